@@ -1,0 +1,107 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+
+export interface FolderEntries {
+  files: string[];
+  directories: string[];
+}
+
+/** Every question that a read asked of the disk, with a digest of its answer, by absolute path. */
+export interface Inputs {
+  /** Content hash, or "" when the file could not be read. */
+  contents: Record<string, string>;
+  kinds: Record<string, "file" | "folder" | "missing">;
+  /** Hash of a folder's subfolders and source files. */
+  listings: Record<string, string>;
+  realPaths: Record<string, string>;
+}
+
+const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
+
+function digest(data: string | Uint8Array | undefined): string {
+  return data === undefined ? "" : createHash("sha1").update(data).digest("base64");
+}
+
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+function kindOf(file: string): Inputs["kinds"][string] {
+  const stats = attempt(() => fs.statSync(file, { throwIfNoEntry: false }));
+  return stats?.isFile() ? "file" : stats?.isDirectory() ? "folder" : "missing";
+}
+
+function entriesOf(folder: string): FolderEntries {
+  const entries: FolderEntries = { files: [], directories: [] };
+  for (const entry of attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
+    const isFolder = entry.isSymbolicLink() ? kindOf(path.join(folder, entry.name)) === "folder" : entry.isDirectory();
+    if (isFolder) entries.directories.push(entry.name);
+    else if (SOURCE_FILE.test(entry.name)) entries.files.push(entry.name);
+  }
+  entries.files.sort();
+  entries.directories.sort();
+  return entries;
+}
+
+const bytesOf = (file: string): Buffer | undefined => attempt(() => fs.readFileSync(file));
+const realPathOf = (file: string): string => attempt(() => fs.realpathSync.native(file)) ?? file;
+
+function decode(bytes: Buffer): string {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
+  return bytes.toString("utf8").replace(/^\uFEFF/, "");
+}
+
+/** The reader's only way to the disk. It gives one consistent view and records it, so a cache can ask again. */
+export class Disk {
+  readonly inputs: Inputs = { contents: {}, kinds: {}, listings: {}, realPaths: {} };
+  private readonly texts = new Map<string, string | undefined>();
+  private readonly folders = new Map<string, FolderEntries>();
+
+  read(file: string): string | undefined {
+    if (!this.texts.has(file)) {
+      const bytes = bytesOf(file);
+      this.inputs.contents[file] = digest(bytes);
+      this.texts.set(file, bytes && decode(bytes));
+    }
+    return this.texts.get(file);
+  }
+
+  kind(file: string): Inputs["kinds"][string] {
+    this.inputs.kinds[file] ??= kindOf(file);
+    return this.inputs.kinds[file];
+  }
+
+  /** A folder's subfolders and source files, sorted. */
+  list(folder: string): FolderEntries {
+    let entries = this.folders.get(folder);
+    if (!entries) {
+      entries = entriesOf(folder);
+      this.folders.set(folder, entries);
+      this.inputs.listings[folder] = digest(JSON.stringify(entries));
+    }
+    return entries;
+  }
+
+  realPath(file: string): string {
+    this.inputs.realPaths[file] ??= realPathOf(file);
+    return this.inputs.realPaths[file];
+  }
+}
+
+/** Whether the disk still gives every recorded answer. Contents are compared, never sizes or time stamps. */
+export function inputsUnchanged(inputs: Inputs): boolean {
+  const holds = (recorded: Record<string, string>, ask: (file: string) => string): boolean =>
+    Object.entries(recorded).every(([file, answer]) => ask(file) === answer);
+  return (
+    holds(inputs.listings, (folder) => digest(JSON.stringify(entriesOf(folder)))) &&
+    holds(inputs.contents, (file) => digest(bytesOf(file))) &&
+    holds(inputs.kinds, kindOf) &&
+    holds(inputs.realPaths, realPathOf)
+  );
+}

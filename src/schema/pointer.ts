@@ -1,0 +1,37 @@
+import { getOwn, isObject } from "./json.js";
+import type { Schema } from "./schema.js";
+
+/** Extends a JSON Pointer (RFC 6901). */
+export function appendPointer(pointer: string, ...segments: (string | number)[]): string {
+  let result = pointer;
+  for (const segment of segments) result += `/${String(segment).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  return result;
+}
+
+export function pointerSegments(pointer: string): string[] {
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((segment) => segment.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+/** The pointer inside a local `$ref`; undefined for a remote or malformed one. */
+export function refPointer(ref: unknown): string | undefined {
+  if (typeof ref !== "string" || (ref !== "#" && !ref.startsWith("#/"))) return undefined;
+  try {
+    return decodeURIComponent(ref.slice(1));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The schema that a local `$ref` names. Nothing is ever fetched. */
+export function resolveRef(root: Schema, ref: unknown): Schema | undefined {
+  const pointer = refPointer(ref);
+  if (pointer === undefined) return undefined;
+  let node: unknown = root;
+  for (const segment of pointerSegments(pointer)) {
+    node = Array.isArray(node) ? node[Number(segment)] : isObject(node) ? getOwn(node, segment) : undefined;
+  }
+  return isObject(node) ? node : undefined;
+}

@@ -1,0 +1,59 @@
+import type { Json } from "./json.js";
+
+export type SchemaType = "string" | "number" | "integer" | "boolean" | "null" | "array" | "object";
+
+/** A JavaScript value that travels as JSON and reaches the handler as the real thing. */
+export type NativeKind = "Date" | "URL" | "bigint" | "Set" | "Map" | "Uint8Array" | "Buffer";
+
+/**
+ * JSON Schema 2020-12. A schema read from someone's JSON may hold anything in any key, so code that
+ * sees such schemas checks a value's shape before using it.
+ */
+export interface Schema {
+  type?: SchemaType | SchemaType[];
+  title?: string;
+  description?: string;
+  default?: Json;
+  examples?: Json[];
+  deprecated?: boolean;
+  const?: Json;
+  enum?: Json[];
+
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: number;
+  exclusiveMaximum?: number;
+  multipleOf?: number;
+
+  minLength?: number;
+  maxLength?: number;
+  pattern?: string;
+  format?: string;
+  contentEncoding?: string;
+
+  prefixItems?: Schema[];
+  items?: Schema;
+  minItems?: number;
+  maxItems?: number;
+  uniqueItems?: boolean;
+
+  properties?: Record<string, Schema>;
+  required?: string[];
+  patternProperties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+  propertyNames?: Schema;
+
+  anyOf?: Schema[];
+  oneOf?: Schema[];
+  allOf?: Schema[];
+  not?: Schema;
+  $ref?: string;
+  $defs?: Record<string, Schema>;
+
+  /** Private: never exported. */
+  "x-toolgen-native"?: NativeKind;
+  [keyword: string]: unknown;
+}
+
+/** Keys with this prefix are toolgen's own notes on a node, and are removed from every export. */
+export const PRIVATE_PREFIX = "x-toolgen-";

@@ -1,0 +1,64 @@
+import { spawn } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll } from "vitest";
+
+export const repository = fileURLToPath(new URL("../..", import.meta.url));
+export const bin = path.join(repository, "dist/cli/bin.js");
+
+const folders = [];
+afterAll(() => {
+  for (const folder of folders.splice(0)) fs.rmSync(folder, { recursive: true, force: true });
+});
+
+/** Writes files below a folder. A value that is neither text nor bytes is written as JSON. */
+export function writeFiles(folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    const file = path.join(folder, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    const isRaw = typeof content === "string" || content instanceof Uint8Array;
+    fs.writeFileSync(file, isRaw ? content : JSON.stringify(content, null, 2));
+  }
+}
+
+/** A temporary ES module project with this checkout installed as "toolgen", and `packages` linked from it. */
+export function makeProject(files = {}, { packages = [] } = {}) {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "toolgen-test-")));
+  folders.push(folder);
+  writeFiles(folder, { "package.json": { type: "module" }, ...files });
+  for (const name of ["toolgen", ...packages]) {
+    const link = path.join(folder, "node_modules", name);
+    fs.mkdirSync(path.dirname(link), { recursive: true });
+    fs.symlinkSync(name === "toolgen" ? repository : path.join(repository, "node_modules", name), link, "junction");
+  }
+  return folder;
+}
+
+/** Runs a program to its end and gives `{ code, stdout, stderr }`. */
+export function run(command, args, { cwd = repository, input = "", env = {} } = {}) {
+  return new Promise((resolve, reject) => {
+    const child = spawn(command, args, { cwd, env: { ...process.env, NO_COLOR: "1", ...env } });
+    const output = { stdout: "", stderr: "" };
+    for (const stream of ["stdout", "stderr"]) {
+      child[stream].setEncoding("utf8").on("data", (text) => {
+        output[stream] += text;
+      });
+    }
+    child.on("error", reject).on("close", (code) => resolve({ code, ...output }));
+    // A program may end without reading its input.
+    child.stdin.on("error", () => {}).end(input);
+  });
+}
+
+/** Runs the built `toolgen` command. */
+export function toolgen(args, options = {}) {
+  return run(process.execPath, [bin, ...args], options);
+}
+
+/** Runs the real compiler of one major version: 5, 6 or 7. */
+export function tsc(major, args, options = {}) {
+  const name = major === 7 ? "typescript" : `typescript-${major}`;
+  return run(process.execPath, [path.join(repository, "node_modules", name, "bin/tsc"), ...args], options);
+}
