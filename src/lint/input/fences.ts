@@ -1,0 +1,24 @@
+const FENCE = /^[ \t]*(?:`{3,}|~{3,})[ \t]*([^\s`]*)[^\r\n`]*$/gm;
+const JSON_LANGUAGE = /^(?:json[c5l]?|ndjson)$/i;
+
+const blank = (text: string): string => text.replace(/[^\r\n]+/g, (run) => " ".repeat(run.length));
+
+/**
+ * Markdown with all but its JSON code blocks blanked out, so that every offset stays what it was.
+ * Text without such a block is returned as it is.
+ */
+export function keepFencedJson(text: string): string {
+  // A fence can be part of JSON only inside a block comment.
+  if (/^\s*(?:\{|\[\s*[{\]/]|\/[/*])/.test(text)) return text;
+  const fences = [...text.matchAll(FENCE)];
+  let kept = "";
+  for (let at = 0; at < fences.length; at += 2) {
+    const { index = 0, 0: opening = "", 1: language = "" } = fences[at] ?? {};
+    const start = index + opening.length;
+    const code = text.slice(start, fences[at + 1]?.index);
+    const isJson =
+      JSON_LANGUAGE.test(language) || (/^(?:|js|javascript|text)$/.test(language) && /^\s*[[{]/.test(code));
+    if (isJson) kept += blank(text.slice(kept.length, start)) + code;
+  }
+  return kept === "" ? text : kept;
+}
