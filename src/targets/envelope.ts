@@ -1,0 +1,53 @@
+import { getOwn, isObject, type Json, type JsonObject } from "../schema/json.js";
+
+export type KeyPath = readonly string[];
+
+export type Part = "name" | "title" | "description" | "input" | "output" | "annotations" | "examples" | "strict";
+
+/** Where a provider keeps each part of a definition. */
+export interface Envelope {
+  /** Whether an entry of a tool list is in this envelope. */
+  recognises(entry: Record<string, unknown>): boolean;
+  /** Keys that every definition starts with. */
+  constants?: JsonObject;
+  /** What an export writes, in this order. A part that is missing here is not exported. */
+  paths: { name: KeyPath; description: KeyPath; input: KeyPath } & { [part in Part]?: KeyPath };
+  /** Further places where hand-written definitions keep a part. Exports never write them. */
+  alsoRead?: { [part in Part]?: readonly KeyPath[] };
+  /** The definitions are listed together under this key of a single entry. */
+  group?: string;
+  /** `strict` is written even when it is false. */
+  explicitStrict?: true;
+}
+
+/** A schema as an export holds it. */
+export type ObjectSchema = JsonObject & {
+  type: "object";
+  properties?: Record<string, JsonObject>;
+  required?: string[];
+};
+
+export function readPath(entry: unknown, path: KeyPath): unknown {
+  let node = entry;
+  for (const key of path) node = isObject(node) ? getOwn(node, key) : undefined;
+  return node;
+}
+
+function writePath(entry: JsonObject, [key, ...rest]: KeyPath, value: Json): void {
+  if (key === undefined) return;
+  if (rest.length === 0) entry[key] = value;
+  else {
+    entry[key] ??= {};
+    writePath(entry[key] as JsonObject, rest, value);
+  }
+}
+
+/** One definition in the envelope, sharing no object with `parts`. */
+export function wrap(envelope: Envelope, parts: { [part in Part]?: unknown }): JsonObject {
+  const entry: JsonObject = { ...envelope.constants };
+  for (const [part, path] of Object.entries(envelope.paths)) {
+    const value = parts[part as Part];
+    if (value !== undefined) writePath(entry, path, JSON.parse(JSON.stringify(value)));
+  }
+  return entry;
+}

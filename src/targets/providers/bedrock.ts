@@ -1,0 +1,79 @@
+import { isObject } from "../../schema/json.js";
+import type { ObjectSchema } from "../envelope.js";
+import { type Answer, asText, isImageType, PDF, type Piece } from "../exchange.js";
+import type { Target } from "../target.js";
+import { anthropic, INTERRUPTIONS } from "./anthropic.js";
+
+export type BedrockTool = {
+  toolSpec: { name: string; description?: string; inputSchema: { json: ObjectSchema }; strict?: boolean };
+};
+
+type ToolUse = { toolUseId: string | undefined; name: string | undefined; input: unknown; type?: string | undefined };
+type ReplyBlock = { toolUse?: ToolUse | undefined };
+
+export type BedrockReply = {
+  output: { message?: { content: readonly ReplyBlock[] | undefined } | undefined } | undefined;
+  stopReason?: string | undefined;
+};
+
+type ImageFormat = "png" | "jpeg" | "gif" | "webp";
+
+type Block =
+  | { text: string }
+  | { image: { format: ImageFormat; source: { bytes: Uint8Array } } }
+  | { document: { format: "pdf"; name: string; source: { bytes: Uint8Array } } };
+
+export type BedrockMessage = {
+  role: "user";
+  content: { toolResult: { toolUseId: string; content: Block[]; status?: "error" } }[];
+};
+
+function sourceOf(base64: string): { bytes: Uint8Array } {
+  return { bytes: Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)) };
+}
+
+function toBlock(piece: Piece, name: string): Block {
+  if (piece.type === "media" && isImageType(piece.mimeType))
+    return { image: { format: piece.mimeType.slice("image/".length) as ImageFormat, source: sourceOf(piece.data) } };
+  if (piece.type === "media" && piece.mimeType === PDF)
+    return { document: { format: "pdf", name, source: sourceOf(piece.data) } };
+  return { text: asText(piece) };
+}
+
+function toResult({ call, failed, pieces }: Answer): BedrockMessage["content"][number] {
+  // A document's name has a narrow alphabet and must not repeat in a conversation.
+  const content = pieces.map((piece, at) => toBlock(piece, `${call.id.replace(/[^A-Za-z0-9]/g, "-")}-${at + 1}`));
+  return { toolResult: { toolUseId: call.id, content, ...(failed && { status: "error" }) } };
+}
+
+/** Claude models on Bedrock apply Anthropic's rules for schemas. */
+export const bedrock: Target<BedrockTool, BedrockReply, BedrockMessage> = {
+  label: "Bedrock",
+  envelope: {
+    recognises: (entry) => isObject(entry.toolSpec),
+    paths: {
+      name: ["toolSpec", "name"],
+      description: ["toolSpec", "description"],
+      input: ["toolSpec", "inputSchema", "json"],
+      strict: ["toolSpec", "strict"],
+    },
+  },
+  toolName: { pattern: /^[\w-]{1,64}$/, allowed: "1 to 64 letters, digits, _ or -" },
+  propertyKey: anthropic.propertyKey,
+  refusedAtRoot: anthropic.refusedAtRoot,
+  strict: anthropic.strict,
+  exchange: {
+    expects: "the output of a Converse command, with `output.message`",
+    calls: ({ output, stopReason }) => {
+      if (!isObject(output?.message)) return undefined;
+      const blocks = output.message.content ?? [];
+      const stopped = INTERRUPTIONS.includes(stopReason) || stopReason === "content_filtered";
+      return blocks.flatMap(({ toolUse: use }, at) => {
+        if (use === undefined || use.type === "server_tool_use") return [];
+        const cutOff = stopped && at === blocks.length - 1;
+        return { id: use.toolUseId ?? "", name: use.name ?? "", arguments: use.input, cutOff };
+      });
+    },
+    messages: (answers) => [{ role: "user", content: answers.map(toResult) }],
+  },
+};

@@ -1,0 +1,81 @@
+import { isObject, type Json, type JsonObject } from "../../schema/json.js";
+import type { ObjectSchema } from "../envelope.js";
+import { type Answer, isImageType, joinText, type MediaPiece, PDF, type Piece } from "../exchange.js";
+import type { Target } from "../target.js";
+
+export type GeminiTool = {
+  functionDeclarations: { name: string; description?: string; parametersJsonSchema: ObjectSchema }[];
+};
+
+type ReplyPart = { functionCall?: { id?: string; name?: string; args?: unknown; willContinue?: boolean } };
+
+export type GeminiReply = {
+  candidates?: readonly { content?: { parts?: readonly ReplyPart[] }; finishReason?: string }[];
+  promptFeedback?: unknown;
+  usageMetadata?: unknown;
+};
+
+type FunctionResponse = {
+  id?: string;
+  name: string;
+  response: JsonObject;
+  parts?: { inlineData: { mimeType: string; data: string } }[];
+};
+
+export type GeminiMessage = { role: "user"; parts: { functionResponse: FunctionResponse }[] };
+
+function hasRefKey(value: Json): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return Object.hasOwn(value, "$ref") || Object.values(value).some(hasRefKey);
+}
+
+function isAttachable(piece: Piece): piece is MediaPiece {
+  if (piece.type === "text") return false;
+  return piece.mimeType === PDF || (isImageType(piece.mimeType) && piece.mimeType !== "image/gif");
+}
+
+function toResponse({ call, failed, pieces, value }: Answer): FunctionResponse {
+  // Gemini reads a `$ref` key as a link to an attachment and refuses the request, so such a result goes as JSON text.
+  const isData = value !== undefined && !hasRefKey(value);
+  const result = isData ? value : joinText(pieces.filter((piece) => !isAttachable(piece)));
+  const parts = pieces.filter(isAttachable).map(({ mimeType, data }) => ({ inlineData: { mimeType, data } }));
+  return {
+    ...(call.id !== "" && { id: call.id }),
+    name: call.name,
+    response: failed ? { error: result } : { output: result },
+    ...(parts.length > 0 && { parts }),
+  };
+}
+
+export const gemini: Target<GeminiTool, GeminiReply, GeminiMessage> = {
+  label: "Gemini",
+  envelope: {
+    recognises: (entry) => "functionDeclarations" in entry || "parametersJsonSchema" in entry,
+    paths: { name: ["name"], description: ["description"], input: ["parametersJsonSchema"] },
+    alsoRead: { input: [["parameters"]], output: [["responseJsonSchema"], ["response"]] },
+    group: "functionDeclarations",
+  },
+  toolName: {
+    pattern: /^[A-Za-z_][\w.:-]{0,127}$/,
+    allowed: "1 to 128 letters, digits, _, ., : or -, starting with a letter or _",
+  },
+  propertyKey: { pattern: /^[A-Za-z_]\w{0,63}$/, allowed: "1 to 64 letters, digits or _, starting with a letter or _" },
+  maxTools: 512,
+  exchange: {
+    expects: "the result of generateContent, with `candidates`",
+    calls: ({ candidates, promptFeedback, usageMetadata }) => {
+      // A blocked prompt gives a reply without candidates.
+      if (candidates === undefined) return isObject(promptFeedback ?? usageMetadata) ? [] : undefined;
+      const parts = candidates[0]?.content?.parts ?? [];
+      const stopped = candidates[0]?.finishReason === "MAX_TOKENS";
+      return parts.flatMap(({ functionCall: call }, at) => {
+        if (call === undefined) return [];
+        const cutOff = call.willContinue === true || (stopped && at === parts.length - 1);
+        return { id: call.id ?? "", name: call.name ?? "", arguments: call.args, cutOff };
+      });
+    },
+    messages: (answers) => [
+      { role: "user", parts: answers.map((answer) => ({ functionResponse: toResponse(answer) })) },
+    ],
+  },
+};

@@ -1,0 +1,11 @@
+import { openaiStrict } from "../strict/dialect.js";
+import type { Target } from "../target.js";
+
+/** What OpenAI's two APIs have in common. */
+export const openaiRules: Omit<Target, "envelope" | "exchange" | "entry"> = {
+  label: "OpenAI",
+  toolName: { pattern: /^[\w-]{1,64}$/, allowed: "1 to 64 letters, digits, _ or -" },
+  refusedAtRoot: ["anyOf", "oneOf", "allOf", "enum", "not"],
+  maxTools: 128,
+  strict: openaiStrict,
+};

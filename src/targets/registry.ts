@@ -1,0 +1,38 @@
+import { anthropic } from "./providers/anthropic.js";
+import { bedrock } from "./providers/bedrock.js";
+import { gemini } from "./providers/gemini.js";
+import { mcp } from "./providers/mcp.js";
+import { openaiChat } from "./providers/openai-chat.js";
+import { openaiResponses } from "./providers/openai-responses.js";
+import type { Target } from "./target.js";
+
+/** A new target is one file in `providers`, listed here. */
+const registry: {
+  mcp: typeof mcp;
+  "openai-chat": typeof openaiChat;
+  "openai-responses": typeof openaiResponses;
+  anthropic: typeof anthropic;
+  gemini: typeof gemini;
+  bedrock: typeof bedrock;
+} = { mcp, "openai-chat": openaiChat, "openai-responses": openaiResponses, anthropic, gemini, bedrock };
+
+type Registry = typeof registry;
+
+export type TargetName = keyof Registry;
+
+/** One entry of the list of tools that the target's API takes. */
+export type DefinitionFor<T extends TargetName> = NonNullable<Registry[T]["entry"]>;
+
+/** The part of the provider's reply that `respond` reads. The SDK's own reply type fits it. */
+export type ReplyFor<T extends TargetName> = Parameters<Registry[T]["exchange"]["calls"]>[0];
+
+/** The tool results to send next. */
+export type MessagesFor<T extends TargetName> = ReturnType<Registry[T]["exchange"]["messages"]>;
+
+export const targets: Readonly<Record<TargetName, Target>> = registry;
+
+export const targetNames: readonly TargetName[] = Object.keys(registry) as TargetName[];
+
+export function isTargetName(name: unknown): name is TargetName {
+  return typeof name === "string" && Object.hasOwn(registry, name);
+}

@@ -1,0 +1,110 @@
+import { patternFeatures } from "./pattern.js";
+
+/** `doubtful` is unconfirmed either way: an export avoids it, and lint does not report it. */
+export type Verdict = "accepted" | "doubtful" | "refused";
+
+export type KeywordRule = Verdict | ((value: unknown) => Verdict);
+
+/** Limits on one schema. */
+export interface SizeLimits {
+  depth: number;
+  properties: number;
+  enumValues: number;
+  characters: number;
+  /** An enum of more than `values` values may have only `characters` characters. */
+  largeEnum: { values: number; characters: number };
+}
+
+/** Limits on all the strict tools of one request together. */
+export interface Budgets {
+  tools: number;
+  optionals: number;
+  unions: number;
+}
+
+/** One provider's strict subset of JSON Schema. */
+export interface StrictDialect {
+  label: string;
+  requiresEveryProperty: boolean;
+  allowsRecursion: boolean;
+  /** Whether annotations may sit beside `$ref`. */
+  allowsRefSiblings: boolean;
+  /** Whether `type` may sit beside `anyOf`, and a list of types beside `enum`. */
+  allowsMixedUnions: boolean;
+  /** A keyword that is not listed is doubtful. */
+  keywords: Readonly<Record<string, KeywordRule>>;
+  size?: SizeLimits;
+  budgets?: Budgets;
+}
+
+export function verdictOn(dialect: StrictDialect, keyword: string, value: unknown): Verdict {
+  const rule = Object.hasOwn(dialect.keywords, keyword) ? dialect.keywords[keyword] : undefined;
+  return typeof rule === "function" ? rule(value) : (rule ?? "doubtful");
+}
+
+function all(verdict: Verdict, keywords: readonly string[]): Record<string, Verdict> {
+  return Object.fromEntries(keywords.map((keyword) => [keyword, verdict]));
+}
+
+const BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
+const FORMATS: unknown[] = ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
+const SHARED = {
+  ...all("accepted", ["type", "title", "description", "enum", "const", "anyOf", "items", "$schema"]),
+  ...all("accepted", ["properties", "required", "additionalProperties", "$ref", "$defs", "definitions"]),
+  ...all("refused", ["oneOf", "not", "if", "then", "else", "dependentRequired", "dependentSchemas", "dependencies"]),
+  ...all("refused", ["prefixItems", "additionalItems", "uniqueItems", "contains", "minContains", "maxContains"]),
+  ...all("refused", ["patternProperties", "propertyNames", "minProperties", "maxProperties"]),
+  ...all("refused", ["unevaluatedItems", "unevaluatedProperties"]),
+};
+
+/** OpenAI's subset, which the `mcp` target shares because hosts pass MCP tools on to it. */
+export const openaiStrict: StrictDialect = {
+  label: "OpenAI",
+  requiresEveryProperty: true,
+  allowsRecursion: true,
+  allowsRefSiblings: false,
+  allowsMixedUnions: true,
+  keywords: {
+    ...SHARED,
+    ...all("accepted", [...BOUNDS, "minItems", "maxItems"]),
+    ...all("refused", ["allOf", "contentEncoding", "contentMediaType", "contentSchema"]),
+    ...all("refused", ["$anchor", "$dynamicAnchor", "$dynamicRef", "$recursiveAnchor", "$recursiveRef"]),
+    format: (format) => (FORMATS.includes(format) ? "accepted" : "refused"),
+    pattern: (pattern) => {
+      const uses = patternFeatures(String(pattern));
+      if (uses.lookaround || uses.unicodeProperty) return "refused";
+      return uses.backreference || uses.extendedSyntax ? "doubtful" : "accepted";
+    },
+  },
+  size: {
+    depth: 10,
+    properties: 5000,
+    enumValues: 1000,
+    characters: 120_000,
+    largeEnum: { values: 250, characters: 15_000 },
+  },
+};
+
+/** Anthropic refuses "large" repeat ranges without giving a number. */
+const SAFE_REPEAT = 100;
+
+export const anthropicStrict: StrictDialect = {
+  label: "Anthropic",
+  requiresEveryProperty: false,
+  allowsRecursion: false,
+  allowsRefSiblings: true,
+  allowsMixedUnions: false,
+  keywords: {
+    ...SHARED,
+    ...all("refused", [...BOUNDS, "minLength", "maxLength", "maxItems"]),
+    default: "accepted",
+    minItems: (count) => (count === 0 || count === 1 ? "accepted" : "refused"),
+    format: (format) => (FORMATS.includes(format) || format === "uri" ? "accepted" : "refused"),
+    pattern: (pattern) => {
+      const uses = patternFeatures(String(pattern));
+      if (uses.lookaround || uses.backreference || uses.wordBoundary) return "refused";
+      return uses.unicodeProperty || uses.extendedSyntax || uses.largestRepeat > SAFE_REPEAT ? "doubtful" : "accepted";
+    },
+  },
+  budgets: { tools: 20, optionals: 24, unions: 16 },
+};
