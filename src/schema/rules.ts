@@ -53,6 +53,7 @@ const catalogue = {
   "strict-recursion": error("The provider's strict mode refuses recursive schemas."),
   "strict-size-limit": error("A schema is past a strict-mode limit on depth, properties or enum values."),
   "strict-budget": error("The strict tools together are past a limit for one request."),
+  "strict-unavailable": warning("Strict mode was asked of a provider that has none."),
 
   // Providers and hosts
   "invalid-tool-name": error("The provider refuses a tool's name."),

@@ -12,8 +12,8 @@ export function keepFencedJson(text: string): string {
   if (/^\s*(?:\{|\[\s*[{\]/]|\/[/*])/.test(text)) return text;
   const fences = [...text.matchAll(FENCE)];
   let kept = "";
-  for (let at = 0; at < fences.length; at += 2) {
-    const { index = 0, 0: opening = "", 1: language = "" } = fences[at] ?? {};
+  for (const [at, { index, 0: opening, 1: language = "" }] of fences.entries()) {
+    if (at % 2 === 1) continue;
     const start = index + opening.length;
     const code = text.slice(start, fences[at + 1]?.index);
     const isJson =

@@ -1,0 +1,72 @@
+import type { Problem } from "../schema/finding.js";
+import type { Tool } from "../schema/tool.js";
+import type { TargetName } from "../targets/index.js";
+import type { Paired } from "./findings.js";
+import { checkHostLengths, checkPortability } from "./rules/hosts.js";
+import { checkSchemaValidity } from "./rules/invalid-schema.js";
+import { checkInvisibleCharacters } from "./rules/invisible-characters.js";
+import { checkParameterDescriptions, checkToolDescription } from "./rules/missing-descriptions.js";
+import { checkReferences, checkRequiredNames } from "./rules/references.js";
+import { checkStatedRanges } from "./rules/stated-range.js";
+import { checkStatedValues } from "./rules/stated-values.js";
+import { findDuplicateTools, findSimilarDescriptions, findTooManyTools } from "./rules/tool-set.js";
+import { checkArrayItems, checkUntypedValues } from "./rules/untyped.js";
+import { checkDefaults, checkEmptyEnums, checkExamples, checkRanges, checkSingleValues } from "./rules/values.js";
+import { checkGuidance, checkParameterList, checkReadOnlyHint, checkRestatedNames } from "./rules/wording.js";
+import { type Subject, sideOf } from "./subject.js";
+
+type Check = (subject: Subject) => void;
+
+const EVERY_TOOL: Check[] = [
+  checkSingleValues,
+  checkRanges,
+  checkDefaults,
+  checkExamples,
+  checkToolDescription,
+  checkParameterDescriptions,
+  checkRestatedNames,
+  checkInvisibleCharacters,
+  checkStatedRanges,
+  checkStatedValues,
+  checkReadOnlyHint,
+  checkGuidance,
+  checkParameterList,
+];
+
+/** The reader rules these faults out, or reports them itself. */
+const HAND_WRITTEN: Check[] = [
+  checkSchemaValidity,
+  checkReferences,
+  checkRequiredNames,
+  checkArrayItems,
+  checkEmptyEnums,
+  checkUntypedValues,
+];
+
+/** Every rule that is neither the reader's nor a provider's, on tools that one request offers together. */
+export function checkTools(
+  tools: readonly Tool[],
+  { generated, targets }: { generated: boolean; targets: readonly TargetName[] },
+): (Problem & Paired)[] {
+  const checks = generated ? [...EVERY_TOOL] : [...HAND_WRITTEN, ...EVERY_TOOL];
+  if (targets.includes("mcp")) checks.push(checkHostLengths, ...(generated ? [] : [checkPortability]));
+
+  const problems: Problem[] = [];
+  for (const [index, tool] of tools.entries()) {
+    const input = sideOf(tool.input, "/input");
+    const subject: Subject = {
+      tool,
+      generated,
+      input,
+      sides: tool.output === undefined ? [input] : [input, sideOf(tool.output, "/output")],
+      report: (rule, pointer, message, hint) => problems.push({ rule, index, pointer, message, hint }),
+    };
+    for (const check of checks) check(subject);
+  }
+  return [
+    ...problems,
+    ...findDuplicateTools(tools, generated),
+    ...findSimilarDescriptions(tools),
+    ...findTooManyTools(tools),
+  ];
+}

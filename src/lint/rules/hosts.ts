@@ -1,0 +1,70 @@
+import { appendPointer, resolveRef } from "../../schema/pointer.js";
+import { quote } from "../quote.js";
+import { propertiesOf } from "../shapes.js";
+import type { Subject } from "../subject.js";
+
+/** VS Code allows 64 characters and takes up to 18 for its prefix; Cursor allows 60 with the server's name. */
+const LONGEST_NAME = 46;
+const CLAUDE_CODE_CUT = 2048;
+const VS_CODE_CUT = 1024;
+
+export function checkHostLengths({ tool, input, generated, report }: Subject): void {
+  if (tool.name.length > LONGEST_NAME) {
+    report(
+      "long-tool-name",
+      "/name",
+      `the name has ${tool.name.length} characters; hosts add a prefix, and then cut or drop a name of more than ${LONGEST_NAME}`,
+      generated ? 'give it a shorter one with "@tool short_name"' : "shorten the name",
+    );
+  }
+  const checkCut = (text: unknown, owner: string, limit: number, host: string): void => {
+    if (typeof text !== "string" || text.length <= limit) return;
+    const message = `the description has ${text.length} characters, and ${host} keeps only the first ${limit}`;
+    const hint = `shorten it; what is lost starts at ${quote(text.slice(limit, limit + 40))}`;
+    report("description-too-long", appendPointer(owner, "description"), message, hint);
+  };
+  checkCut(tool.description, "", CLAUDE_CODE_CUT, "Claude Code");
+  for (const { schema, pointer } of input.nodes) checkCut(schema.description, pointer, VS_CODE_CUT, "VS Code");
+}
+
+/** Forms that the reader never produces, or produces only where a type leaves no choice. */
+export function checkPortability({ tool, input, sides, report }: Subject): void {
+  for (const { schema, pointer } of sides.flatMap((side) => side.nodes)) {
+    for (const [key, value] of Object.entries(propertiesOf(schema))) {
+      if (typeof value !== "boolean") continue;
+      report(
+        "unportable-schema",
+        appendPointer(pointer, "properties", key),
+        `a property whose schema is ${value} makes some clients drop every tool of the server`,
+        value ? 'write an object with a "type"' : "remove the property",
+      );
+    }
+    if ((schema.items as unknown) === false) {
+      report(
+        "unportable-schema",
+        appendPointer(pointer, "items"),
+        '"items": false fails the whole request in VS Code, and older MCP clients reject valid tuples with it',
+        'end the tuple with "maxItems", and give "items" the type of its members',
+      );
+    }
+  }
+  for (const keyword of ["anyOf", "oneOf", "allOf"].filter((combinator) => Object.hasOwn(input.root, combinator))) {
+    report(
+      "unportable-schema",
+      appendPointer("/input", keyword),
+      `"${keyword}" at the root is deleted by VS Code and flattened by Claude Code`,
+      'list every property under the root\'s "properties", and say in the descriptions which go together',
+    );
+  }
+  for (const { schema, pointer, keyword, parent } of input.nodes) {
+    if (keyword !== "properties" || parent?.parent || schema.type !== undefined) continue;
+    if (resolveRef(input.root, schema.$ref)?.type !== "object") continue;
+    const message = 'Claude Desktop sends an object as JSON text when its parameter is only a "$ref"';
+    report("unportable-schema", appendPointer(pointer, "$ref"), message, "write the schema in place of the reference");
+  }
+  const dialect = tool.output?.$schema;
+  if (typeof dialect === "string" && dialect.includes("draft-07")) {
+    const message = "Claude Desktop cannot use a tool whose output schema declares draft-07";
+    report("unportable-schema", "/output/$schema", message, 'remove "$schema"');
+  }
+}

@@ -1,0 +1,71 @@
+import { isObject } from "../../schema/json.js";
+import { appendPointer } from "../../schema/pointer.js";
+import type { Schema } from "../../schema/schema.js";
+import { quote } from "../quote.js";
+import { partsOf, typesOf } from "../shapes.js";
+import { type Subject, textOf } from "../subject.js";
+import { mayBeEnglish } from "../words.js";
+
+const LONGEST_READ = 2000;
+const MOST_SHOWN = 6;
+
+const QUOTED = String.raw`'[^'\n]{1,40}'|"[^"\n]{1,40}"|\x60[^\x60\n]{1,40}\x60`;
+const BARE = String.raw`(?!(?:or|and)\b)\w(?:[\w+/-]|\.(?=\w)){0,39}`;
+const GLOSS = String.raw`(?: \([^()]{1,80}\))?`;
+const SEPARATOR = String.raw`(?:,? (?:or|and) |, ?| ?\| ?)`;
+const listOf = (item: string): string => `((?:${item})${GLOSS}(?:${SEPARATOR}(?:${item})${GLOSS})+)`;
+const END = String.raw`(?= ?(?:[.;)\]}\n]|$))`;
+
+/** Words which say that what follows is the whole list. */
+const LEAD = String.raw`\b(?:one of(?: the following(?: values)?)?|either|(?:must|can|should) be|(?:possible|allowed|valid|accepted|supported|available) \w+(?: are| is|(?=:))|(?:options|choices|values)(?: are|(?=:))|enum\]?)`;
+
+const INTRODUCED = new RegExp(String.raw`${LEAD}:? [\[({]?${listOf(`${QUOTED}|${BARE}`)}${END}`, "i");
+/** With no such words, only quotation marks or a closing "or" tell values from prose. */
+const QUOTED_AFTER_COLON = new RegExp(String.raw`(?:: |\()${listOf(QUOTED)}${END}`);
+const BARE_AFTER_COLON = new RegExp(String.raw`(?:: |\()${listOf(BARE)}${END}`);
+const ITEM = new RegExp(`(${QUOTED}|${BARE})${GLOSS}`, "g");
+
+/** The list is open, or a value may combine several of its members. */
+const OPEN_LIST =
+  /\b(?:e\.g|eg|examples?|for instance|such as|like|etc|includ(?:es?|ing)|common|others?|custom|separated|delimited|combination|any (?:valid|of))\b|\.\.\.|…/i;
+/** Names a kind of value rather than a value: "(name or ID)". */
+const KIND_OF_VALUE =
+  /^(?:ids?|names?|urls?|uris?|paths?|slugs?|uuid|arn|emails?|username|number|sha|string|optional|required|absolute|relative|empty|omitted|null|positive|unique)$/i;
+
+function listedValues(text: string): string[] | undefined {
+  const introduced = INTRODUCED.exec(text)?.[1] ?? QUOTED_AFTER_COLON.exec(text)?.[1];
+  const list = introduced ?? BARE_AFTER_COLON.exec(text)?.[1];
+  if (list === undefined) return undefined;
+  const items = [...list.replace(/,? (?:or|and) /g, ", ").matchAll(ITEM)].map(([, item = ""]) => item);
+  const isQuoted = (item: string): boolean => /^['"`]/.test(item);
+  if (items.some((item) => !isQuoted(item) && KIND_OF_VALUE.test(item))) return undefined;
+  if (items.some((item) => /[<{*]|YYYY/.test(item))) return undefined;
+  if (introduced === undefined && (/ and /.test(list) || (items.length < 3 && !/ or |\|/.test(list)))) return undefined;
+  return items.map((item) => (isQuoted(item) ? item.slice(1, -1) : item));
+}
+
+function isFreeText(parts: readonly Schema[]): boolean {
+  const types = parts.flatMap(typesOf).filter((type) => type !== "null");
+  const isLimited = parts.some((part) => ["enum", "const", "pattern", "format"].some((keyword) => keyword in part));
+  return types.length > 0 && types.every((type) => type === "string") && !isLimited;
+}
+
+export function checkStatedValues({ input, generated, report }: Subject): void {
+  for (const { schema, pointer, keyword } of input.nodes) {
+    const text = textOf(schema.description);
+    if (keyword !== "properties" || text === undefined || text.length > LONGEST_READ) continue;
+    const isList = schema.type === "array" && isObject(schema.items);
+    if (!isFreeText(partsOf((isList && schema.items) || schema, input.root))) continue;
+    const values = OPEN_LIST.test(text) ? undefined : listedValues(text);
+    if (!values || !mayBeEnglish(text)) continue;
+    const shown = [...values.slice(0, MOST_SHOWN).map(quote), ...(values.length > MOST_SHOWN ? ["…"] : [])];
+    report(
+      "undeclared-values",
+      appendPointer(pointer, "description"),
+      "the description lists the allowed values, but the schema takes any string",
+      generated
+        ? `write ${isList ? "the elements' type" : "the type"} as ${shown.join(" | ")}`
+        : `add "enum": [${shown.join(", ")}]${isList ? ' to "items"' : ""}`,
+    );
+  }
+}

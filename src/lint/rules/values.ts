@@ -1,0 +1,115 @@
+import { findIssues } from "../../schema/check-value.js";
+import { isObject } from "../../schema/json.js";
+import { appendPointer } from "../../schema/pointer.js";
+import type { Schema } from "../../schema/schema.js";
+import type { Visit } from "../../schema/walk.js";
+import { quote } from "../quote.js";
+import { isRefinement, typesOf, unionMembership } from "../shapes.js";
+import type { Subject } from "../subject.js";
+
+const LIMIT_PAIRS = [
+  ["minimum", "maximum"],
+  ["minimum", "exclusiveMaximum"],
+  ["exclusiveMinimum", "maximum"],
+  ["exclusiveMinimum", "exclusiveMaximum"],
+  ["minLength", "maxLength"],
+  ["minItems", "maxItems"],
+  ["minProperties", "maxProperties"],
+] as const;
+
+/** The one value of what should be a choice. A hand-written `const` is a constant on purpose. */
+function onlyValue({ schema, keyword }: Visit, generated: boolean): { value: unknown } | undefined {
+  if (Array.isArray(schema.enum) && schema.enum.length === 1) {
+    return schema.enum[0] === null || typeof schema.enum[0] === "boolean" ? undefined : { value: schema.enum[0] };
+  }
+  const isLiteral = generated && keyword === "properties" && ["string", "number"].includes(typeof schema.const);
+  return isLiteral ? { value: schema.const } : undefined;
+}
+
+export function checkSingleValues({ input, generated, report }: Subject): void {
+  const isInUnion = unionMembership(input);
+  for (const node of input.nodes) {
+    const only = onlyValue(node, generated);
+    if (!only || isInUnion(node) || isRefinement(node, input.root)) continue;
+    report(
+      "single-value-enum",
+      generated ? node.pointer : appendPointer(node.pointer, "enum"),
+      `${quote(only.value)} is the only value allowed, so this is a constant and not a choice`,
+      generated
+        ? "add the other values to the type, or remove the argument and use the value in the function"
+        : 'add the other values, remove the property, or write "const" if the model must repeat it',
+    );
+  }
+}
+
+export function checkEmptyEnums({ sides, report }: Subject): void {
+  for (const { root, nodes } of sides) {
+    for (const { schema, pointer } of nodes) {
+      if (!Array.isArray(schema.enum)) continue;
+      const { type, enum: values } = schema;
+      if (values.length === 0) {
+        const hint = 'list the values, or remove "enum"';
+        report("empty-enum", appendPointer(pointer, "enum"), "the enum is empty, so no value is valid", hint);
+      } else if (type !== undefined && values.every((value) => findIssues(value, { type }, root).length > 0)) {
+        const message = `no value of the enum has the type ${quote(type)}, so none is valid`;
+        const hint = type === "array" ? 'move "enum" into "items"' : 'make "type" and the values agree';
+        report("empty-enum", appendPointer(pointer, "enum"), message, hint);
+      }
+    }
+  }
+}
+
+export function checkRanges({ sides, generated, report }: Subject): void {
+  const mark = generated ? "@" : "";
+  for (const { schema, pointer } of sides.flatMap((side) => side.nodes)) {
+    const isInteger = typesOf(schema).includes("integer") && !typesOf(schema).includes("number");
+    for (const [lower, upper] of LIMIT_PAIRS) {
+      const [low, high] = [schema[lower], schema[upper]];
+      if (typeof low !== "number" || typeof high !== "number") continue;
+      const [skipsLow, skipsHigh] = [lower === "exclusiveMinimum", upper === "exclusiveMaximum"];
+      const isEmpty = isInteger
+        ? (skipsLow ? Math.floor(low) + 1 : Math.ceil(low)) > (skipsHigh ? Math.ceil(high) - 1 : Math.floor(high))
+        : low > high || (low === high && (skipsLow || skipsHigh));
+      if (!isEmpty) continue;
+      const message = `${mark}${lower} ${low} and ${mark}${upper} ${high} leave no valid value`;
+      report("empty-range", appendPointer(pointer, lower), message, low > high ? "swap the limits" : "widen the range");
+    }
+  }
+}
+
+function firstIssue(value: unknown, schema: Schema, root: Schema): string | undefined {
+  const [issue] = findIssues(value, schema, root);
+  return issue && (issue.path === "" ? issue.message : `${issue.path}: ${issue.message}`);
+}
+
+export function checkDefaults({ sides, generated, report }: Subject): void {
+  for (const { root, nodes } of sides) {
+    for (const { schema, pointer } of nodes) {
+      const issue = schema.default === undefined ? undefined : firstIssue(schema.default, schema, root);
+      if (issue === undefined) continue;
+      const hint = generated
+        ? "change the initializer or @default, or the tag that it breaks"
+        : schema.default === null
+          ? 'remove "default": a property that is not required may be left out already'
+          : "change the default, or the keyword that it breaks";
+      const message = `the default ${quote(schema.default)} fails its own schema: ${issue}`;
+      report("invalid-default", appendPointer(pointer, "default"), message, hint);
+    }
+  }
+}
+
+export function checkExamples({ tool, input, sides, generated, report }: Subject): void {
+  const hint = `correct ${generated ? "the @example" : "the example"}: models copy what they are shown`;
+  const check = (examples: unknown, schema: Schema, root: Schema, owner: string): void => {
+    if (!Array.isArray(examples)) return;
+    for (const [at, example] of examples.entries()) {
+      const issue = firstIssue(example, schema, root);
+      if (issue === undefined) continue;
+      const what = isObject(example) ? "the example" : `the example ${quote(example)}`;
+      report("invalid-example", appendPointer(owner, "examples", at), `${what} fails its schema: ${issue}`, hint);
+    }
+  };
+  check(tool.examples, input.root, input.root, "");
+  for (const { root, nodes } of sides)
+    for (const { schema, pointer } of nodes) check(schema.examples, schema, root, pointer);
+}

@@ -1,0 +1,34 @@
+import { isObject } from "../schema/json.js";
+import type { RuleName } from "../schema/rules.js";
+import type { Schema } from "../schema/schema.js";
+import type { Tool } from "../schema/tool.js";
+import { type Visit, walkSchema } from "../schema/walk.js";
+
+/** A tool's input or output schema, walked once for all rules. */
+export interface Side {
+  root: Schema;
+  nodes: Visit[];
+}
+
+/** One tool under check. */
+export interface Subject {
+  tool: Tool;
+  /** Read from TypeScript, so hints speak of types and JSDoc rather than JSON. */
+  generated: boolean;
+  input: Side;
+  /** The input, then the output if there is one. */
+  sides: Side[];
+  report(rule: RuleName, pointer: string, message: string, hint: string): void;
+}
+
+export function sideOf(root: unknown, pointer: string): Side {
+  if (!isObject(root)) return { root: {}, nodes: [] };
+  const nodes: Visit[] = [];
+  walkSchema(root, pointer, (node) => nodes.push(node));
+  return { root, nodes };
+}
+
+/** A description that says something, trimmed. */
+export function textOf(description: unknown): string | undefined {
+  return typeof description === "string" && /[^\s\p{Cf}]/u.test(description) ? description.trim() : undefined;
+}

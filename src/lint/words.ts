@@ -1,0 +1,52 @@
+export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
+
+/** Words that carry no meaning of their own in a description. */
+export const FILLER = wordSet(`
+  a an the of for to this that its it is are be given specified provided specific supplied
+  tool function parameter param argument arg field value
+`);
+
+const ENGLISH = wordSet(`
+  the of for to and with from by on or is are be this that it its all when if not into about your their new
+  get gets list lists create creates delete deletes update updates search searches find fetch retrieve return returns
+  add remove set send run read write check show use start stop make open close
+`);
+
+/** Common words of other languages in the Latin script, none of which is an everyday English word. */
+const NOT_ENGLISH = wordSet(`
+  el la los las del una un para por con que y es le les des du une et est pour dans avec au aux sur de
+  der die das und ein eine einen einer den dem mit von zu ist im auf il di che della gli uma dos da em
+  het een van voor och att av yang dan untuk dari ve bir nie na dla
+`);
+
+/** The lower-case words of a name or a text: `getUserID` and `get_user_id` give the same three. */
+export function wordsOf(text: string): string[] {
+  return (
+    text
+      .replace(/(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, " ")
+      .replace(/['’]s\b/g, "")
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  );
+}
+
+/** Enough stemming for "lists" to meet "list", and "queries" to meet "query". */
+export function stem(word: string): string {
+  return word.length < 3 ? word : word.replace(/ies$/, "y").replace(/(?<=ch|sh|ss|x)es$|(?<!s)s$/, "");
+}
+
+function foreignSigns(words: readonly string[]): number {
+  return words.filter((word) => NOT_ENGLISH.has(word) || /[^a-z0-9]/.test(word)).length;
+}
+
+/** For rules that report an absence, which any other language would seem to have: English must show. */
+export function isEnglish(text: string): boolean {
+  const words = wordsOf(text);
+  return words.filter((word) => ENGLISH.has(word)).length > 2 * foreignSigns(words);
+}
+
+/** For rules that report an English phrase which they found: another language must not show. */
+export function mayBeEnglish(text: string): boolean {
+  const words = wordsOf(text);
+  return words.filter((word) => ENGLISH.has(word)).length >= foreignSigns(words);
+}
