@@ -1,0 +1,12 @@
+/** A whole number. It takes plain numbers and, unlike an alias, survives generics and inference. */
+export type Int = number & { readonly __int?: never };
+
+/** A parameter of this type is hidden from the model and filled in on each call. */
+export interface ToolContext<Data = unknown> {
+  /** Aborts when the caller cancels or the call times out. */
+  readonly signal: AbortSignal;
+  /** Tells the caller how far the work is. A value that is not above the last one is dropped. */
+  readonly progress: (progress: number, total?: number, message?: string) => void;
+  /** What the caller passed as `data`, such as the signed-in user. */
+  readonly data: Data;
+}

@@ -1,0 +1,140 @@
+import type { ContentBlock } from "../content.js";
+import type { ToolContext } from "../context.js";
+import type { Issue } from "../schema/issue.js";
+import type { JsonObject } from "../schema/json.js";
+import type { Annotations } from "../schema/tool.js";
+import type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
+
+export type ErrorKind =
+  "unknown-tool" | "invalid-arguments" | "handler-error" | "invalid-result" | "timeout" | "cancelled";
+
+export interface CallError {
+  kind: ErrorKind;
+  /** Written for the model, and complete: it includes the issues. */
+  message: string;
+  issues: Issue[];
+  /** What was thrown, for your logs. It is not enumerable, so serialising the error leaves it out. */
+  readonly cause?: unknown;
+}
+
+/** A lossless change that made a value valid. */
+export interface Repair {
+  path: string;
+  message: string;
+}
+
+export type CallResult<Value = unknown> =
+  { ok: true; value: Value; repairs: Repair[] } | { ok: false; error: CallError };
+
+/** A result as a model is shown it, in MCP's form. */
+export type Presentation = {
+  content: ContentBlock[];
+  /** Fits the tool's output schema. Absent from a failure, and where there is no such schema. */
+  structuredContent?: JsonObject;
+  isError?: true;
+};
+
+export interface Progress {
+  progress: number;
+  total?: number;
+  message?: string;
+}
+
+export interface DefinitionOptions {
+  /** The default is the project's setting. */
+  strict?: boolean | undefined;
+}
+
+/** Which definitions the model was shown, and so how its arguments are spelt. */
+export interface CheckOptions extends DefinitionOptions {
+  /** The default is "mcp". */
+  target?: TargetName | undefined;
+  /** `false` refuses what could have been repaired. */
+  repair?: boolean | undefined;
+}
+
+export interface CallOptions<Data = unknown> extends CheckOptions {
+  signal?: AbortSignal | undefined;
+  /** In milliseconds. */
+  timeout?: number | undefined;
+  /** Reaches handlers and middleware as `context.data`. */
+  data?: Data | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+export interface RespondOptions<Data = unknown> extends Omit<CallOptions<Data>, "target"> {
+  /** How many of a reply's calls run at once. */
+  concurrency?: number | undefined;
+}
+
+/** What middleware is told of a call. */
+export interface ToolCall<Data = unknown> {
+  readonly name: string;
+  /** As the handler will get them. Undefined if the tool is unknown or they are invalid: `next` then gives that failure. */
+  readonly arguments: Readonly<Record<string, unknown>> | undefined;
+  readonly annotations: Readonly<Annotations>;
+  readonly context: ToolContext<Data>;
+}
+
+/** Runs around every call. Throw a `ToolError` to refuse one. */
+export type Middleware<Data = unknown> = (
+  call: ToolCall<Data>,
+  next: () => Promise<CallResult>,
+) => CallResult | Promise<CallResult>;
+
+export interface ToolsetOptions<Data = unknown> {
+  /** `false` refuses what could have been repaired. */
+  repair?: boolean | undefined;
+  /** Hides the message of everything thrown but a `ToolError`. */
+  maskErrors?: boolean | undefined;
+  /** For each call, in milliseconds. There is none by default. */
+  timeout?: number | undefined;
+  /** The most that a call's arguments may take as JSON. The default is 4 MiB. */
+  maxBytes?: number | undefined;
+  /** How deeply arguments may nest. The default is 128. */
+  maxDepth?: number | undefined;
+  middleware?: Middleware<Data> | undefined;
+}
+
+/** Where the objects behind instance methods come from. `resolve` is asked for each class that `instances` lacks. */
+export interface InstanceOptions {
+  instances?: readonly object[] | undefined;
+  resolve?: ((Class: new (...args: unknown[]) => object) => unknown) | undefined;
+}
+
+/** A name from a model is any string, but a literal must be one of the tools. */
+type KnownName<Name, Results> = string extends Name ? Name : Name extends keyof Results ? Name : keyof Results & string;
+
+/** `Results` maps each tool's name to the `value` of its calls. */
+export interface Toolset<Results = Record<string, unknown>, Data = unknown> {
+  /** Sorted. */
+  readonly names: readonly Extract<keyof Results, string>[];
+  /** The project's setting: the default wherever there is a `strict` option. */
+  readonly strict: boolean;
+
+  /** A fresh array for the target's list of tools. Throws, listing the findings, if the target cannot take a tool. */
+  definitions<Target extends TargetName = "mcp">(target?: Target, options?: DefinitionOptions): DefinitionFor<Target>[];
+
+  /**
+   * Checks the arguments (an object or JSON text) and runs the tool. It never throws. `value` is the handler's result
+   * as JSON, cut down to its declared fields; content from the helpers stays as it is.
+   */
+  call<Name extends string>(
+    name: KnownName<Name, Results>,
+    args?: unknown,
+    options?: CallOptions<Data>,
+  ): Promise<CallResult<Name extends keyof Results ? Results[Name] : unknown>>;
+
+  /** Checks arguments as `call` does, and runs nothing. `value` holds them as the handler would get them. */
+  check(name: string, args?: unknown, options?: CheckOptions): CallResult<Record<string, unknown>>;
+
+  /** Turns the result of calling `name` into content for a model. */
+  present(name: string, result: CallResult): Presentation;
+
+  /** Runs the tool calls in a provider's reply, and gives the messages to send next. */
+  respond<Target extends TargetName>(
+    target: Target,
+    reply: ReplyFor<Target>,
+    options?: RespondOptions<Data>,
+  ): Promise<MessagesFor<Target>>;
+}
