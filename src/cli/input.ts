@@ -1,0 +1,36 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Readable } from "node:stream";
+import { causeOf } from "../generate/files.js";
+import { CouldNotRun } from "../schema/could-not-run.js";
+
+const LARGEST_INPUT = 64 * 1024 * 1024;
+
+export interface Input {
+  /** Absolute path, or `<stdin>`. */
+  file: string;
+  bytes: Uint8Array;
+}
+
+async function readAll(stream: Readable): Promise<Uint8Array> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > LARGEST_INPUT) throw new Error("it is larger than 64 MiB");
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Reads a `FILE|-` argument. A file is streamed, since it may be a pipe that never ends. */
+export async function readInput(argument: string, cwd: string): Promise<Input> {
+  const isStdin = argument === "-";
+  const file = isStdin ? "<stdin>" : path.resolve(cwd, argument);
+  try {
+    const stream = isStdin ? process.stdin : fs.createReadStream(file, { highWaterMark: 1024 * 1024 });
+    return { file, bytes: await readAll(stream) };
+  } catch (error) {
+    throw new CouldNotRun(`cannot read ${isStdin ? "standard input" : argument}: ${causeOf(error)}`);
+  }
+}

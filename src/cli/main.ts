@@ -1,0 +1,50 @@
+import fs from "node:fs";
+import path from "node:path";
+import { CouldNotRun } from "../schema/could-not-run.js";
+import { escapeLines } from "./escape.js";
+import type { ExitCode } from "./invocation.js";
+import { print, printError } from "./output.js";
+import { parseCommandLine } from "./parse.js";
+import { commands } from "./table.js";
+
+function enterFolder(folder: string): void {
+  try {
+    process.chdir(folder);
+  } catch {
+    const cause = fs.existsSync(folder) ? "is not a folder that can be entered" : "does not exist";
+    throw new CouldNotRun(`--cwd: ${path.resolve(folder)} ${cause}`);
+  }
+}
+
+async function dispatch(args: readonly string[]): Promise<ExitCode> {
+  const request = parseCommandLine(args);
+  if (request.kind === "help") {
+    const { helpText } = await import("./help.js");
+    print(helpText(request.command));
+    return 0;
+  }
+  if (request.kind === "version") {
+    const { version } = await import("../generate/version.js");
+    print(version());
+    return 0;
+  }
+  const { command, positionals, flags } = request;
+  if (flags.cwd !== undefined) enterFolder(flags.cwd);
+  const { run } = await commands[command].load();
+  return run({ positionals, flags, cwd: process.cwd() });
+}
+
+/** Prints an expected failure as its message, and anything else, which is a bug, with its stack. */
+export function printFailure(error: unknown): void {
+  if (error instanceof CouldNotRun) printError(`toolgen: ${escapeLines(error.message)}`);
+  else printError(`toolgen: internal error\n${escapeLines((error instanceof Error && error.stack) || String(error))}`);
+}
+
+export async function main(args: readonly string[]): Promise<ExitCode> {
+  try {
+    return await dispatch(args);
+  } catch (error) {
+    printFailure(error);
+    return 2;
+  }
+}

@@ -1,0 +1,46 @@
+import type { ReadResult } from "../read/options.js";
+import type { Reader } from "../read/reader.js";
+import { loadEntry, planKey, saveEntry } from "./cache.js";
+import type { Checked } from "./check.js";
+import type { Plan } from "./plan.js";
+
+export interface Analysis extends Checked, Pick<ReadResult, "tools" | "inputs"> {
+  /** Whether the sources were read from the cache, without the compiler. */
+  cached: boolean;
+}
+
+/** Goes from a plan to checked tools and findings, and writes no output. Keep one to reuse parsed files. */
+export class Analyser {
+  private reader: Reader | undefined;
+  private readonly onProgress: ((step: string) => void) | undefined;
+
+  constructor(onProgress?: (step: string) => void) {
+    this.onProgress = onProgress;
+  }
+
+  /** `beforeCaching` may write the outputs, so that the cache describes the disk as that leaves it. */
+  async analyse(plan: Plan, beforeCaching?: (analysis: Analysis) => void): Promise<Analysis> {
+    const entry = plan.cache ? loadEntry(plan) : undefined;
+    const read = entry?.read ?? (await this.read(plan));
+    const key = planKey(plan);
+    const checked = entry?.checked[key] ?? (await this.check(read, plan));
+    const analysis = { ...checked, tools: read.tools, inputs: read.inputs, cached: entry !== undefined };
+    const listingsBefore = read.inputs.listings;
+    beforeCaching?.(analysis);
+    const isNew = checked !== entry?.checked[key] || read.inputs.listings !== listingsBefore;
+    if (plan.cache && isNew) saveEntry(plan, { read, checked: { ...entry?.checked, [key]: checked } });
+    return analysis;
+  }
+
+  private async read(plan: Plan): Promise<ReadResult> {
+    this.onProgress?.("Loading the compiler");
+    this.reader ??= new (await import("../read/reader.js")).Reader();
+    return this.reader.read({ ...plan.read, onProgress: this.onProgress });
+  }
+
+  private async check(read: ReadResult, plan: Plan): Promise<Checked> {
+    this.onProgress?.("Checking the definitions");
+    const { checkAndRender } = await import("./check.js");
+    return checkAndRender(read, plan);
+  }
+}

@@ -1,0 +1,59 @@
+import { checkTools } from "../lint/check.js";
+import { locateProblems, settleFindings } from "../lint/findings.js";
+import type { ReadResult } from "../read/options.js";
+import type { Finding } from "../schema/finding.js";
+import { exportTools } from "../targets/index.js";
+import { checkBudget } from "./budget.js";
+import type { OutputKind } from "./guard.js";
+import type { Plan } from "./plan.js";
+import { passes } from "./verdict.js";
+
+export interface RenderedFile {
+  file: string;
+  kind: OutputKind;
+  content: string;
+}
+
+export interface Checked {
+  findings: Finding[];
+  /** What each output should hold. Empty if any finding is an error. */
+  files: RenderedFile[];
+}
+
+/** Runs every rule on what was read, and renders the plan's outputs. */
+export async function checkAndRender({ tools, reports, importExtension }: ReadResult, plan: Plan): Promise<Checked> {
+  const { cwd, config, module, strict } = plan;
+  const exportFor = <T extends Pick<Plan["outputs"][number], "target" | "strict">>(
+    output: T,
+  ): T & ReturnType<typeof exportTools> => ({
+    ...output,
+    ...exportTools(tools, output.target, { strict: output.strict }),
+  });
+  const outputs = plan.outputs.map(exportFor);
+  const checked = outputs.length > 0 ? outputs : [exportFor({ target: "mcp" as const, strict })];
+  const targets = [...new Set(checked.map((output) => output.target))];
+  const problems = [
+    ...checkTools(tools, { generated: true, targets }),
+    ...checked.flatMap((output) => output.problems),
+  ];
+  const all = [...reports, ...locateProblems(problems, tools), ...(await checkBudget(tools, checked, plan))];
+  const findings = settleFindings(all, { cwd, rules: config.rules });
+  if (!passes(findings)) return { findings, files: [] };
+
+  const files = outputs.map(
+    ({ file, definitions }): RenderedFile => ({
+      file,
+      kind: "definitions",
+      content: `${JSON.stringify(definitions, null, 2)}\n`,
+    }),
+  );
+  if (module !== undefined) {
+    const { renderModule } = await import("./module.js");
+    files.push({
+      file: module,
+      kind: "module",
+      content: renderModule(tools, { file: module, strict, importExtension }),
+    });
+  }
+  return { findings, files };
+}

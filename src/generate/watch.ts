@@ -1,0 +1,127 @@
+import fs from "node:fs";
+import path from "node:path";
+import { Disk, type Inputs, inputsUnchanged } from "../read/disk.js";
+import { type ConfigLocation, configCandidates } from "./config.js";
+import { attempt, foldersUpToRoot } from "./files.js";
+
+/** An editor saves in several steps, and a checkout changes many files. */
+const SETTLE_MS = 10;
+const SHORTEST_POLL_MS = 1000;
+/** Polling takes at most about a hundredth of one core. */
+const POLL_REST_FACTOR = 100;
+
+export interface WatchOptions extends ConfigLocation {
+  /** Does the work, and gives all that it depended on. Runs never overlap. */
+  rebuild(): Promise<readonly Inputs[]>;
+  /** Told when `rebuild` throws. Watching goes on. */
+  onError(error: unknown): void;
+}
+
+/** The present contents of files, to watch them beside what the reader recorded. */
+export function recordFiles(files: Iterable<string>): Inputs {
+  const disk = new Disk();
+  for (const file of files) disk.read(file);
+  return disk.inputs;
+}
+
+/** Asks the same questions again, and keeps today's answers. */
+function recordAgain(all: readonly Inputs[]): Inputs {
+  const disk = new Disk();
+  for (const { contents, kinds, listings, realPaths } of all) {
+    for (const file of Object.keys(contents)) disk.read(file);
+    for (const file of Object.keys(kinds)) disk.kind(file);
+    for (const folder of Object.keys(listings)) disk.list(folder);
+    for (const file of Object.keys(realPaths)) disk.realPath(file);
+  }
+  return disk.inputs;
+}
+
+/** What may mend a run that failed before it could say what it read. */
+function recordSettings(location: ConfigLocation): Inputs {
+  const tsconfigs = foldersUpToRoot(location.cwd).flatMap((folder) =>
+    (attempt(() => fs.readdirSync(folder)) ?? [])
+      .filter((name) => /^[jt]sconfig.*\.json$/.test(name))
+      .concat("tsconfig.json")
+      .map((name) => path.join(folder, name)),
+  );
+  return recordFiles([...configCandidates(location), ...tsconfigs]);
+}
+
+/** Folders, because editors replace files. Installed packages are many and rarely change, so polling covers them. */
+function foldersToWatch(all: readonly Inputs[]): Set<string> {
+  const folders = all.flatMap(({ contents, kinds, listings }) => [
+    ...Object.keys(listings),
+    ...[...Object.keys(contents), ...Object.keys(kinds)].map((file) => path.dirname(file)),
+  ]);
+  return new Set(folders.filter((folder) => !folder.split(/[\\/]/).includes("node_modules")));
+}
+
+/**
+ * Runs `rebuild` whenever one of its inputs or the configuration really changes. File events only say when to look;
+ * a slow poll looks too, for the mounts and containers that deliver none.
+ */
+export class Watcher {
+  private readonly options: WatchOptions;
+  private inputs: readonly Inputs[] = [];
+  private watchers: fs.FSWatcher[] = [];
+  private timer: NodeJS.Timeout | undefined;
+  private state: "polling" | "settling" | "running" | "closed" = "running";
+
+  constructor(options: WatchOptions) {
+    this.options = options;
+  }
+
+  /** Makes the first run, unless given the inputs of one already made, and then keeps the process alive until `close`. */
+  async start(inputs?: readonly Inputs[]): Promise<void> {
+    if (inputs === undefined) await this.run();
+    else this.watch([recordSettings(this.options), ...inputs]);
+  }
+
+  close(): void {
+    this.state = "closed";
+    clearTimeout(this.timer);
+    for (const watcher of this.watchers.splice(0)) watcher.close();
+  }
+
+  private async run(): Promise<void> {
+    this.state = "running";
+    const settings = recordSettings(this.options);
+    let inputs: readonly Inputs[];
+    try {
+      inputs = await this.options.rebuild();
+    } catch (error) {
+      this.options.onError(error);
+      inputs = [recordAgain(this.inputs)];
+    }
+    this.watch([settings, ...inputs]);
+  }
+
+  private watch(inputs: readonly Inputs[]): void {
+    if (this.state === "closed") return;
+    this.inputs = inputs;
+    // A folder that was deleted and made again needs a new watch, so all are renewed.
+    for (const watcher of this.watchers.splice(0)) watcher.close();
+    for (const folder of foldersToWatch(inputs)) {
+      const watcher = attempt(() => fs.watch(folder, () => this.onEvent()));
+      if (watcher) this.watchers.push(watcher.on("error", () => watcher.close()));
+    }
+    // Something may have changed during the run.
+    this.lookAfter(0, "settling");
+  }
+
+  private onEvent(): void {
+    if (this.state === "polling") this.lookAfter(SETTLE_MS, "settling");
+  }
+
+  private lookAfter(delay: number, state: "polling" | "settling"): void {
+    this.state = state;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.look(), delay);
+  }
+
+  private look(): void {
+    const started = performance.now();
+    if (!this.inputs.every(inputsUnchanged)) void this.run();
+    else this.lookAfter(Math.max(SHORTEST_POLL_MS, (performance.now() - started) * POLL_REST_FACTOR), "polling");
+  }
+}
