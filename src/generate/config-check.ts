@@ -1,6 +1,7 @@
 import { getOwn, isObject } from "../schema/json.js";
 import { isRuleName, rules } from "../schema/rules.js";
 import type { JsonPath } from "./jsonc.js";
+import type { GenerateOptions } from "./options.js";
 import { targetNames } from "./target-names.js";
 import { suggestChoice } from "./wording.js";
 
@@ -117,4 +118,27 @@ const configuration = objectOf(
 /** Every mistake in a parsed configuration. It accepts exactly what config.schema.json does. */
 export function checkConfig(value: unknown): Fault[] {
   return configuration(value, []);
+}
+
+const optionChecks: Readonly<Record<keyof GenerateOptions, Check>> = {
+  cwd: filePath,
+  config: filePath,
+  paths,
+  project: filePath,
+  target: oneOf(targetNames),
+  strict: boolean,
+  out: filePath,
+  module: filePath,
+  check: boolean,
+  cache: boolean,
+  full: boolean,
+  maxWarnings: wholeNumber(0),
+};
+
+/** Every mistake in the argument of `generate`, which plain JavaScript may call too. */
+export function checkOptions(options: unknown): Fault[] {
+  const given = isObject(options)
+    ? Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined))
+    : options;
+  return objectOf(optionChecks, "{ check: true }")(given, ["options"]);
 }

@@ -104,10 +104,9 @@ export function plannedFiles({ outputs, module }: Pick<Plan, "outputs" | "module
   return [...outputs.map((output) => output.file), ...(module === undefined ? [] : [module])];
 }
 
-/** For commands that use the tools and write nothing: they are checked as MCP serves them, with no budget. */
-export function planForUse(options: GenerateOptions): Plan {
+/** A plan with no outputs, for a configuration that is already in hand. */
+export function planWith(config: Config, options: GenerateOptions): Plan {
   const cwd = path.resolve(options.cwd ?? ".");
-  const config = loadConfig({ cwd, config: options.config });
   const read = {
     root: config.root,
     project: options.project === undefined ? config.project : path.resolve(cwd, options.project),
@@ -120,6 +119,11 @@ export function planForUse(options: GenerateOptions): Plan {
   const strict = options.strict ?? config.strict ?? false;
   const nothingWritten = { outputs: [], module: undefined, tokenBudget: undefined, maxWarnings: undefined };
   return { cwd, config, read, strict, ...nothingWritten, cache: options.cache ?? true };
+}
+
+/** For commands that use the tools and write nothing: they are checked as MCP serves them, with no budget. */
+export function planForUse(options: GenerateOptions): Plan {
+  return planWith(loadConfig({ cwd: path.resolve(options.cwd ?? "."), config: options.config }), options);
 }
 
 /** For `gen`. Throws CouldNotRun where flags and configuration ask for something impossible. */

@@ -16,6 +16,10 @@ export function stagingName(target: string): string {
   return path.join(path.dirname(target), `.toolgen-${machine()}-${process.pid}-${unique}.tmp`);
 }
 
+export function isStagingName(name: string): boolean {
+  return STAGING_NAME.test(name);
+}
+
 function hasEnded(pid: number): boolean {
   try {
     // Signal 0 only asks whether the process exists.

@@ -3,18 +3,22 @@ import path from "node:path";
 import { Disk, type Inputs, inputsUnchanged } from "../read/disk.js";
 import { type ConfigLocation, configCandidates } from "./config.js";
 import { attempt, foldersUpToRoot } from "./files.js";
+import { isStagingName } from "./staging.js";
 
 /** An editor saves in several steps, and a checkout changes many files. */
 const SETTLE_MS = 10;
 const SHORTEST_POLL_MS = 1000;
 /** Polling takes at most about a hundredth of one core. */
 const POLL_REST_FACTOR = 100;
+const RETRY_REST_FACTOR = 5;
 
 export interface WatchOptions extends ConfigLocation {
   /** Does the work, and gives all that it depended on. Runs never overlap. */
   rebuild(): Promise<readonly Inputs[]>;
   /** Told when `rebuild` throws. Watching goes on. */
   onError(error: unknown): void;
+  /** After a throw, try again at every look, since the cause may be one that no input shows, such as a full disk. */
+  retry?: boolean;
 }
 
 /** The present contents of files, to watch them beside what the reader recorded. */
@@ -66,6 +70,8 @@ export class Watcher {
   private watchers: fs.FSWatcher[] = [];
   private timer: NodeJS.Timeout | undefined;
   private state: "polling" | "settling" | "running" | "closed" = "running";
+  /** While retrying: the last failure, which is reported once, and what the attempt cost. */
+  private failure: { text: string; duration: number } | undefined;
 
   constructor(options: WatchOptions) {
     this.options = options;
@@ -86,11 +92,14 @@ export class Watcher {
   private async run(): Promise<void> {
     this.state = "running";
     const settings = recordSettings(this.options);
+    const started = performance.now();
     let inputs: readonly Inputs[];
     try {
       inputs = await this.options.rebuild();
+      this.failure = undefined;
     } catch (error) {
-      this.options.onError(error);
+      if (String(error) !== this.failure?.text) this.options.onError(error);
+      if (this.options.retry) this.failure = { text: String(error), duration: performance.now() - started };
       inputs = [recordAgain(this.inputs)];
     }
     this.watch([settings, ...inputs]);
@@ -102,15 +111,17 @@ export class Watcher {
     // A folder that was deleted and made again needs a new watch, so all are renewed.
     for (const watcher of this.watchers.splice(0)) watcher.close();
     for (const folder of foldersToWatch(inputs)) {
-      const watcher = attempt(() => fs.watch(folder, () => this.onEvent()));
+      const watcher = attempt(() => fs.watch(folder, (_event, name) => this.onEvent(name)));
       if (watcher) this.watchers.push(watcher.on("error", () => watcher.close()));
     }
+    if (this.failure) this.lookAfter(Math.max(SHORTEST_POLL_MS, this.failure.duration * RETRY_REST_FACTOR), "polling");
     // Something may have changed during the run.
-    this.lookAfter(0, "settling");
+    else this.lookAfter(0, "settling");
   }
 
-  private onEvent(): void {
-    if (this.state === "polling") this.lookAfter(SETTLE_MS, "settling");
+  private onEvent(name: string | null): void {
+    // A failing write stages and removes a file, which must not set off the next attempt.
+    if (this.state === "polling" && !isStagingName(name ?? "")) this.lookAfter(SETTLE_MS, "settling");
   }
 
   private lookAfter(delay: number, state: "polling" | "settling"): void {
@@ -121,7 +132,7 @@ export class Watcher {
 
   private look(): void {
     const started = performance.now();
-    if (!this.inputs.every(inputsUnchanged)) void this.run();
+    if (this.failure || !this.inputs.every(inputsUnchanged)) void this.run();
     else this.lookAfter(Math.max(SHORTEST_POLL_MS, (performance.now() - started) * POLL_REST_FACTOR), "polling");
   }
 }

@@ -15,3 +15,10 @@ export function suggestChoice(word: string, choices: readonly string[]): string 
 export function countOf(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** A word as it is typed in a command. */
+export function shellWord(word: string): string {
+  if (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word)) return word;
+  // Double quotes work in every shell, unless the word holds something that they expand.
+  return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : `"${word}"`;
+}

@@ -1,0 +1,104 @@
+import fs from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { Analyser } from "../../generate/analyse.js";
+import { CONFIG_NAME, type Config, configCandidates, loadConfig } from "../../generate/config.js";
+import { readTextIfAny, relativePath } from "../../generate/files.js";
+import { refusalFor } from "../../generate/guard.js";
+import { planWith } from "../../generate/plan.js";
+import { shellWord } from "../../generate/wording.js";
+import { type FileContent, writeFiles } from "../../generate/write.js";
+import { CouldNotRun } from "../../schema/could-not-run.js";
+import { escapeLines, safeJson } from "../escape.js";
+import { type Manifest, withGenScript } from "../init/manifest.js";
+import { placeSample, SAMPLE_NAME, SAMPLE_TOOL, type SamplePlace } from "../init/sample.js";
+import type { ExitCode, Invocation } from "../invocation.js";
+import { print } from "../output.js";
+
+const NEW_MANIFEST = '{\n  "private": true\n}\n';
+
+function readManifest(file: string): { text: string; bom: string } {
+  if (!fs.existsSync(file)) return { text: NEW_MANIFEST, bom: "" };
+  const text = readTextIfAny(file);
+  if (text === undefined) throw new CouldNotRun("cannot read package.json.");
+  return { text, bom: fs.readFileSync(file, "utf8").startsWith("\uFEFF") ? "\uFEFF" : "" };
+}
+
+/** Through the nearest node_modules, whose path outlasts an upgrade; a real path under pnpm does not. */
+function installedPath(folder: string, inPackage: string): string {
+  const own = fileURLToPath(new URL(`../../../${inPackage}`, import.meta.url));
+  for (let at = folder; ; at = path.dirname(at)) {
+    const installed = path.join(at, "node_modules/toolgen", inPackage);
+    if (fs.existsSync(installed) && fs.realpathSync(installed) === fs.realpathSync(own)) return installed;
+    if (path.dirname(at) === at) return own;
+  }
+}
+
+function configText(root: string, sample: SamplePlace | undefined): string {
+  const schema = relativePath(root, installedPath(root, "config.schema.json"));
+  const isTaken = refusalFor(path.join(root, "tools.json"), "definitions") !== undefined;
+  const members = [
+    `"$schema": ${JSON.stringify(schema.startsWith("../") ? schema : `./${schema}`)}`,
+    ...(sample?.isFound === false
+      ? [`"include": [${JSON.stringify(relativePath(root, path.dirname(sample.file)))}]`]
+      : []),
+    `"outputs": [{ "file": "${isTaken ? "tools.gen.json" : "tools.json"}" }]`,
+  ];
+  return `{\n  ${members.join(",\n  ")}\n}\n`;
+}
+
+function nextSteps({ cwd, flags }: Invocation, manifest: Manifest, hasSample: boolean): string {
+  const configFlag = flags.config === undefined ? [] : ["--config", flags.config];
+  const command = (...words: string[]): string =>
+    ["npx --no toolgen", ...words, ...configFlag.map(shellWord)].join(" ");
+  const server = {
+    command: "node",
+    args: [installedPath(cwd, "dist/cli/bin.js"), "serve", "--cwd", cwd, ...configFlag],
+  };
+  const name = (manifest.name ?? path.basename(cwd)).replace(/^@.*\//, "").replace(/[^\w-]+/g, "-");
+  return [
+    "Next:",
+    "1. Write the definitions, and commit them:",
+    `     npm run ${manifest.script}`,
+    hasSample ? "2. Call the tool as a model would:" : "2. See what a model will see:",
+    `     ${hasSample ? command("call", SAMPLE_NAME, `'{"text": "one two three"}'`) : command("list")}`,
+    "3. Connect an MCP host, by adding this to its configuration:",
+    "",
+    safeJson({ mcpServers: { [/\w/.test(name) ? name : "tools"]: server } }),
+  ].join("\n");
+}
+
+export async function run(invocation: Invocation): Promise<ExitCode> {
+  const { cwd, flags } = invocation;
+  const location = { cwd, config: flags.config };
+  const hasConfig = configCandidates(location).some((file) => fs.existsSync(file));
+  const configFile = path.resolve(cwd, flags.config ?? CONFIG_NAME);
+  const config: Config = hasConfig ? loadConfig(location) : { root: path.dirname(configFile) };
+  // A configuration found further up marks the project's root.
+  const folder = flags.config === undefined ? config.root : cwd;
+  const manifestFile = path.join(folder, "package.json");
+  const { text, bom } = readManifest(manifestFile);
+  const script =
+    flags.config === undefined ? "toolgen gen" : `toolgen gen --config ${shellWord(relativePath(cwd, configFile))}`;
+  const manifest = withGenScript(text, script);
+
+  const { tools } = await new Analyser().analyse(planWith(config, { cwd, cache: false }));
+  let sample = tools.length === 0 ? await placeSample(config, manifest.isEsModule) : undefined;
+  const notes = [...manifest.changes];
+  if (hasConfig && sample?.isFound === false) {
+    notes.push("Wrote no sample tool, since the configuration would not look at a new file.");
+    sample = undefined;
+  }
+  const created: FileContent[] = [
+    ...(hasConfig ? [] : [{ file: configFile, content: configText(config.root, sample) }]),
+    ...(sample ? [{ file: sample.file, content: SAMPLE_TOOL }] : []),
+  ];
+  const edited = manifest.changes.length > 0 ? [{ file: manifestFile, content: Buffer.from(bom + manifest.text) }] : [];
+  writeFiles([...created, ...edited], cwd);
+
+  notes.push(...created.map(({ file }) => `Created ${relativePath(cwd, file)}.`));
+  const hasSample = sample !== undefined || tools.some((tool) => tool.name === SAMPLE_NAME);
+  const steps = nextSteps({ ...invocation, cwd: folder }, manifest, hasSample);
+  print(escapeLines(`${notes.join("\n") || "Already set up: nothing was changed."}\n\n${steps}`));
+  return 0;
+}

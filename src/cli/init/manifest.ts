@@ -1,0 +1,84 @@
+import type { Node } from "jsonc-parser";
+import { jsoncParser, parseJsonc } from "../../generate/jsonc.js";
+import { CouldNotRun } from "../../schema/could-not-run.js";
+import { getOwn, isObject } from "../../schema/json.js";
+
+export interface Manifest {
+  text: string;
+  /** The script that runs `toolgen gen`. */
+  script: string;
+  isEsModule: boolean;
+  name: string | undefined;
+  /** What was changed, for the user. */
+  changes: string[];
+}
+
+const RUNS_GEN = /\btoolgen\s+gen\b(?!.*--(?:check|watch))/;
+
+/** Adds a last member to an object, spaced like the members that it has. */
+function addMember(text: string, object: Node, key: string, value: string, depth: number): string {
+  const member = `${JSON.stringify(key)}: ${value}`;
+  const last = object.children?.at(-1);
+  if (last) {
+    const end = last.offset + last.length;
+    const space = /\s*$/.exec(text.slice(0, last.offset))?.[0];
+    return `${text.slice(0, end)},${space}${member}${text.slice(end)}`;
+  }
+  const isOneLine = depth > 1 && !text.trim().includes("\n");
+  const lineBreak = isOneLine ? "" : text.includes("\r\n") ? "\r\n" : "\n";
+  const indent = isOneLine ? "" : (/^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ");
+  const body = `{${lineBreak}${indent.repeat(depth)}${member}${lineBreak}${indent.repeat(depth - 1)}}`;
+  return `${text.slice(0, object.offset)}${body}${text.slice(object.offset + object.length)}`;
+}
+
+/** Edits the text in place, so that order, indentation and line ends stay as they are. */
+function setScript(text: string, name: string, command: string): string {
+  const { parseTree, findNodeAtLocation } = jsoncParser();
+  const root = parseTree(text) as Node;
+  const scripts = findNodeAtLocation(root, ["scripts"]);
+  if (!scripts) return setScript(addMember(text, root, "scripts", "{}", 1), name, command);
+  const existing = findNodeAtLocation(scripts, [name]);
+  if (!existing) return addMember(text, scripts, name, JSON.stringify(command), 2);
+  return `${text.slice(0, existing.offset)}${JSON.stringify(command)}${text.slice(existing.offset + existing.length)}`;
+}
+
+function freeScriptName(scripts: Record<string, unknown>): string {
+  let name = "gen";
+  for (let count = 1; Object.hasOwn(scripts, name); count++) name = `gen:tools${count === 1 ? "" : count}`;
+  return name;
+}
+
+function withHook(prebuild: string, hook: string): string {
+  if (prebuild.trim() === "") return hook;
+  // Last, because an earlier step may generate types that tools use; first where nothing can follow the text.
+  return /#|[;&]\s*$/.test(prebuild) ? `${hook} && ${prebuild}` : `${prebuild} && ${hook}`;
+}
+
+/** The text of package.json with a script that runs `command`, hooked in before `build`. */
+export function withGenScript(original: string, command: string): Manifest {
+  const manifest = parseJsonc(original, "package.json");
+  const scripts = isObject(manifest) ? getOwn(manifest, "scripts") : undefined;
+  if (!isObject(manifest) || (scripts !== undefined && !isObject(scripts))) {
+    throw new CouldNotRun('package.json must be an object, and so must its "scripts".');
+  }
+  const existing = scripts ?? {};
+  const textOf = (name: string): string => String(getOwn(existing, name) ?? "");
+  const changes: string[] = [];
+  let text = original;
+  let script = Object.keys(existing).find((name) => !/^(pre|post)?build$/.test(name) && RUNS_GEN.test(textOf(name)));
+  if (script === undefined) {
+    script = freeScriptName(existing);
+    text = setScript(text, script, command);
+    changes.push(`Added the script "${script}" to package.json.`);
+  }
+  const build = `${textOf("prebuild")}\n${textOf("build")}`;
+  if (
+    !RUNS_GEN.test(build) &&
+    !build.split(/[\s;&|()]+/).some((word, at, all) => word === script && all[at - 1] !== "toolgen")
+  ) {
+    text = setScript(text, "prebuild", withHook(textOf("prebuild"), `npm run ${script}`));
+    changes.push(`Hooked "${script}" in before "build", through "prebuild".`);
+  }
+  const name = typeof manifest.name === "string" ? manifest.name : undefined;
+  return { text, script, isEsModule: manifest.type === "module", name, changes };
+}

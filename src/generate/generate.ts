@@ -1,0 +1,23 @@
+import fs from "node:fs";
+import path from "node:path";
+import { CouldNotRun } from "../schema/could-not-run.js";
+import { Analyser } from "./analyse.js";
+import { checkOptions } from "./config-check.js";
+import type { GenerateOptions, GenerateResult } from "./options.js";
+import { planForWriting } from "./plan.js";
+import { runPlan } from "./run.js";
+
+/**
+ * Does what `toolgen gen` does, and prints nothing. Findings come back in the result.
+ * Where the command exits with 2, it rejects with `CouldNotRun`.
+ */
+export async function generate(options: GenerateOptions = {}): Promise<GenerateResult> {
+  const faults = checkOptions(options);
+  if (faults.length > 0) throw new CouldNotRun(faults.map((fault) => fault.message).join("\n"));
+  const folder = path.resolve(options.cwd ?? ".");
+  if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new CouldNotRun(`${folder} is not a folder`);
+  // The command sees the real path too, since it moves there.
+  const plan = planForWriting({ ...options, cwd: fs.realpathSync(folder) });
+  return (await runPlan(plan, options, new Analyser())).result;
+}
