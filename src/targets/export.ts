@@ -4,8 +4,9 @@ import { PRIVATE_PREFIX, type Schema } from "../schema/schema.js";
 import type { Definition } from "../schema/tool.js";
 import { mapChildren } from "../schema/walk.js";
 import { wrap } from "./envelope.js";
+import type { TargetName } from "./names.js";
 import { checkProviderRules, checkToolCount } from "./provider-rules.js";
-import { type TargetName, targets } from "./registry.js";
+import { targets } from "./registry.js";
 
 function withoutPrivateKeys(schema: Schema): Schema {
   const copy = mapChildren(schema, withoutPrivateKeys);

@@ -1,11 +1,4 @@
 export { type Envelope, type KeyPath, type Part, readPath } from "./envelope.js";
 export { exportTools } from "./export.js";
-export {
-  type DefinitionFor,
-  isTargetName,
-  type MessagesFor,
-  type ReplyFor,
-  type TargetName,
-  targetNames,
-  targets,
-} from "./registry.js";
+export { isTargetName, type TargetName, targetNames } from "./names.js";
+export { type DefinitionFor, type MessagesFor, type ReplyFor, targets } from "./registry.js";

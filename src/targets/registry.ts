@@ -1,3 +1,4 @@
+import type { TargetName } from "./names.js";
 import { anthropic } from "./providers/anthropic.js";
 import { bedrock } from "./providers/bedrock.js";
 import { gemini } from "./providers/gemini.js";
@@ -6,7 +7,7 @@ import { openaiChat } from "./providers/openai-chat.js";
 import { openaiResponses } from "./providers/openai-responses.js";
 import type { Target } from "./target.js";
 
-/** A new target is one file in `providers`, listed here. */
+/** A new target is one file in `providers`, listed here and in `names.ts`. */
 const registry: {
   mcp: typeof mcp;
   "openai-chat": typeof openaiChat;
@@ -18,8 +19,6 @@ const registry: {
 
 type Registry = typeof registry;
 
-export type TargetName = keyof Registry;
-
 /** One entry of the list of tools that the target's API takes. */
 export type DefinitionFor<T extends TargetName> = NonNullable<Registry[T]["entry"]>;
 
@@ -30,9 +29,3 @@ export type ReplyFor<T extends TargetName> = Parameters<Registry[T]["exchange"][
 export type MessagesFor<T extends TargetName> = ReturnType<Registry[T]["exchange"]["messages"]>;
 
 export const targets: Readonly<Record<TargetName, Target>> = registry;
-
-export const targetNames: readonly TargetName[] = Object.keys(registry) as TargetName[];
-
-export function isTargetName(name: unknown): name is TargetName {
-  return typeof name === "string" && Object.hasOwn(registry, name);
-}
