@@ -1,4 +1,5 @@
 import { getOwn, isObject } from "../schema/json.js";
+import { propertiesOf } from "../schema/members.js";
 import { resolveRef } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import type { Visit } from "../schema/walk.js";
@@ -15,10 +16,6 @@ export function typesOf(schema: Schema): unknown[] {
 
 export function schemasIn(list: unknown): Schema[] {
   return Array.isArray(list) ? list.filter(isObject) : [];
-}
-
-export function propertiesOf(schema: Schema): Record<string, unknown> {
-  return isObject(schema.properties) ? schema.properties : {};
 }
 
 /** The members of a union, other than null. */

@@ -1,6 +1,7 @@
+import { propertiesOf } from "../../schema/members.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import { quote } from "../quote.js";
-import { propertiesOf } from "../shapes.js";
+import { typesOf } from "../shapes.js";
 import type { Subject } from "../subject.js";
 
 /** VS Code allows 64 characters and takes up to 18 for its prefix; Cursor allows 60 with the server's name. */
@@ -57,6 +58,15 @@ export function checkPortability({ tool, input, sides, report }: Subject): void 
     );
   }
   for (const { schema, pointer, keyword, parent } of input.nodes) {
+    if (typesOf(schema).filter((type) => type !== "null").length > 1) {
+      const message = "some hosts refuse valid values for a list of types";
+      report(
+        "unportable-schema",
+        appendPointer(pointer, "type"),
+        message,
+        'write "anyOf" with one schema for each type',
+      );
+    }
     if (keyword !== "properties" || parent?.parent || schema.type !== undefined) continue;
     if (resolveRef(input.root, schema.$ref)?.type !== "object") continue;
     const message = 'Claude Desktop sends an object as JSON text when its parameter is only a "$ref"';

@@ -1,10 +1,11 @@
 import { getOwn, isObject } from "../../schema/json.js";
+import { propertiesOf } from "../../schema/members.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import type { SourceTool } from "../../schema/tool.js";
 import type { Visit } from "../../schema/walk.js";
 import { quote } from "../quote.js";
-import { branchesOf, hasOneValue, isRefinement, partsOf, propertiesOf, unionMembership } from "../shapes.js";
+import { branchesOf, hasOneValue, isRefinement, partsOf, unionMembership } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 
 /** What the author wrote about the tool, without the "Returns: ..." that `@returns` adds. */
@@ -58,7 +59,7 @@ export function checkParameterDescriptions(subject: Subject): void {
   const isInUnion = unionMembership(input);
   for (const owner of input.nodes) {
     const borrowers = new Map<string, string[]>();
-    for (const [key, value] of Object.entries(propertiesOf(owner.schema))) {
+    for (const [key, value] of Object.entries<unknown>(propertiesOf(owner.schema))) {
       if (!isObject(value) && value !== true) continue;
       const schema: Schema = value === true ? {} : value;
       const pointer = appendPointer(owner.pointer, "properties", key);

@@ -1,10 +1,11 @@
 import { getOwn, isObject } from "../../schema/json.js";
+import { propertiesOf } from "../../schema/members.js";
 import { appendPointer, pointerSegments, refPointer, resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { closest } from "../../schema/suggest.js";
 import type { Visit } from "../../schema/walk.js";
 import { quote } from "../quote.js";
-import { enclosing, partsOf, propertiesOf } from "../shapes.js";
+import { enclosing, partsOf } from "../shapes.js";
 import type { Side, Subject } from "../subject.js";
 
 /** A suggestion compares a name with every other, so very long lists go without. */

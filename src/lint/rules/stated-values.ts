@@ -4,7 +4,7 @@ import type { Schema } from "../../schema/schema.js";
 import { quote } from "../quote.js";
 import { partsOf, typesOf } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
-import { mayBeEnglish } from "../words.js";
+import { mayBeEnglish, stem, wordSet, wordsOf } from "../words.js";
 
 const LONGEST_READ = 2000;
 const MOST_SHOWN = 6;
@@ -20,9 +20,11 @@ const END = String.raw`(?= ?(?:[.;)\]}\n]|$))`;
 const LEAD = String.raw`\b(?:one of(?: the following(?: values)?)?|either|(?:must|can|should) be|(?:possible|allowed|valid|accepted|supported|available) \w+(?: are| is|(?=:))|(?:options|choices|values)(?: are|(?=:))|enum\]?)`;
 
 const INTRODUCED = new RegExp(String.raw`${LEAD}:? [\[({]?${listOf(`${QUOTED}|${BARE}`)}${END}`, "i");
-/** With no such words, only quotation marks or a closing "or" tell values from prose. */
 const QUOTED_AFTER_COLON = new RegExp(String.raw`(?:: |\()${listOf(QUOTED)}${END}`);
+/** Bare words may as well be prose, as in "the owner (user or organization)", so they count only after a CHOICE. */
 const BARE_AFTER_COLON = new RegExp(String.raw`(?:: |\()${listOf(BARE)}${END}`);
+const BULLETED = new RegExp(String.raw`${LEAD}:((?:\s*\n[ \t]*(?:[-*]|\d+\.) .*){2,})`, "i");
+const BULLET = new RegExp(String.raw`^\s*\S+ +(${QUOTED}|${BARE})(?: +[-–—(]|:|\s*$)`);
 const ITEM = new RegExp(`(${QUOTED}|${BARE})${GLOSS}`, "g");
 
 /** The list is open, or a value may combine several of its members. */
@@ -32,15 +34,35 @@ const OPEN_LIST =
 const KIND_OF_VALUE =
   /^(?:ids?|names?|urls?|uris?|paths?|slugs?|uuid|arn|emails?|username|number|sha|string|optional|required|absolute|relative|empty|omitted|null|positive|unique)$/i;
 
-function listedValues(text: string): string[] | undefined {
-  const introduced = INTRODUCED.exec(text)?.[1] ?? QUOTED_AFTER_COLON.exec(text)?.[1];
-  const list = introduced ?? BARE_AFTER_COLON.exec(text)?.[1];
+const CHOICE = wordSet(`
+  type kind mode state status format order direction sort level unit priority severity category role
+  method action operation visibility interval period frequency scope strategy side
+`);
+
+function bareChoices(text: string, key: string): string | undefined {
+  const match = BARE_AFTER_COLON.exec(text);
+  if (!match?.[1] || / and /.test(match[1])) return undefined;
+  const lead = [...wordsOf(key).slice(-1), ...wordsOf(text.slice(0, match.index)).slice(-1)];
+  return lead.some((word) => CHOICE.has(stem(word))) ? match[1] : undefined;
+}
+
+/** A list with one value and its meaning on each line, joined by commas. */
+function bulletedChoices(text: string): string | undefined {
+  const lines = BULLETED.exec(text)?.[1]
+    ?.split("\n")
+    .filter((line) => line.trim() !== "");
+  const values = lines?.map((line) => BULLET.exec(line)?.[1]);
+  return values?.includes(undefined) ? undefined : values?.join(", ");
+}
+
+function listedValues(text: string, key: string): string[] | undefined {
+  const list =
+    INTRODUCED.exec(text)?.[1] ?? bulletedChoices(text) ?? QUOTED_AFTER_COLON.exec(text)?.[1] ?? bareChoices(text, key);
   if (list === undefined) return undefined;
   const items = [...list.replace(/,? (?:or|and) /g, ", ").matchAll(ITEM)].map(([, item = ""]) => item);
   const isQuoted = (item: string): boolean => /^['"`]/.test(item);
   if (items.some((item) => !isQuoted(item) && KIND_OF_VALUE.test(item))) return undefined;
   if (items.some((item) => /[<{*]|YYYY/.test(item))) return undefined;
-  if (introduced === undefined && (/ and /.test(list) || (items.length < 3 && !/ or |\|/.test(list)))) return undefined;
   return items.map((item) => (isQuoted(item) ? item.slice(1, -1) : item));
 }
 
@@ -51,12 +73,12 @@ function isFreeText(parts: readonly Schema[]): boolean {
 }
 
 export function checkStatedValues({ input, generated, report }: Subject): void {
-  for (const { schema, pointer, keyword } of input.nodes) {
+  for (const { schema, pointer, keyword, key } of input.nodes) {
     const text = textOf(schema.description);
     if (keyword !== "properties" || text === undefined || text.length > LONGEST_READ) continue;
     const isList = schema.type === "array" && isObject(schema.items);
     if (!isFreeText(partsOf((isList && schema.items) || schema, input.root))) continue;
-    const values = OPEN_LIST.test(text) ? undefined : listedValues(text);
+    const values = OPEN_LIST.test(text) ? undefined : listedValues(text.replace(/"?``"?/g, "`"), String(key));
     if (!values || !mayBeEnglish(text)) continue;
     const shown = [...values.slice(0, MOST_SHOWN).map(quote), ...(values.length > MOST_SHOWN ? ["…"] : [])];
     report(

@@ -1,7 +1,9 @@
+import { propertiesOf } from "../../schema/members.js";
 import { appendPointer } from "../../schema/pointer.js";
+import type { Schema } from "../../schema/schema.js";
 import type { SourceTool } from "../../schema/tool.js";
 import { quote } from "../quote.js";
-import { hasOneValue, propertiesOf } from "../shapes.js";
+import { hasOneValue } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 import { FILLER, isEnglish, mayBeEnglish, stem, wordSet, wordsOf } from "../words.js";
 import { summaryOf } from "./missing-descriptions.js";
@@ -30,6 +32,12 @@ function restates(name: string, description: string): boolean {
   return wordsOf(description).every((word) => FILLER.has(word) || named.has(stem(word)));
 }
 
+/** Where name and schema leave no doubt about what to send, a longer description would add nothing. */
+function explainsItself(schema: Schema, name: readonly string[]): boolean {
+  if (schema.enum !== undefined || hasOneValue(schema)) return true;
+  return name.length > 2 || (name.length === 2 && (schema.type === "boolean" || name[1] === "number"));
+}
+
 export function checkRestatedNames(subject: Subject): void {
   const { tool, input, report } = subject;
   const summary = textOf(tool.description);
@@ -40,8 +48,7 @@ export function checkRestatedNames(subject: Subject): void {
   for (const { schema, pointer, keyword, key } of input.nodes) {
     const text = textOf(schema.description);
     if (keyword !== "properties" || text === undefined || !restates(String(key), text)) continue;
-    // Listed values already tell the model what to send.
-    if (schema.enum !== undefined || hasOneValue(schema)) continue;
+    if (explainsItself(schema, wordsOf(String(key)))) continue;
     report(
       "description-restates-name",
       appendPointer(pointer, "description"),

@@ -1,0 +1,42 @@
+import { loadConfig } from "../../generate/config.js";
+import { relativePath } from "../../generate/files.js";
+import { passes } from "../../generate/verdict.js";
+import { countOf } from "../../generate/wording.js";
+import { writeFiles } from "../../generate/write.js";
+import { encode } from "../../lint/input/encoding.js";
+import { review } from "../../lint/review.js";
+import { escapeLine, escapeLines } from "../escape.js";
+import { printFindings } from "../findings.js";
+import { readInput } from "../input.js";
+import type { ExitCode, Invocation } from "../invocation.js";
+import { write } from "../output.js";
+
+export async function run({ positionals: [argument = "-"], flags, cwd }: Invocation): Promise<ExitCode> {
+  const config = loadConfig({ cwd, config: flags.config });
+  const { file, bytes } = await readInput(argument, cwd);
+  const { target, strict, fix, format = "text", verbose, maxWarnings = config.maxWarnings } = flags;
+  const { findings, toolCount, text, encoding, isChanged } = review(bytes, {
+    file,
+    cwd,
+    target,
+    strict,
+    fix,
+    rules: config.rules,
+  });
+
+  const isStdin = argument === "-";
+  const shownName = isStdin ? file : relativePath(cwd, file);
+  const printsText = isStdin && fix === true;
+  if (printsText) write("stdout", process.stdout.isTTY ? escapeLines(text) : encode(text, encoding));
+  else if (isChanged) writeFiles([{ file, content: encode(text, encoding) }], cwd);
+
+  const stream = printsText ? "stderr" : "stdout";
+  printFindings(findings, { cwd, format, verbose, maxWarnings, stream, sources: { [shownName]: text } });
+  if (format === "text") {
+    write(
+      stream,
+      `${isChanged ? "Repaired and checked" : "Checked"} ${countOf(toolCount, "tool")} in ${escapeLine(shownName)}\n`,
+    );
+  }
+  return passes(findings, maxWarnings) ? 0 : 1;
+}

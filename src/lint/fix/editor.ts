@@ -1,0 +1,103 @@
+import { stripComments } from "jsonc-parser";
+import { isObject, type Json } from "../../schema/json.js";
+import { anchorOf, type JsonNode } from "../input/parse.js";
+
+interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+interface Addition {
+  key: string | undefined;
+  value: Json;
+}
+
+/** Collects changes to JSON text and makes them in its own style. All other characters stay as they are. */
+export class Editor {
+  private readonly edits: Edit[] = [];
+  private readonly additions = new Map<JsonNode, Addition[]>();
+  /** What follows a colon or a comma: nothing in minified text. */
+  private readonly space: string;
+
+  constructor(private readonly text: string) {
+    this.space = /"[ \t]*:(\s?)/.exec(text)?.[1] === "" ? "" : " ";
+  }
+
+  get isEmpty(): boolean {
+    return this.edits.length === 0 && this.additions.size === 0;
+  }
+
+  replace(node: JsonNode, value: Json): void {
+    this.edits.push({ start: node.start, end: node.end, text: this.spell(value) });
+  }
+
+  /** Turns a value into an array of itself and `extra`. */
+  listWith(node: JsonNode, extra: Json): void {
+    this.insert(node.start, "[");
+    this.insert(node.end, `,${this.space}${this.spell(extra)}]`);
+  }
+
+  /** Turns `"key": value` into `"listKey": [{"key": value}, extra]`. */
+  moveIntoList(member: JsonNode, listKey: string, extra: Json): void {
+    this.insert(anchorOf(member), `${JSON.stringify(listKey)}:${this.space}[{`);
+    this.insert(member.end, `},${this.space}${this.spell(extra)}]`);
+  }
+
+  /** Adds a last element to an array, or with a key, a last member to an object. */
+  append(container: JsonNode, value: Json, key?: string): void {
+    if (!this.additions.get(container)?.push({ key, value })) this.additions.set(container, [{ key, value }]);
+  }
+
+  result(): string {
+    const edits = [...this.edits, ...[...this.additions].flatMap(([node, added]) => this.appendEdits(node, added))];
+    let result = "";
+    let copied = 0;
+    for (const { start, end, text } of edits.sort((a, b) => a.start - b.start)) {
+      result += this.text.slice(copied, start) + text;
+      copied = end;
+    }
+    return result + this.text.slice(copied);
+  }
+
+  private insert(at: number, text: string): void {
+    this.edits.push({ start: at, end: at, text });
+  }
+
+  private spell(value: Json, key?: string): string {
+    if (key !== undefined) return `${JSON.stringify(key)}:${this.space}${this.spell(value)}`;
+    const comma = `,${this.space}`;
+    if (Array.isArray(value)) return `[${value.map((item) => this.spell(item)).join(comma)}]`;
+    if (!isObject(value)) return JSON.stringify(value);
+    const members = Object.entries(value).map(([name, member]) => this.spell(member, name));
+    return `{${members.join(comma)}}`;
+  }
+
+  /** The line end and indent before an offset, if nothing else is before it on its line. */
+  private breakBefore(offset: number): string | undefined {
+    let start = offset;
+    while (this.text[start - 1] === " " || this.text[start - 1] === "\t") start--;
+    const lineEnd = /\r\n$|[\r\n]$/.exec(this.text.slice(Math.max(0, start - 2), start))?.[0];
+    return lineEnd && lineEnd + this.text.slice(start, offset);
+  }
+
+  private appendEdits(container: JsonNode, added: readonly Addition[]): Edit[] {
+    const last = container.children?.at(-1);
+    const afterLast = last?.end ?? container.start + 1;
+    const members = added.map(({ key, value }) => this.spell(value, key));
+    const lineBreak = last && this.breakBefore(anchorOf(last));
+    if (lineBreak === undefined) {
+      const comma = `,${this.space}`;
+      return [{ start: afterLast, end: afterLast, text: (last ? comma : "") + members.join(comma) }];
+    }
+    // New lines go below any comment, which so stays with the member that it is about.
+    const gap = this.text.slice(afterLast, container.end - 1).trimEnd();
+    const hasTrailingComma = stripComments(gap).includes(",");
+    const lines = members.map((member) => lineBreak + member).join(",");
+    const below = afterLast + gap.length;
+    return [
+      { start: afterLast, end: afterLast, text: hasTrailingComma ? "" : "," },
+      { start: below, end: below, text: hasTrailingComma ? `${lines},` : lines },
+    ];
+  }
+}

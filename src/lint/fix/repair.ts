@@ -1,0 +1,80 @@
+import type { Problem } from "../../schema/finding.js";
+import { pointerSegments } from "../../schema/pointer.js";
+import type { Tool } from "../../schema/tool.js";
+import type { Definitions, Entry } from "../input/index.js";
+import { type JsonNode, nodeAt } from "../input/parse.js";
+import { sideOf } from "../subject.js";
+import { jsonTypeFor } from "../type-names.js";
+import { Editor } from "./editor.js";
+import { closeObject, requireProperties, selfContainedObjects } from "./strict.js";
+
+function nodeFor({ parts }: Entry, pointer: string): JsonNode | undefined {
+  const [side, ...path] = pointerSegments(pointer);
+  const schema = side === "input" || side === "output" ? parts[side] : undefined;
+  if (!Array.isArray(schema?.value)) return nodeAt(schema, path);
+  // A list of arguments stands for `properties`.
+  const [, name, ...rest] = path;
+  return nodeAt(
+    schema.children?.find((argument) => name !== undefined && argument.members?.get("name")?.value === name),
+    rest,
+  );
+}
+
+function renameTypes(editor: Editor, entry: Entry, problems: readonly Problem[]): void {
+  for (const { rule, pointer } of problems) {
+    if (
+      rule !== "invalid-schema" ||
+      !/(?<!\/properties)\/type(?:\/\d+)?$|\/properties\/properties\/type$/.test(pointer)
+    )
+      continue;
+    const node = nodeFor(entry, pointer);
+    const type = jsonTypeFor(node?.value);
+    if (node && type !== undefined && type !== node.value) editor.replace(node, type);
+  }
+}
+
+function addItems(editor: Editor, entry: Entry, problems: readonly Problem[]): void {
+  for (const { rule, pointer } of problems) {
+    const node = rule === "array-without-items" ? nodeFor(entry, pointer) : undefined;
+    if (node) editor.append(node, {}, "items");
+  }
+}
+
+function makeStrict(editor: Editor, entry: Entry, tool: Tool, problems: readonly Problem[]): void {
+  const optional = new Map<string, Set<string>>();
+  const open = new Set<string>();
+  for (const { rule, pointer } of problems) {
+    if (rule === "strict-additional-properties")
+      open.add(pointer.replace(/(?<!\/properties)\/additionalProperties$/, ""));
+    if (rule !== "strict-optional-property") continue;
+    const owner = pointer.replace(/\/properties\/[^/]*$/, "");
+    optional.set(owner, (optional.get(owner) ?? new Set<string>()).add(pointerSegments(pointer).at(-1) ?? ""));
+  }
+  // Neither a list of arguments nor the OpenAPI subset can spell a strict schema.
+  if (optional.size + open.size === 0 || entry.openApi || !entry.parts.input?.members) return;
+  for (const [pointer, schema] of selfContainedObjects(sideOf(tool.input, "/input"))) {
+    const names = optional.get(pointer);
+    const node = names || open.has(pointer) ? nodeFor(entry, pointer) : undefined;
+    if (node && names) requireProperties(editor, node, names, tool.input);
+    if (node && open.has(pointer)) closeObject(editor, node, schema, pointer === "/input");
+  }
+}
+
+/**
+ * The text with one round of repairs, or undefined if no problem has a repair.
+ * Type names go first and alone: until `dict` reads `object`, its other problems cannot be seen.
+ */
+export function repair({ text, tools, entries }: Definitions, problems: readonly Problem[]): string | undefined {
+  const byTool = tools.map((): Problem[] => []);
+  for (const problem of problems) byTool[problem.index]?.push(problem);
+  const editor = new Editor(text);
+  for (const [index, entry] of entries.entries()) renameTypes(editor, entry, byTool[index] ?? []);
+  if (!editor.isEmpty) return editor.result();
+
+  for (const [index, tool] of tools.entries()) {
+    const entry = entries[index] as Entry;
+    addItems(editor, entry, byTool[index] ?? []);
+    makeStrict(editor, entry, tool, byTool[index] ?? []);
+  }
+  return editor.isEmpty ? undefined : editor.result();
+}

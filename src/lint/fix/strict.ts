@@ -1,0 +1,88 @@
+import { findIssues } from "../../schema/check-value.js";
+import { propertiesOf } from "../../schema/members.js";
+import { resolveRef } from "../../schema/pointer.js";
+import type { Schema } from "../../schema/schema.js";
+import type { Visit } from "../../schema/walk.js";
+import type { JsonNode } from "../input/parse.js";
+import { enclosing, isRefinement, typesOf } from "../shapes.js";
+import type { Side } from "../subject.js";
+import type { Editor } from "./editor.js";
+
+const CONDITIONS = ["not", "if", "dependentRequired", "dependentSchemas", "dependencies"];
+const COMBINERS = ["$ref", "allOf", "anyOf", "oneOf"];
+/** Beside these, requiring or closing could change which objects are valid past repair. */
+const ENTANGLING = [...CONDITIONS, ...COMBINERS, "minProperties", "maxProperties"];
+
+const hasAny = (schema: Schema, keywords: readonly string[]): boolean =>
+  keywords.some((keyword) => Object.hasOwn(schema, keyword));
+
+/** Whether other schemas describe the same object as this one, rather than other choices of it. */
+function isShared(node: Visit): boolean {
+  return enclosing(node).some((outer) => hasAny(outer, ["properties", "required", "$ref", "allOf", ...CONDITIONS]));
+}
+
+/** The objects of a schema that are wholly described by their own keywords, by pointer. */
+export function selfContainedObjects({ root, nodes }: Side): Map<string, Schema> {
+  const mixins = new Set<Schema | undefined>();
+  for (const node of nodes) {
+    if (isShared(node) || hasAny(node.schema, ["properties", "required", "allOf"]))
+      mixins.add(resolveRef(root, node.schema.$ref));
+  }
+  const objects = nodes.filter(
+    (node) =>
+      !hasAny(node.schema, ENTANGLING) && !isShared(node) && !mixins.has(node.schema) && !isRefinement(node, root),
+  );
+  return new Map(objects.map(({ pointer, schema }) => [pointer, schema]));
+}
+
+/** Closes an object, unless it is free-form or a record, which could then only be empty. */
+export function closeObject(editor: Editor, node: JsonNode, schema: Schema, isRoot: boolean): void {
+  const properties = propertiesOf(schema);
+  const extra = node.members?.get("additionalProperties");
+  const takesNoArguments = isRoot && schema.properties !== undefined && !extra;
+  const needsOthers =
+    Array.isArray(schema.required) &&
+    schema.required.some((name) => typeof name !== "string" || !Object.hasOwn(properties, name));
+  if (Object.keys(properties).length === 0 && !takesNoArguments) return;
+  if (needsOthers || hasAny(schema, ["patternProperties", "propertyNames", "unevaluatedProperties"])) return;
+  if (!extra) editor.append(node, false, "additionalProperties");
+  else if (extra.value === true) editor.replace(extra, false);
+}
+
+/** Lets a property be null, and says whether it now can be. */
+function allowNull(editor: Editor, node: JsonNode, root: Schema): boolean {
+  const { members } = node;
+  if (!members) return node.value === true;
+  const schema = node.value as Schema;
+  const takesNull = (keyword: string): boolean => findIssues(null, { [keyword]: schema[keyword] }, root).length === 0;
+  const refusing = ["type", "enum", "const", ...COMBINERS, "not"].filter((key) => members.has(key) && !takesNull(key));
+  const toWrap = refusing.filter((keyword) => ["const", "$ref", "allOf"].includes(keyword));
+  if (refusing.includes("not") || hasAny(schema, ["if"]) || toWrap.length + Number(members.has("anyOf")) > 1)
+    return false;
+  if (refusing.includes("oneOf") && findIssues(null, { anyOf: schema.oneOf }, root).length === 0) return false;
+  if (!typesOf(schema).every((type) => typeof type === "string")) return false;
+
+  for (const [keyword, member] of members) {
+    if (!refusing.includes(keyword)) continue;
+    if (toWrap.includes(keyword)) editor.moveIntoList(member, "anyOf", { type: "null" });
+    else if (keyword === "enum") editor.append(member, null);
+    else if (keyword !== "type") editor.append(member, { type: "null" });
+    else if (member.children) editor.append(member, "null");
+    else editor.listWith(member, "null");
+  }
+  return true;
+}
+
+/** Lists the named properties as required, and lets each be null where it could be left out. */
+export function requireProperties(editor: Editor, node: JsonNode, names: ReadonlySet<string>, root: Schema): void {
+  const required = node.members?.get("required");
+  if (required && !Array.isArray(required.value)) return;
+  const added: string[] = [];
+  for (const [name, property] of node.members?.get("properties")?.members ?? []) {
+    // In draft 3, this is how a property says that it is required: null must not become valid for it.
+    const saysRequired = property.members?.get("required")?.value === true;
+    if (names.has(name) && !saysRequired && allowNull(editor, property, root)) added.push(name);
+  }
+  if (required) for (const name of added) editor.append(required, name);
+  else if (added.length > 0) editor.append(node, added, "required");
+}

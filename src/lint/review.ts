@@ -1,0 +1,97 @@
+import type { Finding, Problem } from "../schema/finding.js";
+import type { Tool } from "../schema/tool.js";
+import { checkAsWritten, type TargetName } from "../targets/index.js";
+import { checkTools } from "./check.js";
+import { locateProblems, type RuleSettings, settleFindings } from "./findings.js";
+import { repair } from "./fix/repair.js";
+import type { Encoding } from "./input/encoding.js";
+import { type Definitions, type Entry, readDefinitions } from "./input/index.js";
+import { checkEnvelope } from "./rules/envelope.js";
+
+export interface ReviewOptions {
+  /** Absolute path, or `<stdin>`. */
+  file: string;
+  cwd: string;
+  target?: TargetName | undefined;
+  strict?: boolean | undefined;
+  fix?: boolean | undefined;
+  rules?: RuleSettings | undefined;
+}
+
+export interface Review {
+  /** Their places are in `text`. */
+  findings: Finding[];
+  toolCount: number;
+  /** After any repairs, and without a BOM. */
+  text: string;
+  encoding: Encoding;
+  isChanged: boolean;
+}
+
+/** Repairs settle in two rounds; the limit only rules out a loop. */
+const MOST_ROUNDS = 5;
+
+interface Member {
+  index: number;
+  tool: Tool;
+  entry: Entry;
+}
+
+function groupBy<Key>(members: readonly Member[], keyOf: (member: Member) => Key): Map<Key, Member[]> {
+  const groups = new Map<Key, Member[]>();
+  for (const member of members) if (!groups.get(keyOf(member))?.push(member)) groups.set(keyOf(member), [member]);
+  return groups;
+}
+
+/** A bare schema has no name or description of a tool to find fault with. */
+function concerns({ entry }: Member, { pointer }: Problem): boolean {
+  return !entry.bare || !/^\/(?:name|description)$/.test(pointer);
+}
+
+function findProblems({ tools, entries }: Definitions, options: ReviewOptions): Problem[] {
+  const members = tools.map((tool, index) => ({ index, tool, entry: entries[index] as Entry }));
+  const targetOf = ({ entry }: Member): TargetName => options.target ?? entry.target;
+  const isStrict = (member: Member | undefined): boolean => options.strict === true || member?.entry.strict === true;
+  const problems = members.flatMap((member) =>
+    checkEnvelope(member.entry, member.index, targetOf(member), isStrict(member)),
+  );
+
+  const run = (group: readonly Member[], check: (tools: Tool[]) => Problem[]): void => {
+    for (const problem of check(group.map(({ tool }) => tool))) {
+      const member = group[problem.index];
+      if (member && concerns(member, problem)) problems.push({ ...problem, index: member.index });
+    }
+  };
+  for (const list of groupBy(members, ({ entry }) => entry.list).values()) {
+    const byTarget = groupBy(list, targetOf);
+    run(list, (together) => checkTools(together, { generated: false, targets: [...byTarget.keys()] }));
+    for (const [target, group] of byTarget) {
+      run(group, (together) => checkAsWritten(together, target, (index) => isStrict(group[index])));
+    }
+  }
+  return problems;
+}
+
+/** Checks JSON definitions, after repairing them if asked. It writes nothing. */
+export function review(source: Uint8Array | string, options: ReviewOptions): Review {
+  const original = readDefinitions(source, options.file);
+  let definitions = original;
+  let problems = findProblems(definitions, options);
+  for (let round = 0; options.fix && round < MOST_ROUNDS; round++) {
+    const text = repair(
+      definitions,
+      problems.filter(({ rule }) => options.rules?.[rule] !== "off"),
+    );
+    if (text === undefined) break;
+    definitions = readDefinitions(text, options.file);
+    problems = findProblems(definitions, options);
+  }
+  const { tools, reports, text } = definitions;
+  return {
+    findings: settleFindings(reports.concat(locateProblems(problems, tools)), options),
+    toolCount: tools.length,
+    text,
+    encoding: original.encoding,
+    isChanged: definitions !== original,
+  };
+}
