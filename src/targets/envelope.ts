@@ -18,6 +18,10 @@ export interface Envelope {
   group?: string;
   /** `strict` is written even when it is false. */
   explicitStrict?: true;
+  /** The provider turns strict mode on where `strict` is left out. */
+  strictByDefault?: true;
+  /** A definition may leave its input schema out. */
+  optionalInput?: true;
 }
 
 /** A schema as an export holds it. */

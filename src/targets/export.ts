@@ -1,36 +1,91 @@
+import { findIssues } from "../schema/check-value.js";
 import type { Problem } from "../schema/finding.js";
-import type { JsonObject } from "../schema/json.js";
-import { PRIVATE_PREFIX, type Schema } from "../schema/schema.js";
+import type { Json, JsonObject } from "../schema/json.js";
+import type { Schema } from "../schema/schema.js";
 import type { Definition } from "../schema/tool.js";
-import { mapChildren } from "../schema/walk.js";
+import { checkSet, type ToolVerdict } from "./check-set.js";
 import { wrap } from "./envelope.js";
 import type { TargetName } from "./names.js";
-import { checkProviderRules, checkToolCount } from "./provider-rules.js";
+import { withoutPrivateKeys } from "./private-keys.js";
+import { checkProviderRules } from "./provider-rules.js";
 import { targets } from "./registry.js";
+import { type StrictForm, toSpelling, toStrictForm } from "./strict/strict-form.js";
+import type { Target } from "./target.js";
 
-function withoutPrivateKeys(schema: Schema): Schema {
-  const copy = mapChildren(schema, withoutPrivateKeys);
-  for (const key of Object.keys(copy)) if (key.startsWith(PRIVATE_PREFIX)) delete copy[key];
-  return copy;
+function allowsStrict({ strictOff }: Definition, name: TargetName): boolean {
+  return strictOff !== true && !strictOff?.includes(name);
 }
 
+/** Arguments are always an object, so a root that does not say so loses nothing by saying it. */
+function plainInput({ input }: Definition): Schema {
+  const plain = withoutPrivateKeys(input);
+  return plain.type === undefined && plain.$ref === undefined ? { type: "object", ...plain } : plain;
+}
+
+/** An example that fails the schema beside it would fail the whole request. The `invalid-example` rule reports it. */
+function fittingExamples(tool: Definition, sent: Schema, form: StrictForm | undefined): Json[] | undefined {
+  const examples = (tool.examples ?? [])
+    .map((example) => (form === undefined ? example : form.spell(example)))
+    .filter((example): example is Json => example !== undefined && findIssues(example, sent, sent).length === 0);
+  return examples.length === 0 ? undefined : examples;
+}
+
+function toEntry(tool: Definition, { envelope }: Target, input: Schema, form: StrictForm | undefined): JsonObject {
+  const { paths } = envelope;
+  return wrap(envelope, {
+    name: tool.name,
+    title: tool.title,
+    // Bedrock refuses an empty description.
+    description: tool.description || undefined,
+    input,
+    output: paths.output && tool.output && withoutPrivateKeys(tool.output),
+    annotations: tool.annotations,
+    examples: paths.examples && fittingExamples(tool, input, form),
+    strict: form !== undefined || (envelope.explicitStrict && false),
+  });
+}
+
+function exportTool(tool: Definition, target: Target, asksStrict: boolean): ToolVerdict & { entry: JsonObject } {
+  const form = asksStrict && target.strict !== undefined ? toStrictForm(tool.input, target.strict) : undefined;
+  if (form !== undefined && !("refusal" in form)) {
+    const objections = [...checkProviderRules(tool.name, form.schema, target, true), ...form.objections];
+    return { entry: toEntry(tool, target, form.schema, form), objections, strictInput: form.schema };
+  }
+  const plain = plainInput(tool);
+  const input = target.dialect?.(plain) ?? plain;
+  const objections = checkProviderRules(tool.name, input, target, form !== undefined);
+  if (form !== undefined && !objections.some(({ rule }) => rule === "invalid-root-schema"))
+    objections.push(form.refusal);
+  return { entry: toEntry(tool, target, input, undefined), objections };
+}
+
+/**
+ * The list of tools that a target's API takes, and everything that it would refuse. Every tool has its entry: one
+ * without a strict spelling is exported as it is, beside a problem that gives the reason.
+ */
 export function exportTools(
   tools: readonly Definition[],
   name: TargetName,
-  _options: { strict: boolean },
+  { strict }: { strict: boolean },
 ): { definitions: JsonObject[]; problems: Problem[] } {
   const target = targets[name];
-  const { envelope } = target;
-  const problems = checkToolCount(tools.length, target);
-  const entries = tools.map((tool, index) => {
-    for (const objection of checkProviderRules(tool.name, tool.input, target, false))
-      problems.push({ ...objection, index });
-    return wrap(envelope, {
-      ...tool,
-      input: withoutPrivateKeys(tool.input),
-      output: tool.output && withoutPrivateKeys(tool.output),
-      strict: envelope.explicitStrict && false,
-    });
+  const asksStrict = (tool: Definition): boolean => strict && allowsStrict(tool, name);
+  const exported = new Map<number, JsonObject>();
+  const problems = checkSet(tools, target, asksStrict, (tool, index) => {
+    const result = exportTool(tool, target, asksStrict(tool));
+    exported.set(index, result.entry);
+    return result;
   });
-  return { definitions: envelope.group && entries.length > 0 ? [{ [envelope.group]: entries }] : entries, problems };
+  const entries = tools.map((tool, index) => exported.get(index) ?? toEntry(tool, target, plainInput(tool), undefined));
+  const { group } = target.envelope;
+  return { definitions: group !== undefined && entries.length > 0 ? [{ [group]: entries }] : entries, problems };
+}
+
+/**
+ * A tool's input schema in the target's strict spelling, with every constraint in place and the marks that `unspell`
+ * reads. Undefined if the tool is not strict for that target.
+ */
+export function strictSpelling(tool: Definition, name: TargetName): Schema | undefined {
+  const dialect = targets[name].strict;
+  return dialect !== undefined && allowsStrict(tool, name) ? toSpelling(tool.input, dialect) : undefined;
 }

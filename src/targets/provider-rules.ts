@@ -32,8 +32,7 @@ function checkRoot(input: Schema, target: Target, strict: boolean): Objection[] 
     const hint = "list every argument under `properties`, or move the choice into one argument";
     return [{ rule: "invalid-root-schema", pointer: `/input/${keyword}`, message, hint }];
   }
-  // Gemini's own schema form writes types in upper case.
-  if (input.type === "object" || (String(input.type) === "OBJECT" && target.envelope.alsoRead?.input)) return [];
+  if (input.type === "object") return [];
   const found = input.type === undefined ? "has no type" : `has the type ${JSON.stringify(input.type)}`;
   const message = `the arguments' schema ${found}, and ${target.label} takes only an object`;
   const hint = 'write "type": "object" and list the arguments under `properties`';

@@ -56,6 +56,7 @@ export const openaiChat: Target<ChatTool, ChatReply, ChatMessage> = {
       strict: ["function", "strict"],
     },
     explicitStrict: true,
+    optionalInput: true,
   },
   exchange: {
     expects: "a chat completion, with `choices`",

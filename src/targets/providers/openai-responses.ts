@@ -44,6 +44,8 @@ export const openaiResponses: Target<ResponsesTool, ResponsesReply, ResponsesMes
     paths: { name: ["name"], description: ["description"], input: ["parameters"], strict: ["strict"] },
     alsoRead: { output: [["output_schema"]] },
     explicitStrict: true,
+    strictByDefault: true,
+    optionalInput: true,
   },
   exchange: {
     expects: "a response, with `output`",

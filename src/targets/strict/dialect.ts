@@ -46,10 +46,18 @@ function all(verdict: Verdict, keywords: readonly string[]): Record<string, Verd
   return Object.fromEntries(keywords.map((keyword) => [keyword, verdict]));
 }
 
+function primitiveLiterals(otherwise: Verdict): Record<string, KeywordRule> {
+  const isPrimitive = (value: unknown): boolean => typeof value !== "object" || value === null;
+  return {
+    const: (value) => (isPrimitive(value) ? "accepted" : otherwise),
+    enum: (values) => ([values].flat().every(isPrimitive) ? "accepted" : otherwise),
+  };
+}
+
 const BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
 const FORMATS: unknown[] = ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
 const SHARED = {
-  ...all("accepted", ["type", "title", "description", "enum", "const", "anyOf", "items", "$schema"]),
+  ...all("accepted", ["type", "title", "description", "anyOf", "items", "$schema"]),
   ...all("accepted", ["properties", "required", "additionalProperties", "$ref", "$defs", "definitions"]),
   ...all("refused", ["oneOf", "not", "if", "then", "else", "dependentRequired", "dependentSchemas", "dependencies"]),
   ...all("refused", ["prefixItems", "additionalItems", "uniqueItems", "contains", "minContains", "maxContains"]),
@@ -66,6 +74,7 @@ export const openaiStrict: StrictDialect = {
   allowsMixedUnions: true,
   keywords: {
     ...SHARED,
+    ...primitiveLiterals("doubtful"),
     ...all("accepted", [...BOUNDS, "minItems", "maxItems"]),
     ...all("refused", ["allOf", "contentEncoding", "contentMediaType", "contentSchema"]),
     ...all("refused", ["$anchor", "$dynamicAnchor", "$dynamicRef", "$recursiveAnchor", "$recursiveRef"]),
@@ -96,6 +105,7 @@ export const anthropicStrict: StrictDialect = {
   allowsMixedUnions: false,
   keywords: {
     ...SHARED,
+    ...primitiveLiterals("refused"),
     ...all("refused", [...BOUNDS, "minLength", "maxLength", "maxItems"]),
     default: "accepted",
     minItems: (count) => (count === 0 || count === 1 ? "accepted" : "refused"),

@@ -1,0 +1,92 @@
+import { type ContentBlock, isToolContent } from "../content.js";
+import { isObject, type Json } from "../schema/json.js";
+import type { Answer, Exchange, Piece, RequestedCall } from "../targets/exchange.js";
+import { isTargetName, type MessagesFor, type ReplyFor, type TargetName, targets } from "../targets/index.js";
+import { isJsonText } from "../targets/json-text.js";
+import { unknownTargetMessage } from "./definitions.js";
+import type { CallOptions, CallResult, RespondOptions } from "./types.js";
+
+type Call = (name: string, args: unknown, options: CallOptions) => Promise<CallResult>;
+
+const DEFAULT_CONCURRENCY = 8;
+/** Several providers refuse an empty result. */
+const NO_OUTPUT = "Done. The tool gave no output.";
+
+const text = (content: string): Piece => ({ type: "text", text: content });
+
+function toPiece(block: ContentBlock): Piece {
+  switch (block.type) {
+    case "text":
+      return text(block.text);
+    case "image":
+    case "audio":
+      return { type: "media", mimeType: block.mimeType, data: block.data };
+    case "resource": {
+      const { resource } = block;
+      if ("text" in resource) return text(`${resource.uri}:\n${resource.text}`);
+      const { uri, blob, mimeType = "application/octet-stream" } = resource;
+      return { type: "media", mimeType, data: blob, uri };
+    }
+    case "resource_link":
+      return text(JSON.stringify(block));
+  }
+}
+
+function succeeded(call: RequestedCall, value: unknown): Answer {
+  if (value !== undefined && typeof value !== "string" && !isToolContent(value))
+    return { call, failed: false, pieces: [text(JSON.stringify(value))], value: value as Json };
+  const pieces = isToolContent(value) ? value.blocks.map(toPiece) : [text(value ?? "")];
+  const filled = pieces.filter((piece) => piece.type !== "text" || piece.text.trim() !== "");
+  return { call, failed: false, pieces: filled.length > 0 ? filled : [text(NO_OUTPUT)] };
+}
+
+/** JSON text shows by itself whether it is whole. An object that an SDK has parsed leniently does not. */
+function isIncomplete({ cutOff, arguments: args }: RequestedCall): boolean {
+  return cutOff && !(typeof args === "string" && isJsonText(args));
+}
+
+async function answer(call: Call, request: RequestedCall, options: CallOptions): Promise<Answer> {
+  if (isIncomplete(request)) {
+    const message = `The call to ${request.name} was cut off before its arguments were complete, so it did not run. Call it again, with shorter arguments if you can.`;
+    return { call: request, failed: true, pieces: [text(message)] };
+  }
+  // Gemini leaves the arguments out when there are none, which is no fault to repair.
+  const result = await call(request.name, request.arguments ?? {}, options);
+  return result.ok
+    ? succeeded(request, result.value)
+    : { call: request, failed: true, pieces: [text(result.error.message)] };
+}
+
+/** Starts the items in order, at most `limit` at a time, and gives the results in order. */
+async function mapLimited<T, R>(items: readonly T[], limit: number, work: (item: T) => Promise<R>): Promise<R[]> {
+  const results: R[] = [];
+  const queue = items.entries();
+  const worker = async (): Promise<void> => {
+    for (const [index, item] of queue) results[index] = await work(item);
+  };
+  await Promise.all(Array.from({ length: Math.min(limit, items.length) }, worker));
+  return results;
+}
+
+/**
+ * Runs the tool calls of a provider's reply. Gives the results only, not the reply itself, and nothing if there is no
+ * call. A failed call is a result too: this rejects only when it is used wrongly.
+ */
+export async function respond<T extends TargetName>(
+  call: Call,
+  target: T,
+  reply: ReplyFor<T>,
+  { concurrency = DEFAULT_CONCURRENCY, ...options }: RespondOptions = {},
+): Promise<MessagesFor<T>> {
+  if (!isTargetName(target)) throw new TypeError(unknownTargetMessage(target));
+  if (!(concurrency === Infinity || (Number.isInteger(concurrency) && concurrency >= 1)))
+    throw new TypeError(`The option concurrency must be a whole number from 1, but it is ${String(concurrency)}.`);
+  const exchange = targets[target].exchange as Exchange<unknown, unknown>;
+  const requests = isObject(reply) ? exchange.calls(reply) : undefined;
+  if (requests === undefined) {
+    const advice = "await the request, and for a stream pass its final result";
+    throw new TypeError(`For the target ${target}, respond takes ${exchange.expects}; ${advice}.`);
+  }
+  const answers = await mapLimited(requests, concurrency, (request) => answer(call, request, { ...options, target }));
+  return (answers.length === 0 ? [] : exchange.messages(answers)) as MessagesFor<T>;
+}

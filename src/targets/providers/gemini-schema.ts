@@ -1,0 +1,91 @@
+import { isObject } from "../../schema/json.js";
+import type { Schema } from "../../schema/schema.js";
+import { mapChildren, type Slot, walkSchema } from "../../schema/walk.js";
+import { findLoops, isDefinitions } from "../cycles.js";
+import { partition } from "../keywords.js";
+import type { Objection } from "../target.js";
+import { allInWords, extendDescription, inWords } from "../words.js";
+
+/** Gemini publishes no list for `parametersJsonSchema`. These are in neither of its lists for other schemas. */
+const UNLISTED = new Set([
+  ...["const", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems", "propertyNames"],
+  ...["contentEncoding", "contentMediaType", "examples", "deprecated"],
+]);
+
+function constAsEnum(node: Schema): Schema {
+  const { const: value, ...rest } = node;
+  return typeof value === "string" || typeof value === "number" ? { ...rest, enum: [value] } : node;
+}
+
+/** Patterned keys become additional properties, with the patterns in words. */
+function withoutPatternProperties(node: Schema): Schema {
+  const { patternProperties, ...rest } = node;
+  const patterns = isObject(patternProperties) ? Object.entries(patternProperties) : [];
+  if (patterns.length === 0) return node;
+  const others = node.additionalProperties ?? true;
+  const members = [...patterns.map(([, value]) => value), ...(isObject(others) ? [others] : [])];
+  const keys = patterns.map(([pattern]) => `/${pattern}/`).join(" or ");
+  const sentence =
+    others === false
+      ? `${node.properties ? "Other keys" : "Keys"} must match ${keys}.`
+      : inWords("patternProperties", patternProperties);
+  return {
+    ...rest,
+    additionalProperties: others === true ? true : members.length === 1 ? members[0] : { anyOf: members },
+    description: extendDescription(node.description, [sentence ?? ""]),
+  };
+}
+
+/** Only a description and a default may sit beside `$ref`. */
+function needsWords(node: Schema, keyword: string): boolean {
+  if (UNLISTED.has(keyword)) return true;
+  if (node.$ref === undefined || ["$ref", "default"].includes(keyword)) return false;
+  return typeof node[keyword] !== "object" && keyword !== "type" && inWords(keyword, node[keyword]) !== undefined;
+}
+
+export function toGeminiSchema(schema: Schema): Schema {
+  const node = withoutPatternProperties(constAsEnum(mapChildren(schema, toGeminiSchema)));
+  const [moved, kept] = partition(node, (keyword) => needsWords(node, keyword));
+  const description = extendDescription(kept.description, allInWords(moved));
+  return description === undefined ? kept : { ...kept, description };
+}
+
+/** Whether every value of the parent must hold a value of this subschema, as Gemini sees it: null is no way out. */
+function isUnavoidable(parent: Schema, { keyword, key }: Slot): boolean {
+  if (keyword === "properties") return Array.isArray(parent.required) && parent.required.includes(String(key));
+  const minItems = typeof parent.minItems === "number" ? parent.minItems : 0;
+  if (keyword === "prefixItems") return minItems > Number(key);
+  if (keyword === "items") return minItems > (Array.isArray(parent.prefixItems) ? parent.prefixItems.length : 0);
+  return keyword === "anyOf" || keyword === "oneOf" || keyword === "allOf";
+}
+
+export function checkGeminiLoops(input: Schema): Objection[] {
+  const closing = findLoops(input, isUnavoidable);
+  const objections: Objection[] = [];
+  walkSchema(input, "/input", ({ schema, pointer }) => {
+    if (!closing.has(schema)) return;
+    const message =
+      "Gemini refuses a recursive type unless the loop has an optional property or an array that may be empty";
+    objections.push({ rule: "unsupported-schema", pointer, message, hint: "make a property in the loop optional" });
+  });
+  return objections;
+}
+
+export function checkGeminiRefs(input: Schema): Objection[] {
+  const objections: Objection[] = [];
+  walkSchema(input, "/input", ({ schema, pointer }) => {
+    if (schema.$ref === undefined) return;
+    const sibling = Object.keys(schema).find(
+      (keyword) => !keyword.startsWith("$") && !isDefinitions(keyword) && !["description", "default"].includes(keyword),
+    );
+    if (sibling === undefined) return;
+    const message = `Gemini refuses ${JSON.stringify(sibling)} beside \`$ref\``;
+    objections.push({
+      rule: "unsupported-schema",
+      pointer,
+      message,
+      hint: "move it into the schema that is referred to",
+    });
+  });
+  return objections;
+}

@@ -1,0 +1,167 @@
+import { getOwn, isObject } from "../../schema/json.js";
+import { appendPointer, resolveRef } from "../../schema/pointer.js";
+import type { Schema } from "../../schema/schema.js";
+import { forEachChild, slotPointer } from "../../schema/walk.js";
+import { isDefinitions } from "../cycles.js";
+import { findMalformed, isConstraint, literalsOf } from "../keywords.js";
+import type { Objection } from "../target.js";
+import { type StrictDialect, verdictOn } from "./dialect.js";
+
+/** Keywords whose subschemas describe a value. Those under `not` or `if` are conditions, and need not be closed. */
+const VALUE_KEYWORDS = new Set([
+  ...["properties", "patternProperties", "additionalProperties", "items", "prefixItems"],
+  ...["anyOf", "oneOf", "$defs", "definitions"],
+]);
+
+const AS_JSON_TEXT = "give it a type, or take a string that holds JSON text";
+const AS_OBJECT = "use an object with a property for each position";
+const AS_ENTRIES = 'take a list of { "key", "value" } objects instead';
+
+const KEYWORD_HINTS: Record<string, string> = {
+  oneOf: "use `anyOf`",
+  allOf: "merge its parts into one schema",
+  prefixItems: AS_OBJECT,
+  patternProperties: AS_ENTRIES,
+};
+
+function hasType(node: Schema, type: string): boolean {
+  return [node.type].flat().some((declared) => declared === type);
+}
+
+function shapeObjection(pointer: string, message: string, hint: string): Objection {
+  return { rule: "strict-unsupported-shape", pointer, message, hint };
+}
+
+function* checkKeywords(node: Schema, pointer: string, dialect: StrictDialect): Generator<Objection> {
+  for (const [keyword, value] of Object.entries(node)) {
+    const besideRef = node.$ref !== undefined && !dialect.allowsRefSiblings && !/^(\$|definitions$)/.test(keyword);
+    if (!besideRef && verdictOn(dialect, keyword, value) !== "refused") continue;
+    const what = besideRef
+      ? `${JSON.stringify(keyword)} beside \`$ref\``
+      : typeof dialect.keywords[keyword] === "function"
+        ? `this value of \`${keyword}\``
+        : `\`${keyword}\``;
+    const hint = besideRef
+      ? 'move the reference into "anyOf": [{ "$ref": ... }]'
+      : (getOwn(KEYWORD_HINTS, keyword) ?? "say it in the description, and check it in the handler");
+    const message = `${dialect.label}'s strict mode refuses ${what}`;
+    yield { rule: "strict-unsupported-keyword", pointer: appendPointer(pointer, keyword), message, hint };
+  }
+}
+
+function* checkObject(node: Schema, pointer: string, dialect: StrictDialect): Generator<Objection> {
+  const properties = isObject(node.properties) ? Object.keys(node.properties) : [];
+  if (node.additionalProperties !== false) {
+    const isMap = isObject(node.additionalProperties) || (properties.length === 0 && pointer !== "/input");
+    yield {
+      rule: "strict-additional-properties",
+      pointer: node.additionalProperties === undefined ? pointer : appendPointer(pointer, "additionalProperties"),
+      message: "strict mode requires every object to set `additionalProperties` to false",
+      hint: isMap ? `list its properties and close it, or ${AS_ENTRIES}` : 'add "additionalProperties": false',
+    };
+  }
+  if (!dialect.requiresEveryProperty) return;
+  const required = new Set(Array.isArray(node.required) ? node.required : []);
+  for (const key of properties.filter((listed) => !required.has(listed))) {
+    yield {
+      rule: "strict-optional-property",
+      pointer: appendPointer(pointer, "properties", key),
+      message: "strict mode requires every property to be listed as required",
+      hint: `list ${JSON.stringify(key)} in \`required\`, and allow null instead`,
+    };
+  }
+}
+
+function* checkShape(node: Schema, pointer: string, dialect: StrictDialect): Generator<Objection> {
+  const refuses = `${dialect.label}'s strict mode refuses`;
+  const typing = [node.type, node.$ref, node.anyOf, node.oneOf, node.allOf, literalsOf(node)];
+  if (pointer !== "/input" && typing.every((value) => value === undefined))
+    yield shapeObjection(pointer, `${refuses} a schema without a type`, AS_JSON_TEXT);
+  if (Array.isArray(node.items)) yield shapeObjection(`${pointer}/items`, `${refuses} a tuple`, AS_OBJECT);
+  if (typeof node.$ref === "string" && !node.$ref.startsWith("#"))
+    yield shapeObjection(
+      `${pointer}/$ref`,
+      `${refuses} a reference to another document`,
+      "copy the schema into `$defs`",
+    );
+  for (const at of booleanSchemas(node, pointer))
+    yield shapeObjection(at, `${refuses} true or false as a schema`, AS_JSON_TEXT);
+  if (dialect.allowsMixedUnions) return;
+  if (node.anyOf !== undefined && (node.type ?? node.properties) !== undefined)
+    yield shapeObjection(
+      pointer,
+      `${refuses} \`anyOf\` beside \`type\` or \`properties\``,
+      "move them into each member",
+    );
+  if (Array.isArray(node.type) && node.enum !== undefined)
+    yield shapeObjection(pointer, `${refuses} a list of types beside \`enum\``, "use `anyOf`, with null as a member");
+}
+
+function* booleanSchemas(node: Schema, pointer: string): Generator<string> {
+  if (typeof node.items === "boolean") yield appendPointer(pointer, "items");
+  for (const keyword of ["properties", "anyOf", "$defs", "definitions"]) {
+    const children = node[keyword];
+    if (typeof children !== "object" || children === null) continue;
+    for (const [key, child] of Object.entries(children))
+      if (typeof child === "boolean") yield appendPointer(pointer, keyword, key);
+  }
+}
+
+function isObjectNode(node: Schema): boolean {
+  return (
+    node.properties !== undefined || (hasType(node, "object") && !(node.anyOf ?? node.oneOf ?? node.allOf ?? node.$ref))
+  );
+}
+
+function forEachValueNode(node: Schema, pointer: string, visit: (node: Schema, pointer: string) => void): void {
+  visit(node, pointer);
+  forEachChild(node, (child, slot) => {
+    // An open object is reported once, and not again for the `{}` that opens it.
+    const isOpening = slot.keyword === "additionalProperties" && !Object.keys(child).some(isConstraint);
+    // Members that only add a condition to the object around them have no shape of their own.
+    const isCondition = slot.keyword.endsWith("Of") && node.type !== undefined && child.type === undefined;
+    if (VALUE_KEYWORDS.has(slot.keyword) && !isOpening && !isCondition)
+      forEachValueNode(child, slotPointer(pointer, slot), visit);
+  });
+}
+
+/** What a dialect is known to refuse in a schema as it stands. Invalid JSON Schema is left to the structure rules. */
+export function checkStrictAsWritten(input: Schema, dialect: StrictDialect): Objection[] {
+  const objections: Objection[] = [];
+  forEachValueNode(input, "/input", (node, pointer) => {
+    const checks = [checkKeywords, checkShape, ...(isObjectNode(node) ? [checkObject] : [])];
+    for (const check of checks) for (const objection of check(node, pointer, dialect)) objections.push(objection);
+  });
+  return objections;
+}
+
+function isBeyondDoubt(node: Schema, root: Schema, dialect: StrictDialect): boolean {
+  if (findMalformed(node) !== undefined) return false;
+  const keywords = Object.keys(node);
+  if (keywords.some((keyword) => verdictOn(dialect, keyword, node[keyword]) !== "accepted")) return false;
+  if (node !== root && keywords.some(isDefinitions)) return false;
+  if (node.$ref !== undefined || node.anyOf !== undefined) {
+    if (node === root || keywords.filter(isConstraint).length > 1) return false;
+    if (node.$ref === undefined) return true;
+    const isToDefinition = /^#(\/(\$defs|definitions)\/[^/]+)?$/.test(node.$ref);
+    return (
+      isToDefinition &&
+      resolveRef(root, node.$ref) !== undefined &&
+      (dialect.allowsRefSiblings || keywords.length === 1)
+    );
+  }
+  if (node.type === undefined || (Array.isArray(node.type) && node.type.length === 1)) return false;
+  if (hasType(node, "array") !== (node.items !== undefined)) return false;
+  if (!hasType(node, "object")) return (node.properties ?? node.required ?? node.additionalProperties) === undefined;
+  const required = node.required ?? (dialect.requiresEveryProperty ? undefined : []);
+  return node.properties !== undefined && required?.every((key) => Object.hasOwn(node.properties ?? {}, key)) === true;
+}
+
+/** Whether a schema can be sent as it stands: nothing in it is refused, invalid or unconfirmed. */
+export function isAlreadyStrict(input: Schema, dialect: StrictDialect): boolean {
+  let certain = input.type === "object";
+  forEachValueNode(input, "/input", (node) => {
+    certain &&= isBeyondDoubt(node, input, dialect);
+  });
+  return certain && checkStrictAsWritten(input, dialect).length === 0;
+}

@@ -1,0 +1,75 @@
+import { isObject } from "../../schema/json.js";
+import { appendPointer, resolveRef } from "../../schema/pointer.js";
+import type { Schema } from "../../schema/schema.js";
+import { findMalformed, isConstraint, partition } from "../keywords.js";
+import { isPrivate } from "../private-keys.js";
+import { intersect } from "./intersect.js";
+import { EXCLUSIVE, ORIGIN, originOf } from "./marks.js";
+import { Refusal, Unsatisfiable } from "./refusal.js";
+
+/** Keywords that cannot stay beside a `$ref`, because they change the shape of what it refers to. */
+const STRUCTURAL = [
+  ...["type", "enum", "const", "anyOf", "items", "prefixItems"],
+  ...["properties", "required", "additionalProperties", "patternProperties"],
+];
+
+export function isNever(raw: unknown): boolean {
+  if (!isObject(raw)) return raw === false;
+  return raw.not === true || (isObject(raw.not) && Object.keys(raw.not).every(isPrivate));
+}
+
+export function resolveOrRefuse(root: Schema, ref: unknown, pointer: string): Schema {
+  const target = resolveRef(root, ref);
+  if (target !== undefined) return target;
+  const reason = `\`$ref\` ${JSON.stringify(ref)} does not lead to a schema object in this definition`;
+  throw new Refusal(pointer, reason, "put the schema under `$defs` and refer to it there");
+}
+
+/** Rewrites the forms of older drafts and of OpenAPI, and `oneOf`. */
+function modernise(raw: Schema): Schema {
+  const { $defs: _defs, definitions: _definitions, nullable, oneOf, additionalItems, ...node } = raw;
+  if (Array.isArray(node.items)) {
+    node.prefixItems = node.items;
+    node.items = additionalItems as Schema | undefined;
+  }
+  if (oneOf !== undefined) {
+    node.allOf = [...(node.allOf ?? []), { anyOf: oneOf }];
+    node[EXCLUSIVE] = true;
+  }
+  if (nullable !== true) return node;
+  const [constraints, annotations] = partition(node, isConstraint);
+  return { anyOf: [{ ...constraints, [ORIGIN]: originOf(raw) }, { type: "null" }], ...annotations };
+}
+
+/** A part with its `$ref` replaced by the keywords of what it refers to. */
+export function inlineRef(part: Schema, root: Schema, pointer: string, inlining: readonly Schema[] = []): Schema {
+  const { $ref, ...own } = part;
+  if ($ref === undefined) return part;
+  const target = resolveOrRefuse(root, $ref, pointer);
+  if (inlining.includes(target)) throw new Refusal(pointer, "it is defined as itself", "remove the loop of references");
+  const inside = [...inlining, target];
+  return intersect(own, inlineRef(flatten(target, root, pointer, inside), root, pointer, inside), pointer);
+}
+
+/** One node's keywords with its `allOf` merged in. A `$ref` stays unless something beside it changes its shape. */
+export function flatten(raw: unknown, root: Schema, at: string, inlining: readonly Schema[] = []): Schema {
+  if (raw === true) return {};
+  const pointer = (isObject(raw) && originOf(raw)) || at;
+  if (!isObject(raw) || isNever(raw)) throw new Unsatisfiable(pointer, "it allows nothing");
+  const malformed = findMalformed(raw);
+  if (malformed !== undefined) {
+    const reason = `the value of \`${malformed}\` is not valid JSON Schema`;
+    throw new Refusal(appendPointer(pointer, malformed), reason, "correct it");
+  }
+  const { allOf = [], ...rest } = modernise(raw);
+  const [own] = partition(rest, (keyword) => keyword !== "type" || resolveRef(root, rest.$ref)?.type !== rest.type);
+  if (allOf.length === 0 && own.$ref === undefined) return own;
+
+  const parts = [own, ...allOf.map((part) => flatten(part, root, pointer, inlining))];
+  const keepsRef =
+    parts.filter((part) => part.$ref !== undefined).length === 1 &&
+    parts.every((part) => STRUCTURAL.every((keyword) => part[keyword] === undefined));
+  return parts
+    .map((part) => (keepsRef ? part : inlineRef(part, root, pointer, inlining)))
+    .reduce((merged, part) => intersect(merged, part, pointer));
+}

@@ -1,0 +1,175 @@
+import type { Problem } from "../../schema/finding.js";
+import { isObject } from "../../schema/json.js";
+import { resolveRef } from "../../schema/pointer.js";
+import type { Schema } from "../../schema/schema.js";
+import { forEachChild, type Visit, walkSchema } from "../../schema/walk.js";
+import { findLoops, isDefinitions } from "../cycles.js";
+import { literalsOf } from "../keywords.js";
+import type { Objection } from "../target.js";
+import type { Budgets, SizeLimits, StrictDialect } from "./dialect.js";
+import { originOf } from "./marks.js";
+import { orLoose } from "./refusal.js";
+
+function keysOf(map: unknown): string[] {
+  return isObject(map) ? Object.keys(map) : [];
+}
+
+function lengthOf(values: readonly unknown[]): number {
+  return values.reduce<number>(
+    (sum, value) => sum + (typeof value === "string" ? value : JSON.stringify(value)).length,
+    0,
+  );
+}
+
+/** Where each node is reported: at the place it was spelled from, or else where it stands. */
+function placesOf(root: Schema): Map<Schema, string> {
+  const places = new Map<Schema, string>();
+  const isSpelled = originOf(root) !== undefined;
+  walkSchema(root, "/input", ({ schema, pointer, parent }: Visit) => {
+    const inherited = parent && places.get(parent.schema);
+    places.set(schema, isSpelled ? (originOf(schema) ?? inherited ?? pointer) : pointer);
+  });
+  return places;
+}
+
+function partsOf(node: Schema, root: Schema): Schema[] {
+  const target = resolveRef(root, node.$ref);
+  const parts = target === undefined ? [] : [target];
+  forEachChild(node, (child, { keyword }) => {
+    if (!isDefinitions(keyword)) parts.push(child);
+  });
+  return parts;
+}
+
+/** Folds a number up from the leaves, through references. The step that closes a loop counts as nothing. */
+function measurer(
+  root: Schema,
+  own: (node: Schema) => number,
+  join: (a: number, b: number) => number,
+): (node: Schema) => number {
+  const known = new Map<Schema, number>();
+  const measure = (node: Schema): number => {
+    if (!known.has(node)) {
+      known.set(node, 0);
+      known.set(
+        node,
+        own(node) +
+          partsOf(node, root)
+            .map(measure)
+            .reduce((a, b) => join(a, b), 0),
+      );
+    }
+    return known.get(node) ?? 0;
+  };
+  return measure;
+}
+
+/** The levels of objects, and the first object that is past the limit. */
+function measureDepth(root: Schema, limit: number): { depth: number; tooDeep: Schema } {
+  const own = (node: Schema): number => (node.properties === undefined ? 0 : 1);
+  const depthOf = measurer(root, own, Math.max);
+  const depth = depthOf(root);
+  let node = root;
+  for (let level = own(root); depth > limit && level <= limit; level += own(node)) {
+    const below = depthOf(node) - own(node);
+    const parts = partsOf(node, root).filter((part) => depthOf(part) === below);
+    node = parts[0] ?? node;
+  }
+  return { depth, tooDeep: node };
+}
+
+function checkSize(root: Schema, limits: SizeLimits, label: string): Objection[] {
+  const places = placesOf(root);
+  const objections: Objection[] = [];
+  const check = (count: number, limit: number, what: string, fix: string, node: Schema): void => {
+    if (count <= limit) return;
+    const message = `the strict schema has ${count} ${what}, and ${label} takes at most ${limit}`;
+    objections.push({ rule: "strict-size-limit", pointer: places.get(node) ?? "/input", message, hint: orLoose(fix) });
+  };
+  const openEnum = "take a string and check it in the handler";
+  const totals = { properties: 0, enumValues: 0, characters: 0 };
+  let largest = { node: root, values: 0 };
+  for (const node of places.keys()) {
+    const literals = [literalsOf(node) ?? []].flat();
+    const names = [node.properties, node.$defs, node.definitions].flatMap(keysOf);
+    const values = node.enum === undefined ? 0 : literals.length;
+    totals.properties += keysOf(node.properties).length;
+    totals.enumValues += values;
+    totals.characters += lengthOf(literals) + lengthOf(names);
+    if (values > largest.values) largest = { node, values };
+    const what = `characters in one enum of more than ${limits.largeEnum.values} values`;
+    if (values > limits.largeEnum.values) check(lengthOf(literals), limits.largeEnum.characters, what, openEnum, node);
+  }
+  const { depth, tooDeep } = measureDepth(root, limits.depth);
+  check(depth, limits.depth, "levels of nested objects", "flatten the type", tooDeep);
+  check(totals.properties, limits.properties, "properties", "split the tool", root);
+  check(totals.enumValues, limits.enumValues, "enum values", openEnum, largest.node);
+  check(totals.characters, limits.characters, "characters in its names and listed values", "split the tool", root);
+  return objections;
+}
+
+function checkRecursion(root: Schema, label: string): Objection[] {
+  const closing = [...findLoops(root, () => true)];
+  const places = closing.length === 0 ? undefined : placesOf(root);
+  return closing.map((node) => ({
+    rule: "strict-recursion",
+    pointer: places?.get(node) ?? "/input",
+    message: `${label}'s strict mode refuses a recursive type`,
+    hint: orLoose("write the levels out to a fixed depth"),
+  }));
+}
+
+/** The limits on one strict schema. */
+export function checkLimits(root: Schema, { size, allowsRecursion, label }: StrictDialect): Objection[] {
+  return [...(size ? checkSize(root, size, label) : []), ...(allowsRecursion ? [] : checkRecursion(root, label))];
+}
+
+export type Spending = Record<keyof Budgets, number>;
+
+/** What one strict schema takes of the budgets. A shared type counts each time it is used. */
+export function spendingOf(root: Schema): Spending {
+  const total = (own: (node: Schema) => number): number => measurer(root, own, (a, b) => a + b)(root);
+  const optionals = total(({ properties, required }) => {
+    const listed = new Set(Array.isArray(required) ? required : []);
+    return keysOf(properties).filter((key) => !listed.has(key)).length;
+  });
+  return {
+    tools: 1,
+    optionals,
+    unions: total(({ anyOf, type }) => Number(anyOf !== undefined || Array.isArray(type))),
+  };
+}
+
+const BUDGET_NAMES: Record<keyof Budgets, string> = {
+  tools: "strict tools",
+  optionals: "optional parameters in strict tools",
+  unions: "union parameters in strict tools",
+};
+
+export interface Spender {
+  index: number;
+  name: string;
+  spending: Spending;
+}
+
+/** Each budget that the set overspends is reported once, at the tool that takes it past the limit. */
+export function checkBudgets(spenders: readonly Spender[], budgets: Budgets, label: string): Problem[] {
+  return (Object.keys(BUDGET_NAMES) as (keyof Budgets)[]).flatMap((budget): Problem[] => {
+    let total = 0;
+    let first: Spender | undefined;
+    for (const spender of spenders) {
+      total += spender.spending[budget];
+      if (total > budgets[budget]) first ??= spender;
+    }
+    if (first === undefined) return [];
+    const largest = spenders
+      .filter(({ spending }) => spending[budget] > 1)
+      .sort((a, b) => b.spending[budget] - a.spending[budget])
+      .slice(0, 3)
+      .map(({ name, spending }) => `${name} (${spending[budget]})`);
+    const message = `there are ${total} ${BUDGET_NAMES[budget]}, and ${label} takes at most ${budgets[budget]} in one request`;
+    const most = largest.length === 0 ? "" : `; the most are in ${largest.join(", ")}`;
+    const hint = `turn strict mode off for some tools (\`@strict false\`)${most}`;
+    return [{ rule: "strict-budget", index: first.index, pointer: "", message, hint }];
+  });
+}

@@ -1,0 +1,118 @@
+import { type Json, setOwn } from "../../schema/json.js";
+import { appendPointer } from "../../schema/pointer.js";
+import type { Schema } from "../../schema/schema.js";
+import { mapChildren } from "../../schema/walk.js";
+import { isConstraint, partition } from "../keywords.js";
+import { isPrivate } from "../private-keys.js";
+import type { Objection } from "../target.js";
+import { extendDescription, inWords } from "../words.js";
+import { type StrictDialect, verdictOn } from "./dialect.js";
+import {
+  defaultOf,
+  EXAMPLES,
+  notesOf,
+  OPTIONAL,
+  ORIGIN,
+  originOf,
+  type Spelling,
+  spellingOf,
+  TUPLE_REST,
+} from "./marks.js";
+import { spellValue } from "./spell-value.js";
+
+interface Context {
+  root: Schema;
+  dialect: StrictDialect;
+  dropped: Objection[];
+}
+
+const MEANINGS: Record<Spelling, string> = {
+  entries: "A map, as a list of entries with distinct keys.",
+  extras: "Any other properties, as a list of entries with distinct keys.",
+  tuple: "A tuple, with its positions as keys.",
+  json: "Any value, as JSON text: a string needs its quotes.",
+  // The place that holds a wrapper explains it.
+  wrapper: "",
+};
+
+function meaningOf(node: Schema): string[] {
+  const spelling = spellingOf(node);
+  if (spelling === undefined) return [];
+  const hasRest = spelling === "tuple" && node.properties?.[TUPLE_REST] !== undefined;
+  return [MEANINGS[spelling], hasRest ? `Further items go in ${TUPLE_REST}.` : ""];
+}
+
+function meaningOfNull(node: Schema, fallback: Json | undefined): string {
+  const use = fallback === undefined ? "Use null to omit" : `Use null for the default, ${JSON.stringify(fallback)}`;
+  const [first = {}] = node.anyOf ?? [];
+  const isWrapped = spellingOf(first) === "wrapper" && first.required?.[0] === "value";
+  return isWrapped ? `${use}, or {"value": ...} to set it, even to null.` : `${use}.`;
+}
+
+/** Puts the default and the examples in the node's spelling, and gives the sentences for those that cannot stay keywords. */
+function placeValues(node: Schema, published: Schema, { root, dialect }: Context): string[] {
+  const respell = (value: Json): Json | undefined => spellValue(value, node, root);
+  const examples = [(node[EXAMPLES] ?? []) as Json[]].flat().map((example) => respell(example) ?? example);
+  const sentences = [inWords("examples", examples) ?? ""];
+
+  const written = defaultOf(node);
+  const spelled = written === undefined ? undefined : respell(written);
+  if (node[OPTIONAL]) return [...sentences, meaningOfNull(node, spelled ?? written)];
+  if (spelled !== undefined && verdictOn(dialect, "default", spelled) === "accepted") published.default = spelled;
+  else if (written !== undefined) sentences.push(inWords("default", spelled ?? written) ?? "");
+  return sentences;
+}
+
+/** Splits a node's keywords into those that the dialect takes and sentences for the others. */
+function sortKeywords(node: Schema, { dialect, dropped }: Context): [Schema, string[]] {
+  const kept: Schema = {};
+  const sentences: string[] = [];
+  for (const [keyword, value] of Object.entries(node)) {
+    if (isPrivate(keyword) || value === undefined) continue;
+    const besideRef = node.$ref !== undefined && keyword !== "$ref" && isConstraint(keyword);
+    const accepted = !besideRef && verdictOn(dialect, keyword, value) === "accepted";
+    const sentence = accepted ? "" : inWords(keyword, value);
+    if (accepted) setOwn(kept, keyword, value);
+    else if (sentence !== undefined) sentences.push(sentence);
+    else {
+      const pointer = appendPointer(originOf(node) ?? "/input", keyword);
+      const message = `${dialect.label}'s strict mode has no place for ${JSON.stringify(keyword)}, so it is left out`;
+      dropped.push({ rule: "dropped-on-convert", pointer, message });
+    }
+  }
+  if (kept.required?.length === 0 && !dialect.requiresEveryProperty) delete kept.required;
+  return [kept, sentences];
+}
+
+function isRefHolder(node: Schema): boolean {
+  return node.anyOf?.length === 1 && Object.keys(node).every((keyword) => keyword === "anyOf" || isPrivate(keyword));
+}
+
+/** What is said of the only value of a nullable belongs with the rest of the description. */
+function takeMemberDescription({ anyOf = [] }: Schema): string {
+  const [member, last] = anyOf;
+  if (member === undefined || anyOf.length !== 2 || last?.type !== "null") return "";
+  const { description = "", ...rest } = member;
+  anyOf[0] = isRefHolder(rest) ? (rest.anyOf?.[0] ?? rest) : rest;
+  return description;
+}
+
+function publish(node: Schema, context: Context): Schema {
+  const [kept, constraints] = sortKeywords(node, context);
+  const published = mapChildren(kept, (child) => publish(child, context));
+  const sentences = [...meaningOf(node), ...notesOf(node), ...constraints, ...placeValues(node, published, context)];
+  const own = extendDescription(published.description, [takeMemberDescription(published)]);
+  const description = extendDescription(own, sentences);
+  if (description !== undefined) published.description = description;
+
+  const [reference, siblings] = partition(published, (keyword) => keyword === "$ref");
+  const needsHolder =
+    reference.$ref !== undefined && Object.keys(siblings).length > 0 && !context.dialect.allowsRefSiblings;
+  return { ...(needsHolder ? { anyOf: [reference], ...siblings } : published), [ORIGIN]: originOf(node) };
+}
+
+/** A strict spelling as the model sees it, but for the origins: what the dialect refuses is moved into descriptions. */
+export function publishSchema(root: Schema, dialect: StrictDialect): { schema: Schema; dropped: Objection[] } {
+  const context: Context = { root, dialect, dropped: [] };
+  return { schema: publish(root, context), dropped: context.dropped };
+}

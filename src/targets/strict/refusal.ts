@@ -1,0 +1,23 @@
+/** A schema has no strict spelling. The message completes "this schema has no strict spelling: ...". */
+export class Refusal extends Error {
+  readonly pointer: string;
+  readonly fix: string;
+
+  constructor(pointer: string, reason: string, fix: string) {
+    super(reason);
+    this.pointer = pointer;
+    this.fix = fix;
+  }
+}
+
+/** No value fits a schema. In a union, that only removes the alternative. */
+export class Unsatisfiable extends Refusal {
+  constructor(pointer: string, reason: string) {
+    super(pointer, `no value fits it, because ${reason}`, "remove the contradiction");
+  }
+}
+
+/** Ends a hint with the way out that every strict-mode error has. */
+export function orLoose(fix: string): string {
+  return `${fix}, or turn strict mode off for this tool (\`@strict false\`)`;
+}

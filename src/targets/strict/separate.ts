@@ -1,0 +1,59 @@
+import type { Schema } from "../../schema/schema.js";
+import { mapChildren, walkSchema } from "../../schema/walk.js";
+import { alternativesOf, EXCLUSIVE, freeName, NOTES, notesOf, OPTIONAL, spellingOf, wrapper } from "./marks.js";
+import { Overlaps } from "./overlap.js";
+
+const LABEL_NOTE = "The one key only names this alternative.";
+const EXCLUSIVE_NOTE = "Must fit exactly one alternative.";
+
+function labelFor(member: Schema, root: Schema): string {
+  const [first = {}] = alternativesOf(member, root);
+  const spelling = spellingOf(first);
+  if (spelling === "entries") return "as_map";
+  return `as_${spelling === "tuple" || spelling === "json" ? spelling : first.type}`;
+}
+
+/** The members to label so that no two unlabelled ones are ambiguous. One that is respelled anyway is preferred. */
+function chooseLabelled(members: readonly Schema[], overlaps: Overlaps): Set<number> {
+  const labelled = new Set<number>();
+  for (const [later, member] of members.entries()) {
+    for (const [earlier, other] of members.slice(0, later).entries()) {
+      if (labelled.has(later) || labelled.has(earlier) || !overlaps.ambiguous(other, member)) continue;
+      labelled.add(spellingOf(other) !== undefined && spellingOf(member) === undefined ? earlier : later);
+    }
+  }
+  return labelled;
+}
+
+/**
+ * Spelling can make the members of a union look alike: an empty record and an empty array are both `[]`. Such a member
+ * is put in an object with one key. No other object in the schema has that key, so labels cause no new ambiguity.
+ */
+export function separateUnions(root: Schema): Schema {
+  const keys = new Set<string>();
+  let hasUnions = false;
+  walkSchema(root, "", ({ schema }) => {
+    for (const key of Object.keys(schema.properties ?? {})) keys.add(key);
+    hasUnions ||= schema.anyOf !== undefined && (schema.anyOf.length > 2 || schema[OPTIONAL] !== true);
+  });
+  if (!hasUnions) return root;
+
+  const overlaps = new Overlaps(root);
+  const separate = (node: Schema): Schema => {
+    const copy = mapChildren(node, separate);
+    const members = node.anyOf;
+    if (members === undefined) return copy;
+    const labelled = chooseLabelled(members, overlaps);
+    const used = new Set<string>();
+    copy.anyOf = copy.anyOf?.map((member, at) => {
+      if (!labelled.has(at)) return member;
+      const label = freeName(labelFor(member, root), (name) => keys.has(name) || used.has(name));
+      used.add(label);
+      return { ...wrapper(label, member), [NOTES]: [LABEL_NOTE] };
+    });
+    if (node[EXCLUSIVE] && members.some((a, at) => members.slice(0, at).some((b) => overlaps.overlap(a, b))))
+      copy[NOTES] = [...notesOf(node), EXCLUSIVE_NOTE];
+    return copy;
+  };
+  return separate(root);
+}

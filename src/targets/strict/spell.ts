@@ -1,0 +1,151 @@
+import { getOwn, isObject, setOwn } from "../../schema/json.js";
+import type { Schema } from "../../schema/schema.js";
+import { isConstraint, literalsOf, partition } from "../keywords.js";
+import { allInWords } from "../words.js";
+import type { StrictDialect } from "./dialect.js";
+import {
+  acceptsNull,
+  alternativesOf,
+  closedObject,
+  DEFAULT,
+  EXAMPLES,
+  EXCLUSIVE,
+  freeName,
+  NOTES,
+  OPTIONAL,
+  ORIGIN,
+  originOf,
+  SPELLING,
+  type Spelling,
+  TUPLE_REST,
+  wrapper,
+} from "./marks.js";
+
+interface Context {
+  /** The normalised schema. */
+  root: Schema;
+  dialect: StrictDialect;
+}
+
+const EXTRAS_KEY = "other_properties";
+const OBJECT_SHAPE = ["type", "properties", "required", "additionalProperties", "patternProperties"];
+
+function travelsAsText(node: Schema): boolean {
+  if (node.type === undefined) return true;
+  return (node.type === "object" || node.type === "array") && literalsOf(node) !== undefined;
+}
+
+function hasOpenKeys(node: Schema): boolean {
+  return isObject(node.additionalProperties) || Object.keys(node.patternProperties ?? {}).length > 0;
+}
+
+function changesShape(node: Schema): boolean {
+  return travelsAsText(node) || node.prefixItems !== undefined || hasOpenKeys(node);
+}
+
+/**
+ * `shape` in the place of `node`, with its annotations. Constraints that the shape has not `absorbed` would mean
+ * something else on it, so they go into words; the canonical schema enforces them once the value is turned back.
+ */
+function standIn(node: Schema, shape: Schema, absorbed: readonly string[]): Schema {
+  const [, left] = partition(node, (keyword) => absorbed.includes(keyword) || keyword === "x-toolgen-native");
+  const [constraints, annotations] = partition(left, isConstraint);
+  return { ...shape, ...annotations, [NOTES]: allInWords(constraints) };
+}
+
+function spellOptional(node: Schema, context: Context): Schema {
+  const spelled = spell(node, context);
+  if (!context.dialect.requiresEveryProperty) return spelled;
+  const nullable = acceptsNull(node, context.root);
+  // Leaving it out gives null too, so there is nothing to tell apart.
+  if (nullable && node.default === null) return spelled;
+
+  const ofValue = [SPELLING, NOTES, EXCLUSIVE, "x-toolgen-native"];
+  const [own, annotations] = partition(spelled, (keyword) => isConstraint(keyword) || ofValue.includes(keyword));
+  const value: Schema = { ...own, [ORIGIN]: originOf(node) };
+  const members = nullable ? [wrapper("value", value)] : (value.anyOf ?? [value]);
+  const exclusive = !nullable && value[EXCLUSIVE];
+  return { anyOf: [...members, { type: "null" }], ...annotations, [OPTIONAL]: true, [EXCLUSIVE]: exclusive };
+}
+
+function spellMembers(members: [string, Schema][], isRequired: (key: string) => boolean, context: Context): Schema {
+  const properties = Object.fromEntries(
+    members.map(([key, member]) => [key, isRequired(key) ? spell(member, context) : spellOptional(member, context)]),
+  );
+  const object = closedObject(properties);
+  return context.dialect.requiresEveryProperty ? object : { ...object, required: object.required?.filter(isRequired) };
+}
+
+function addRequired(object: Schema, key: string, member: Schema): void {
+  setOwn(object.properties ?? {}, key, member);
+  object.required?.push(key);
+}
+
+function spellEntries(node: Schema, spelling: Spelling, context: Context): Schema {
+  const entry = (key: Schema, value: Schema): Schema => closedObject({ key, value: spell(value, context) });
+  const entries = Object.entries(node.patternProperties ?? {}).map(([pattern, value]) =>
+    entry({ type: "string", pattern }, value),
+  );
+  if (isObject(node.additionalProperties)) entries.push(entry({ type: "string" }, node.additionalProperties));
+  const items = entries.length === 1 ? entries[0] : { anyOf: entries };
+  return { type: "array", items, [SPELLING]: spelling, [ORIGIN]: originOf(node) };
+}
+
+function spellObject(node: Schema, context: Context): Schema {
+  const members = Object.entries(node.properties ?? {});
+  if (hasOpenKeys(node) && members.length === 0 && originOf(node) !== originOf(context.root)) {
+    const list = {
+      ...spellEntries(node, "entries", context),
+      minItems: node.minProperties,
+      maxItems: node.maxProperties,
+    };
+    return standIn(node, list as Schema, [...OBJECT_SHAPE, "minProperties", "maxProperties"]);
+  }
+  const required = new Set(node.required);
+  const object = spellMembers(members, (key) => required.has(key), context);
+  if (hasOpenKeys(node)) {
+    const key = freeName(EXTRAS_KEY, (name) => getOwn(node.properties, name) !== undefined);
+    addRequired(object, key, spellEntries(node, "extras", context));
+  }
+  return standIn(node, object, OBJECT_SHAPE);
+}
+
+function spellTuple(node: Schema, positions: readonly Schema[], context: Context): Schema {
+  const { minItems = 0, maxItems = Infinity } = node;
+  const members = positions.slice(0, maxItems).map((position, at): [string, Schema] => [String(at), position]);
+  const object = spellMembers(members, (key) => Number(key) < minItems, context);
+  if (maxItems > positions.length) {
+    addRequired(object, TUPLE_REST, {
+      type: "array",
+      items: spell(node.items ?? {}, context),
+      minItems: minItems > positions.length ? minItems - positions.length : undefined,
+      maxItems: maxItems < Infinity ? maxItems - positions.length : undefined,
+    });
+  }
+  return standIn(node, { ...object, [SPELLING]: "tuple" }, ["type", "prefixItems", "items", "minItems", "maxItems"]);
+}
+
+function spellShape(node: Schema, context: Context): Schema {
+  if (node.$ref !== undefined)
+    return alternativesOf(node, context.root).some(changesShape) ? standIn(node, { $ref: node.$ref }, ["$ref"]) : node;
+  if (node.anyOf !== undefined) return { ...node, anyOf: node.anyOf.map((member) => spell(member, context)) };
+  if (travelsAsText(node)) return standIn(node, { type: "string", [SPELLING]: "json" }, [...OBJECT_SHAPE, "items"]);
+  if (node.type === "object") return spellObject(node, context);
+  if (node.prefixItems !== undefined) return spellTuple(node, node.prefixItems, context);
+  return node.items === undefined ? node : { ...node, items: spell(node.items, context) };
+}
+
+function spell(node: Schema, context: Context): Schema {
+  const { default: value, examples, ...shape } = spellShape(node, context);
+  return partition({ ...shape, [DEFAULT]: value, [EXAMPLES]: examples }, () => true)[0];
+}
+
+/** A normalised schema in a dialect's shapes, with every constraint in place and marks that lead back. */
+export function spellSchema(root: Schema, dialect: StrictDialect): Schema {
+  const context = { root, dialect };
+  const { $defs, ...own } = root;
+  const spelled = spell(own, context);
+  if ($defs === undefined) return spelled;
+  const definitions = Object.entries($defs).map(([name, node]) => [name, spell(node, context)]);
+  return { ...spelled, $defs: Object.fromEntries(definitions) };
+}

@@ -1,0 +1,65 @@
+import type { Json } from "../../schema/json.js";
+import type { Schema } from "../../schema/schema.js";
+import { mapChildren } from "../../schema/walk.js";
+import { withoutPrivateKeys } from "../private-keys.js";
+import type { Objection } from "../target.js";
+import { isAlreadyStrict } from "./as-written.js";
+import type { StrictDialect } from "./dialect.js";
+import { checkLimits } from "./limits.js";
+import { normalise } from "./normalise.js";
+import { publishSchema } from "./publish.js";
+import { orLoose, Refusal } from "./refusal.js";
+import { separateUnions } from "./separate.js";
+import { spellSchema } from "./spell.js";
+import { spellValue } from "./spell-value.js";
+
+export interface StrictForm {
+  /** What the model is shown. */
+  schema: Schema;
+  objections: Objection[];
+  /** Arguments as the model would write them. */
+  spell(value: Json): Json | undefined;
+}
+
+/** OpenAI's SDK rewrites `required` into the order of the properties. */
+function orderRequired(node: Schema): Schema {
+  const copy = mapChildren(node, orderRequired);
+  return copy.properties === undefined ? copy : { ...copy, required: Object.keys(copy.properties) };
+}
+
+function respell(input: Schema, dialect: StrictDialect): Schema {
+  return separateUnions(spellSchema(normalise(input), dialect));
+}
+
+function orObjection<T>(make: () => T): T | { refusal: Objection } {
+  try {
+    return make();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const message = `this schema has no strict spelling: ${error.message}`;
+    return { refusal: { rule: "strict-unsupported-shape", pointer: error.pointer, message, hint: orLoose(error.fix) } };
+  }
+}
+
+/** The schema that calls are checked against: the model's spelling, with every constraint and the marks. */
+export function toSpelling(input: Schema, dialect: StrictDialect): Schema | undefined {
+  if (isAlreadyStrict(input, dialect)) return input;
+  const result = orObjection(() => ({ spelled: respell(input, dialect) }));
+  return "refusal" in result ? undefined : result.spelled;
+}
+
+export function toStrictForm(input: Schema, dialect: StrictDialect): StrictForm | { refusal: Objection } {
+  if (isAlreadyStrict(input, dialect)) {
+    const schema = dialect.requiresEveryProperty ? orderRequired(input) : input;
+    return { schema, objections: checkLimits(schema, dialect), spell: (value) => value };
+  }
+  return orObjection((): StrictForm => {
+    const spelled = respell(input, dialect);
+    const { schema, dropped } = publishSchema(spelled, dialect);
+    return {
+      schema: withoutPrivateKeys(schema),
+      objections: [...dropped, ...checkLimits(schema, dialect)],
+      spell: (value) => spellValue(value, spelled, spelled),
+    };
+  });
+}

@@ -1,0 +1,63 @@
+import { getOwn } from "../schema/json.js";
+import type { Schema } from "../schema/schema.js";
+import { isConstraint } from "./keywords.js";
+import { withoutPrivateKeys } from "./private-keys.js";
+
+type Wording = (value: unknown) => string;
+
+const json = (value: unknown): string => JSON.stringify(value);
+const list = (values: unknown): string => [values].flat().map(json).join(", ");
+const plain = (value: unknown): string => (typeof value === "string" ? value : json(value));
+
+function counted(bound: "least" | "most", one: string, many: string): Wording {
+  return (count) => (bound === "least" && count === 0 ? "" : `At ${bound} ${json(count)} ${count === 1 ? one : many}.`);
+}
+
+const WORDINGS: Record<string, Wording> = {
+  minimum: (limit) => `At least ${json(limit)}.`,
+  maximum: (limit) => `At most ${json(limit)}.`,
+  exclusiveMinimum: (limit) => `More than ${json(limit)}.`,
+  exclusiveMaximum: (limit) => `Less than ${json(limit)}.`,
+  multipleOf: (step) => `A multiple of ${json(step)}.`,
+  minLength: counted("least", "character", "characters"),
+  maxLength: counted("most", "character", "characters"),
+  minItems: counted("least", "item", "items"),
+  maxItems: counted("most", "item", "items"),
+  minProperties: counted("least", "key", "keys"),
+  maxProperties: counted("most", "key", "keys"),
+  uniqueItems: (unique) => (unique ? "No duplicates." : ""),
+  pattern: (pattern) => `Must match /${plain(pattern)}/.`,
+  format: (format) => `Format: ${plain(format)}.`,
+  contentEncoding: (encoding) => `Encoded as ${plain(encoding)}.`,
+  contentMediaType: (type) => `Media type: ${plain(type)}.`,
+  const: (value) => `Always ${json(value)}.`,
+  enum: (values) => `One of ${list(values)}.`,
+  default: (value) => `Default: ${json(value)}.`,
+  example: (value) => `Example: ${json(value)}.`,
+  examples: (values) => (list(values) === "" ? "" : `For example: ${list(values)}.`),
+  deprecated: (deprecated) => (deprecated ? "Deprecated." : ""),
+};
+
+/** A keyword as a sentence: empty if it says nothing, undefined if it is nothing that a model could act on. */
+export function inWords(keyword: string, value: unknown): string | undefined {
+  const wording = getOwn(WORDINGS, keyword);
+  if (wording !== undefined) return wording(value);
+  return isConstraint(keyword) ? `Schema rule: ${json(withoutPrivateKeys({ [keyword]: value }))}.` : undefined;
+}
+
+export function allInWords(keywords: Schema): string[] {
+  return Object.entries(keywords).map(([keyword, value]) => inWords(keyword, value) ?? "");
+}
+
+/** The description followed by the sentences. After a list or a paragraph, they start a line of their own. */
+export function extendDescription(description: unknown, sentences: readonly string[]): string | undefined {
+  const own = typeof description === "string" ? description : undefined;
+  const added = sentences.filter((sentence) => sentence !== "").join(" ");
+  if (added === "") return own;
+  const text = own?.trimEnd() ?? "";
+  if (text === "") return added;
+  // A full stop straight after a URL, a path or a sample value would read as part of it.
+  const endsInWord = /(^|\s)\p{L}+$/u.test(text.slice(-64));
+  if (text.includes("\n") || !(endsInWord || /[.!?。！？]$/.test(text))) return `${text}\n${added}`;
+  return `${text}${endsInWord ? "." : ""} ${added}`;
+}
