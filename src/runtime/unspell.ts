@@ -5,7 +5,7 @@ import { shapeOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { unionOf } from "../schema/union.js";
 import { isJsonText } from "../targets/json-text.js";
-import { OPTIONAL, spellingOf, TUPLE_REST } from "../targets/strict/marks.js";
+import { OMITTABLE, spellingOf, TUPLE_REST } from "../targets/strict/marks.js";
 import { parseArguments } from "./json-text.js";
 import { type Limits, Refusal } from "./limits.js";
 
@@ -91,7 +91,7 @@ class Unspeller {
     const object: Record<string, unknown> = {};
     for (const [key, member] of Object.entries(sent)) {
       const property = getOwn(properties, key);
-      if (member === null && property?.[OPTIONAL]) continue;
+      if (member === null && property?.[OMITTABLE]) continue;
       const value = this.read(member, property, { parent, key });
       if (property && spellingOf(property) === "extras")
         this.#addEntries(object, value as Entry[], properties, { parent, key });

@@ -13,7 +13,7 @@ export type Spelling = "entries" | "extras" | "tuple" | "json" | "wrapper";
 
 export const SPELLING = "x-toolgen-spelling";
 /** On a property whose last alternative, null, means that it was left out. */
-export const OPTIONAL = "x-toolgen-optional";
+export const OMITTABLE = "x-toolgen-optional";
 /** The pointer of the node in the definition that this one came from. */
 export const ORIGIN = "x-toolgen-origin";
 /** Sentences for the description. */

@@ -1,7 +1,7 @@
 import { getOwn } from "../../schema/json.js";
 import type { Schema } from "../../schema/schema.js";
 import { literalsOf } from "../keywords.js";
-import { acceptsNull, alternativesOf, OPTIONAL, spellingOf } from "./marks.js";
+import { acceptsNull, alternativesOf, OMITTABLE, spellingOf } from "./marks.js";
 
 type Pairs<T> = Map<Schema, Map<Schema, T>>;
 
@@ -55,7 +55,7 @@ export class Overlaps {
   }
 
   #nullDiffers(a: Schema, b: Schema): boolean {
-    return a[OPTIONAL] !== b[OPTIONAL] && acceptsNull(a, this.#root) && acceptsNull(b, this.#root);
+    return a[OMITTABLE] !== b[OMITTABLE] && acceptsNull(a, this.#root) && acceptsNull(b, this.#root);
   }
 
   #anyPair(a: Schema, b: Schema, test: (a: Schema, b: Schema) => boolean): boolean {

@@ -11,7 +11,7 @@ import {
   defaultOf,
   EXAMPLES,
   notesOf,
-  OPTIONAL,
+  OMITTABLE,
   ORIGIN,
   originOf,
   type Spelling,
@@ -57,7 +57,7 @@ function placeValues(node: Schema, published: Schema, { root, dialect }: Context
 
   const written = defaultOf(node);
   const spelled = written === undefined ? undefined : respell(written);
-  if (node[OPTIONAL]) return [...sentences, meaningOfNull(node, spelled ?? written)];
+  if (node[OMITTABLE]) return [...sentences, meaningOfNull(node, spelled ?? written)];
   if (spelled !== undefined && verdictOn(dialect, "default", spelled) === "accepted") published.default = spelled;
   else if (written !== undefined) sentences.push(inWords("default", spelled ?? written) ?? "");
   return sentences;

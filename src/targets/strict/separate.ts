@@ -1,6 +1,6 @@
 import type { Schema } from "../../schema/schema.js";
 import { mapChildren, walkSchema } from "../../schema/walk.js";
-import { alternativesOf, EXCLUSIVE, freeName, NOTES, notesOf, OPTIONAL, spellingOf, wrapper } from "./marks.js";
+import { alternativesOf, EXCLUSIVE, freeName, NOTES, notesOf, OMITTABLE, spellingOf, wrapper } from "./marks.js";
 import { Overlaps } from "./overlap.js";
 
 const LABEL_NOTE = "The one key only names this alternative.";
@@ -34,7 +34,7 @@ export function separateUnions(root: Schema): Schema {
   let hasUnions = false;
   walkSchema(root, "", ({ schema }) => {
     for (const key of Object.keys(schema.properties ?? {})) keys.add(key);
-    hasUnions ||= schema.anyOf !== undefined && (schema.anyOf.length > 2 || schema[OPTIONAL] !== true);
+    hasUnions ||= schema.anyOf !== undefined && (schema.anyOf.length > 2 || schema[OMITTABLE] !== true);
   });
   if (!hasUnions) return root;
 

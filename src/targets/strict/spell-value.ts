@@ -2,7 +2,7 @@ import { findIssues } from "../../schema/check-value.js";
 import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../../schema/json.js";
 import { resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
-import { defaultOf, OPTIONAL, spellingOf, TUPLE_REST } from "./marks.js";
+import { defaultOf, OMITTABLE, spellingOf, TUPLE_REST } from "./marks.js";
 
 type Spelled = Json | undefined;
 
@@ -27,7 +27,7 @@ class ValueSpeller {
   #spell(value: Json, node: Schema): Spelled {
     const target = resolveRef(this.#root, node.$ref);
     if (target !== undefined) return this.fitting(value, target);
-    if (node.anyOf !== undefined) return this.#union(value, node[OPTIONAL] ? node.anyOf.slice(0, -1) : node.anyOf);
+    if (node.anyOf !== undefined) return this.#union(value, node[OMITTABLE] ? node.anyOf.slice(0, -1) : node.anyOf);
     switch (spellingOf(node)) {
       case "json":
         return JSON.stringify(value);
@@ -80,7 +80,7 @@ class ValueSpeller {
     for (const [key, property] of Object.entries(properties)) {
       const value = isListed(key) ? getOwn(object, key) : Object.fromEntries(others);
       if (value === undefined) {
-        if (property[OPTIONAL] || defaultOf(property) === null) setOwn(result, key, null);
+        if (property[OMITTABLE] || defaultOf(property) === null) setOwn(result, key, null);
         continue;
       }
       const spelled = this.#spell(value, property);

@@ -12,7 +12,7 @@ import {
   EXCLUSIVE,
   freeName,
   NOTES,
-  OPTIONAL,
+  OMITTABLE,
   ORIGIN,
   originOf,
   SPELLING,
@@ -65,7 +65,7 @@ function spellOptional(node: Schema, context: Context): Schema {
   const value: Schema = { ...own, [ORIGIN]: originOf(node) };
   const members = nullable ? [wrapper("value", value)] : (value.anyOf ?? [value]);
   const exclusive = !nullable && value[EXCLUSIVE];
-  return { anyOf: [...members, { type: "null" }], ...annotations, [OPTIONAL]: true, [EXCLUSIVE]: exclusive };
+  return { anyOf: [...members, { type: "null" }], ...annotations, [OMITTABLE]: true, [EXCLUSIVE]: exclusive };
 }
 
 function spellMembers(members: [string, Schema][], isRequired: (key: string) => boolean, context: Context): Schema {
