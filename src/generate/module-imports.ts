@@ -1,0 +1,80 @@
+import path from "node:path";
+import type { ReadResult } from "../read/options.js";
+import { compareText } from "../schema/json.js";
+import type { Handler } from "../schema/tool.js";
+import { isIdentifier, quote } from "./module-literal.js";
+
+/** Words that cannot name an import, and the names that the generated module declares or relies on. */
+const TAKEN = `
+  arguments await break case catch class const continue debugger default delete do else enum eval export extends false
+  finally for function if implements import in instanceof interface let new null package private protected public return
+  static super switch this throw true try typeof undefined var void while with yield
+  exports module require Object Promise
+  createToolset DataOf InstancesFor ResultOf Toolset ToolsetData ToolsetOptions
+  createTools data handlers Given ToolData ToolInstances ToolName ToolResults Tools
+`
+  .trim()
+  .split(/\s+/);
+
+function specifier(file: string, from: string, extension: ReadResult["importExtension"]): string {
+  const relative = path.relative(path.dirname(from), file).split(path.sep).join("/");
+  const written = relative.replace(/\.([cm]?)([jt])sx?$/, (whole, flavour: string, language: string) => {
+    if (extension === "ts") return whole;
+    // Without its extension, an .mts or .cts file is not found.
+    if (extension === "none" && flavour === "") return "";
+    return language === "j" ? whole : `.${flavour}js`;
+  });
+  return written.startsWith("../") ? written : `./${written}`;
+}
+
+function nameForDefault({ file, method, exportPath }: Handler): string {
+  if (exportPath.length === 1 && method && isIdentifier(method.className) && method.className !== "default") {
+    return method.className;
+  }
+  const words = path
+    .parse(file)
+    .name.split(/[^A-Za-z0-9]+/)
+    .filter(Boolean);
+  return words.map((word, index) => (index === 0 ? word : word.charAt(0).toUpperCase() + word.slice(1))).join("");
+}
+
+/** Gives each imported export a local name of its own. */
+export class Imports {
+  private readonly files = new Map<string, Map<string, string>>();
+  /** For each name in use, the next number to try after it. */
+  private readonly used = new Map(TAKEN.map((name) => [name, 2]));
+
+  localName(handler: Handler): string {
+    const [exported = "default"] = handler.exportPath;
+    const locals = this.files.get(handler.file) ?? new Map<string, string>();
+    this.files.set(handler.file, locals);
+    const local = locals.get(exported) ?? this.claim(exported === "default" ? nameForDefault(handler) : exported);
+    locals.set(exported, local);
+    return local;
+  }
+
+  private claim(wish: string): string {
+    const base = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(wish) ? wish : "imported";
+    let [name, number] = [base, this.used.get(base) ?? 2];
+    while (this.used.has(name)) name = `${base}${number++}`;
+    this.used.set(name, 2).set(base, number);
+    return name;
+  }
+
+  statements(from: string, extension: ReadResult["importExtension"]): string[] {
+    const sources = [...this.files].map(([file, locals]) => ({ source: specifier(file, from, extension), locals }));
+    return sources
+      .sort((a, b) => compareText(a.source, b.source))
+      .map(({ source, locals }) => {
+        const named = [...locals]
+          .filter(([exported]) => exported !== "default")
+          .sort(([a], [b]) => compareText(a, b))
+          .map(([exported, local]) =>
+            exported === local ? local : `${isIdentifier(exported) ? exported : quote(exported)} as ${local}`,
+          );
+        const list = named.join(", ").length > 80 ? `{\n  ${named.join(",\n  ")},\n}` : `{ ${named.join(", ")} }`;
+        const clauses = [locals.get("default"), named.length > 0 && list].filter(Boolean);
+        return `import ${clauses.join(", ")} from ${quote(source)};`;
+      });
+  }
+}

@@ -1,0 +1,65 @@
+import { Checker } from "../schema/check-value.js";
+import type { Issue } from "../schema/issue.js";
+import type { Schema } from "../schema/schema.js";
+import type { Definition } from "../schema/tool.js";
+import { invalidArguments, issueOf } from "./failure.js";
+import { parseArguments } from "./json-text.js";
+import type { Limits } from "./limits.js";
+import { repair } from "./repair.js";
+import { revive } from "./revive.js";
+import { snapshot } from "./snapshot.js";
+import type { CallResult, Repair } from "./types.js";
+import { unspell } from "./unspell.js";
+import { validatorFor } from "./validator.js";
+
+export interface Decoding {
+  /** The strict spelling that the model was shown, if it was shown one. */
+  spelled: Schema | undefined;
+  repair: boolean;
+  limits: Limits;
+}
+
+interface Reading {
+  value: unknown;
+  repairs: Repair[];
+  issues: Issue[];
+}
+
+/** Reads arguments against the schema that the model was shown, which is the checker's root. */
+function read(args: unknown, checker: Checker, { repair: mayRepair, limits }: Decoding): Reading {
+  const schema = checker.root;
+  const sent = typeof args !== "string" ? args : /\S/.test(args) ? parseArguments(args, limits) : undefined;
+  const isAbsent = sent === undefined || sent === null;
+  const repairs: Repair[] = isAbsent && mayRepair ? [{ path: "", message: "read missing arguments as {}" }] : [];
+  const value = isAbsent ? (mayRepair ? {} : sent) : snapshot(sent, limits);
+  if (validatorFor(schema)(value, checker)) return { value, repairs, issues: [] };
+  const mended = mayRepair ? repair(value, checker, limits) : undefined;
+  if (!mended?.repairs.length) return { value, repairs, issues: checker.issues(value, schema) };
+  // JSON text inside the arguments may have made them deeper.
+  const repaired = snapshot(mended.value, limits);
+  return { value: repaired, repairs: repairs.concat(mended.repairs), issues: checker.issues(repaired, schema) };
+}
+
+function fromStrictSpelling(reading: Reading, spelled: Schema, canonical: Checker, limits: Limits): Reading {
+  if (reading.issues.length > 0) return reading;
+  const plain = unspell(reading.value, spelled);
+  if (plain.issues.length > 0) return { ...reading, issues: plain.issues };
+  const value = snapshot(plain.value, limits);
+  return { ...reading, value, issues: canonical.issues(value, canonical.root) };
+}
+
+/** Takes arguments from how they were sent to how the handler declares them. It never throws. */
+export function decode(tool: Definition, args: unknown, decoding: Decoding): CallResult<Record<string, unknown>> {
+  try {
+    const { spelled, limits } = decoding;
+    const canonical = new Checker(tool.input);
+    const { value, repairs, issues } = spelled
+      ? fromStrictSpelling(read(args, new Checker(spelled), decoding), spelled, canonical, limits)
+      : read(args, canonical, decoding);
+    return issues.length > 0
+      ? invalidArguments(tool.name, issues)
+      : { ok: true, value: revive(value, canonical), repairs };
+  } catch (thrown) {
+    return invalidArguments(tool.name, [issueOf(thrown)]);
+  }
+}

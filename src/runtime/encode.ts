@@ -1,0 +1,117 @@
+import type { Checker } from "../schema/check-value.js";
+import type { Path } from "../schema/issue.js";
+import { isObject, type Json, type JsonObject, setOwn } from "../schema/json.js";
+import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
+import type { Schema } from "../schema/schema.js";
+import { type Branch, type Union, unionOf } from "../schema/union.js";
+import { jsonTypeOf } from "../schema/value-rules.js";
+import { Refusal } from "./limits.js";
+import { lower, nativeKindOf } from "./natives.js";
+
+const ANYTHING: Schema = {};
+
+/** A declared field may be a getter of the object's class, but is never what every object inherits. */
+function readField(object: Record<string, unknown>, key: string): unknown {
+  return key in Object.prototype && !Object.hasOwn(object, key) ? undefined : object[key];
+}
+
+/** Like `Union.candidates`, for an object that is not yet plain data. */
+function plausibleBranches(object: Record<string, unknown>, union: Union): Branch[] {
+  const { discriminator } = union;
+  const named = discriminator?.others.length === 0 && discriminator.branches.get(readField(object, discriminator.key));
+  const branches = named || union.ofType("object");
+  if (branches.length < 2) return branches;
+  return branches.filter(({ required }) => required.every((key) => readField(object, key) !== undefined));
+}
+
+class Encoder {
+  private readonly ancestors = new Set<unknown>();
+  private readonly attempts = new Map<Schema, Map<unknown, Json | undefined>>();
+  private readonly weights = new Map<object, number>();
+
+  constructor(private readonly checker: Checker) {}
+
+  /** Undefined for what JSON leaves out. */
+  encode(given: unknown, schema: Schema, path: Path): Json | undefined {
+    if (typeof given === "function" || typeof given === "symbol") return undefined;
+    if (typeof given !== "object" || given === null) return this.encodeAs(lower(given), schema, path);
+    if (this.ancestors.has(given)) throw new Refusal(path, "contains itself, which JSON cannot carry");
+    this.ancestors.add(given);
+    const lowered = lower(given);
+    let encoded = this.encodeAs(lowered, schema, path);
+    // The return type may describe the object's own fields rather than what its `toJSON` gives.
+    if (lowered !== given && !nativeKindOf(given) && !this.checker.fits(encoded, schema)) {
+      encoded = this.encodeAs(given, schema, path);
+    }
+    this.ancestors.delete(given);
+    return encoded;
+  }
+
+  private encodeAs(value: unknown, schema: Schema, path: Path): Json | undefined {
+    if (typeof value === "number" && !Number.isFinite(value)) {
+      throw new Refusal(path, `got ${value}, which JSON cannot carry`);
+    }
+    if (typeof value !== "object" || value === null) return value as Json | undefined;
+    const shape = shapeOf(schema, this.checker.root);
+    if (shape.anyOf) return this.encodeUnion(value, unionOf(shape.anyOf, this.checker.root), path);
+    return isObject(value) ? this.encodeObject(value, shape, path) : this.encodeArray(value as unknown[], shape, path);
+  }
+
+  /** Result objects are open, so several branches may fit. The one that keeps the most is taken. */
+  private encodeUnion(value: object, union: Union, path: Path): Json | undefined {
+    const branches = isObject(value) ? plausibleBranches(value, union) : union.ofType(jsonTypeOf(value));
+    if (branches.length < 2) return this.encodeAs(value, branches[0]?.schema ?? ANYTHING, path);
+    const encodings = branches.map(({ schema }) => ({ schema, encoded: this.attempt(value, schema, path) }));
+    const fitting = encodings.filter(({ encoded, schema }) => this.checker.tries(encoded, schema));
+    return (fitting.length > 0 ? fitting : encodings)
+      .map(({ encoded }) => encoded)
+      .reduce((best, encoded) => (this.weight(encoded) > this.weight(best) ? encoded : best));
+  }
+
+  private attempt(value: object, schema: Schema, path: Path): Json | undefined {
+    const known = this.attempts.get(schema) ?? new Map<unknown, Json | undefined>();
+    this.attempts.set(schema, known);
+    if (!known.has(value)) known.set(value, this.encodeAs(value, schema, path));
+    return known.get(value);
+  }
+
+  private weight(value: Json | undefined): number {
+    if (typeof value !== "object" || value === null) return 1;
+    const weight =
+      this.weights.get(value) ?? Object.values(value).reduce<number>((sum, item) => sum + this.weight(item), 1);
+    this.weights.set(value, weight);
+    return weight;
+  }
+
+  private encodeArray(items: unknown[], shape: Schema, parent: Path): Json[] {
+    let length = items.length;
+    // A tuple's optional elements may be there but undefined.
+    while (shape.maxItems !== undefined && length > (shape.minItems ?? 0) && items[length - 1] === undefined) length--;
+    const encoded: Json[] = [];
+    for (let key = 0; key < length; key++) {
+      encoded.push(this.encode(items[key], schemaForItem(shape, key) ?? ANYTHING, { parent, key }) ?? null);
+    }
+    return encoded;
+  }
+
+  private encodeObject(object: Record<string, unknown>, shape: Schema, parent: Path): JsonObject {
+    const encoded: JsonObject = {};
+    const add = (key: string, schema: Schema | undefined): void => {
+      const member = schema && this.encode(readField(object, key), schema, { parent, key });
+      if (member !== undefined) setOwn(encoded, key, member);
+    };
+    const properties = propertiesOf(shape);
+    for (const key of Object.keys(properties)) add(key, properties[key]);
+    const hasIndex = isObject(shape.additionalProperties) || shape.patternProperties !== undefined;
+    if (shape.properties && !hasIndex) return encoded;
+    for (const key of Object.keys(object)) {
+      if (!Object.hasOwn(properties, key)) add(key, hasIndex ? schemasForKey(shape, key)[0] : ANYTHING);
+    }
+    return encoded;
+  }
+}
+
+/** A handler's value as JSON, with only the fields that the checker's schema declares. It is not yet checked. */
+export function encode(value: unknown, checker: Checker): Json | undefined {
+  return new Encoder(checker).encode(value, checker.root, undefined);
+}

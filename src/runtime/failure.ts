@@ -1,0 +1,69 @@
+import { issueForGivingUp, TooMuchWork } from "../schema/check-value.js";
+import { type Issue, keyText, listText, shorten, valueText } from "../schema/issue.js";
+import { isObject } from "../schema/json.js";
+import { closest } from "../schema/suggest.js";
+import { isToolError } from "../tool-error.js";
+import { Refusal } from "./limits.js";
+import type { CallError, ErrorKind } from "./types.js";
+
+export type Failure = { ok: false; error: CallError };
+
+const LONGEST_MESSAGE = 4000;
+
+export function failure(kind: ErrorKind, message: string, issues: Issue[] = [], cause?: unknown): Failure {
+  const error: CallError = { kind, message, issues };
+  if (cause !== undefined) Object.defineProperty(error, "cause", { value: cause });
+  return { ok: false, error };
+}
+
+function issueLines(issues: readonly Issue[]): string {
+  let text = "";
+  for (const { path, message } of issues) {
+    if (text.length > LONGEST_MESSAGE) return `${text}\n- and more`;
+    text += `\n- ${path === "" ? message : `${path}: ${message}`}`;
+  }
+  return text;
+}
+
+/** The issue for whatever ended a walk early. A getter or `toJSON` of the user's can throw anything. */
+export function issueOf(thrown: unknown): Issue {
+  if (thrown instanceof Refusal) return thrown.issue;
+  if (thrown instanceof TooMuchWork || isStackOverflow(thrown)) return issueForGivingUp(thrown);
+  return { path: "", message: `could not be read: ${messageOf(thrown)}` };
+}
+
+const isStackOverflow = (thrown: unknown): boolean => thrown instanceof RangeError && /call stack/.test(thrown.message);
+
+function messageOf(thrown: unknown): string {
+  const message = isObject(thrown) ? thrown.message : thrown;
+  if (typeof message !== "string" && typeof message !== "number") return "";
+  // Some libraries put another error's stack into their message.
+  return shorten(String(message), LONGEST_MESSAGE).replace(
+    /\n[ \t]+at .*(?::\d+:\d+\)?|\((?:<anonymous>|index \d+)\))(?=\r?\n|$)/g,
+    "",
+  );
+}
+
+export function unknownTool(name: unknown, names: readonly string[]): Failure {
+  const near = typeof name === "string" ? closest(name, names) : undefined;
+  const advice = near === undefined ? `use ${listText(names.map(keyText)) || "none"}.` : `did you mean ${near}?`;
+  return failure("unknown-tool", `Unknown tool ${valueText(name)}; ${advice}`);
+}
+
+export function invalidArguments(name: string, issues: Issue[]): Failure {
+  return failure("invalid-arguments", `Invalid arguments for ${name}:${issueLines(issues)}`, issues);
+}
+
+/** Issues quote the result, so masking hides them too. */
+export function invalidResult(name: string, issues: Issue[], mask: boolean): Failure {
+  const lead = `The tool ${name} ran, but its result does not fit its return type`;
+  const detailed = `${lead}:${issueLines(issues)}`;
+  return mask
+    ? failure("invalid-result", `${lead}.`, [], new Error(detailed))
+    : failure("invalid-result", detailed, issues);
+}
+
+export function handlerError(name: string, thrown: unknown, mask: boolean): Failure {
+  const message = mask && !isToolError(thrown) ? "" : messageOf(thrown);
+  return failure("handler-error", message || `The tool ${name} failed.`, [], thrown);
+}

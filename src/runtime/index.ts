@@ -1,0 +1,21 @@
+export type { Issue } from "../schema/issue.js";
+export type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
+export type { ToolsetData } from "./data.js";
+export type { DataOf, Encoded, InstancesFor, ResultOf } from "./module-types.js";
+export { createToolset } from "./toolset.js";
+export type {
+  CallError,
+  CallOptions,
+  CallResult,
+  CheckOptions,
+  DefinitionOptions,
+  ErrorKind,
+  Middleware,
+  Presentation,
+  Progress,
+  Repair,
+  RespondOptions,
+  ToolCall,
+  Toolset,
+  ToolsetOptions,
+} from "./types.js";

@@ -1,0 +1,99 @@
+import type { ToolContext } from "../context.js";
+import { type Failure, failure } from "./failure.js";
+import type { CallOptions, CallResult } from "./types.js";
+
+/** A timer set for longer fires at once. */
+const LONGEST_TIMER = 2 ** 31 - 1;
+
+/** One call from start to end: its signal, time-out and progress. */
+export class Lifetime {
+  /** Set once the call is cancelled or has timed out. */
+  stopped: Failure | undefined;
+  private ended = false;
+  private lastProgress = Number.NEGATIVE_INFINITY;
+  private controller: AbortController | undefined;
+  private reason: unknown;
+  private readonly timer: ReturnType<typeof setTimeout> | undefined;
+  private readonly waiting: ((stopped: Failure) => void)[] = [];
+  private listening = false;
+
+  constructor(
+    private readonly name: string,
+    private readonly options: CallOptions,
+    timeout: number | undefined,
+  ) {
+    if (timeout === undefined || !(timeout <= LONGEST_TIMER)) return;
+    this.timer = setTimeout(() => {
+      const message = `The tool ${name} timed out after ${timeout} ms. It may have done part of its work.`;
+      this.stop(failure("timeout", message), new DOMException(message, "TimeoutError"));
+    }, timeout);
+  }
+
+  /** Making a signal is costly, so it waits until someone reads it. */
+  context(): ToolContext {
+    const signal = (): AbortSignal => this.signal();
+    return {
+      get signal(): AbortSignal {
+        return signal();
+      },
+      progress: (progress, total, message) => this.report(progress, total, message),
+      data: this.options.data,
+    };
+  }
+
+  /** Starts work unless the call has stopped, and does not wait for work that ignores the signal. */
+  run(work: () => CallResult | Promise<CallResult>): CallResult | Promise<CallResult> {
+    if (this.options.signal?.aborted) this.cancel();
+    if (this.stopped) return this.stopped;
+    const outcome = work();
+    if (!(outcome instanceof Promise) || (this.timer === undefined && !this.options.signal)) return outcome;
+    return new Promise((resolve, reject) => {
+      outcome.then(resolve, reject);
+      this.listen();
+      if (this.stopped) resolve(this.stopped);
+      else this.waiting.push(resolve);
+    });
+  }
+
+  end(): void {
+    this.ended = true;
+    clearTimeout(this.timer);
+    if (this.listening) this.options.signal?.removeEventListener("abort", this.cancel);
+  }
+
+  private listen(): void {
+    const { signal } = this.options;
+    if (!signal || this.listening || this.ended) return;
+    this.listening = true;
+    if (signal.aborted) this.cancel();
+    else signal.addEventListener("abort", this.cancel);
+  }
+
+  private signal(): AbortSignal {
+    this.controller ??= new AbortController();
+    this.listen();
+    if (this.stopped) this.controller.abort(this.reason);
+    return this.controller.signal;
+  }
+
+  private readonly cancel = (): void => {
+    this.stop(failure("cancelled", `The call to ${this.name} was cancelled.`), this.options.signal?.reason);
+  };
+
+  private stop(stopped: Failure, reason: unknown): void {
+    if (this.stopped) return;
+    [this.stopped, this.reason] = [stopped, reason];
+    for (const resolve of this.waiting) resolve(stopped);
+    this.controller?.abort(reason);
+  }
+
+  private report(progress: number, total: number | undefined, message: string | undefined): void {
+    if (this.ended || this.stopped || !Number.isFinite(progress) || progress <= this.lastProgress) return;
+    this.lastProgress = progress;
+    this.options.onProgress?.({
+      progress,
+      ...(total !== undefined && Number.isFinite(total) && { total }),
+      ...(message !== undefined && { message }),
+    });
+  }
+}

@@ -1,0 +1,31 @@
+import { type Issue, type Path, pathText } from "../schema/issue.js";
+
+export interface Limits {
+  maxBytes: number;
+  maxDepth: number;
+}
+
+export const DEFAULT_LIMITS: Limits = { maxBytes: 4 * 1024 * 1024, maxDepth: 128 };
+
+/** Ends a walk over a value at a fault after which there is nothing more to learn. */
+export class Refusal extends Error {
+  readonly issue: Issue;
+
+  constructor(path: Path, message: string) {
+    super(message);
+    this.issue = { path: pathText(path), message };
+  }
+}
+
+export function tooLarge({ maxBytes }: Limits): Refusal {
+  return new Refusal(undefined, `larger than the limit of ${maxBytes} bytes; send less at once`);
+}
+
+export function tooDeep({ maxDepth }: Limits): Refusal {
+  return new Refusal(undefined, `nested deeper than the limit of ${maxDepth} levels; send a flatter value`);
+}
+
+/** The length of text in UTF-8. */
+export function byteLength(text: string): number {
+  return /[\u0080-\uffff]/.test(text) ? new TextEncoder().encode(text).length : text.length;
+}

@@ -1,0 +1,69 @@
+import type { ToolContent } from "../content.js";
+import type { ToolContext } from "../context.js";
+import type { Json } from "../schema/json.js";
+import type { InstanceOptions } from "./types.js";
+
+type AnyFunction = (...args: never[]) => unknown;
+
+type EncodedArray<Items extends readonly unknown[]> = Items[number][] extends Items
+  ? Encoded<Items[number]>[]
+  : { -readonly [Index in keyof Items]: Encoded<Items[Index]> };
+
+type EncodedObject<Value> = {
+  -readonly [Key in keyof Value as Key extends symbol ? never : Value[Key] extends AnyFunction ? never : Key]: Encoded<
+    Value[Key]
+  >;
+};
+
+/** A value as it travels in JSON: a Date, URL, bigint or bytes as a string, a Set as an array, a Map as an object. */
+export type Encoded<Value> = unknown extends Value
+  ? unknown
+  : Value extends Json | undefined | ToolContent
+    ? Value
+    : Value extends bigint | Uint8Array | { toJSON(): string }
+      ? string
+      : Value extends ReadonlyMap<infer Key, infer Item>
+        ? string extends Key
+          ? { [key: string]: Encoded<Item> }
+          : { [Name in Key & (string | number)]?: Encoded<Item> }
+        : Value extends ReadonlySet<infer Item>
+          ? Encoded<Item>[]
+          : Value extends readonly unknown[]
+            ? EncodedArray<Value>
+            : Value extends object
+              ? EncodedObject<Value>
+              : undefined;
+
+type ValueOf<Returned> = [Returned] extends [readonly ToolContent[]]
+  ? [Returned] extends [readonly never[]]
+    ? Encoded<Returned>
+    : ToolContent | []
+  : Encoded<Returned>;
+
+/** The `value` of a successful call to a handler. */
+export type ResultOf<Handler> = Handler extends (...args: never[]) => infer Returned
+  ? ValueOf<Awaited<Returned>>
+  : never;
+
+/** The `Data` of the `ToolContext` that a handler takes at a position. */
+export type DataOf<Handler, Position extends number> = Handler extends (...args: infer Args) => unknown
+  ? NonNullable<Args[Position]> extends ToolContext<infer Data>
+    ? Data
+    : unknown
+  : unknown;
+
+type Missing<Needed, Given> = {
+  [Name in keyof Needed]: [Extract<Given, Needed[Name]>] extends [never] ? Name : never;
+}[keyof Needed];
+
+/**
+ * Requires an instance of each class in `Needed`, in any order, unless there is a `resolve`.
+ * The compiler's message names the classes that were forgotten.
+ */
+export type InstancesFor<Needed, Given extends readonly object[]> = { instances?: readonly [...Given] } & ([
+  Missing<Needed, Given[number]>,
+] extends [never]
+  ? Pick<InstanceOptions, "resolve">
+  :
+      | { resolve: NonNullable<InstanceOptions["resolve"]> }
+      | { missingInstanceOf: Missing<Needed, Given[number]> & { readonly addToInstances: true } });

@@ -1,0 +1,67 @@
+import { fromBase64, toBase64 } from "../base64.js";
+import { parseDateTime } from "../schema/formats.js";
+import type { NativeKind } from "../schema/schema.js";
+
+/** Goes by tag rather than `instanceof`, which fails on a value from another realm, as under Jest. */
+export function nativeKindOf(value: unknown): Exclude<NativeKind, "Buffer"> | undefined {
+  if (typeof value === "bigint") return "bigint";
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
+  if (Object.getPrototypeOf(value) === Object.prototype) return undefined;
+  const tag = Object.prototype.toString.call(value).slice(8, -1);
+  return tag === "Date" || tag === "URL" || tag === "Set" || tag === "Map" || tag === "Uint8Array" ? tag : undefined;
+}
+
+/** A URL object leaves alone some characters that a URI may not hold. */
+function uriOf({ href }: URL): string {
+  const [, origin = "", rest = ""] = /^([^:]*:(?:\/\/[^/?#]*)?)(.*)$/s.exec(href) ?? [];
+  const fragment = rest.indexOf("#");
+  const escaped = rest.replace(/[ "#<>[\\\]^`{|}]|%(?![0-9a-f]{2})/gi, (character, at: number) =>
+    at === fragment ? character : encodeURIComponent(character),
+  );
+  return origin + escaped;
+}
+
+/** The JSON form of a native value, one level deep. Any other value is given back. */
+export function lowerNative(value: unknown): unknown {
+  switch (nativeKindOf(value)) {
+    case "bigint":
+      return String(value);
+    case "Date":
+      return Number.isNaN((value as Date).getTime()) ? "Invalid Date" : (value as Date).toISOString();
+    case "URL":
+      return uriOf(value as URL);
+    case "Uint8Array":
+      return toBase64(value as Uint8Array);
+    case "Set":
+      return [...(value as Set<unknown>)];
+    case "Map":
+      return Object.fromEntries(value as Map<string, unknown>);
+    default:
+      return value;
+  }
+}
+
+/** The native value that valid text stands for. */
+export function reviveText(text: string, kind: NativeKind | undefined): unknown {
+  switch (kind) {
+    case "Date":
+      return parseDateTime(text);
+    case "URL":
+      return new URL(text);
+    case "bigint":
+      return BigInt(text);
+    case "Uint8Array":
+      return fromBase64(text);
+    case "Buffer":
+      return globalThis.Buffer?.from(text, "base64") ?? fromBase64(text);
+    default:
+      return text;
+  }
+}
+
+/** One level of what `JSON.stringify` would see, with native values in their JSON form. */
+export function lower(value: unknown): unknown {
+  if (nativeKindOf(value)) return lowerNative(value);
+  const toJSON = typeof value === "object" ? (value as { toJSON?: unknown } | null)?.toJSON : undefined;
+  return typeof toJSON === "function" ? lowerNative(toJSON.call(value)) : value;
+}

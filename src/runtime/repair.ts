@@ -1,0 +1,151 @@
+import type { Checker } from "../schema/check-value.js";
+import { type Path, pathText, valueText } from "../schema/issue.js";
+import { isObject, setOwn } from "../schema/json.js";
+import { meantBranch } from "../schema/meant-branch.js";
+import { propertiesOf, requiredOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
+import type { Schema } from "../schema/schema.js";
+import { type Union, unionOf } from "../schema/union.js";
+import { jsonTypeOf } from "../schema/value-rules.js";
+import { OMITTABLE } from "../targets/strict/marks.js";
+import { parseLosslessly } from "./json-text.js";
+import type { Limits } from "./limits.js";
+import type { Repair } from "./types.js";
+
+/** A value after repair. It does not know its path, so it can be remembered while a union's branches are tried. */
+interface Mended {
+  /** Undefined for a key that is dropped. */
+  value: unknown;
+  /** The number of repairs here and below. */
+  count: number;
+  message?: string;
+  members?: [string | number, Mended][];
+}
+
+const unchanged = (value: unknown): Mended => ({ value, count: 0 });
+const changed = (value: unknown, message: string): Mended => ({ value, count: 1, message });
+
+function withMembers(value: unknown, members: [string | number, Mended][]): Mended {
+  return { value, members, count: members.reduce((sum, [, member]) => sum + member.count, 0) };
+}
+
+class Mender {
+  private readonly mended = new Map<Schema, Map<unknown, Mended>>();
+  private readonly parsed = new Map<string, unknown>();
+  private readonly root: Schema;
+
+  constructor(
+    private readonly checker: Checker,
+    private readonly limits: Limits,
+  ) {
+    this.root = checker.root;
+  }
+
+  mend(value: unknown, schema: Schema | undefined): Mended {
+    if (!schema || this.checker.fits(value, schema)) return unchanged(value);
+    const known = this.mended.get(schema) ?? new Map<unknown, Mended>();
+    this.mended.set(schema, known);
+    const mended = known.get(value) ?? this.mendInvalid(value, schema);
+    known.set(value, mended);
+    return mended;
+  }
+
+  private mendInvalid(value: unknown, schema: Schema): Mended {
+    if (typeof value === "string") return this.mendText(value, schema);
+    const shape = shapeOf(schema, this.root);
+    if (Number.isSafeInteger(value) && this.takesBigint(shape)) {
+      return changed(String(value), `read ${value} as "${value}"`);
+    }
+    if (typeof value !== "object" || value === null) return unchanged(value);
+    if (shape.anyOf) return this.mendUnion(value, unionOf(shape.anyOf, this.root));
+    return isObject(value) ? this.mendObject(value, shape) : this.mendArray(value as unknown[], shape);
+  }
+
+  private alternatives(shape: Schema): Union {
+    return unionOf(shape.anyOf ?? singleton(shape), this.root);
+  }
+
+  private takesBigint(shape: Schema): boolean {
+    return this.alternatives(shape).branches.some((branch) => branch.shape["x-toolgen-native"] === "bigint");
+  }
+
+  private mendText(text: string, schema: Schema): Mended {
+    if (!this.parsed.has(text)) this.parsed.set(text, parseLosslessly(text, this.limits));
+    const value = this.parsed.get(text);
+    const union = this.alternatives(shapeOf(schema, this.root));
+    if (value === undefined || union.ofType(jsonTypeOf(value)).length === 0) return unchanged(text);
+    if (Number.isInteger(value) && !Number.isSafeInteger(value)) return unchanged(text);
+    const isContainer = typeof value === "object" && value !== null;
+    // Where text is allowed too, an error should be about the text that was sent.
+    if (!isContainer && union.ofType("string").length > 0 && !this.checker.fits(value, schema)) return unchanged(text);
+    const inner = isContainer ? this.mend(value, schema) : unchanged(value);
+    const message = `read ${isContainer ? "JSON text" : valueText(text)} as ${valueText(value)}`;
+    return { ...inner, count: inner.count + 1, message };
+  }
+
+  /** Takes the branch that needs the fewest repairs. */
+  private mendUnion(value: object, union: Union): Mended {
+    const named = isObject(value) && union.discriminator?.others.length === 0 ? union.named(value) : undefined;
+    const branches = named ?? union.ofType(jsonTypeOf(value));
+    if (branches.length === 1) return this.mend(value, branches[0]?.schema);
+    let best: Mended | undefined;
+    for (const { schema } of branches) {
+      const mended = this.mend(value, schema);
+      if (this.checker.tries(mended.value, schema) && (!best || mended.count < best.count)) best = mended;
+    }
+    // What can be repaired in a value that stays invalid is no fault to report.
+    return best ?? this.mend(value, meantBranch(value, union, this.checker.fits)?.schema);
+  }
+
+  private mendArray(items: unknown[], shape: Schema): Mended {
+    const members: [number, Mended][] = [];
+    const copy = items.map((item, index) => {
+      const mended = this.mend(item, schemaForItem(shape, index));
+      if (mended.count > 0) members.push([index, mended]);
+      return mended.value;
+    });
+    return withMembers(members.length > 0 ? copy : items, members);
+  }
+
+  private mendObject(object: Record<string, unknown>, shape: Schema): Mended {
+    const [properties, required] = [propertiesOf(shape), requiredOf(shape)];
+    const members: [string, Mended][] = [];
+    const copy: Record<string, unknown> = {};
+    for (const [key, sent] of Object.entries(object)) {
+      const [schema] = schemasForKey(shape, key);
+      let mended = this.mend(sent, schema);
+      const isOptionalNull =
+        (sent === null || sent === "null") && Object.hasOwn(properties, key) && !required.includes(key);
+      if (isOptionalNull && !this.checker.fits(mended.value, schema)) {
+        mended = changed(undefined, `read ${valueText(sent)} as left out`);
+      }
+      if (mended.count > 0) members.push([key, mended]);
+      if (mended.value !== undefined) setOwn(copy, key, mended.value);
+    }
+    for (const key of required) {
+      if (Object.hasOwn(object, key) || !schemasForKey(shape, key)[0]?.[OMITTABLE]) continue;
+      members.push([key, changed(null, "read a missing key as null, which means left out")]);
+      setOwn(copy, key, null);
+    }
+    return withMembers(members.length > 0 ? copy : object, members);
+  }
+}
+
+const singletons = new WeakMap<Schema, Schema[]>();
+
+/** A schema as a union of one. The list is kept, because unions are remembered by their list. */
+function singleton(schema: Schema): Schema[] {
+  if (!singletons.has(schema)) singletons.set(schema, [schema]);
+  return singletons.get(schema) as Schema[];
+}
+
+function collect({ message, members = [] }: Mended, parent: Path, repairs: Repair[]): Repair[] {
+  if (message !== undefined) repairs.push({ path: pathText(parent), message });
+  for (const [key, member] of members) collect(member, { parent, key }, repairs);
+  return repairs;
+}
+
+/** Changes only what is invalid as sent, and only where nothing is lost. The outcome may still be invalid. */
+export function repair(value: unknown, checker: Checker, limits: Limits): { value: unknown; repairs: Repair[] } {
+  const mended = new Mender(checker, limits).mend(value, checker.root);
+  return { value: mended.value, repairs: collect(mended, undefined, []) };
+}

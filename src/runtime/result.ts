@@ -1,0 +1,73 @@
+import { isToolContent, mixedContent, type ToolContent } from "../content.js";
+import { Checker } from "../schema/check-value.js";
+import type { Issue } from "../schema/issue.js";
+import type { Json, JsonObject } from "../schema/json.js";
+import type { Schema } from "../schema/schema.js";
+import type { ResultBinding } from "../schema/tool.js";
+import type { StoredTool } from "./data.js";
+import { encode } from "./encode.js";
+import { issueOf } from "./failure.js";
+import type { CallResult, Presentation } from "./types.js";
+import { validatorFor } from "./validator.js";
+
+const ANYTHING: Schema = {};
+const TEXT: Schema = { type: "string" };
+
+interface Outcome {
+  value: Json | ToolContent | undefined;
+  issues: Issue[];
+}
+
+function encodeChecked(returned: unknown, schema: Schema): { value: Json | undefined; issues: Issue[] } {
+  const checker = new Checker(schema);
+  const value = encode(returned, checker);
+  return { value, issues: validatorFor(schema)(value, checker) ? [] : checker.issues(value, schema) };
+}
+
+function encodeOpen(returned: unknown): Outcome["value"] {
+  if (isToolContent(returned)) return returned;
+  const isPart = (item: unknown): boolean => typeof item === "string" || isToolContent(item);
+  if (Array.isArray(returned) && returned.some(isToolContent) && returned.every(isPart))
+    return mixedContent(...returned);
+  return encode(returned, new Checker(ANYTHING));
+}
+
+function settle(returned: unknown, binding: ResultBinding, output: Schema): Outcome {
+  switch (binding) {
+    case "none":
+      return { value: undefined, issues: [] };
+    case "text":
+      return typeof returned === "string" ? { value: returned, issues: [] } : encodeChecked(returned, TEXT);
+    case "open":
+      return { value: encodeOpen(returned), issues: [] };
+    case "object":
+      return encodeChecked(returned, output);
+    case "wrapped": {
+      const { value, issues } = encodeChecked({ result: returned }, output);
+      return { value: (value as JsonObject).result, issues };
+    }
+  }
+}
+
+/** Turns what a handler returned into a call's `value`. It never throws. */
+export function settleResult(returned: unknown, { binding, output = ANYTHING }: StoredTool): Outcome {
+  try {
+    return settle(returned, binding.result, output);
+  } catch (thrown) {
+    return { value: undefined, issues: [issueOf(thrown)] };
+  }
+}
+
+export function present(result: CallResult, binding: ResultBinding | undefined): Presentation {
+  if (!result.ok) return { content: [{ type: "text", text: result.error.message }], isError: true };
+  const { value } = result;
+  if (isToolContent(value)) return { content: [...value.blocks] };
+  if (binding === "object" || binding === "wrapped") {
+    const structuredContent = (
+      binding === "object" ? value : value === undefined ? {} : { result: value }
+    ) as JsonObject;
+    return { content: [{ type: "text", text: JSON.stringify(structuredContent) }], structuredContent };
+  }
+  if (value === undefined) return { content: [] };
+  return { content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }] };
+}

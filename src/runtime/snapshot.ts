@@ -1,0 +1,56 @@
+import type { Path } from "../schema/issue.js";
+import { type Json, type JsonObject, setOwn } from "../schema/json.js";
+import { byteLength, type Limits, Refusal, tooDeep, tooLarge } from "./limits.js";
+import { lower } from "./natives.js";
+
+/**
+ * Copies arguments as plain JSON within the limits, so that nothing later meets a getter, a cycle or the caller's
+ * own object. The size leaves out escapes, and so is never above that of the JSON text.
+ */
+export function snapshot(root: unknown, limits: Limits): Json {
+  const ancestors: unknown[] = [];
+  let bytes = 0;
+
+  function spend(count: number): void {
+    bytes += count;
+    if (bytes > limits.maxBytes) throw tooLarge(limits);
+  }
+
+  function copyMembers(value: object, parent: Path): Json {
+    if (Array.isArray(value)) {
+      spend(value.length + 1);
+      const items: Json[] = [];
+      for (let key = 0; key < value.length; key++) items.push(copy(value[key] ?? null, { parent, key }));
+      return items;
+    }
+    const members: JsonObject = {};
+    spend(1);
+    for (const [key, member] of Object.entries(value)) {
+      if (member === undefined) continue;
+      spend(byteLength(key) + 4);
+      setOwn(members, key, copy(member, { parent, key }));
+    }
+    return members;
+  }
+
+  function copy(sent: unknown, path: Path): Json {
+    const value = lower(sent);
+    if (typeof value === "string") {
+      spend(value.length > limits.maxBytes ? value.length : byteLength(value) + 2);
+      return value;
+    }
+    if (value === null || typeof value === "boolean" || (typeof value === "number" && Number.isFinite(value))) {
+      spend(String(value).length);
+      return value;
+    }
+    if (typeof value === "number") throw new Refusal(path, `got ${value}; use a finite number`);
+    if (typeof value !== "object") throw new Refusal(path, `got a ${typeof value}, which JSON cannot carry`);
+    if (ancestors.includes(sent)) throw new Refusal(path, "contains itself, which JSON cannot carry");
+    if (ancestors.push(sent) > limits.maxDepth) throw tooDeep(limits);
+    const members = copyMembers(value, path);
+    ancestors.pop();
+    return members;
+  }
+
+  return copy(root, undefined);
+}
