@@ -1,0 +1,32 @@
+import path from "node:path";
+import { convert } from "../../convert/convert.js";
+import { loadConfig } from "../../generate/config.js";
+import { decodeText, relativePath } from "../../generate/files.js";
+import { guardOverwrite } from "../../generate/guard.js";
+import { writeFiles } from "../../generate/write.js";
+import type { TargetName } from "../../targets/index.js";
+import { escapeLine, safeJson } from "../escape.js";
+import { printFindings } from "../findings.js";
+import { readInput } from "../input.js";
+import type { ExitCode, Invocation } from "../invocation.js";
+import { print, printError } from "../output.js";
+
+export async function run({ positionals: [argument = "-"], flags, cwd }: Invocation): Promise<ExitCode> {
+  const { rules } = loadConfig({ cwd, config: flags.config });
+  const out = flags.out === undefined || flags.out === "-" ? undefined : path.resolve(cwd, flags.out);
+  if (out !== undefined) guardOverwrite(out, "definitions", cwd);
+  const { file, bytes } = await readInput(argument, cwd);
+  const options = { target: flags.target as TargetName, strict: flags.strict, rules };
+  const { ok, definitions, findings } = convert(bytes, argument === "-" ? options : { ...options, file });
+
+  // Standard output carries the definitions and nothing else.
+  const sources = argument === "-" ? { [file]: decodeText(bytes) } : {};
+  printFindings(findings, { cwd, verbose: flags.verbose, sources, stream: "stderr" });
+  if (!ok) return 1;
+  if (out === undefined) print(safeJson(definitions));
+  else {
+    const [written] = writeFiles([{ file: out, content: `${JSON.stringify(definitions, null, 2)}\n` }], cwd);
+    printError(`${escapeLine(relativePath(cwd, out))} ${written ? "written" : "unchanged"}`);
+  }
+  return 0;
+}

@@ -1,0 +1,71 @@
+import fs from "node:fs";
+import path from "node:path";
+import { readPortably } from "../../convert/read.js";
+import { Analyser } from "../../generate/analyse.js";
+import { relativePath } from "../../generate/files.js";
+import { type Plan, planForUse, planForWriting } from "../../generate/plan.js";
+import { settleFindings } from "../../lint/findings.js";
+import type { Finding } from "../../schema/finding.js";
+import type { Json } from "../../schema/json.js";
+import { exportTools } from "../../targets/index.js";
+import { estimateTokens } from "../../tokens/estimate.js";
+import { painterFor } from "../colour.js";
+import { printFindings } from "../findings.js";
+import { readInput } from "../input.js";
+import type { ExitCode, Invocation } from "../invocation.js";
+import { formatListing, type Listing } from "../listing.js";
+import { write } from "../output.js";
+
+interface Read extends Listing {
+  /** Why the listing may be incomplete. */
+  errors: Finding[];
+  sources?: Record<string, string>;
+}
+
+async function fromFile(argument: string, cwd: string): Promise<Read> {
+  const { file, bytes } = await readInput(argument, cwd);
+  const { written, reports, text } = readPortably(bytes, file);
+  const source = path.isAbsolute(file) ? relativePath(cwd, file) : file;
+  const unread = reports.filter(({ rule }) => rule === "unknown-shape" || rule === "invalid-schema");
+  return {
+    source,
+    tools: written.map(({ tool, entry }) => ({ tool, tokens: estimateTokens(entry.node.value as Json) })),
+    errors: settleFindings(unread, { cwd }),
+    sources: { [source]: text },
+  };
+}
+
+async function fromSources({ cwd, flags }: Invocation, { outputs, strict: projectIsStrict }: Plan): Promise<Read> {
+  const { tools, findings } = await new Analyser().analyse(planForUse({ cwd, config: flags.config }));
+  const { target = "mcp", strict = projectIsStrict } = outputs[0] ?? {};
+  return {
+    source: "the sources",
+    tools: tools.map((tool) => ({
+      tool,
+      tokens: estimateTokens(exportTools([tool], target, { strict }).definitions[0] ?? {}),
+    })),
+    errors: findings.filter(({ severity }) => severity === "error"),
+  };
+}
+
+async function fromProject(invocation: Invocation): Promise<Read> {
+  const { cwd, flags } = invocation;
+  const plan = planForWriting({ cwd, config: flags.config });
+  const file = plan.outputs[0]?.file;
+  const read =
+    file && fs.existsSync(file) ? await fromFile(relativePath(cwd, file), cwd) : await fromSources(invocation, plan);
+  return { ...read, budget: plan.tokenBudget };
+}
+
+export async function run(invocation: Invocation): Promise<ExitCode> {
+  const { positionals, flags, cwd } = invocation;
+  const [argument] = positionals;
+  const { errors, sources, ...listing } = await (argument === undefined
+    ? fromProject(invocation)
+    : fromFile(argument, cwd));
+  if (listing.tools.length > 0 || errors.length === 0) {
+    write("stdout", formatListing(listing, flags.verbose === true, painterFor("stdout")));
+  }
+  printFindings(errors, { cwd, sources, stream: "stderr" });
+  return errors.length > 0 ? 1 : 0;
+}

@@ -1,0 +1,74 @@
+import path from "node:path";
+import { passes } from "../generate/verdict.js";
+import { checkTools } from "../lint/check.js";
+import { locateProblems, settleFindings } from "../lint/findings.js";
+import { locator } from "../lint/input/locator.js";
+import { anchorOf } from "../lint/input/parse.js";
+import { quote } from "../lint/quote.js";
+import { CouldNotRun } from "../schema/could-not-run.js";
+import type { Problem, Report } from "../schema/finding.js";
+import type { JsonObject } from "../schema/json.js";
+import type { RuleName } from "../schema/rules.js";
+import { exportTools, isTargetName, targetNames, targets } from "../targets/index.js";
+import { findLosses } from "./dropped.js";
+import type { ConvertOptions, ConvertResult } from "./options.js";
+import { readPortably } from "./read.js";
+
+/** The faults for which a provider refuses a request. Wording is for `lint` to judge. */
+const REFUSED: ReadonlySet<RuleName> = new Set([
+  "invalid-schema",
+  "dangling-ref",
+  "duplicate-tool",
+  "duplicate-parameter",
+  "unknown-required-property",
+  "array-without-items",
+  "empty-enum",
+] as const);
+
+/** What stands in the file outside any tool's parts. */
+function reportUnread({ written, builtIns, text }: ReturnType<typeof readPortably>, file: string): Report[] {
+  const locate = locator(text, file);
+  const common = { rule: "dropped-on-convert", hint: "add it to the result by hand if the target takes it" } as const;
+  return [
+    ...builtIns.map((place) => ({ ...common, message: "a provider's built-in tool is left out", ...place })),
+    ...written.flatMap(({ tool, extras }) =>
+      extras.map((extra) => ({
+        ...common,
+        message: `${quote(extra.key)} is left out, as it is not a part that targets share`,
+        tool: tool.name,
+        ...locate(anchorOf(extra)),
+      })),
+    ),
+  ];
+}
+
+/** Rewrites definitions in any envelope for one target. Throws if `source` is not JSON or is past a size limit. */
+export function convert(source: Uint8Array | string, options: ConvertOptions): ConvertResult {
+  const { target, strict = false, rules } = options;
+  if (!isTargetName(target))
+    throw new CouldNotRun(`unknown target ${quote(target)}; use one of ${targetNames.join(", ")}`);
+  if (strict && !targets[target].strict) throw new CouldNotRun(`${target} has no strict mode. Leave out --strict.`);
+  const file = options.file === undefined ? "<stdin>" : path.resolve(options.file);
+  const read = readPortably(source, file);
+  const tools = read.written.map(({ tool }) => tool);
+  const { definitions, problems } = exportTools(tools, target, { strict });
+
+  const { group } = targets[target].envelope;
+  const entries = group === undefined ? definitions : definitions.flatMap((all) => all[group] as JsonObject[]);
+  const refused = new Set(problems.map(({ index }) => index));
+  const losses = read.written.flatMap((written, index): Problem[] => {
+    // A tool that strict mode refuses is exported as it was, which says nothing of what would be lost.
+    if (strict && refused.has(index)) return [];
+    const found = findLosses(written, entries[index] as JsonObject, target);
+    return found.map((loss) => ({ ...loss, rule: "dropped-on-convert", index }));
+  });
+  const faults = checkTools(tools, { generated: false, targets: [target] }).filter(({ rule }) => REFUSED.has(rule));
+  const reports = [
+    ...read.reports,
+    ...locateProblems([...faults, ...problems, ...losses], tools),
+    ...reportUnread(read, file),
+  ];
+  const findings = settleFindings(reports, { cwd: process.cwd(), rules });
+  const ok = passes(findings);
+  return { ok, definitions: ok ? definitions : [], findings };
+}

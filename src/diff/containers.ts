@@ -1,0 +1,115 @@
+import { quote } from "../lint/quote.js";
+import { type Difference, effectOf, type Side, type Step } from "./difference.js";
+import {
+  declaredKeys,
+  keyPatterns,
+  mostItems,
+  prefixLength,
+  requiredKeys,
+  schemasAtIndex,
+  schemasAtKey,
+  schemasForOtherKeys,
+} from "./members.js";
+import type { Branch, Subschema } from "./shape.js";
+
+/** A member that both versions have, with the schemas that it must fit in each. */
+export interface Member {
+  step: Step;
+  before: Subschema[];
+  after: Subschema[];
+}
+
+export interface Contents {
+  differences: Difference[];
+  members: Member[];
+}
+
+export interface Place {
+  side: Side;
+  isRoot: boolean;
+}
+
+const ANY_KEY: Subschema = { type: "string" };
+
+const isClosed = (schemas: Subschema[]): boolean => schemas.includes(false);
+const isFree = (schemas: Subschema[]): boolean =>
+  schemas.every((schema) => schema === true || (schema !== false && Object.keys(schema).length === 0));
+
+export function compareArrays(before: Branch, after: Branch): Contents {
+  const prefix = Math.max(prefixLength(before), prefixLength(after));
+  // A position that only one version has is a change of maxItems, which is reported as such.
+  const positions = Math.min(prefix + 1, mostItems(before), mostItems(after));
+  const members: Member[] = [];
+  for (let index = 0; index < positions; index++) {
+    const step = index < prefix ? { index } : "items";
+    members.push({ step, before: schemasAtIndex(before, index), after: schemasAtIndex(after, index) });
+  }
+  return { differences: [], members };
+}
+
+function compareDeclaredKeys(before: Branch, after: Branch, { side, isRoot }: Place, contents: Contents): void {
+  const [had, has] = [declaredKeys(before), declaredKeys(after)];
+  const [wasRequired, isRequired] = [requiredKeys(before), requiredKeys(after)];
+  const noun = side === "output" ? "field" : isRoot ? "parameter" : "property";
+  for (const key of new Set([...had, ...has])) {
+    const member = { step: { key }, before: schemasAtKey(before, key), after: schemasAtKey(after, key) };
+    const note = (effect: Difference["effect"], message: string): void => {
+      contents.differences.push({ effect, message, step: member.step });
+    };
+    if (!has.has(key)) {
+      // Even where the key is still tolerated, nothing reads it or sends it any more.
+      note(side === "input" ? "narrows" : "widens", `${noun} removed`);
+    } else if (had.has(key)) {
+      if (isRequired.has(key) && !wasRequired.has(key))
+        note("narrows", side === "input" ? "now required" : "now always present");
+      if (wasRequired.has(key) && !isRequired.has(key))
+        note("widens", side === "input" ? "now optional" : "may now be absent");
+      contents.members.push(member);
+    } else if (side === "output") {
+      note("narrows", "field added");
+      if (!isClosed(member.before) && !isFree(member.before)) contents.members.push(member);
+    } else {
+      if (isRequired.has(key)) note("narrows", `required ${noun} added`);
+      else note("widens", `optional ${noun} added`);
+      // An object that lists its properties and is silent on others is taken to mean that list.
+      const wasUnused = isClosed(member.before) || (member.before.length === 0 && (isRoot || had.size > 0));
+      if (!wasUnused) contents.members.push(member);
+    }
+  }
+}
+
+function compareOtherKeys(before: Branch, after: Branch, { side, isRoot }: Place, contents: Contents): void {
+  const rest: Member = { step: "values", before: schemasForOtherKeys(before), after: schemasForOtherKeys(after) };
+  const [had, has] = [keyPatterns(before), keyPatterns(after)];
+  for (const pattern of new Set([...had, ...has])) {
+    if (had.has(pattern) && has.has(pattern)) {
+      const [was, is] = [schemasForOtherKeys(before, pattern), schemasForOtherKeys(after, pattern)];
+      contents.members.push({ step: "values", before: was, after: is });
+      continue;
+    }
+    // Patterns may overlap, so the effect is known only if the version without this one allowed no such key.
+    const onlyWidens = had.size === 0 && isClosed(rest.before);
+    const onlyNarrows = has.size === 0 && isClosed(rest.after);
+    const message = `key pattern ${quote(pattern)} ${has.has(pattern) ? "added" : "removed"}`;
+    contents.differences.push({ effect: effectOf(!onlyWidens, !onlyNarrows) ?? "shifts", message });
+  }
+  const others = `undeclared ${side === "output" ? "fields" : isRoot ? "parameters" : "properties"}`;
+  if (isClosed(rest.before) && isFree(rest.after)) {
+    // An added output field is compatible, and so is leave to add one.
+    contents.differences.push({
+      effect: side === "input" ? "widens" : "neutral",
+      message: `${others} are now allowed`,
+    });
+  } else if (isFree(rest.before) && isClosed(rest.after)) {
+    contents.differences.push({ effect: "narrows", message: `${others} are no longer allowed` });
+  } else contents.members.push(rest);
+}
+
+export function compareObjects(before: Branch, after: Branch, place: Place): Contents {
+  const contents: Contents = { differences: [], members: [] };
+  compareDeclaredKeys(before, after, place, contents);
+  compareOtherKeys(before, after, place, contents);
+  const namesOf = ({ parts }: Branch): Subschema[] => [ANY_KEY, ...parts.map((part) => part.propertyNames ?? true)];
+  contents.members.push({ step: "keys", before: namesOf(before), after: namesOf(after) });
+  return contents;
+}

@@ -1,0 +1,33 @@
+import { readPortably } from "../convert/read.js";
+import { CouldNotRun } from "../schema/could-not-run.js";
+import { compareText } from "../schema/json.js";
+import type { ChangeKind, DiffOptions, DiffResult } from "./change.js";
+import { compareTools, type Version } from "./tools.js";
+
+const ORDER: Readonly<Record<ChangeKind, number>> = { breaking: 0, compatible: 1, wording: 2 };
+
+function readVersions(source: Uint8Array | string, name: string): Version[] {
+  const { written, reports } = readPortably(source, name);
+  // What was not read could hide a break.
+  const unread = reports.find(({ rule }) => rule === "unknown-shape" || rule === "invalid-schema");
+  if (unread) throw new CouldNotRun(`${name}:${unread.line}:${unread.column}: ${unread.message}`);
+  return written.map(({ tool, entry, extras }) => ({
+    tool,
+    target: entry.target,
+    strict: entry.strict,
+    extras: Object.fromEntries(extras.map(({ key, value }) => [key, value])),
+  }));
+}
+
+/**
+ * Compares two files of definitions, each in any envelope. A change whose effect cannot be decided counts as breaking.
+ * Throws if either is not JSON or holds something that is not a definition.
+ */
+export function diff(before: Uint8Array | string, after: Uint8Array | string, options: DiffOptions = {}): DiffResult {
+  const { beforeName = "<before>", afterName = "<after>" } = options;
+  const found = compareTools(readVersions(before, beforeName), readVersions(after, afterName));
+  // The members of a union often change alike.
+  const changes = [...new Map(found.map((change) => [JSON.stringify(change), change])).values()];
+  changes.sort((a, b) => ORDER[a.kind] - ORDER[b.kind] || compareText(a.tool, b.tool));
+  return { ok: changes.every(({ kind }) => kind !== "breaking"), changes };
+}

@@ -1,0 +1,42 @@
+import { canonicalText } from "../schema/json.js";
+import { resolveRef } from "../schema/pointer.js";
+import type { Schema } from "../schema/schema.js";
+import { mapChildren, walkSchema } from "../schema/walk.js";
+
+const WORDING = ["title", "description", "examples", "$comment"];
+
+/** Whether a `$id` below the root gives `$ref`s another base, so that a pointer alone does not say where one leads. */
+export function hasInnerIds(root: Schema): boolean {
+  let found = false;
+  walkSchema(root, "", ({ schema, parent }) => {
+    found ||= parent !== undefined && typeof schema.$id === "string";
+  });
+  return found;
+}
+
+/**
+ * Text that is equal for two fragments only if they accept the same values. It covers what the fragment refers to,
+ * and leaves out wording and the names of definitions.
+ */
+export function fingerprint(fragment: Schema, root: Schema, canFollowRefs: boolean): string {
+  const reached = new Map<Schema, number>([[fragment, 0]]);
+  let needsRoot = false;
+  const reduce = (schema: Schema): Schema => {
+    const { $defs: _defs, definitions: _definitions, ...own } = schema;
+    for (const keyword of WORDING) delete own[keyword];
+    const target = canFollowRefs ? resolveRef(root, own.$ref) : undefined;
+    if (target) {
+      if (!reached.has(target)) reached.set(target, reached.size);
+      own.$ref = `#${reached.get(target)}`;
+    } else if ("$ref" in own || "$dynamicRef" in own || "$recursiveRef" in own) {
+      // Only a reference that names another document is sure not to lead somewhere into this one.
+      needsRoot ||= !canFollowRefs || "$id" in root || typeof own.$ref !== "string" || /^(?:#|$)/.test(own.$ref);
+    }
+    // Draft 7's `dependencies` holds schemas that the walker does not enter.
+    needsRoot ||= "dependencies" in own && canonicalText(own.dependencies).includes('"$ref"');
+    return mapChildren(own, reduce);
+  };
+  const reduced: Schema[] = [];
+  for (const schema of reached.keys()) reduced.push(reduce(schema));
+  return canonicalText(needsRoot ? [reduced, root] : reduced);
+}

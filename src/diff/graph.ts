@@ -1,0 +1,153 @@
+import type { Json } from "../schema/json.js";
+import type { Schema } from "../schema/schema.js";
+import { compareArrays, compareObjects } from "./containers.js";
+import type { Difference, Side, Step } from "./difference.js";
+import { excludeEachOther } from "./disjoint.js";
+import { compareLimits } from "./limits.js";
+import { admits, type Branch, type Shape, Shapes, type Subschema, Undecidable } from "./shape.js";
+
+const MOST_PAIRS = 250_000;
+/** Arguments are always an object, whether or not the schema says so. */
+const ANY_OBJECT: Schema = { type: "object" };
+
+export type Direction = "narrows" | "widens";
+
+/** An old branch beside a new one of the same kind. */
+export interface Pairing extends Record<Direction, boolean> {
+  before: Branch;
+  after: Branch;
+  differences: Difference[];
+  members: { step: Step; comparison: Comparison }[];
+}
+
+/** An old shape beside a new one. */
+export interface Comparison extends Record<Direction, boolean> {
+  before: Shape;
+  after: Shape;
+  lostValues: Json[];
+  gainedValues: Json[];
+  pairings: Pairing[];
+  /** The comparisons that hold this one as a member. */
+  users: Set<Comparison>;
+}
+
+/** The branches that no branch of the other version covers: old ones for `narrows`, new ones for `widens`. */
+export function uncovered(comparison: Comparison, direction: Direction): Branch[] {
+  const version = direction === "narrows" ? "before" : "after";
+  const covered = new Set(
+    comparison.pairings.filter((pairing) => !pairing[direction]).map((pairing) => pairing[version]),
+  );
+  return comparison[version].branches.filter((branch) => !covered.has(branch));
+}
+
+function valuesOutside(from: Shape, to: Shape): Json[] {
+  const isKept = (value: Json): boolean =>
+    to.literals.has(value) || to.branches.some((branch) => admits(branch, value));
+  return [...from.literals].filter((value) => !isKept(value));
+}
+
+/** Sets a comparison's flags from its members' flags, and says whether they changed. */
+function refresh(comparison: Comparison, direction: Direction): boolean {
+  if (comparison[direction]) return false;
+  for (const pairing of comparison.pairings) {
+    pairing[direction] ||= pairing.members.some((member) => member.comparison[direction]);
+  }
+  const values = direction === "narrows" ? comparison.lostValues : comparison.gainedValues;
+  comparison[direction] = values.length > 0 || uncovered(comparison, direction).length > 0;
+  return comparison[direction];
+}
+
+/**
+ * Every pair of shapes that the two schemas can bring side by side, each once. A recursive type makes a cycle here
+ * and not an endless descent, and a shared one is compared once however often it is used.
+ */
+export class ComparisonGraph {
+  readonly before: Shapes;
+  readonly after: Shapes;
+  readonly root: Comparison;
+  private readonly known = new Map<Shape, Map<Shape, Comparison>>();
+  private readonly all: Comparison[] = [];
+  private pairs = 0;
+
+  constructor(
+    before: Schema,
+    after: Schema,
+    readonly side: Side,
+  ) {
+    this.before = new Shapes(before);
+    this.after = new Shapes(after);
+    const given = side === "input" ? [ANY_OBJECT] : [];
+    this.root = this.compare([before, ...given], [after, ...given]);
+    for (const comparison of this.all) this.pairBranches(comparison);
+    this.settle("narrows");
+    this.settle("widens");
+  }
+
+  private compare(was: Subschema[], is: Subschema[]): Comparison {
+    const [before, after] = [this.before.of(was), this.after.of(is)];
+    const partners = this.known.get(before) ?? new Map<Shape, Comparison>();
+    let comparison = partners.get(after);
+    if (!comparison) {
+      const [lostValues, gainedValues] = [valuesOutside(before, after), valuesOutside(after, before)];
+      comparison = {
+        before,
+        after,
+        lostValues,
+        gainedValues,
+        pairings: [],
+        users: new Set(),
+        narrows: false,
+        widens: false,
+      };
+      this.known.set(before, partners.set(after, comparison));
+      this.all.push(comparison);
+    }
+    return comparison;
+  }
+
+  private pairBranches(comparison: Comparison): void {
+    const [olds, news] = [comparison.before.branches, comparison.after.branches];
+    for (const before of olds) {
+      const candidates = news.filter((after) => after.kind === before.kind);
+      const isOnlyPair = candidates.length === 1 && olds.filter((old) => old.kind === before.kind).length === 1;
+      for (const after of candidates) {
+        if (!isOnlyPair && excludeEachOther(before, this.before, after, this.after)) continue;
+        comparison.pairings.push(this.pair(before, after, comparison));
+      }
+    }
+  }
+
+  private pair(before: Branch, after: Branch, user: Comparison): Pairing {
+    const place = { side: this.side, isRoot: user === this.root };
+    const contents =
+      before.kind === "object"
+        ? compareObjects(before, after, place)
+        : before.kind === "array"
+          ? compareArrays(before, after)
+          : undefined;
+    const differences = [...compareLimits(before, after), ...(contents?.differences ?? [])];
+    const members = (contents?.members ?? []).map((member) => ({
+      step: member.step,
+      comparison: this.compare(member.before, member.after),
+    }));
+    this.pairs += 1 + members.length;
+    if (this.pairs > MOST_PAIRS) throw new Undecidable("it has too many cases to compare");
+    for (const { comparison } of members) comparison.users.add(user);
+    const has = (direction: Direction): boolean =>
+      differences.some(({ effect }) => effect === direction || effect === "shifts");
+    return { before, after, differences, members, narrows: has("narrows"), widens: has("widens") };
+  }
+
+  /** Starts from "nothing changed" and spreads each real change to its users, so a cycle alone never counts as one. */
+  private settle(direction: Direction): void {
+    const pending = new Set(this.all.toReversed());
+    for (const comparison of pending) {
+      pending.delete(comparison);
+      if (refresh(comparison, direction)) for (const user of comparison.users) pending.add(user);
+    }
+    for (const { pairings } of this.all) {
+      for (const pairing of pairings)
+        pairing[direction] ||= pairing.members.some((member) => member.comparison[direction]);
+    }
+  }
+}

@@ -1,0 +1,118 @@
+import { locationOf } from "../lint/findings.js";
+import { quote } from "../lint/quote.js";
+import { canonicalText, getOwn } from "../schema/json.js";
+import { appendPointer } from "../schema/pointer.js";
+import type { Tool } from "../schema/tool.js";
+import { type Part, type TargetName, targets } from "../targets/index.js";
+import type { Change, ChangeKind } from "./change.js";
+import type { Side } from "./difference.js";
+import { compareNote } from "./notes.js";
+import { pathOf, pointerFinder } from "./place.js";
+import { compareSchemas, kindOfEffect } from "./schemas.js";
+
+/** A tool as one file has it. */
+export interface Version {
+  tool: Tool;
+  target: TargetName;
+  strict: boolean | undefined;
+  /** The keys of the entry that are no part of a tool, such as `cache_control`. */
+  extras: Record<string, unknown>;
+}
+
+function changeAt(
+  tool: Tool,
+  pointer: string,
+  kind: ChangeKind,
+  about: Omit<Change, "kind" | "tool" | "line" | "column">,
+): Change {
+  const { line, column } = locationOf(tool, pointer);
+  const given = Object.entries(about).filter(([, value]) => value !== undefined);
+  return { kind, tool: tool.name, ...(Object.fromEntries(given) as typeof about), line, column };
+}
+
+/** A part that one envelope has no place for was not added or removed by anybody. */
+function bothCanHold(part: Part, before: Version, after: Version): boolean {
+  return (
+    before.target === after.target || [before, after].every(({ target }) => part in targets[target].envelope.paths)
+  );
+}
+
+function compareOwnParts(before: Version, after: Version): Change[] {
+  const changes: Change[] = [];
+  const compare = (name: string, pointer: string, was: unknown, is: unknown): void => {
+    for (const { effect, ...about } of compareNote(name, was, is)) {
+      changes.push(changeAt(after.tool, pointer, kindOfEffect(effect, "input"), about));
+    }
+  };
+  const compareKeys = (pointer: string, was: object = {}, is: object = {}): void => {
+    for (const key of new Set([...Object.keys(was), ...Object.keys(is)])) {
+      compare(key, appendPointer(pointer, key), getOwn({ ...was }, key), getOwn({ ...is }, key));
+    }
+  };
+  for (const part of ["description", "title", "examples"] as const) {
+    if (bothCanHold(part, before, after)) compare(part, `/${part}`, before.tool[part], after.tool[part]);
+  }
+  if (bothCanHold("annotations", before, after))
+    compareKeys("/annotations", before.tool.annotations, after.tool.annotations);
+  if (bothCanHold("strict", before, after)) compare("strict", "/strict", before.strict ?? false, after.strict ?? false);
+  if (before.target === after.target) compareKeys("", before.extras, after.extras);
+  return changes;
+}
+
+function compareSide(before: Version, after: Version, side: Side): Change[] {
+  const [was, is] = [before.tool[side], after.tool[side]];
+  if (was === undefined || is === undefined) {
+    if (was === is || !bothCanHold(side, before, after)) return [];
+    const message = `schema ${is ? "added" : "removed"}`;
+    return [changeAt(after.tool, `/${side}`, is ? "compatible" : "breaking", { side, message })];
+  }
+  const differences = compareSchemas(was, is, side);
+  if (differences.length === 0) return [];
+  const pointerOf = pointerFinder(is, `/${side}`);
+  return differences.map(({ effect, steps, message, before, after: now }) => {
+    const about = { side, path: pathOf(steps) || undefined, message, before, after: now };
+    return changeAt(after.tool, pointerOf(steps), kindOfEffect(effect, side), about);
+  });
+}
+
+/** Pairs tools by name. Of several with one name, unchanged ones pair first and the rest in their order. */
+function pairUp(olds: readonly Version[], news: readonly Version[]): Map<Version, Version> {
+  const pairs = new Map<Version, Version>();
+  const taken = new Set<Version>();
+  const whole = ({ origins: _origins, ...definition }: Tool): string => canonicalText(definition);
+  for (const keyOf of [whole, (tool: Tool): string => tool.name]) {
+    const waiting = new Map<string, Version[]>();
+    for (const version of news.filter((one) => !taken.has(one)).reverse()) {
+      const key = keyOf(version.tool);
+      if (!waiting.get(key)?.push(version)) waiting.set(key, [version]);
+    }
+    for (const old of olds.filter((one) => !pairs.has(one))) {
+      const partner = waiting.get(keyOf(old.tool))?.pop();
+      if (!partner) continue;
+      pairs.set(old, partner);
+      taken.add(partner);
+    }
+  }
+  return pairs;
+}
+
+export function compareTools(olds: readonly Version[], news: readonly Version[]): Change[] {
+  const pairs = pairUp(olds, news);
+  const kept = new Set(pairs.values());
+  const added = news.filter((version) => !kept.has(version)).map(({ tool }) => tool);
+  const contentOf = ({ description, input }: Tool): string => canonicalText([description, input]);
+  const newNames = new Map(added.map((tool) => [contentOf(tool), tool.name]));
+  const changes = olds.flatMap((before): Change[] => {
+    const after = pairs.get(before);
+    if (after)
+      return [
+        compareOwnParts(before, after),
+        compareSide(before, after, "input"),
+        compareSide(before, after, "output"),
+      ].flat();
+    const newName = newNames.get(contentOf(before.tool));
+    const message = newName === undefined ? "tool removed" : `tool removed, or renamed to ${quote(newName)}`;
+    return [{ kind: "breaking", tool: before.tool.name, message, line: 1, column: 1 }];
+  });
+  return [...changes, ...added.map((tool) => changeAt(tool, "", "compatible", { message: "tool added" }))];
+}
