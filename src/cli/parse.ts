@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { targetNames } from "../generate/target-names.js";
+import { targetNames } from "../targets/names.js";
 import { suggestChoice } from "../generate/wording.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import type { Flags } from "./invocation.js";

@@ -1,4 +1,4 @@
-import { targetNames } from "../generate/target-names.js";
+import { targetNames } from "../targets/names.js";
 import type { CommandModule, Flags, Format } from "./invocation.js";
 
 export type FlagName = keyof Flags;
@@ -104,7 +104,7 @@ const table = {
     summary: "Show the tools, their parameters and their token cost",
     positionals: ["[FILE]"],
     flags: [],
-    notes: "Without FILE, it lists the project's marked functions.",
+    notes: "Without FILE, it lists the project's tools.",
     examples: ["list", "list tools.json"],
     load: () => import("./commands/list.js"),
   },

@@ -2,7 +2,7 @@ import { getOwn, isObject } from "../schema/json.js";
 import { isRuleName, rules } from "../schema/rules.js";
 import type { JsonPath } from "./jsonc.js";
 import type { GenerateOptions } from "./options.js";
-import { targetNames } from "./target-names.js";
+import { targetNames } from "../targets/names.js";
 import { suggestChoice } from "./wording.js";
 
 export interface Fault {
@@ -71,7 +71,13 @@ function objectOf(keys: Readonly<Record<string, Check>>, example: string, requir
   };
 }
 
-const filePath = simple("a path", (value) => typeof value === "string" && value !== "");
+function filePath(value: unknown, path: JsonPath): Fault[] {
+  if (typeof value !== "string" || value === "") return mustBe("a path", value, path);
+  // "src\tools" is valid JSON, with a tab in it.
+  if (!/\p{Cc}/u.test(value)) return [];
+  return [{ path, message: `${nameOf(path)} holds a control character: a backslash must be doubled, or write /.` }];
+}
+
 const boolean = simple("true or false", (value) => typeof value === "boolean");
 const paths = listOf(filePath, '"src/tools"');
 const severity = oneOf(["error", "warning", "info", "off"]);

@@ -1,11 +1,10 @@
 import path from "node:path";
 import type { ReadOptions } from "../read/options.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
-import type { TargetName } from "../targets/index.js";
+import type { TargetName } from "../targets/names.js";
 import { type Config, loadConfig, type OutputConfig } from "./config.js";
 import { realTarget, relativePath } from "./files.js";
 import type { GenerateOptions } from "./options.js";
-import { hasStrictMode } from "./target-names.js";
 
 const DEFAULT_TARGET: TargetName = "mcp";
 const DEFAULT_FILE = "tools.json";
@@ -28,6 +27,11 @@ export interface Plan {
   tokenBudget: number | undefined;
   maxWarnings: number | undefined;
   cache: boolean;
+}
+
+/** Said here because a cached run must not load the targets. A test keeps it in step with them. */
+export function hasStrictMode(target: TargetName): boolean {
+  return target !== "gemini";
 }
 
 function targetOf(output: OutputConfig): TargetName {
@@ -87,9 +91,9 @@ function chooseModule(options: GenerateOptions, config: Config, cwd: string): st
 }
 
 function checkFiles({ outputs, module, cwd }: Plan): void {
-  if (module !== undefined && (!/\.[cm]?ts$/.test(module) || /\.d\.[cm]?ts$/.test(module))) {
+  if (module !== undefined && (!/\.[cm]?[jt]sx?$/.test(module) || /\.d\.[cm]?ts$/.test(module))) {
     const name = relativePath(cwd, module);
-    throw new CouldNotRun(`the module is TypeScript, so ${name} cannot hold it. Use a name such as src/tools.gen.ts.`);
+    throw new CouldNotRun(`the module is source code, so ${name} cannot hold it. Use a name such as src/tools.gen.ts.`);
   }
   const seen = new Set<string>();
   for (const file of plannedFiles({ outputs, module })) {
