@@ -59,7 +59,7 @@ function typedFactory(references: Reference[]): { imported: string[]; declaratio
   const contexts = dataTypes(references);
   const instances = new Map(references.flatMap(({ instance }) => (instance ? [instance] : [])));
   const declarations = [
-    `/** Each tool's name, with the \`value\` of a successful call. */\nexport interface ToolResults ${block(results)}`,
+    `/** Each tool's name, with the \`value\` of a successful call. */\nexport type ToolResults = ${block(results)};`,
     "export type ToolName = keyof ToolResults;",
     `/** What the handlers expect in \`ToolContext.data\`. */\nexport type ToolData = ${contexts.join(" &\n  ") || "unknown"};`,
     "export type Tools = Toolset<ToolResults, ToolData>;",

@@ -12,7 +12,18 @@ export interface ToolsetData {
   format: number;
   /** The project's setting. */
   strict: boolean;
+  /** Their form belongs to the format, and is not for other code to read. */
+  tools: readonly object[];
+}
+
+export interface CurrentData extends ToolsetData {
   tools: readonly StoredTool[];
+}
+
+export function checkFormat(data: ToolsetData): asserts data is CurrentData {
+  if (data.format === FORMAT_VERSION) return;
+  const versions = `The generated module has format ${data.format}, but this runtime reads format ${FORMAT_VERSION}`;
+  throw new Error(`${versions}; run toolgen gen with the toolgen that is installed.`);
 }
 
 /** Leaves out everything that names a place on this machine. */

@@ -3,7 +3,7 @@ import { listText, valueText } from "../schema/issue.js";
 import type { JsonObject } from "../schema/json.js";
 import { rules } from "../schema/rules.js";
 import { exportTools, isTargetName, type TargetName, targetNames, targets } from "../targets/index.js";
-import type { ToolsetData } from "./data.js";
+import type { CurrentData } from "./data.js";
 
 const MOST_LISTED = 20;
 
@@ -11,7 +11,7 @@ export function unknownTargetMessage(target: unknown): string {
   return `Unknown target ${valueText(target)}; use ${listText(targetNames)}.`;
 }
 
-function refusal(target: TargetName, errors: Problem[], { tools }: ToolsetData): Error {
+function refusal(target: TargetName, errors: Problem[], { tools }: CurrentData): Error {
   const lines = errors.slice(0, MOST_LISTED).map(({ index, rule, message, hint }) => {
     return `\n- ${tools[index]?.name}: ${message} (${rule})${hint ? `; ${hint}` : ""}`;
   });
@@ -20,7 +20,7 @@ function refusal(target: TargetName, errors: Problem[], { tools }: ToolsetData):
 }
 
 /** Gives a toolset's definitions for a target: worked out once, and copied for each caller, since SDKs edit them. */
-export function definitionSource(data: ToolsetData): (target: TargetName, strict: boolean | undefined) => JsonObject[] {
+export function definitionSource(data: CurrentData): (target: TargetName, strict: boolean | undefined) => JsonObject[] {
   const texts = new Map<string, string>();
   return (target, asked) => {
     if (!isTargetName(target)) throw new TypeError(unknownTargetMessage(target));

@@ -5,7 +5,7 @@ import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/m
 import type { Schema } from "../schema/schema.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { jsonTypeOf } from "../schema/value-rules.js";
-import { Refusal } from "./limits.js";
+import { circular, notJson } from "./limits.js";
 import { lower, nativeKindOf } from "./natives.js";
 
 const ANYTHING: Schema = {};
@@ -34,10 +34,10 @@ class Encoder {
   /** Undefined for what JSON leaves out. */
   encode(given: unknown, schema: Schema, path: Path): Json | undefined {
     if (typeof given === "function" || typeof given === "symbol") return undefined;
-    if (typeof given !== "object" || given === null) return this.encodeAs(lower(given), schema, path);
-    if (this.ancestors.has(given)) throw new Refusal(path, "contains itself, which JSON cannot carry");
+    if (typeof given !== "object" || given === null) return this.encodeAs(lower(given, path), schema, path);
+    if (this.ancestors.has(given)) throw circular(path);
     this.ancestors.add(given);
-    const lowered = lower(given);
+    const lowered = lower(given, path);
     let encoded = this.encodeAs(lowered, schema, path);
     // The return type may describe the object's own fields rather than what its `toJSON` gives.
     if (lowered !== given && !nativeKindOf(given) && !this.checker.fits(encoded, schema)) {
@@ -48,9 +48,7 @@ class Encoder {
   }
 
   private encodeAs(value: unknown, schema: Schema, path: Path): Json | undefined {
-    if (typeof value === "number" && !Number.isFinite(value)) {
-      throw new Refusal(path, `got ${value}, which JSON cannot carry`);
-    }
+    if (typeof value === "number" && !Number.isFinite(value)) throw notJson(path, String(value));
     if (typeof value !== "object" || value === null) return value as Json | undefined;
     const shape = shapeOf(schema, this.checker.root);
     if (shape.anyOf) return this.encodeUnion(value, unionOf(shape.anyOf, this.checker.root), path);

@@ -34,14 +34,17 @@ export function issueOf(thrown: unknown): Issue {
 
 const isStackOverflow = (thrown: unknown): boolean => thrown instanceof RangeError && /call stack/.test(thrown.message);
 
+const STACK_FRAME = /\r?\n[ \t]+at .*(?:[^\d\s]\d*:\d+:\d+\)?|<anonymous>\)?|\(index \d+\))$/gm;
+
 function messageOf(thrown: unknown): string {
-  const message = isObject(thrown) ? thrown.message : thrown;
-  if (typeof message !== "string" && typeof message !== "number") return "";
-  // Some libraries put another error's stack into their message.
-  return shorten(String(message), LONGEST_MESSAGE).replace(
-    /\n[ \t]+at .*(?::\d+:\d+\)?|\((?:<anonymous>|index \d+)\))(?=\r?\n|$)/g,
-    "",
-  );
+  try {
+    const message = isObject(thrown) ? thrown.message : thrown;
+    if (typeof message !== "string" && typeof message !== "number") return "";
+    // Some libraries put another error's stack into their message.
+    return shorten(String(message), LONGEST_MESSAGE).replace(STACK_FRAME, "");
+  } catch {
+    return "";
+  }
 }
 
 export function unknownTool(name: unknown, names: readonly string[]): Failure {

@@ -69,6 +69,9 @@ export function bindHandlers(
   handlers: Readonly<Record<string, HandlerRef>>,
   options: InstanceOptions,
 ): BoundHandler[] {
+  for (const [index, given] of options.instances?.entries() ?? []) {
+    if (Object(given) !== given) throw new TypeError(`instances[${index}] is ${given}; give an object.`);
+  }
   const instances = new Map<Class, object>();
   const owners = new Map<object, Set<string>>();
 

@@ -90,10 +90,14 @@ export class Lifetime {
   private report(progress: number, total: number | undefined, message: string | undefined): void {
     if (this.ended || this.stopped || !Number.isFinite(progress) || progress <= this.lastProgress) return;
     this.lastProgress = progress;
-    this.options.onProgress?.({
-      progress,
-      ...(total !== undefined && Number.isFinite(total) && { total }),
-      ...(message !== undefined && { message }),
-    });
+    try {
+      this.options.onProgress?.({
+        progress,
+        ...(Number.isFinite(total) && { total }),
+        ...(message !== undefined && { message }),
+      });
+    } catch {
+      // A listener that has gone away is no reason to stop the handler halfway through its work.
+    }
   }
 }

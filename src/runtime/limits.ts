@@ -17,6 +17,14 @@ export class Refusal extends Error {
   }
 }
 
+export function notJson(path: Path, what: string): Refusal {
+  return new Refusal(path, `got ${what}, which JSON cannot carry`);
+}
+
+export function circular(path: Path): Refusal {
+  return new Refusal(path, "contains itself, which JSON cannot carry");
+}
+
 export function tooLarge({ maxBytes }: Limits): Refusal {
   return new Refusal(undefined, `larger than the limit of ${maxBytes} bytes; send less at once`);
 }

@@ -1,6 +1,8 @@
 import { fromBase64, toBase64 } from "../base64.js";
 import { parseDateTime } from "../schema/formats.js";
+import type { Path } from "../schema/issue.js";
 import type { NativeKind } from "../schema/schema.js";
+import { notJson } from "./limits.js";
 
 /** Goes by tag rather than `instanceof`, which fails on a value from another realm, as under Jest. */
 export function nativeKindOf(value: unknown): Exclude<NativeKind, "Buffer"> | undefined {
@@ -22,12 +24,13 @@ function uriOf({ href }: URL): string {
 }
 
 /** The JSON form of a native value, one level deep. Any other value is given back. */
-export function lowerNative(value: unknown): unknown {
+function lowerNative(value: unknown, path: Path): unknown {
   switch (nativeKindOf(value)) {
     case "bigint":
       return String(value);
     case "Date":
-      return Number.isNaN((value as Date).getTime()) ? "Invalid Date" : (value as Date).toISOString();
+      if (Number.isNaN((value as Date).getTime())) throw notJson(path, "an invalid Date");
+      return (value as Date).toISOString();
     case "URL":
       return uriOf(value as URL);
     case "Uint8Array":
@@ -35,6 +38,11 @@ export function lowerNative(value: unknown): unknown {
     case "Set":
       return [...(value as Set<unknown>)];
     case "Map":
+      if (
+        ![...(value as Map<unknown, unknown>).keys()].every((key) => typeof key === "string" || typeof key === "number")
+      ) {
+        throw notJson(path, "a Map whose keys are not all strings or numbers");
+      }
       return Object.fromEntries(value as Map<string, unknown>);
     default:
       return value;
@@ -60,8 +68,8 @@ export function reviveText(text: string, kind: NativeKind | undefined): unknown 
 }
 
 /** One level of what `JSON.stringify` would see, with native values in their JSON form. */
-export function lower(value: unknown): unknown {
-  if (nativeKindOf(value)) return lowerNative(value);
+export function lower(value: unknown, path: Path): unknown {
+  if (nativeKindOf(value)) return lowerNative(value, path);
   const toJSON = typeof value === "object" ? (value as { toJSON?: unknown } | null)?.toJSON : undefined;
-  return typeof toJSON === "function" ? lowerNative(toJSON.call(value)) : value;
+  return typeof toJSON === "function" ? lowerNative(toJSON.call(value), path) : value;
 }

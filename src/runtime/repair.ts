@@ -1,12 +1,12 @@
 import type { Checker } from "../schema/check-value.js";
 import { type Path, pathText, valueText } from "../schema/issue.js";
-import { isObject, setOwn } from "../schema/json.js";
+import { getOwn, isObject, setOwn } from "../schema/json.js";
 import { meantBranch } from "../schema/meant-branch.js";
 import { propertiesOf, requiredOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { type Union, unionOf } from "../schema/union.js";
 import { jsonTypeOf } from "../schema/value-rules.js";
-import { OMITTABLE } from "../targets/strict/marks.js";
+import { defaultOf, OMITTABLE } from "../targets/strict/marks.js";
 import { parseLosslessly } from "./json-text.js";
 import type { Limits } from "./limits.js";
 import type { Repair } from "./types.js";
@@ -26,6 +26,11 @@ const changed = (value: unknown, message: string): Mended => ({ value, count: 1,
 
 function withMembers(value: unknown, members: [string | number, Mended][]): Mended {
   return { value, members, count: members.reduce((sum, [, member]) => sum + member.count, 0) };
+}
+
+/** Only a strict spelling has such properties. */
+function nullMeansOmitted(property: Schema): boolean {
+  return property[OMITTABLE] === true || defaultOf(property) === null;
 }
 
 class Mender {
@@ -122,7 +127,7 @@ class Mender {
       if (mended.value !== undefined) setOwn(copy, key, mended.value);
     }
     for (const key of required) {
-      if (Object.hasOwn(object, key) || !schemasForKey(shape, key)[0]?.[OMITTABLE]) continue;
+      if (Object.hasOwn(object, key) || !nullMeansOmitted(getOwn(properties, key) ?? {})) continue;
       members.push([key, changed(null, "read a missing key as null, which means left out")]);
       setOwn(copy, key, null);
     }

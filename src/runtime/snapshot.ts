@@ -1,6 +1,6 @@
 import type { Path } from "../schema/issue.js";
 import { type Json, type JsonObject, setOwn } from "../schema/json.js";
-import { byteLength, type Limits, Refusal, tooDeep, tooLarge } from "./limits.js";
+import { byteLength, circular, type Limits, notJson, Refusal, tooDeep, tooLarge } from "./limits.js";
 import { lower } from "./natives.js";
 
 /**
@@ -34,7 +34,7 @@ export function snapshot(root: unknown, limits: Limits): Json {
   }
 
   function copy(sent: unknown, path: Path): Json {
-    const value = lower(sent);
+    const value = lower(sent, path);
     if (typeof value === "string") {
       spend(value.length > limits.maxBytes ? value.length : byteLength(value) + 2);
       return value;
@@ -44,8 +44,8 @@ export function snapshot(root: unknown, limits: Limits): Json {
       return value;
     }
     if (typeof value === "number") throw new Refusal(path, `got ${value}; use a finite number`);
-    if (typeof value !== "object") throw new Refusal(path, `got a ${typeof value}, which JSON cannot carry`);
-    if (ancestors.includes(sent)) throw new Refusal(path, "contains itself, which JSON cannot carry");
+    if (typeof value !== "object") throw notJson(path, `a ${typeof value}`);
+    if (ancestors.includes(sent)) throw circular(path);
     if (ancestors.push(sent) > limits.maxDepth) throw tooDeep(limits);
     const members = copyMembers(value, path);
     ancestors.pop();

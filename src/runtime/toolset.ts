@@ -1,6 +1,6 @@
 import type { Schema } from "../schema/schema.js";
 import { isTargetName, strictSpelling, type TargetName } from "../targets/index.js";
-import { FORMAT_VERSION, type StoredTool, type ToolsetData } from "./data.js";
+import { checkFormat, type StoredTool, type ToolsetData } from "./data.js";
 import { decode } from "./decode.js";
 import { definitionSource, unknownTargetMessage } from "./definitions.js";
 import { failure, handlerError, unknownTool } from "./failure.js";
@@ -16,14 +16,6 @@ interface Entry {
   tool: StoredTool;
   handler: BoundHandler;
   spellings?: Map<TargetName, Schema | undefined>;
-}
-
-function checkFormat({ format }: ToolsetData): void {
-  if (format === FORMAT_VERSION) return;
-  const advice = "run toolgen gen with the toolgen that is installed";
-  throw new Error(
-    `The generated module has format ${format}, but this runtime reads format ${FORMAT_VERSION}; ${advice}.`,
-  );
 }
 
 function checkOptions(options: ToolsetOptions): void {

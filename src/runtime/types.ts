@@ -103,12 +103,23 @@ export interface InstanceOptions {
 }
 
 /** A name from a model is any string, but a literal must be one of the tools. */
-type KnownName<Name, Results> = string extends Name ? Name : Name extends keyof Results ? Name : keyof Results & string;
+type KnownName<Name, Names> = string extends Name ? Name : Name extends Names ? Name : Names;
 
-/** `Results` maps each tool's name to the `value` of its calls. */
-export interface Toolset<Results = Record<string, unknown>, Data = unknown> {
+type ValueOf<Results, Name extends string> = string extends Name
+  ? unknown
+  : Name extends unknown
+    ? Results extends Record<Name, infer Value>
+      ? Value
+      : unknown
+    : never;
+
+/**
+ * `Results` maps each tool's name to the `value` of its calls. `Names` is never written: it is a parameter so that
+ * every toolset is assignable to a plain `Toolset`.
+ */
+export interface Toolset<Results = Record<string, unknown>, Data = unknown, Names = keyof Results & string> {
   /** Sorted. */
-  readonly names: readonly Extract<keyof Results, string>[];
+  readonly names: readonly Names[];
   /** The project's setting: the default wherever there is a `strict` option. */
   readonly strict: boolean;
 
@@ -120,10 +131,10 @@ export interface Toolset<Results = Record<string, unknown>, Data = unknown> {
    * as JSON, cut down to its declared fields; content from the helpers stays as it is.
    */
   call<Name extends string>(
-    name: KnownName<Name, Results>,
+    name: KnownName<Name, Names>,
     args?: unknown,
     options?: CallOptions<Data>,
-  ): Promise<CallResult<Name extends keyof Results ? Results[Name] : unknown>>;
+  ): Promise<CallResult<ValueOf<Results, Name>>>;
 
   /** Checks arguments as `call` does, and runs nothing. `value` holds them as the handler would get them. */
   check(name: string, args?: unknown, options?: CheckOptions): CallResult<Record<string, unknown>>;
