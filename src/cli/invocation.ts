@@ -1,4 +1,4 @@
-import type { TargetName } from "../targets/index.js";
+import type { TargetName } from "../targets/names.js";
 
 /** 0: done. 1: errors, stale output, a breaking change or a failed call. 2: could not run. */
 export type ExitCode = 0 | 1 | 2;

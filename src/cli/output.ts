@@ -14,9 +14,9 @@ function guardedStream(name: StreamName): NodeJS.WriteStream {
   return process[name];
 }
 
-/** Writes text exactly as given. Escape users' text first (escape.ts). */
-export function write(name: StreamName, text: string): void {
-  guardedStream(name).write(text);
+/** Writes exactly as given. Escape users' text first (escape.ts). */
+export function write(name: StreamName, data: string | Uint8Array): void {
+  guardedStream(name).write(data);
 }
 
 /** Prints a line of the command's result. */

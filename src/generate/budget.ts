@@ -1,7 +1,7 @@
 import type { Report } from "../schema/finding.js";
 import type { Json, JsonObject } from "../schema/json.js";
 import type { Tool } from "../schema/tool.js";
-import type { TargetName } from "../targets/index.js";
+import type { TargetName } from "../targets/names.js";
 import { relativePath } from "./files.js";
 import { positionOf } from "./jsonc.js";
 import type { Plan } from "./plan.js";

@@ -1,8 +1,8 @@
 import { getOwn, isObject } from "../schema/json.js";
 import { isRuleName, rules } from "../schema/rules.js";
+import { targetNames } from "../targets/names.js";
 import type { JsonPath } from "./jsonc.js";
 import type { GenerateOptions } from "./options.js";
-import { targetNames } from "../targets/names.js";
 import { suggestChoice } from "./wording.js";
 
 export interface Fault {

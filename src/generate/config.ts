@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { RuleSettings } from "../lint/findings.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
-import type { TargetName } from "../targets/index.js";
+import type { TargetName } from "../targets/names.js";
 import { checkConfig, type Fault } from "./config-check.js";
 import { causeOf, decodeText, foldersUpToRoot, relativePath } from "./files.js";
 import { parseJsonc, positionOf } from "./jsonc.js";

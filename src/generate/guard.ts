@@ -19,14 +19,15 @@ const ENVELOPE_KEYS = new Set(["name", "title", "description", "type", "function
 
 // This works on text and loads no parser or target, because damaged files count and a cached run comes here too.
 function holdsDefinitions(text: string, file: string): boolean {
-  if (!/^\[\s*(?:$|[{\]]|\/[/*])/.test(text)) return false;
+  if (/^\[\s*(?:\]|\{\s*(?:"\w*"?\s*)?)?$/.test(text)) return true;
+  if (!/^\[\s*(?:[{\]]|\/[/*])/.test(text)) return false;
   const keys = Array.from(text.matchAll(KEY), ([, key = ""]) => key);
-  if (keys.length === 0 || keys.some((key) => SCHEMA_KEYS.has(key))) return true;
+  if (keys.some((key) => SCHEMA_KEYS.has(key))) return true;
   if (/"type"\s*:\s*"function"/.test(text) && keys.includes("parameters")) return true;
   if (/"parameters"\s*:\s*\{/.test(text) && keys.includes("name") && keys.includes("properties")) return true;
-  if (!keys.every((key) => ENVELOPE_KEYS.has(key))) return false;
+  if (keys.length === 0 || !keys.every((key) => ENVELOPE_KEYS.has(key))) return false;
   // Bare names could be any list, unless the file was cut off before its first schema or is named for tools.
-  return !text.includes("]") || /tool/i.test(path.basename(file));
+  return !/[}"]\s*,?\s*\]/.test(text) || /tool/i.test(path.basename(file));
 }
 
 function mayReplace(file: string, kind: OutputKind): boolean {

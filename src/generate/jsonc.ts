@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
-import type { ParseError } from "jsonc-parser";
+import type { Node, ParseError } from "jsonc-parser";
 import { CouldNotRun } from "../schema/could-not-run.js";
+import { attempt } from "./files.js";
 
 export type JsonPath = (string | number)[];
 
@@ -43,17 +44,41 @@ export function positionOf(text: string, path: JsonPath): Position {
   return positionAt(text, (node?.parent?.type === "property" ? node.parent : node)?.offset ?? 0);
 }
 
-/** Parses JSON that may have comments and trailing commas. Empty text gives undefined. */
+function repeatedKey(node: Node): Node | undefined {
+  const children = node.children ?? [];
+  const keys = node.type === "object" ? children.flatMap((property) => property.children?.[0] ?? []) : [];
+  const seen = new Set<string>();
+  return keys.find(({ value }) => seen.has(value) || !seen.add(value)) ?? children.map(repeatedKey).find(Boolean);
+}
+
+function parseWithPositions(text: string, shownName: string): unknown {
+  const { parseTree, getNodeValue, printParseErrorCode } = jsoncParser();
+  const failure = (offset: number, cause: string): CouldNotRun => {
+    const { line, column } = positionAt(text, offset);
+    return new CouldNotRun(`${shownName}:${line}:${column}: ${cause}.`);
+  };
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const [first] = errors;
+  if (first) throw failure(first.offset, CAUSES[printParseErrorCode(first.error)] ?? "this is not a JSON value");
+  const repeated = tree && repeatedKey(tree);
+  if (repeated) throw failure(repeated.offset, `the key ${JSON.stringify(repeated.value)} is repeated; keep one`);
+  return tree && getNodeValue(tree);
+}
+
+function countKeys(json: string): number {
+  return json.replace(/"(?:[^"\\]|\\.)*"/g, "").split(":").length - 1;
+}
+
+/** Parses JSON that may have comments and trailing commas, but no repeated key. Empty text gives undefined. */
 export function parseJsonc(text: string, shownName: string): unknown {
+  const plain = attempt(() => {
+    const value: unknown = JSON.parse(text);
+    return countKeys(JSON.stringify(value)) === countKeys(text) ? value : undefined;
+  });
   try {
-    return JSON.parse(text);
-  } catch {
-    const { parse, printParseErrorCode } = jsoncParser();
-    const errors: ParseError[] = [];
-    const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    if (!errors[0]) return value;
-    const { line, column } = positionAt(text, errors[0].offset);
-    const cause = CAUSES[printParseErrorCode(errors[0].error)] ?? "this is not a JSON value";
-    throw new CouldNotRun(`${shownName}:${line}:${column}: ${cause}.`);
+    return plain ?? parseWithPositions(text, shownName);
+  } catch (error) {
+    throw error instanceof RangeError ? new CouldNotRun(`${shownName} is nested too deeply.`) : error;
   }
 }

@@ -1,5 +1,5 @@
 import type { Finding } from "../schema/finding.js";
-import type { TargetName } from "../targets/index.js";
+import type { TargetName } from "../targets/names.js";
 
 /** The flags of `toolgen gen`. Each wins over the configuration, and paths are relative to `cwd`. */
 export interface GenerateOptions {

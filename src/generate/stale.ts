@@ -39,6 +39,13 @@ async function definitionsByName(text: string): Promise<Map<string, unknown> | u
   return new Map(named.filter((pair): pair is [string, unknown] => pair[0] !== undefined));
 }
 
+/** The same for a generated module, which is never run: each embedded tool starts on a line of its own. */
+function embeddedByName(text: string): Map<string, unknown> | undefined {
+  const data = /^const data\b.*\n([^]*?)^ {2}\],$/m.exec(text.replaceAll("\r\n", "\n"))?.[1];
+  const entries = data?.split(/^(?= {4}\{)/m).slice(1);
+  return entries && new Map(entries.map((entry) => [/name: "(.*?)",/.exec(entry)?.[1] ?? "", entry]));
+}
+
 function listed(label: string, names: readonly string[]): string[] {
   const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
   return names.length === 0 ? [] : [`${label} ${names.slice(0, MOST_NAMED).join(", ")}${more}`];
@@ -67,11 +74,11 @@ function toolChanges(before: Map<string, unknown>, after: Map<string, unknown>):
 async function describeDifference({ kind, content }: RenderedFile, text: string): Promise<string> {
   if (/^<{7}/m.test(text)) return "it holds merge conflict markers";
   if (text.trim() === "") return "it is empty";
-  const toolsIn = kind === "module" ? async (): Promise<undefined> => undefined : definitionsByName;
+  const toolsIn = kind === "module" ? embeddedByName : definitionsByName;
   const [before, after] = await Promise.all([toolsIn(text), toolsIn(content)]);
-  if (!before || !after) return "it is damaged";
+  if (!before || !after) return "it is damaged, or was edited";
   const changes = attempt(() => toolChanges(before, after)) ?? ["it is damaged"];
-  return changes.join("; ") || "the tools are the same, but the text around them differs (did a formatter change it?)";
+  return changes.join("; ") || `the tools are the same, but its ${kind === "module" ? "code" : "layout"} differs`;
 }
 
 function firstDifferingLine(text: string, wanted: string): number {

@@ -97,6 +97,8 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   writeFiles([...created, ...edited], cwd);
 
   notes.push(...created.map(({ file }) => `Created ${relativePath(cwd, file)}.`));
+  if (sample?.isFound === false)
+    notes.push('The tsconfig would miss that file, so the configuration has an "include".');
   const hasSample = sample !== undefined || tools.some((tool) => tool.name === SAMPLE_NAME);
   const steps = nextSteps({ ...invocation, cwd: folder }, manifest, hasSample);
   print(escapeLines(`${notes.join("\n") || "Already set up: nothing was changed."}\n\n${steps}`));

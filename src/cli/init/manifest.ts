@@ -14,6 +14,7 @@ export interface Manifest {
 }
 
 const RUNS_GEN = /\btoolgen\s+gen\b(?!.*--(?:check|watch))/;
+const SCRIPT_RUNNERS = new Set(["npm", "pnpm", "yarn", "bun", "node", "run-s", "run-p", "npm-run-all"]);
 
 /** Adds a last member to an object, spaced like the members that it has. */
 function addMember(text: string, object: Node, key: string, value: string, depth: number): string {
@@ -48,6 +49,13 @@ function freeScriptName(scripts: Record<string, unknown>): string {
   return name;
 }
 
+function runsScript(commands: string, script: string): boolean {
+  return commands.split(/[\n;&|]+/).some((command) => {
+    const [program = "", ...words] = command.trim().split(/\s+/);
+    return SCRIPT_RUNNERS.has(program) && words.includes(script);
+  });
+}
+
 function withHook(prebuild: string, hook: string): string {
   if (prebuild.trim() === "") return hook;
   // Last, because an earlier step may generate types that tools use; first where nothing can follow the text.
@@ -72,10 +80,7 @@ export function withGenScript(original: string, command: string): Manifest {
     changes.push(`Added the script "${script}" to package.json.`);
   }
   const build = `${textOf("prebuild")}\n${textOf("build")}`;
-  if (
-    !RUNS_GEN.test(build) &&
-    !build.split(/[\s;&|()]+/).some((word, at, all) => word === script && all[at - 1] !== "toolgen")
-  ) {
+  if (!RUNS_GEN.test(build) && !runsScript(build, script)) {
     text = setScript(text, "prebuild", withHook(textOf("prebuild"), `npm run ${script}`));
     changes.push(`Hooked "${script}" in before "build", through "prebuild".`);
   }

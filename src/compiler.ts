@@ -1,0 +1,11 @@
+export { convert } from "./convert/convert.js";
+export type { ConvertOptions, ConvertResult } from "./convert/options.js";
+export type { Change, ChangeKind, DiffOptions, DiffResult } from "./diff/change.js";
+export { diff } from "./diff/diff.js";
+export { generate } from "./generate/generate.js";
+export type { GeneratedFile, GenerateOptions, GenerateResult } from "./generate/options.js";
+export { type LintOptions, type LintResult, lint } from "./lint/lint.js";
+export { CouldNotRun } from "./schema/could-not-run.js";
+export type { Finding } from "./schema/finding.js";
+export type { RuleName, Severity } from "./schema/rules.js";
+export type { TargetName } from "./targets/names.js";

@@ -1,0 +1,126 @@
+import fs from "node:fs";
+import { describe, expect, it } from "vitest";
+import { helpText } from "../../src/cli/help.js";
+import { readInput } from "../../src/cli/input.js";
+import { parseCommandLine } from "../../src/cli/parse.js";
+import { commands, flagSpelling } from "../../src/cli/table.js";
+import { bin, makeProject, repository, run, toolgen } from "../support/project.js";
+
+const parse = (line) => parseCommandLine(line.split(" "));
+
+describe("parsing", () => {
+  it("reads flags in either spelling and on either side of the command", () => {
+    expect(parse("--cwd app gen a.ts --target=anthropic b --no-cache --max-warnings 0 -- --odd")).toEqual({
+      kind: "run",
+      command: "gen",
+      positionals: ["a.ts", "b", "--odd"],
+      flags: { cwd: "app", target: "anthropic", noCache: true, maxWarnings: 0 },
+    });
+  });
+
+  it("lets the last of a repeated flag win, and takes - as a file", () => {
+    expect(parse("lint - --format json --format github")).toMatchObject({
+      positionals: ["-"],
+      flags: { format: "github" },
+    });
+  });
+
+  it.each([
+    ["gne", 'unknown command "gne". Did you mean "gen"?'],
+    ["generate", 'Did you mean "gen"?'],
+    ["constructor", "Use one of: gen, lint, convert"],
+    ["--strict", "no command given"],
+    ["gen --stict", 'unknown flag --stict. Did you mean "--strict"?'],
+    ["gen -strict", 'unknown flag -strict. Did you mean "--strict"?'],
+    ["gen --output x", 'Did you mean "--out"?'],
+    ["gen --maxWarnings 1", 'Did you mean "--max-warnings"?'],
+    ["gen --fix", "gen has no --fix; it is a flag of lint"],
+    ["gen --target antropic", 'Did you mean "anthropic"?'],
+    ["gen --target openai", 'Did you mean "openai-chat" or "openai-responses"?'],
+    ["gen --format markdown", "Use one of: text, json, github."],
+    ["gen --out", "--out needs a value"],
+    ["gen --out=", "--out needs a value"],
+    ["gen --out --check", "--out needs a value"],
+    ["gen --strict=false", "--strict takes no value"],
+    ["gen --max-warnings -1", 'needs a whole number, 0 or more, not "-1"'],
+    ["gen --max-warnings 1.5", "needs a whole number"],
+    ["serve --http 65536", "from 0 to 65535"],
+    ["lint", "lint needs FILE, or - for standard input"],
+    ["convert a.json", "convert needs --target T"],
+    ["diff a b c", 'unexpected argument "c"'],
+    ["init now", "init takes no arguments"],
+  ])("refuses %s", (line, message) => {
+    expect(() => parse(line)).toThrow(message);
+  });
+
+  it("gives help even beside a mistake", () => {
+    expect(parse("lint --nonsense -h")).toEqual({ kind: "help", command: "lint" });
+    expect(parse("help diff")).toEqual({ kind: "help", command: "diff" });
+    expect(parseCommandLine([])).toEqual({ kind: "help", command: undefined });
+  });
+});
+
+describe.each(Object.entries(commands))("the command %s", (name, command) => {
+  it("has its flags in its help and in the manual", () => {
+    const usage = new RegExp(`^toolgen ${name}\\b.*(\\n +\\[.*)*`, "m");
+    const manual = usage.exec(fs.readFileSync(`${repository}/docs/cli.md`, "utf8"))[0];
+    expect(manual.match(/--[a-z-]+/g) ?? []).toEqual(command.flags.map(flagSpelling));
+    for (const flag of command.flags) expect(helpText(name)).toContain(`  ${flagSpelling(flag)} `);
+  });
+
+  it("has examples that parse", () => {
+    for (const example of command.examples) {
+      expect(parseCommandLine(example.match(/'[^']*'|\S+/g))).toMatchObject({ kind: "run", command: name });
+    }
+  });
+});
+
+describe("the process", () => {
+  it("prints its version", async () => {
+    const { version } = JSON.parse(fs.readFileSync(`${repository}/package.json`, "utf8"));
+    expect(await toolgen(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
+  });
+
+  it("exits with 2, on stderr alone and with the user's text escaped, when it cannot run", async () => {
+    expect(await toolgen(["gen", "--cwd", "/no\x1b[2Jwhere"])).toEqual({
+      code: 2,
+      stdout: "",
+      stderr: expect.stringMatching(/^toolgen: --cwd: .*no\\u001b\[2Jwhere does not exist\n$/),
+    });
+  });
+
+  describe.skipIf(process.platform === "win32")("with long output", () => {
+    const tools = Array.from({ length: 1500 }, (_, at) => ({ name: `tool_${at}`, inputSchema: { type: "object" } }));
+    const pipeline = (rest) => {
+      const cwd = makeProject({ "tools.json": tools });
+      const script = `"$0" "$1" lint tools.json --format json ${rest}; exit \${PIPESTATUS[0]}`;
+      return run("bash", ["-c", script, process.execPath, bin], { cwd });
+    };
+
+    it("waits for a slow reader", async () => {
+      const { code, stdout } = await pipeline("| (sleep 1; cat)");
+      expect(JSON.parse(stdout).filter(({ rule }) => rule === "missing-tool-description")).toHaveLength(1500);
+      expect(code).toBe(1);
+    });
+
+    it("keeps its exit code and its silence when the reader leaves", async () => {
+      expect(await pipeline("| head -c 1")).toEqual({ code: 1, stdout: "[", stderr: "" });
+    });
+
+    it.runIf(fs.existsSync("/dev/full"))("fails when its output cannot be written", async () => {
+      const { code, stderr } = await pipeline("> /dev/full");
+      expect(stderr).toMatch(/^toolgen: cannot write to standard output \(ENOSPC.*\n$/);
+      expect(code).toBe(2);
+    });
+  });
+});
+
+describe("reading FILE", () => {
+  it("names the cause", async () => {
+    const cwd = makeProject({ "big.json": "" });
+    fs.truncateSync(`${cwd}/big.json`, 64 * 1024 * 1024 + 1);
+    await expect(readInput("none.json", cwd)).rejects.toThrow("cannot read none.json: there is no such file");
+    await expect(readInput("node_modules", cwd)).rejects.toThrow("it is a folder");
+    await expect(readInput("big.json", cwd)).rejects.toThrow("larger than 64 MiB");
+  });
+});
