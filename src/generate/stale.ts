@@ -41,7 +41,7 @@ async function definitionsByName(text: string): Promise<Map<string, unknown> | u
 
 /** The same for a generated module, which is never run: each embedded tool starts on a line of its own. */
 function embeddedByName(text: string): Map<string, unknown> | undefined {
-  const data = /^const data\b.*\n([^]*?)^ {2}\],$/m.exec(text.replaceAll("\r\n", "\n"))?.[1];
+  const data = /^const data\b.*\n([\s\S]*?)^ {2}\],$/m.exec(text.replaceAll("\r\n", "\n"))?.[1];
   const entries = data?.split(/^(?= {4}\{)/m).slice(1);
   return entries && new Map(entries.map((entry) => [/name: "(.*?)",/.exec(entry)?.[1] ?? "", entry]));
 }

@@ -19,8 +19,8 @@ describe("on a cached project", () => {
   const outputs = () =>
     Object.fromEntries(fs.readdirSync(out).map((name) => [name, fs.readFileSync(path.join(out, name), "utf8")]));
   const old = { "a.json": "[]", "b.json": "[]" };
-  let first;
-  let fresh;
+  let first = {};
+  let fresh = {};
 
   beforeAll(async () => {
     first = await gen();
@@ -56,9 +56,7 @@ describe("on a cached project", () => {
       ["text", "json", "github"].map((format) => gen("--check", "--format", format)),
     );
     for (const { code, stdout } of [text, json, github]) {
-      expect(stdout).toMatch(
-        /out\/a.json is stale: added alpha[^]*run `npx --no toolgen gen`[^]*out\/b.json is missing/,
-      );
+      expect(stdout).toMatch(/out\/a.json is stale: added alpha.*run `npx --no toolgen gen`.*out\/b.json is missing/s);
       expect(code).toBe(1);
     }
     expect(JSON.parse(json.stdout).at(-1)).toMatchObject({
