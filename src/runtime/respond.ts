@@ -32,12 +32,20 @@ function toPiece(block: ContentBlock): Piece {
   }
 }
 
-function succeeded(call: RequestedCall, value: unknown): Answer {
-  if (value !== undefined && typeof value !== "string" && !isToolContent(value))
-    return { call, failed: false, pieces: [text(JSON.stringify(value))], value: value as Json };
-  const pieces = isToolContent(value) ? value.blocks.map(toPiece) : [text(value ?? "")];
+function isData(value: unknown): value is Json {
+  return value !== undefined && typeof value !== "string" && !isToolContent(value);
+}
+
+/** A call's value as a model is shown it. It is never empty. */
+export function piecesOf(value: unknown): Piece[] {
+  if (isData(value)) return [text(JSON.stringify(value))];
+  const pieces = isToolContent(value) ? value.blocks.map(toPiece) : [text(String(value ?? ""))];
   const filled = pieces.filter((piece) => piece.type !== "text" || piece.text.trim() !== "");
-  return { call, failed: false, pieces: filled.length > 0 ? filled : [text(NO_OUTPUT)] };
+  return filled.length > 0 ? filled : [text(NO_OUTPUT)];
+}
+
+function succeeded(call: RequestedCall, value: unknown): Answer {
+  return { call, failed: false, pieces: piecesOf(value), ...(isData(value) && { value }) };
 }
 
 /** JSON text shows by itself whether it is whole. An object that an SDK has parsed leniently does not. */

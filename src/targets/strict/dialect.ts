@@ -80,7 +80,7 @@ export const openaiStrict: StrictDialect = {
     ...all("refused", ["$anchor", "$dynamicAnchor", "$dynamicRef", "$recursiveAnchor", "$recursiveRef"]),
     format: (format) => (FORMATS.includes(format) ? "accepted" : "refused"),
     pattern: (pattern) => {
-      const uses = patternFeatures(String(pattern));
+      const uses = patternFeatures(typeof pattern === "string" ? pattern : "");
       if (uses.lookaround || uses.unicodeProperty) return "refused";
       return uses.backreference || uses.extendedSyntax ? "doubtful" : "accepted";
     },
@@ -111,7 +111,7 @@ export const anthropicStrict: StrictDialect = {
     minItems: (count) => (count === 0 || count === 1 ? "accepted" : "refused"),
     format: (format) => (FORMATS.includes(format) || format === "uri" ? "accepted" : "refused"),
     pattern: (pattern) => {
-      const uses = patternFeatures(String(pattern));
+      const uses = patternFeatures(typeof pattern === "string" ? pattern : "");
       if (uses.lookaround || uses.backreference || uses.wordBoundary) return "refused";
       return uses.unicodeProperty || uses.extendedSyntax || uses.largestRepeat > SAFE_REPEAT ? "doubtful" : "accepted";
     },

@@ -52,7 +52,8 @@ class Normaliser {
     const flat = inlineRef(flatten(own, this.#root, "/input"), this.#root, "/input");
     // At the top, an object without properties is a tool without arguments rather than a free-form value.
     const root = this.#node({ type: "object", ...flat, additionalProperties: flat.additionalProperties ?? false }, "");
-    if (root.type !== "object") throw new Refusal("/input", "the arguments are not one object", "make them one object");
+    if (root.type !== "object" || literalsOf(root) !== undefined)
+      throw new Refusal("/input", "the arguments are not one object", "make them one object");
     const definitions: Record<string, Schema> = {};
     // The map grows as definitions refer to further ones.
     for (const [target, name] of this.#names) setOwn(definitions, name, this.#node(target, "/input"));

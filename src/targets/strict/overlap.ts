@@ -28,7 +28,7 @@ export class Overlaps {
 
   /** Whether some JSON may fit both. */
   overlap(a: Schema, b: Schema): boolean {
-    if (a.$ref === undefined && b.$ref === undefined) return this.#anyPair(a, b, (x, y) => this.#plainOverlap(x, y));
+    if (a.type !== undefined && b.type !== undefined) return this.#plainOverlap(a, b);
     const known = this.#known.get(a)?.get(b);
     if (known !== undefined) return known;
     remember(this.#known, a, b, true);
