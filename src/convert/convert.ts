@@ -53,16 +53,20 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
   const tools = read.written.map(({ tool }) => tool);
   const { definitions, problems } = exportTools(tools, target, { strict });
 
-  const { group } = targets[target].envelope;
+  const { group, paths } = targets[target].envelope;
   const entries = group === undefined ? definitions : definitions.flatMap((all) => all[group] as JsonObject[]);
-  const refused = new Set(problems.map(({ index }) => index));
+  const refused = new Set(problems.filter(({ rule }) => rule !== "dropped-on-convert").map(({ index }) => index));
+  const named = new Set(problems.map(({ index, pointer }) => `${index} ${pointer}`));
   const losses = read.written.flatMap((written, index): Problem[] => {
     // A tool that strict mode refuses is exported as it was, which says nothing of what would be lost.
     if (strict && refused.has(index)) return [];
-    const found = findLosses(written, entries[index] as JsonObject, target);
-    return found.map((loss) => ({ ...loss, rule: "dropped-on-convert", index }));
+    const found = findLosses(written, entries[index] as JsonObject, target, strict);
+    return found
+      .filter(({ pointer }) => !named.has(`${index} ${pointer}`))
+      .map((loss) => ({ ...loss, rule: "dropped-on-convert", index }));
   });
-  const faults = checkTools(tools, { generated: false, targets: [target] }).filter(({ rule }) => REFUSED.has(rule));
+  const sent = paths.output ? tools : tools.map((tool) => ({ ...tool, output: undefined }));
+  const faults = checkTools(sent, { generated: false, targets: [target] }).filter(({ rule }) => REFUSED.has(rule));
   const reports = [
     ...read.reports,
     ...locateProblems([...faults, ...problems, ...losses], tools),

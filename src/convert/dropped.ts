@@ -3,8 +3,10 @@ import type { Problem } from "../schema/finding.js";
 import { canonicalText, isObject, type JsonObject } from "../schema/json.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
+import type { Definition } from "../schema/tool.js";
 import { walkSchema } from "../schema/walk.js";
-import { readPath, type TargetName, targets } from "../targets/index.js";
+import { readPath, strictSpelling, type TargetName, targets } from "../targets/index.js";
+import { originOf, type Spelling, spellingOf } from "../targets/strict/marks.js";
 import type { Written } from "./read.js";
 
 export type Loss = Pick<Problem, "pointer" | "message" | "hint">;
@@ -13,11 +15,18 @@ const PART_NAMES = { title: "a title", output: "an output schema", annotations: 
 
 /** Keywords that an export may rearrange while the same values, or their strict spelling, still fit. */
 const STRUCTURE = new Set([
-  ...["type", "nullable", "properties", "required", "items", "enum", "const", "description"],
-  ...["anyOf", "oneOf", "allOf", "$ref", "$defs", "definitions", "$schema"],
+  ...["type", "nullable", "enum", "const", "description", "anyOf", "oneOf", "allOf", "$ref", "$defs", "definitions"],
+  ...["properties", "required", "additionalProperties", "patternProperties", "items", "prefixItems", "additionalItems"],
+  "$schema",
 ]);
-/** Keywords that strict mode has no room for, so that their values travel in another form. */
-const RESPELT = new Set(["additionalProperties", "patternProperties", "prefixItems"]);
+
+const SPELLINGS: Readonly<Record<Spelling, string>> = {
+  entries: 'this object arrives as a list of { "key", "value" }',
+  extras: 'the undeclared keys of this object arrive as a list of { "key", "value" }',
+  tuple: "this tuple arrives as an object",
+  json: "this value arrives as JSON text",
+  wrapper: "this value arrives wrapped in an object",
+};
 
 function lostParts({ tool, entry }: Written, exported: JsonObject, target: TargetName): Loss[] {
   const { label, envelope, strict: dialect } = targets[target];
@@ -47,9 +56,7 @@ function lostParts({ tool, entry }: Written, exported: JsonObject, target: Targe
 
 /** What a keyword says, apart from any schema below it, which is looked at in its own turn. */
 function markOf(keyword: string, value: unknown): string {
-  const holdsSchemas = isObject(value) || (Array.isArray(value) && value.some(isObject));
-  const isOpen = keyword === "additionalProperties" && value === true;
-  return `${keyword} ${holdsSchemas || isOpen ? "" : canonicalText(value)}`;
+  return `${keyword} ${[value].flat().some(isObject) ? "" : canonicalText(value)}`;
 }
 
 function lostKeywords(before: Schema, after: Schema, label: string): Loss[] {
@@ -63,32 +70,36 @@ function lostKeywords(before: Schema, after: Schema, label: string): Loss[] {
   const losses: Loss[] = [];
   walkSchema(before, "/input", ({ schema, pointer }) => {
     for (const [keyword, value] of Object.entries(schema)) {
-      const isTuple = keyword === "items" && Array.isArray(value);
-      if ((STRUCTURE.has(keyword) && !isTuple) || (keyword === "additionalProperties" && value === false)) continue;
+      if (STRUCTURE.has(keyword)) continue;
       const mark = markOf(keyword, value);
       const count = kept.get(mark) ?? 0;
       kept.set(mark, count - 1);
       if (count > 0) continue;
-      losses.push({
-        pointer: appendPointer(pointer, keyword),
-        ...(RESPELT.has(keyword) || isTuple
-          ? {
-              message: `${quote(keyword)} is not kept for ${label}, so this value arrives in another form`,
-              hint: "look at the converted schema, and have the handler read that form",
-            }
-          : {
-              message: `${quote(keyword)} is not kept as a keyword for ${label}`,
-              hint: "apply it in the handler if it matters",
-            }),
-      });
+      const message = `${quote(keyword)} is not kept as a keyword for ${label}`;
+      losses.push({ pointer: appendPointer(pointer, keyword), message, hint: "apply it in the handler if it matters" });
     }
   });
   return losses;
 }
 
+/** Values that strict mode sends in another form. A toolset turns those back, but a hand-written handler does not. */
+function respeltValues(tool: Definition, target: TargetName): Loss[] {
+  const losses: Loss[] = [];
+  walkSchema(strictSpelling(tool, target) ?? {}, "", ({ schema }) => {
+    const spelling = spellingOf(schema);
+    if (spelling === undefined) return;
+    const message = `in strict mode ${SPELLINGS[spelling]}`;
+    losses.push({ pointer: originOf(schema) ?? "/input", message, hint: "have the handler read that form" });
+  });
+  return losses;
+}
+
 /** What a tool had and its exported entry lacks. It compares the two, so it needs no list of each provider's rules. */
-export function findLosses(written: Written, exported: JsonObject, target: TargetName): Loss[] {
+export function findLosses(written: Written, exported: JsonObject, target: TargetName, strict: boolean): Loss[] {
   const { label, envelope } = targets[target];
-  const input = readPath(exported, envelope.paths.input) as Schema;
-  return [...lostParts(written, exported, target), ...lostKeywords(written.tool.input, input, label)];
+  return [
+    ...lostParts(written, exported, target),
+    ...lostKeywords(written.tool.input, readPath(exported, envelope.paths.input) as Schema, label),
+    ...(strict ? respeltValues(written.tool, target) : []),
+  ];
 }

@@ -1,0 +1,67 @@
+import { type Issue, listText, valueText } from "../../schema/issue.js";
+import type { Schema } from "../../schema/schema.js";
+import type { CheckOptions, Toolset } from "../types.js";
+import { toDraft07 } from "./draft-07.js";
+import { shownTools } from "./shown.js";
+
+type Arguments = Record<string, unknown>;
+type Convert = (options: { readonly target: string }) => Record<string, unknown>;
+
+/** A Standard Schema that is also a Standard JSON Schema, both in version 1. */
+export interface StandardToolSchema {
+  readonly "~standard": {
+    readonly version: 1;
+    readonly vendor: string;
+    readonly validate: (
+      value: unknown,
+    ) =>
+      | { readonly value: Arguments; readonly issues?: undefined }
+      | { readonly issues: readonly { readonly message: string; readonly path?: readonly (string | number)[] }[] };
+    readonly jsonSchema: { readonly input: Convert; readonly output: Convert };
+    readonly types?: { readonly input: Arguments; readonly output: Arguments };
+  };
+}
+
+const PATH_STEP = /\[(\d+)\]|\[("(?:[^"\\]|\\.)*")\]|([^.[]+)/g;
+
+function withSteps({ path, message }: Issue): { message: string; path: (string | number)[] } {
+  const steps = [...path.matchAll(PATH_STEP)].map(
+    ([, index, quoted, plain]) => plain ?? JSON.parse(index ?? quoted ?? ""),
+  );
+  return { message, path: steps };
+}
+
+/**
+ * One tool's arguments as a Standard Schema. `validate` is synchronous and runs nothing: it gives the arguments as the
+ * handler would get them. The JSON Schema of its output describes those in their JSON form.
+ */
+export function toStandardSchema<Results, Data>(
+  tools: Toolset<Results, Data>,
+  name: Extract<keyof Results, string>,
+  options: CheckOptions = {},
+): StandardToolSchema {
+  if (!tools.names.includes(name))
+    throw new TypeError(`Unknown tool ${valueText(name)}; use ${listText(tools.names)}.`);
+  const { target = "mcp" } = options;
+  const converter =
+    (strict: boolean | undefined): Convert =>
+    ({ target: draft }) => {
+      const schema = shownTools(tools, { target, strict }).find((tool) => tool.name === name)?.schema as Schema;
+      if (draft === "draft-2020-12") return schema;
+      if (draft === "draft-07") return toDraft07(schema);
+      throw new TypeError(`Unsupported JSON Schema target ${valueText(draft)}; use draft-2020-12 or draft-07.`);
+    };
+  return {
+    "~standard": {
+      version: 1,
+      vendor: "toolgen",
+      validate: (value: unknown) => {
+        const result = tools.check(name, value, options);
+        if (result.ok) return { value: result.value };
+        const { issues, message } = result.error;
+        return { issues: issues.length > 0 ? issues.map(withSteps) : [{ message }] };
+      },
+      jsonSchema: { input: converter(options.strict), output: converter(false) },
+    },
+  };
+}
