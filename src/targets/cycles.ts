@@ -24,3 +24,9 @@ export function findLoops(root: Schema, follows: (parent: Schema, slot: Slot) =>
   walkSchema(root, "", ({ schema }) => enter(schema, undefined));
   return closing;
 }
+
+/** A `$ref` that comes back to itself without entering an object or an array, and so means nothing. */
+export function findEmptyLoop(root: Schema): Schema | undefined {
+  const [first] = findLoops(root, (_parent, { keyword }) => keyword === "anyOf");
+  return first;
+}

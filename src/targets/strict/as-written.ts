@@ -2,7 +2,7 @@ import { getOwn, isObject } from "../../schema/json.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { forEachChild, slotPointer } from "../../schema/walk.js";
-import { isDefinitions } from "../cycles.js";
+import { findEmptyLoop, isDefinitions } from "../cycles.js";
 import { findMalformed, isConstraint, literalsOf } from "../keywords.js";
 import type { Objection } from "../target.js";
 import { type StrictDialect, verdictOn } from "./dialect.js";
@@ -163,5 +163,5 @@ export function isAlreadyStrict(input: Schema, dialect: StrictDialect): boolean 
   forEachValueNode(input, "/input", (node) => {
     certain &&= isBeyondDoubt(node, input, dialect);
   });
-  return certain && checkStrictAsWritten(input, dialect).length === 0;
+  return certain && checkStrictAsWritten(input, dialect).length === 0 && findEmptyLoop(input) === undefined;
 }

@@ -5,7 +5,7 @@ import { findMalformed, isConstraint, partition } from "../keywords.js";
 import { isPrivate } from "../private-keys.js";
 import { intersect } from "./intersect.js";
 import { EXCLUSIVE, ORIGIN, originOf } from "./marks.js";
-import { Refusal, Unsatisfiable } from "./refusal.js";
+import { CircularDefinition, Refusal, Unsatisfiable } from "./refusal.js";
 
 /** Keywords that cannot stay beside a `$ref`, because they change the shape of what it refers to. */
 const STRUCTURAL = [
@@ -46,7 +46,7 @@ export function inlineRef(part: Schema, root: Schema, pointer: string, inlining:
   const { $ref, ...own } = part;
   if ($ref === undefined) return part;
   const target = resolveOrRefuse(root, $ref, pointer);
-  if (inlining.includes(target)) throw new Refusal(pointer, "it is defined as itself", "remove the loop of references");
+  if (inlining.includes(target)) throw new CircularDefinition(pointer);
   const inside = [...inlining, target];
   return intersect(own, inlineRef(flatten(target, root, pointer, inside), root, pointer, inside), pointer);
 }

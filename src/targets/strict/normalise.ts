@@ -2,12 +2,13 @@ import { getOwn, isObject, type Json, setOwn } from "../../schema/json.js";
 import { appendPointer, pointerSegments, refPointer } from "../../schema/pointer.js";
 import type { Schema, SchemaType } from "../../schema/schema.js";
 import { mapChildren, slotPointer } from "../../schema/walk.js";
+import { findEmptyLoop } from "../cycles.js";
 import { appliesTo, isConstraint, literalsOf, partition } from "../keywords.js";
 import { isPrivate } from "../private-keys.js";
 import { extendDescription } from "../words.js";
 import { flatten, inlineRef, isNever, resolveOrRefuse } from "./flatten.js";
 import { freeName, ORIGIN, originOf } from "./marks.js";
-import { Refusal, Unsatisfiable } from "./refusal.js";
+import { CircularDefinition, Refusal, Unsatisfiable } from "./refusal.js";
 
 /** Merging can multiply a schema, or go on for ever. Both limits are far past what any provider takes. */
 const MOST_NODES = 50_000;
@@ -57,7 +58,11 @@ class Normaliser {
     const definitions: Record<string, Schema> = {};
     // The map grows as definitions refer to further ones.
     for (const [target, name] of this.#names) setOwn(definitions, name, this.#node(target, "/input"));
-    return this.#names.size === 0 ? root : { ...root, $defs: definitions };
+    if (this.#names.size === 0) return root;
+    const whole = { ...root, $defs: definitions };
+    const loop = findEmptyLoop(whole);
+    if (loop !== undefined) throw new CircularDefinition(originOf(loop) ?? "/input");
+    return whole;
   }
 
   #node(raw: unknown, at: string): Schema {

@@ -17,6 +17,12 @@ export class Unsatisfiable extends Refusal {
   }
 }
 
+export class CircularDefinition extends Refusal {
+  constructor(pointer: string) {
+    super(pointer, "it is defined as itself", "remove the loop of references");
+  }
+}
+
 /** Ends a hint with the way out that every strict-mode error has. */
 export function orLoose(fix: string): string {
   return `${fix}, or turn strict mode off for this tool (\`@strict false\`)`;

@@ -124,6 +124,7 @@ describe("hand-written schemas made strict", () => {
     [{ allOf: [string, number] }, "", "no type in common"],
     [{ allOf: [{ pattern: "a" }, { pattern: "b" }] }, "", "set `pattern` differently"],
     [{ ...string, allOf: [{ $ref: "#/properties/x" }] }, "", "defined as itself"],
+    [union({ $ref: "#/properties/x" }, string), "/anyOf/0", "defined as itself"],
   ])("gives the reason why %j has no strict spelling", (x, below, reason) => {
     const { entry, schema, problems } = convert(x);
     expect(problems).toMatchObject([{ rule: "strict-unsupported-shape", pointer: `/input/properties/x${below}` }]);
