@@ -7,11 +7,12 @@ import { checkSchemaValidity } from "./rules/invalid-schema.js";
 import { checkInvisibleCharacters } from "./rules/invisible-characters.js";
 import { checkParameterDescriptions, checkToolDescription } from "./rules/missing-descriptions.js";
 import { checkReferences, checkRequiredNames } from "./rules/references.js";
+import { checkDefaultsAndExamples } from "./rules/samples.js";
 import { checkStatedRanges } from "./rules/stated-range.js";
 import { checkStatedValues } from "./rules/stated-values.js";
 import { findDuplicateTools, findSimilarDescriptions, findTooManyTools } from "./rules/tool-set.js";
 import { checkArrayItems, checkUntypedValues } from "./rules/untyped.js";
-import { checkDefaults, checkEmptyEnums, checkExamples, checkRanges, checkSingleValues } from "./rules/values.js";
+import { checkEmptyEnums, checkRanges, checkSingleValues } from "./rules/values.js";
 import { checkGuidance, checkParameterList, checkReadOnlyHint, checkRestatedNames } from "./rules/wording.js";
 import { type Subject, sideOf } from "./subject.js";
 
@@ -20,8 +21,7 @@ type Check = (subject: Subject) => void;
 const EVERY_TOOL: Check[] = [
   checkSingleValues,
   checkRanges,
-  checkDefaults,
-  checkExamples,
+  checkDefaultsAndExamples,
   checkToolDescription,
   checkParameterDescriptions,
   checkRestatedNames,

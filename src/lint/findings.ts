@@ -1,8 +1,9 @@
 import path from "node:path";
+import { relativePath } from "../generate/files.js";
 import type { Finding, Problem, Report } from "../schema/finding.js";
 import { compareText, getOwn } from "../schema/json.js";
 import { type RuleName, rules, type Severity } from "../schema/rules.js";
-import type { Location, Origin, Tool } from "../schema/tool.js";
+import type { Location, Tool } from "../schema/tool.js";
 import { argumentPaths } from "./argument-path.js";
 
 /** The `rules` key of the configuration. */
@@ -13,38 +14,47 @@ export interface Paired {
   other?: Location;
 }
 
-/** The origins at `pointer` and above it, nearest first. */
-function originsAbove(tool: Tool, pointer: string): Origin[] {
-  const found: Origin[] = [];
-  for (let at = pointer; ; at = at.slice(0, Math.max(0, at.lastIndexOf("/")))) {
-    const origin = getOwn(tool.origins, at);
-    if (origin) found.push(origin);
-    if (at === "") return found;
-  }
+interface Place {
+  location: Location;
+  /** The rules that `@toolgen-ignore` silences here, or anywhere above. */
+  ignored: readonly string[];
+}
+
+/** Finds the nearest origin of a pointer into one tool. */
+function placeFinder(tool: Tool): (pointer: string) => Place {
+  const known = new Map<string, Place>();
+  return function placeOf(pointer: string): Place {
+    const remembered = known.get(pointer);
+    if (remembered) return remembered;
+    const above = pointer === "" ? undefined : placeOf(pointer.slice(0, Math.max(0, pointer.lastIndexOf("/"))));
+    const origin = getOwn(tool.origins, pointer);
+    const location = origin ? { file: origin.file, line: origin.line, column: origin.column } : above?.location;
+    if (!location) throw new Error(`The tool ${tool.name} has no origin`);
+    const place = { location, ignored: [...(above?.ignored ?? []), ...(origin?.ignore ?? [])] };
+    known.set(pointer, place);
+    return place;
+  };
 }
 
 export function locationOf(tool: Tool, pointer: string): Location {
-  const [origin] = originsAbove(tool, pointer);
-  if (!origin) throw new Error(`The tool ${tool.name} has no origin`);
-  return { file: origin.file, line: origin.line, column: origin.column };
+  return placeFinder(tool)(pointer).location;
 }
 
 /** Puts each problem at its place in a file, and drops those that `@toolgen-ignore` silences. */
 export function locateProblems(problems: readonly (Problem & Paired)[], tools: readonly Tool[]): (Report & Paired)[] {
-  const pathFinders: ReturnType<typeof argumentPaths>[] = [];
+  const finders = tools.map((tool) => ({ name: tool.name, placeOf: placeFinder(tool), pathOf: argumentPaths(tool) }));
   const reports: (Report & Paired)[] = [];
   for (const { index, pointer, ...complaint } of problems) {
-    const tool = tools[index];
-    if (!tool) throw new Error(`A ${complaint.rule} problem names tool ${index} of ${tools.length}`);
-    const isIgnored = originsAbove(tool, pointer).some((origin) => origin.ignore?.includes(complaint.rule));
-    if (isIgnored && !rules[complaint.rule].fixed) continue;
-    pathFinders[index] ??= argumentPaths(tool);
-    const argument = pathFinders[index](pointer);
+    const finder = finders[index];
+    if (!finder) throw new Error(`A ${complaint.rule} problem names tool ${index} of ${tools.length}`);
+    const { location, ignored } = finder.placeOf(pointer);
+    if (ignored.includes(complaint.rule) && !rules[complaint.rule].fixed) continue;
+    const argument = finder.pathOf(pointer);
     reports.push({
       ...complaint,
-      ...(tool.name !== "" && { tool: tool.name }),
+      ...(finder.name !== "" && { tool: finder.name }),
       ...(argument !== "" && { path: argument }),
-      ...locationOf(tool, pointer),
+      ...location,
     });
   }
   return reports;
@@ -63,8 +73,12 @@ export function settleFindings(
   reports: readonly (Report & Paired)[],
   options: { cwd: string; rules?: RuleSettings | undefined },
 ): Finding[] {
-  const relative = (file: string): string =>
-    path.isAbsolute(file) ? path.relative(options.cwd, file).split(path.sep).join("/") || "." : file;
+  const shownNames = new Map<string, string>();
+  const relative = (file: string): string => {
+    const shown = shownNames.get(file) ?? (path.isAbsolute(file) ? relativePath(options.cwd, file) : file);
+    shownNames.set(file, shown);
+    return shown;
+  };
   const findings = new Map<string, Finding>();
   for (const { rule, message, hint, tool, path: argument, file, line, column, other } of reports) {
     const severity = severityOf(rule, options.rules);

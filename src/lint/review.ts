@@ -1,4 +1,5 @@
 import type { Finding, Problem } from "../schema/finding.js";
+import type { RuleName } from "../schema/rules.js";
 import type { Tool } from "../schema/tool.js";
 import { checkAsWritten, type TargetName } from "../targets/index.js";
 import { checkTools } from "./check.js";
@@ -48,6 +49,17 @@ function concerns({ entry }: Member, { pointer }: Problem): boolean {
   return !entry.bare || !/^\/(?:name|description)$/.test(pointer);
 }
 
+/** A root of `"type": "dict"` is one mistake, though it breaks a provider's rule too. */
+function withoutEchoes(problems: readonly Problem[]): Problem[] {
+  const atRootType =
+    (rule: RuleName) =>
+    (problem: Problem): boolean =>
+      problem.rule === rule && problem.pointer === "/input/type";
+  const misnamed = new Set(problems.filter(atRootType("invalid-schema")).map(({ index }) => index));
+  const isEcho = atRootType("invalid-root-schema");
+  return problems.filter((problem) => !(isEcho(problem) && misnamed.has(problem.index)));
+}
+
 function findProblems({ tools, entries }: Definitions, options: ReviewOptions): Problem[] {
   const members = tools.map((tool, index) => ({ index, tool, entry: entries[index] as Entry }));
   const targetOf = ({ entry }: Member): TargetName => options.target ?? entry.target;
@@ -69,7 +81,7 @@ function findProblems({ tools, entries }: Definitions, options: ReviewOptions): 
       run(group, (together) => checkAsWritten(together, target, (index) => isStrict(group[index])));
     }
   }
-  return problems;
+  return withoutEchoes(problems);
 }
 
 /** Checks JSON definitions, after repairing them if asked. It writes nothing. */

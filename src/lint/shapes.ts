@@ -18,16 +18,27 @@ export function schemasIn(list: unknown): Schema[] {
   return Array.isArray(list) ? list.filter(isObject) : [];
 }
 
-/** The members of a union, other than null. */
-export function branchesOf(schema: Schema): Schema[] {
-  return [...schemasIn(schema.anyOf), ...schemasIn(schema.oneOf)].filter((branch) => branch.type !== "null");
+const knownBranches = new WeakMap<Schema, readonly Schema[]>();
+
+/** The members of a union, other than null. Remembered, since many properties may refer to one large union. */
+export function branchesOf(schema: Schema): readonly Schema[] {
+  if (schema.anyOf === undefined && schema.oneOf === undefined) return [];
+  const branches =
+    knownBranches.get(schema) ??
+    [...schemasIn(schema.anyOf), ...schemasIn(schema.oneOf)].filter((branch) => branch.type !== "null");
+  knownBranches.set(schema, branches);
+  return branches;
 }
 
 /** A schema and every schema that it applies to the same value, through `$ref` and combinators. */
 export function partsOf(schema: Schema, root: Schema): Schema[] {
   const parts = new Set([schema]);
   for (const part of parts) {
-    for (const next of [resolveRef(root, part.$ref), ...schemasIn(part.allOf), ...branchesOf(part)]) {
+    for (const next of [
+      resolveRef(root, part.$ref),
+      ...schemasIn(part.allOf),
+      ...branchesOf(part).slice(0, MOST_PARTS),
+    ]) {
       if (next) parts.add(next);
       if (parts.size >= MOST_PARTS) return [...parts];
     }

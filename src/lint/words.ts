@@ -19,8 +19,13 @@ const NOT_ENGLISH = wordSet(`
   het een van voor och att av yang dan untuk dari ve bir nie na dla
 `);
 
+/** Most text is ASCII, which needs none of the far slower Unicode classes. */
+const PLAIN_TEXT = /^[\t\n\r -~]*$/;
+
 /** The lower-case words of a name or a text: `getUserID` and `get_user_id` give the same three. */
 export function wordsOf(text: string): string[] {
+  if (PLAIN_TEXT.test(text) && !/[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|'s\b/.test(text))
+    return text.toLowerCase().match(/[a-z\d]+/g) ?? [];
   return (
     text
       .replace(/(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, " ")

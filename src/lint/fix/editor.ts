@@ -44,6 +44,11 @@ export class Editor {
     this.insert(member.end, `},${this.space}${this.spell(extra)}]`);
   }
 
+  /** Adds an element to an array, before the given one. */
+  insertBefore(element: JsonNode, value: Json): void {
+    this.insert(element.start, `${this.spell(value)},${this.breakBefore(element.start) ?? this.space}`);
+  }
+
   /** Adds a last element to an array, or with a key, a last member to an object. */
   append(container: JsonNode, value: Json, key?: string): void {
     if (!this.additions.get(container)?.push({ key, value })) this.additions.set(container, [{ key, value }]);

@@ -73,15 +73,24 @@ function allowNull(editor: Editor, node: JsonNode, root: Schema): boolean {
   return true;
 }
 
+/** Draft 3 said it this way. Such a property is not optional, so null must not become valid for it. */
+function callsItselfRequired(property: JsonNode): boolean {
+  return property.members?.get("required")?.value === true;
+}
+
 /** Lists the named properties as required, and lets each be null where it could be left out. */
 export function requireProperties(editor: Editor, node: JsonNode, names: ReadonlySet<string>, root: Schema): void {
   const required = node.members?.get("required");
   if (required && !Array.isArray(required.value)) return;
-  const added: string[] = [];
+  const listed = new Map(required?.children?.map((element) => [element.value, element]));
+  // New names take their place in the order of the properties, the only order that OpenAI's SDK leaves unchanged.
+  let added: string[] = [];
   for (const [name, property] of node.members?.get("properties")?.members ?? []) {
-    // In draft 3, this is how a property says that it is required: null must not become valid for it.
-    const saysRequired = property.members?.get("required")?.value === true;
-    if (names.has(name) && !saysRequired && allowNull(editor, property, root)) added.push(name);
+    const element = listed.get(name);
+    if (element) {
+      for (const earlier of added) editor.insertBefore(element, earlier);
+      added = [];
+    } else if (names.has(name) && !callsItselfRequired(property) && allowNull(editor, property, root)) added.push(name);
   }
   if (required) for (const name of added) editor.append(required, name);
   else if (added.length > 0) editor.append(node, added, "required");

@@ -1,4 +1,4 @@
-const FENCE = /^[ \t]*(?:`{3,}|~{3,})[ \t]*([^\s`]*)[^\r\n`]*$/gm;
+const FENCE = /^[ \t]*(?:`{3,20}|~{3,20})[ \t]{0,4}(\w{0,20})[^\r\n`]*$/gm;
 const JSON_LANGUAGE = /^(?:json[c5l]?|ndjson)$/i;
 
 const blank = (text: string): string => text.replace(/[^\r\n]+/g, (run) => " ".repeat(run.length));

@@ -17,7 +17,7 @@ function checkInputIsPresent({ node, parts, target: written }: Entry, index: num
     const message = `the schema is right under ${quote(stray.key)}, where ${targets[written].label} does not look`;
     return [{ ...problem, message, hint: `move it to ${place}` }];
   }
-  if ("optionalInput" in targets[target].envelope) return [];
+  if (targets[target].envelope.optionalInput) return [];
   const message = `the definition has no schema for its arguments, and ${targets[target].label} requires one`;
   return [{ ...problem, message, hint: `add ${place}; without arguments, it is {"type": "object", "properties": {}}` }];
 }
@@ -32,7 +32,7 @@ export function checkEnvelope(entry: Entry, index: number, target: TargetName, i
   const problems = checkInputIsPresent(entry, index, target);
   if (entry.target !== target) return problems;
   const { label, envelope } = targets[target];
-  if ("strictByDefault" in envelope && entry.strict === undefined && !isStrict && hasOptionalArguments(entry)) {
+  if (envelope.strictByDefault && entry.strict === undefined && !isStrict && hasOptionalArguments(entry)) {
     problems.push({
       rule: "implicit-strict",
       index,

@@ -17,12 +17,14 @@ const listOf = (item: string): string => `((?:${item})${GLOSS}(?:${SEPARATOR}(?:
 const END = String.raw`(?= ?(?:[.;)\]}\n]|$))`;
 
 /** Words which say that what follows is the whole list. */
-const LEAD = String.raw`\b(?:one of(?: the following(?: values)?)?|either|(?:must|can|should) be|(?:possible|allowed|valid|accepted|supported|available) \w+(?: are| is|(?=:))|(?:options|choices|values)(?: are|(?=:))|enum\]?)`;
+const LEAD = String.raw`\b(?:one of(?: the following(?: values)?)?|either|(?:possible|allowed|valid|accepted|supported|available) \w+(?: are| is|(?=:))|(?:options|choices|values)(?: are|(?=:))|enum\]?)`;
+
+const WEAK_LEAD = String.raw`(?:: |\(|\b(?:[Mm]ust|[Cc]an|[Ss]hould) be )`;
 
 const INTRODUCED = new RegExp(String.raw`${LEAD}:? [\[({]?${listOf(`${QUOTED}|${BARE}`)}${END}`, "i");
-const QUOTED_AFTER_COLON = new RegExp(String.raw`(?:: |\()${listOf(QUOTED)}${END}`);
+const QUOTED_LIST = new RegExp(`${WEAK_LEAD}${listOf(QUOTED)}${END}`);
 /** Bare words may as well be prose, as in "the owner (user or organization)", so they count only after a CHOICE. */
-const BARE_AFTER_COLON = new RegExp(String.raw`(?:: |\()${listOf(BARE)}${END}`);
+const BARE_LIST = new RegExp(`${WEAK_LEAD}${listOf(BARE)}${END}`);
 const BULLETED = new RegExp(String.raw`${LEAD}:((?:\s*\n[ \t]*(?:[-*]|\d+\.) .*){2,})`, "i");
 const BULLET = new RegExp(String.raw`^\s*\S+ +(${QUOTED}|${BARE})(?: +[-–—(]|:|\s*$)`);
 const ITEM = new RegExp(`(${QUOTED}|${BARE})${GLOSS}`, "g");
@@ -40,7 +42,7 @@ const CHOICE = wordSet(`
 `);
 
 function bareChoices(text: string, key: string): string | undefined {
-  const match = BARE_AFTER_COLON.exec(text);
+  const match = BARE_LIST.exec(text);
   if (!match?.[1] || / and /.test(match[1])) return undefined;
   const lead = [...wordsOf(key).slice(-1), ...wordsOf(text.slice(0, match.index)).slice(-1)];
   return lead.some((word) => CHOICE.has(stem(word))) ? match[1] : undefined;
@@ -57,7 +59,7 @@ function bulletedChoices(text: string): string | undefined {
 
 function listedValues(text: string, key: string): string[] | undefined {
   const list =
-    INTRODUCED.exec(text)?.[1] ?? bulletedChoices(text) ?? QUOTED_AFTER_COLON.exec(text)?.[1] ?? bareChoices(text, key);
+    INTRODUCED.exec(text)?.[1] ?? bulletedChoices(text) ?? QUOTED_LIST.exec(text)?.[1] ?? bareChoices(text, key);
   if (list === undefined) return undefined;
   const items = [...list.replace(/,? (?:or|and) /g, ", ").matchAll(ITEM)].map(([, item = ""]) => item);
   const isQuoted = (item: string): boolean => /^['"`]/.test(item);

@@ -49,7 +49,7 @@ const KEPT_FILLER = new Set(["to", "value", "field"]);
 /** Equal for descriptions that differ only in case, punctuation, filler and synonyms. Order and signs are kept. */
 function gistOf(description: string): string {
   const words = wordsOf(description).filter((word) => KEPT_FILLER.has(word) || !FILLER.has(word));
-  const signs = description.match(/[\p{Sm}\p{Sc}\p{So}%#]/gu) ?? [];
+  const signs = description.match(/[\p{Sm}\p{Sc}\p{So}%#*^]|(?<= )[/-](?= )/gu) ?? [];
   return [...words.map((word) => SYNONYMS.get(word) ?? word), ...signs].join(" ");
 }
 

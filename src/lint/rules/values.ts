@@ -1,7 +1,5 @@
 import { findIssues } from "../../schema/check-value.js";
-import { isObject } from "../../schema/json.js";
 import { appendPointer } from "../../schema/pointer.js";
-import type { Schema } from "../../schema/schema.js";
 import type { Visit } from "../../schema/walk.js";
 import { quote } from "../quote.js";
 import { isRefinement, typesOf, unionMembership } from "../shapes.js";
@@ -75,41 +73,4 @@ export function checkRanges({ sides, generated, report }: Subject): void {
       report("empty-range", appendPointer(pointer, lower), message, low > high ? "swap the limits" : "widen the range");
     }
   }
-}
-
-function firstIssue(value: unknown, schema: Schema, root: Schema): string | undefined {
-  const [issue] = findIssues(value, schema, root);
-  return issue && (issue.path === "" ? issue.message : `${issue.path}: ${issue.message}`);
-}
-
-export function checkDefaults({ sides, generated, report }: Subject): void {
-  for (const { root, nodes } of sides) {
-    for (const { schema, pointer } of nodes) {
-      const issue = schema.default === undefined ? undefined : firstIssue(schema.default, schema, root);
-      if (issue === undefined) continue;
-      const hint = generated
-        ? "change the initializer or @default, or the tag that it breaks"
-        : schema.default === null
-          ? 'remove "default": a property that is not required may be left out already'
-          : "change the default, or the keyword that it breaks";
-      const message = `the default ${quote(schema.default)} fails its own schema: ${issue}`;
-      report("invalid-default", appendPointer(pointer, "default"), message, hint);
-    }
-  }
-}
-
-export function checkExamples({ tool, input, sides, generated, report }: Subject): void {
-  const hint = `correct ${generated ? "the @example" : "the example"}: models copy what they are shown`;
-  const check = (examples: unknown, schema: Schema, root: Schema, owner: string): void => {
-    if (!Array.isArray(examples)) return;
-    for (const [at, example] of examples.entries()) {
-      const issue = firstIssue(example, schema, root);
-      if (issue === undefined) continue;
-      const what = isObject(example) ? "the example" : `the example ${quote(example)}`;
-      report("invalid-example", appendPointer(owner, "examples", at), `${what} fails its schema: ${issue}`, hint);
-    }
-  };
-  check(tool.examples, input.root, input.root, "");
-  for (const { root, nodes } of sides)
-    for (const { schema, pointer } of nodes) check(schema.examples, schema, root, pointer);
 }

@@ -27,9 +27,8 @@ const SAYS_RESULT =
 function restates(name: string, description: string): boolean {
   // Signs such as "%" or "a + b" say something that the words alone do not.
   if (description.length > 200 || /[^\p{L}\p{N}\s.,:'’"`_()-]/u.test(description)) return false;
-  if (!mayBeEnglish(description)) return false;
   const named = new Set(wordsOf(name).map(stem));
-  return wordsOf(description).every((word) => FILLER.has(word) || named.has(stem(word)));
+  return wordsOf(description).every((word) => FILLER.has(word) || named.has(stem(word))) && mayBeEnglish(description);
 }
 
 /** Where name and schema leave no doubt about what to send, a longer description would add nothing. */

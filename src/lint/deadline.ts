@@ -1,0 +1,18 @@
+import vm from "node:vm";
+
+let runner: { script: vm.Script; context: vm.Context } | undefined;
+
+/**
+ * The result of `work`, or undefined if it takes too long. A user's pattern can backtrack for hours,
+ * and only the engine's own watchdog interrupts a running match.
+ */
+export function withinDeadline<T>(milliseconds: number, work: () => T): { result: T } | undefined {
+  runner ??= { script: new vm.Script("work()"), context: vm.createContext() };
+  runner.context.work = work;
+  try {
+    return { result: runner.script.runInContext(runner.context, { timeout: milliseconds }) };
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
+    throw error;
+  }
+}
