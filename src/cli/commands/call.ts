@@ -1,0 +1,64 @@
+import { Analyser } from "../../generate/analyse.js";
+import { decodeText } from "../../generate/files.js";
+import { passes } from "../../generate/verdict.js";
+import { suggestChoice } from "../../generate/wording.js";
+import { type Outcome, REPAIRS_KEY } from "../../mcp/source.js";
+import type { Progress } from "../../runtime/types.js";
+import { CouldNotRun } from "../../schema/could-not-run.js";
+import { planForServing, requireConstructible } from "../../serve/project.js";
+import { ToolProcess } from "../../serve/tool-process.js";
+import { escapeLine, escapeLines, safeJson } from "../escape.js";
+import { printFindings } from "../findings.js";
+import { readInput } from "../input.js";
+import type { ExitCode, Invocation } from "../invocation.js";
+import { print, printError } from "../output.js";
+
+function printProgress({ progress, total, message }: Progress): void {
+  printError(
+    `progress: ${progress}${total === undefined ? "" : `/${total}`}${message ? ` ${escapeLine(message)}` : ""}`,
+  );
+}
+
+function printOutcome(outcome: Outcome): ExitCode {
+  if ("unknownTool" in outcome) throw new Error(outcome.unknownTool);
+  const { content, structuredContent, isError, _meta } = outcome;
+  const texts = content.flatMap((block) => (block.type === "text" ? [block.text] : []));
+  if (isError) {
+    printError(escapeLines(texts.join("\n")));
+    return 1;
+  }
+  for (const { path, message } of _meta?.[REPAIRS_KEY] ?? []) {
+    printError(escapeLine(`repaired ${path || "the arguments"}: ${message}`));
+  }
+  if (structuredContent) print(safeJson(structuredContent));
+  else if (texts.length < content.length) print(safeJson(content));
+  // A pipe gets the text exactly; a terminal must not obey it.
+  else for (const text of texts) print(process.stdout.isTTY ? escapeLines(text) : text);
+  return 0;
+}
+
+export async function run({ positionals: [name = "", json], flags, cwd }: Invocation): Promise<ExitCode> {
+  const args = json === "-" ? decodeText((await readInput(json, cwd)).bytes) : (json ?? {});
+  const verbose = flags.verbose ?? false;
+  const plan = planForServing(cwd, flags.config);
+  const worker = new ToolProcess();
+  try {
+    const { tools, findings } = await new Analyser().analyse(plan);
+    if (verbose || !passes(findings)) printFindings(findings, { cwd, verbose, stream: "stderr" });
+    if (!passes(findings)) return 1;
+
+    const tool = tools.find((candidate) => candidate.name === name);
+    if (!tool) {
+      const names = tools.map((candidate) => candidate.name);
+      const advice = suggestChoice(name, names) || "Run `toolgen list` to see the tools.";
+      printError(escapeLine(`There is no tool named ${JSON.stringify(name)}. ${advice}`));
+      return 1;
+    }
+    requireConstructible([tool], cwd);
+    const { failure } = await worker.load({ tools: [tool], strict: plan.strict, verbose });
+    if (failure !== undefined) throw new CouldNotRun(failure);
+    return printOutcome(await worker.call(name, args, { onProgress: printProgress }));
+  } finally {
+    await worker.stop();
+  }
+}

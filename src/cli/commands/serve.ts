@@ -1,0 +1,85 @@
+import { Watcher } from "../../generate/watch.js";
+import { countOf } from "../../generate/wording.js";
+import type { HttpServer, RunningServer } from "../../mcp/options.js";
+import type { Inputs } from "../../read/disk.js";
+import { CouldNotRun } from "../../schema/could-not-run.js";
+import { serverIdentity } from "../../serve/project.js";
+import { ProjectSource } from "../../serve/project-source.js";
+import { Reloader } from "../../serve/reloader.js";
+import { printFindings } from "../findings.js";
+import type { ExitCode, Invocation } from "../invocation.js";
+import { printFailure } from "../main.js";
+import { printError } from "../output.js";
+
+const WAITING = "Waiting for a change. The tools that last worked, if any, are still served.";
+
+type Start = (source: ProjectSource) => RunningServer | Promise<HttpServer>;
+
+async function transportFor({ cwd, flags: { http: port, host } }: Invocation): Promise<Start> {
+  if (port === undefined) {
+    const { serveSourceOnStdio } = await import("../../mcp/stdio.js");
+    return (source) => serveSourceOnStdio(source, serverIdentity(cwd));
+  }
+  const { serveSourceOnHttp } = await import("../../mcp/http.js");
+  return (source) => serveSourceOnHttp(source, { ...serverIdentity(cwd), port, host });
+}
+
+async function watch(reloader: Reloader, { cwd, flags }: Invocation, isServing: () => boolean): Promise<Watcher> {
+  const onError = (error: unknown): void => {
+    printFailure(error);
+    printError(WAITING);
+  };
+  const rebuild = async (): Promise<readonly Inputs[]> => {
+    try {
+      const count = await reloader.reload();
+      if (count === undefined) printError(WAITING);
+      else if (isServing()) printError(`Reloaded ${countOf(count, "tool")}.`);
+    } catch (error) {
+      // With nothing read there is nothing new to watch, and the watcher keeps what it had.
+      if (reloader.inputs.length === 0) throw error;
+      onError(error);
+    }
+    return reloader.inputs;
+  };
+  const watcher = new Watcher({ cwd, config: flags.config, rebuild, onError });
+  await watcher.start();
+  return watcher;
+}
+
+export async function run(invocation: Invocation): Promise<ExitCode> {
+  const { cwd, flags } = invocation;
+  if (flags.http !== undefined) {
+    // A wrong address is refused before any of the project's code runs.
+    const { chooseAddress } = await import("../../mcp/address.js");
+    await chooseAddress({ port: flags.http, host: flags.host });
+  } else if (flags.host !== undefined) throw new CouldNotRun("--host is for HTTP. Add --http PORT, or leave it out.");
+
+  const { config, verbose = false, watch: isWatching = false } = flags;
+  const source = new ProjectSource(isWatching);
+  const reloader = new Reloader(source, {
+    cwd,
+    config,
+    verbose,
+    watch: isWatching,
+    onFindings: (findings) => printFindings(findings, { cwd, verbose, stream: "stderr" }),
+  });
+  let server: RunningServer | HttpServer | undefined;
+  let watcher: Watcher | undefined;
+  try {
+    // The SDK loads while the worker does.
+    const loading = isWatching ? watch(reloader, invocation, () => server !== undefined) : reloader.reload();
+    const [loaded, start] = await Promise.all([loading, transportFor(invocation)]);
+    if (loaded === undefined) return 1;
+    if (loaded instanceof Watcher) watcher = loaded;
+
+    server = await start(source);
+    // With another listener the server leaves the exit to us, which lets the worker end first.
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => {});
+    printError(`Serving ${countOf(source.size, "tool")} ${"url" in server ? `at ${server.url}` : "on stdio"}`);
+    await server.closed;
+    return 0;
+  } finally {
+    watcher?.close();
+    await source.stop();
+  }
+}

@@ -1,0 +1,65 @@
+import Module from "node:module";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { register as registerRequire } from "tsx/cjs/api";
+import { register as registerImport } from "tsx/esm/api";
+import { isObject } from "../schema/json.js";
+
+export function isInstalled(file: string): boolean {
+  return /[\\/]node_modules[\\/]/.test(file);
+}
+
+/** Imports TypeScript into one module graph, and remembers which files that took. */
+export class Importer {
+  private readonly seen = new Set<string>();
+  private unregister: (() => Promise<void>) | undefined;
+
+  constructor() {
+    // `require.cache` forgets a module that failed, which is the very file to watch.
+    const prototype = Module.prototype as unknown as { load(file: string): void };
+    const { load } = prototype;
+    const { seen } = this;
+    prototype.load = function (this: unknown, file: string): void {
+      seen.add(file);
+      load.call(this, file);
+    };
+  }
+
+  /** Compiles what is imported from now on with this tsconfig. */
+  async useTsconfig(tsconfig: string | undefined): Promise<void> {
+    await this.unregister?.();
+    // The hook for require() takes its tsconfig only from the environment, which handlers should find as it was.
+    const { TSX_TSCONFIG_PATH: before } = process.env;
+    if (tsconfig !== undefined) process.env.TSX_TSCONFIG_PATH = tsconfig;
+    const unregisterRequire = registerRequire();
+    if (before === undefined) delete process.env.TSX_TSCONFIG_PATH;
+    else process.env.TSX_TSCONFIG_PATH = before;
+
+    const onImport = (url: string): void => {
+      if (url.startsWith("file:")) this.seen.add(fileURLToPath(url));
+    };
+    const unregisterImport = registerImport({ tsconfig: tsconfig ?? false, onImport });
+    this.unregister = async () => {
+      // Its answer comes over a port that does not keep the process alive; the parent's channel does.
+      await unregisterImport();
+      unregisterRequire();
+    };
+  }
+
+  /** A module's exports, whether it is an ES module or CommonJS. */
+  async exportsOf(file: string): Promise<Record<string, unknown>> {
+    const namespace: Record<string, unknown> = await import(pathToFileURL(file).href);
+    // Node guesses a CommonJS module's named exports, and misses some; the whole object is the default export.
+    const required = Module.createRequire(file).cache[file]?.exports;
+    const isCommonJs = required !== undefined && required === namespace.default;
+    if (!isCommonJs) return namespace;
+    return isObject(required) && required.__esModule ? required : { ...required, default: required };
+  }
+
+  async files(): Promise<string[]> {
+    // On Node 20 the news of an import comes from another thread, possibly after the import itself.
+    await nextTurn();
+    await nextTurn();
+    return [...this.seen].filter((file) => !isInstalled(file));
+  }
+}

@@ -1,0 +1,28 @@
+import type { Outcome } from "../mcp/source.js";
+import type { Progress } from "../runtime/types.js";
+import type { SourceTool } from "../schema/tool.js";
+
+/** What a worker loads. */
+export interface Project {
+  tools: readonly SourceTool[];
+  strict: boolean;
+  /** Show the stack of an error thrown while loading. */
+  verbose: boolean;
+}
+
+export interface LoadReport {
+  /** Why the tools cannot be used, if they cannot. */
+  failure: string | undefined;
+  /** The modules that were loaded or tried, installed packages aside. */
+  files: string[];
+}
+
+export type ToWorker =
+  | { kind: "load"; project: Project }
+  | { kind: "call"; id: number; name: string; args: unknown; wantsProgress: boolean }
+  | { kind: "cancel"; id: number };
+
+export type FromWorker =
+  | { kind: "loaded"; report: LoadReport }
+  | { kind: "progress"; id: number; progress: Progress }
+  | { kind: "outcome"; id: number; outcome: Outcome };

@@ -1,0 +1,80 @@
+import path from "node:path";
+import { Analyser } from "../generate/analyse.js";
+import { passes } from "../generate/verdict.js";
+import { recordFiles } from "../generate/watch.js";
+import { Disk, type Inputs } from "../read/disk.js";
+import { CouldNotRun } from "../schema/could-not-run.js";
+import type { Finding } from "../schema/finding.js";
+import type { LoadReport, Project } from "./messages.js";
+import { planForServing, requireConstructible } from "./project.js";
+import type { ProjectSource } from "./project-source.js";
+import type { ToolProcess } from "./tool-process.js";
+
+/** While watching, a module that never finishes loading must not hold up the edit that mends it. */
+const LOAD_PATIENCE_MS = 30_000;
+
+export interface ReloaderOptions {
+  cwd: string;
+  config: string | undefined;
+  verbose: boolean;
+  watch: boolean;
+  onFindings(findings: readonly Finding[]): void;
+}
+
+/** Reads and loads the project, and hands each version that works to the source. */
+export class Reloader {
+  /** All that the last attempt depended on, whether or not it worked. */
+  inputs: readonly Inputs[] = [];
+  private readonly analyser = new Analyser();
+  private modules: readonly string[] = [];
+
+  constructor(
+    private readonly source: ProjectSource,
+    private readonly options: ReloaderOptions,
+  ) {}
+
+  /** Gives the number of tools now served, or undefined if a finding is an error. Throws CouldNotRun. */
+  async reload(): Promise<number | undefined> {
+    const { cwd, config, verbose, watch, onFindings } = this.options;
+    this.inputs = [];
+    const plan = planForServing(cwd, config);
+    const worker = this.source.startWorker();
+    let isServed = false;
+    try {
+      const { tools, findings, inputs } = await this.analyser.analyse(plan);
+      // Recorded before loading, so that an edit during the load counts as a change.
+      this.inputs = [inputs, recordFiles(this.modules)];
+      onFindings(findings);
+      if (!passes(findings)) return undefined;
+      requireConstructible(tools, cwd);
+      const project = { tools, strict: plan.strict, verbose };
+      const { failure } = await (watch ? this.loadAndRecord(worker, project) : worker.load(project));
+      if (failure !== undefined) throw new CouldNotRun(failure);
+      this.source.serve(project, worker);
+      isServed = true;
+      return tools.length;
+    } finally {
+      if (!isServed) void worker.stop();
+    }
+  }
+
+  private async loadAndRecord(worker: ToolProcess, project: Project): Promise<LoadReport> {
+    const report = await new Promise<LoadReport>((resolve) => {
+      const failure = `the tools' modules were still loading after ${LOAD_PATIENCE_MS / 1000} seconds`;
+      const timer = setTimeout(resolve, LOAD_PATIENCE_MS, { failure, files: [] });
+      void worker
+        .load(project)
+        .then(resolve)
+        .finally(() => clearTimeout(timer));
+    });
+    const disk = new Disk();
+    for (const file of report.files) {
+      disk.read(file);
+      // An import that was missing may be mended by a new file.
+      if (report.failure !== undefined) disk.list(path.dirname(file));
+    }
+    this.inputs = [...this.inputs, disk.inputs];
+    this.modules = report.failure === undefined ? report.files : [...new Set([...this.modules, ...report.files])];
+    return report;
+  }
+}

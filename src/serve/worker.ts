@@ -1,0 +1,58 @@
+// The process that runs a project's handlers. Its standard output is the parent's stderr, so nothing that a handler
+// or a program it starts may write can reach the protocol, and a new one is a complete reload.
+import { sourceOf, type ToolSource } from "../mcp/source.js";
+import type { Progress } from "../runtime/types.js";
+import { CouldNotRun } from "../schema/could-not-run.js";
+import { Importer } from "./importer.js";
+import { loadToolset } from "./load.js";
+import type { FromWorker, Project, ToWorker } from "./messages.js";
+
+/** Time for handlers to finish a write once the parent has gone. */
+const EXIT_GRACE_MS = 500;
+
+const sendToParent = process.send?.bind(process);
+// Code that finds `process.send` takes the parent for a process manager, and talks to it.
+delete process.send;
+
+const running = new Map<number, AbortController>();
+let source: ToolSource;
+
+function send(message: FromWorker): void {
+  // The callback takes the error of a parent that has gone; "disconnect" deals with that.
+  sendToParent?.(message, () => {});
+}
+
+async function load(project: Project): Promise<void> {
+  const importer = new Importer();
+  let failure: string | undefined;
+  try {
+    source = sourceOf(await loadToolset(project, importer));
+  } catch (error) {
+    if (!(error instanceof CouldNotRun)) throw error;
+    failure = error.message;
+  }
+  send({ kind: "loaded", report: { failure, files: await importer.files() } });
+}
+
+async function call({ id, name, args, wantsProgress }: Extract<ToWorker, { kind: "call" }>): Promise<void> {
+  const controller = new AbortController();
+  running.set(id, controller);
+  const onProgress = wantsProgress ? (progress: Progress): void => send({ kind: "progress", id, progress }) : undefined;
+  const outcome = await source.call(name, args, { signal: controller.signal, onProgress });
+  running.delete(id);
+  send({ kind: "outcome", id, outcome });
+}
+
+process.on("message", (message: ToWorker) => {
+  if (message.kind === "load") void load(message.project);
+  else if (message.kind === "call") void call(message);
+  else running.get(message.id)?.abort();
+});
+
+process.on("disconnect", () => {
+  for (const controller of running.values()) controller.abort();
+  setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
+});
+
+// Terminals and service managers signal the whole group. The parent lets calls finish, and then disconnects.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});

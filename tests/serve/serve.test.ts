@@ -1,0 +1,132 @@
+import net from "node:net";
+import { describe, expect, test } from "vitest";
+import { connect, eventually, startHttp, textOf } from "../support/mcp.js";
+import { bin, makeProject, toolgen, writeFiles } from "../support/project.js";
+import { checkLoading } from "./loading.js";
+
+const project = makeProject({
+  "package.json": { name: "shop", version: "2.0.0", type: "module" },
+  "toolgen.config.json": { outputs: [{ file: "tools.json", strict: true }] },
+  "tools.ts": `
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import type { ToolContext } from "toolgen";
+
+console.log("while loading");
+setInterval(() => {}, 1000);
+
+/**
+ * Write to standard output in every way.
+ * @tool
+ */
+export function noisy(): string {
+  process.stdout.write("from the stream ");
+  fs.writeSync(1, "from the descriptor ");
+  execFileSync(process.execPath, ["-p", "'from a child'"], { stdio: "inherit" });
+  return "quiet";
+}
+/**
+ * End the process.
+ * @tool
+ */
+export function crash(): void { process.exit(3); }
+/**
+ * Give a number back.
+ * @tool
+ * @param value - Any number.
+ */
+export function echo(value: number = 5): string { return String(value); }
+/**
+ * Wait until a file exists.
+ * @tool
+ * @param file - Where to look.
+ */
+export async function wait(file: string, { signal, progress }: ToolContext): Promise<string> {
+  signal.addEventListener("abort", () => console.log("aborted " + file));
+  progress(1);
+  while (!fs.existsSync(file)) await delay(10, undefined, { signal });
+  return "found";
+}`,
+});
+
+const started = (session, file, options = {}) =>
+  new Promise((resolve) => {
+    const answer = session.call("wait", { file }, { ...options, onprogress: () => resolve({ answer }) });
+  });
+
+test("over stdio", async () => {
+  const session = await connect("v2 2025", { args: [bin, "serve", "--cwd", project] });
+  const { client, call, list, seen } = session;
+  expect(client.getServerVersion()).toEqual({ name: "shop", version: "2.0.0" });
+
+  // The strict mcp output is what is served.
+  expect((await list()).find((tool) => tool.name === "echo").inputSchema.required).toEqual(["value"]);
+  expect(textOf(await call("echo", { value: null }))).toBe("5");
+
+  // No kind of output reaches the protocol.
+  expect(textOf(await call("noisy"))).toBe("quiet");
+  await eventually(() => expect(seen.stderr).toContain("from the stream from the descriptor from a child"));
+  expect(seen.stderr).toContain("while loading");
+
+  // Progress and cancellation cross to the handlers' process.
+  const controller = new AbortController();
+  const cancelled = await started(session, "never", { signal: controller.signal });
+  controller.abort();
+  await expect(cancelled.answer).rejects.toThrow();
+  await eventually(() => expect(seen.stderr).toContain("aborted never"));
+
+  // A crash fails the calls in flight, and the next call works.
+  const bystander = await started(session, "never");
+  for (const result of [await call("crash"), await bystander.answer]) {
+    expect(result).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("exit code 3") }] });
+  }
+  expect(textOf(await call("echo", { value: 1 }))).toBe("1");
+  expect(seen.errors).toEqual([]);
+});
+
+test.skipIf(process.platform === "win32")("over HTTP, SIGTERM to the whole group lets a call finish", async () => {
+  const server = await startHttp(project, [], { detached: true });
+  const post = async (args) => {
+    const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+    const body = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"echo","arguments":${args}}}`;
+    return (await fetch(server.url, { method: "POST", headers, body })).text();
+  };
+  // Arguments that no client library would send reach the handlers' process intact, or are refused.
+  expect(await post('{"value":1e999}')).toContain('"isError":true');
+  expect(await post(`{"value":${"[".repeat(100_000)}${"]".repeat(100_000)}}`)).toContain("nested deeper");
+
+  const { answer } = await started(await connect("v1", { url: server.url }), "go");
+  process.kill(-server.child.pid, "SIGTERM");
+  await eventually(() => expect(post("{}")).rejects.toThrow());
+  writeFiles(project, { go: "" });
+  expect(textOf(await answer)).toBe("found");
+  expect(await server.exited).toBe(0);
+});
+
+test("a CommonJS project loads with its paths and legacy decorators", () =>
+  checkLoading({ type: "commonjs", legacy: true }));
+
+describe("refusals", () => {
+  const serve = (flags, env = {}) => toolgen(["serve", ...flags], { cwd: project, env });
+
+  test("an open address without a token, before any of the project's code runs", async () => {
+    const { code, stderr } = await serve(["--http", "0", "--host", "0.0.0.0"], { TOOLGEN_TOKEN: "" });
+    expect(code).toBe(2);
+    expect(stderr).toMatch(/^toolgen: other machines can reach 0.0.0.0.*TOOLGEN_TOKEN.*\n$/);
+  });
+
+  test("--host without --http", async () => {
+    expect(await serve(["--host", "127.0.0.1"])).toMatchObject({ code: 2, stderr: expect.stringContaining("--http") });
+  });
+
+  test("a taken port", async () => {
+    const holder = net.createServer();
+    await new Promise((resolve) => holder.listen(0, "127.0.0.1", resolve));
+    const { port } = holder.address();
+    const { code, stderr } = await serve(["--http", String(port)]);
+    holder.close();
+    expect(code).toBe(2);
+    expect(stderr).toContain(`toolgen: port ${port} is already in use`);
+  });
+});

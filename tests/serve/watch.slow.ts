@@ -1,0 +1,102 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { clientKinds, connect, eventually, startHttp, textOf } from "../support/mcp.js";
+import { bin, makeProject, writeFiles } from "../support/project.js";
+import { toolModule } from "./fixtures.js";
+
+const word = (text) => `export const word = "${text}";`;
+
+// The helper is outside `include`, so only loading the handlers reveals it.
+const project = (type = "module", files = {}) =>
+  makeProject({
+    "package.json": { type },
+    "toolgen.config.json": { include: ["tools"] },
+    "lib/word.ts": word("one"),
+    "tools/say.ts": toolModule("say", "return word;", { imports: 'import { word } from "../lib/word.js";' }),
+    ...files,
+  });
+
+const watchOnStdio = (kind, cwd) => connect(kind, { args: [bin, "serve", "--watch", "--cwd", cwd] });
+const names = async (session) => (await session.list()).map((tool) => tool.name);
+const says = (session, text) => eventually(async () => expect(textOf(await session.call("say"))).toBe(text));
+const logs = (session, text) => eventually(() => expect(session.seen.stderr).toContain(text));
+
+async function expectAnnouncement(sessions, cwd) {
+  for (const session of sessions) {
+    expect(session.client.getServerCapabilities().tools.listChanged).toBe(true);
+    await session.listen();
+    expect(await names(session)).toEqual(["say"]);
+  }
+  writeFiles(cwd, { "tools/added.ts": toolModule("added", 'return "new";') });
+  for (const session of sessions) {
+    await eventually(() => expect(session.seen.listChanges).toBeGreaterThan(0));
+    expect(await names(session)).toEqual(["added", "say"]);
+    expect(textOf(await session.call("added"))).toBe("new");
+  }
+}
+
+test.each(clientKinds)("a %s client on stdio hears of a new tool", async (kind) => {
+  const cwd = project();
+  await expectAnnouncement([await watchOnStdio(kind, cwd)], cwd);
+});
+
+test("every client on HTTP hears of a new tool, and their streams do not hold up a shutdown", async () => {
+  const cwd = project();
+  const server = await startHttp(cwd, ["--watch"]);
+  await expectAnnouncement(await Promise.all(clientKinds.map((kind) => connect(kind, { url: server.url }))), cwd);
+  server.child.kill();
+  expect(await server.exited).toBe(0);
+});
+
+test.each(["module", "commonjs"])("a %s project reloads what handlers import, and survives errors", async (type) => {
+  const cwd = project(type);
+  const session = await watchOnStdio("v1", cwd);
+  writeFiles(cwd, { "lib/word.ts": word("two") });
+  await says(session, "two");
+
+  // The fault is in a file that has never loaded.
+  writeFiles(cwd, { "lib/inner.ts": "export const word = ;", "lib/word.ts": 'export { word } from "./inner.js";' });
+  await logs(session, "cannot load tools/say.ts");
+  await says(session, "two");
+  writeFiles(cwd, { "lib/inner.ts": word("three") });
+  await says(session, "three");
+
+  writeFiles(cwd, { "lib/inner.ts": 'export { word } from "./missing.js";' });
+  await logs(session, "missing.js");
+  writeFiles(cwd, { "lib/missing.ts": word("four") });
+  await says(session, "four");
+
+  writeFiles(cwd, { "tools/bad.ts": "/** @tool */\nexport function bad(): void {}" });
+  await logs(session, "missing-tool-description");
+  writeFiles(cwd, { "toolgen.config.json": "{" });
+  await logs(session, "toolgen.config.json");
+  expect(await names(session)).toEqual(["say"]);
+
+  fs.rmSync(path.join(cwd, "tools/bad.ts"));
+  writeFiles(cwd, { "toolgen.config.json": { include: ["tools"] }, "lib/missing.ts": word("five") });
+  await says(session, "five");
+  expect(session.seen.errors).toEqual([]);
+});
+
+test("a project that starts with errors is served once they are mended", async () => {
+  const cwd = project("module", { "lib/word.ts": `${word("")} throw new Error("not yet");` });
+  const session = await watchOnStdio("v1", cwd);
+  expect(await names(session)).toEqual([]);
+  await expect(session.call("say")).rejects.toThrow("the project has errors");
+  writeFiles(cwd, { "lib/word.ts": word("mended") });
+  await says(session, "mended");
+});
+
+test("a call in flight finishes on the code that it started with", async () => {
+  const body = `return new Promise((resolve) => setInterval(() => fs.existsSync("go") && resolve(word), 10));`;
+  const imports = 'import fs from "node:fs"; import { word } from "../lib/word.js";';
+  const cwd = project("module", { "tools/slow.ts": toolModule("slow", body, { imports, returns: "Promise<string>" }) });
+  const session = await watchOnStdio("v1", cwd);
+  const answer = session.call("slow");
+  await says(session, "one");
+  writeFiles(cwd, { "lib/word.ts": word("two") });
+  await says(session, "two");
+  writeFiles(cwd, { go: "" });
+  expect(textOf(await answer)).toBe("one");
+});
