@@ -46,6 +46,8 @@ function formatRow({ label, against, key, ours, theirs, ratio, range, atMost, at
 
 const { rounds, names } = readArguments();
 prepare();
+// Either can add a fixed cost to every process, which would pull all ratios towards 1.
+for (const name of ["NODE_OPTIONS", "NODE_EXTRA_CA_CERTS"]) delete process.env[name];
 // These need the packages that have only just been installed.
 const cases = { ...(await import("./gen-cases.js")).genCases, ...(await import("./mcp-cases.js")).mcpCases };
 const unknown = names.find((name) => !Object.hasOwn(cases, name));

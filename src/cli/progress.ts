@@ -25,7 +25,7 @@ export class Progress {
 
   step(name: string): void {
     if (performance.now() - this.startedAt < QUIET_MS || !isTerminal("stderr")) return;
-    write("stderr", `${CLEAR_LINE}${WRAP_OFF}${escapeLine(name)}... ${this.elapsed()}${WRAP_ON}`);
+    write("stderr", `${CLEAR_LINE}${WRAP_OFF}toolgen: ${escapeLine(name)}... ${this.elapsed()}${WRAP_ON}`);
     this.isShown = true;
   }
 

@@ -33,13 +33,13 @@ export class Analyser {
   }
 
   private async read(plan: Plan): Promise<ReadResult> {
-    this.onProgress?.("Loading the compiler");
+    this.onProgress?.("loading the compiler");
     this.reader ??= new (await import("../read/reader.js")).Reader();
     return this.reader.read({ ...plan.read, onProgress: this.onProgress });
   }
 
   private async check(read: ReadResult, plan: Plan): Promise<Checked> {
-    this.onProgress?.("Checking the definitions");
+    this.onProgress?.("checking the definitions");
     const { checkAndRender } = await import("./check.js");
     return checkAndRender(read, plan);
   }

@@ -8,12 +8,13 @@ function missingPaths(file: string): string[] {
 }
 
 /**
- * Runs `write`, and gives the folder listings with the files and folders that it created. Without this, a new output
- * would look like a new source to the next run. A folder in which anything else changed keeps its old record.
+ * Runs `write`, and gives the folder listings with the folders that it created. Without this, an output's new folder
+ * would make the next run miss the cache. A folder in which anything else changed keeps its old record.
  */
-export function listingsAfter(write: () => void, files: readonly string[], { listings }: Inputs): Inputs["listings"] {
+export function listingsAfter(write: () => void, files: readonly string[], inputs: Inputs): Inputs["listings"] {
+  const { listings, hidden } = inputs;
   const created = new Set(files.flatMap(missingPaths));
-  const before = new Disk();
+  const before = new Disk(hidden);
   const folders = new Set<string>();
   for (const entry of created) {
     const folder = path.dirname(entry);
@@ -22,7 +23,7 @@ export function listingsAfter(write: () => void, files: readonly string[], { lis
     if (isAsRecorded || (created.has(folder) && folders.has(path.dirname(folder)))) folders.add(folder);
   }
   write();
-  const after = new Disk();
+  const after = new Disk(hidden);
   const others = (folder: string, { files, directories }: FolderEntries): string =>
     JSON.stringify([files, directories].map((names) => names.filter((name) => !created.has(path.join(folder, name)))));
   const onlyOursAreNew = [...folders].every(

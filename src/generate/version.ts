@@ -1,34 +1,41 @@
 import fs from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 const codeFolder = fileURLToPath(new URL("..", import.meta.url));
+
+/** Nothing in these decides a finding or an output, and every cached run pays for each file that is looked at. */
+const UNRELATED_FOLDERS = new Set(["cjs", "cli", "convert", "diff", "mcp", "serve"]);
 
 export function version(): string {
   const manifest: { version: string } = JSON.parse(fs.readFileSync(path.join(codeFolder, "../package.json"), "utf8"));
   return manifest.version;
 }
 
-function stampOf(file: string): string {
-  const { size, mtimeMs, ctimeMs } = fs.statSync(file);
-  return `${size} ${mtimeMs} ${ctimeMs}`;
+function stampOf(file: string): string | undefined {
+  const stats = fs.statSync(file, { throwIfNoEntry: false });
+  return stats && `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
 }
 
 function stampsBelow(folder: string): string[] {
   return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const file = `${folder}${path.sep}${entry.name}`;
-    if (entry.isDirectory()) return entry.name === "cjs" ? [] : stampsBelow(file);
+    if (entry.isDirectory()) return UNRELATED_FOLDERS.has(entry.name) ? [] : stampsBelow(file);
     return entry.name.endsWith(".d.ts") ? [] : [`${entry.name} ${stampOf(file)}`];
   });
+}
+
+/** Looks where Node would, which takes a fraction of the time that starting its resolver does. */
+function compilerStamp(folder: string): string | undefined {
+  const stamp = stampOf(path.join(folder, "node_modules/ts-morph/package.json"));
+  return stamp ?? (path.dirname(folder) === folder ? undefined : compilerStamp(path.dirname(folder)));
 }
 
 let identity: string | undefined;
 
 /** Differs between any two builds of toolgen or its compiler. Two installs from git can share a version. */
 export function buildIdentity(): string {
-  const compiler = (): string => createRequire(import.meta.url).resolve("ts-morph/package.json");
   // Node's Unicode tables and regular expressions decide some findings.
-  identity ??= [version(), process.version, stampOf(compiler()), ...stampsBelow(codeFolder)].join("\n");
+  identity ??= [version(), process.version, compilerStamp(codeFolder), ...stampsBelow(codeFolder)].join("\n");
   return identity;
 }

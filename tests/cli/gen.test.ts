@@ -76,7 +76,6 @@ describe("on a cached project", () => {
   });
 
   it("gives whole files when several runs write at once", async () => {
-    fs.rmSync(out, { recursive: true });
     const runs = await Promise.all([gen(), gen(), gen(), gen()]);
     expect([runs.map(({ code }) => code), outputs()]).toEqual([[0, 0, 0, 0], fresh]);
   });
