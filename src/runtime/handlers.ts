@@ -1,7 +1,7 @@
-import { markedMethods } from "../marks.js";
 import { getOwn } from "../schema/json.js";
 import type { Handler } from "../schema/tool.js";
 import type { StoredTool } from "./data.js";
+import { inherits, REGENERATE, refuseUnknownMarks } from "./stale-module.js";
 import type { InstanceOptions } from "./types.js";
 
 /** Any class, be it abstract or without a public constructor. */
@@ -16,8 +16,6 @@ export type HandlerRef =
 
 export type BoundHandler = (args: unknown[]) => unknown;
 
-const REGENERATE = "run toolgen gen";
-
 /** Finds a handler in its loaded module, for running tools without a generated one. */
 export function handlerIn(moduleExports: object, { exportPath, method }: Handler): HandlerRef {
   const follow = (path: string[]): object =>
@@ -26,8 +24,6 @@ export function handlerIn(moduleExports: object, { exportPath, method }: Handler
   const owner = follow(exportPath);
   return method.static ? { owner, key: method.name } : { class: owner as Class, method: method.name };
 }
-
-const inherits = (heir: object, ancestor: object): boolean => Object.prototype.isPrototypeOf.call(ancestor, heir);
 
 function instanceFor(wanted: Class, { instances = [], resolve }: InstanceOptions): object {
   const related = [...new Set(instances)].filter((instance) => inherits(instance, wanted.prototype));
@@ -44,56 +40,41 @@ function instanceFor(wanted: Class, { instances = [], resolve }: InstanceOptions
   );
 }
 
-/** A method that was decorated after the last `gen` would otherwise be missing without a word. */
-function checkMarks(owners: ReadonlyMap<object, ReadonlySet<string>>, instances: readonly object[]): void {
-  const isKnown = (holder: object, name: string): boolean =>
-    [...owners].some(
-      ([owner, keys]) => keys.has(name) && (owner === holder || inherits(holder, owner) || inherits(owner, holder)),
-    );
-  for (const holder of new Set(
-    [...owners.keys(), ...instances].flatMap((owner) => [owner, owner.constructor ?? owner]),
-  )) {
-    for (const name of markedMethods(holder)) {
-      if (owners.get(holder)?.has(name) || isKnown(holder, name)) continue;
-      const className = typeof holder === "function" ? holder.name : holder.constructor.name;
-      throw new Error(
-        `${className}.${name} is marked @tool, but the generated module does not know it; ${REGENERATE}.`,
-      );
-    }
-  }
-}
-
 /** Joins each tool to its function, and fails now rather than on a call if one is missing. */
 export function bindHandlers(
   tools: readonly StoredTool[],
   handlers: Readonly<Record<string, HandlerRef>>,
   options: InstanceOptions,
 ): BoundHandler[] {
-  for (const [index, given] of options.instances?.entries() ?? []) {
+  const owners = [...(options.instances ?? [])];
+  for (const [index, given] of owners.entries()) {
     if (Object(given) !== given) throw new TypeError(`instances[${index}] is ${given}; give an object.`);
   }
   const instances = new Map<Class, object>();
-  const owners = new Map<object, Set<string>>();
+  const known = new Map<object, Set<string>>();
 
-  function memberOf(handler: HandlerRef | undefined): { owner: object | undefined; key: string } | undefined {
-    if (typeof handler !== "object") return undefined;
-    if ("owner" in handler) return handler;
-    if (handler.class && !instances.has(handler.class))
-      instances.set(handler.class, instanceFor(handler.class, options));
-    return { owner: instances.get(handler.class), key: handler.method };
+  /** Undefined if there is no such function. `holder` is what declares it, and `owner` is its `this`. */
+  function bindMember(holder: object, owner: object | undefined, key: string): BoundHandler | undefined {
+    if (!owner || typeof Reflect.get(owner, key) !== "function") return undefined;
+    owners.push(owner);
+    for (const place of [holder, owner]) known.set(place, (known.get(place) ?? new Set<string>()).add(key));
+    // Looked up on each call, so that a test's spy is what runs.
+    return (args) => Reflect.apply(Reflect.get(owner, key), owner, args);
   }
 
-  const bound = tools.map(({ name }): BoundHandler => {
-    const handler = getOwn(handlers, name);
-    if (typeof handler === "function") return (args) => Reflect.apply(handler, undefined, args);
-    const { owner, key = "" } = memberOf(handler) ?? {};
-    if (!owner || typeof Reflect.get(owner, key) !== "function") {
-      throw new Error(`The function behind the tool ${name} is missing; ${REGENERATE}.`);
-    }
-    owners.set(owner, (owners.get(owner) ?? new Set<string>()).add(key));
-    // Looked up on each call, so that an override, a proxy or a test's spy is what runs.
-    return (args) => Reflect.apply(Reflect.get(owner, key), owner, args);
+  function bind(handler: HandlerRef | undefined): BoundHandler | undefined {
+    if (typeof handler !== "object") return handler && ((args) => Reflect.apply(handler, undefined, args));
+    if ("owner" in handler) return bindMember(handler.owner, handler.owner, handler.key);
+    if (!handler.class) return undefined;
+    if (!instances.has(handler.class)) instances.set(handler.class, instanceFor(handler.class, options));
+    return bindMember(handler.class.prototype, instances.get(handler.class), handler.method);
+  }
+
+  const bound = tools.map(({ name }) => {
+    const handler = bind(getOwn(handlers, name));
+    if (!handler) throw new Error(`The function behind the tool ${name} is missing; ${REGENERATE}.`);
+    return handler;
   });
-  checkMarks(owners, options.instances ?? []);
+  refuseUnknownMarks(known, owners);
   return bound;
 }

@@ -1,5 +1,15 @@
 export type { Issue } from "../schema/issue.js";
 export type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
+export {
+  type AdapterOptions,
+  type AiSdkTool,
+  type OpenAiAgentsTool,
+  type StandardToolSchema,
+  toAiSdk,
+  toLangChain,
+  toOpenAiAgents,
+  toStandardSchema,
+} from "./adapters/index.js";
 export type { ToolsetData } from "./data.js";
 export type { DataOf, Encoded, InstancesFor, ResultOf } from "./module-types.js";
 export { createToolset } from "./toolset.js";

@@ -2,10 +2,11 @@ import { formatSample } from "./formats.js";
 import { keyText, listText, shorten, valueText } from "./issue.js";
 import { isObject } from "./json.js";
 import { propertiesOf, requiredOf, shapeOf } from "./members.js";
+import { firstRepeat } from "./repeats.js";
 import type { Schema } from "./schema.js";
 import { closest } from "./suggest.js";
 import { literalsOf, unionOf } from "./union.js";
-import { firstRepeat, sizeOf, typesOf } from "./value-rules.js";
+import { sizeOf, typesOf } from "./value-rules.js";
 
 const LONGEST_PATTERN = 200;
 const WHOLE_NUMBER_TEXT = 'a whole number as a string, like "123"';

@@ -1,6 +1,7 @@
 import { isMultipleOf } from "./decimal.js";
 import { fitsFormat, isBase64, parseDateTime } from "./formats.js";
 import { canonicalText, isObject } from "./json.js";
+import { firstRepeat } from "./repeats.js";
 import type { Schema } from "./schema.js";
 
 export type JsonType = "string" | "number" | "boolean" | "null" | "array" | "object";
@@ -63,12 +64,6 @@ export function sizeOf(value: unknown): number {
   let size = 0;
   for (const _ of value) size++;
   return size;
-}
-
-/** The position of the first item that repeats an earlier one, or -1. */
-export function firstRepeat(items: readonly unknown[]): number {
-  const seen = new Set<string>();
-  return items.findIndex((item) => seen.size === seen.add(canonicalText(item)).size);
 }
 
 /** Whether a value keeps to one keyword. A malformed limit allows everything. */

@@ -66,6 +66,16 @@ describe.each([
     ]);
   });
 
+  test("a base and its subclass may each have an instance", async () => {
+    const { Base, Child } = await classes(family);
+    const handlers = {
+      ...methods(Base, "bare", "called"),
+      ...methods(Child, "own"),
+      make: { owner: Child, key: "make" },
+    };
+    expect(await valuesOf(toolset(handlers, { instances: [new Child(), new Base()] }))).toContain("base called");
+  });
+
   test("a decorated method that the module does not know fails at start-up", async () => {
     const { Base, Child } = await classes(family);
     const [known, make] = [methods(Base, "bare", "called"), { owner: Base, key: "make" }];

@@ -1,5 +1,8 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { findIssues } from "../../src/schema/check-value.js";
+import { canonicalText } from "../../src/schema/json.js";
+import { firstRepeat } from "../../src/schema/repeats.js";
 import {
   array,
   asLine,
@@ -62,6 +65,26 @@ test.each([
   [0, 0.7],
 ])("%d is a multiple of %d", (value, multipleOf) => {
   expect(faults(value, { multipleOf })).toEqual([]);
+});
+
+test("a repeat is an item with the same JSON as an earlier one, in any key order", () => {
+  const { item } = fc.letrec((tie) => ({
+    item: fc.oneof(
+      { maxDepth: 2 },
+      fc.constantFrom(0, -0, "0", null),
+      fc.array(tie("item"), { maxLength: 2 }),
+      fc.dictionary(fc.constantFrom("0", "a", "__proto__"), tie("item"), { maxKeys: 2 }),
+    ),
+  }));
+  const containers = fc.array(
+    item.filter((value) => value !== null && typeof value === "object"),
+    { maxLength: 12 },
+  );
+  const property = fc.property(fc.oneof(fc.array(item), containers), (items) => {
+    const texts = items.map(canonicalText);
+    expect(firstRepeat(items)).toBe(texts.findIndex((text, position) => texts.indexOf(text) < position));
+  });
+  fc.assert(property, { seed: 4, numRuns: 1000 });
 });
 
 describe("unions", () => {

@@ -1,0 +1,27 @@
+import { markedMethods } from "../marks.js";
+
+export const REGENERATE = "run toolgen gen";
+
+/** The methods that are tools, by where they are found: a class's prototype, a class, or any other object. */
+export type KnownMethods = ReadonlyMap<object, ReadonlySet<string>>;
+
+export function inherits(heir: object, ancestor: object): boolean {
+  return Object.prototype.isPrototypeOf.call(ancestor, heir);
+}
+
+function isKnown(known: KnownMethods, holder: object, name: string): boolean {
+  for (let at: object | null = holder; at; at = Object.getPrototypeOf(at)) if (known.get(at)?.has(name)) return true;
+  // A static method may be a tool only through a subclass.
+  return [...known].some(([heir, names]) => names.has(name) && inherits(heir, holder));
+}
+
+/** A method that was decorated after the last `gen` would otherwise be missing without a word. */
+export function refuseUnknownMarks(known: KnownMethods, owners: readonly object[]): void {
+  const classes = owners.map((owner) => owner.constructor).filter((Class) => typeof Class === "function");
+  for (const holder of new Set([...owners, ...classes])) {
+    const name = [...markedMethods(holder)].find((marked) => !isKnown(known, holder, marked));
+    if (name === undefined) continue;
+    const method = `${typeof holder === "function" ? holder.name : holder.constructor.name}.${name}`;
+    throw new Error(`${method} is marked @tool, but the generated module does not know it; ${REGENERATE}.`);
+  }
+}

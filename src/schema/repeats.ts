@@ -1,0 +1,48 @@
+import { isObject } from "./json.js";
+
+type Container = Record<string, unknown>;
+
+/** What two containers must share before their members are worth comparing. */
+function outline(value: object): string {
+  return isObject(value) ? JSON.stringify(Object.keys(value).sort()) : String((value as unknown[]).length);
+}
+
+function groupBy(positions: number[], keyOf: (position: number, index: number) => unknown): number[][] {
+  const groups = new Map<unknown, number[]>();
+  positions.forEach((position, index) => {
+    const key = keyOf(position, index);
+    if (groups.get(key)?.push(position) === undefined) groups.set(key, [position]);
+  });
+  return [...groups.values()].filter((group) => group.length > 1);
+}
+
+/**
+ * For each value, the position of the first that equals it. It enters a value only as far as another is alike,
+ * whereas serialising each item would read a nested set again at every level.
+ */
+function firstEquals(values: readonly unknown[]): number[] {
+  const firsts = values.map((_, position) => position);
+  const scalars = new Map<unknown, number>();
+  const containers: number[] = [];
+  values.forEach((value, position) => {
+    if (typeof value === "object" && value !== null) containers.push(position);
+    else if (scalars.has(value)) firsts[position] = scalars.get(value) as number;
+    else scalars.set(value, position);
+  });
+  for (const alike of groupBy(containers, (position) => outline(values[position] as object))) {
+    let groups = [alike];
+    for (const key of Object.keys(values[alike[0] as number] as object)) {
+      groups = groups.flatMap((group) => {
+        const members = firstEquals(group.map((position) => (values[position] as Container)[key]));
+        return groupBy(group, (_, index) => members[index]);
+      });
+    }
+    for (const group of groups) for (const position of group) firsts[position] = group[0] as number;
+  }
+  return firsts;
+}
+
+/** The position of the first item that repeats an earlier one, or -1. */
+export function firstRepeat(items: readonly unknown[]): number {
+  return firstEquals(items).findIndex((first, position) => first !== position);
+}
