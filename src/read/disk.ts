@@ -15,6 +15,8 @@ export interface Inputs {
   /** Hash of a folder's subfolders and source files. */
   listings: Record<string, string>;
   realPaths: Record<string, string>;
+  /** The generated module, which is treated as absent so that writing it changes no input. */
+  hidden?: string | undefined;
 }
 
 const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
@@ -36,12 +38,13 @@ function kindOf(file: string): Inputs["kinds"][string] {
   return stats?.isFile() ? "file" : stats?.isDirectory() ? "folder" : "missing";
 }
 
-function entriesOf(folder: string): FolderEntries {
+function entriesOf(folder: string, hidden: string | undefined): FolderEntries {
   const entries: FolderEntries = { files: [], directories: [] };
   for (const entry of attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
     const isFolder = entry.isSymbolicLink() ? kindOf(path.join(folder, entry.name)) === "folder" : entry.isDirectory();
     if (isFolder) entries.directories.push(entry.name);
-    else if (SOURCE_FILE.test(entry.name)) entries.files.push(entry.name);
+    else if (SOURCE_FILE.test(entry.name) && path.posix.join(folder, entry.name) !== hidden)
+      entries.files.push(entry.name);
   }
   entries.files.sort();
   entries.directories.sort();
@@ -59,11 +62,16 @@ function decode(bytes: Buffer): string {
 
 /** The reader's only way to the disk. It gives one consistent view and records it, so a cache can ask again. */
 export class Disk {
-  readonly inputs: Inputs = { contents: {}, kinds: {}, listings: {}, realPaths: {} };
+  readonly inputs: Inputs;
   private readonly texts = new Map<string, string | undefined>();
   private readonly folders = new Map<string, FolderEntries>();
 
+  constructor(hidden?: string) {
+    this.inputs = { contents: {}, kinds: {}, listings: {}, realPaths: {}, hidden };
+  }
+
   read(file: string): string | undefined {
+    if (file === this.inputs.hidden) return undefined;
     if (!this.texts.has(file)) {
       const bytes = bytesOf(file);
       this.inputs.contents[file] = digest(bytes);
@@ -73,6 +81,7 @@ export class Disk {
   }
 
   kind(file: string): Inputs["kinds"][string] {
+    if (file === this.inputs.hidden) return "missing";
     this.inputs.kinds[file] ??= kindOf(file);
     return this.inputs.kinds[file];
   }
@@ -81,7 +90,7 @@ export class Disk {
   list(folder: string): FolderEntries {
     let entries = this.folders.get(folder);
     if (!entries) {
-      entries = entriesOf(folder);
+      entries = entriesOf(folder, this.inputs.hidden);
       this.folders.set(folder, entries);
       this.inputs.listings[folder] = digest(JSON.stringify(entries));
     }
@@ -99,7 +108,7 @@ export function inputsUnchanged(inputs: Inputs): boolean {
   const holds = (recorded: Record<string, string>, ask: (file: string) => string): boolean =>
     Object.entries(recorded).every(([file, answer]) => ask(file) === answer);
   return (
-    holds(inputs.listings, (folder) => digest(JSON.stringify(entriesOf(folder)))) &&
+    holds(inputs.listings, (folder) => digest(JSON.stringify(entriesOf(folder, inputs.hidden)))) &&
     holds(inputs.contents, (file) => digest(bytesOf(file))) &&
     holds(inputs.kinds, kindOf) &&
     holds(inputs.realPaths, realPathOf)

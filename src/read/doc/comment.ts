@@ -1,0 +1,74 @@
+// TypeScript's own JSDoc parser ends the text at any " @word", keeps the hyphen of @param and runs link labels together.
+import { intendedTag, KNOWN_TAGS, SYNONYMS } from "./tag-names.js";
+
+export interface Tag {
+  name: string;
+  /** Everything up to the next tag, with its line breaks. */
+  text: string;
+  /** The offset of the `@` in the file. */
+  position: number;
+  /** Something else comes before it on its line. */
+  midLine: boolean;
+}
+
+export interface Slip {
+  written: string;
+  intended: string;
+  position: number;
+}
+
+export interface Comment {
+  summary: string;
+  tags: Tag[];
+  slips: Slip[];
+}
+
+const LINE = /([^\r\n]*)(?:\r\n|\r|\n|$)/g;
+const MARGIN = /^\s*(?:\*+ ?)?/;
+const FENCE = /^\s*(?:```|~~~)(?!.*```)/;
+/** A tag, or a stretch in which an `@` is only text. */
+const TOKEN = /`[^`]*`|\{@[^{}]*\}|"(?:[^"\\]|\\.)*"|(?<!\S)@([A-Za-z][\w-]*)(?![^\s{])/g;
+const QUOTING_TAGS = new Set(["example", "default"]);
+
+/** Parses the text between a comment's opening and closing marks, which starts at `offset` in its file. */
+export function parseComment(body: string, offset: number): Comment {
+  const summary: Tag = { name: "", text: "", position: offset, midLine: false };
+  const comment: Comment = { summary: "", tags: [], slips: [] };
+  let current = summary;
+  let fenced = false;
+
+  const readLine = (line: string, start: number): void => {
+    let taken = 0;
+    const tokens = new RegExp(TOKEN);
+    for (let token = tokens.exec(line); token; token = tokens.exec(line)) {
+      // In prose a quotation mark may be a lone one, such as inches.
+      if (token[0].startsWith('"') && !QUOTING_TAGS.has(current.name)) tokens.lastIndex = token.index + 1;
+      const written = token[1];
+      if (written === undefined) continue;
+      const position = start + token.index;
+      const midLine = token.index > line.search(/\S/);
+      const name = midLine ? written : (SYNONYMS.get(written) ?? written);
+      const intended = KNOWN_TAGS.has(name) ? undefined : intendedTag(written);
+      if (intended) comment.slips.push({ written, intended, position });
+      if (midLine && !KNOWN_TAGS.has(name)) continue;
+      current.text += line.slice(taken, token.index);
+      current = { name, text: "", position, midLine };
+      comment.tags.push(current);
+      taken = tokens.lastIndex;
+    }
+    current.text += line.slice(taken);
+  };
+
+  for (const { 1: raw = "", index } of body.matchAll(LINE)) {
+    const margin = (index === 0 ? /^\s*/ : MARGIN).exec(raw)?.[0].length ?? 0;
+    const line = raw.slice(margin).trimEnd();
+    const isFence = FENCE.test(line);
+    if (fenced || isFence || !line.includes("@")) current.text += line;
+    else readLine(line, offset + index + margin);
+    // `@example` may open a fence on its own line.
+    if (isFence || (!fenced && /^\s*@\w+\s+```\w*$/.test(line))) fenced = !fenced;
+    current.text += "\n";
+  }
+  comment.summary = summary.text;
+  return comment;
+}

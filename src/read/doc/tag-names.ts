@@ -1,0 +1,57 @@
+import { closest } from "../../schema/suggest.js";
+
+export const NUMBER_LIMITS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"] as const;
+export const COUNT_LIMITS = ["minLength", "maxLength", "minItems", "maxItems"] as const;
+export const HINT_TAGS = ["readOnly", "destructive", "idempotent", "openWorld"] as const;
+
+/** Tags that narrow a value. */
+export const CONSTRAINT_TAGS: ReadonlySet<string> = new Set([
+  ...NUMBER_LIMITS,
+  ...COUNT_LIMITS,
+  ...["integer", "asType", "pattern", "format", "uniqueItems"],
+]);
+
+/** Tags that belong on a value and never on a tool. */
+export const VALUE_TAGS: ReadonlySet<string> = new Set([...CONSTRAINT_TAGS, "default", "ignore"]);
+
+/** Tags that a value and a tool may both carry. */
+export const SHARED_TAGS: ReadonlySet<string> = new Set(["example", "deprecated", "toolgen-ignore"]);
+
+/** Tags whose value ends with their line. The lines below them are prose again. */
+export const ONE_LINE_TAGS: ReadonlySet<string> = new Set([
+  ...VALUE_TAGS,
+  ...HINT_TAGS,
+  ...["tool", "title", "strict", "toolgen-ignore"],
+]);
+
+export const KNOWN_TAGS: ReadonlySet<string> = new Set([
+  ...ONE_LINE_TAGS,
+  ...SHARED_TAGS,
+  ...["description", "param", "returns", "remarks"],
+]);
+
+/** JSDoc's other spellings of known tags. */
+export const SYNONYMS: ReadonlyMap<string, string> = new Map([
+  ["return", "returns"],
+  ["arg", "param"],
+  ["argument", "param"],
+  ["desc", "description"],
+  ["summary", "description"],
+]);
+
+/** Tags of JSDoc and TSDoc that look like slips for ours and are not. */
+const LOOKALIKES = new Set(["readonly", "todo", "type", "defaultValue", "remark", "typeParam", "pure"]);
+
+/** What people write when they guess. */
+const GUESSES: ReadonlyMap<string, string> = new Map([
+  ["min", "minimum"],
+  ["max", "maximum"],
+  ["int", "integer"],
+  ["regex", "pattern"],
+  ["unique", "uniqueItems"],
+]);
+
+/** The known tag that an unknown one was probably meant to be. */
+export function intendedTag(word: string): string | undefined {
+  return LOOKALIKES.has(word) ? undefined : (GUESSES.get(word) ?? closest(word, KNOWN_TAGS));
+}

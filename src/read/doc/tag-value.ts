@@ -1,0 +1,17 @@
+import type { Json } from "../../schema/json.js";
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text of an example without its caption and its Markdown fence, and the language that the fence names. */
+export function unfenced(example: string): { text: string; language: string } {
+  const text = example.replace(/^<caption>.*?<\/caption>/s, "").trim();
+  const [, language = "", inside] = /(?:^|\n)\s*```(\w*)[^\n]*\n(.*?)\n\s*```/s.exec(text) ?? [];
+  return { text: (inside ?? text).trim(), language };
+}

@@ -1,0 +1,87 @@
+import type { ts } from "../typescript.js";
+import type { Comment, Slip, Tag } from "./comment.js";
+import { deprecationNote, prose, type ToolNamed } from "./prose.js";
+import { SHARED_TAGS, VALUE_TAGS } from "./tag-names.js";
+import { splitValue, type ValueDoc, valueDoc } from "./value-doc.js";
+
+export interface ParamDoc extends ValueDoc {
+  /** `opts.items[].name` is `["opts", "items", "name"]`. */
+  path: string[];
+  position: number;
+}
+
+export interface ToolDoc {
+  description: string;
+  params: ParamDoc[];
+  /** The tags about the tool as a whole, with trimmed text. */
+  tags: Tag[];
+  slips: Slip[];
+}
+
+/** Takes off a leading `{Type}`, whose braces may nest. */
+function withoutType(text: string): string {
+  const trimmed = text.trimStart();
+  if (!trimmed.startsWith("{") || trimmed.startsWith("{@")) return trimmed;
+  let depth = 0;
+  for (let at = 0; at < trimmed.length; at++) {
+    if (trimmed[at] === "{") depth++;
+    else if (trimmed[at] === "}" && --depth === 0) return trimmed.slice(at + 1).trimStart();
+  }
+  return trimmed;
+}
+
+const PARAM_NAME = /^(?:\[\s*((?:[^\s=[\]]|\[\])+)\s*(?:=(?:"[^"]*"|\[[^\]]*\]|[^\]])*)?\]|(?:\.\.\.)?([^\s:]+))/;
+const SEPARATOR = /^\s*(?::|[-–—](?=\s|$))?/;
+
+function paramDoc(tag: Tag, attached: Tag[], file: ts.SourceFile, toolNamed: ToolNamed): ParamDoc {
+  const text = withoutType(tag.text);
+  const [whole = "", bracketed, plain] = PARAM_NAME.exec(text) ?? [];
+  const path = (bracketed ?? plain ?? "").replaceAll("[]", "").replace(/\?$/, "").split(".");
+  // Lines indented to sit under the first one are not meant as a code block.
+  const summary = text
+    .slice(whole.length)
+    .replace(SEPARATOR, "")
+    .replace(/\n[ \t]+/g, "\n");
+  return { ...valueDoc({ summary, tags: attached, slips: [] }, file, toolNamed), path, position: tag.position };
+}
+
+function belongsToParam(tag: Tag): boolean {
+  return VALUE_TAGS.has(tag.name) || (tag.midLine && SHARED_TAGS.has(tag.name));
+}
+
+export function toolDoc(comment: Comment | undefined, file: ts.SourceFile, toolNamed: ToolNamed): ToolDoc {
+  const summary = [comment?.summary ?? ""];
+  const remarks: string[] = [];
+  const closing: string[] = [];
+  const tags: Tag[] = [];
+  const params: [Tag, Tag[]][] = [];
+  let attached: Tag[] | undefined;
+  for (const tag of comment?.tags ?? []) {
+    if (attached && belongsToParam(tag)) {
+      attached.push(tag);
+      continue;
+    }
+    attached = tag.name === "param" ? [] : undefined;
+    const [value, below] = splitValue(tag);
+    if (attached) params.push([tag, attached]);
+    else if (tag.name === "description") summary.push(value.text);
+    else if (tag.name === "remarks") remarks.push(value.text);
+    else if (tag.name === "deprecated") closing.push(deprecationNote(value.text));
+    else if (tag.name === "returns") {
+      const returned = withoutType(value.text)
+        .replace(SEPARATOR, "")
+        .replace(/\n[ \t]+/g, "\n")
+        .trim();
+      if (returned !== "") closing.unshift(`Returns: ${returned}`);
+    } else tags.push(value);
+    summary.push(below);
+  }
+  const isDescribed = prose([...summary, ...remarks], toolNamed) !== "";
+  return {
+    // "Returns: ..." alone would pass for a description.
+    description: isDescribed ? prose([...summary, ...remarks, ...closing], toolNamed) : "",
+    params: params.map(([tag, own]) => paramDoc(tag, own, file, toolNamed)),
+    tags,
+    slips: comment?.slips ?? [],
+  };
+}

@@ -1,0 +1,43 @@
+import type { ts } from "../typescript.js";
+import type { Comment, Slip, Tag } from "./comment.js";
+import { prose, type ToolNamed } from "./prose.js";
+import { ONE_LINE_TAGS, SHARED_TAGS, VALUE_TAGS } from "./tag-names.js";
+
+/** What a comment says about a parameter, a property or a named type. */
+export interface ValueDoc {
+  file: ts.SourceFile;
+  description: string;
+  /** With trimmed text. */
+  tags: Tag[];
+  slips: Slip[];
+}
+
+/** Splits a tag's text into its value and the prose on the lines below it. */
+export function splitValue(tag: Tag): [value: Tag, below: string] {
+  const text = tag.text.trim();
+  const isJsonBlock = tag.name === "default" && /^[[{]/.test(text) && !/[\]}]$/.test(text.split("\n", 1)[0] ?? "");
+  if (!ONE_LINE_TAGS.has(tag.name) || isJsonBlock) return [{ ...tag, text }, ""];
+  const [first = "", ...below] = tag.text.split("\n");
+  return [{ ...tag, text: first.trim() }, below.join("\n")];
+}
+
+export function valueDoc(comment: Comment, file: ts.SourceFile, toolNamed: ToolNamed): ValueDoc {
+  const paragraphs = [comment.summary];
+  const tags: Tag[] = [];
+  for (const tag of comment.tags) {
+    const [value, below] = splitValue(tag);
+    if (tag.name === "description" || tag.name === "remarks") paragraphs.push(value.text);
+    else if (tag.name === "deprecated") tags.push({ ...value, text: prose([value.text], toolNamed) });
+    else if (VALUE_TAGS.has(tag.name) || SHARED_TAGS.has(tag.name)) tags.push(value);
+    paragraphs.push(below);
+  }
+  return { file, description: prose(paragraphs, toolNamed), tags, slips: comment.slips };
+}
+
+/** The words of the `@toolgen-ignore` tags, up to a dash that starts the reason. */
+export function ignoredBy(tags: readonly Tag[]): string[] {
+  return tags
+    .filter((tag) => tag.name === "toolgen-ignore")
+    .flatMap((tag) => (tag.text.split(/(?:^|\s)[-–—]+(?:\s|$)|:\s/, 1)[0] ?? "").split(/[\s,]+/))
+    .filter((word) => word !== "");
+}

@@ -1,0 +1,100 @@
+import { ES_LIB, hostLibs } from "../project/compiler-options.js";
+import type { FileGraph } from "../project/file-graph.js";
+import type { Resolver } from "../project/resolver.js";
+import { declaredNamesIn, mayBeAmbient } from "../project/text-scan.js";
+import { internals, isJavaScript, LIB_FOLDER, ts } from "../typescript.js";
+import { addTo, declarationsIn, isGlobalBlock, isModuleBlock, statementsOf } from "./declarations.js";
+import type { ParsedFiles } from "./parsed-files.js";
+
+/**
+ * - `global`: declared in a script or in `declare global`.
+ * - `module`: a `declare module "name"` block that is the module.
+ * - `augmentation`: a member of a `declare module` block that adds to a real module.
+ */
+export type AmbientKind = "global" | "module" | "augmentation";
+
+const indexes = new WeakMap<ts.SourceFile, Map<string, ts.Node[]>>();
+
+function indexAmbient(file: ts.SourceFile): Map<string, ts.Node[]> {
+  const known = indexes.get(file);
+  if (known) return known;
+  const index = new Map<string, ts.Node[]>();
+  const addAll = (kind: AmbientKind, statements: readonly ts.Statement[]): void => {
+    for (const [name, node] of statements.flatMap(declarationsIn)) addTo(index, `${kind} ${name}`, node);
+  };
+  const addBlocks = (statements: readonly ts.Statement[], augments: boolean): void => {
+    for (const statement of statements) {
+      if (isGlobalBlock(statement)) addAll("global", statementsOf(statement));
+      else if (ts.isNamespaceExportDeclaration(statement)) addTo(index, `global ${statement.name.text}`, file);
+      else if (isModuleBlock(statement)) {
+        if (augments) addAll("augmentation", statementsOf(statement));
+        else addTo(index, `module ${statement.name.text}`, statement);
+        addBlocks(statementsOf(statement), true);
+      }
+    }
+  };
+  const isModule = ts.isExternalModule(file);
+  const isCommonJs = isJavaScript(file.fileName) && /\brequire\(|\bexports\b/.test(file.text);
+  if (!isModule && !isCommonJs) addAll("global", file.statements);
+  addBlocks(file.statements, isModule);
+  indexes.set(file, index);
+  return index;
+}
+
+/** Declarations that reach a signature without an import. A file is parsed only when it may declare a wanted name. */
+export class AmbientDeclarations {
+  /** The global names of ECMAScript's own library, which is always loaded. */
+  readonly builtInNames = new Set(["undefined", "arguments", "const", "intrinsic", "this"]);
+  coversPackages = false;
+  private readonly filesByName = new Map<string, string[]>();
+
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly files: ParsedFiles,
+    private readonly graph: FileGraph,
+  ) {
+    this.add(graph.own);
+    const libs = new Set([ES_LIB]);
+    for (const lib of libs) {
+      const file = files.get(`${LIB_FOLDER}/${lib}`);
+      for (const { fileName } of file?.libReferenceDirectives ?? []) libs.add(internals.libMap.get(fileName) ?? lib);
+      for (const [name] of file?.statements.flatMap(declarationsIn) ?? []) this.builtInNames.add(name);
+    }
+  }
+
+  /** Widens the search from the project's own files to every package that the whole program would load. */
+  coverPackages(): void {
+    this.coversPackages = true;
+    this.add(this.graph.packageFiles());
+  }
+
+  find(kind: AmbientKind, name: string): ts.Node[] {
+    return (this.filesByName.get(name) ?? []).flatMap((fileName) => {
+      const file = this.files.get(fileName);
+      return (file && indexAmbient(file).get(`${kind} ${name}`)) ?? [];
+    });
+  }
+
+  /** Every name that some file may add to a module. */
+  augmentedNames(): string[] {
+    const augments = (file: string): boolean => /\bdeclare\s+module\b/.test(this.files.text(file) ?? "");
+    const augmenting = new Set([...new Set([...this.filesByName.values()].flat())].filter(augments));
+    return [...this.filesByName]
+      .filter(([, files]) => files.some((file) => augmenting.has(file)))
+      .map(([name]) => name);
+  }
+
+  /** The DOM or worker libraries of the program, if one of them declares the name. */
+  hostLibsFor(name: string): string[] {
+    const libs = [...hostLibs(this.resolver.config), ...this.graph.libs].filter((lib) => !lib.startsWith("lib.es"));
+    const declaration = new RegExp(`(?:interface|type|declare \\w+) ${name.replaceAll("$", "\\$")}\\b`);
+    return libs.some((lib) => declaration.test(this.files.text(`${LIB_FOLDER}/${lib}`) ?? "")) ? libs : [];
+  }
+
+  private add(files: Iterable<string>): void {
+    for (const file of files) {
+      const text = this.files.text(file) ?? "";
+      if (mayBeAmbient(text)) for (const name of declaredNamesIn(text)) addTo(this.filesByName, name, file);
+    }
+  }
+}

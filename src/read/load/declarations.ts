@@ -1,0 +1,91 @@
+import { ts } from "../typescript.js";
+
+export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
+  return (node as ts.HasModifiers).modifiers?.some((modifier) => modifier.kind === kind) === true;
+}
+
+/** The variables that a name or a destructuring pattern declares. */
+export function boundNames(name: ts.BindingName): string[] {
+  if (ts.isIdentifier(name)) return [name.text];
+  return name.elements.flatMap((element) => (ts.isBindingElement(element) ? boundNames(element.name) : []));
+}
+
+/** The names that a statement brings into its scope, each with the node that declares it. */
+export function declarationsIn(statement: ts.Node): [name: string, node: ts.Node][] {
+  if (ts.isVariableStatement(statement)) return declarationsIn(statement.declarationList);
+  if (ts.isVariableDeclarationList(statement)) {
+    return statement.declarations.flatMap((node) =>
+      boundNames(node.name).map((name): [string, ts.Node] => [name, node]),
+    );
+  }
+  if (ts.isImportDeclaration(statement)) {
+    const clause = statement.importClause;
+    const bindings = clause?.namedBindings;
+    const named = !bindings ? [] : ts.isNamedImports(bindings) ? bindings.elements : [bindings];
+    return [...(clause ? [clause] : []), ...named].flatMap((node) => (node.name ? [[node.name.text, node]] : []));
+  }
+  if (isGlobalBlock(statement) || ts.isNamespaceExportDeclaration(statement)) return [];
+  const { name } = statement as ts.NamedDeclaration;
+  return name && ts.isIdentifier(name) ? [[name.text, statement]] : [];
+}
+
+export function isGlobalBlock(node: ts.Node): node is ts.ModuleDeclaration {
+  return ts.isModuleDeclaration(node) && (node.flags & ts.NodeFlags.GlobalAugmentation) !== 0;
+}
+
+/** `declare module "name" { ... }` */
+export function isModuleBlock(node: ts.Node): node is ts.ModuleDeclaration & { name: ts.StringLiteral } {
+  return ts.isModuleDeclaration(node) && ts.isStringLiteral(node.name);
+}
+
+export function statementsOf({ body }: ts.ModuleDeclaration): readonly ts.Statement[] {
+  return body && ts.isModuleBlock(body) ? body.statements : [];
+}
+
+export function addTo<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
+  const values = map.get(key);
+  if (values) values.push(value);
+  else map.set(key, [value]);
+}
+
+const scopeNames = new WeakMap<ts.Node, Set<string>>();
+
+function namesDeclaredBy(scope: ts.Node): Set<string> {
+  const names = new Set<string>();
+  const { typeParameters, parameters, statements } = scope as Partial<
+    Pick<ts.SignatureDeclarationBase, "typeParameters" | "parameters"> & Pick<ts.Block, "statements">
+  >;
+  for (const { name } of typeParameters ?? []) names.add(name.text);
+  for (const { name } of parameters ?? []) for (const bound of boundNames(name)) names.add(bound);
+  const { initializer } = scope as ts.ForStatement;
+  const declaring = statements ?? (initializer && ts.isVariableDeclarationList(initializer) ? [initializer] : []);
+  for (const statement of declaring) for (const [name] of declarationsIn(statement)) names.add(name);
+  if (ts.isMappedTypeNode(scope)) names.add(scope.typeParameter.name.text);
+  if (ts.isEnumDeclaration(scope)) for (const { name } of scope.members) names.add(name.getText());
+  if (ts.isCatchClause(scope) && scope.variableDeclaration) {
+    for (const name of boundNames(scope.variableDeclaration.name)) names.add(name);
+  }
+  if (ts.isConditionalTypeNode(scope)) {
+    const collect = (node: ts.Node): void => {
+      if (ts.isInferTypeNode(node)) names.add(node.typeParameter.name.text);
+      node.forEachChild(collect);
+    };
+    collect(scope.extendsType);
+  }
+  return names;
+}
+
+/** Whether a scope between the identifier and the top of its file declares that name. */
+export function isDeclaredNearby(identifier: ts.Identifier): boolean {
+  for (let scope = identifier.parent; !ts.isSourceFile(scope); scope = scope.parent) {
+    // What `declare global` holds may merge with declarations in other files.
+    if (isGlobalBlock(scope.parent)) continue;
+    let names = scopeNames.get(scope);
+    if (!names) {
+      names = namesDeclaredBy(scope);
+      scopeNames.set(scope, names);
+    }
+    if (names.has(identifier.text)) return true;
+  }
+  return false;
+}

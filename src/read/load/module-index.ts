@@ -1,0 +1,74 @@
+import { isJavaScript, ts } from "../typescript.js";
+import { addTo, declarationsIn, hasModifier } from "./declarations.js";
+
+/** A file's top level, by name. */
+export interface ModuleIndex {
+  /** Declarations and import bindings. */
+  locals: Map<string, ts.Node[]>;
+  /** Exported declarations, export specifiers and `export default` statements. */
+  exports: Map<string, ts.Node[]>;
+  /** The specifiers of `export * from`. */
+  stars: ts.StringLiteralLike[];
+  /** Its exports cannot be told apart by syntax: `export =`, JSON, or JavaScript with its typedefs and CommonJS. */
+  opaque: boolean;
+}
+
+const indexes = new WeakMap<ts.SourceFile, ModuleIndex>();
+
+function build(file: ts.SourceFile): ModuleIndex {
+  const opaque = isJavaScript(file.fileName) || file.fileName.endsWith(".json");
+  const index: ModuleIndex = { locals: new Map(), exports: new Map(), stars: [], opaque };
+  for (const statement of file.statements) {
+    const isDefault = hasModifier(statement, ts.SyntaxKind.DefaultKeyword);
+    const isExported = hasModifier(statement, ts.SyntaxKind.ExportKeyword);
+    if (isDefault) addTo(index.exports, "default", statement);
+    for (const [name, node] of declarationsIn(statement)) {
+      addTo(index.locals, name, node);
+      if (isExported && !isDefault) addTo(index.exports, name, node);
+    }
+    if (ts.isExportAssignment(statement)) {
+      if (statement.isExportEquals) index.opaque = true;
+      addTo(index.exports, "default", statement);
+    } else if (ts.isExportDeclaration(statement)) {
+      const { exportClause: clause, moduleSpecifier } = statement;
+      if (!clause && moduleSpecifier && ts.isStringLiteralLike(moduleSpecifier)) index.stars.push(moduleSpecifier);
+      const named = !clause ? [] : ts.isNamedExports(clause) ? clause.elements : [clause];
+      for (const node of named) addTo(index.exports, node.name.text, node);
+    }
+  }
+  // A declaration file without an export list exports everything that it declares.
+  const hasExportList = file.statements.some((node) => ts.isExportDeclaration(node) || ts.isExportAssignment(node));
+  if (file.isDeclarationFile && !hasExportList) {
+    for (const [name, nodes] of index.locals) index.exports.set(name, nodes);
+  }
+  return index;
+}
+
+export function indexOf(file: ts.SourceFile): ModuleIndex {
+  let index = indexes.get(file);
+  if (!index) {
+    index = build(file);
+    indexes.set(file, index);
+  }
+  return index;
+}
+
+/** What an import binding or a re-export stands for. An undefined `name` is the whole module. */
+export function importedBy(node: ts.Node): { from: ts.StringLiteralLike; name: string | undefined } | undefined {
+  let from: ts.Expression | undefined;
+  let name: string | undefined;
+  if (ts.isImportSpecifier(node) || ts.isExportSpecifier(node)) {
+    from = ts.isImportSpecifier(node) ? node.parent.parent.parent.moduleSpecifier : node.parent.parent.moduleSpecifier;
+    name = (node.propertyName ?? node.name).text;
+  } else if (ts.isImportClause(node)) {
+    from = node.parent.moduleSpecifier;
+    name = "default";
+  } else if (ts.isNamespaceImport(node)) {
+    from = node.parent.parent.moduleSpecifier;
+  } else if (ts.isNamespaceExport(node)) {
+    from = node.parent.moduleSpecifier;
+  } else if (ts.isImportEqualsDeclaration(node) && ts.isExternalModuleReference(node.moduleReference)) {
+    from = node.moduleReference.expression;
+  }
+  return from && ts.isStringLiteralLike(from) ? { from, name } : undefined;
+}

@@ -1,0 +1,18 @@
+import type { Location } from "../schema/tool.js";
+import { isInstalled, type ts } from "./typescript.js";
+
+export function locationAt(file: ts.SourceFile, position: number): Location {
+  const { line, character } = file.getLineAndCharacterOfPosition(position);
+  return { file: file.fileName, line: line + 1, column: character + 1 };
+}
+
+/** Where a node's name starts, or the node itself if it has none. */
+export function locationOf(node: ts.Node): Location {
+  const file = node.getSourceFile();
+  return locationAt(file, ((node as ts.NamedDeclaration).name ?? node).getStart(file));
+}
+
+/** The node's place if the user can edit it: a finding inside a package would point at nothing they can change. */
+export function editableLocationOf(node: ts.Node | undefined): Location | undefined {
+  return node && !isInstalled(node.getSourceFile().fileName) ? locationOf(node) : undefined;
+}

@@ -1,0 +1,81 @@
+import path from "node:path";
+import type { Disk } from "../disk.js";
+import type { ReadOptions } from "../options.js";
+import { FileGraph } from "./file-graph.js";
+import { Resolver } from "./resolver.js";
+import { Scope } from "./scope.js";
+import { findTsconfig, isInside, loadTsconfig, type Tsconfig, withReferences } from "./tsconfig.js";
+
+/** One tsconfig, with the means to follow its imports. */
+export interface Project {
+  config: Tsconfig;
+  resolver: Resolver;
+  graph: FileGraph;
+}
+
+/** Knows where tools may be, and under which tsconfig each file is compiled. */
+export class Workspace {
+  readonly root: Tsconfig;
+  readonly scope: Scope;
+  private readonly configs = new Map<string | undefined, Tsconfig>();
+  private readonly projects = new Map<Tsconfig, Project>();
+
+  constructor(
+    readonly disk: Disk,
+    private readonly options: ReadOptions,
+  ) {
+    this.root = this.load(findTsconfig(disk, options.root, options.project));
+    const outputFolders = withReferences(this.root).flatMap(({ options }) => options.outDir ?? []);
+    this.scope = new Scope(disk, options.exclude ?? [], outputFolders);
+  }
+
+  /** The files to look for tools in. */
+  candidates(): string[] {
+    if (this.options.include?.length) return this.scope.expand(this.options.include).sort();
+    // An application's references are its libraries, whose tools are not its own, unless they lie inside it.
+    const scanned = withReferences(
+      this.root,
+      (from, to) => from.files.length === 0 || isInside(from.folder, to.folder),
+    );
+    const files = scanned.flatMap((config) => {
+      const imported = [...this.project(config).graph.own].filter((file) => isInside(config.folder, file));
+      return [...new Set([...config.files, ...imported])].filter((file) => this.scope.admits(file, config.folder));
+    });
+    return [...new Set(files)].sort();
+  }
+
+  /** As an editor decides it: the nearest tsconfig that lists the file, itself or through a reference. */
+  projectOf(file: string): Project {
+    const nearest =
+      this.options.project === undefined ? findTsconfig(this.disk, path.posix.dirname(file), undefined) : undefined;
+    const starts = nearest === undefined ? [this.root] : [this.load(nearest), this.root];
+    const family = starts.flatMap((start) => withReferences(start));
+    const listing = family.filter((config) => config.files.includes(file));
+    const importing = family.find((config) => this.projects.get(config)?.graph.own.has(file));
+    const innermost = listing.find((config) => !config.references.some((inner) => listing.includes(inner)));
+    return this.project(innermost ?? listing[0] ?? importing ?? starts[0] ?? this.root);
+  }
+
+  private load(file: string | undefined): Tsconfig {
+    let config = this.configs.get(file);
+    if (!config) {
+      config = loadTsconfig(this.disk, file, this.options.root);
+      for (const known of withReferences(config))
+        if (!this.configs.has(known.file)) this.configs.set(known.file, known);
+    }
+    return config;
+  }
+
+  private project(config: Tsconfig): Project {
+    let project = this.projects.get(config);
+    if (!project) {
+      const resolver = new Resolver(this.disk, config);
+      const sources = config.files.filter(
+        (file) => !this.scope.isBuildOutput(file, path.posix.relative(config.folder, file)),
+      );
+      project = { config, resolver, graph: new FileGraph(resolver, sources) };
+      this.projects.set(config, project);
+    }
+    return project;
+  }
+}

@@ -1,0 +1,90 @@
+import path from "node:path";
+import picomatch from "picomatch";
+import { CouldNotRun } from "../../schema/could-not-run.js";
+import type { Disk } from "../disk.js";
+import { MODULE_HEADER } from "../options.js";
+import { isDeclarationFile, isJavaScript } from "../typescript.js";
+import { isInside } from "./tsconfig.js";
+
+const TEST_FILE = /\.(?:test|spec|e2e-spec|test-d)\.[cm]?[jt]sx?$|(?:^|\/)(?:__tests__|__mocks__)\/|^tests?\//;
+const BUILD_FOLDER = /(?:^|\/)(?:dist|build|out|coverage)\//;
+const SOURCE_MAP_COMMENT = /^\/\/# sourceMappingURL=/m;
+
+/** A file, a folder or a glob, split into the part that exists on disk and the pattern below it. */
+interface Pattern {
+  base: string;
+  matches: (file: string) => boolean;
+}
+
+function parsePattern(disk: Disk, pattern: string): Pattern {
+  // Folder names such as "app/(shop)" or "[id]" look like globs, so whatever exists is taken literally.
+  let base = pattern;
+  while (disk.kind(base) === "missing" && path.posix.dirname(base) !== base) base = path.posix.dirname(base);
+  if (base === pattern) return { base, matches: (file) => isInside(base, file) };
+  const glob = path.posix.relative(base, pattern);
+  const isMatch = picomatch([glob, `${glob}/**`]);
+  return { base, matches: (file) => isInside(base, file) && isMatch(path.posix.relative(base, file)) };
+}
+
+/** Decides which files may hold tools. */
+export class Scope {
+  private readonly excluded: Pattern[];
+
+  constructor(
+    private readonly disk: Disk,
+    exclude: readonly string[],
+    private readonly outputFolders: readonly string[],
+  ) {
+    this.excluded = exclude.map((pattern) => parsePattern(disk, pattern));
+  }
+
+  /** The source files that the user's own files, folders and globs name. */
+  expand(include: readonly string[]): string[] {
+    const files = include.flatMap((text) => {
+      const { base, matches } = parsePattern(this.disk, text);
+      if (base !== text && !picomatch.scan(path.posix.relative(base, text)).isGlob) {
+        throw new CouldNotRun(`${text}: no such file or folder; name a source file, a folder or a glob`);
+      }
+      // A file named by itself is read even if it looks like a test.
+      if (this.disk.kind(base) === "file") return this.isExcluded(base) ? [] : [base];
+      return this.filesBelow(base, new Set()).filter((file) => matches(file) && this.admits(file, base));
+    });
+    return [...new Set(files)];
+  }
+
+  /** False for tests, declarations, build output and excluded files, judged by the path below `folder`. */
+  admits(file: string, folder: string): boolean {
+    const relative = isInside(folder, file) ? file.slice(folder.length).replace(/^\//, "") : path.posix.basename(file);
+    if (TEST_FILE.test(relative) || /(?:^|\/)node_modules\//.test(relative) || this.isExcluded(file)) return false;
+    return !this.isBuildOutput(file, relative);
+  }
+
+  isBuildOutput(file: string, relative: string): boolean {
+    if (!isJavaScript(file)) return false;
+    if (BUILD_FOLDER.test(relative) || this.outputFolders.some((folder) => isInside(folder, file))) return true;
+    const hasTypeScriptTwin = this.disk.kind(file.replace(/js(x?)$/, "ts$1")) === "file";
+    return hasTypeScriptTwin || SOURCE_MAP_COMMENT.test(this.disk.read(file) ?? "");
+  }
+
+  private isExcluded(file: string): boolean {
+    if (isDeclarationFile(file) || this.excluded.some(({ matches }) => matches(file))) return true;
+    return isGeneratedModule(this.disk, file);
+  }
+
+  private filesBelow(folder: string, entered: Set<string>): string[] {
+    const real = this.disk.realPath(folder);
+    if (entered.has(real)) return [];
+    entered.add(real);
+    const { files, directories } = this.disk.list(folder);
+    return [
+      ...files.map((name) => path.posix.join(folder, name)),
+      ...directories
+        .filter((name) => name !== "node_modules" && !name.startsWith("."))
+        .flatMap((name) => this.filesBelow(path.posix.join(folder, name), entered)),
+    ];
+  }
+}
+
+export function isGeneratedModule(disk: Disk, file: string): boolean {
+  return disk.read(file)?.startsWith(MODULE_HEADER) === true;
+}

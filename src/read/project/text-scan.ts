@@ -1,0 +1,65 @@
+// Quick looks at a file's text, to decide whether it is worth parsing. Each may say yes wrongly, which only costs time.
+
+/** Comments and strings are matched too, so that an import inside one is passed over. */
+const IMPORT_OR_TEXT =
+  /\/\*[\s\S]*?\*\/|\/\/.*|\b(?:from|import|require)\s*\(?\s*(?:"([^"\n]*)"|'([^'\n]*)')|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
+const REFERENCE = /^\/\/\/\s*<reference\s+(path|types|lib)\s*=\s*["']([^"']+)["']/gm;
+const DECLARED_NAME =
+  /\b(?:interface|class|type|var|let|const(?:\s+enum)?|function|namespace|module|enum)\s+["']?([^\s"'<>(){}=:;,]+)/g;
+
+export function importsIn(text: string): string[] {
+  const specifiers: string[] = [];
+  for (const [, doubleQuoted, singleQuoted] of text.matchAll(IMPORT_OR_TEXT)) {
+    const specifier = doubleQuoted ?? singleQuoted;
+    if (specifier) specifiers.push(specifier);
+  }
+  return specifiers;
+}
+
+export function referencesIn(text: string): { kind: string; name: string }[] {
+  if (!text.includes("<reference")) return [];
+  return [...text.matchAll(REFERENCE)].map(([, kind = "", name = ""]) => ({ kind, name }));
+}
+
+/** Whether the file may declare something that other files see without importing it. */
+export function mayBeAmbient(text: string): boolean {
+  return (
+    !/^(?:import\s|export\b)/m.test(text) ||
+    /\bdeclare\s+(?:global|module)\b|\bexport\s+as\s+namespace\b/.test(text) ||
+    // An unindented export may sit inside a namespace of a script.
+    (/^(?:declare\s+)?namespace\s/m.test(text) && !/^import\s/m.test(text))
+  );
+}
+
+/** Every name and module specifier that follows a declaring keyword, at any depth. */
+export function declaredNamesIn(text: string): Set<string> {
+  const names = new Set<string>();
+  for (const [, name = ""] of text.matchAll(DECLARED_NAME)) {
+    names.add(name);
+    // `namespace A.B` declares A.
+    names.add(name.split(".", 1)[0] ?? name);
+  }
+  return names;
+}
+
+/** `tool`, and each name that an import, export or constant gives it in any of the texts. */
+export function decoratorNamesIn(texts: readonly string[]): Set<string> {
+  const names = new Set(["tool"]);
+  for (const name of names) {
+    const escaped = name.replaceAll("$", "\\$");
+    const word = "[\\p{ID_Continue}$]+";
+    const renaming = new RegExp(`\\b${escaped}\\s+as\\s+(${word})`, "gu");
+    const copying = new RegExp(`\\bconst\\s+(${word})\\s*=\\s*${escaped}\\s*(?:;|$)`, "gmu");
+    for (const text of texts) {
+      if (!text.includes(name)) continue;
+      for (const [, alias = ""] of [...text.matchAll(renaming), ...text.matchAll(copying)]) names.add(alias);
+    }
+  }
+  return names;
+}
+
+/** Matches a text that may hold a mark, or a slip for one such as `@Tool`. */
+export function markPattern(decoratorNames: ReadonlySet<string>): RegExp {
+  const names = [...decoratorNames].map((name) => name.replaceAll("$", "\\$"));
+  return new RegExp(`@(?:[\\w$]+\\.)*(?:tools|${names.join("|")})(?![\\w$/-])`, "i");
+}

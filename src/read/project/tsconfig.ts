@@ -1,0 +1,114 @@
+import path from "node:path";
+import { CouldNotRun } from "../../schema/could-not-run.js";
+import type { Disk } from "../disk.js";
+import { internals, syntaxErrorsOf, ts, withSlashes } from "../typescript.js";
+
+export interface Tsconfig {
+  /** Undefined for a folder that has no tsconfig. */
+  file: string | undefined;
+  folder: string;
+  /** As the user wrote them. */
+  options: ts.CompilerOptions;
+  files: string[];
+  references: Tsconfig[];
+}
+
+const WITHOUT_TSCONFIG = { compilerOptions: { allowJs: true, module: "preserve", moduleResolution: "bundler" } };
+
+/** Faults that change which files are read or how. Any other complaint is about an option of another compiler version. */
+const FATAL_CODES = new Set([5012, 5083, 5092, 6053, 18000]);
+const WRONG_TYPE_CODE = 5024;
+
+export function findTsconfig(disk: Disk, root: string, project: string | undefined): string | undefined {
+  if (project !== undefined) {
+    const file = disk.kind(project) === "folder" ? path.posix.join(project, "tsconfig.json") : project;
+    if (disk.kind(file) === "file") return file;
+    throw new CouldNotRun(
+      `${file}: no such tsconfig; name an existing one, or leave the project out to use the nearest`,
+    );
+  }
+  for (let folder = root; ; folder = path.posix.dirname(folder)) {
+    for (const name of ["tsconfig.json", "jsconfig.json"]) {
+      const file = path.posix.join(folder, name);
+      if (disk.kind(file) === "file") return file;
+    }
+    if (path.dirname(folder) === folder || disk.kind(path.posix.join(folder, ".git")) !== "missing") return undefined;
+  }
+}
+
+function hostOn(disk: Disk): ts.ParseConfigHost {
+  return {
+    useCaseSensitiveFileNames: true,
+    fileExists: (file) => disk.kind(file) === "file",
+    readFile: (file) => disk.read(file),
+    realpath: (file) => withSlashes(disk.realPath(file)),
+    readDirectory: (folder, extensions, excludes, includes, depth) =>
+      internals.matchFiles(
+        folder,
+        extensions,
+        excludes,
+        includes,
+        true,
+        folder,
+        depth,
+        (inner) => disk.list(inner),
+        (file) => withSlashes(disk.realPath(file)),
+      ),
+  };
+}
+
+function refuse(file: string, diagnostic: ts.Diagnostic): never {
+  const position = diagnostic.file?.getLineAndCharacterOfPosition(diagnostic.start ?? 0);
+  const place = position ? `${diagnostic.file?.fileName}:${position.line + 1}:${position.character + 1}` : file;
+  const cause = ts.flattenDiagnosticMessageText(diagnostic.messageText, " ");
+  throw new CouldNotRun(`${place}: ${cause} Mend the tsconfig, or name another with --project.`);
+}
+
+function isFatal({ code, messageText }: ts.Diagnostic): boolean {
+  if (code === WRONG_TYPE_CODE) return /'(files|include|exclude|extends|references|paths)'/.test(String(messageText));
+  // Codes below 2000 are syntax errors, here in a file that the tsconfig extends.
+  return code < 2000 || FATAL_CODES.has(code);
+}
+
+/** Reads a tsconfig and those it references. With no file, the whole of `root` is the project. */
+export function loadTsconfig(disk: Disk, file: string | undefined, root: string): Tsconfig {
+  const host = hostOn(disk);
+  if (file === undefined) {
+    const { options, fileNames } = ts.parseJsonConfigFileContent(WITHOUT_TSCONFIG, host, root);
+    return { file, folder: root, options, files: fileNames, references: [] };
+  }
+  const loaded = new Map<string, Tsconfig>();
+  const load = (file: string): Tsconfig => {
+    const known = loaded.get(file);
+    if (known) return known;
+    const text = disk.read(file);
+    if (text === undefined) throw new CouldNotRun(`${file}: cannot be read; check its permissions`);
+    const source = ts.parseJsonText(file, text);
+    const folder = path.posix.dirname(file);
+    const parsed = ts.parseJsonSourceFileConfigFileContent(source, host, folder, undefined, file);
+    const fault = syntaxErrorsOf(source)[0] ?? parsed.errors.find(isFatal);
+    if (fault) refuse(file, fault);
+    const config: Tsconfig = { file, folder, options: parsed.options, files: parsed.fileNames, references: [] };
+    loaded.set(file, config);
+    config.references = (parsed.projectReferences ?? [])
+      .map((reference) => ts.resolveProjectReferencePath(reference))
+      .filter((referenced) => disk.kind(referenced) === "file")
+      .map(load);
+    return config;
+  };
+  return load(file);
+}
+
+/** The tsconfig, then those it references, directly or not, where `follows` agrees. */
+export function withReferences(
+  root: Tsconfig,
+  follows: (from: Tsconfig, to: Tsconfig) => boolean = () => true,
+): Tsconfig[] {
+  const found = new Set([root]);
+  for (const config of found) for (const next of config.references) if (follows(config, next)) found.add(next);
+  return [...found];
+}
+
+export function isInside(folder: string, file: string): boolean {
+  return file === folder || file.startsWith(folder.endsWith("/") ? folder : `${folder}/`);
+}

@@ -1,0 +1,142 @@
+import path from "node:path";
+import type { Report } from "../schema/finding.js";
+import { compareText } from "../schema/json.js";
+import { Disk } from "./disk.js";
+import { ParsedFiles, type SyntaxCache } from "./load/parsed-files.js";
+import type { ReadOptions, ReadResult } from "./options.js";
+import { importExtensionOf } from "./project/compiler-options.js";
+import { type Project, Workspace } from "./project/discover.js";
+import { EVERY_EXPORT, reExportedBy } from "./project/re-exports.js";
+import { isGeneratedModule } from "./project/scope.js";
+import { decoratorNamesIn, markPattern } from "./project/text-scan.js";
+import { ProjectReader } from "./read-project.js";
+import { exportPathOf } from "./tools/export-path.js";
+import { findMarks, type Mark } from "./tools/marks.js";
+import { ts, withSlashes } from "./typescript.js";
+
+/** The compiler names every file with forward slashes. */
+function normalised(options: ReadOptions): ReadOptions {
+  const { root, project, include, exclude, module } = options;
+  const tidy = (file: string): string => withSlashes(file).replace(/(?<=.)\/+$/, "");
+  return {
+    ...options,
+    root: tidy(root),
+    project: project && tidy(project),
+    include: include?.map(tidy),
+    exclude: exclude?.map(tidy),
+    module: module && tidy(module),
+  };
+}
+
+/** A file of the user's in the module's place stays in sight, so that its tools are found and the overwrite is refused. */
+function hiddenModule({ module }: ReadOptions): string | undefined {
+  const disk = new Disk();
+  return module !== undefined && (!disk.read(module) || isGeneratedModule(disk, module)) ? module : undefined;
+}
+
+function noToolsReport({ root }: Workspace, options: ReadOptions, count: number): Report {
+  const named = options.include?.map((pattern) => path.posix.relative(options.root, pattern) || ".").join(", ");
+  const listedBy = root.file && `of ${path.posix.relative(options.root, root.file)}`;
+  const where = named ? `in ${named}` : (listedBy ?? "below this folder");
+  return {
+    rule: "no-tools-found",
+    message: `no tool is marked in the ${count} source ${count === 1 ? "file" : "files"} ${where} (tests, declarations, build output and node_modules are skipped)`,
+    hint: "put `@tool` in the /** JSDoc */ of an exported function, or name the files to read: `toolgen gen src/tools.ts`",
+    file: named ? options.root : (root.file ?? options.root),
+    line: 1,
+    column: 1,
+  };
+}
+
+function isAmong(names: ReadonlySet<string>, { node }: Mark): boolean {
+  const [name] = exportPathOf(ts.isClassLike(node.parent) ? node.parent : node) ?? [];
+  return name !== undefined && (names.has(name) || (names.has(EVERY_EXPORT) && name !== "default"));
+}
+
+/** Turns marked functions into tools. Keep one for several reads, and it parses only the files that changed. */
+export class Reader {
+  private readonly syntax = new Map<string, SyntaxCache>();
+
+  read(given: ReadOptions): ReadResult {
+    const options = normalised(given);
+    options.onProgress?.("looking for tools");
+    const disk = new Disk(hiddenModule(options));
+    const workspace = new Workspace(disk, options);
+    const candidates = workspace.candidates();
+    const reports: Report[] = [];
+    const marked = this.findMarked(workspace, candidates, options, reports);
+
+    const readers = [...marked].map(
+      ([project, marks]) => new ProjectReader(project, this.filesOf(project), marks, options),
+    );
+    const results = readers.map((reader) =>
+      reader.read(readers.flatMap((other) => (other === reader ? [] : other.linkTargets))),
+    );
+    const tools = results.flatMap((result) => result.tools).sort((a, b) => compareText(a.name, b.name));
+    reports.push(...results.flatMap((result) => result.reports));
+    if (tools.length === 0 && reports.every(({ rule }) => rule === "misspelt-tag"))
+      reports.push(noToolsReport(workspace, options, candidates.length));
+
+    const { config } = options.module ? workspace.projectOf(options.module) : { config: workspace.root };
+    const samples = [...new Set([...tools.map(({ handler }) => handler.file).sort(), ...candidates])].slice(
+      0,
+      IMPORT_SAMPLES,
+    );
+    const importExtension = importExtensionOf(
+      disk,
+      config.files.length > 0 ? config : ([...marked.keys()][0]?.config ?? config),
+      samples,
+    );
+    return { tools, reports, importExtension, inputs: disk.inputs };
+  }
+
+  private findMarked(
+    workspace: Workspace,
+    candidates: string[],
+    options: ReadOptions,
+    reports: Report[],
+  ): Map<Project, Mark[]> {
+    const { disk } = workspace;
+    // Naming a barrel means the tools that it exports.
+    const reExported = new Map<string, Set<string>>();
+    for (const file of options.include?.length ? candidates : []) {
+      if (!/\bexport\s*[*{]/.test(disk.read(file) ?? "")) continue;
+      const project = workspace.projectOf(file);
+      reExportedBy(file, project.resolver, this.filesOf(project), reExported);
+    }
+    for (const file of candidates) reExported.delete(file);
+    const files = [
+      ...candidates,
+      ...[...reExported.keys()].filter((file) => workspace.scope.admits(file, path.posix.dirname(file))),
+    ];
+
+    const decoratorNames = decoratorNamesIn(files.map((file) => disk.read(file) ?? ""));
+    const pattern = markPattern(decoratorNames);
+    const marked = new Map<Project, Mark[]>();
+    for (const fileName of files.filter((file) => pattern.test(disk.read(file) ?? "")).sort()) {
+      const project = workspace.projectOf(fileName);
+      const file = this.filesOf(project).get(fileName);
+      if (!file) continue;
+      const found = findMarks(file, pattern, decoratorNames);
+      const names = reExported.get(fileName);
+      const marks = names ? found.marks.filter((mark) => isAmong(names, mark)) : found.marks;
+      reports.push(...found.reports);
+      if (marks.length === 0) continue;
+      project.graph.add([fileName]);
+      marked.set(project, [...(marked.get(project) ?? []), ...marks]);
+    }
+    return marked;
+  }
+
+  /** These options decide whether a file is a module, which its syntax tree records. */
+  private filesOf({ resolver }: Project): ParsedFiles {
+    const { module, moduleResolution, moduleDetection } = resolver.options;
+    const key = [module, moduleResolution, moduleDetection].join();
+    const cache = this.syntax.get(key) ?? new Map();
+    this.syntax.set(key, cache);
+    return new ParsedFiles(resolver, cache);
+  }
+}
+
+/** How many files are looked at to learn how the project writes its imports. */
+const IMPORT_SAMPLES = 50;

@@ -1,0 +1,128 @@
+import type { RuleName } from "../../schema/rules.js";
+import type { Handler } from "../../schema/tool.js";
+import { hasModifier } from "../load/declarations.js";
+import { heritageOf, keyName } from "../types/symbols.js";
+import { ts } from "../typescript.js";
+import { exportedBy, exportPathOf } from "./export-path.js";
+
+export interface Refusal {
+  rule: RuleName;
+  message: string;
+  hint: string;
+}
+
+/** A handler without its file, with the name that the tool has unless its mark gives another. */
+export interface Place extends Pick<Handler, "exportPath" | "method"> {
+  name: string | undefined;
+}
+
+const { SyntaxKind } = ts;
+
+function misplaced(message: string, hint: string): Refusal {
+  return { rule: "misplaced-tool", message, hint };
+}
+
+function notExported(what: string, hint: string): Refusal {
+  return { rule: "tool-not-exported", message: `${what} is not exported, so nothing can call the tool`, hint };
+}
+
+function isConstructible(checker: ts.TypeChecker, owner: ts.ClassLikeDeclaration): boolean {
+  if (hasModifier(owner, SyntaxKind.AbstractKeyword)) return false;
+  const [base] = heritageOf(owner);
+  const own = owner.members.filter(ts.isConstructorDeclaration);
+  const inherited =
+    own.length === 0 && base ? checker.getTypeAtLocation(base.expression).getConstructSignatures() : undefined;
+  const constructors = inherited?.map(({ declaration }) => declaration) ?? (own.length > 0 ? own : [undefined]);
+  return constructors.some((node) => {
+    if (!node || ts.isJSDocSignature(node)) return true;
+    const isPublic = !(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier);
+    return (
+      isPublic &&
+      node.parameters.every((parameter) => parameter.dotDotDotToken || checker.isOptionalParameter(parameter))
+    );
+  });
+}
+
+/** A class that is not exported may still hand its tools down to one that is. */
+function exportedHeir(owner: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration | undefined {
+  const family = new Set([owner]);
+  const classes = owner.getSourceFile().statements.filter(ts.isClassDeclaration);
+  for (const parent of family) {
+    for (const heir of classes)
+      if (heritageOf(heir)[0]?.expression.getText() === (parent.name?.text ?? "")) family.add(heir);
+  }
+  const exported = [...family].filter((member) => exportPathOf(member));
+  return exported[0] === owner || exported.length === 1 ? exported[0] : undefined;
+}
+
+function placeOfMethod(
+  checker: ts.TypeChecker,
+  node: ts.ClassElement,
+  declaring: ts.ClassLikeDeclaration,
+  decorated: boolean,
+): Place | Refusal {
+  const name = keyName(node);
+  if (!ts.isMethodDeclaration(node) && !ts.isPropertyDeclaration(node)) {
+    return misplaced("a constructor or an accessor cannot be a tool", "put the mark on a public method");
+  }
+  if (decorated && !ts.isMethodDeclaration(node)) {
+    return misplaced(
+      "the decorator goes on a method, and this is a property",
+      "make it a method, or write `/** @tool */` above it",
+    );
+  }
+  if (
+    ts.isPrivateIdentifier(node.name) ||
+    ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier
+  ) {
+    return misplaced(`\`${name}\` is not public, so it cannot be called as a tool`, "make the method public");
+  }
+  if (name === undefined)
+    return misplaced("a method with a computed name cannot be a tool", "give the method a plain name");
+  const owner = exportedHeir(declaring);
+  const exportPath = owner && exportPathOf(owner);
+  if (!owner || !exportPath)
+    return notExported(
+      `the class of \`${name}\``,
+      `write \`export class ${declaring.name?.text ?? "Tools"}\` at the top level of the file`,
+    );
+  const className = owner.name?.text ?? exportPath.at(-1) ?? "default";
+  const isStatic = hasModifier(node, SyntaxKind.StaticKeyword);
+  return {
+    name,
+    exportPath,
+    method: { name, static: isStatic, decorated, className, constructible: isConstructible(checker, owner) },
+  };
+}
+
+/** Where the marked function is found at run time, or why it cannot be a tool. */
+export function placeOf(checker: ts.TypeChecker, node: ts.Node, decorated: boolean): Place | Refusal {
+  const { parent } = node;
+  if (ts.isClassLike(parent) && ts.isClassElement(node)) return placeOfMethod(checker, node, parent, decorated);
+  const isFunction = ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node);
+  const name = keyName(node as ts.NamedDeclaration);
+  if (decorated && (isFunction || ts.isObjectLiteralElement(node))) {
+    const hint = "mark it in its comment instead: `/** What it does. @tool */`";
+    return misplaced("TypeScript allows a decorator only inside a class, not on a free function", hint);
+  }
+  const isMember = ts.isObjectLiteralExpression(parent) && !ts.isAccessor(node);
+  if (!isFunction && !isMember && !ts.isExportSpecifier(node) && !exportedBy(node)) {
+    const hint = ts.isExportDeclaration(node)
+      ? "export one function in the statement"
+      : "move the mark to an exported function or a public method";
+    return misplaced("only a function, a constant that holds one, or a method can be a tool", hint);
+  }
+  const exportPath = exportPathOf(node);
+  if (!exportPath)
+    return notExported(name ? `\`${name}\`` : "the function", "export it from the top level of its file");
+  const last = exportPath.at(-1);
+  // An object's method may use `this`, so it is called on its object, as a static method is on its class.
+  const owner = isMember && ts.isMethodDeclaration(node) && exportPath.length > 1 ? exportPath.slice(0, -1) : undefined;
+  if (owner && last) {
+    const method = { name: last, static: true, decorated, className: owner.join("."), constructible: false };
+    return { name: last, exportPath: owner, method };
+  }
+  const value = exportedBy(node)?.value;
+  const ownName = name ?? (value && (ts.isIdentifier(value) ? value.text : keyName(value as ts.FunctionExpression)));
+  return { name: last !== "default" ? last : ownName === "default" ? undefined : ownName, exportPath };
+}

@@ -1,0 +1,64 @@
+import type { ResultBinding } from "../../schema/tool.js";
+import { editableLocationOf } from "../location.js";
+import { type Draft, expanded, type Site } from "../types/draft.js";
+import { coreOf, hasFlag, isAbsent, isPlainObject, membersOf } from "../types/kinds.js";
+import { type Reading, unresolved } from "../types/reading.js";
+import type { Written } from "../types/written.js";
+import { internals, ts } from "../typescript.js";
+import type { Signature } from "./signature.js";
+
+export interface Output {
+  result: ResultBinding;
+  draft?: Draft;
+}
+
+function isContent({ isToolgen }: Reading, type: ts.Type): boolean {
+  const symbol = type.getSymbol();
+  return (
+    symbol?.name === "ToolContent" &&
+    (symbol.declarations ?? []).some((node) => isToolgen(node.getSourceFile().fileName))
+  );
+}
+
+function awaited(reading: Reading, written: Written, depth = 0): Written {
+  return written.flatMap((leaf) => {
+    const isPromise =
+      ts.isInterfaceDeclaration(leaf.node) && /^Promise(?:Like)?$/.test(leaf.node.name.text) && depth < 5;
+    return isPromise ? awaited(reading, reading.written.argumentsOf(leaf)[0] ?? [], depth + 1) : [leaf];
+  });
+}
+
+export function readOutput(reading: Reading, signature: Signature, outer: Site): Output {
+  const { checker } = reading;
+  const annotation = internals.getEffectiveReturnTypeNode(signature.declaration);
+  const site: Site = {
+    ...outer,
+    path: "result",
+    at: editableLocationOf(annotation) ?? outer.at,
+    declaration: annotation ?? signature.declaration,
+  };
+  const missing = annotation && reading.unresolved.inType(annotation);
+  if (missing) {
+    unresolved(reading, site, missing);
+    return { result: "open" };
+  }
+  const type = checker.getAwaitedType(signature.returns) ?? signature.returns;
+  const members = membersOf(checker, type);
+  const [only] = members.length === 1 ? members : [];
+  if (members.every(isAbsent)) return { result: "none" };
+  const elementOf = (member: ts.Type): ts.Type =>
+    (checker.isArrayType(member) && member.getNumberIndexType()) || member;
+  if (members.some((member) => isContent(reading, elementOf(member)))) return { result: "open" };
+  if (only && hasFlag(coreOf(checker, only), ts.TypeFlags.StringLike)) return { result: "text" };
+
+  const written = annotation ? awaited(reading, reading.written.of(annotation, signature.bindings)) : [];
+  const isObject = only !== undefined && isPlainObject(checker, only);
+  const draft = reading.read(type, written, isObject ? { ...site, path: "" } : site);
+  // `toJSON` may turn an object into anything.
+  if (isObject && expanded(draft).type === "object" && !expanded(draft)["x-toolgen-native"])
+    return { result: "object", draft };
+  return {
+    result: "wrapped",
+    draft: { type: "object", properties: { result: draft }, ...(!members.some(isAbsent) && { required: ["result"] }) },
+  };
+}

@@ -1,0 +1,112 @@
+import { isObject, type Json } from "../../schema/json.js";
+import { closest } from "../../schema/suggest.js";
+import type { Location } from "../../schema/tool.js";
+import type { ParamDoc } from "../doc/tool-doc.js";
+import { ignoredBy } from "../doc/value-doc.js";
+import { editableLocationOf, locationAt } from "../location.js";
+import { constantOf } from "../types/constant.js";
+import type { Override, Site } from "../types/draft.js";
+import type { Reading } from "../types/reading.js";
+import { keyName } from "../types/symbols.js";
+import { ts } from "../typescript.js";
+
+export function emptyOverride(): Override {
+  return { docs: [], inside: new Map(), keysSeen: new Set() };
+}
+
+export function overrideAt(root: Override, path: readonly string[]): Override {
+  let current = root;
+  for (const key of path) {
+    const next = current.inside.get(key) ?? emptyOverride();
+    current.inside.set(key, next);
+    current = next;
+  }
+  return current;
+}
+
+export function addParamDoc(
+  reading: Reading,
+  root: Override,
+  path: readonly string[],
+  doc: ParamDoc,
+  site: Site,
+): void {
+  const override = overrideAt(root, path);
+  const at = locationAt(doc.file, doc.position);
+  if (override.namedAt) {
+    const name = doc.path.join(".");
+    reading.complain(
+      "duplicate-parameter",
+      { ...site, at, path: path.join("."), other: override.namedAt },
+      `@param ${name} is written twice`,
+      "keep one, or correct the other's name",
+    );
+    return;
+  }
+  override.namedAt = at;
+  override.docs.push(doc);
+}
+
+export function initialOf(
+  { checker }: Reading,
+  initializer: ts.Expression | undefined,
+): { value: Json; at: Location } | undefined {
+  const [value, at] = [initializer && constantOf(checker, initializer), editableLocationOf(initializer)];
+  return value !== undefined && at ? { value, at } : undefined;
+}
+
+/** Takes the defaults and comments out of a destructuring pattern. */
+export function addPattern(reading: Reading, owner: Override, name: ts.BindingName): void {
+  for (const element of ts.isObjectBindingPattern(name) ? name.elements : []) {
+    const key = element.dotDotDotToken
+      ? undefined
+      : keyName({ ...element, name: element.propertyName ?? element.name } as ts.NamedDeclaration);
+    const doc = reading.docs.of(element);
+    if (key === undefined || (!doc && !element.initializer && ts.isIdentifier(element.name))) continue;
+    const override = overrideAt(owner, [key]);
+    if (doc) override.docs.push(doc);
+    if (element.initializer) override.optional = true;
+    override.initial = initialOf(reading, element.initializer);
+    addPattern(reading, override, element.name);
+  }
+}
+
+/** When a spread parameter's initializer is an object, its properties are the defaults of the arguments. */
+export function addSpreadDefaults(root: Override, initial: { value: Json; at: Location } | undefined): void {
+  for (const [key, value] of isObject(initial?.value) ? Object.entries(initial.value) : []) {
+    const override = overrideAt(root, [key]);
+    override.optional = true;
+    override.initial ??= initial && { value, at: initial.at };
+  }
+}
+
+function paramDocsIn(override: Override): ParamDoc[] {
+  const own = override.docs.filter((doc): doc is ParamDoc => "position" in doc);
+  return [...own, ...[...override.inside.values()].flatMap(paramDocsIn)];
+}
+
+/** Reports each `@param` that named nothing that was read. */
+export function checkParamDocs(reading: Reading, owner: Override, site: Site): void {
+  for (const [key, override] of owner.inside) {
+    if (owner.keysSeen.has(key)) {
+      if (!override.skipped) checkParamDocs(reading, override, site);
+      continue;
+    }
+    const meant = closest(key, owner.keysSeen);
+    const choices = [...owner.keysSeen].slice(0, 8).join(", ");
+    const hint = meant ? `did you mean \`${meant}\`?` : choices ? `remove it, or name one of ${choices}` : "remove it";
+    for (const doc of paramDocsIn(override)) {
+      const place = {
+        ...site,
+        at: locationAt(doc.file, doc.position),
+        ignored: [...site.ignored, ...ignoredBy(doc.tags)],
+      };
+      reading.complain(
+        "unknown-parameter",
+        place,
+        `@param ${doc.path.join(".")} names nothing, so its text is lost`,
+        hint,
+      );
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import type { Report } from "../../schema/finding.js";
+import { rules } from "../../schema/rules.js";
+import type { Location, Origin, SourceTool } from "../../schema/tool.js";
+import { checkSpelling } from "../doc/docs.js";
+import { commentOf } from "../doc/find-comment.js";
+import { type ToolDoc, toolDoc } from "../doc/tool-doc.js";
+import { ignoredBy } from "../doc/value-doc.js";
+import type { Complain, Site } from "../types/draft.js";
+import { finish } from "../types/finish.js";
+import type { Reading, Services } from "../types/reading.js";
+import { MOST_DEPTH, MOST_VALUES, TooLarge, ValueReader } from "../types/value-reader.js";
+import { ts } from "../typescript.js";
+import type { Identity } from "./identify.js";
+import { type Input, noArguments, readInput } from "./input.js";
+import { type Output, readOutput } from "./output.js";
+import { type Signature, signatureOf } from "./signature.js";
+
+const PATH_SHOWN = 60;
+
+function complainInto(reports: Report[], tool: string): Complain {
+  return (rule, { at, path, ignored, other }, message, hint) => {
+    if (ignored.includes(rule) && !rules[rule].fixed) return;
+    reports.push({ rule, message, hint, tool, ...(path !== "" && { path }), ...at, ...(other && { other }) });
+  };
+}
+
+function withinLimits<T>(reading: Reading, read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof TooLarge)) throw error;
+    const { site } = error;
+    const path = site.path.length > PATH_SHOWN ? `${site.path.slice(0, PATH_SHOWN)}...` : site.path;
+    const cause =
+      site.depth > MOST_DEPTH
+        ? `nests more than ${MOST_DEPTH} levels deep`
+        : `has more than ${MOST_VALUES} different parts`;
+    const hint =
+      "use a type that refers to itself with the same type arguments, or Pick the properties that the tool needs";
+    reading.complain("type-too-large", { ...site, path }, `the type ${cause} at \`${path}\``, hint);
+    return undefined;
+  }
+}
+
+/** A result that JSON cannot describe does not stop the tool from working: it only goes without a schema. */
+function outputOf(services: Services, signature: Signature, site: Site, reports: Report[], tool: string): Output {
+  const found: Report[] = [];
+  const { reading } = new ValueReader(services, "output", complainInto(found, tool));
+  const output = withinLimits(reading, () => readOutput(reading, signature, site));
+  const obstacle = found.find(({ rule }) => rule === "unsupported-type" || rule === "type-too-large");
+  reports.push(...found.filter(({ rule }) => !obstacle || rule === "unresolved-type"));
+  if (!obstacle) return output ?? { result: "open" };
+  const { message, hint = "", path = "" } = obstacle;
+  complainInto(reports, tool)(
+    "unsupported-return-type",
+    { ...site, path },
+    `the tool has no output schema: in its result, ${message}`,
+    hint,
+  );
+  return { result: "open" };
+}
+
+/** A re-exported or wrapped function keeps the comment written where it was declared, unless the mark has its own. */
+function docOf({ docs }: Services, { mark }: Identity, signature: Signature | undefined): ToolDoc {
+  const file = mark.node.getSourceFile();
+  const own = toolDoc(mark.comment, file, docs.linksIn(file));
+  const declaration = signature?.declaration;
+  const origin = declaration && ts.isExpression(declaration) ? declaration.parent : declaration;
+  if (!origin || origin === mark.node || !(ts.isFunctionDeclaration(origin) || ts.isVariableDeclaration(origin)))
+    return own;
+  const inherited = toolDoc(commentOf(origin), origin.getSourceFile(), docs.linksIn(origin.getSourceFile()));
+  return {
+    ...own,
+    description: own.description || inherited.description,
+    params: own.params.length > 0 ? own.params : inherited.params,
+  };
+}
+
+export function readTool(
+  services: Services,
+  identity: Identity,
+  tsconfig: string | undefined,
+  reports: Report[],
+): SourceTool {
+  const { mark, place, at, published: name } = identity;
+  const { origins: tagOrigins, faults, name: _name, ...settings } = identity.settings;
+  const complain = complainInto(reports, name);
+  const found = signatureOf(services, mark.node);
+  const signature = "rule" in found ? undefined : found;
+  const doc = docOf(services, identity, signature);
+  const ignore = ignoredBy(doc.tags);
+  const site: Site = { path: "", at, declaration: mark.node, ignored: ignore, depth: 0 };
+  const complainAt = (where: Location): Site => ({ ...site, at: where });
+
+  if ("rule" in found) complain(found.rule, site, found.message, found.hint);
+  for (const fault of faults) complain("invalid-tag", complainAt(fault.at), fault.message, fault.hint);
+  // JSDoc's own @readonly is for properties, so on a tool it can only mean the hint.
+  const readonly = doc.tags
+    .filter((tag) => tag.name === "readonly")
+    .map(({ position }) => ({ written: "readonly", intended: "readOnly", position }));
+  checkSpelling(
+    { file: mark.node.getSourceFile(), tags: doc.tags, slips: [...doc.slips, ...readonly] },
+    site,
+    complain,
+  );
+
+  const { reading } = new ValueReader(services, "input", complain);
+  const input: Input | undefined =
+    signature && withinLimits(reading, () => readInput(reading, signature, doc.params, site));
+  const output = signature ? outputOf(services, signature, site, reports, name) : undefined;
+  const origins: Record<string, Origin> = { "": { ...at, ...(ignore.length > 0 && { ignore }) }, ...tagOrigins };
+  return {
+    name,
+    ...settings,
+    ...(doc.description !== "" && { description: doc.description }),
+    input: finish(input?.draft ?? noArguments(), "/input", origins, at),
+    ...(output?.draft && { output: finish(output.draft, "/output", origins, at) }),
+    binding: { parameters: input?.parameters ?? [], result: output?.result ?? "open" },
+    handler: {
+      file: identity.file,
+      ...(tsconfig && { tsconfig }),
+      exportPath: place.exportPath,
+      ...(place.method && { method: place.method }),
+    },
+    origins,
+  };
+}

@@ -1,0 +1,161 @@
+import { isObject, type JsonObject } from "../../schema/json.js";
+import { closest } from "../../schema/suggest.js";
+import type { Annotations, Definition, Location, Origin } from "../../schema/tool.js";
+import { isTargetName, targetNames } from "../../targets/index.js";
+import type { Tag } from "../doc/comment.js";
+import { HINT_TAGS, VALUE_TAGS } from "../doc/tag-names.js";
+import { parseJson, unfenced } from "../doc/tag-value.js";
+import { locationAt, locationOf } from "../location.js";
+import { constantOf } from "../types/constant.js";
+import { type Fault, parseFlag } from "../types/constraints.js";
+import { ts } from "../typescript.js";
+
+/** What a tool's tags and its decorator's options set. */
+export interface Settings
+  extends Partial<Pick<Definition, "name" | "title" | "annotations" | "examples" | "strictOff">> {
+  origins: Record<string, Origin>;
+  faults: (Fault & { at: Location })[];
+}
+
+const OPTION_TYPES: ReadonlyMap<string, string> = new Map([
+  ["name", "string"],
+  ["title", "string"],
+  ["strict", "boolean"],
+  ...HINT_TAGS.map((name): [string, string] => [name, "boolean"]),
+]);
+
+function setText(settings: Settings, key: "name" | "title", value: string, at: Location): Fault | undefined {
+  const before = settings[key];
+  if (before !== undefined && before !== value) {
+    return {
+      message: `the ${key} is given twice, as ${JSON.stringify(before)} and as ${JSON.stringify(value)}`,
+      hint: "keep one",
+    };
+  }
+  settings[key] = value;
+  settings.origins[`/${key}`] = at;
+  return undefined;
+}
+
+function setHint(settings: Settings, name: string, value: boolean, at: Location): undefined {
+  settings.annotations = { ...settings.annotations, [`${name}Hint` as keyof Annotations]: value };
+  settings.origins[`/annotations/${name}Hint`] = at;
+}
+
+function setStrict(settings: Settings, text: string): Fault | undefined {
+  const [flag, ...targets] = text.split(/[\s,]+/);
+  const unknown = targets.find((target) => !isTargetName(target));
+  if (flag !== "false") {
+    return {
+      message: "@strict only takes a tool out of strict mode",
+      hint: "write `@strict false` or `@strict false anthropic`; turn strict mode on with --strict",
+    };
+  }
+  if (unknown !== undefined) {
+    const meant = closest(unknown, targetNames);
+    return {
+      message: `@strict names ${JSON.stringify(unknown)}, which is not a target`,
+      hint: meant ? `write ${meant}` : `use one of ${targetNames.join(", ")}`,
+    };
+  }
+  settings.strictOff = targets.length === 0 ||
+    settings.strictOff === true || [...(settings.strictOff ?? []), ...targets];
+  return undefined;
+}
+
+function addExample(settings: Settings, tag: Tag, at: Location): Fault | undefined {
+  const { text, language } = unfenced(tag.text);
+  const isMeantAsJson =
+    language.startsWith("json") || (language === "" && text.startsWith("{") && !text.startsWith("{@"));
+  if (!isMeantAsJson) return undefined;
+  const example = parseJson(text);
+  if (!isObject(example)) {
+    return {
+      message: "@example is not a JSON object",
+      hint: 'write the arguments as JSON, as in `@example {"text": "Draft"}`, or put code in a ```ts fence',
+    };
+  }
+  settings.origins[`/examples/${settings.examples?.length ?? 0}`] = at;
+  settings.examples = [...(settings.examples ?? []), example as JsonObject];
+  return undefined;
+}
+
+function applyTag(settings: Settings, tag: Tag, at: Location): Fault | undefined {
+  const { name, text } = tag;
+  if (name === "tool" && /\s/.test(text)) {
+    return {
+      message: "@tool takes one word on its line, the tool's name, and has several",
+      hint: "put the description above the tag or on the lines below it",
+    };
+  }
+  if (name === "tool") return text === "" ? undefined : setText(settings, "name", text, at);
+  if (name === "title")
+    return text === ""
+      ? { message: "@title has no text", hint: "write it as in `@title Close an issue`" }
+      : setText(settings, "title", text, at);
+  if (name === "strict") return setStrict(settings, text);
+  if (name === "example") return addExample(settings, tag, at);
+  if (HINT_TAGS.some((hint) => hint === name)) {
+    const flag = parseFlag(tag);
+    return typeof flag === "boolean" ? setHint(settings, name, flag, at) : flag;
+  }
+  if (!VALUE_TAGS.has(name)) return undefined;
+  return {
+    message: `@${name} is for a parameter or a property, and here it is on the tool`,
+    hint: "move it to the end of that parameter's @param text",
+  };
+}
+
+function applyOption(settings: Settings, key: string, value: unknown, at: Location): Fault | undefined {
+  const type = OPTION_TYPES.get(key);
+  if (!type) {
+    const meant = closest(key, OPTION_TYPES.keys());
+    const hint = meant
+      ? `write ${meant}`
+      : `use ${[...OPTION_TYPES.keys()].join(", ")}; the description is the method's comment`;
+    return { message: `@tool has no option ${JSON.stringify(key)}`, hint };
+  }
+  if (typeof value !== type)
+    return {
+      message: `the option ${key} needs a ${type}`,
+      hint: `write ${key}: ${type === "string" ? '"..."' : "true"}`,
+    };
+  if (key === "name" || key === "title") return setText(settings, key, String(value), at);
+  if (key === "strict") return value ? undefined : setStrict(settings, "false");
+  return setHint(settings, key, value === true, at);
+}
+
+export function readSettings(
+  checker: ts.TypeChecker,
+  file: ts.SourceFile,
+  tags: readonly Tag[],
+  decorator: ts.Decorator | undefined,
+): Settings {
+  const settings: Settings = { origins: {}, faults: [] };
+  const note = (at: Location, fault: Fault | undefined): unknown => fault && settings.faults.push({ ...fault, at });
+  for (const tag of tags) {
+    const at = locationAt(file, tag.position);
+    note(at, applyTag(settings, tag, at));
+  }
+  const [argument] = decorator && ts.isCallExpression(decorator.expression) ? decorator.expression.arguments : [];
+  if (argument) {
+    const at = locationOf(argument);
+    const options = constantOf(checker, argument);
+    if (isObject(options))
+      for (const [key, value] of Object.entries(options)) note(at, applyOption(settings, key, value, at));
+    else
+      note(at, {
+        message: "the options of @tool are not a constant object, and `gen` never runs code",
+        hint: 'write them in place, as in `@tool({ name: "close_issue" })`',
+      });
+  }
+  if (settings.annotations) {
+    const given = settings.annotations;
+    settings.annotations = Object.fromEntries(
+      HINT_TAGS.map((name) => `${name}Hint` as const)
+        .filter((key) => key in given)
+        .map((key) => [key, given[key]]),
+    );
+  }
+  return settings;
+}

@@ -1,0 +1,128 @@
+import type { Services } from "../types/reading.js";
+import { symbolAt } from "../types/symbols.js";
+import { type Bindings, NO_BINDINGS } from "../types/written.js";
+import { internals, isErrorType, ts } from "../typescript.js";
+import { exportedBy, unwrapped } from "./export-path.js";
+import type { Refusal } from "./handler.js";
+
+export interface Parameter {
+  /** Undefined where it is destructured. */
+  name: string | undefined;
+  type: ts.Type;
+  optional: boolean;
+  rest: boolean;
+  /** Where its name, comment and initializer are. */
+  declaration: ts.ParameterDeclaration | undefined;
+  /** Where its type is written, which for `const f: Handler = (a) => ...` is elsewhere. */
+  typed: ts.Node | undefined;
+}
+
+export interface Signature {
+  parameters: Parameter[];
+  returns: ts.Type;
+  /** Where the return type is written or inferred. */
+  declaration: ts.Node;
+  bindings: Bindings;
+}
+
+function unsupported(message: string, hint: string): Refusal {
+  return { rule: "unsupported-signature", message, hint };
+}
+
+function callSignatureOf({ checker, unresolved, doubt }: Services, node: ts.Node): ts.Signature | Refusal {
+  const overloaded = unsupported(
+    "the function has overloads, and a tool has one list of arguments",
+    "write `/** @tool */` on the one overload to publish, or take a union in a single signature",
+  );
+  if (ts.isFunctionDeclaration(node) || ts.isMethodDeclaration(node)) {
+    const isOverload = (other: ts.Node): boolean => other.kind === node.kind && !(other as ts.FunctionDeclaration).body;
+    const hasOverloads = node.name && checker.getSymbolAtLocation(node.name)?.declarations?.some(isOverload);
+    return (node.body && hasOverloads ? undefined : checker.getSignatureFromDeclaration(node)) ?? overloaded;
+  }
+  const type = checker.getTypeAtLocation(exportedBy(node)?.value ?? (node as ts.NamedDeclaration).name ?? node);
+  const [signature, ...others] = type.getCallSignatures();
+  if (signature) return others.length === 0 ? signature : overloaded;
+  if (isErrorType(type)) doubt();
+  const missing = type.flags & ts.TypeFlags.Any ? unresolved.behind(node) : undefined;
+  if (!missing)
+    return {
+      rule: "misplaced-tool",
+      message: "the marked value is not a function",
+      hint: "move the mark to a function, or give the value a function type",
+    };
+  const { cause, hint } = unresolved.explain(missing);
+  return { rule: "unresolved-type", message: `the type of the function is not known: ${cause}`, hint };
+}
+
+/** A wrapper's `...args: Parameters<F>` stands for the parameters of the function that it wraps. */
+function expandRest(checker: ts.TypeChecker, parameter: Parameter): Parameter[] {
+  if (!parameter.rest || !checker.isTupleType(parameter.type)) return [parameter];
+  const tuple = parameter.type as ts.TupleTypeReference;
+  const { elementFlags, labeledElementDeclarations: labels } = tuple.target;
+  if (elementFlags.some((flags, index) => flags & ts.ElementFlags.Variable || !labels?.[index])) return [parameter];
+  const types = checker.getTypeArguments(tuple);
+  return (labels ?? []).flatMap((label, index) => {
+    const type = types[index];
+    if (!label || !type) return [];
+    const optional = ((elementFlags[index] ?? 0) & ts.ElementFlags.Optional) !== 0;
+    const name = ts.isIdentifier(label.name) ? label.name.text : undefined;
+    return [
+      { name, type, optional, rest: false, declaration: ts.isParameter(label) ? label : undefined, typed: label },
+    ];
+  });
+}
+
+function isThis({ name }: ts.ParameterDeclaration): boolean {
+  return ts.isIdentifier(name) && name.text === "this";
+}
+
+function classParameterIn(checker: ts.TypeChecker, node: ts.Node): ts.Symbol | undefined {
+  const symbol = ts.isTypeReferenceNode(node) ? symbolAt(checker, node.typeName) : undefined;
+  const isOfClass = symbol?.declarations?.some(
+    (found) => ts.isTypeParameterDeclaration(found) && ts.isClassLike(found.parent),
+  );
+  return isOfClass ? symbol : node.forEachChild((child) => classParameterIn(checker, child));
+}
+
+export function signatureOf(services: Services, node: ts.Node): Signature | Refusal {
+  const { checker, written } = services;
+  const signature = callSignatureOf(services, node);
+  if ("rule" in signature) return signature;
+  const classParameter = ts.isMethodDeclaration(node)
+    ? node.parameters.map((parameter) => classParameterIn(checker, parameter)).find(Boolean)
+    : undefined;
+  const generic = signature.typeParameters?.[0]?.symbol ?? classParameter;
+  if (generic) {
+    const hint = `write the type that \`${generic.name}\` stands for in its place, or mark a small function that calls this one with concrete types`;
+    return unsupported(
+      `the signature depends on the type parameter \`${generic.name}\`, and a tool has one schema`,
+      hint,
+    );
+  }
+  const { initializer } = node as ts.VariableDeclaration;
+  const value = initializer && unwrapped(initializer);
+  const own = value && ts.isFunctionLike(value) ? value.parameters.filter((parameter) => !isThis(parameter)) : [];
+  const parameters = signature.parameters.flatMap((symbol): Parameter[] => {
+    const typed = symbol.valueDeclaration;
+    const declaration = typed && ts.isParameter(typed) ? typed : undefined;
+    const name = !declaration ? symbol.name : ts.isIdentifier(declaration.name) ? declaration.name.text : undefined;
+    const optional = declaration !== undefined && checker.isOptionalParameter(declaration);
+    const rest = declaration?.dotDotDotToken !== undefined;
+    return expandRest(checker, { name, type: checker.getTypeOfSymbol(symbol), optional, rest, declaration, typed });
+  });
+  const annotation = internals.getEffectiveTypeAnnotationNode(node);
+  return {
+    parameters: parameters.map((parameter, index) => {
+      const declaration = own[index];
+      if (!declaration || (declaration.dotDotDotToken !== undefined) !== parameter.rest) return parameter;
+      return {
+        ...parameter,
+        declaration,
+        name: ts.isIdentifier(declaration.name) ? declaration.name.text : parameter.name,
+      };
+    }),
+    returns: signature.getReturnType(),
+    declaration: signature.declaration ?? node,
+    bindings: (annotation && written.of(annotation)[0]?.bindings) ?? NO_BINDINGS,
+  };
+}

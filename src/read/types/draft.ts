@@ -1,0 +1,99 @@
+import type { Json } from "../../schema/json.js";
+import type { RuleName } from "../../schema/rules.js";
+import type { Schema } from "../../schema/schema.js";
+import type { Location } from "../../schema/tool.js";
+import type { ValueDoc } from "../doc/value-doc.js";
+import type { ts } from "../typescript.js";
+
+export const NOTES: unique symbol = Symbol("notes");
+
+/** What is known about a node beyond its keywords. */
+export interface Notes {
+  /** The node stands for this array, object or union, which is inlined or referred to once all of them are known. */
+  shared?: Shared;
+  /** The parameter or property. */
+  at?: Location | undefined;
+  /** The named type, for when it stands in `$defs` away from any use. */
+  declaredAt?: Location;
+  /** Where each keyword was written. */
+  keywords?: Record<string, Location>;
+  ignore?: string[];
+  inheritedDescription?: boolean;
+  /** Lines that follow the description, such as the comments of enum members. */
+  addenda?: string[];
+  /** The type could not be read, which has been reported. */
+  placeholder?: true;
+}
+
+/** A schema under construction. Its children are drafts too. */
+export type Draft = Schema & { [NOTES]?: Notes };
+
+export interface Shared {
+  /** The type's own name, if it has one. */
+  name: string | undefined;
+  /** Unset while it is being read. */
+  draft?: Draft;
+}
+
+export const PLACEHOLDER: Draft = { [NOTES]: { placeholder: true } };
+
+export function withNotes(draft: Draft, notes: Notes): Draft {
+  return { ...draft, [NOTES]: { ...draft[NOTES], ...notes } };
+}
+
+/** A node with the type that it stands for laid in its place. */
+export function expandedOnce(draft: Draft): Draft {
+  const { shared, ...notes } = draft[NOTES] ?? {};
+  if (!shared?.draft) return draft;
+  const inner = shared.draft[NOTES];
+  const addenda = [...(inner?.addenda ?? []), ...(notes.addenda ?? [])];
+  const keywords = { ...inner?.keywords, ...notes.keywords };
+  return { ...shared.draft, ...draft, [NOTES]: { ...inner, ...notes, addenda, keywords } };
+}
+
+/** As `expandedOnce`, until the node is a type of its own or one that is still being read. */
+export function expanded(draft: Draft): Draft {
+  const once = expandedOnce(draft);
+  return once === draft ? draft : expanded(once);
+}
+
+/** What a tool's own comment and parameter list say about a value, or about the properties inside it. */
+export interface Override {
+  docs: ValueDoc[];
+  /** There is an initializer, whether or not it is constant. */
+  optional?: boolean;
+  initial?: { value: Json; at: Location } | undefined;
+  /** The value was not read, so the properties inside it are not known. */
+  skipped?: boolean;
+  /** The `@param` that names it. */
+  namedAt?: Location;
+  inside: Map<string, Override>;
+  /** The keys met where `inside` was looked up. */
+  keysSeen: Set<string>;
+}
+
+/** The place in a signature that is being read. */
+export interface Site {
+  /** As a caller writes it: `filter.labels[]`. */
+  path: string;
+  /** The nearest place that the user can edit. */
+  at: Location;
+  /** The nearest declaration. */
+  declaration: ts.Node | undefined;
+  ignored: readonly string[];
+  depth: number;
+  override?: Override | undefined;
+  /** The other place, in a complaint about two. */
+  other?: Location | undefined;
+}
+
+export type Complain = (rule: RuleName, site: Site, message: string, hint: string) => void;
+
+export function pathTo(path: string, key: string): string {
+  if (!/^[\p{L}\p{N}_$-]+$/u.test(key)) return `${path}[${JSON.stringify(key)}]`;
+  return path === "" ? key : `${path}.${key}`;
+}
+
+export function subjectOf({ path }: Site): string {
+  return path === "" ? "the value" : `\`${path}\``;
+}

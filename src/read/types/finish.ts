@@ -1,0 +1,105 @@
+import { setOwn } from "../../schema/json.js";
+import { appendPointer } from "../../schema/pointer.js";
+import type { Schema } from "../../schema/schema.js";
+import type { Location, Origin } from "../../schema/tool.js";
+import { mapChildren, slotPointer } from "../../schema/walk.js";
+import { type Draft, expanded, expandedOnce, NOTES, type Shared } from "./draft.js";
+import { chooseDefinitions } from "./sharing.js";
+
+const KEYWORD_ORDER = [
+  ...["$ref", "type", "title", "description", "const", "enum", "anyOf", "format", "contentEncoding", "pattern"],
+  ...["minLength", "maxLength", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"],
+  ...["prefixItems", "items", "minItems", "maxItems", "uniqueItems"],
+  ...["properties", "required", "propertyNames", "patternProperties", "additionalProperties"],
+  ...["default", "examples", "deprecated", "x-toolgen-native"],
+];
+
+function descriptionOf({ description, [NOTES]: notes }: Draft): string | undefined {
+  const parts = [description ?? "", ...(notes?.addenda ?? [])].filter((part) => part !== "");
+  // The lines of a list stay together, and anything else is a paragraph.
+  return parts.length === 0
+    ? undefined
+    : parts.reduce((text, part) => text + (part.startsWith("- ") ? "\n" : "\n\n") + part);
+}
+
+/** Turns a draft into its schema, and records in `origins` where each node below `rootPointer` came from. */
+export function finish(draft: Draft, rootPointer: string, origins: Record<string, Origin>, fallback: Location): Schema {
+  const root = expanded(draft);
+  const chosen = chooseDefinitions(root);
+  const names = new Map<Shared, string>();
+  const firstUses = new Map<Shared, Origin>();
+  const descriptions = new Map<Shared, string>();
+
+  const nameOf = (shared: Shared): string => {
+    const base = shared.name?.replace(/[^A-Za-z0-9_]/g, "") || "Shared";
+    const taken = names.has(shared) ? undefined : new Set(names.values());
+    for (let count = 1; !names.has(shared); count++) {
+      const name = count === 1 ? base : `${base}${count}`;
+      if (!taken?.has(name)) names.set(shared, name);
+    }
+    return names.get(shared) ?? base;
+  };
+
+  const inlined = (node: Draft): Draft => {
+    const shared = node[NOTES]?.shared;
+    const whole = shared && !chosen.has(shared) ? inlined(expandedOnce(node)) : node;
+    if (!whole.anyOf) return whole;
+    const members = whole.anyOf.map(inlined);
+    const isBareUnion = (member: Draft): boolean => member.anyOf !== undefined && Object.keys(member).length === 1;
+    const addenda = [...members.filter(isBareUnion), whole].flatMap((union) => union[NOTES]?.addenda ?? []);
+    const anyOf = members.flatMap((member) => (isBareUnion(member) ? (member.anyOf ?? []) : [member]));
+    return { ...whole, anyOf, [NOTES]: { ...whole[NOTES], addenda } };
+  };
+
+  const emit = (start: Draft, pointer: string, outer: Origin, isProperty: boolean): Schema => {
+    const node = { ...inlined(start) };
+    const { shared, at, keywords = {}, ignore = [], inheritedDescription } = node[NOTES] ?? {};
+    const inherits = inheritedDescription || (node.description === undefined && descriptionOf(node) !== undefined);
+    const { file, line, column } = at ?? outer;
+    const silenced = [...(outer.ignore ?? []), ...ignore];
+    const origin: Origin = { file, line, column, ...(silenced.length > 0 && { ignore: silenced }) };
+    if (at || inherits || ignore.length > 0)
+      origins[pointer] = inherits ? { ...origin, inheritedDescription: true } : origin;
+    for (const [keyword, place] of Object.entries(keywords)) origins[`${pointer}/${keyword}`] = place;
+    if (shared) {
+      node.$ref = `#/$defs/${nameOf(shared)}`;
+      if (!firstUses.has(shared)) firstUses.set(shared, origin);
+      // A type's own comment is said once, in its definition, rather than at each element that refers to it.
+      if (
+        inheritedDescription &&
+        !isProperty &&
+        node.description &&
+        (descriptions.get(shared) ?? node.description) === node.description
+      ) {
+        descriptions.set(shared, node.description);
+        node.description = undefined;
+      }
+    }
+    node.description = descriptionOf(node);
+    const schema: Schema = {};
+    for (const keyword of KEYWORD_ORDER) if (node[keyword] !== undefined) schema[keyword] = node[keyword];
+    return mapChildren(schema, (child, slot) =>
+      emit(child, slotPointer(pointer, slot), origin, slot.keyword === "properties"),
+    );
+  };
+
+  const schema = emit(root, rootPointer, fallback, false);
+  const definitions = new Map<Shared, Schema>();
+  for (const [shared, name] of names) {
+    const pointer = appendPointer(rootPointer, "$defs", name);
+    const use = firstUses.get(shared) ?? fallback;
+    origins[pointer] = { ...use, ...shared.draft?.[NOTES]?.declaredAt };
+    definitions.set(shared, emit(shared.draft ?? {}, pointer, origins[pointer], false));
+  }
+  for (const [shared, { type, ...rest }] of definitions) {
+    const description = [descriptions.get(shared), rest.description].filter(Boolean).join("\n");
+    schema.$defs ??= {};
+    setOwn(schema.$defs, nameOf(shared), {
+      ...(type && { type }),
+      ...(description && { description }),
+      ...rest,
+      ...(description && { description }),
+    });
+  }
+  return schema;
+}

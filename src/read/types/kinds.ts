@@ -1,0 +1,134 @@
+import type { NativeKind } from "../../schema/schema.js";
+import { isGlobalBlock, isModuleBlock } from "../load/declarations.js";
+import { isInstalled, isLibFile, mappedSource, ts } from "../typescript.js";
+
+export type LiteralValue = string | number | boolean;
+
+const { TypeFlags } = ts;
+const PRIMITIVE =
+  TypeFlags.StringLike | TypeFlags.NumberLike | TypeFlags.BigIntLike | TypeFlags.BooleanLike | TypeFlags.ESSymbolLike;
+
+const NATIVES: ReadonlyMap<string, NativeKind> = new Map([
+  ["Date", "Date"],
+  ["URL", "URL"],
+  ["Set", "Set"],
+  ["ReadonlySet", "Set"],
+  ["Map", "Map"],
+  ["ReadonlyMap", "Map"],
+  ["Uint8Array", "Uint8Array"],
+  ["Buffer", "Buffer"],
+]);
+
+export function hasFlag(type: ts.Type, flags: ts.TypeFlags): boolean {
+  return (type.flags & flags) !== 0;
+}
+
+export function isAbsent(type: ts.Type): boolean {
+  return hasFlag(type, TypeFlags.Undefined | TypeFlags.Void);
+}
+
+export function isNull(type: ts.Type): boolean {
+  return hasFlag(type, TypeFlags.Null);
+}
+
+/** The alternatives of a type that have values. The checker keeps `{ k: 1 } & { k: 2 }` in a union, though it has none. */
+export function membersOf(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
+  const isEmpty = (member: ts.Type): boolean =>
+    hasFlag(member, TypeFlags.Never) ||
+    (member.isIntersection() && checker.isTypeAssignableTo(member, checker.getNeverType()));
+  return (type.isUnion() ? type.types : [type]).filter((member) => !isEmpty(member));
+}
+
+export function partsOf(type: ts.Type): ts.Type[] {
+  return type.isIntersection() ? type.types : [type];
+}
+
+export function literalValue(type: ts.Type): LiteralValue | undefined {
+  if (type.isStringLiteral() || type.isNumberLiteral()) return type.value;
+  return hasFlag(type, TypeFlags.BooleanLiteral)
+    ? (type as { intrinsicName?: string }).intrinsicName === "true"
+    : undefined;
+}
+
+export function isPrimitive(type: ts.Type): boolean {
+  return hasFlag(type, PRIMITIVE);
+}
+
+export function isIntType(type: ts.Type): boolean {
+  return partsOf(type).some((part) => !isPrimitive(part) && part.getProperty("__int") !== undefined);
+}
+
+export function isCallable(type: ts.Type): boolean {
+  return type.getCallSignatures().length > 0 || type.getConstructSignatures().length > 0;
+}
+
+/** Declared by the platform, not by a package or the user that happens to use the same name. */
+export function isPlatformSymbol(symbol: ts.Symbol | undefined): boolean {
+  return (symbol?.declarations ?? []).some((declaration) => {
+    const file = declaration.getSourceFile();
+    if (isLibFile(file.fileName)) return true;
+    const block = ts.findAncestor(declaration, (node) => isGlobalBlock(node) || isModuleBlock(node));
+    const isGlobal = block === undefined ? !ts.isExternalModule(file) : isGlobalBlock(block);
+    return file.fileName.includes("/@types/node/") || (isGlobal && isInstalled(file.fileName));
+  });
+}
+
+export function nativeKindOf(type: ts.Type): NativeKind | undefined {
+  const kind = NATIVES.get(type.getSymbol()?.name ?? "");
+  return kind && isPlatformSymbol(type.getSymbol()) ? kind : undefined;
+}
+
+export function isList(checker: ts.TypeChecker, type: ts.Type): boolean {
+  return checker.isArrayType(type) || checker.isTupleType(type);
+}
+
+/**
+ * The primitive, array or native value inside a brand, a `Readonly<Date>` or an interface that only renames an
+ * array. Any other type is returned as it is.
+ */
+export function coreOf(checker: ts.TypeChecker, type: ts.Type): ts.Type {
+  const isCore = (part: ts.Type): boolean =>
+    isPrimitive(part) || isList(checker, part) || nativeKindOf(part) !== undefined;
+  if (isCore(type)) return type;
+  const inner = type.isIntersection() ? type.types : [mappedSource(type) ?? soleBaseOf(checker, type) ?? []].flat();
+  const cores = inner
+    .filter((part) => part !== type)
+    .map((part) => coreOf(checker, part))
+    .filter(isCore);
+  // A tuple says more than the array beside it, and a literal or template more than `string`.
+  const core = cores.find((part) => checker.isTupleType(part) || hasFlag(part, TypeFlags.TemplateLiteral)) ?? cores[0];
+  // `Pick<Date, "getTime">` and `Omit<string[], "push">` are other types than their source.
+  const keepsAll = !core || type.isIntersection() || type.getProperties().length >= stringKeyCount(checker, core);
+  return core && keepsAll ? core : type;
+}
+
+function stringKeyCount(checker: ts.TypeChecker, type: ts.Type): number {
+  return checker
+    .getApparentType(type)
+    .getProperties()
+    .filter((property) => !isSymbolKeyed(property)).length;
+}
+
+function soleBaseOf(checker: ts.TypeChecker, type: ts.Type): ts.Type | undefined {
+  const [base, ...others] = type.isClassOrInterface() && !type.isClass() ? checker.getBaseTypes(type) : [];
+  return base && others.length === 0 && base.getProperties().length === type.getProperties().length ? base : undefined;
+}
+
+export function isSymbolKeyed(property: ts.Symbol): boolean {
+  return String(property.escapedName).startsWith("__@");
+}
+
+/** Whether JSON carries the type as an object with properties of its own. */
+export function isPlainObject(checker: ts.TypeChecker, type: ts.Type): boolean {
+  if (!hasFlag(type, TypeFlags.Object | TypeFlags.Intersection) || isCallable(type)) return false;
+  const core = coreOf(checker, type);
+  return !isPrimitive(core) && !isList(checker, core) && nativeKindOf(core) === undefined;
+}
+
+/** A type as a message shows it. */
+export function typeName(checker: ts.TypeChecker, type: ts.Type): string {
+  const name = type.aliasSymbol?.name ?? type.getSymbol()?.name;
+  if (name !== undefined && !name.startsWith("__")) return name;
+  // Printed structure would show the checker's own order of members, which differs from load to load.
+  return hasFlag(type, TypeFlags.StructuredType) ? "the type" : checker.typeToString(type);
+}

@@ -1,0 +1,108 @@
+import { canonicalText, type Json, setOwn } from "../../schema/json.js";
+import type { Location } from "../../schema/tool.js";
+import { checkSpelling } from "../doc/docs.js";
+import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
+import { editableLocationOf, locationAt } from "../location.js";
+import { internals, isInstalled, type ts } from "../typescript.js";
+import { applyAnnotations, applyConstraints, type DocUse } from "./apply-doc.js";
+import { type Draft, expanded, NOTES, pathTo, type Site, subjectOf, withNotes } from "./draft.js";
+import { isAbsent, membersOf } from "./kinds.js";
+import { type Reading, unresolved } from "./reading.js";
+import type { Written } from "./written.js";
+
+/** A parameter or a property: one key of an object in the schema. */
+export interface Member {
+  key: string;
+  type: ts.Type;
+  written: Written;
+  optional: boolean;
+  declaration: ts.Node | undefined;
+  /** The type is no longer the declared one, as after `{ [K in keyof T]: boolean }`. */
+  retyped?: boolean;
+  /** Its own comments, then those it inherits. */
+  docs: { doc: ValueDoc; borrowed: boolean }[];
+  initial?: { value: Json; at: Location } | undefined;
+}
+
+function isIgnored(reading: Reading, uses: DocUse[], optional: boolean): boolean {
+  for (const { doc, site } of uses) {
+    const tag = doc.tags.find(({ name }) => name === "ignore");
+    if (!tag) continue;
+    if (optional) return true;
+    if (isInstalled(doc.file.fileName)) continue;
+    const message = `${subjectOf(site)} is required, so @ignore would leave it without a value`;
+    reading.complain(
+      "invalid-tag",
+      { ...site, at: locationAt(doc.file, tag.position) },
+      message,
+      "make it optional, or remove @ignore",
+    );
+  }
+  return false;
+}
+
+function withInitial(
+  reading: Reading,
+  draft: Draft,
+  { value, at }: { value: Json; at: Location },
+  uses: DocUse[],
+  site: Site,
+): Draft {
+  const tagged = draft[NOTES]?.keywords?.default;
+  const isOwnTag = uses.some(({ doc, borrowed }) => !borrowed && doc.tags.some(({ name }) => name === "default"));
+  if (tagged && isOwnTag && canonicalText(draft.default) !== canonicalText(value)) {
+    const message = `@default says ${JSON.stringify(draft.default)}, but the initializer gives ${JSON.stringify(value)}`;
+    reading.complain("invalid-tag", { ...site, at: tagged }, message, "remove the tag: the initializer is the default");
+  }
+  return withNotes({ ...draft, default: value }, { keywords: { ...draft[NOTES]?.keywords, default: at } });
+}
+
+/** Reads a member into `object`. One that is ignored, or that can hold nothing, is left out. */
+export function addMember(reading: Reading, object: Draft, member: Member, parent: Site): void {
+  const { key, type, declaration } = member;
+  parent.override?.keysSeen.add(key);
+  const override = parent.override?.inside.get(key);
+  const docs = [...(override?.docs ?? []).map((doc) => ({ doc, borrowed: false })), ...member.docs];
+  const ignore = docs.flatMap(({ doc }) => ignoredBy(doc.tags));
+  const at = editableLocationOf(declaration);
+  const site: Site = {
+    path: pathTo(parent.path, key),
+    at: at ?? parent.at,
+    declaration: declaration ?? parent.declaration,
+    ignored: [...parent.ignored, ...ignore],
+    depth: parent.depth + 1,
+    override: override?.inside.size ? override : undefined,
+  };
+  const uses = docs.map(({ doc, borrowed }): DocUse => ({ doc, site, complain: reading.complain, borrowed }));
+  for (const { doc } of docs) checkSpelling(doc, site, reading.complain);
+
+  const alternatives = membersOf(reading.checker, type);
+  const optional = member.optional || override?.optional === true || alternatives.some(isAbsent);
+  if (override) override.skipped = true;
+  if (isIgnored(reading, uses, optional) || (optional && alternatives.every(isAbsent))) return;
+
+  const annotation = declaration && !member.retyped ? internals.getEffectiveTypeAnnotationNode(declaration) : undefined;
+  const missing = annotation && reading.unresolved.inType(annotation);
+  let draft = missing ? unresolved(reading, site, missing) : reading.read(type, member.written, site);
+  // The type is at fault already, and no tag can fit a placeholder.
+  const isPlaceholder = expanded(draft)[NOTES]?.placeholder === true;
+  if (override) override.skipped = isPlaceholder;
+  for (const use of isPlaceholder ? [] : uses.toReversed()) {
+    draft = applyAnnotations(applyConstraints([draft], use)[0] ?? draft, use);
+  }
+  const initial = override?.initial ?? (optional ? member.initial : undefined);
+  if (initial)
+    draft = withInitial(reading, draft, initial, override?.initial && !override.docs.length ? [] : uses, site);
+
+  const description = docs.map(({ doc }) => doc.description).find((text) => text !== "");
+  object.properties ??= {};
+  const notes = {
+    at,
+    ignore: [...ignore, ...(draft[NOTES]?.ignore ?? [])],
+    ...(description && { inheritedDescription: false }),
+  };
+  setOwn(object.properties, key, withNotes({ ...draft, ...(description && { description }) }, notes));
+  if (optional) return;
+  object.required ??= [];
+  object.required.push(key);
+}

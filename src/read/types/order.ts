@@ -1,0 +1,167 @@
+// The checker orders a union's members, and with them a mapped type's properties, by where it first met each anywhere
+// in the program. Output must depend on the declarations alone, so every order is worked out here.
+import { compareText } from "../../schema/json.js";
+import { forEachReference } from "../load/references.js";
+import { isInstalled, isMappedType, mappedKey, mappedSource, ts } from "../typescript.js";
+import { isNull, type LiteralValue, literalValue } from "./kinds.js";
+import type { Alternative } from "./match.js";
+import { compareDeclarations, declarationsOf, symbolAt } from "./symbols.js";
+import type { Leaf, Written, WrittenTypes } from "./written.js";
+
+const MOST_DECLARATIONS = 50;
+
+function compareLiterals(a: LiteralValue, b: LiteralValue): number {
+  if (typeof a === "number" && typeof b === "number") return a - b;
+  return compareText(typeof b, typeof a) || compareText(String(a), String(b));
+}
+
+/** Sorts by `rank`, which may know only some of the items. The others follow. */
+function byRank<T>(rank: (item: T) => number | undefined): (a: T, b: T) => number {
+  return (a, b) => (rank(a) ?? Number.MAX_SAFE_INTEGER) - (rank(b) ?? Number.MAX_SAFE_INTEGER);
+}
+
+function positions<T>(items: readonly T[]): Map<T, number> {
+  const found = new Map<T, number>();
+  for (const [index, item] of items.entries()) if (!found.has(item)) found.set(item, index);
+  return found;
+}
+
+export class Order {
+  private readonly mentions = new Map<ts.Node, Map<string, number>>();
+
+  constructor(
+    private readonly checker: ts.TypeChecker,
+    private readonly written: WrittenTypes,
+  ) {}
+
+  /** As written, with `null` last. `origin` is the declaration, for a type that was inferred from it. */
+  alternatives(alternatives: Alternative[], written: Written, origin: ts.Node | undefined): Alternative[] {
+    if (alternatives.length < 2) return alternatives;
+    const leaves = positions(written);
+    const byLeaf = byRank<Alternative>(({ leaf }) => leaf && leaves.get(leaf));
+    const byMention = byRank<Alternative>(({ type, leaf }) => {
+      const value = literalValue(type);
+      const source = leaf && !leaf.standIn ? leaf : (origin ?? leaf);
+      return value === undefined || !source ? undefined : this.literalOrder(source).get(String(value));
+    });
+    return alternatives.toSorted(
+      (a, b) =>
+        Number(isNull(a.type)) - Number(isNull(b.type)) ||
+        byLeaf(a, b) ||
+        byMention(a, b) ||
+        this.compareTypes(a.type, b.type),
+    );
+  }
+
+  /** In source order, with a base's before its heir's. */
+  properties(type: ts.Type, leaf: Leaf | undefined): ts.Symbol[] {
+    const properties = this.checker.getPropertiesOfType(type);
+    if (properties.length < 2) return properties;
+    if (isMappedType(type)) return this.mappedProperties(type, leaf);
+    const target = (type as ts.TypeReference).target ?? type;
+    const sources = type.isIntersection()
+      ? type.types
+      : target.isClassOrInterface()
+        ? this.checker.getBaseTypes(target)
+        : [];
+    const leafOf = (source: ts.Type): Leaf | undefined =>
+      leaf?.parts?.find((part) => source.getSymbol()?.declarations?.includes(part.node as ts.Declaration));
+    const inherited = positions(
+      sources.flatMap((source) => this.properties(source, leafOf(source)).map(({ name }) => name)),
+    );
+    const byInheritance = byRank<ts.Symbol>(({ name }) => inherited.get(name));
+    const isMerged = (type.getSymbol()?.declarations?.length ?? 0) > 1 && target.isClassOrInterface();
+    return properties.toSorted((a, b) => byInheritance(a, b) || (isMerged ? compareSymbols(a, b) : 0));
+  }
+
+  private mappedProperties(type: ts.Type, leaf: Leaf | undefined): ts.Symbol[] {
+    const source = mappedSource(type);
+    const keys =
+      source && source !== type
+        ? this.properties(source, undefined).map(({ name }) => name)
+        : (leaf ? this.written.keysOf(leaf) : []).flatMap((key) => [...this.literalOrder(key).keys()]);
+    const order = positions(keys);
+    const keyOf = (property: ts.Symbol): string => {
+      const key = mappedKey(property);
+      return String((key && literalValue(key)) ?? property.name);
+    };
+    const byKey = byRank<ts.Symbol>((property) => order.get(keyOf(property)));
+    return this.checker.getPropertiesOfType(type).toSorted((a, b) => byKey(a, b) || compareText(a.name, b.name));
+  }
+
+  /** The order in which a leaf or a declaration spells out literals: an enum, `keyof X`, `typeof SIZES[number]`. */
+  private literalOrder(source: Leaf | ts.Node): Map<string, number> {
+    const node = "spellings" in source ? source.node : source;
+    let order = this.mentions.get(node);
+    if (!order) {
+      order = positions(this.literalsIn(node));
+      this.mentions.set(node, order);
+    }
+    return order;
+  }
+
+  private literalsIn(start: ts.Node): string[] {
+    const literals: string[] = [];
+    const followed = new Set<ts.Node>();
+    const follow = (node: ts.Node): void => {
+      if (followed.has(node) || followed.size > MOST_DECLARATIONS) return;
+      followed.add(node);
+      if (ts.isEnumDeclaration(node)) {
+        literals.push(...node.members.map((member) => String(this.checker.getConstantValue(member))));
+      } else if (ts.isTypeOperatorNode(node) && node.operator === ts.SyntaxKind.KeyOfKeyword) {
+        literals.push(
+          ...this.properties(this.checker.getTypeFromTypeNode(node.type), undefined).map(({ name }) => name),
+        );
+      } else {
+        forEachReference(node, {
+          literal: (value) => literals.push(String(value)),
+          name: (identifier) => {
+            const isNear = (found: ts.Node): boolean =>
+              !isInstalled(found.getSourceFile().fileName) || found.getSourceFile() === start.getSourceFile();
+            const holdsValues = (found: ts.Node): boolean =>
+              ts.isVariableDeclaration(found) || ts.isEnumDeclaration(found) || ts.isTypeAliasDeclaration(found);
+            for (const found of declarationsOf(symbolAt(this.checker, identifier)))
+              if (holdsValues(found) && isNear(found)) follow(found);
+          },
+        });
+      }
+    };
+    follow(start);
+    return literals;
+  }
+
+  private compareTypes(a: ts.Type, b: ts.Type): number {
+    const [valueA, valueB] = [literalValue(a), literalValue(b)];
+    if (valueA !== undefined && valueB !== undefined) return compareLiterals(valueA, valueB);
+    return (
+      Number(valueA === undefined) - Number(valueB === undefined) || compareText(this.outline(a, 3), this.outline(b, 3))
+    );
+  }
+
+  /** A type's structure as text, to order what was never written in any order. */
+  private outline(type: ts.Type, depth: number): string {
+    const value = literalValue(type);
+    if (value !== undefined) return JSON.stringify(value);
+    if (type.isUnion())
+      return type.types
+        .map((member) => this.outline(member, depth))
+        .sort()
+        .join("|");
+    if (!(type.flags & ts.TypeFlags.StructuredType)) return this.checker.typeToString(type);
+    const name = type.getSymbol()?.name.replace(/^__.*/, "") ?? "";
+    if (depth === 0) return name;
+    const typeArguments = (type as ts.TypeReference).target
+      ? this.checker.getTypeArguments(type as ts.TypeReference)
+      : [];
+    if (name !== "" || typeArguments.length > 0)
+      return `${name}<${typeArguments.map((inner) => this.outline(inner, depth - 1))}>`;
+    const member = (property: ts.Symbol): string =>
+      `${property.name}:${this.outline(this.checker.getTypeOfSymbol(property), depth - 1)}`;
+    return `{${this.properties(type, undefined).map(member)}}`;
+  }
+}
+
+function compareSymbols(a: ts.Symbol, b: ts.Symbol): number {
+  const [[first], [second]] = [declarationsOf(a), declarationsOf(b)];
+  return first && second ? compareDeclarations(first, second) : compareText(a.name, b.name);
+}

@@ -1,0 +1,53 @@
+import { compareText } from "../../schema/json.js";
+import { isModuleBlock } from "../load/declarations.js";
+import { ts } from "../typescript.js";
+
+/** What a name stands for, through any imports. Undefined if the checker cannot find it. */
+export function symbolAt(checker: ts.TypeChecker, name: ts.Node): ts.Symbol | undefined {
+  const symbol = ts.isShorthandPropertyAssignment(name.parent)
+    ? checker.getShorthandAssignmentValueSymbol(name.parent)
+    : checker.getSymbolAtLocation(name);
+  return symbol && targetOf(checker, symbol);
+}
+
+export function targetOf(checker: ts.TypeChecker, symbol: ts.Symbol): ts.Symbol | undefined {
+  const target = symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+  return target.declarations?.length ? target : undefined;
+}
+
+/** Orders declarations without regard to the order in which their files were loaded. */
+export function compareDeclarations(a: ts.Node, b: ts.Node): number {
+  const [fileA, fileB] = [a.getSourceFile(), b.getSourceFile()];
+  if (fileA === fileB) return a.pos - b.pos;
+  const rank = (node: ts.Node, file: ts.SourceFile): number =>
+    (ts.findAncestor(node, isModuleBlock) ? 2 : 0) + (file.fileName.includes("/node_modules/") ? 0 : 1);
+  return rank(a, fileA) - rank(b, fileB) || compareText(fileA.fileName, fileB.fileName);
+}
+
+export function declarationsOf(symbol: ts.Symbol | undefined): ts.Declaration[] {
+  const declarations = symbol?.declarations ?? [];
+  return declarations.length > 1 ? declarations.toSorted(compareDeclarations) : declarations;
+}
+
+/** The name in a reference to a type or a value: `A.B<C>`, `extends A`, `typeof a` or `import("m").A`. */
+export function referencedName(node: ts.Node): ts.Node | undefined {
+  if (ts.isTypeReferenceNode(node)) return node.typeName;
+  if (ts.isExpressionWithTypeArguments(node)) return node.expression;
+  if (ts.isTypeQueryNode(node)) return node.exprName;
+  return ts.isImportTypeNode(node) ? node.qualifier : undefined;
+}
+
+export function heritageOf(declaration: ts.Node): ts.ExpressionWithTypeArguments[] {
+  const clauses = (declaration as ts.InterfaceDeclaration).heritageClauses ?? [];
+  return clauses.filter((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword).flatMap((clause) => clause.types);
+}
+
+/** The type that an alias or a JSDoc `@typedef` stands for. */
+export function aliasBody(declaration: ts.Node): ts.TypeNode | undefined {
+  if (ts.isTypeAliasDeclaration(declaration)) return declaration.type;
+  return ts.isJSDocTypedefTag(declaration) ? declaration.typeExpression : undefined;
+}
+
+export function keyName({ name }: ts.NamedDeclaration): string | undefined {
+  return name && (ts.isMemberName(name) || ts.isLiteralExpression(name)) ? name.text : undefined;
+}

@@ -1,0 +1,54 @@
+import { canonicalText, type Json } from "../../schema/json.js";
+import { type Draft, NOTES, withNotes } from "./draft.js";
+
+function isLiteral(draft: Draft): boolean {
+  return draft.const !== undefined;
+}
+
+function mergeLiterals(group: Draft[]): Draft {
+  const [{ const: _first, ...keywords } = {}] = group;
+  const values = [...new Set(group.map((draft) => draft.const as Json))];
+  const addenda = [...new Set(group.flatMap((draft) => draft[NOTES]?.addenda ?? []))];
+  const isBoolean = keywords.type === "boolean" && values.length === 2;
+  const merged: Draft = isBoolean
+    ? keywords
+    : values.length === 1
+      ? { ...keywords, const: values[0] }
+      : { ...keywords, enum: values };
+  return withNotes(merged, { addenda });
+}
+
+/** Alternatives with one key are the same scalar, or literals that belong in one `enum`. */
+function groupKey(draft: Draft): unknown {
+  const hasParts = draft[NOTES]?.shared || draft.anyOf || draft.type === "object" || draft.type === "array";
+  return hasParts ? draft : `${isLiteral(draft)}${canonicalText({ ...draft, const: undefined })}`;
+}
+
+/** The plainest schema for a choice: literals of one type become an enum, and a lone alternative stands alone. */
+export function unionOf(alternatives: readonly Draft[]): Draft {
+  const flat = alternatives.flatMap((draft) =>
+    draft.anyOf && Object.keys(draft).length === 1 ? draft.anyOf : [draft],
+  );
+  const groups = new Map<unknown, Draft[]>();
+  for (const draft of flat) {
+    const key = groupKey(draft);
+    const group = groups.get(key);
+    if (group) group.push(draft);
+    else groups.set(key, [draft]);
+  }
+  const members = [...groups.values()].flatMap((group): Draft[] =>
+    group.some(isLiteral) ? [mergeLiterals(group)] : group.slice(0, 1),
+  );
+  const [only] = members;
+  if (only && members.length === 1) return only;
+  // What the members' comments say is about the value as a whole.
+  const addenda = [
+    ...alternatives.filter((draft) => !flat.includes(draft)),
+    ...members.filter((member) => !member.description),
+  ].flatMap((draft) => draft[NOTES]?.addenda ?? []);
+  const anyOf = members.map((member) => (member.description ? member : withNotes(member, { addenda: [] })));
+  return withNotes(
+    { anyOf: anyOf.toSorted((a, b) => Number(a.type === "null") - Number(b.type === "null")) },
+    { addenda },
+  );
+}

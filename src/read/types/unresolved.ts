@@ -1,0 +1,111 @@
+// To the checker a missing import is no error: `interface X extends Missing` just loses properties, and
+// `keyof Missing` is any key. So the names behind a type are looked up one by one.
+import { importedBy } from "../load/module-index.js";
+import { forEachReference } from "../load/references.js";
+import { isErrorType, isLibFile, ts } from "../typescript.js";
+import { aliasBody, declarationsOf, heritageOf, referencedName, symbolAt } from "./symbols.js";
+
+const INTRINSIC_NAMES = new Set([
+  "undefined",
+  "globalThis",
+  "arguments",
+  "const",
+  "this",
+  "require",
+  "module",
+  "exports",
+]);
+const MOST_DECLARATIONS = 2000;
+
+export class UnresolvedNames {
+  private readonly checked = new Map<ts.Node, ts.Node | undefined>();
+
+  constructor(private readonly checker: ts.TypeChecker) {}
+
+  /** The first missing name that shapes this type. An object's members are left for when they are read. */
+  inType(node: ts.Node): ts.Node | undefined {
+    if (ts.isTypeLiteralNode(node) || ts.isFunctionOrConstructorTypeNode(node) || ts.isToken(node)) return undefined;
+    if (!this.checked.has(node)) {
+      this.checked.set(node, undefined);
+      this.checked.set(node, this.inReference(node) ?? node.forEachChild((child) => this.inType(child)));
+    }
+    return this.checked.get(node);
+  }
+
+  /** The first missing name among the bases of an interface or class, or in the body of an alias. */
+  inDeclarations(symbol: ts.Symbol | undefined): ts.Node | undefined {
+    for (const declaration of declarationsOf(symbol)) {
+      if (isLibFile(declaration.getSourceFile().fileName)) continue;
+      const body = aliasBody(declaration);
+      for (const node of body ? [body] : heritageOf(declaration)) {
+        const missing = this.inType(node);
+        if (missing) return missing;
+      }
+    }
+    return undefined;
+  }
+
+  /** The first missing name in all that a declaration depends on: the cause of an `any` that nobody wrote. */
+  behind(start: ts.Node): ts.Node | undefined {
+    const pending = new Set([start]);
+    let missing: ts.Node | undefined;
+    for (const node of pending) {
+      forEachReference(node, {
+        name: (identifier) => {
+          if (INTRINSIC_NAMES.has(identifier.text) || identifier.text === "") return;
+          const symbol = symbolAt(this.checker, identifier);
+          if (!symbol) missing ??= identifier;
+          for (const found of declarationsOf(symbol)) {
+            if (!ts.isSourceFile(found) && !found.getSourceFile().isDeclarationFile) pending.add(found);
+          }
+        },
+        module: (specifier) => {
+          if (!this.checker.getSymbolAtLocation(specifier)) missing ??= specifier;
+        },
+      });
+      if (missing || pending.size > MOST_DECLARATIONS) break;
+    }
+    return missing;
+  }
+
+  /** What is missing, and what to do about it. */
+  explain(missing: ts.Node): { cause: string; hint: string } {
+    const first = missing.getFirstToken() ?? missing;
+    const binding = this.checker.getSymbolAtLocation(first)?.declarations?.[0];
+    const literal = ts.isImportTypeNode(missing) ? (missing.argument as ts.LiteralTypeNode).literal : missing;
+    const from = ts.isStringLiteralLike(literal) ? literal : binding && importedBy(binding)?.from;
+    const name = missing.getText();
+    if (!from) {
+      return {
+        cause: `\`${name}\` is not declared`,
+        hint: "import or declare it, or add the package or `lib` that has it to the tsconfig",
+      };
+    }
+    const module = JSON.stringify(from.text);
+    if (this.checker.getSymbolAtLocation(from)) {
+      return {
+        cause: `${module} gives nothing for \`${name}\``,
+        hint: "correct the name, or export it from that module",
+      };
+    }
+    const hint = from.text.startsWith(".")
+      ? "correct the import's path"
+      : "install the package and its types, or correct the import";
+    return { cause: `the module ${module} cannot be found`, hint };
+  }
+
+  private inReference(node: ts.Node): ts.Node | undefined {
+    const name = referencedName(node);
+    if (!name || ts.isConstTypeReference(node)) return undefined;
+    if (ts.isTypeQueryNode(node)) {
+      return isErrorType(this.checker.getTypeFromTypeNode(node)) ? (this.behind(node) ?? name) : undefined;
+    }
+    // A class may extend the result of a call.
+    if (!ts.isEntityName(name) && !ts.isPropertyAccessExpression(name)) return this.behind(name);
+    const symbol = symbolAt(this.checker, name);
+    if (symbol) return this.inDeclarations(symbol);
+    // JSDoc has names of its own, such as `Object` and `array`.
+    if (!isErrorType(this.checker.getTypeFromTypeNode(node as ts.TypeNode))) return undefined;
+    return ts.isImportTypeNode(node) ? node : name;
+  }
+}

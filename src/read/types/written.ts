@@ -1,0 +1,319 @@
+// The checker says what a type is, but forgets how it was written: aliases of primitives with their comments and tags,
+// and the order of a union. This follows the syntax alongside it to recover those, and never decides a type itself.
+import { internals, ts } from "../typescript.js";
+import { aliasBody, declarationsOf, heritageOf, keyName, referencedName, symbolAt } from "./symbols.js";
+
+/** The type arguments in force, by type parameter. */
+export type Bindings = ReadonlyMap<ts.Symbol, () => Written>;
+
+/** One alternative of a type as written, with every alias and union on the way to it unfolded. */
+export interface Leaf {
+  /** The syntax that it ends in, or the declaration of an interface, class or enum. */
+  node: ts.Node;
+  bindings: Bindings;
+  /** The named types that it was reached through, outermost first. */
+  names: ts.Declaration[];
+  /** Nodes on the way that stand for this leaf alone, or for a stand-in, at least for it. */
+  spellings: ts.TypeNode[];
+  /** The members of an intersection. */
+  parts?: Leaf[];
+  /** The key that a mapped type's parameter stands for. */
+  key?: string;
+  /** Stands for whatever could not be followed. */
+  standIn?: true;
+  /** The branches of undecided conditional types that it lies in. */
+  branches?: ts.TypeNode[];
+}
+
+export type Written = readonly Leaf[];
+
+export const NO_BINDINGS: Bindings = new Map();
+/** The key that stands for any element of an array or value of a record. */
+export const ANY_KEY = "\0";
+
+const MOST_STEPS = 5000;
+const MOST_DEPTH = 60;
+const MOST_COMBINATIONS = 256;
+
+function lazy(compute: () => Written): () => Written {
+  let value: Written | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}
+
+function innerTypeOf(node: ts.Node): ts.TypeNode | undefined {
+  if (ts.isTypeOperatorNode(node)) return node.operator === ts.SyntaxKind.ReadonlyKeyword ? node.type : undefined;
+  const wraps =
+    ts.isParenthesizedTypeNode(node) ||
+    ts.isJSDocTypeExpression(node) ||
+    ts.isJSDocOptionalType(node) ||
+    ts.isJSDocNullableType(node) ||
+    ts.isOptionalTypeNode(node);
+  return wraps ? node.type : undefined;
+}
+
+export function isRestElement(node: ts.Node): node is ts.RestTypeNode | ts.NamedTupleMember {
+  return ts.isRestTypeNode(node) || (ts.isNamedTupleMember(node) && node.dotDotDotToken !== undefined);
+}
+
+export class WrittenTypes {
+  private steps = 0;
+  private depth = 0;
+
+  constructor(private readonly checker: ts.TypeChecker) {}
+
+  /** The annotation of a parameter or property. */
+  annotation(declaration: ts.Node | undefined, bindings: Bindings = NO_BINDINGS): Written {
+    const node = declaration && internals.getEffectiveTypeAnnotationNode(declaration);
+    if (node) return this.of(node, bindings);
+    const getter = declaration && ts.isGetAccessor(declaration) ? declaration.type : undefined;
+    return getter ? this.of(getter, bindings) : [];
+  }
+
+  of(node: ts.TypeNode, bindings: Bindings = NO_BINDINGS): Written {
+    if (this.depth === 0) this.steps = 0;
+    let leaves: Written = [];
+    if (++this.steps < MOST_STEPS && this.depth < MOST_DEPTH) {
+      this.depth++;
+      leaves = this.unfold(node, bindings);
+      this.depth--;
+    }
+    if (leaves.length === 0) return [{ node, bindings, names: [], spellings: [node], standIn: true }];
+    const isSpelt = (leaf: Leaf): boolean => leaves.length === 1 || leaf.standIn === true;
+    return leaves.map((leaf) => (isSpelt(leaf) ? { ...leaf, spellings: [...leaf.spellings, node] } : leaf));
+  }
+
+  /** The type arguments of a reference to a generic interface, such as `Map<K, V>`. */
+  argumentsOf({ node, bindings }: Leaf): Written[] {
+    return this.parametersOf(node).map(([symbol]) => (symbol && bindings.get(symbol)?.()) ?? []);
+  }
+
+  /** What a leaf is made from: its type arguments, elements or the members of its intersection. */
+  partsOf(leaf: Leaf): Written[] {
+    if (leaf.parts) return leaf.parts.map((part) => [part]);
+    if (ts.isArrayTypeNode(leaf.node) || ts.isTupleTypeNode(leaf.node)) return [this.member(leaf, ANY_KEY)];
+    return [...leaf.bindings.values()].map((argument) => argument());
+  }
+
+  /** How a property, or with `ANY_KEY` an element or a record's value, is written. */
+  member(leaf: Leaf, key: string): Written {
+    const { node, bindings } = leaf;
+    if (leaf.parts) {
+      const found = leaf.parts.map((part) => this.member(part, key)).filter((written) => written.length > 0);
+      return found.length > 1 ? this.combine(node, bindings, found) : (found[0] ?? []);
+    }
+    if (ts.isArrayTypeNode(node)) return this.of(node.elementType, bindings);
+    if (ts.isTupleTypeNode(node)) {
+      const elements = this.elementsOf(leaf);
+      return key === ANY_KEY ? elements.flat() : (elements[Number(key)] ?? []);
+    }
+    if (ts.isMappedTypeNode(node)) {
+      const parameter = this.checker.getSymbolAtLocation(node.typeParameter.name);
+      const keyLeaf: Leaf = { node: node.typeParameter, bindings, names: [], spellings: [], key, standIn: true };
+      return parameter && node.type
+        ? this.of(
+            node.type,
+            new Map(bindings).set(parameter, () => [keyLeaf]),
+          )
+        : [];
+    }
+    if (ts.isInterfaceDeclaration(node) && /^(?:Readonly)?Array$/.test(node.name.text))
+      return this.argumentsOf(leaf)[0] ?? [];
+    const declarations = this.declarationsBehind(leaf);
+    for (const { members = [] } of declarations as ts.InterfaceDeclaration[]) {
+      const found = members.find((member) =>
+        key === ANY_KEY ? ts.isIndexSignatureDeclaration(member) : keyName(member) === key,
+      );
+      if (found)
+        return ts.isIndexSignatureDeclaration(found) ? this.of(found.type, bindings) : this.annotation(found, bindings);
+    }
+    for (const base of declarations.flatMap(heritageOf).flatMap((clause) => this.of(clause, bindings))) {
+      const inherited = this.guarded(() => this.member(base, key));
+      if (inherited.length > 0) return inherited;
+    }
+    return [];
+  }
+
+  /** How the keys of a record are written. */
+  keysOf(leaf: Leaf): Written {
+    const { node, bindings } = leaf;
+    if (ts.isMappedTypeNode(node)) {
+      const { constraint } = node.typeParameter;
+      return constraint && !node.nameType ? this.of(constraint, bindings) : [];
+    }
+    const members = this.declarationsBehind(leaf).flatMap((part) => (part as ts.InterfaceDeclaration).members ?? []);
+    return this.annotation(members.find(ts.isIndexSignatureDeclaration)?.parameters[0], bindings);
+  }
+
+  /** The elements of a tuple, with spread tuples laid flat and a rest element as one. */
+  elementsOf({ node, bindings }: Leaf): Written[] {
+    if (!ts.isTupleTypeNode(node)) return [];
+    return node.elements.flatMap((element): Written[] => {
+      if (!isRestElement(element)) return [this.of(ts.isNamedTupleMember(element) ? element.type : element, bindings)];
+      const [spread] = this.of(element.type, bindings);
+      if (!spread) return [[]];
+      return ts.isTupleTypeNode(spread.node)
+        ? this.guarded(() => this.elementsOf(spread))
+        : [this.member(spread, ANY_KEY)];
+    });
+  }
+
+  /** The type of a leaf, where no type parameter stands in the way. */
+  private concreteType(leaf: Leaf): ts.Type | undefined {
+    const node = leaf.standIn ? undefined : leaf.spellings.find((spelling) => !this.isGeneric(spelling));
+    return node && this.checker.getTypeFromTypeNode(node);
+  }
+
+  private isGeneric(node: ts.Node): boolean {
+    if (ts.isInferTypeNode(node) || ts.isThisTypeNode(node)) return true;
+    const symbol = ts.isTypeReferenceNode(node) ? symbolAt(this.checker, node.typeName) : undefined;
+    if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) return true;
+    return node.forEachChild((child) => this.isGeneric(child)) === true;
+  }
+
+  /** Circular declarations do not compile, but they must not hang the reader either. */
+  private guarded<T>(follow: () => readonly T[]): T[] {
+    if (this.depth >= MOST_DEPTH || ++this.steps >= MOST_STEPS) return [];
+    this.depth++;
+    const result = [...follow()];
+    this.depth--;
+    return result;
+  }
+
+  private declarationsBehind({ node }: Leaf): ts.Node[] {
+    const name = ts.isInterfaceDeclaration(node) || ts.isClassLike(node) ? node.name : undefined;
+    return name ? declarationsOf(symbolAt(this.checker, name)) : [node];
+  }
+
+  private parametersOf(declaration: ts.Node): [ts.Symbol | undefined, ts.TypeParameterDeclaration][] {
+    const parameters = (declaration as ts.InterfaceDeclaration).typeParameters ?? [];
+    return parameters.map((parameter) => [this.checker.getSymbolAtLocation(parameter.name), parameter]);
+  }
+
+  private unfold(node: ts.TypeNode, bindings: Bindings): Written {
+    const inner = innerTypeOf(node);
+    if (inner) return this.of(inner, bindings);
+    if (ts.isUnionTypeNode(node)) return node.types.flatMap((member) => this.of(member, bindings));
+    if (ts.isIntersectionTypeNode(node)) {
+      const parts = node.types.filter((part) => !ts.isTypeLiteralNode(part) || part.members.length > 0);
+      return this.combine(
+        node,
+        bindings,
+        parts.map((part) => this.of(part, bindings)),
+      );
+    }
+    if (ts.isConditionalTypeNode(node)) return this.conditional(node, bindings);
+    if (ts.isIndexedAccessTypeNode(node)) return this.indexed(node, bindings);
+    const name = ts.isTypeQueryNode(node) ? undefined : referencedName(node);
+    return name
+      ? this.reference(node as ts.NodeWithTypeArguments, name, bindings)
+      : [{ node, bindings, names: [], spellings: [] }];
+  }
+
+  private reference(node: ts.NodeWithTypeArguments, name: ts.Node, bindings: Bindings): Written {
+    const symbol = symbolAt(this.checker, name);
+    if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) return bindings.get(symbol)?.() ?? [];
+    const declaration = declarationsOf(symbol).find(
+      (found) =>
+        aliasBody(found) || ts.isInterfaceDeclaration(found) || ts.isClassLike(found) || ts.isEnumDeclaration(found),
+    );
+    if (!declaration) return [{ node, bindings, names: [], spellings: [] }];
+    const inside = new Map<ts.Symbol, () => Written>();
+    for (const [index, [parameter, { default: fallback }]] of this.parametersOf(declaration).entries()) {
+      const argument = node.typeArguments?.[index];
+      const given = argument ?? fallback;
+      if (parameter && given)
+        inside.set(
+          parameter,
+          lazy(() => this.of(given, argument ? bindings : inside)),
+        );
+    }
+    const body = aliasBody(declaration);
+    if (!body) return [{ node: declaration, bindings: inside, names: [declaration], spellings: [] }];
+    return this.of(body, inside).map((leaf) => ({ ...leaf, names: [declaration, ...leaf.names] }));
+  }
+
+  /** An intersection, distributed over the unions in it as the checker does. */
+  private combine(node: ts.Node, bindings: Bindings, parts: Written[]): Written {
+    if (parts.length <= 1) return parts[0] ?? [];
+    if (parts.reduce((count, part) => count * part.length, 1) > MOST_COMBINATIONS) return [];
+    let combinations: Leaf[][] = [[]];
+    for (const part of parts) combinations = combinations.flatMap((before) => part.map((leaf) => [...before, leaf]));
+    return combinations.map((leaves) => ({ node, bindings, names: [], spellings: [], parts: leaves }));
+  }
+
+  private indexed(node: ts.IndexedAccessTypeNode, bindings: Bindings): Written {
+    const keys = this.of(node.indexType, bindings).map(({ node: index, key }) => {
+      if (index.kind === ts.SyntaxKind.NumberKeyword || index.kind === ts.SyntaxKind.StringKeyword) return ANY_KEY;
+      return ts.isLiteralTypeNode(index) && ts.isLiteralExpression(index.literal) ? index.literal.text : key;
+    });
+    const found = this.of(node.objectType, bindings).flatMap((leaf) =>
+      keys.map((key) => (key === undefined ? [] : this.member(leaf, key))),
+    );
+    const isComplete = found.every((written) => written.length > 0);
+    return [
+      ...found.flat(),
+      ...(isComplete ? [] : [{ node, bindings, names: [], spellings: [], standIn: true as const }]),
+    ];
+  }
+
+  private conditional(node: ts.ConditionalTypeNode, bindings: Bindings): Written {
+    const checked = ts.isTypeReferenceNode(node.checkType)
+      ? symbolAt(this.checker, node.checkType.typeName)
+      : undefined;
+    const leaves = this.of(node.checkType, bindings);
+    const distributes = checked !== undefined && bindings.has(checked);
+    return (distributes ? leaves.map((leaf) => [leaf]) : [leaves]).flatMap((subject) => {
+      const inside = new Map(bindings);
+      if (distributes) inside.set(checked, () => subject);
+      this.bindInferred(node.extendsType, subject, inside);
+      const holds = this.decide(subject, node.extendsType);
+      if (holds !== undefined) return this.of(holds ? node.trueType : node.falseType, inside);
+      return [node.trueType, node.falseType].flatMap((branch) =>
+        this.of(branch, inside).map((leaf) => ({ ...leaf, branches: [...(leaf.branches ?? []), branch] })),
+      );
+    });
+  }
+
+  /** Whether the subject extends the pattern; undefined where only the checker's own instantiation could tell. */
+  private decide(subject: Written, pattern: ts.TypeNode): boolean | undefined {
+    const types = subject.map((leaf) => this.concreteType(leaf));
+    const [type] = types;
+    if (types.length !== 1 || !type || type.isUnion()) return undefined;
+    if (!this.isGeneric(pattern))
+      return this.checker.isTypeAssignableTo(type, this.checker.getTypeFromTypeNode(pattern));
+    const [{ node: shape } = { node: pattern }] = this.of(pattern);
+    if (ts.isArrayTypeNode(shape) && ts.isInferTypeNode(unwrapped(shape.elementType)) && this.checker.isArrayType(type))
+      return true;
+    const wantsObject = ts.isArrayTypeNode(shape) || ts.isInterfaceDeclaration(shape) || ts.isFunctionTypeNode(shape);
+    return wantsObject && !(type.flags & ts.TypeFlags.Object) ? false : undefined;
+  }
+
+  /** Gives `infer U` its meaning in the two common patterns, `(infer U)[]` and `Box<infer U>`. */
+  private bindInferred(pattern: ts.TypeNode, subject: Written, bindings: Map<ts.Symbol, () => Written>): void {
+    const bind = (slot: ts.TypeNode, pick: (leaf: Leaf) => Written): void => {
+      const inferred = unwrapped(slot);
+      const symbol = ts.isInferTypeNode(inferred) && this.checker.getSymbolAtLocation(inferred.typeParameter.name);
+      if (symbol)
+        bindings.set(
+          symbol,
+          lazy(() => subject.flatMap(pick)),
+        );
+    };
+    const shape = unwrapped(pattern);
+    if (ts.isArrayTypeNode(shape)) bind(shape.elementType, (leaf) => this.member(leaf, ANY_KEY));
+    if (!ts.isTypeReferenceNode(shape)) return;
+    for (const [index, slot] of (shape.typeArguments ?? []).entries()) {
+      bind(slot, (leaf) =>
+        ts.isArrayTypeNode(leaf.node) ? this.member(leaf, ANY_KEY) : (this.argumentsOf(leaf)[index] ?? []),
+      );
+    }
+  }
+}
+
+function unwrapped(node: ts.TypeNode): ts.TypeNode {
+  const inner = innerTypeOf(node);
+  return inner ? unwrapped(inner) : node;
+}

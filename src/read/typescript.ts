@@ -1,0 +1,95 @@
+// The only file that knows the compiler comes from ts-morph, and the only one that reaches past its public types.
+import { Project, ts } from "ts-morph";
+import type { FolderEntries } from "./disk.js";
+
+export { ts };
+
+/** Where ts-morph serves its bundled `lib.*.d.ts` files. Nothing on disk is there. */
+export const LIB_FOLDER = "/node_modules/typescript/lib";
+
+const bundledFiles = new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost();
+
+export function isLibFile(file: string): boolean {
+  return file.startsWith(`${LIB_FOLDER}/lib.`);
+}
+
+export function readLibFile(file: string): string | undefined {
+  return bundledFiles.readFile(file);
+}
+
+/** Code that the user cannot edit: TypeScript's library or an installed package. */
+export function isInstalled(file: string): boolean {
+  return file.includes("/node_modules/");
+}
+
+export function isJavaScript(file: string): boolean {
+  return /\.[cm]?jsx?$/.test(file);
+}
+
+export function isDeclarationFile(file: string): boolean {
+  return /\.d(\.[^./]+)?\.[cm]?ts$/.test(file);
+}
+
+export function withSlashes(file: string): string {
+  return file.replaceAll("\\", "/");
+}
+
+interface Internals {
+  matchFiles(
+    folder: string,
+    extensions: readonly string[],
+    excludes: readonly string[] | undefined,
+    includes: readonly string[],
+    caseSensitive: boolean,
+    currentFolder: string,
+    depth: number | undefined,
+    entries: (folder: string) => FolderEntries,
+    realPath: (file: string) => string,
+  ): string[];
+  getSetExternalModuleIndicator(options: ts.CompilerOptions): (file: ts.SourceFile) => void;
+  getEffectiveTypeAnnotationNode(node: ts.Node): ts.TypeNode | undefined;
+  getEffectiveReturnTypeNode(node: ts.Node): ts.TypeNode | undefined;
+  libMap: Map<string, string>;
+}
+
+export const internals = ts as unknown as Internals;
+
+export function syntaxErrorsOf(file: ts.SourceFile): readonly ts.DiagnosticWithLocation[] {
+  return (file as unknown as { parseDiagnostics: ts.DiagnosticWithLocation[] }).parseDiagnostics;
+}
+
+/** The parsed comments of a node in a JavaScript file, where they hold its types. */
+export function jsDocOf(node: ts.Node): readonly ts.JSDoc[] {
+  return (node as { jsDoc?: ts.JSDoc[] }).jsDoc ?? [];
+}
+
+/** Unique within one checker. It depends on the order of first sight, so it must never order output. */
+export function typeId(type: ts.Type): number {
+  return (type as unknown as { id: number }).id;
+}
+
+/** The `any` that stands for something the checker could not work out. */
+export function isErrorType(type: ts.Type): boolean {
+  const name = (type as { intrinsicName?: string }).intrinsicName;
+  return name === "error" || name === "unresolved";
+}
+
+export function isMappedType(type: ts.Type): boolean {
+  return (
+    (type.flags & ts.TypeFlags.Object) !== 0 && ((type as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped) !== 0
+  );
+}
+
+/** The `T` that a type such as `Partial<T>` or `Pick<T, K>` takes its properties from. */
+export function mappedSource(type: ts.Type): ts.Type | undefined {
+  if (!isMappedType(type)) return undefined;
+  // The checker fills the field in while it resolves the members.
+  type.getProperties();
+  const source = (type as { modifiersType?: ts.Type }).modifiersType;
+  return source && !(source.flags & ts.TypeFlags.Unknown) ? source : undefined;
+}
+
+/** For a property of a mapped type, the key it was made from, before any `as` clause. */
+export function mappedKey(property: ts.Symbol): ts.Type | undefined {
+  return (property as { links?: { keyType?: ts.Type } }).links?.keyType;
+}
