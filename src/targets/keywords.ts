@@ -1,4 +1,4 @@
-import { getOwn, isObject } from "../schema/json.js";
+import { getOwn, isObject, setOwn } from "../schema/json.js";
 import type { Schema, SchemaType } from "../schema/schema.js";
 
 const TYPES: readonly unknown[] = ["string", "number", "integer", "boolean", "null", "array", "object"];
@@ -37,11 +37,13 @@ export function appliesTo(keyword: string, type: SchemaType): boolean {
 
 /** The keywords that pass the test, and the rest. */
 export function partition(schema: Schema, test: (keyword: string) => boolean): [Schema, Schema] {
-  const entries = Object.entries(schema).filter(([, value]) => value !== undefined);
-  return [
-    Object.fromEntries(entries.filter(([keyword]) => test(keyword))),
-    Object.fromEntries(entries.filter(([keyword]) => !test(keyword))),
-  ];
+  const passed: Schema = {};
+  const rest: Schema = {};
+  for (const keyword of Object.keys(schema)) {
+    const value = schema[keyword];
+    if (value !== undefined) setOwn(test(keyword) ? passed : rest, keyword, value);
+  }
+  return [passed, rest];
 }
 
 /** The values of `const` or `enum`. */

@@ -1,6 +1,6 @@
-import { getOwn } from "../schema/json.js";
+import { getOwn, isObject } from "../schema/json.js";
 import type { Schema } from "../schema/schema.js";
-import { isConstraint } from "./keywords.js";
+import { isConstraint, partition } from "./keywords.js";
 import { withoutPrivateKeys } from "./private-keys.js";
 
 type Wording = (value: unknown) => string;
@@ -11,6 +11,13 @@ const plain = (value: unknown): string => (typeof value === "string" ? value : j
 
 function counted(bound: "least" | "most", one: string, many: string): Wording {
   return (count) => (bound === "least" && count === 0 ? "" : `At ${bound} ${json(count)} ${count === 1 ? one : many}.`);
+}
+
+function keysInWords(names: unknown): string {
+  if (!isObject(names)) return names === false ? "No keys." : "";
+  const [rules] = partition(names, (keyword) => keyword !== "type" && isConstraint(keyword));
+  const sentences = allInWords(rules).join(" ").trim();
+  return sentences === "" ? "" : `For each key: ${sentences}`;
 }
 
 const WORDINGS: Record<string, Wording> = {
@@ -28,6 +35,7 @@ const WORDINGS: Record<string, Wording> = {
   uniqueItems: (unique) => (unique ? "No duplicates." : ""),
   pattern: (pattern) => `Must match /${plain(pattern)}/.`,
   format: (format) => `Format: ${plain(format)}.`,
+  propertyNames: keysInWords,
   contentEncoding: (encoding) => `Encoded as ${plain(encoding)}.`,
   contentMediaType: (type) => `Media type: ${plain(type)}.`,
   const: (value) => `Always ${json(value)}.`,

@@ -124,6 +124,10 @@ describe("Gemini's dialect", () => {
       { ...record(false), patternProperties: { "^\\d+$": string } },
       { ...record(string), description: "Keys must match /^\\d+$/." },
     ],
+    [
+      { ...record(string), propertyNames: { ...string, format: "uuid" } },
+      { ...record(string), description: "For each key: Format: uuid." },
+    ],
     [ref("A", { minItems: 1, default: ["a"] }), ref("A", { default: ["a"], description: "At least 1 item." })],
   ])("writes %j as %j", (x, expected) => {
     const { schema, problems } = loose(object({ x }, { $defs: { A: array(string) } }));

@@ -13,6 +13,8 @@ const STRUCTURAL = [
   ...["properties", "required", "additionalProperties", "patternProperties"],
 ];
 
+const REWRITTEN = ["$ref", "allOf", "oneOf", "nullable", "additionalItems", "$defs", "definitions"];
+
 export function isNever(raw: unknown): boolean {
   if (!isObject(raw)) return raw === false;
   return raw.not === true || (isObject(raw.not) && Object.keys(raw.not).every(isPrivate));
@@ -61,6 +63,7 @@ export function flatten(raw: unknown, root: Schema, at: string, inlining: readon
     const reason = `the value of \`${malformed}\` is not valid JSON Schema`;
     throw new Refusal(appendPointer(pointer, malformed), reason, "correct it");
   }
+  if (REWRITTEN.every((keyword) => raw[keyword] === undefined) && !Array.isArray(raw.items)) return raw;
   const { allOf = [], ...rest } = modernise(raw);
   const [own] = partition(rest, (keyword) => keyword !== "type" || resolveRef(root, rest.$ref)?.type !== rest.type);
   if (allOf.length === 0 && own.$ref === undefined) return own;

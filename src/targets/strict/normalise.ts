@@ -15,10 +15,9 @@ const MOST_NODES = 50_000;
 const MOST_LEVELS = 300;
 
 function withOrigins(schema: Schema, pointer: string): Schema {
-  const copy = mapChildren(schema, (child, slot) => withOrigins(child, slotPointer(pointer, slot)));
-  const [kept] = partition(copy, (keyword) => !isPrivate(keyword) || keyword === "x-toolgen-native");
+  const [kept] = partition(schema, (keyword) => !isPrivate(keyword) || keyword === "x-toolgen-native");
   kept[ORIGIN] = pointer;
-  return kept;
+  return mapChildren(kept, (child, slot) => withOrigins(child, slotPointer(pointer, slot)));
 }
 
 function typeOf(value: Json): SchemaType {
@@ -35,6 +34,11 @@ function typesOf(node: Schema): SchemaType[] {
 
 function isBareUnion(node: Schema): boolean {
   return node.anyOf !== undefined && Object.keys(node).every((keyword) => keyword === "anyOf" || keyword === ORIGIN);
+}
+
+/** Whether `propertyNames` alone says what the keys of a record may be. */
+export function hasKeySchema({ propertyNames, patternProperties, additionalProperties }: Schema): boolean {
+  return isObject(propertyNames) && patternProperties === undefined && isObject(additionalProperties);
 }
 
 class Normaliser {
@@ -72,7 +76,7 @@ class Normaliser {
     try {
       const flat = flatten(raw, this.#root, at);
       const pointer = originOf(flat) ?? at;
-      return this.#flat({ ...flat, [ORIGIN]: pointer }, pointer);
+      return this.#flat(originOf(flat) === undefined ? { ...flat, [ORIGIN]: pointer } : flat, pointer);
     } finally {
       this.#level--;
     }
@@ -162,6 +166,8 @@ class Normaliser {
       );
     // An object that lists its keys and says nothing of others is meant to have no others.
     const others = declared ?? (Object.keys(listed).length === 0 && node.patternProperties === undefined);
+    if (hasKeySchema({ ...node, additionalProperties: isNever(others) ? false : {} }))
+      object.propertyNames = this.#node({ allOf: [{ type: "string" }, node.propertyNames] }, pointer);
     return {
       ...object,
       properties: each(listed, node.required),

@@ -41,9 +41,10 @@ export class Overlaps {
   }
 
   /** Whether some JSON may fit both and stand for a different value in each. */
-  ambiguous(a: Schema, b: Schema, seen: Pairs<true> = new Map()): boolean {
+  ambiguous(a: Schema, b: Schema, seen?: Pairs<true>): boolean {
     return this.#anyPair(a, b, (x, y) => {
-      if (x === y || seen.get(x)?.has(y) || !this.#plainOverlap(x, y)) return false;
+      if (x === y || seen?.get(x)?.has(y) || !this.#plainOverlap(x, y)) return false;
+      seen ??= new Map();
       remember(seen, x, y, true);
       if (spellingOf(x) !== spellingOf(y)) return true;
       if (x.items !== undefined && y.items !== undefined) return this.ambiguous(x.items, y.items, seen);
@@ -66,9 +67,23 @@ export class Overlaps {
 
   #plainOverlap(a: Schema, b: Schema): boolean {
     if (kindOf(a) !== kindOf(b)) return false;
-    if (a.type === "object") return this.#holdsRequired(a, b) && this.#holdsRequired(b, a) && this.#sharedOverlap(a, b);
+    if (a.type === "object")
+      return (
+        !this.#discriminated(a, b) &&
+        this.#holdsRequired(a, b) &&
+        this.#holdsRequired(b, a) &&
+        this.#sharedOverlap(a, b)
+      );
     const [ofA, ofB] = [literalsOf(a), literalsOf(b)];
     return ofA === undefined || ofB === undefined || ofA.some((value) => ofB.includes(value));
+  }
+
+  /** The quick answer for most pairs in a large union: a required key has a different constant in each. */
+  #discriminated(a: Schema, b: Schema): boolean {
+    return (a.required ?? []).some((key) => {
+      const [own, other] = [getOwn(a.properties, key)?.const, getOwn(b.properties, key)?.const];
+      return own !== undefined && other !== undefined && own !== other;
+    });
   }
 
   #holdsRequired(holder: Schema, other: Schema): boolean {

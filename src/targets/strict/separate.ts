@@ -17,8 +17,9 @@ function labelFor(member: Schema, root: Schema): string {
 function chooseLabelled(members: readonly Schema[], overlaps: Overlaps): Set<number> {
   const labelled = new Set<number>();
   for (const [later, member] of members.entries()) {
-    for (const [earlier, other] of members.slice(0, later).entries()) {
-      if (labelled.has(later) || labelled.has(earlier) || !overlaps.ambiguous(other, member)) continue;
+    for (let earlier = 0; earlier < later && !labelled.has(later); earlier++) {
+      const other = members[earlier] as Schema;
+      if (labelled.has(earlier) || !overlaps.ambiguous(other, member)) continue;
       labelled.add(spellingOf(other) !== undefined && spellingOf(member) === undefined ? earlier : later);
     }
   }

@@ -20,6 +20,7 @@ import {
   TUPLE_REST,
   wrapper,
 } from "./marks.js";
+import { hasKeySchema } from "./normalise.js";
 
 interface Context {
   /** The normalised schema. */
@@ -86,20 +87,23 @@ function spellEntries(node: Schema, spelling: Spelling, context: Context): Schem
   const entries = Object.entries(node.patternProperties ?? {}).map(([pattern, value]) =>
     entry({ type: "string", pattern }, value),
   );
-  if (isObject(node.additionalProperties)) entries.push(entry({ type: "string" }, node.additionalProperties));
+  const key: Schema =
+    node.propertyNames && hasKeySchema(node) ? spell(node.propertyNames, context) : { type: "string" };
+  if (isObject(node.additionalProperties)) entries.push(entry(key, node.additionalProperties));
   const items = entries.length === 1 ? entries[0] : { anyOf: entries };
   return { type: "array", items, [SPELLING]: spelling, [ORIGIN]: originOf(node) };
 }
 
 function spellObject(node: Schema, context: Context): Schema {
   const members = Object.entries(node.properties ?? {});
+  const absorbed = hasKeySchema(node) ? [...OBJECT_SHAPE, "propertyNames"] : OBJECT_SHAPE;
   if (hasOpenKeys(node) && members.length === 0 && originOf(node) !== originOf(context.root)) {
     const list = {
       ...spellEntries(node, "entries", context),
       minItems: node.minProperties,
       maxItems: node.maxProperties,
     };
-    return standIn(node, list as Schema, [...OBJECT_SHAPE, "minProperties", "maxProperties"]);
+    return standIn(node, list as Schema, [...absorbed, "minProperties", "maxProperties"]);
   }
   const required = new Set(node.required);
   const object = spellMembers(members, (key) => required.has(key), context);
@@ -107,7 +111,7 @@ function spellObject(node: Schema, context: Context): Schema {
     const key = freeName(EXTRAS_KEY, (name) => getOwn(node.properties, name) !== undefined);
     addRequired(object, key, spellEntries(node, "extras", context));
   }
-  return standIn(node, object, OBJECT_SHAPE);
+  return standIn(node, object, absorbed);
 }
 
 function spellTuple(node: Schema, positions: readonly Schema[], context: Context): Schema {
@@ -136,8 +140,10 @@ function spellShape(node: Schema, context: Context): Schema {
 }
 
 function spell(node: Schema, context: Context): Schema {
-  const { default: value, examples, ...shape } = spellShape(node, context);
-  return partition({ ...shape, [DEFAULT]: value, [EXAMPLES]: examples }, () => true)[0];
+  const [values, spelled] = partition(spellShape(node, context), (key) => key === "default" || key === "examples");
+  if (values.default !== undefined) spelled[DEFAULT] = values.default;
+  if (values.examples !== undefined) spelled[EXAMPLES] = values.examples;
+  return spelled;
 }
 
 /** A normalised schema in a dialect's shapes, with every constraint in place and marks that lead back. */

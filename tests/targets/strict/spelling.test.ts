@@ -100,6 +100,17 @@ describe.each(["openai-chat", "anthropic"])("shapes for %s", (target) => {
     expect(await receive(byNumber, [{ key: "a", value: "a" }], target)).toContain("x[0].key");
   });
 
+  it("the rules for a record's keys move to `key`", async () => {
+    const byCode = { ...record(string), propertyNames: { ...string, pattern: "^[A-Z]+$", maxLength: 2 } };
+    expect(spelled(byCode, target).items.properties.key).toEqual({
+      ...string,
+      pattern: "^[A-Z]+$",
+      description: "At most 2 characters.",
+    });
+    expect(await receive(byCode, [{ key: "DE", value: "a" }], target)).toEqual({ DE: "a" });
+    expect(await receive(byCode, [{ key: "DEU", value: "a" }], target)).toContain("x[0].key");
+  });
+
   it("an index signature beside fixed properties gets a property of its own", async () => {
     const open = object({ id: string, other_properties: string }, { additionalProperties: string });
     expect(spelled(open, target).required).toEqual(["id", "other_properties", "other_properties_2"]);
