@@ -1,4 +1,5 @@
 import type { TargetName } from "../targets/names.js";
+import type { Replay } from "./replay.js";
 
 /** 0: done. 1: errors, stale output, a breaking change or a failed call. 2: could not run. */
 export type ExitCode = 0 | 1 | 2;
@@ -32,6 +33,8 @@ export interface Invocation {
   flags: Flags;
   /** Absolute. The process has already moved there. */
   cwd: string;
+  /** Where `gen` may record its result for the next identical command line. */
+  replay?: Replay | undefined;
 }
 
 /** A file in commands/. The process ends as soon as `run` settles and its output is written. */

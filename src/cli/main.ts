@@ -5,6 +5,7 @@ import { escapeLines } from "./escape.js";
 import type { ExitCode } from "./invocation.js";
 import { print, printError } from "./output.js";
 import { parseCommandLine } from "./parse.js";
+import type { Replay } from "./replay.js";
 import { commands } from "./table.js";
 
 function enterFolder(folder: string): void {
@@ -16,7 +17,7 @@ function enterFolder(folder: string): void {
   }
 }
 
-async function dispatch(args: readonly string[]): Promise<ExitCode> {
+async function dispatch(args: readonly string[], replay: Replay | undefined): Promise<ExitCode> {
   const request = parseCommandLine(args);
   if (request.kind === "help") {
     const { helpText } = await import("./help.js");
@@ -31,7 +32,7 @@ async function dispatch(args: readonly string[]): Promise<ExitCode> {
   const { command, positionals, flags } = request;
   if (flags.cwd !== undefined) enterFolder(flags.cwd);
   const { run } = await commands[command].load();
-  return run({ positionals, flags, cwd: process.cwd() });
+  return run({ positionals, flags, cwd: process.cwd(), replay });
 }
 
 /** Prints an expected failure as its message, and anything else, which is a bug, with its stack. */
@@ -40,9 +41,9 @@ export function printFailure(error: unknown): void {
   else printError(`toolgen: internal error\n${escapeLines((error instanceof Error && error.stack) || String(error))}`);
 }
 
-export async function main(args: readonly string[]): Promise<ExitCode> {
+export async function main(args: readonly string[], replay: Replay | undefined): Promise<ExitCode> {
   try {
-    return await dispatch(args);
+    return await dispatch(args, replay);
   } catch (error) {
     printFailure(error);
     return 2;

@@ -45,12 +45,14 @@ export function readTextIfAny(file: string): string | undefined {
   return attempt(() => (fs.statSync(file).isFile() ? decodeText(fs.readFileSync(file)) : undefined));
 }
 
+export const ROOT_MARKS = ["package.json", ".git"];
+
 /** `start` and the folders above it, as far as the first that is the root of a package or a repository. */
 export function foldersUpToRoot(start: string): string[] {
   const folders: string[] = [];
   for (let folder = start; !folders.includes(folder); folder = path.dirname(folder)) {
     folders.push(folder);
-    if (["package.json", ".git"].some((mark) => fs.existsSync(path.join(folder, mark)))) break;
+    if (ROOT_MARKS.some((mark) => fs.existsSync(path.join(folder, mark)))) break;
   }
   return folders;
 }

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 const codeFolder = fileURLToPath(new URL("..", import.meta.url));
 
 /** Nothing in these decides a finding or an output, and every cached run pays for each file that is looked at. */
-const UNRELATED_FOLDERS = new Set(["cjs", "cli", "convert", "diff", "mcp", "serve"]);
+const UNRELATED_FOLDERS = new Set(["cjs", "convert", "diff", "mcp", "serve"]);
 
 export function version(): string {
   const manifest: { version: string } = JSON.parse(fs.readFileSync(path.join(codeFolder, "../package.json"), "utf8"));

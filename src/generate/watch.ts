@@ -3,7 +3,10 @@ import path from "node:path";
 import { Disk, type Inputs, inputsUnchanged } from "../read/disk.js";
 import { type ConfigLocation, configCandidates } from "./config.js";
 import { attempt, foldersUpToRoot } from "./files.js";
+import { recordFiles } from "./recorded.js";
 import { isStagingName } from "./staging.js";
+
+export { recordFiles };
 
 /** An editor saves in several steps, and a checkout changes many files. */
 const SETTLE_MS = 10;
@@ -19,13 +22,6 @@ export interface WatchOptions extends ConfigLocation {
   onError(error: unknown): void;
   /** After a throw, try again at every look, since the cause may be one that no input shows, such as a full disk. */
   retry?: boolean;
-}
-
-/** The present contents of files, to watch them beside what the reader recorded. */
-export function recordFiles(files: Iterable<string>): Inputs {
-  const disk = new Disk();
-  for (const file of files) disk.read(file);
-  return disk.inputs;
 }
 
 /** Asks the same questions again, and keeps today's answers. */

@@ -39,15 +39,33 @@ describe("on a cached project", () => {
     expect(await gen()).toEqual(first);
   });
 
-  it("loads neither the compiler nor the rules nor the targets", async () => {
+  async function loadedBy(...args) {
     const coverage = path.join(makeProject(), "coverage");
-    await installed.toolgen(["gen"], { cwd, env: { NODE_V8_COVERAGE: coverage } });
+    await installed.toolgen(args, { cwd, env: { GITHUB_WORKSPACE: "", NODE_V8_COVERAGE: coverage } });
     const { result } = JSON.parse(fs.readFileSync(path.join(coverage, fs.readdirSync(coverage)[0]), "utf8"));
-    const loaded = result.map(({ url }) => url);
+    return result.map(({ url }) => url);
+  }
+
+  it("loads neither the compiler nor the rules nor the targets", async () => {
+    const loaded = await loadedBy("gen");
     expect(loaded).toContainEqual(expect.stringContaining("dist/generate/cache.js"));
     expect(
       loaded.filter((url) => /ts-morph|ajv|jsonc-parser|dist\/(lint|runtime|targets\/(?!names))/.test(url)),
     ).toEqual([]);
+  });
+
+  it("replays a run with nothing to write, for --check too, until anything changes", async () => {
+    await gen();
+    const upToDate = { ...first, stdout: first.stdout.replace(/wrote (.*)\./, "$1 are up to date.") };
+    expect([await gen(), await gen("--check")]).toEqual([upToDate, upToDate]);
+    expect(await loadedBy("gen", "--check")).not.toContainEqual(expect.stringContaining("dist/cli/main.js"));
+    expect(await gen("--max-warnings", "0")).toMatchObject({ code: 1 });
+    for (const file of ["toolgen.config.json", "out/b.json"]) {
+      const text = fs.readFileSync(path.join(cwd, file), "utf8");
+      writeFiles(cwd, { [file]: text.replace('"anthropic"', '"bedrock"').replace("alpha", "omega") });
+      expect(await gen("--check")).toMatchObject({ code: 1, stdout: expect.stringContaining("out/b.json is stale") });
+      writeFiles(cwd, { [file]: text });
+    }
   });
 
   it("reports stale and missing files in all three formats", async () => {
@@ -137,13 +155,13 @@ describe("on a cached project", () => {
   });
 
   it("distrusts the cache of another version or build of toolgen", async () => {
-    const source = async () => /(Cached|Read)/.exec((await gen("--verbose")).stderr)[1];
+    const compiles = async () => (await loadedBy("gen")).some((url) => url.includes("ts-morph"));
     const manifest = JSON.parse(fs.readFileSync(path.join(installed.folder, "package.json"), "utf8"));
-    expect(await source()).toBe("Cached");
+    expect(await compiles()).toBe(false);
     writeFiles(installed.folder, { "package.json": { ...manifest, version: "99.0.0" } });
-    expect(await source()).toBe("Read");
+    expect(await compiles()).toBe(true);
     fs.appendFileSync(path.join(installed.folder, "dist/lint/check.js"), "\n");
-    expect(await source()).toBe("Read");
+    expect(await compiles()).toBe(true);
   });
 });
 

@@ -106,7 +106,7 @@ it("ignores a damaged or unwritable cache", async () => {
 });
 
 it("stays out of a project without node_modules, and drops its oldest entries", async () => {
-  const old = Array.from({ length: 30 }, (_, at) => [`toolgen/${String(at).padStart(40, "0")}`, ""]);
+  const old = Array.from({ length: 60 }, (_, at) => [`toolgen/${String(at).padStart(40, "0")}`, ""]);
   const home = makeProject(Object.fromEntries(old));
   vi.stubEnv("XDG_CACHE_HOME", home);
   const { cwd, at, gen } = project({ "src/a.ts": toolSource("alpha") });
@@ -115,5 +115,5 @@ it("stays out of a project without node_modules, and drops its oldest entries", 
   await gen();
   expect((await gen()).cached).toBe(true);
   expect(fs.readdirSync(cwd).sort()).toEqual([...before, "tools.json"].sort());
-  expect(fs.readdirSync(path.join(home, "toolgen"))).toHaveLength(24);
+  expect(fs.readdirSync(path.join(home, "toolgen"))).toHaveLength(48);
 });

@@ -1,15 +1,14 @@
 import { Analyser } from "../../generate/analyse.js";
-import type { GenerateOptions, GenerateResult } from "../../generate/options.js";
+import type { GenerateOptions } from "../../generate/options.js";
 import { type Plan, planForWriting, plannedFiles } from "../../generate/plan.js";
+import { recordConfig, recordFiles } from "../../generate/recorded.js";
 import { type Run, runPlan } from "../../generate/run.js";
-import { countOf } from "../../generate/wording.js";
+import { isUpToDate } from "../../generate/write.js";
 import type { Inputs } from "../../read/disk.js";
-import { escapeLine } from "../escape.js";
-
-import { printFindings } from "../findings.js";
-import type { ExitCode, Flags, Invocation } from "../invocation.js";
+import { printReport, reportOfRepeat } from "../gen-report.js";
+import type { ExitCode, Invocation } from "../invocation.js";
 import { printFailure } from "../main.js";
-import { print, printError } from "../output.js";
+import { printError } from "../output.js";
 import { Progress } from "../progress.js";
 
 function optionsOf({ positionals, flags }: Invocation): GenerateOptions {
@@ -19,62 +18,52 @@ function optionsOf({ positionals, flags }: Invocation): GenerateOptions {
   return { cwd, config, paths: positionals, project, target, strict, out, module, check, full, maxWarnings, cache };
 }
 
-function summaryOf({ ok, files, tools }: GenerateResult, flags: Flags): string | undefined {
-  if (!ok) return flags.check ? undefined : "Nothing was written.";
-  const named = (status: string): string[] => files.filter((file) => file.status === status).map(({ file }) => file);
-  const [written, unchanged] = [named("written"), named("unchanged")];
-  const parts = [
-    ...(written.length > 0 ? [`wrote ${written.join(", ")}`] : []),
-    ...(unchanged.length > 0 ? [`${unchanged.join(", ")} ${unchanged.length === 1 ? "is" : "are"} up to date`] : []),
-  ];
-  return escapeLine(`${countOf(tools.length, "tool")}: ${parts.join("; ") || "no output is configured"}.`);
+function makePlan(invocation: Invocation): Plan {
+  return planForWriting({ ...optionsOf(invocation), cwd: invocation.cwd });
 }
 
-function report({ result, analysis }: Run, plan: Plan, flags: Flags, elapsed: string): void {
-  const { format = "text", verbose } = flags;
-  printFindings(result.findings, { cwd: plan.cwd, format, verbose, maxWarnings: plan.maxWarnings });
-  const say = format === "text" ? print : printError;
-  const summary = summaryOf(result, flags);
-  if (summary !== undefined) say(summary);
-  if (!verbose) return;
-  const inputs = countOf(Object.values(analysis.inputs.contents).filter(Boolean).length, "file");
-  const configuration = plan.config.source ? escapeLine(plan.config.source.file) : "none";
-  printError(`Configuration: ${configuration}. ${analysis.cached ? "Cached, from" : "Read"} ${inputs} in ${elapsed}.`);
+/** A function that runs a plan and prints the result. Its runs share parsed files. */
+function runner(invocation: Invocation, progress: Progress): (plan: Plan) => Promise<Run> {
+  const analyser = new Analyser((step) => progress.step(step));
+  return async (plan: Plan): Promise<Run> => {
+    const finished = await runPlan(plan, optionsOf(invocation), analyser).finally(() => progress.clear());
+    printReport(finished, plan, invocation.flags, progress.elapsed());
+    return finished;
+  };
 }
 
-async function watch(
-  { cwd, flags }: Invocation,
-  once: (plan: Plan) => Promise<Run>,
-  replan: () => Plan,
-): Promise<void> {
-  const { Watcher, recordFiles } = await import("../../generate/watch.js");
+async function watch(invocation: Invocation): Promise<ExitCode> {
+  // A mistake in the flags ends the watch, since no edit could mend it.
+  makePlan(invocation);
+  const { Watcher } = await import("../../generate/watch.js");
+  const progress = new Progress();
+  const runOnce = runner(invocation, progress);
   const rebuild = async (): Promise<Inputs[]> => {
-    const plan = replan();
-    const { analysis } = await once(plan);
+    progress.restart();
+    const plan = makePlan(invocation);
+    const { analysis } = await runOnce(plan);
     // An output that someone edits or deletes is written again.
     return [analysis.inputs, recordFiles(plannedFiles(plan))];
   };
+  const { cwd, flags } = invocation;
   await new Watcher({ cwd, config: flags.config, rebuild, onError: printFailure, retry: true }).start();
+  const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
   printError("Watching for changes. Press Ctrl+C to stop.");
-  await new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+  await stopped;
+  return 0;
 }
 
 export async function run(invocation: Invocation): Promise<ExitCode> {
-  const options = optionsOf(invocation);
-  const progress = new Progress();
-  const analyser = new Analyser((step) => progress.step(step));
-  const makePlan = (): Plan => planForWriting({ ...options, cwd: invocation.cwd });
-  const once = async (plan: Plan): Promise<Run> => {
-    const finished = await runPlan(plan, options, analyser).finally(() => progress.clear());
-    report(finished, plan, invocation.flags, progress.elapsed());
-    return finished;
-  };
-  // A mistake in the flags ends a watch too, since no edit could mend it.
-  const plan = makePlan();
-  if (!invocation.flags.watch) return (await once(plan)).result.ok ? 0 : 1;
-  await watch(invocation, once, () => {
-    progress.restart();
-    return makePlan();
-  });
+  const { cwd, flags, replay } = invocation;
+  if (flags.watch) return watch(invocation);
+  const configuration = recordConfig({ cwd, config: flags.config });
+  const plan = makePlan(invocation);
+  const { result, analysis } = await runner(invocation, new Progress())(plan);
+  if (!result.ok) return 1;
+  if (replay && plan.cache && !flags.verbose) {
+    const inputs = [configuration, recordFiles(plannedFiles(plan)), analysis.inputs];
+    // Another run may have replaced an output since this one wrote it.
+    if (analysis.files.every(isUpToDate)) replay.record({ inputs, ...reportOfRepeat(result, plan, flags) });
+  }
   return 0;
 }
