@@ -94,7 +94,11 @@ export function renderModule(tools: readonly SourceTool[], { file, strict, impor
     'import { createToolset } from "toolgen/runtime";',
     ...imports.statements(file, importExtension),
   ];
-  const handlers = block(references.map(({ tool, handler }) => `${objectKey(tool.name)}: ${handler},`));
+  const handlers = block(
+    references.map(({ tool, handler }) =>
+      tool.name === handler ? `${handler},` : `${objectKey(tool.name)}: ${handler},`,
+    ),
+  );
   // The table is built inside the function, so a handler's file may itself import this module.
   const body = [
     `const handlers = ${handlers.replaceAll("\n", "\n  ")};`,

@@ -1,18 +1,22 @@
 import type { Checker } from "../schema/check-value.js";
 import type { Path } from "../schema/issue.js";
-import { isObject, type Json, type JsonObject, setOwn } from "../schema/json.js";
+import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../schema/json.js";
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { jsonTypeOf } from "../schema/value-rules.js";
 import { circular, notJson } from "./limits.js";
-import { lower, nativeKindOf } from "./natives.js";
+import { lower, nativeKindOf, refuseOpaque } from "./natives.js";
 
 const ANYTHING: Schema = {};
 
 /** A declared field may be a getter of the object's class, but is never what every object inherits. */
 function readField(object: Record<string, unknown>, key: string): unknown {
   return key in Object.prototype && !Object.hasOwn(object, key) ? undefined : object[key];
+}
+
+function isUntyped(schema: Schema | undefined): boolean {
+  return schema !== undefined && !schema.type && !schema.anyOf && !schema.$ref;
 }
 
 /** Like `Union.candidates`, for an object that is not yet plain data. */
@@ -100,8 +104,13 @@ class Encoder {
     };
     const properties = propertiesOf(shape);
     for (const key of Object.keys(properties)) add(key, properties[key]);
+    // A field of type `unknown` is required, and yet may hold undefined.
+    for (const key of shape.required ?? []) {
+      if (!Object.hasOwn(encoded, key) && isUntyped(getOwn(properties, key))) setOwn(encoded, key, null);
+    }
     const hasIndex = isObject(shape.additionalProperties) || shape.patternProperties !== undefined;
     if (shape.properties && !hasIndex) return encoded;
+    refuseOpaque(object, parent);
     for (const key of Object.keys(object)) {
       if (!Object.hasOwn(properties, key)) add(key, hasIndex ? schemasForKey(shape, key)[0] : ANYTHING);
     }

@@ -5,9 +5,12 @@ import type { InstanceOptions } from "./types.js";
 
 type AnyFunction = (...args: never[]) => unknown;
 
-type EncodedArray<Items extends readonly unknown[]> = Items[number][] extends Items
+/** The compiler expands a mapped tuple at once, so tuples nested past a few levels are typed as arrays. */
+type EncodedArray<Items extends readonly unknown[], Depth extends unknown[]> = Items[number][] extends Items
   ? Encoded<Items[number]>[]
-  : { -readonly [Index in keyof Items]: Encoded<Items[Index]> };
+  : Depth["length"] extends 4
+    ? Encoded<Items[number]>[]
+    : { -readonly [Index in keyof Items]: EncodedAt<Items[Index], [...Depth, unknown]> };
 
 type EncodedObject<Value> = {
   -readonly [Key in keyof Value as Key extends symbol ? never : Value[Key] extends AnyFunction ? never : Key]: Encoded<
@@ -16,23 +19,29 @@ type EncodedObject<Value> = {
 };
 
 /** A value as it travels in JSON: a Date, URL, bigint or bytes as a string, a Set as an array, a Map as an object. */
-export type Encoded<Value> = unknown extends Value
+export type Encoded<Value> = EncodedAt<Value, []>;
+
+type EncodedAt<Value, Depth extends unknown[]> = unknown extends Value
   ? unknown
   : Value extends Json | undefined | ToolContent
     ? Value
-    : Value extends bigint | Uint8Array | { toJSON(): string }
+    : Value extends bigint | Uint8Array
       ? string
-      : Value extends ReadonlyMap<infer Key, infer Item>
-        ? string extends Key
-          ? { [key: string]: Encoded<Item> }
-          : { [Name in Key & (string | number)]?: Encoded<Item> }
-        : Value extends ReadonlySet<infer Item>
-          ? Encoded<Item>[]
-          : Value extends readonly unknown[]
-            ? EncodedArray<Value>
-            : Value extends object
-              ? EncodedObject<Value>
-              : undefined;
+      : Value extends { toJSON(): infer Lowered }
+        ? [Lowered] extends [{ toJSON: unknown }]
+          ? unknown
+          : EncodedAt<Lowered, Depth>
+        : Value extends ReadonlyMap<infer Key, infer Item>
+          ? string extends Key
+            ? { [key: string]: Encoded<Item> }
+            : { [Name in Key & (string | number)]?: Encoded<Item> }
+          : Value extends ReadonlySet<infer Item>
+            ? Encoded<Item>[]
+            : Value extends readonly unknown[]
+              ? EncodedArray<Value, Depth>
+              : Value extends object
+                ? EncodedObject<Value>
+                : undefined;
 
 type ValueOf<Returned> = [Returned] extends [readonly ToolContent[]]
   ? [Returned] extends [readonly never[]]

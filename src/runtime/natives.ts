@@ -4,12 +4,14 @@ import type { Path } from "../schema/issue.js";
 import type { NativeKind } from "../schema/schema.js";
 import { notJson } from "./limits.js";
 
+const tagOf = (value: object): string => Object.prototype.toString.call(value).slice(8, -1);
+
 /** Goes by tag rather than `instanceof`, which fails on a value from another realm, as under Jest. */
 export function nativeKindOf(value: unknown): Exclude<NativeKind, "Buffer"> | undefined {
   if (typeof value === "bigint") return "bigint";
   if (typeof value !== "object" || value === null || Array.isArray(value)) return undefined;
   if (Object.getPrototypeOf(value) === Object.prototype) return undefined;
-  const tag = Object.prototype.toString.call(value).slice(8, -1);
+  const tag = tagOf(value);
   return tag === "Date" || tag === "URL" || tag === "Set" || tag === "Map" || tag === "Uint8Array" ? tag : undefined;
 }
 
@@ -72,4 +74,11 @@ export function lower(value: unknown, path: Path): unknown {
   if (nativeKindOf(value)) return lowerNative(value, path);
   const toJSON = typeof value === "object" ? (value as { toJSON?: unknown } | null)?.toJSON : undefined;
   return typeof toJSON === "function" ? lowerNative(toJSON.call(value), path) : value;
+}
+
+/** A promise, a generator or the like keeps its content out of reach, and would pass in silence as `{}`. */
+export function refuseOpaque(object: object, path: Path): void {
+  if (Object.getPrototypeOf(object) === Object.prototype) return;
+  const tag = tagOf(object);
+  if (tag !== "Object" && Object.keys(object).length === 0) throw notJson(path, `a value of type ${tag}`);
 }

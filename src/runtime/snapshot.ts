@@ -1,7 +1,7 @@
 import type { Path } from "../schema/issue.js";
 import { type Json, type JsonObject, setOwn } from "../schema/json.js";
 import { byteLength, circular, type Limits, notJson, Refusal, tooDeep, tooLarge } from "./limits.js";
-import { lower } from "./natives.js";
+import { lower, refuseOpaque } from "./natives.js";
 
 /**
  * Copies arguments as plain JSON within the limits, so that nothing later meets a getter, a cycle or the caller's
@@ -23,6 +23,7 @@ export function snapshot(root: unknown, limits: Limits): Json {
       for (let key = 0; key < value.length; key++) items.push(copy(value[key] ?? null, { parent, key }));
       return items;
     }
+    refuseOpaque(value, parent);
     const members: JsonObject = {};
     spend(1);
     for (const [key, member] of Object.entries(value)) {

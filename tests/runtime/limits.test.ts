@@ -52,6 +52,9 @@ describe("limits", () => {
     const x = { list: [] };
     x.list.push(x);
     expect((await send(anything, { x })).issues).toEqual(["x.list[0]: contains itself, which JSON cannot carry"]);
+    expect((await send(closed({}), Promise.resolve({}))).issues).toEqual([
+      "got a value of type Promise, which JSON cannot carry",
+    ]);
     expect((await send(anything, { x: () => {} })).issues).toEqual(["x: got a function, which JSON cannot carry"]);
   });
 

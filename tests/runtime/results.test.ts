@@ -43,6 +43,7 @@ describe("encoding", () => {
     [bytes, Buffer.from("hi"), "aGk="],
     [map(set(bigint)), new Map([["a", new Set([1n])]]), { a: ["1"] }],
     [union(date, nothing), null, null],
+    [{}, undefined, null],
     [{}, { at: new Date(0), big: 1n, gone: undefined }, { at: "1970-01-01T00:00:00.000Z", big: "1" }],
     [{ ...array(number), minItems: 1, maxItems: 2 }, [1, undefined], [1]],
   ])("%j", async (schema, value, expected) => {
@@ -101,6 +102,7 @@ describe("a result that breaks its type", () => {
     [{}, [Number.POSITIVE_INFINITY], "result[0]: got Infinity, which JSON cannot carry"],
     [{}, new Date(Number.NaN), "result: got an invalid Date, which JSON cannot carry"],
     [{}, new Map([[{}, 1]]), "result: got a Map whose keys are not all strings or numbers, which JSON cannot carry"],
+    [{}, { rows: Promise.resolve([]) }, "result.rows: got a value of type Promise, which JSON cannot carry"],
     [{}, cyclic, "result.again: contains itself, which JSON cannot carry"],
   ])("%j", async (schema, value, expected) => {
     expect(await encoded(schema, value)).toBe(expected);

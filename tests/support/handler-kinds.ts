@@ -39,12 +39,13 @@ export const sources = {
     }
   `,
   "src/main.ts": `
-    import type { Toolset } from "toolgen/runtime";
+    import type { Encoded, Toolset } from "toolgen/runtime";
     import { Space } from "./a.js";
     import { createTools, type ToolName } from "./gen/tools.gen.js";
     import Only, { Base, Tracker } from "./tracker.js";
 
     type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
+    type Chain = [Date, Chain | null, ...Chain[]];
     const tools = createTools({ instances: [Only.make(), new Tracker("db"), new Base(), new Space.Inner()] });
     export const general: Toolset = tools;
 
@@ -70,7 +71,9 @@ export const sources = {
         Same<typeof value.pair, [string, number]>,
         Same<(typeof value.children)[number]["at"], string>,
         Same<typeof any.value, unknown>,
-      ] = [true, true, true, true, true];
+        Same<Encoded<Chain>[0], string>,
+        Same<Encoded<{ cents: number; toJSON(): { at: Date } }>["at"], string>,
+      ] = [true, true, true, true, true, true, true];
       return [checks, picture.value.blocks];
     }
 
