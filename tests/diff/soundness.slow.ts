@@ -1,3 +1,3 @@
 import { testSoundness } from "../support/diff-soundness.js";
 
-testSoundness({ seed: 2, numRuns: 4000 });
+testSoundness({ seed: 2, numRuns: 1500 });

@@ -8,6 +8,9 @@ import { shownTools } from "./shown.js";
 /** The `tool` function of "@langchain/core/tools" or "langchain". */
 export type LangChainToolFactory<Tool> = (run: never, fields: never) => Tool;
 
+/** That function's type also offers a tool of one string, which has a zod schema. Ours are never of that kind. */
+type WithJsonSchema<Tool> = Exclude<Tool, { schema: { parse: unknown } }>;
+
 interface Structured {
   call(...args: unknown[]): Promise<unknown>;
 }
@@ -43,11 +46,11 @@ export function toLangChain<Results, Data, Tool extends object>(
   tools: Toolset<Results, Data>,
   tool: LangChainToolFactory<Tool>,
   options: AdapterOptions<Data> = {},
-): Tool[] {
+): WithJsonSchema<Tool>[] {
   if (typeof tool !== "function") {
     throw new TypeError('toLangChain needs LangChain\'s tool function: import { tool } from "@langchain/core/tools".');
   }
-  const create = tool as (run: unknown, fields: unknown) => Tool & Structured;
+  const create = tool as (run: unknown, fields: unknown) => WithJsonSchema<Tool> & Structured;
   return shownTools(tools, options).map(({ name, description, schema, call }) => {
     const run = async (args: unknown, config?: { signal?: AbortSignal }): Promise<[unknown, CallResult]> => {
       const result = await call(args, config?.signal);
