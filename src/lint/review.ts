@@ -44,8 +44,9 @@ function groupBy<Key>(members: readonly Member[], keyOf: (member: Member) => Key
   return groups;
 }
 
-/** A bare schema has no name or description of a tool to find fault with. */
+/** What was never written cannot be at fault: the name of a bare schema, or a schema that was left out. */
 function concerns({ entry }: Member, { pointer }: Problem): boolean {
+  if (!entry.parts.input && pointer.startsWith("/input")) return false;
   return !entry.bare || !/^\/(?:name|description)$/.test(pointer);
 }
 

@@ -10,6 +10,8 @@ const ENGLISH = wordSet(`
   the of for to and with from by on or is are be this that it its all when if not into about your their new
   get gets list lists create creates delete deletes update updates search searches find fetch retrieve return returns
   add remove set send run read write check show use start stop make open close
+  sends runs reads writes adds removes retrieves fetches book cancel convert calculate compute generate download
+  move copy submit save apply merge look put given
 `);
 
 /** Common words of other languages in the Latin script, none of which is an everyday English word. */

@@ -1,4 +1,4 @@
-import { findIssues } from "../../schema/check-value.js";
+import { Checker, issueForGivingUp } from "../../schema/check-value.js";
 import { propertiesOf } from "../../schema/members.js";
 import { resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
@@ -49,17 +49,26 @@ export function closeObject(editor: Editor, node: JsonNode, schema: Schema, isRo
   else if (extra.value === true) editor.replace(extra, false);
 }
 
+function acceptsNull(schema: Schema, root: Schema): boolean {
+  try {
+    return new Checker(root).fits(null, schema);
+  } catch (error) {
+    issueForGivingUp(error);
+    return false;
+  }
+}
+
 /** Lets a property be null, and says whether it now can be. */
 function allowNull(editor: Editor, node: JsonNode, root: Schema): boolean {
   const { members } = node;
   if (!members) return node.value === true;
   const schema = node.value as Schema;
-  const takesNull = (keyword: string): boolean => findIssues(null, { [keyword]: schema[keyword] }, root).length === 0;
+  const takesNull = (keyword: string): boolean => acceptsNull({ [keyword]: schema[keyword] }, root);
   const refusing = ["type", "enum", "const", ...COMBINERS, "not"].filter((key) => members.has(key) && !takesNull(key));
   const toWrap = refusing.filter((keyword) => ["const", "$ref", "allOf"].includes(keyword));
   if (refusing.includes("not") || hasAny(schema, ["if"]) || toWrap.length + Number(members.has("anyOf")) > 1)
     return false;
-  if (refusing.includes("oneOf") && findIssues(null, { anyOf: schema.oneOf }, root).length === 0) return false;
+  if (refusing.includes("oneOf") && acceptsNull({ anyOf: schema.oneOf }, root)) return false;
   if (!typesOf(schema).every((type) => typeof type === "string")) return false;
 
   for (const [keyword, member] of members) {

@@ -10,6 +10,10 @@ import { summaryOf } from "./missing-descriptions.js";
 
 const MOST_PARAMETERS = 15;
 const VAGUE_NAMES = wordSet("id data value input info item object obj payload param params arg args thing");
+/** A tool's name of this many words is a whole sentence already. */
+const SENTENCE_NAME = 5;
+/** These say their own format. The ID of something other than the tool's subject needs a word on its source. */
+const PLAIN_HANDLES = wordSet("name number slug uuid");
 /** Leaves out verbs such as "add" and "post", which as often name arithmetic or a noun. */
 const WRITING_VERBS = wordSet(`
   create delete remove update write insert upsert drop destroy purge erase edit modify rename
@@ -32,22 +36,25 @@ function restates(name: string, description: string): boolean {
 }
 
 /** Where name and schema leave no doubt about what to send, a longer description would add nothing. */
-function explainsItself(schema: Schema, name: readonly string[]): boolean {
-  if (schema.enum !== undefined || hasOneValue(schema)) return true;
-  return name.length > 2 || (name.length === 2 && (schema.type === "boolean" || name[1] === "number"));
+function explainsItself(schema: Schema, name: readonly string[], toolName: readonly string[]): boolean {
+  if (schema.enum !== undefined || hasOneValue(schema) || name.length > 2) return true;
+  const [thing = "", handle] = name;
+  if (handle === undefined) return false;
+  return schema.type === "boolean" || PLAIN_HANDLES.has(handle) || (handle === "id" && toolName.includes(stem(thing)));
 }
 
 export function checkRestatedNames(subject: Subject): void {
   const { tool, input, report } = subject;
   const summary = textOf(tool.description);
-  if (summary !== undefined && restates(tool.name, summary)) {
+  const toolName = wordsOf(tool.name).map(stem);
+  if (summary !== undefined && toolName.length < SENTENCE_NAME && restates(tool.name, summary)) {
     const hint = "say when to use the tool and what it returns";
     report("description-restates-name", "/description", `${quote(summary)} says no more than the name`, hint);
   }
   for (const { schema, pointer, keyword, key } of input.nodes) {
     const text = textOf(schema.description);
     if (keyword !== "properties" || text === undefined || !restates(String(key), text)) continue;
-    if (explainsItself(schema, wordsOf(String(key)))) continue;
+    if (explainsItself(schema, wordsOf(String(key)), toolName)) continue;
     report(
       "description-restates-name",
       appendPointer(pointer, "description"),

@@ -1,0 +1,77 @@
+import fs from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { checkTools } from "../../src/lint/check.js";
+import { locateProblems, settleFindings } from "../../src/lint/findings.js";
+import { lint } from "../../src/lint/lint.js";
+import { Reader } from "../../src/read/reader.js";
+import { rules } from "../../src/schema/rules.js";
+import { bin, makeProject, repository, run } from "../support/project.js";
+
+const SECTION =
+  /^### (\S+)\n\n([^.]+)\..*\n\n```(\w+)\n(?:\/\/|#) Fails(?: with (.*))?\n([\s\S]*?)\n\n(?:\/\/|#) Mended\n([\s\S]*?)\n```/gm;
+
+const page = fs.readFileSync(path.join(repository, "docs/rules.md"), "utf8").replaceAll("\r\n", "\n");
+const examples = [...page.matchAll(SECTION)].map(([, rule, label, language, flags = "", failing, mended]) => ({
+  rule,
+  label,
+  language,
+  flags,
+  failing,
+  mended,
+}));
+
+const reader = new Reader();
+
+function checkSource(code) {
+  const root = makeProject({ "tools.ts": code });
+  const { tools, reports } = reader.read({ root });
+  const problems = checkTools(tools, { generated: true, targets: ["mcp"] });
+  return settleFindings([...reports, ...locateProblems(problems, tools)], { cwd: root });
+}
+
+function checkJson(text, flags) {
+  return lint(text, { target: /--target (\S+)/.exec(flags)?.[1], strict: flags.includes("--strict") }).findings;
+}
+
+async function runScript(script) {
+  const cwd = makeProject({ "tools.ts": "/** Reserve a seat. @tool */\nexport function book() {}" });
+  const env = { NODE: process.execPath, BIN: bin };
+  const { code, stdout, stderr } = await run("sh", ["-c", `toolgen() { "$NODE" "$BIN" "$@"; }\n${script}`], {
+    cwd,
+    env,
+  });
+  expect(code, stderr).toBeLessThan(2);
+  return [...(stdout + stderr).matchAll(/ (error|warning) .* \[([a-z-]+)\]$/gm)].map(([, severity, rule]) => ({
+    severity,
+    rule,
+  }));
+}
+
+const checkers = {
+  ts: checkSource,
+  jsonc: checkJson,
+  js: (code, flags) => checkJson(JSON.stringify(new Function(`return ${code}`)()), flags),
+  sh: runScript,
+};
+
+describe("docs/rules.md", () => {
+  test("has every rule of the catalogue, with its severity", () => {
+    const listed = examples.map(({ rule, label }) => `${rule}: ${label.toLowerCase()}`);
+    const known = Object.entries(rules).map(
+      ([name, rule]) => `${name}: ${rule.severity}${rule.fixed ? ", always" : ""}`,
+    );
+    expect(listed).toEqual(known);
+  });
+
+  test.for(examples)("$rule", async ({ rule, language, flags, failing, mended }, { skip }) => {
+    skip(language === "sh" && process.platform === "win32");
+    const check = checkers[language];
+    expect((await check(failing, flags)).map((finding) => finding.rule)).toContain(rule);
+    const isBesideThePoint = (finding) =>
+      finding.severity === "info" || finding.rule === "missing-parameter-description";
+    expect(
+      (await check(mended, flags)).filter((finding) => finding.rule === rule || !isBesideThePoint(finding)),
+    ).toEqual([]);
+  });
+});
