@@ -71,6 +71,9 @@ function flagValue(name: FlagName, given: GivenFlag, command: CommandName): stri
   if (!value || (!inlineValue && /^-\D/.test(value))) {
     throw usageError(`${rawName} needs a value: ${rawName} ${valueName}.`, command);
   }
+  if (value === "-" && command === "gen" && valueName === "FILE") {
+    throw usageError(`${rawName} needs a file's name, not "-".`, command);
+  }
   if (largest !== undefined) {
     if (/^\d+$/.test(value) && Number(value) <= largest) return Number(value);
     const range = largest === Number.MAX_SAFE_INTEGER ? "0 or more" : `from 0 to ${largest}`;

@@ -1,36 +1,49 @@
+import { Worker } from "node:worker_threads";
 import { isTerminal } from "./colour.js";
 import { escapeLine } from "./escape.js";
 import { write } from "./output.js";
+import { CLEAR_LINE, formatDuration, LineState, type ProgressMessage } from "./progress-line.js";
 
-const QUIET_MS = 1000;
-const CLEAR_LINE = "\r\x1b[K";
-// With wrapping off, a long line cannot spill onto a second row that would not be cleared.
-const WRAP_OFF = "\x1b[?7l";
-const WRAP_ON = "\x1b[?7h";
-
-/** A line on the terminal that names the current step, once a run has taken over a second. */
+/**
+ * A line on the terminal that names the current step, once a run has taken over a second.
+ * A thread of its own draws it, since the compiler holds this one for as long as a step takes.
+ */
 export class Progress {
-  /** 0 is the start of the process. */
-  private startedAt = 0;
-  private isShown = false;
+  private readonly state = new Int32Array(new SharedArrayBuffer(4));
+  private startedAt = performance.timeOrigin;
+  private worker: Worker | undefined;
 
   restart(): void {
-    this.startedAt = performance.now();
+    this.startedAt = Date.now();
   }
 
   elapsed(): string {
-    const milliseconds = performance.now() - this.startedAt;
-    return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+    return formatDuration(Date.now() - this.startedAt);
   }
 
   step(name: string): void {
-    if (performance.now() - this.startedAt < QUIET_MS || !isTerminal("stderr")) return;
-    write("stderr", `${CLEAR_LINE}${WRAP_OFF}toolgen: ${escapeLine(name)}... ${this.elapsed()}${WRAP_ON}`);
-    this.isShown = true;
+    if (!isTerminal("stderr")) return;
+    if (!this.worker) {
+      this.worker = new Worker(new URL("./progress-worker.js", import.meta.url), {
+        workerData: this.state,
+        execArgv: [],
+      });
+      // The run matters more than its progress line.
+      this.worker.on("error", () => {}).unref();
+    }
+    Atomics.compareExchange(this.state, 0, LineState.off, LineState.blank);
+    this.worker.postMessage({ step: escapeLine(name), startedAt: this.startedAt } satisfies ProgressMessage);
   }
 
+  /** Wipes the line. Nothing more is drawn until the next step. */
   clear(): void {
-    if (this.isShown) write("stderr", CLEAR_LINE);
-    this.isShown = false;
+    for (;;) {
+      const state = Atomics.load(this.state, 0);
+      if (state === LineState.drawing) Atomics.wait(this.state, 0, state);
+      else if (Atomics.compareExchange(this.state, 0, state, LineState.off) === state) {
+        if (state === LineState.shown) write("stderr", CLEAR_LINE);
+        return;
+      }
+    }
   }
 }

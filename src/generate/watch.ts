@@ -6,8 +6,6 @@ import { attempt, foldersUpToRoot } from "./files.js";
 import { recordFiles } from "./recorded.js";
 import { isStagingName } from "./staging.js";
 
-export { recordFiles };
-
 /** An editor saves in several steps, and a checkout changes many files. */
 const SETTLE_MS = 10;
 const SHORTEST_POLL_MS = 1000;

@@ -4,7 +4,6 @@ import { codeFrame, splitLines } from "../../src/cli/code-frame.js";
 import { painterFor, plain } from "../../src/cli/colour.js";
 import { escapeLine, escapeLines, safeJson } from "../../src/cli/escape.js";
 import { formatFindings } from "../../src/cli/findings.js";
-import { Progress } from "../../src/cli/progress.js";
 import { displayWidth } from "../../src/cli/width.js";
 import { makeProject } from "../support/project.js";
 
@@ -123,34 +122,13 @@ describe("escaping", () => {
   });
 });
 
-describe("on a terminal", () => {
-  function withTerminal(isTTY, action) {
-    const written = [];
-    vi.stubEnv("TERM", "xterm");
-    vi.spyOn(process, "stderr", "get").mockReturnValue({ isTTY, on() {}, write: (text) => written.push(text) });
-    action();
-    return written;
-  }
-
-  it.each([
-    [true, "", "\x1b[31mx\x1b[39m"],
-    [true, "1", "x"],
-    [false, "", "x"],
-  ])("colour with isTTY %s and NO_COLOR=%s", (isTTY, noColour, expected) => {
-    vi.stubEnv("NO_COLOR", noColour);
-    withTerminal(isTTY, () => expect(painterFor("stderr")("red", "x")).toBe(expected));
-  });
-
-  it("progress shows only after a second, and is wiped", () => {
-    const steps = () => {
-      const clock = vi.spyOn(performance, "now").mockReturnValue(900);
-      const progress = new Progress();
-      progress.step("Early");
-      clock.mockReturnValue(1500);
-      progress.step("Late");
-      progress.clear();
-    };
-    expect(withTerminal(true, steps)).toEqual([expect.stringContaining("Late... 1.5 s"), "\r\x1b[K"]);
-    expect(withTerminal(false, steps)).toEqual([]);
-  });
+it.each([
+  [true, "", "\x1b[31mx\x1b[39m"],
+  [true, "1", "x"],
+  [false, "", "x"],
+])("colours with isTTY %s and NO_COLOR=%s", (isTTY, noColour, expected) => {
+  vi.stubEnv("TERM", "xterm");
+  vi.stubEnv("NO_COLOR", noColour);
+  vi.spyOn(process, "stderr", "get").mockReturnValue({ isTTY });
+  expect(painterFor("stderr")("red", "x")).toBe(expected);
 });

@@ -39,6 +39,7 @@ describe("parsing", () => {
     ["gen --target openai", 'Did you mean "openai-chat" or "openai-responses"?'],
     ["gen --format markdown", "Use one of: text, json, github."],
     ["gen --out", "--out needs a value"],
+    ["gen --out -", "--out needs a file's name"],
     ["gen --out=", "--out needs a value"],
     ["gen --out --check", "--out needs a value"],
     ["gen --strict=false", "--strict takes no value"],
