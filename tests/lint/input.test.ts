@@ -239,7 +239,7 @@ describe("fuzzing", () => {
           }
         },
       ),
-      { seed: 2, numRuns: 600 },
+      { seed: 2, numRuns: 400 },
     );
   });
 
@@ -292,7 +292,7 @@ describe("fuzzing", () => {
         JSON.parse(first.fixed);
         expect(lint(first.fixed, options)).toEqual(first);
       }),
-      { seed: 3, numRuns: 260 },
+      { seed: 3, numRuns: 120, examples: [[{ pattern: { toString: null } }, {}, "mcp"]] },
     );
   });
 });

@@ -29,13 +29,10 @@ test("invalid-schema agrees with the 2020-12 meta-schema on every keyword and ki
     { a: 1 },
     { a: ["b"] },
   ];
-  const disagreements = keywords
-    .split(/\s+/)
-    .flatMap((keyword) =>
-      values
-        .map((value) => ({ [keyword]: value }))
-        .filter((schema) => ajv.validateSchema(schema) === only("invalid-schema", mcpTool({ a: schema })).length > 0),
-    );
+  const schemas = keywords.split(/\s+/).flatMap((keyword) => values.map((value) => ({ [keyword]: value })));
+  const properties = Object.fromEntries(schemas.map((schema, at) => [`p${at}`, schema]));
+  const refused = new Set(paths("invalid-schema", properties).map((path) => Number.parseInt(path.slice(1), 10)));
+  const disagreements = schemas.filter((schema, at) => ajv.validateSchema(schema) === refused.has(at));
   expect(disagreements).toEqual([]);
 });
 
