@@ -82,7 +82,7 @@ export class ProjectReader {
     options.onProgress?.("following imports");
     const closure = closureOf(project, parsed, marks.flatMap(rootsOf));
     this.syntaxErrors = syntaxReports(closure);
-    this.isWhole = options.full === true || closure.needsEverything;
+    this.isWhole = options.full === true;
     this.attempt = this.isWhole
       ? this.loadWhole()
       : new Attempt(project, narrowProgram(project, parsed, closure), marks, options.naming);

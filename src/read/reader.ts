@@ -9,10 +9,13 @@ import { type Project, Workspace } from "./project/discover.js";
 import { EVERY_EXPORT, reExportedBy } from "./project/re-exports.js";
 import { isGeneratedModule } from "./project/scope.js";
 import { decoratorNamesIn, markPattern } from "./project/text-scan.js";
+import { isInside } from "./project/tsconfig.js";
 import { ProjectReader } from "./read-project.js";
 import { exportPathOf } from "./tools/export-path.js";
 import { findMarks, type Mark } from "./tools/marks.js";
 import { ts, withSlashes } from "./typescript.js";
+
+const IMPORT_SAMPLES = 50;
 
 /** The compiler names every file with forward slashes. */
 function normalised(options: ReadOptions): ReadOptions {
@@ -48,6 +51,16 @@ function noToolsReport({ root }: Workspace, options: ReadOptions, count: number)
   };
 }
 
+/** The files around the generated module, which show how it should write its imports. */
+function nearest(module: string, files: readonly string[]): string[] {
+  const found = new Set<string>();
+  for (let folder = module; found.size < IMPORT_SAMPLES && folder !== path.posix.dirname(folder); ) {
+    folder = path.posix.dirname(folder);
+    for (const file of files) if (isInside(folder, file)) found.add(file);
+  }
+  return [...found].slice(0, IMPORT_SAMPLES);
+}
+
 function isAmong(names: ReadonlySet<string>, { node }: Mark): boolean {
   const [name] = exportPathOf(ts.isClassLike(node.parent) ? node.parent : node) ?? [];
   return name !== undefined && (names.has(name) || (names.has(EVERY_EXPORT) && name !== "default"));
@@ -77,16 +90,9 @@ export class Reader {
     if (tools.length === 0 && reports.every(({ rule }) => rule === "misspelt-tag"))
       reports.push(noToolsReport(workspace, options, candidates.length));
 
-    const { config } = options.module ? workspace.projectOf(options.module) : { config: workspace.root };
-    const samples = [...new Set([...tools.map(({ handler }) => handler.file).sort(), ...candidates])].slice(
-      0,
-      IMPORT_SAMPLES,
-    );
-    const importExtension = importExtensionOf(
-      disk,
-      config.files.length > 0 ? config : ([...marked.keys()][0]?.config ?? config),
-      samples,
-    );
+    const neighbours = nearest(options.module ?? options.root, candidates);
+    const config = neighbours[0] ? workspace.projectOf(neighbours[0]).config : workspace.root;
+    const importExtension = importExtensionOf(disk, config, neighbours);
     return { tools, reports, importExtension, inputs: disk.inputs };
   }
 
@@ -137,6 +143,3 @@ export class Reader {
     return new ParsedFiles(resolver, cache);
   }
 }
-
-/** How many files are looked at to learn how the project writes its imports. */
-const IMPORT_SAMPLES = 50;

@@ -6,6 +6,19 @@ import { importedBy, indexOf } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
 import { forEachReference, type ReferenceVisitor } from "./references.js";
 
+/** How far `a.b.c` is followed through re-exported namespaces before the rest is taken whole. */
+const MEMBERS_FOLLOWED = 4;
+
+/** `globalThis.URL` asks for one name. `typeof globalThis extends { onmessage: any }` asks for those beside it. */
+function globalsAskedOf(identifier: ts.Identifier, members: string[]): string[] {
+  if (members.length > 0) return members.slice(0, 1);
+  const question = ts.findAncestor(
+    identifier,
+    (node) => ts.isConditionalTypeNode(node) || ts.isIndexedAccessTypeNode(node),
+  );
+  return question?.getText().match(/[\w$]+(?=\??:|["'])/g) ?? [];
+}
+
 /**
  * The files that a set of signatures depends on, found by following names from declaration to declaration.
  * It works on syntax alone and errs on the side of more.
@@ -14,8 +27,6 @@ export class Closure {
   readonly files = new Set<ts.SourceFile>();
   readonly libs = new Set<string>();
   readonly declarations = new Set<ts.Node>();
-  /** Set when something depends on the global scope as a whole, which only the whole program can answer. */
-  needsEverything = false;
   private readonly queue: ts.Node[] = [];
   private readonly followed = new Set<string>();
   private readonly ambientNames = new Map<string, [AmbientKind, string]>();
@@ -41,7 +52,8 @@ export class Closure {
       if (isTopLevel && ts.isExternalModule(file)) return;
       // ToolContext names AbortSignal, which no schema ever shows.
       if (this.resolver.isToolgen(file.fileName) || isDeclaredNearby(identifier)) return;
-      this.needGlobal(identifier.text === "globalThis" ? members[0] : identifier.text);
+      const names = identifier.text === "globalThis" ? globalsAskedOf(identifier, members) : [identifier.text];
+      for (const name of names) this.needGlobal(name);
     },
     module: (specifier, members) => this.needImport(specifier, members),
     self: (node) => {
@@ -148,16 +160,13 @@ export class Closure {
     for (const name of this.ambient.augmentedNames()) this.needAmbient("augmentation", name);
   }
 
-  private needGlobal(name: string | undefined): void {
-    if (name === undefined) {
-      this.needsEverything = true;
-    } else if (this.isNew("global", name)) {
-      if (!this.ambient.builtInNames.has(name)) {
-        this.coverPackages();
-        for (const lib of this.ambient.hostLibsFor(name)) this.libs.add(lib);
-      }
-      this.needAmbient("global", name);
+  private needGlobal(name: string): void {
+    if (!this.isNew("global", name)) return;
+    if (!this.ambient.builtInNames.has(name)) {
+      this.coverPackages();
+      for (const lib of this.ambient.hostLibsFor(name)) this.libs.add(lib);
     }
+    this.needAmbient("global", name);
   }
 
   private needAmbient(kind: AmbientKind, name: string): void {
@@ -182,6 +191,3 @@ export class Closure {
     this.needAddedExports();
   }
 }
-
-/** How far `a.b.c` is followed through re-exported namespaces before the rest is taken whole. */
-const MEMBERS_FOLLOWED = 4;

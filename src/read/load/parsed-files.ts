@@ -1,8 +1,22 @@
 import type { Resolver } from "../project/resolver.js";
-import { internals, isLibFile, readLibFile, ts } from "../typescript.js";
+import { internals, isJavaScript, isLibFile, readLibFile, ts } from "../typescript.js";
+
+const TYPE_TAGS =
+  /^(?:param|arg|argument|prop|property|returns?|type|typedef|callback|template|this|overload|import|satisfies|enum|class|constructor|extends|augments|implements|private|protected|public|readonly)$/;
 
 /** Syntax trees that outlive one read, so that a rebuild parses only what changed. */
 export type SyntaxCache = Map<string, ts.SourceFile>;
+
+/**
+ * The compiler ends a `@typedef` at the first tag that it does not know, and drops the properties after it. So it is
+ * shown a text of the same length in which `@minimum` and the like are plain words.
+ */
+function withTypeTagsOnly(text: string): string {
+  const hide = (tag: string, name: string): string => (TYPE_TAGS.test(name) ? tag : `_${name}`);
+  return text.replace(/\/\*\*[\s\S]*?\*\//g, (comment) =>
+    /@(?:param|prop)/.test(comment) ? comment.replace(/(?<=[\s*])@(\w+)/g, hide) : comment,
+  );
+}
 
 /** Parses each file once, for the dependency walk and the compiler alike. */
 export class ParsedFiles {
@@ -28,7 +42,13 @@ export class ParsedFiles {
       // Comments are read by toolgen's own parser. The compiler needs them only for the types of JavaScript.
       jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
     };
-    const parsed = ts.createSourceFile(file, text, options, !isLibFile(file));
+    const parsed = ts.createSourceFile(
+      file,
+      isJavaScript(file) ? withTypeTagsOnly(text) : text,
+      options,
+      !isLibFile(file),
+    );
+    parsed.text = text;
     this.cache.set(file, parsed);
     return parsed;
   }

@@ -52,7 +52,7 @@ function takesText(draft: Draft): boolean {
 }
 
 /** JSON, or for a string also quoted or bare text. */
-function valueOf(tag: Tag, draft: Draft): Json | undefined {
+function tagValue(tag: Tag, draft: Draft): Json | undefined {
   const text = unfenced(tag.text).text.replace(/^`(.*)`$/s, "$1");
   const json = parseJson(text);
   if (json !== undefined || text === "" || !takesText(draft)) return json;
@@ -83,7 +83,7 @@ export function applyAnnotations(start: Draft, use: DocUse): Draft {
       draft = withNotes({ ...draft, deprecated: true }, { addenda });
     }
     if (tag.name !== "default" && tag.name !== "example") continue;
-    const value = valueOf(tag, draft);
+    const value = tagValue(tag, draft);
     if (value === undefined && tag.name === "default" && tag.text !== "undefined" && !use.borrowed) {
       reject(use, tag, {
         message: `@default has the value ${JSON.stringify(tag.text)}, which is not JSON`,

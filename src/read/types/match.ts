@@ -94,7 +94,7 @@ export function matchAlternatives(
     const contested = literalValue(type) === undefined && leaves.some((leaf) => isContested(leaf, rivals));
     if (leaves.length > 0 && !contested) {
       const alternatives = leaves.map((leaf) => ({ type, leaf, names: namesOf(checker, leaf, type) }));
-      return [...alternatives, ...absorbedLiterals(checker, type, written)];
+      return [...alternatives, ...absorbedLiterals(checker, type, leaves, written)];
     }
     // Only the names around every possible source are sure to apply.
     const sources = leaves.length > 0 ? rivals : exact.length > 0 ? exact : standIns;
@@ -106,10 +106,12 @@ export function matchAlternatives(
 }
 
 /** Literals written beside a named `string` or `number`, whose tags may well shut them out. */
-function absorbedLiterals(checker: ts.TypeChecker, type: ts.Type, written: Written): Alternative[] {
+function absorbedLiterals(checker: ts.TypeChecker, type: ts.Type, wide: Written, written: Written): Alternative[] {
   if (!hasFlag(type, ts.TypeFlags.String | ts.TypeFlags.Number)) return [];
+  const isNamedApart = (literal: Leaf): boolean =>
+    wide.every(({ names }) => names.some((name) => !literal.names.includes(name)));
   return written
-    .filter((leaf) => !leaf.standIn && !leaf.branches)
+    .filter((leaf) => !leaf.standIn && !leaf.branches && isNamedApart(leaf))
     .flatMap((leaf) => typesSpelt(checker, leaf).map((literal) => ({ type: literal, leaf, names: leaf.names })))
     .filter(({ type: literal }) => literalValue(literal) !== undefined && checker.isTypeAssignableTo(literal, type));
 }

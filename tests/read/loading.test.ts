@@ -1,0 +1,280 @@
+// `read` holds the narrow load to the whole program's result. These are the projects where they could differ.
+import fs from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { inputsUnchanged } from "../../src/read/disk.js";
+import { Reader } from "../../src/read/reader.js";
+import { makeProject, writeFiles } from "../support/project.js";
+import { read, readFolder, TSCONFIG } from "../support/read.js";
+
+const taking = (type, head = "") => `${head}\n/** @tool */ export function f(args: ${type}) {}`;
+const importing = (name, from) => taking(name, `import type { ${name} } from "${from}";`);
+const installed = (name, files) =>
+  Object.fromEntries(
+    Object.entries({ "package.json": { name, types: "index.d.ts" }, ...files }).map(([file, text]) => [
+      `node_modules/${name}/${file}`,
+      text,
+    ]),
+  );
+
+describe("what reaches a signature without a plain import", () => {
+  test.each([
+    [
+      "declare global in a module that no tool imports",
+      {
+        "tools.ts": taking("Settings"),
+        "b.ts": "export {}; declare global { interface Settings { b: string } }",
+        "a.ts": `import type { Far } from "./far.js"; declare global { interface Settings extends Far { a: string } }`,
+        "far.ts": "export interface Far { far: 1 }",
+      },
+      ["far", "a", "b"],
+    ],
+    [
+      "declare module on a project file, through a barrel",
+      {
+        "tools.ts": importing("Args", "./index.js"),
+        "index.ts": `export * from "./other.js"; export * from "./types.js";`,
+        "other.ts": "export const other = 1;",
+        "types.ts": "export interface Args { own: string }",
+        "plugin.ts": `export {}; declare module "./types.js" { interface Args { added: number } }`,
+      },
+      ["own", "added"],
+    ],
+    [
+      "an ambient file and an ambient module",
+      {
+        "tools.ts": taking("Legacy & App.Extra", `import type { Legacy } from "legacy";`),
+        "globals.d.ts": "declare namespace App {\nexport interface Extra { extra: Id }\n}",
+        "ids.d.ts": "type Id = string;",
+        "modules.d.ts": `declare module "legacy" { import type { Base } from "base"; export interface Legacy extends Base { old: 1 } }
+          declare module "base" { export interface Base { base: 1 } }`,
+      },
+      ["base", "old", "extra"],
+    ],
+    [
+      "a package that adds to another, imported only by a file without tools",
+      {
+        "tools.ts": importing("Request", "server"),
+        "main.ts": `import "plugin";\n// import "unused";`,
+        ...installed("server", { "index.d.ts": "export interface Request { url: string }" }),
+        ...installed("plugin", {
+          "index.d.ts": `import "./deep.js";`,
+          "deep.d.ts": `import "server"; declare module "server" { interface Request { user: string } }`,
+        }),
+        ...installed("unused", {
+          "index.d.ts": `import "server"; declare module "server" { interface Request { never: string } }`,
+        }),
+      },
+      ["url", "user"],
+    ],
+    [
+      "an @types package with referenced files",
+      {
+        "tsconfig.json": { compilerOptions: { module: "nodenext", lib: ["es2022"] } },
+        "tools.ts": taking("Vendor"),
+        ...installed("@types/vendor", {
+          "index.d.ts": `/// <reference path="more.d.ts" />\ninterface Vendor { a: 1 }`,
+          "more.d.ts": "interface Vendor { b: 1 }",
+        }),
+      },
+      ["a", "b"],
+    ],
+    [
+      "a type that asks whether a global exists",
+      {
+        "tools.ts": taking("typeof globalThis extends { flag: unknown } ? { present: 1 } : { absent: 1 }"),
+        "flag.d.ts": "declare var flag: boolean;",
+      },
+      ["present"],
+    ],
+    [
+      "export = and a namespace re-export",
+      {
+        "tools.ts": taking(
+          "old.Options & kit.inner.Part",
+          `import old from "old"; import type * as kit from "./kit.js";`,
+        ),
+        "kit.ts": `export * as inner from "./inner.js";`,
+        "inner.ts": `export type Part = import("./part.js").Piece;`,
+        "part.ts": "interface Piece { piece: 1 }\nexport type { Piece };",
+        ...installed("old", {
+          "index.d.ts":
+            "declare function old(): void; declare namespace old { interface Options { option: 1 } } export = old;",
+        }),
+      },
+      ["option", "piece"],
+    ],
+    [
+      "barrels that import each other, and a JSON file",
+      {
+        "tools.ts": taking(
+          "Deep & typeof data",
+          `import type { Deep } from "./a.js"; import data from "./data.json" with { type: "json" };`,
+        ),
+        "a.ts": `export * from "./b.js";`,
+        "b.ts": `export * from "./a.js"; export { Deeper as Deep } from "./c.js";`,
+        "c.ts": "export interface Deeper { deep: 1 }",
+        "data.json": { fromJson: 1 },
+      },
+      ["deep", "fromJson"],
+    ],
+  ])("%s", (_, files, keys) => {
+    const { tools, reports, loaded } = read(files);
+    expect(reports).toEqual([]);
+    expect(Object.keys(tools[0].input.properties)).toEqual(keys);
+    expect(loaded).toBe("narrow");
+  });
+});
+
+test("an inferred result follows calls, guards, assertions, fields and additions to built-in types", () => {
+  const { tool, reports, loaded } = read({
+    "tools.ts": `
+      import { load, log } from "./service.js";
+      import { assertText } from "./assert.js";
+      import { isCount } from "./guard.js";
+      import { fail } from "./fail.js";
+      import { Store } from "./store.js";
+      /** @tool */ export async function called() { await log(); const found = await load(); return { ...found, list: [1].last() }; }
+      /** @tool */ export function narrowed(a: string | number, b: string | number, c?: boolean) {
+        assertText(a);
+        if (!isCount(b)) throw new Error();
+        if (c === undefined) fail();
+        const grown = [];
+        grown.push(a);
+        return { a, b, c, grown };
+      }
+      export class Tools { private store = new Store(); /** @tool */ field() { return this.store.get(); } }`,
+    "service.ts": `import { row } from "./row.js"; export async function load() { return row; } export async function log() {}`,
+    "row.ts": "export const row = { id: 1 };",
+    "assert.ts": "export function assertText(value: unknown): asserts value is string {}",
+    "guard.ts": `export const isCount = (value: unknown) => typeof value === "number";`,
+    "fail.ts": "export function fail(): never { throw 0 }",
+    "store.ts": "export class Store { get() { return { stored: true } } }",
+    "extend.ts": "export {}; declare global { interface Array<T> { last(): T } }",
+  });
+  const types = ({ output }) => Object.entries(output.properties).map(([key, { type }]) => `${key}: ${type}`);
+  expect(reports).toEqual([]);
+  expect(loaded).toBe("narrow");
+  expect(types(tool.called)).toEqual(["id: number", "list: number"]);
+  expect(types(tool.narrowed)).toEqual(["a: string", "b: number", "c: boolean", "grown: array"]);
+  expect(tool.narrowed.output.required).toContain("c");
+  expect(types(tool.field)).toEqual(["stored: boolean"]);
+});
+
+test("what only a body uses is never loaded, so its faults stop nothing", () => {
+  const { reports, inputs, loaded } = read({
+    "tools.ts": `import { run } from "./service.js"; import { gone } from "./gone.js"; import type { Args } from "./index.js";
+      const wrong: number = "text";
+      /** @tool */ export function f(args: Args): string { gone(); return run(args); }`,
+    "index.ts": `export * from "./service.js"; export * from "./args.js";`,
+    "args.ts": `import type { Lost } from "./lost.js"; export interface Args { a: string } export interface Other extends Lost {}`,
+    "service.ts": `import "heavy"; export function run( {`,
+    ...installed("heavy", { "index.d.ts": "export {};" }),
+  });
+  expect(reports).toEqual([]);
+  expect(loaded).toBe("narrow");
+  expect(Object.keys(inputs.contents).filter((file) => file.endsWith("heavy/index.d.ts"))).toEqual([]);
+});
+
+test("a missing name behind a signature is an error wherever the checker would hide it", () => {
+  const hiding = [
+    "Missing",
+    "Partial<Missing>",
+    "Heir",
+    "Pick<Heir, 'own'>",
+    "keyof Missing",
+    "Omit<Missing, 'a'>",
+    "Missing extends 1 ? 1 : 2",
+  ];
+  const more = [
+    "{ deep: { list: Missing[] } }",
+    "Absent",
+    "Undeclared",
+    "typeof derived",
+    "Pick<Broken, 'bad'>",
+    "import('./gone.js').X",
+  ];
+  const types = [...hiding, ...more];
+  const { reports } = read({
+    "real.ts": "export {};",
+    "tools.ts": `import { type Missing, make } from "./missing.js"; import type { Absent } from "./real.js";
+      interface Heir extends Missing { own: string }
+      interface Broken { good: string; bad: Missing }
+      const derived = make();
+      ${types.map((type, index) => `/** @tool */ export function t${index}(value: ${type}, b: 0) {}`).join("\n")}
+      /** @tool */ export function result() { return make(); }
+      /** @tool */ export function fine(value: Pick<Broken, "good">) {}`,
+  });
+  expect(reports.map(({ rule, tool }) => `${rule} ${tool}`)).toEqual(
+    [...[...types.keys()].map((index) => `t${index}`), "result"].map((tool) => `unresolved-type ${tool}`),
+  );
+  expect(reports[0].message).toContain('the module "./missing.js" cannot be found');
+  expect(reports[8].message).toContain('"./real.js" gives nothing for `Absent`');
+  expect(reports[9].message).toContain("`Undeclared` is not declared");
+});
+
+test("a syntax error behind a signature is reported in its own file", () => {
+  const { places } = read({
+    "tools.ts": importing("Args", "./args.js"),
+    "args.ts": "export interface Args {\n  a: string;\n  b: ;\n}",
+  });
+  expect(places).toContain("syntax-error args.ts:3:6");
+});
+
+test("an unrelated file, another folder and CRLF change nothing", () => {
+  const source = `import type { Row } from "./row.js";
+    type Mode = "z" | "a" | "m";
+    /**
+     * One.
+     * Two.
+     * @tool
+     */
+    export function f(mode: Mode, row: Omit<Row, "id">, by: Record<Mode, 1>, keys: keyof Row, text = \`a
+b\`) { return mode === "a" ? { y: 1 } : mode === "z" ? { x: "" } : mode; }`;
+  const files = { "m/tools.ts": source, "m/row.ts": "export interface Row { id: 1; z: 1; m: 1; a: 1 }" };
+  const definitions = ({ tools }) =>
+    JSON.stringify(tools.filter(({ name }) => name === "f").map(({ handler, origins, ...rest }) => rest));
+  const unrelated = `/** @tool */ export function first(a: "a" | "m" | "z" | "id", b: 0) { return a ? { x: "" } : { y: 1 }; }`;
+  const before = definitions(read(files));
+  expect(definitions(read({ ...files, "a.ts": unrelated }))).toBe(before);
+  expect(
+    definitions(
+      read(
+        Object.fromEntries(Object.entries(files).map(([name, text]) => [`x y/${name}`, text.replaceAll("\n", "\r\n")])),
+      ),
+    ),
+  ).toBe(before);
+});
+
+describe("the recorded inputs", () => {
+  const files = {
+    "tsconfig.json": { extends: "./base.json" },
+    "base.json": TSCONFIG,
+    "src/tools.ts": importing("Args", "pack"),
+    "src/plain.ts": "export const a = 1;",
+    ...installed("pack", { "index.d.ts": "export interface Args { a: 1 }" }),
+  };
+
+  test.each([
+    ["an edit", { "src/plain.ts": "export const a = 2;" }],
+    ["a new file", { "src/deep/new.ts": "" }],
+    ["a package's types", { "node_modules/pack/index.d.ts": "export interface Args { b: 1 }" }],
+    ["a package that now comes first", { "src/node_modules/pack/index.d.ts": "export interface Args { c: 1 }" }],
+    ["an extended tsconfig", { "base.json": {} }],
+    ["a nearer tsconfig", { "src/tsconfig.json": {} }],
+  ])("notice %s", (_, change) => {
+    const folder = makeProject(files);
+    const { inputs } = new Reader().read({ root: folder });
+    expect(inputsUnchanged(inputs)).toBe(true);
+    writeFiles(folder, change);
+    expect(inputsUnchanged(inputs)).toBe(false);
+  });
+
+  test("do not include the generated module", () => {
+    const folder = makeProject(files);
+    const module = path.join(folder, "src/tools.gen.ts");
+    const { inputs } = readFolder(folder, { module });
+    fs.writeFileSync(module, "// anything");
+    expect(inputsUnchanged(inputs)).toBe(true);
+  });
+});
