@@ -73,13 +73,20 @@ function types(depth, references) {
   });
 }
 
+/** Unions of objects with one and the same key, which only its type and its being optional can tell apart. */
+function twins(type) {
+  const variant = fc.tuple(fc.constantFrom("a", "a?"), type, fc.boolean());
+  const toObject = ([name, of, nullable]) => object({ [name]: nullable ? flatUnion([of, nothing]) : of });
+  return fc.array(variant.map(toObject), { minLength: 2, maxLength: 3 }).map(flatUnion);
+}
+
 /** Input schemas in the canonical form. `Shared` is a union that ends in null, and may refer to itself. */
 export function randomInputs({ recursive }) {
   const references = [ref("Shared"), ref("Shared", { description: "Shared." }), { anyOf: [ref("Shared"), string] }];
   const shared = fc.array(containers(types(0, recursive ? references : [])), { minLength: 1, maxLength: 2 });
   return fc
-    .tuple(types(2, references), types(1, references), shared)
-    .map(([x, y, members]) => object({ x, "y?": y }, { $defs: { Shared: { anyOf: [...members, nothing] } } }));
+    .tuple(types(2, references), types(1, references), twins(types(0, references)), shared)
+    .map(([x, y, z, members]) => object({ x, "y?": y, z }, { $defs: { Shared: { anyOf: [...members, nothing] } } }));
 }
 
 /** Draws from lists. The same seed always gives the same draws. */

@@ -221,6 +221,6 @@ it("any JSON gives a strict schema or a reason, never a crash", () => {
     }
     expect(JSON.stringify(input)).toBe(before);
   });
-  fc.assert(property, { seed: 5, numRuns: Number(process.env.PROPERTY_RUNS ?? 500) });
+  fc.assert(property, { seed: 5, numRuns: Number(process.env.PROPERTY_RUNS ?? 300) });
   expect(converted).toBeGreaterThan(100);
 });

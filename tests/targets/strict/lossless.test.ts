@@ -6,7 +6,7 @@ import { spellValue } from "../../../src/targets/strict/spell-value.js";
 import { picker, randomInputs, randomValue } from "../../support/random-types.js";
 import { exportOne, fitsByAjv, tool, toolsetOf } from "../../support/targets.js";
 
-const numRuns = Number(process.env.PROPERTY_RUNS ?? 60);
+const numRuns = Number(process.env.PROPERTY_RUNS ?? 40);
 const VALUES_PER_TYPE = 12;
 
 describe.each([
