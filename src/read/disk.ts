@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 
@@ -22,7 +22,7 @@ export interface Inputs {
 const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
 
 function digest(data: string | Uint8Array | undefined): string {
-  return data === undefined ? "" : createHash("sha1").update(data).digest("base64");
+  return data === undefined ? "" : hash("sha1", data, "base64");
 }
 
 function attempt<T>(action: () => T): T | undefined {

@@ -1,5 +1,3 @@
-import { distance } from "fastest-levenshtein";
-
 const LONGEST_COMPARED = 128;
 
 function fold(word: string): string {
@@ -8,11 +6,18 @@ function fold(word: string): string {
 
 /** Edit distance in which two swapped neighbours, the commonest slip, count as one edit. */
 function slips(a: string, b: string): number {
-  const edits = distance(a, b);
-  if (edits !== 2 || a.length !== b.length) return edits;
-  let at = 0;
-  while (a[at] === b[at]) at++;
-  return a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2) ? 1 : 2;
+  let twoAbove: number[] = [];
+  let above = Array.from({ length: b.length + 1 }, (_, column) => column);
+  for (let i = 0; i < a.length; i++) {
+    const row = [i + 1];
+    for (let j = 0; j < b.length; j++) {
+      const swapped = a[i] === b[j - 1] && a[i - 1] === b[j] ? twoAbove[j - 1] : undefined;
+      const replaced = (above[j] ?? 0) + (a[i] === b[j] ? 0 : 1);
+      row.push(Math.min(replaced, (above[j + 1] ?? 0) + 1, (row[j] ?? 0) + 1, (swapped ?? replaced) + 1));
+    }
+    [twoAbove, above] = [above, row];
+  }
+  return above[b.length] ?? 0;
 }
 
 /** The candidate that `word` most likely misspells, if any is close enough to suggest. */
@@ -22,8 +27,9 @@ export function closest(word: string, candidates: Iterable<string>): string | un
   let limit = folded.length < 3 ? 0 : folded.length < 6 ? 1 : folded.length < 12 ? 2 : 3;
   let best: string | undefined;
   for (const candidate of candidates) {
-    if (candidate.length > LONGEST_COMPARED) continue;
-    const edits = slips(folded, fold(candidate));
+    const other = fold(candidate);
+    if (Math.abs(other.length - folded.length) > limit) continue;
+    const edits = slips(folded, other);
     if (edits > limit) continue;
     best = candidate;
     limit = edits - 1;

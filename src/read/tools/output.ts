@@ -2,8 +2,8 @@ import type { ResultBinding } from "../../schema/tool.js";
 import { editableLocationOf } from "../location.js";
 import { type Draft, expanded, type Site } from "../types/draft.js";
 import { coreOf, hasFlag, isAbsent, isPlainObject, membersOf } from "../types/kinds.js";
+import type { Written } from "../types/leaf.js";
 import { type Reading, unresolved } from "../types/reading.js";
-import type { Written } from "../types/written.js";
 import { internals, ts } from "../typescript.js";
 import type { Signature } from "./signature.js";
 

@@ -1,6 +1,6 @@
+import { type Bindings, NO_BINDINGS } from "../types/leaf.js";
 import type { Services } from "../types/reading.js";
 import { symbolAt } from "../types/symbols.js";
-import { type Bindings, NO_BINDINGS } from "../types/written.js";
 import { internals, isErrorType, ts } from "../typescript.js";
 import { exportedBy, unwrapped } from "./export-path.js";
 import type { Refusal } from "./handler.js";

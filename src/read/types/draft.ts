@@ -31,6 +31,8 @@ export type Draft = Schema & { [NOTES]?: Notes };
 export interface Shared {
   /** The type's own name, if it has one. */
   name: string | undefined;
+  /** Where it was first met. */
+  path: string;
   /** Unset while it is being read. */
   draft?: Draft;
 }

@@ -22,6 +22,12 @@ function descriptionOf({ description, [NOTES]: notes }: Draft): string | undefin
     : parts.reduce((text, part) => text + (part.startsWith("- ") ? "\n" : "\n\n") + part);
 }
 
+/** A type without a name of its own goes by that of the property which holds it. */
+function baseName({ name, path }: Shared): string {
+  const text = (name ?? path.split(".").findLast((key) => key !== "*") ?? "").replace(/[^A-Za-z0-9_]/g, "");
+  return text === "" ? "Value" : text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** Turns a draft into its schema, and records in `origins` where each node below `rootPointer` came from. */
 export function finish(draft: Draft, rootPointer: string, origins: Record<string, Origin>, fallback: Location): Schema {
   const root = expanded(draft);
@@ -31,7 +37,7 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
   const descriptions = new Map<Shared, string>();
 
   const nameOf = (shared: Shared): string => {
-    const base = shared.name?.replace(/[^A-Za-z0-9_]/g, "") || "Shared";
+    const base = baseName(shared);
     const taken = names.has(shared) ? undefined : new Set(names.values());
     for (let count = 1; !names.has(shared); count++) {
       const name = count === 1 ? base : `${base}${count}`;

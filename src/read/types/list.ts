@@ -2,9 +2,9 @@ import { canonicalText } from "../../schema/json.js";
 import { ts } from "../typescript.js";
 import { type Draft, expanded, NOTES, type Site } from "./draft.js";
 import { isAbsent, membersOf } from "./kinds.js";
+import { ANY_KEY, type Leaf, type Written } from "./leaf.js";
 import { below, type Reading, unsupported } from "./reading.js";
 import { unionOf } from "./union.js";
-import { ANY_KEY, type Leaf, type Written } from "./written.js";
 
 /** JSON turns an undefined element of a result into null. As an argument it is simply never sent. */
 function readElement(reading: Reading, type: ts.Type, written: Written, site: Site): Draft {

@@ -1,7 +1,7 @@
 import { ts } from "../typescript.js";
 import { coreOf, hasFlag, isList, isPlainObject, literalValue, partsOf } from "./kinds.js";
+import type { Leaf, Written } from "./leaf.js";
 import { declarationsOf } from "./symbols.js";
-import type { Leaf, Written } from "./written.js";
 
 /** One alternative of a type, with the syntax that it came from where that is known. */
 export interface Alternative {

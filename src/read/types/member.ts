@@ -7,8 +7,8 @@ import { internals, isInstalled, type ts } from "../typescript.js";
 import { applyAnnotations, applyConstraints, type DocUse } from "./apply-doc.js";
 import { type Draft, expanded, NOTES, pathTo, type Site, subjectOf, withNotes } from "./draft.js";
 import { isAbsent, membersOf } from "./kinds.js";
+import type { Written } from "./leaf.js";
 import { type Reading, unresolved } from "./reading.js";
-import type { Written } from "./written.js";
 
 /** A parameter or a property: one key of an object in the schema. */
 export interface Member {

@@ -3,12 +3,12 @@ import { isInstalled, isLibFile, isMappedType, mappedKey, mappedSource, ts } fro
 import { constantOf } from "./constant.js";
 import { type Draft, PLACEHOLDER, type Site, subjectOf } from "./draft.js";
 import { isCallable, isPlatformSymbol, isSymbolKeyed, literalValue, partsOf, typeName } from "./kinds.js";
+import { ANY_KEY, type Leaf } from "./leaf.js";
 import { addMember, type Member } from "./member.js";
 import { escapePattern } from "./pattern.js";
 import { below, type Reading, unresolved, unsupported, untyped } from "./reading.js";
 import { addIndexSignatures } from "./record.js";
 import { declarationsOf } from "./symbols.js";
-import { ANY_KEY, type Leaf } from "./written.js";
 
 const INSTEAD: Readonly<Record<string, string>> = {
   RegExp: "take the pattern as a string",

@@ -4,9 +4,10 @@ import { compareText } from "../../schema/json.js";
 import { forEachReference } from "../load/references.js";
 import { isInstalled, isMappedType, mappedKey, mappedSource, ts } from "../typescript.js";
 import { isNull, type LiteralValue, literalValue } from "./kinds.js";
+import type { Leaf, Written } from "./leaf.js";
 import type { Alternative } from "./match.js";
 import { compareDeclarations, declarationsOf, symbolAt } from "./symbols.js";
-import type { Leaf, Written, WrittenTypes } from "./written.js";
+import type { WrittenTypes } from "./written.js";
 
 const MOST_DECLARATIONS = 50;
 

@@ -2,9 +2,10 @@ import type { Docs } from "../doc/docs.js";
 import { editableLocationOf } from "../location.js";
 import type { ts } from "../typescript.js";
 import { type Complain, type Draft, PLACEHOLDER, type Site, subjectOf } from "./draft.js";
+import type { Written } from "./leaf.js";
 import type { Order } from "./order.js";
 import type { UnresolvedNames } from "./unresolved.js";
-import type { Written, WrittenTypes } from "./written.js";
+import type { WrittenTypes } from "./written.js";
 
 /** What is shared by every signature of one program. */
 export interface Services {

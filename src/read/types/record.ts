@@ -2,9 +2,9 @@ import { compareText, setOwn } from "../../schema/json.js";
 import { ts } from "../typescript.js";
 import type { Draft, Site } from "./draft.js";
 import { isAbsent, membersOf } from "./kinds.js";
+import type { Written } from "./leaf.js";
 import { anchored, DECIMAL, INTEGER } from "./pattern.js";
 import { below, type Reading, unsupported } from "./reading.js";
-import type { Written } from "./written.js";
 
 export interface Entries {
   key: ts.Type;

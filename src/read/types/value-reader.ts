@@ -16,6 +16,7 @@ import {
   membersOf,
   nativeKindOf,
 } from "./kinds.js";
+import type { Leaf, Written } from "./leaf.js";
 import { readArray, readList } from "./list.js";
 import { type Alternative, matchAlternatives } from "./match.js";
 import { readObject } from "./object.js";
@@ -24,7 +25,6 @@ import { readMap } from "./record.js";
 import { readScalar, SCALAR_NATIVES } from "./scalar.js";
 import { aliasBody, declarationsOf } from "./symbols.js";
 import { unionOf } from "./union.js";
-import type { Leaf, Written } from "./written.js";
 
 export const MOST_DEPTH = 100;
 export const MOST_VALUES = 20_000;
@@ -99,7 +99,9 @@ export class ValueReader {
   }
 
   private readAlternatives(alternatives: Alternative[], common: ts.Declaration[], site: Site): Draft {
-    const drafts = alternatives.map((alternative) => this.readAlternative(alternative, site));
+    const drafts = alternatives.map((alternative) =>
+      this.readAlternative(alternative, alternatives.length > 1 ? common : [], site),
+    );
     for (const name of new Set(alternatives.flatMap(({ names }) => names.toReversed()))) {
       const doc = this.reading.docs.of(name);
       if (!doc) continue;
@@ -131,9 +133,10 @@ export class ValueReader {
     );
   }
 
-  private readAlternative(alternative: Alternative, site: Site): Draft {
+  private readAlternative(alternative: Alternative, unionNames: ts.Declaration[], site: Site): Draft {
     const { checker } = this.reading;
-    const { type, names } = alternative;
+    const { type } = alternative;
+    const names = alternative.names.filter((name) => !unionNames.includes(name));
     const core = coreOf(checker, type);
     if (isStructured(checker, type))
       return this.share([alternative], names, site, () => this.readStructure(core, alternative.leaf, site));
@@ -176,8 +179,8 @@ export class ValueReader {
     const key = `${types} ${this.fingerprint(leaves, FINGERPRINT_DEPTH, alternatives.length > 1)} ${site.ignored}`;
     let shared = this.inProgress.get(types) ?? this.finished.get(key);
     if (!shared) {
-      const named = names.find((name) => !isOperator(name)) ?? names[0];
-      shared = { name: (named as ts.InterfaceDeclaration | undefined)?.name?.text };
+      const named = names.find((name) => !isOperator(name));
+      shared = { name: (named as ts.InterfaceDeclaration | undefined)?.name?.text, path: site.path };
       this.inProgress.set(types, shared);
       const draft = read();
       const at = editableLocationOf(named);
@@ -193,6 +196,7 @@ export class ValueReader {
     if (depth === 0) return "";
     const { written, docs } = this.reading;
     const prints = leaves.map((leaf) => {
+      if (leaf.names.length === 0 && ts.isLiteralTypeNode(leaf.node)) return "";
       const names = withOwnNames ? leaf.names.filter((name) => docs.of(name)) : [];
       const inside = written.partsOf(leaf).map((part) => this.fingerprint(part, depth - 1, true));
       const own = names.map((name) => `${name.getSourceFile().fileName}:${name.pos}`).join();

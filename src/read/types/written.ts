@@ -1,60 +1,15 @@
 // The checker says what a type is, but forgets how it was written: aliases of primitives with their comments and tags,
 // and the order of a union. This follows the syntax alongside it to recover those, and never decides a type itself.
 import { internals, ts } from "../typescript.js";
+import { Conditionals } from "./conditional.js";
+import { ANY_KEY, type Bindings, innerTypeOf, type Leaf, lazy, NO_BINDINGS, type Written } from "./leaf.js";
 import { aliasBody, declarationsOf, heritageOf, keyName, referencedName, symbolAt } from "./symbols.js";
-
-/** The type arguments in force, by type parameter. */
-export type Bindings = ReadonlyMap<ts.Symbol, () => Written>;
-
-/** One alternative of a type as written, with every alias and union on the way to it unfolded. */
-export interface Leaf {
-  /** The syntax that it ends in, or the declaration of an interface, class or enum. */
-  node: ts.Node;
-  bindings: Bindings;
-  /** The named types that it was reached through, outermost first. */
-  names: ts.Declaration[];
-  /** Nodes on the way that stand for this leaf alone, or for a stand-in, at least for it. */
-  spellings: ts.TypeNode[];
-  /** The members of an intersection. */
-  parts?: Leaf[];
-  /** The key that a mapped type's parameter stands for. */
-  key?: string;
-  /** Stands for whatever could not be followed. */
-  standIn?: true;
-  /** The branches of undecided conditional types that it lies in. */
-  branches?: ts.TypeNode[];
-}
-
-export type Written = readonly Leaf[];
-
-export const NO_BINDINGS: Bindings = new Map();
-/** The key that stands for any element of an array or value of a record. */
-export const ANY_KEY = "\0";
 
 const MOST_STEPS = 5000;
 const MOST_DEPTH = 60;
 const MOST_COMBINATIONS = 256;
 
-function lazy(compute: () => Written): () => Written {
-  let value: Written | undefined;
-  return () => {
-    value ??= compute();
-    return value;
-  };
-}
-
-function innerTypeOf(node: ts.Node): ts.TypeNode | undefined {
-  if (ts.isTypeOperatorNode(node)) return node.operator === ts.SyntaxKind.ReadonlyKeyword ? node.type : undefined;
-  const wraps =
-    ts.isParenthesizedTypeNode(node) ||
-    ts.isJSDocTypeExpression(node) ||
-    ts.isJSDocOptionalType(node) ||
-    ts.isJSDocNullableType(node) ||
-    ts.isOptionalTypeNode(node);
-  return wraps ? node.type : undefined;
-}
-
-export function isRestElement(node: ts.Node): node is ts.RestTypeNode | ts.NamedTupleMember {
+function isRestElement(node: ts.Node): node is ts.RestTypeNode | ts.NamedTupleMember {
   return ts.isRestTypeNode(node) || (ts.isNamedTupleMember(node) && node.dotDotDotToken !== undefined);
 }
 
@@ -62,7 +17,12 @@ export class WrittenTypes {
   private steps = 0;
   private depth = 0;
 
-  constructor(private readonly checker: ts.TypeChecker) {}
+  private readonly conditionals: Conditionals;
+  private readonly known = new Map<ts.TypeNode, Written>();
+
+  constructor(private readonly checker: ts.TypeChecker) {
+    this.conditionals = new Conditionals(checker, this);
+  }
 
   /** The annotation of a parameter or property. */
   annotation(declaration: ts.Node | undefined, bindings: Bindings = NO_BINDINGS): Written {
@@ -73,7 +33,15 @@ export class WrittenTypes {
   }
 
   of(node: ts.TypeNode, bindings: Bindings = NO_BINDINGS): Written {
-    if (this.depth === 0) this.steps = 0;
+    if (this.depth > 0) return this.follow(node, bindings);
+    this.steps = 0;
+    if (bindings.size > 0) return this.follow(node, bindings);
+    const written = this.known.get(node) ?? this.follow(node, bindings);
+    this.known.set(node, written);
+    return written;
+  }
+
+  private follow(node: ts.TypeNode, bindings: Bindings): Written {
     let leaves: Written = [];
     if (++this.steps < MOST_STEPS && this.depth < MOST_DEPTH) {
       this.depth++;
@@ -160,19 +128,6 @@ export class WrittenTypes {
     });
   }
 
-  /** The type of a leaf, where no type parameter stands in the way. */
-  private concreteType(leaf: Leaf): ts.Type | undefined {
-    const node = leaf.standIn ? undefined : leaf.spellings.find((spelling) => !this.isGeneric(spelling));
-    return node && this.checker.getTypeFromTypeNode(node);
-  }
-
-  private isGeneric(node: ts.Node): boolean {
-    if (ts.isInferTypeNode(node) || ts.isThisTypeNode(node)) return true;
-    const symbol = ts.isTypeReferenceNode(node) ? symbolAt(this.checker, node.typeName) : undefined;
-    if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) return true;
-    return node.forEachChild((child) => this.isGeneric(child)) === true;
-  }
-
   /** Circular declarations do not compile, but they must not hang the reader either. */
   private guarded<T>(follow: () => readonly T[]): T[] {
     if (this.depth >= MOST_DEPTH || ++this.steps >= MOST_STEPS) return [];
@@ -204,7 +159,7 @@ export class WrittenTypes {
         parts.map((part) => this.of(part, bindings)),
       );
     }
-    if (ts.isConditionalTypeNode(node)) return this.conditional(node, bindings);
+    if (ts.isConditionalTypeNode(node)) return this.conditionals.follow(node, bindings);
     if (ts.isIndexedAccessTypeNode(node)) return this.indexed(node, bindings);
     const name = ts.isTypeQueryNode(node) ? undefined : referencedName(node);
     return name
@@ -258,62 +213,4 @@ export class WrittenTypes {
       ...(isComplete ? [] : [{ node, bindings, names: [], spellings: [], standIn: true as const }]),
     ];
   }
-
-  private conditional(node: ts.ConditionalTypeNode, bindings: Bindings): Written {
-    const checked = ts.isTypeReferenceNode(node.checkType)
-      ? symbolAt(this.checker, node.checkType.typeName)
-      : undefined;
-    const leaves = this.of(node.checkType, bindings);
-    const distributes = checked !== undefined && bindings.has(checked);
-    return (distributes ? leaves.map((leaf) => [leaf]) : [leaves]).flatMap((subject) => {
-      const inside = new Map(bindings);
-      if (distributes) inside.set(checked, () => subject);
-      this.bindInferred(node.extendsType, subject, inside);
-      const holds = this.decide(subject, node.extendsType);
-      if (holds !== undefined) return this.of(holds ? node.trueType : node.falseType, inside);
-      return [node.trueType, node.falseType].flatMap((branch) =>
-        this.of(branch, inside).map((leaf) => ({ ...leaf, branches: [...(leaf.branches ?? []), branch] })),
-      );
-    });
-  }
-
-  /** Whether the subject extends the pattern; undefined where only the checker's own instantiation could tell. */
-  private decide(subject: Written, pattern: ts.TypeNode): boolean | undefined {
-    const types = subject.map((leaf) => this.concreteType(leaf));
-    const [type] = types;
-    if (types.length !== 1 || !type || type.isUnion()) return undefined;
-    if (!this.isGeneric(pattern))
-      return this.checker.isTypeAssignableTo(type, this.checker.getTypeFromTypeNode(pattern));
-    const [{ node: shape } = { node: pattern }] = this.of(pattern);
-    if (ts.isArrayTypeNode(shape) && ts.isInferTypeNode(unwrapped(shape.elementType)) && this.checker.isArrayType(type))
-      return true;
-    const wantsObject = ts.isArrayTypeNode(shape) || ts.isInterfaceDeclaration(shape) || ts.isFunctionTypeNode(shape);
-    return wantsObject && !(type.flags & ts.TypeFlags.Object) ? false : undefined;
-  }
-
-  /** Gives `infer U` its meaning in the two common patterns, `(infer U)[]` and `Box<infer U>`. */
-  private bindInferred(pattern: ts.TypeNode, subject: Written, bindings: Map<ts.Symbol, () => Written>): void {
-    const bind = (slot: ts.TypeNode, pick: (leaf: Leaf) => Written): void => {
-      const inferred = unwrapped(slot);
-      const symbol = ts.isInferTypeNode(inferred) && this.checker.getSymbolAtLocation(inferred.typeParameter.name);
-      if (symbol)
-        bindings.set(
-          symbol,
-          lazy(() => subject.flatMap(pick)),
-        );
-    };
-    const shape = unwrapped(pattern);
-    if (ts.isArrayTypeNode(shape)) bind(shape.elementType, (leaf) => this.member(leaf, ANY_KEY));
-    if (!ts.isTypeReferenceNode(shape)) return;
-    for (const [index, slot] of (shape.typeArguments ?? []).entries()) {
-      bind(slot, (leaf) =>
-        ts.isArrayTypeNode(leaf.node) ? this.member(leaf, ANY_KEY) : (this.argumentsOf(leaf)[index] ?? []),
-      );
-    }
-  }
-}
-
-function unwrapped(node: ts.TypeNode): ts.TypeNode {
-  const inner = innerTypeOf(node);
-  return inner ? unwrapped(inner) : node;
 }

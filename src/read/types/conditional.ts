@@ -1,0 +1,80 @@
+import { ts } from "../typescript.js";
+import { ANY_KEY, type Bindings, type Leaf, lazy, unwrapped, type Written } from "./leaf.js";
+import { symbolAt } from "./symbols.js";
+import type { WrittenTypes } from "./written.js";
+
+/** Follows a written conditional type into the branch that the checker took, or into both where that is not known. */
+export class Conditionals {
+  constructor(
+    private readonly checker: ts.TypeChecker,
+    private readonly written: WrittenTypes,
+  ) {}
+
+  follow(node: ts.ConditionalTypeNode, bindings: Bindings): Written {
+    const checked = ts.isTypeReferenceNode(node.checkType)
+      ? symbolAt(this.checker, node.checkType.typeName)
+      : undefined;
+    const leaves = this.written.of(node.checkType, bindings);
+    const distributes = checked !== undefined && bindings.has(checked);
+    return (distributes ? leaves.map((leaf) => [leaf]) : [leaves]).flatMap((subject) => {
+      const inside = new Map(bindings);
+      if (distributes) inside.set(checked, () => subject);
+      this.bindInferred(node.extendsType, subject, inside);
+      const holds = this.decide(subject, node.extendsType);
+      if (holds !== undefined) return this.written.of(holds ? node.trueType : node.falseType, inside);
+      return [node.trueType, node.falseType].flatMap((branch) =>
+        this.written.of(branch, inside).map((leaf) => ({ ...leaf, branches: [...(leaf.branches ?? []), branch] })),
+      );
+    });
+  }
+
+  /** Whether the subject extends the pattern; undefined where only the checker's own instantiation could tell. */
+  private decide(subject: Written, pattern: ts.TypeNode): boolean | undefined {
+    const types = subject.map((leaf) => this.concreteType(leaf));
+    const [type] = types;
+    if (types.length !== 1 || !type || type.isUnion()) return undefined;
+    if (!this.isGeneric(pattern))
+      return this.checker.isTypeAssignableTo(type, this.checker.getTypeFromTypeNode(pattern));
+    const [{ node: shape } = { node: pattern }] = this.written.of(pattern);
+    if (ts.isArrayTypeNode(shape) && ts.isInferTypeNode(unwrapped(shape.elementType)) && this.checker.isArrayType(type))
+      return true;
+    const wantsObject = ts.isArrayTypeNode(shape) || ts.isInterfaceDeclaration(shape) || ts.isFunctionTypeNode(shape);
+    return wantsObject && !(type.flags & ts.TypeFlags.Object) ? false : undefined;
+  }
+
+  /** Gives `infer U` its meaning in the two common patterns, `(infer U)[]` and `Box<infer U>`. */
+  private bindInferred(pattern: ts.TypeNode, subject: Written, bindings: Map<ts.Symbol, () => Written>): void {
+    const bind = (slot: ts.TypeNode, pick: (leaf: Leaf) => Written): void => {
+      const inferred = unwrapped(slot);
+      const symbol = ts.isInferTypeNode(inferred) && this.checker.getSymbolAtLocation(inferred.typeParameter.name);
+      if (symbol)
+        bindings.set(
+          symbol,
+          lazy(() => subject.flatMap(pick)),
+        );
+    };
+    const shape = unwrapped(pattern);
+    if (ts.isArrayTypeNode(shape)) bind(shape.elementType, (leaf) => this.written.member(leaf, ANY_KEY));
+    if (!ts.isTypeReferenceNode(shape)) return;
+    for (const [index, slot] of (shape.typeArguments ?? []).entries()) {
+      bind(slot, (leaf) =>
+        ts.isArrayTypeNode(leaf.node)
+          ? this.written.member(leaf, ANY_KEY)
+          : (this.written.argumentsOf(leaf)[index] ?? []),
+      );
+    }
+  }
+
+  /** The type of a leaf, where no type parameter stands in the way. */
+  private concreteType(leaf: Leaf): ts.Type | undefined {
+    const node = leaf.standIn ? undefined : leaf.spellings.find((spelling) => !this.isGeneric(spelling));
+    return node && this.checker.getTypeFromTypeNode(node);
+  }
+
+  private isGeneric(node: ts.Node): boolean {
+    if (ts.isInferTypeNode(node) || ts.isThisTypeNode(node)) return true;
+    const symbol = ts.isTypeReferenceNode(node) ? symbolAt(this.checker, node.typeName) : undefined;
+    if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) return true;
+    return node.forEachChild((child) => this.isGeneric(child)) === true;
+  }
+}
