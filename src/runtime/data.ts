@@ -12,8 +12,11 @@ export interface ToolsetData {
   format: number;
   /** The project's setting. */
   strict: boolean;
-  /** Their form belongs to the format, and is not for other code to read. */
-  tools: readonly object[];
+  /**
+   * Their form belongs to the format, and is not for other code to read. `[]` makes the compiler take the list as a
+   * tuple, instead of comparing every tool with every other to find their common type.
+   */
+  tools: readonly object[] | [];
 }
 
 export interface CurrentData extends ToolsetData {

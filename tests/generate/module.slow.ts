@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { expectToCompileAndRun } from "../support/handler-kinds.js";
+import { expectToCompileAndRun, render, toolsIn } from "../support/handler-kinds.js";
 import { makeProject, run, toolgen, tsc, writeFiles } from "../support/project.js";
+import { closed, string } from "../support/toolset.js";
 
 test.each([5, 6])("a module with every kind of handler compiles with TypeScript %i, and runs", expectToCompileAndRun);
 
@@ -13,6 +14,22 @@ const settings = {
   types: ["node"],
   skipLibCheck: true,
 };
+
+test("a module of 2,000 different tools is not too complex for the compiler", async () => {
+  const compilerOptions = { ...settings, types: [], noEmit: true };
+  const folder = makeProject({
+    "src/a.ts": 'export const find = (): string => "a";',
+    "tsconfig.json": { compilerOptions },
+  });
+  const find = toolsIn(folder).find(({ name }) => name === "find");
+  const tools = Array.from({ length: 2000 }, (_, index) => ({
+    ...find,
+    name: `find${index}`,
+    input: closed({ [`key${index}`]: string }),
+  }));
+  writeFiles(folder, { "src/tools.gen.ts": render(folder, { file: "src/tools.gen.ts" }, tools) });
+  expect(await tsc(5, [], { cwd: folder })).toMatchObject({ stdout: "", code: 0 });
+});
 
 async function buildAndRun(folder, major) {
   expect(await tsc(major, [], { cwd: folder })).toMatchObject({ stdout: "", code: 0 });
