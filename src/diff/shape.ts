@@ -34,7 +34,9 @@ function anyOfKind(kind: Kind): Branch {
   return { kind, parts: [], opaque: new Map() };
 }
 
-function allowsKind({ type, nullable }: Schema, kind: Kind): boolean {
+function allowsKind({ type, nullable, const: only, enum: listed }: Schema, kind: Kind): boolean {
+  const values = only === undefined ? listed : [only];
+  if (values && !values.some((value) => kindOf(value) === kind)) return false;
   if (type === undefined || (kind === "null" && nullable === true)) return true;
   return [type].flat().some((name) => name === kind || (name === "integer" && kind === "number"));
 }

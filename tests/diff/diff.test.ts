@@ -249,6 +249,11 @@ describe("references", () => {
     ]);
   });
 
+  test("an enum spelt as 900 constants gives the one change", () => {
+    const many = (count) => ({ anyOf: Array.from({ length: count }, (_, at) => ({ const: `v${at}` })) });
+    expect(values(many(900), many(901))).toEqual(['compatible x: now accepts "v900"']);
+  });
+
   test("a union of 300 tagged objects gives the one change", () => {
     const many = (count) => ({ anyOf: Array.from({ length: count }, (_, at) => tagged(`k${at}`, { n: whole })) });
     expect(values(many(300), many(301))).toEqual(['compatible x: now accepts { kind: "k300", n }']);
