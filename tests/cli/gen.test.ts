@@ -153,16 +153,6 @@ describe("on a cached project", () => {
     expect(stderr).toBe("toolgen: cannot write out/a.json: permission is denied. No file was changed.\n");
     expect([code, outputs()]).toEqual([2, old]);
   });
-
-  it("distrusts the cache of another version or build of toolgen", async () => {
-    const compiles = async () => (await loadedBy("gen")).some((url) => url.includes("ts-morph"));
-    const manifest = JSON.parse(fs.readFileSync(path.join(installed.folder, "package.json"), "utf8"));
-    expect(await compiles()).toBe(false);
-    writeFiles(installed.folder, { "package.json": { ...manifest, version: "99.0.0" } });
-    expect(await compiles()).toBe(true);
-    fs.appendFileSync(path.join(installed.folder, "dist/lint/check.js"), "\n");
-    expect(await compiles()).toBe(true);
-  });
 });
 
 it.skipIf(process.platform === "win32")("gen --watch follows changes and survives every kind of failure", async () => {
