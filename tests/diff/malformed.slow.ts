@@ -58,5 +58,5 @@ test("no malformed schema makes diff, list or convert fail", () => {
     ).toContain("1 tool");
     expect(convert(file(after), { target: "openai-chat", strict: true }).findings).toBeInstanceOf(Array);
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  fc.assert(property, { seed: 1, numRuns: 1500 });
 });
