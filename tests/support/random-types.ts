@@ -111,7 +111,7 @@ function objectValue(schema, pick, next) {
   return Object.fromEntries(entries);
 }
 
-/** A random value of a schema from `randomInputs`, or of its strict export. */
+/** A random value of a schema from `randomInputs`, or of its strict spelling. */
 export function randomValue(schema, root, pick, depth = 0) {
   const next = (child) => randomValue(child, root, pick, depth + 1);
   if (schema.$ref) return next(root.$defs[schema.$ref.split("/").at(-1)]);

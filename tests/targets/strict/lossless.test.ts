@@ -45,10 +45,10 @@ describe.each([
     expect(seen.labelled).toBeGreaterThan(numRuns / 20);
   });
 
-  it("refuse what fits the export only for a reason that the export could not state", async () => {
-    const unstated = /is repeated|not JSON text|a later position is set|property of its own|character|match/;
+  it("refuse what fits the spelling only for a reason that no schema can state", async () => {
+    const unstated = /is repeated|not JSON text|a later position is set|property of its own/;
     const property = fc.asyncProperty(randomInputs(options), fc.noShrink(fc.nat(1e6)), async (input, seed) => {
-      const { schema } = exportOne(input, target);
+      const schema = strictSpelling(tool(input), target);
       const tools = toolsetOf([tool(input)], { t: () => {} });
       const pick = picker(seed);
       for (let count = 0; count < 4; count++) {
