@@ -9,6 +9,8 @@ import { DEFAULT_MAX_MESSAGE_BYTES, type HttpOptions, type HttpServer } from "./
 import type { ToolSource } from "./source.js";
 
 const PATH = "/mcp";
+/** Above the minute for which proxies reuse a connection. With Node's 5 seconds, a call can meet one just as it closes. */
+const KEEP_ALIVE_MS = 75_000;
 
 /** A stream of change notifications never finishes by itself, so a shutdown does not wait for it. */
 function isSubscription(request: IncomingMessage): boolean {
@@ -37,7 +39,7 @@ export async function serveSourceOnHttp(source: ToolSource, options: HttpOptions
     return url.replace(/\/?(\?.*)?$/, "") === PATH ? undefined : refusal(404, `The MCP endpoint is ${PATH}`);
   };
 
-  const server = createServer((request, response) => {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
     const refused = screen(request);
     if (!refused && !isSubscription(request)) {
       unanswered.add(response);

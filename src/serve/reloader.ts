@@ -1,7 +1,7 @@
 import path from "node:path";
 import { Analyser } from "../generate/analyse.js";
+import { recordFiles } from "../generate/recorded.js";
 import { passes } from "../generate/verdict.js";
-import { recordFiles } from "../generate/watch.js";
 import { Disk, type Inputs } from "../read/disk.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import type { Finding } from "../schema/finding.js";

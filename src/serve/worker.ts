@@ -54,5 +54,12 @@ process.on("disconnect", () => {
   setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
 });
 
+// Node's own report would start with the compiled module, which tsx writes as one line.
+process.on("uncaughtException", (error) => {
+  if (process.listenerCount("uncaughtException") > 1) return;
+  console.error("toolgen: the tools' code threw outside any call:", error);
+  process.exit(1);
+});
+
 // Terminals and service managers signal the whole group. The parent lets calls finish, and then disconnects.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});

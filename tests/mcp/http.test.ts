@@ -132,6 +132,11 @@ describe.each(clientKinds)("%s client", (kind) => {
   });
 });
 
+test("idle connections stay open for longer than proxies reuse them", async () => {
+  const message = { jsonrpc: "2.0", method: "notifications/initialized" };
+  expect((await post((await serve()).port, {}, { message })).headers["keep-alive"]).toBe("timeout=75");
+});
+
 test("closing aborts a call that outlasts the limit", async () => {
   const { port, close, logged } = await serve({ shutdownTimeoutMs: 10 });
   const waiting = post(port, {}, { message: callMessage(1, "wait", { gate: "a" }) }).catch(() => {});

@@ -45,7 +45,11 @@ export async function checkUnderLoad(total) {
     create,
     (call, n) => refused(call("update_issue", { number: 1, action: { kind: `k${n}` } }), `got "k${n}"`),
     read,
-    (call, n) => expect(call(`tool_${n}`, {})).rejects.toThrow(`tool_${n}`),
+    (call, n) =>
+      expect(call(`tool_${n}`, {})).rejects.toMatchObject({
+        code: -32602,
+        message: expect.stringContaining(`tool_${n}`),
+      }),
   ];
 
   let next = 0;

@@ -1,8 +1,20 @@
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { connect, textOf } from "../support/mcp.js";
-import { bin, makeProject } from "../support/project.js";
-import { checkLoading } from "./loading.js";
+import { callMessage, connect, start, textOf } from "../support/mcp.js";
+import { bin, makeProject, toolgen } from "../support/project.js";
+import { projectFiles, toolModule } from "./fixtures.js";
+
+/** Serves a project from another working folder, and checks that its tsconfig and one module graph were used. */
+async function checkLoading(kind, node) {
+  const server = start([bin, "serve", "--cwd", makeProject(projectFiles(kind))], { node, cwd: makeProject() });
+  const names = ["identify", "refuse", "describe", "made"];
+  for (const name of names) server.send(callMessage(name, name));
+  const answers = await Promise.all(names.map(async (name) => textOf((await server.answerTo(name)).result)));
+  expect(answers).toEqual([kind.legacy ? "1 legacy" : "1 standard", "no 1", "Counter", "1 late"]);
+  server.child.stdin.end();
+  expect(await server.exited).toBe(0);
+  expect(server.output.stderr).toMatch(/^Serving 4 tools on stdio$/m);
+}
 
 // OTHER_NODES lists more Node programs to try, separated as in PATH.
 const nodes = [process.execPath, ...(process.env.OTHER_NODES?.split(path.delimiter) ?? [])];
@@ -31,5 +43,36 @@ export function run(): string { return word + " of " + loaded.sort().join(); }`;
     files["tsconfig.json"] = { files: [], references: [{ path: "a" }, { path: "b" }] };
     const { call } = await connect("v1", { node, args: [bin, "serve", "--cwd", makeProject(files)] });
     expect([textOf(await call("a")), textOf(await call("b"))]).toEqual(["a of a,b", "b of a,b"]);
+  });
+});
+
+describe("faults in the project's code", () => {
+  const late = 'setTimeout(() => { throw new Error("late"); }); return new Promise(() => {});';
+  const cwd = makeProject({
+    "exits.ts": toolModule("exits", 'return "";', { imports: "process.exit(4);" }),
+    "late.ts": toolModule("late", late, { returns: "Promise<string>" }),
+    "shop.ts": `export class Shop {
+constructor() { throw new Error("no database"); }
+/**
+ * Open the shop.
+ * @tool
+ */
+open(): void {} }`,
+  });
+
+  test.each([
+    ["exits", 2, /^toolgen: the process ended with exit code 4 while the tools' modules were loading\n$/],
+    ["open", 2, /^toolgen: cannot make Shop: no database \(thrown at shop.ts:2:23\)\n$/],
+    ["late", 1, /^toolgen: the tools' code threw outside any call: Error: late\n.*late.ts:6/],
+  ])("%s", async (name, code, stderr) => {
+    expect(await toolgen(["call", name], { cwd })).toEqual({ code, stdout: "", stderr: expect.stringMatching(stderr) });
+  });
+
+  test("a definition with an error stops serve before any module loads", async () => {
+    const broken = makeProject({ "a.ts": 'console.log("loaded");\n/** @tool */\nexport function bare(): void {}' });
+    const { code, stdout, stderr } = await toolgen(["serve"], { cwd: broken });
+    expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
+    expect(stderr).toContain("[missing-tool-description]");
+    expect(stderr).not.toContain("loaded");
   });
 });

@@ -2,7 +2,6 @@ import net from "node:net";
 import { describe, expect, test } from "vitest";
 import { connect, eventually, startHttp, textOf } from "../support/mcp.js";
 import { bin, makeProject, toolgen, writeFiles } from "../support/project.js";
-import { checkLoading } from "./loading.js";
 
 const project = makeProject({
   "package.json": { name: "shop", version: "2.0.0", type: "module" },
@@ -103,9 +102,6 @@ test.skipIf(process.platform === "win32")("over HTTP, SIGTERM to the whole group
   expect(textOf(await answer)).toBe("found");
   expect(await server.exited).toBe(0);
 });
-
-test("a CommonJS project loads with its paths and legacy decorators", () =>
-  checkLoading({ type: "commonjs", legacy: true }));
 
 describe("refusals", () => {
   const serve = (flags, env = {}) => toolgen(["serve", ...flags], { cwd: project, env });
