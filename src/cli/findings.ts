@@ -1,9 +1,9 @@
 import path from "node:path";
-import { readTextIfAny } from "../generate/files.js";
-import { countSeverity, hasTooManyWarnings } from "../generate/verdict.js";
+import { readTextIfAny } from "../disk/files.js";
 import { countOf } from "../generate/wording.js";
 import type { Finding } from "../schema/finding.js";
 import type { Severity } from "../schema/rules.js";
+import { countSeverity, hasTooManyWarnings } from "../schema/verdict.js";
 import { codeFrame, splitLines } from "./code-frame.js";
 import { type Paint, painterFor, type Style } from "./colour.js";
 import { escapeLine, escapeLines, safeJson } from "./escape.js";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Readable } from "node:stream";
-import { causeOf } from "../generate/files.js";
+import { causeOf } from "../disk/files.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 
 const LARGEST_INPUT = 64 * 1024 * 1024;

@@ -24,7 +24,7 @@ export class Progress {
   step(name: string): void {
     if (!isTerminal("stderr")) return;
     if (!this.worker) {
-      this.worker = new Worker(new URL("./progress-worker.js", import.meta.url), {
+      this.worker = new Worker(new URL("../cli/progress-worker.js", import.meta.url), {
         workerData: this.state,
         execArgv: [],
       });

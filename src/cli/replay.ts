@@ -1,8 +1,8 @@
 // Loading the commands costs more than starting Node does, so an unchanged `gen` is answered before they load.
 // Keep this file's imports few.
 import path from "node:path";
+import { type Inputs, inputsUnchanged } from "../disk/disk.js";
 import { loadStored, store } from "../generate/cache-store.js";
-import { type Inputs, inputsUnchanged } from "../read/disk.js";
 import { write } from "./output.js";
 
 /** What a successful `gen` with nothing to write prints, and all that this depends on. */

@@ -1,18 +1,18 @@
 import path from "node:path";
-import { passes } from "../generate/verdict.js";
 import { checkTools } from "../lint/check.js";
 import { locateProblems, settleFindings } from "../lint/findings.js";
 import { locator } from "../lint/input/locator.js";
 import { anchorOf } from "../lint/input/parse.js";
+import { readPortably } from "../lint/input/portable.js";
 import { quote } from "../lint/quote.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import type { Problem, Report } from "../schema/finding.js";
 import type { JsonObject } from "../schema/json.js";
 import type { RuleName } from "../schema/rules.js";
+import { passes } from "../schema/verdict.js";
 import { exportTools, isTargetName, targetNames, targets } from "../targets/index.js";
 import { findLosses } from "./dropped.js";
 import type { ConvertOptions, ConvertResult } from "./options.js";
-import { readPortably } from "./read.js";
 
 /** The faults for which a provider refuses a request. Wording is for `lint` to judge. */
 const REFUSED: ReadonlySet<RuleName> = new Set([

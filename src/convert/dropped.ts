@@ -1,3 +1,4 @@
+import type { Written } from "../lint/input/portable.js";
 import { quote } from "../lint/quote.js";
 import type { Problem } from "../schema/finding.js";
 import { canonicalText, isObject, type JsonObject } from "../schema/json.js";
@@ -7,7 +8,6 @@ import type { Definition } from "../schema/tool.js";
 import { walkSchema } from "../schema/walk.js";
 import { readPath, strictSpelling, type TargetName, targets } from "../targets/index.js";
 import { originOf, type Spelling, spellingOf } from "../targets/strict/marks.js";
-import type { Written } from "./read.js";
 
 export type Loss = Pick<Problem, "pointer" | "message" | "hint">;
 

@@ -1,4 +1,4 @@
-import { readPortably } from "../convert/read.js";
+import { readPortably } from "../lint/input/portable.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import { compareText } from "../schema/json.js";
 import type { ChangeKind, DiffOptions, DiffResult } from "./change.js";

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { causeOf, errorCode } from "../generate/files.js";
+import { causeOf, errorCode } from "../disk/files.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 
 const LARGEST_FILE = 64 * 1024 * 1024;

@@ -1,8 +1,8 @@
+import { relativePath } from "../disk/files.js";
 import type { Report } from "../schema/finding.js";
 import type { Json, JsonObject } from "../schema/json.js";
 import type { Tool } from "../schema/tool.js";
 import type { TargetName } from "../targets/names.js";
-import { relativePath } from "./files.js";
 import { positionOf } from "./jsonc.js";
 import type { Plan } from "./plan.js";
 

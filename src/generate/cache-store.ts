@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { attempt, foldersUpToRoot } from "./files.js";
-import { removeLeftovers, stagingName } from "./staging.js";
+import { attempt, foldersUpToRoot } from "../disk/files.js";
+import { removeLeftovers, stagingName } from "../disk/staging.js";
 import { buildIdentity } from "./version.js";
 
 const MOST_ENTRIES = 48;

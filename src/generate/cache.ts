@@ -1,4 +1,4 @@
-import { inputsUnchanged } from "../read/disk.js";
+import { inputsUnchanged } from "../disk/disk.js";
 import type { ReadResult } from "../read/options.js";
 import { digestOf, loadStored, store } from "./cache-store.js";
 import type { Checked } from "./check.js";

@@ -2,11 +2,11 @@ import { checkTools } from "../lint/check.js";
 import { locateProblems, settleFindings } from "../lint/findings.js";
 import type { ReadResult } from "../read/options.js";
 import type { Finding } from "../schema/finding.js";
+import { passes } from "../schema/verdict.js";
 import { exportTools } from "../targets/index.js";
 import { checkBudget } from "./budget.js";
 import type { OutputKind } from "./guard.js";
 import type { Plan } from "./plan.js";
-import { passes } from "./verdict.js";
 
 export interface RenderedFile {
   file: string;

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
+import { causeOf, decodeText, foldersUpToRoot, relativePath } from "../disk/files.js";
 import type { RuleSettings } from "../lint/findings.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import type { TargetName } from "../targets/names.js";
 import { checkConfig, type Fault } from "./config-check.js";
-import { causeOf, decodeText, foldersUpToRoot, relativePath } from "./files.js";
 import { parseJsonc, positionOf } from "./jsonc.js";
 
 export const CONFIG_NAME = "toolgen.config.json";

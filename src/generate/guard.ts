@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
+import { attempt, causeOf, decodeText, relativePath } from "../disk/files.js";
 import { MODULE_HEADER } from "../read/options.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
-import { attempt, causeOf, decodeText, relativePath } from "./files.js";
 
 export type OutputKind = "definitions" | "module";
 

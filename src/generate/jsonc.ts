@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import type { Node, ParseError } from "jsonc-parser";
+import { attempt } from "../disk/files.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
-import { attempt } from "./files.js";
 
 export type JsonPath = (string | number)[];
 

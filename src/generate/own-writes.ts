@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { Disk, type FolderEntries, type Inputs } from "../read/disk.js";
+import { Disk, type FolderEntries, type Inputs } from "../disk/disk.js";
 
 /** The file and each folder above it that does not exist yet, outermost first. */
 function missingPaths(file: string): string[] {

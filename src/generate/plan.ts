@@ -1,9 +1,9 @@
 import path from "node:path";
+import { realTarget, relativePath } from "../disk/files.js";
 import type { ReadOptions } from "../read/options.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import type { TargetName } from "../targets/names.js";
 import { type Config, loadConfig, type OutputConfig } from "./config.js";
-import { realTarget, relativePath } from "./files.js";
 import type { GenerateOptions } from "./options.js";
 
 const DEFAULT_TARGET: TargetName = "mcp";

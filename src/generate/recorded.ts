@@ -1,7 +1,7 @@
 import path from "node:path";
-import { Disk, type Inputs } from "../read/disk.js";
+import { Disk, type Inputs } from "../disk/disk.js";
+import { foldersUpToRoot, ROOT_MARKS } from "../disk/files.js";
 import { type ConfigLocation, configCandidates } from "./config.js";
-import { foldersUpToRoot, ROOT_MARKS } from "./files.js";
 
 /** The present contents of files, to keep beside what the reader recorded. */
 export function recordFiles(files: Iterable<string>): Inputs {

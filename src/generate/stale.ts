@@ -1,8 +1,8 @@
 import fs from "node:fs";
+import { attempt, readTextIfAny, relativePath } from "../disk/files.js";
 import type { Finding } from "../schema/finding.js";
 import { isObject } from "../schema/json.js";
 import type { RenderedFile } from "./check.js";
-import { attempt, readTextIfAny, relativePath } from "./files.js";
 import { refusalFor } from "./guard.js";
 import type { GenerateOptions } from "./options.js";
 import { shellWord } from "./wording.js";

@@ -4,11 +4,10 @@ import { fileURLToPath } from "node:url";
 
 const codeFolder = fileURLToPath(new URL("..", import.meta.url));
 
-/** Nothing in these decides a finding or an output, and every cached run pays for each file that is looked at. */
-const UNRELATED_FOLDERS = new Set(["cjs", "convert", "diff", "mcp", "serve"]);
+export const packageFolder: string = path.dirname(codeFolder);
 
 export function version(): string {
-  const manifest: { version: string } = JSON.parse(fs.readFileSync(path.join(codeFolder, "../package.json"), "utf8"));
+  const manifest: { version: string } = JSON.parse(fs.readFileSync(path.join(packageFolder, "package.json"), "utf8"));
   return manifest.version;
 }
 
@@ -20,8 +19,9 @@ function stampOf(file: string): string | undefined {
 function stampsBelow(folder: string): string[] {
   return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const file = `${folder}${path.sep}${entry.name}`;
-    if (entry.isDirectory()) return UNRELATED_FOLDERS.has(entry.name) ? [] : stampsBelow(file);
-    return entry.name.endsWith(".d.ts") ? [] : [`${entry.name} ${stampOf(file)}`];
+    // These two hold the declarations, which never run.
+    if (entry.isDirectory()) return entry.name === "types" || entry.name === "cjs" ? [] : stampsBelow(file);
+    return [`${entry.name} ${stampOf(file)}`];
   });
 }
 

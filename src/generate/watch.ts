@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { Disk, type Inputs, inputsUnchanged } from "../read/disk.js";
+import { Disk, type Inputs, inputsUnchanged } from "../disk/disk.js";
+import { attempt, foldersUpToRoot } from "../disk/files.js";
+import { isStagingName } from "../disk/staging.js";
 import { type ConfigLocation, configCandidates } from "./config.js";
-import { attempt, foldersUpToRoot } from "./files.js";
 import { recordFiles } from "./recorded.js";
-import { isStagingName } from "./staging.js";
 
 /** An editor saves in several steps, and a checkout changes many files. */
 const SETTLE_MS = 10;

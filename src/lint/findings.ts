@@ -1,5 +1,5 @@
 import path from "node:path";
-import { relativePath } from "../generate/files.js";
+import { relativePath } from "../disk/files.js";
 import type { Finding, Problem, Report } from "../schema/finding.js";
 import { compareText, getOwn } from "../schema/json.js";
 import { type RuleName, rules, type Severity } from "../schema/rules.js";

@@ -1,6 +1,6 @@
+import type { Inputs } from "../disk/disk.js";
 import type { Report } from "../schema/finding.js";
 import type { SourceTool } from "../schema/tool.js";
-import type { Inputs } from "./disk.js";
 
 /** All paths are absolute. */
 export interface ReadOptions {

@@ -1,6 +1,6 @@
 // The only file that knows the compiler comes from ts-morph, and the only one that reaches past its public types.
 import { Project, ts } from "ts-morph";
-import type { FolderEntries } from "./disk.js";
+import type { FolderEntries } from "../disk/disk.js";
 
 export { ts };
 

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
-import { relativePath } from "../generate/files.js";
+import { relativePath } from "../disk/files.js";
 import { toToolsetData } from "../runtime/data.js";
 import { type HandlerRef, handlerIn } from "../runtime/handlers.js";
 import { createToolset } from "../runtime/toolset.js";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { attempt, readTextIfAny, relativePath } from "../generate/files.js";
+import { attempt, readTextIfAny, relativePath } from "../disk/files.js";
 import { type Plan, planForUse } from "../generate/plan.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import { isObject } from "../schema/json.js";

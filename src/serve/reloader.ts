@@ -1,10 +1,10 @@
 import path from "node:path";
+import { Disk, type Inputs } from "../disk/disk.js";
 import { Analyser } from "../generate/analyse.js";
 import { recordFiles } from "../generate/recorded.js";
-import { passes } from "../generate/verdict.js";
-import { Disk, type Inputs } from "../read/disk.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import type { Finding } from "../schema/finding.js";
+import { passes } from "../schema/verdict.js";
 import type { LoadReport, Project } from "./messages.js";
 import { planForServing, requireConstructible } from "./project.js";
 import type { ProjectSource } from "./project-source.js";

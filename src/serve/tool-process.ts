@@ -33,7 +33,7 @@ export class ToolProcess {
 
   constructor() {
     // JSON would turn a number too large to hold, which must be refused, into null.
-    this.child = fork(new URL("./worker.js", import.meta.url), {
+    this.child = fork(new URL("../serve/worker.js", import.meta.url), {
       stdio: ["ignore", STDERR, STDERR, "ipc"],
       serialization: "advanced",
     });

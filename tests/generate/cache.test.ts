@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { Disk, inputsUnchanged } from "../../src/disk/disk.js";
 import { Analyser } from "../../src/generate/analyse.js";
 import { listingsAfter } from "../../src/generate/own-writes.js";
 import { planForUse, planForWriting } from "../../src/generate/plan.js";
 import { runPlan } from "../../src/generate/run.js";
-import { Disk, inputsUnchanged } from "../../src/read/disk.js";
 import { TSCONFIG, toolSource } from "../support/install-copy.js";
 import { makeProject, writeFiles } from "../support/project.js";
 

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
+import { Disk } from "../../src/disk/disk.js";
 import { Watcher } from "../../src/generate/watch.js";
-import { Disk } from "../../src/read/disk.js";
 import { makeProject, writeFiles } from "../support/project.js";
 
 const soon = (check) => vi.waitFor(check, { timeout: 30_000, interval: 10 });

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { inputsUnchanged } from "../../src/read/disk.js";
+import { inputsUnchanged } from "../../src/disk/disk.js";
 import { Reader } from "../../src/read/reader.js";
 import { makeProject, writeFiles } from "../support/project.js";
 import { read, readFolder, TSCONFIG } from "../support/read.js";

@@ -52,18 +52,14 @@ const { type: randomType } = fc.letrec((tie) => {
       fc
         .tuple(inner, inner)
         .map(([a, b]) => ({ text: `(${a.text} | ${b.text})`, values: fc.oneof(a.values, b.values) })),
-      fc
-        .tuple(inner, inner)
-        .map(([a, b]) => ({
-          text: `[${a.text}, (${b.text})?]`,
-          values: fc.oneof(fc.tuple(a.values), fc.tuple(a.values, b.values)),
-        })),
-      fc
-        .tuple(inner, inner)
-        .map(([a, b]) => ({
-          text: `[${a.text}, ...Array<${b.text}>]`,
-          values: fc.oneof(fc.tuple(a.values), fc.tuple(a.values, b.values, b.values)),
-        })),
+      fc.tuple(inner, inner).map(([a, b]) => ({
+        text: `[${a.text}, (${b.text})?]`,
+        values: fc.oneof(fc.tuple(a.values), fc.tuple(a.values, b.values)),
+      })),
+      fc.tuple(inner, inner).map(([a, b]) => ({
+        text: `[${a.text}, ...Array<${b.text}>]`,
+        values: fc.oneof(fc.tuple(a.values), fc.tuple(a.values, b.values, b.values)),
+      })),
       object(objectText),
       object((list) => `(${list.map((field) => objectText([field])).join(" & ")})`),
       object(

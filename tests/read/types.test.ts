@@ -295,6 +295,7 @@ describe("results", () => {
     [": string | undefined", "wrapped", wrapped(string, [])],
     [": (string | undefined)[]", "wrapped", wrapped(list({ anyOf: [string, nothing] }))],
     [": Date", "wrapped", wrapped(date)],
+    [': Omit<Error, "cause">', "object", open({ name: string, message: string })],
     [": Account", "object", open({ id: string, label: string })],
     [": { price: Decimal }", "object", open({ price: string })],
     [

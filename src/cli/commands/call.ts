@@ -1,10 +1,10 @@
+import { decodeText } from "../../disk/files.js";
 import { Analyser } from "../../generate/analyse.js";
-import { decodeText } from "../../generate/files.js";
-import { passes } from "../../generate/verdict.js";
 import { suggestChoice } from "../../generate/wording.js";
 import { type Outcome, REPAIRS_KEY } from "../../mcp/source.js";
 import type { Progress } from "../../runtime/types.js";
 import { CouldNotRun } from "../../schema/could-not-run.js";
+import { passes } from "../../schema/verdict.js";
 import { planForServing, requireConstructible } from "../../serve/project.js";
 import { ToolProcess } from "../../serve/tool-process.js";
 import { escapeLine, escapeLines, safeJson } from "../escape.js";

@@ -1,9 +1,9 @@
 import path from "node:path";
 import { convert } from "../../convert/convert.js";
+import { decodeText, relativePath } from "../../disk/files.js";
+import { writeFiles } from "../../disk/write.js";
 import { loadConfig } from "../../generate/config.js";
-import { decodeText, relativePath } from "../../generate/files.js";
 import { guardOverwrite } from "../../generate/guard.js";
-import { writeFiles } from "../../generate/write.js";
 import type { TargetName } from "../../targets/index.js";
 import { escapeLine, safeJson } from "../escape.js";
 import { printFindings } from "../findings.js";

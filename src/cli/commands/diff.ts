@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { diff } from "../../diff/diff.js";
 import { readAtRef } from "../../diff/git.js";
-import { attempt, relativePath } from "../../generate/files.js";
+import { attempt, relativePath } from "../../disk/files.js";
 import { planForWriting } from "../../generate/plan.js";
 import { CouldNotRun } from "../../schema/could-not-run.js";
 import { formatChanges } from "../changes.js";

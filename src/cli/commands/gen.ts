@@ -1,10 +1,10 @@
+import type { Inputs } from "../../disk/disk.js";
+import { isUpToDate } from "../../disk/write.js";
 import { Analyser } from "../../generate/analyse.js";
 import type { GenerateOptions } from "../../generate/options.js";
 import { type Plan, planForWriting, plannedFiles } from "../../generate/plan.js";
 import { recordConfig, recordFiles } from "../../generate/recorded.js";
 import { type Run, runPlan } from "../../generate/run.js";
-import { isUpToDate } from "../../generate/write.js";
-import type { Inputs } from "../../read/disk.js";
 import { printReport, reportOfRepeat } from "../gen-report.js";
 import type { ExitCode, Invocation } from "../invocation.js";
 import { printFailure } from "../main.js";

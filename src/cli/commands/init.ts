@@ -1,13 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
+import { readTextIfAny, relativePath } from "../../disk/files.js";
+import { type FileContent, writeFiles } from "../../disk/write.js";
 import { Analyser } from "../../generate/analyse.js";
 import { CONFIG_NAME, type Config, configCandidates, loadConfig } from "../../generate/config.js";
-import { readTextIfAny, relativePath } from "../../generate/files.js";
 import { refusalFor } from "../../generate/guard.js";
 import { planWith } from "../../generate/plan.js";
+import { packageFolder } from "../../generate/version.js";
 import { shellWord } from "../../generate/wording.js";
-import { type FileContent, writeFiles } from "../../generate/write.js";
 import { CouldNotRun } from "../../schema/could-not-run.js";
 import { escapeLines, safeJson } from "../escape.js";
 import { type Manifest, withGenScript } from "../init/manifest.js";
@@ -26,7 +26,7 @@ function readManifest(file: string): { text: string; bom: string } {
 
 /** Through the nearest node_modules, whose path outlasts an upgrade; a real path under pnpm does not. */
 function installedPath(folder: string, inPackage: string): string {
-  const own = fileURLToPath(new URL(`../../../${inPackage}`, import.meta.url));
+  const own = path.join(packageFolder, inPackage);
   for (let at = folder; ; at = path.dirname(at)) {
     const installed = path.join(at, "node_modules/toolgen", inPackage);
     if (fs.existsSync(installed) && fs.realpathSync(installed) === fs.realpathSync(own)) return installed;

@@ -1,10 +1,10 @@
+import { relativePath } from "../../disk/files.js";
+import { writeFiles } from "../../disk/write.js";
 import { loadConfig } from "../../generate/config.js";
-import { relativePath } from "../../generate/files.js";
-import { passes } from "../../generate/verdict.js";
 import { countOf } from "../../generate/wording.js";
-import { writeFiles } from "../../generate/write.js";
 import { encode } from "../../lint/input/encoding.js";
 import { review } from "../../lint/review.js";
+import { passes } from "../../schema/verdict.js";
 import { escapeLine, escapeLines } from "../escape.js";
 import { printFindings } from "../findings.js";
 import { readInput } from "../input.js";

@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { readPortably } from "../../convert/read.js";
+import { relativePath } from "../../disk/files.js";
 import { Analyser } from "../../generate/analyse.js";
-import { relativePath } from "../../generate/files.js";
 import { type Plan, planForUse, planForWriting } from "../../generate/plan.js";
 import { settleFindings } from "../../lint/findings.js";
+import { readPortably } from "../../lint/input/portable.js";
 import type { Finding } from "../../schema/finding.js";
 import type { Json } from "../../schema/json.js";
 import { exportTools } from "../../targets/index.js";

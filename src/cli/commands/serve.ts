@@ -1,7 +1,7 @@
+import type { Inputs } from "../../disk/disk.js";
 import { Watcher } from "../../generate/watch.js";
 import { countOf } from "../../generate/wording.js";
 import type { HttpServer, RunningServer } from "../../mcp/options.js";
-import type { Inputs } from "../../read/disk.js";
 import { CouldNotRun } from "../../schema/could-not-run.js";
 import { serverIdentity } from "../../serve/project.js";
 import { ProjectSource } from "../../serve/project-source.js";

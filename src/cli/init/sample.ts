@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
+import { Disk, type FolderEntries } from "../../disk/disk.js";
+import { attempt } from "../../disk/files.js";
 import type { Config } from "../../generate/config.js";
-import { attempt } from "../../generate/files.js";
-import { Disk, type FolderEntries } from "../../read/disk.js";
 
 export const SAMPLE_NAME = "count_words";
 

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { relativePath } from "../../generate/files.js";
+import { relativePath } from "../../disk/files.js";
 import type { Report } from "../../schema/finding.js";
 import { isObject } from "../../schema/json.js";
 import type { Location, Tool } from "../../schema/tool.js";

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Disk } from "../disk.js";
+import type { Disk } from "../../disk/disk.js";
 import type { ReadResult } from "../options.js";
 import { ts } from "../typescript.js";
 import { importsIn } from "./text-scan.js";

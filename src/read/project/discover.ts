@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Disk } from "../disk.js";
+import type { Disk } from "../../disk/disk.js";
 import type { ReadOptions } from "../options.js";
 import { FileGraph } from "./file-graph.js";
 import { Resolver } from "./resolver.js";

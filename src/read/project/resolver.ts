@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Disk } from "../disk.js";
+import type { Disk } from "../../disk/disk.js";
 import { isDeclarationFile, isInstalled, isJavaScript, ts, withSlashes } from "../typescript.js";
 import { readingOptions } from "./compiler-options.js";
 import { isInside, type Tsconfig, withReferences } from "./tsconfig.js";

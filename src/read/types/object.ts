@@ -67,7 +67,11 @@ function dataProperties(reading: Reading, type: ts.Type, properties: ts.Symbol[]
     declarations.every((node) => ts.isGetAccessor(node) && ts.isClassLike(node.parent));
   const isBehaviour = (property: ts.Symbol): boolean =>
     isHidden(property) || isGetter(property) || (isOwnClass && methods.includes(property));
-  const data = properties.filter((property) => !isSymbolKeyed(property) && !isBehaviour(property));
+  // A returned Error's stack is for logs, not for the model.
+  const isStack = (property: ts.Symbol): boolean => property.name === "stack" && declaredWhere(property, isLibFile);
+  const data = properties.filter(
+    (property) => !isSymbolKeyed(property) && !isBehaviour(property) && !isStack(property),
+  );
   const name = typeName(reading.checker, type);
 
   const isOpaque = isOwnClass

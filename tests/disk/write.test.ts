@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { stagingName } from "../../src/disk/staging.js";
+import { writeFiles } from "../../src/disk/write.js";
 import { refusalFor } from "../../src/generate/guard.js";
-import { stagingName } from "../../src/generate/staging.js";
-import { writeFiles } from "../../src/generate/write.js";
 import { MODULE_HEADER } from "../../src/read/options.js";
 import { exportTools, targetNames } from "../../src/targets/index.js";
 import { makeProject } from "../support/project.js";

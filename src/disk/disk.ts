@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { attempt, decodeText } from "./files.js";
 
 export interface FolderEntries {
   files: string[];
@@ -25,14 +26,6 @@ function digest(data: string | Uint8Array | undefined): string {
   return data === undefined ? "" : hash("sha1", data, "base64");
 }
 
-function attempt<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
-
 function kindOf(file: string): Inputs["kinds"][string] {
   const stats = attempt(() => fs.statSync(file, { throwIfNoEntry: false }));
   return stats?.isFile() ? "file" : stats?.isDirectory() ? "folder" : "missing";
@@ -54,12 +47,6 @@ function entriesOf(folder: string, hidden: string | undefined): FolderEntries {
 const bytesOf = (file: string): Buffer | undefined => attempt(() => fs.readFileSync(file));
 const realPathOf = (file: string): string => attempt(() => fs.realpathSync.native(file)) ?? file;
 
-function decode(bytes: Buffer): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return new TextDecoder("utf-16le").decode(bytes);
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return new TextDecoder("utf-16be").decode(bytes);
-  return bytes.toString("utf8").replace(/^\uFEFF/, "");
-}
-
 /** The reader's only way to the disk. It gives one consistent view and records it, so a cache can ask again. */
 export class Disk {
   readonly inputs: Inputs;
@@ -75,7 +62,7 @@ export class Disk {
     if (!this.texts.has(file)) {
       const bytes = bytesOf(file);
       this.inputs.contents[file] = digest(bytes);
-      this.texts.set(file, bytes && decode(bytes));
+      this.texts.set(file, bytes && decodeText(bytes));
     }
     return this.texts.get(file);
   }

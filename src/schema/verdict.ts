@@ -1,5 +1,5 @@
-import type { Finding } from "../schema/finding.js";
-import type { Severity } from "../schema/rules.js";
+import type { Finding } from "./finding.js";
+import type { Severity } from "./rules.js";
 
 export function countSeverity(findings: readonly Finding[], severity: Severity): number {
   return findings.filter((finding) => finding.severity === severity).length;

@@ -1,9 +1,9 @@
-import { type Definitions, type Entry, readDefinitions } from "../lint/input/index.js";
-import type { JsonNode } from "../lint/input/parse.js";
-import { jsonTypeFor } from "../lint/type-names.js";
-import type { Schema } from "../schema/schema.js";
-import type { Tool } from "../schema/tool.js";
-import { mapChildren } from "../schema/walk.js";
+import type { Schema } from "../../schema/schema.js";
+import type { Tool } from "../../schema/tool.js";
+import { mapChildren } from "../../schema/walk.js";
+import { jsonTypeFor } from "../type-names.js";
+import { type Definitions, type Entry, readDefinitions } from "./index.js";
+import type { JsonNode } from "./parse.js";
 
 export interface Written {
   tool: Tool;

@@ -1,0 +1,80 @@
+import fs from "node:fs";
+import { isBuiltin } from "node:module";
+import path from "node:path";
+import { ts } from "ts-morph";
+import { expect, test } from "vitest";
+import { repository } from "./support/project.js";
+
+const source = path.join(repository, "src");
+const manifest = JSON.parse(fs.readFileSync(path.join(repository, "package.json"), "utf8"));
+
+const CHECKING = ["schema", "targets", "lint"];
+const GENERATING = [...CHECKING, "read", "tokens", "runtime", "root"];
+const MAY_IMPORT = {
+  root: [],
+  schema: [],
+  targets: ["schema"],
+  read: ["schema", "targets"],
+  lint: ["schema", "targets"],
+  tokens: CHECKING,
+  convert: CHECKING,
+  diff: CHECKING,
+  runtime: ["schema", "targets", "root"],
+  generate: GENERATING,
+  mcp: ["runtime", "schema", "root"],
+  serve: [...GENERATING, "generate", "mcp"],
+  compiler: [...CHECKING, "generate", "convert", "diff"],
+  cli: [...GENERATING, "generate", "mcp", "serve", "convert", "diff"],
+};
+
+const layerOf = (file) => (file === "compiler.ts" ? "compiler" : file.includes("/") ? file.split("/")[0] : "root");
+const packageOf = (name) => name.split("/", name.startsWith("@") ? 2 : 1).join("/");
+
+const files = fs
+  .readdirSync(source, { recursive: true })
+  .filter((file) => file.endsWith(".ts"))
+  .map((file) => file.replaceAll("\\", "/"));
+const imports = files.flatMap((from) =>
+  ts.preProcessFile(fs.readFileSync(path.join(source, from), "utf8")).importedFiles.map(({ fileName }) => {
+    const isOurs = fileName.startsWith(".");
+    const to = isOurs ? path.posix.join(path.posix.dirname(from), fileName).replace(/\.js$/, ".ts") : fileName;
+    return { from, to, isOurs };
+  }),
+);
+const outside = imports.filter(({ isOurs }) => !isOurs);
+
+function reachedFrom(...entries) {
+  const reached = new Set(entries);
+  for (const file of reached) for (const { from, to } of imports) if (from === file) reached.add(to);
+  return [...reached];
+}
+
+test("each folder imports only those below it", () => {
+  const allowed = ({ from, to }) => [layerOf(from), ...MAY_IMPORT[layerOf(from)]].includes(layerOf(to));
+  expect(imports.filter((edge) => edge.isOurs && !allowed(edge))).toEqual([]);
+});
+
+test("one file imports the compiler", () => {
+  expect(outside.filter(({ to }) => /ts-morph|^typescript/.test(to)).map(({ from }) => from)).toEqual([
+    "read/typescript.ts",
+  ]);
+});
+
+test.each([
+  ["index.ts", ["reflect-metadata"]],
+  ["runtime/index.ts", ["ajv", "ajv-formats", "reflect-metadata"]],
+])("%s loads no Node built-in and no package but %j", (entry, packages) => {
+  const loaded = reachedFrom(entry).filter((name) => !files.includes(name));
+  expect([...new Set(loaded.map(packageOf))].sort()).toEqual(packages);
+});
+
+test("every package that the source imports is a dependency", () => {
+  const used = new Set(outside.filter(({ to }) => !isBuiltin(to)).map(({ to }) => packageOf(to)));
+  expect([...used].sort()).toEqual(Object.keys(manifest.dependencies).sort());
+});
+
+test("every file is reached from an entry", () => {
+  const workers = files.filter((file) => file.endsWith("worker.ts"));
+  const reached = reachedFrom("index.ts", "runtime/index.ts", "mcp/index.ts", "compiler.ts", "cli/bin.ts", ...workers);
+  expect(files.filter((file) => !reached.includes(file))).toEqual([]);
+});

@@ -1,0 +1,61 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { generate } from "../../src/generate/generate.js";
+import { makeProject, repository, toolgen } from "../support/project.js";
+import { blocksOf, pages } from "./pages.js";
+
+test("the README's first screen is what gen does", async () => {
+  const readme = pages["README.md"];
+  const cwd = makeProject({ "src/tools.ts": blocksOf(readme, "ts")[0] });
+  const { code, stdout } = await toolgen(["gen"], { cwd });
+  expect(code).toBe(0);
+  expect(stdout).toContain(blocksOf(readme, "text")[0]);
+  expect(JSON.parse(fs.readFileSync(path.join(cwd, "tools.json"), "utf8"))).toEqual(
+    JSON.parse(blocksOf(readme, "json")[0]),
+  );
+});
+
+test("the guides' tools give no warning", async () => {
+  const sources = ["docs/writing-tools.md", "docs/types-and-tags.md"].flatMap((page) => blocksOf(pages[page], "ts"));
+  const cwd = makeProject(Object.fromEntries(sources.map((source, index) => [`example${index}.ts`, source])));
+  const { ok, tools, findings } = await generate({ cwd, cache: false, maxWarnings: 0 });
+  expect(findings.filter(({ severity }) => severity !== "info")).toEqual([]);
+  expect({ ok, tools }).toEqual({ ok: true, tools: ["add_to_basket", "find_orders", "probe"] });
+});
+
+test("the configurations shown are accepted", async () => {
+  const configurations = Object.values(pages)
+    .flatMap((text) => blocksOf(text, "json"))
+    .filter((text) => /^\{[\s\S]*"(outputs|rules)"/.test(text));
+  expect(configurations.length).toBeGreaterThanOrEqual(3);
+  for (const configuration of configurations) {
+    const files = {
+      "toolgen.config.json": configuration,
+      "src/tools/orders.ts": blocksOf(pages["docs/writing-tools.md"], "ts")[0],
+    };
+    expect(await generate({ cwd: makeProject(files), cache: false }), configuration).toMatchObject({ ok: true });
+  }
+});
+
+test("every link leads to a file and a heading that exist, and the README lists every page", () => {
+  const anchorsOf = (text) =>
+    [...text.matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = Object.entries(pages).flatMap(([page, text]) =>
+    [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
+      const target = file === "" ? page : path.posix.join(path.posix.dirname(page), file);
+      const exists =
+        fs.existsSync(path.join(repository, target)) && (!anchor || anchorsOf(pages[target]).includes(anchor));
+      return exists ? [] : `${page}: ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
+  expect(
+    Object.keys(pages).filter((page) => page !== "README.md" && !pages["README.md"].includes(`(${page})`)),
+  ).toEqual([]);
+});
