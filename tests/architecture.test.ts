@@ -8,14 +8,15 @@ import { repository } from "./support/project.js";
 const source = path.join(repository, "src");
 const manifest = JSON.parse(fs.readFileSync(path.join(repository, "package.json"), "utf8"));
 
-const CHECKING = ["schema", "targets", "lint"];
+const CHECKING = ["schema", "disk", "targets", "lint"];
 const GENERATING = [...CHECKING, "read", "tokens", "runtime", "root"];
 const MAY_IMPORT = {
   root: [],
   schema: [],
   targets: ["schema"],
-  read: ["schema", "targets"],
-  lint: ["schema", "targets"],
+  disk: ["schema"],
+  read: ["schema", "disk", "targets"],
+  lint: ["schema", "disk", "targets"],
   tokens: CHECKING,
   convert: CHECKING,
   diff: CHECKING,

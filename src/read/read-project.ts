@@ -1,6 +1,8 @@
 import type { Report } from "../schema/finding.js";
-import type { SourceTool } from "../schema/tool.js";
 import { Docs } from "./doc/docs.js";
+import type { EarlierReads, ReadTools } from "./earlier-reads.js";
+import type { Closure } from "./load/closure.js";
+import { addTo } from "./load/declarations.js";
 import { closureOf, narrowProgram, syntaxReports, wholeProgram } from "./load/load.js";
 import type { ParsedFiles } from "./load/parsed-files.js";
 import type { ReadOptions } from "./options.js";
@@ -15,10 +17,8 @@ import { UnresolvedNames } from "./types/unresolved.js";
 import { WrittenTypes } from "./types/written.js";
 import type { ts } from "./typescript.js";
 
-export interface ProjectTools {
-  tools: SourceTool[];
-  reports: Report[];
-}
+/** Gives a file's tools, by calling `read` or from an earlier read. */
+type Recall = (file: ts.SourceFile, marks: Identity[], read: () => ReadTools) => ReadTools;
 
 /** One load of a project's program, narrow or whole. */
 class Attempt {
@@ -38,40 +38,46 @@ class Attempt {
     naming: ReadOptions["naming"],
   ) {
     this.checker = program.getTypeChecker();
-    const context = {
-      checker: this.checker,
-      naming,
-      isToolgen: this.isToolgen,
-      doubt: this.doubt,
-      reports: this.markReports,
-    };
-    this.identities = marks.flatMap((mark) => identify(context, mark) ?? []);
+    const { checker, isToolgen, doubt, markReports: reports } = this;
+    this.identities = marks.flatMap((mark) => identify({ checker, naming, isToolgen, doubt, reports }, mark) ?? []);
   }
 
-  read(others: readonly LinkTarget[]): ProjectTools {
+  read(others: readonly LinkTarget[], recall: Recall = (_file, _marks, read) => read()): ReadTools {
     const { checker, isToolgen, doubt } = this;
     const written = new WrittenTypes(checker);
     const docs = new Docs(toolLinks([...this.identities, ...others]), isToolgen);
+    const order = new Order(checker, written);
     const services: Services = {
       checker,
       written,
-      order: new Order(checker, written),
+      order,
       unresolved: new UnresolvedNames(checker),
       docs,
       isToolgen,
       doubt,
     };
-    const reports = [...this.markReports];
-    const tools = this.identities.map((identity) => readTool(services, identity, this.project.config.file, reports));
-    return { tools, reports };
+    const byFile = new Map<ts.SourceFile, Identity[]>();
+    for (const identity of this.identities) addTo(byFile, identity.mark.node.getSourceFile(), identity);
+    const results = [...byFile].map(([file, identities]) =>
+      recall(file, identities, () => {
+        const reports: Report[] = [];
+        return {
+          tools: identities.map((identity) => readTool(services, identity, this.project.config.file, reports)),
+          reports,
+        };
+      }),
+    );
+    return {
+      tools: results.flatMap(({ tools }) => tools),
+      reports: [...this.markReports, ...results.flatMap(({ reports }) => reports)],
+    };
   }
 }
 
 /** Reads the marked functions of one tsconfig: from the files that they depend on or, in any doubt, from all. */
 export class ProjectReader {
-  private readonly syntaxErrors: Report[];
-  private attempt: Attempt;
-  private isWhole: boolean;
+  private readonly closure: Closure;
+  private readonly attempt: Attempt;
 
   constructor(
     private readonly project: Project,
@@ -80,12 +86,10 @@ export class ProjectReader {
     private readonly options: ReadOptions,
   ) {
     options.onProgress?.("following imports");
-    const closure = closureOf(project, parsed, marks.flatMap(rootsOf));
-    this.syntaxErrors = syntaxReports(closure);
-    this.isWhole = options.full === true;
-    this.attempt = this.isWhole
+    this.closure = closureOf(project, parsed, marks.flatMap(rootsOf));
+    this.attempt = options.full
       ? this.loadWhole()
-      : new Attempt(project, narrowProgram(project, parsed, closure), marks, options.naming);
+      : new Attempt(project, narrowProgram(project, parsed, this.closure), marks, options.naming);
   }
 
   get linkTargets(): readonly LinkTarget[] {
@@ -93,15 +97,27 @@ export class ProjectReader {
   }
 
   /** `others` are the tools of other projects, which comments here may link to. */
-  read(others: readonly LinkTarget[]): ProjectTools {
+  read(others: readonly LinkTarget[], earlier: EarlierReads): ReadTools {
     this.options.onProgress?.("reading types");
-    let result = this.attempt.read(others);
-    if (!this.isWhole && (this.attempt.doubtful || result.reports.some(({ rule }) => rule === "unresolved-type"))) {
-      this.isWhole = true;
-      this.attempt = this.loadWhole();
-      result = this.attempt.read(others);
-    }
-    return { tools: result.tools, reports: [...this.syntaxErrors, ...result.reports] };
+    const { attempt, options } = this;
+    let result = attempt.read(others, options.full ? undefined : this.recallFrom(earlier, others));
+    if (!options.full && attempt.doubtful) result = this.loadWhole().read(others);
+    return { tools: result.tools, reports: [...syntaxReports(this.closure), ...result.reports] };
+  }
+
+  private recallFrom(earlier: EarlierReads, others: readonly LinkTarget[]): Recall {
+    const names = [...this.linkTargets, ...others].map(({ published, file, spellings }) => [
+      published,
+      file,
+      spellings,
+    ]);
+    const setting = JSON.stringify([this.project.resolver.options, [...this.closure.libs], names]);
+    return (file, identities, read) => {
+      const grounds = [setting, ...identities.map(({ mark }) => mark.node), ...this.closure.groundsOf(file)];
+      const result = earlier.find(file.fileName, grounds) ?? read();
+      if (!this.attempt.doubtful) earlier.keep(file.fileName, grounds, result);
+      return result;
+    };
   }
 
   private loadWhole(): Attempt {

@@ -2,6 +2,7 @@ import path from "node:path";
 import { Disk } from "../disk/disk.js";
 import type { Report } from "../schema/finding.js";
 import { compareText } from "../schema/json.js";
+import { EarlierReads } from "./earlier-reads.js";
 import { ParsedFiles, type SyntaxCache } from "./load/parsed-files.js";
 import type { ReadOptions, ReadResult } from "./options.js";
 import { importExtensionOf } from "./project/compiler-options.js";
@@ -66,9 +67,10 @@ function isAmong(names: ReadonlySet<string>, { node }: Mark): boolean {
   return name !== undefined && (names.has(name) || (names.has(EVERY_EXPORT) && name !== "default"));
 }
 
-/** Turns marked functions into tools. Keep one for several reads, and it parses only the files that changed. */
+/** Turns marked functions into tools. Keep one for several reads, and it redoes only what an edit can reach. */
 export class Reader {
   private readonly syntax = new Map<string, SyntaxCache>();
+  private readonly earlier = new EarlierReads();
 
   read(given: ReadOptions): ReadResult {
     const options = normalised(given);
@@ -83,7 +85,10 @@ export class Reader {
       ([project, marks]) => new ProjectReader(project, this.filesOf(project), marks, options),
     );
     const results = readers.map((reader) =>
-      reader.read(readers.flatMap((other) => (other === reader ? [] : other.linkTargets))),
+      reader.read(
+        readers.flatMap((other) => (other === reader ? [] : other.linkTargets)),
+        this.earlier,
+      ),
     );
     const tools = results.flatMap((result) => result.tools).sort((a, b) => compareText(a.name, b.name));
     reports.push(...results.flatMap((result) => result.reports));

@@ -4,7 +4,10 @@ import type { Schema } from "./schema.js";
 /** Extends a JSON Pointer (RFC 6901). */
 export function appendPointer(pointer: string, ...segments: (string | number)[]): string {
   let result = pointer;
-  for (const segment of segments) result += `/${String(segment).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  for (const segment of segments) {
+    const text = String(segment);
+    result += `/${/[~/]/.test(text) ? text.replaceAll("~", "~0").replaceAll("/", "~1") : text}`;
+  }
   return result;
 }
 

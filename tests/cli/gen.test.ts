@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { installCopy, TSCONFIG, toolSource } from "../support/install-copy.js";
 import { makeProject, run, writeFiles } from "../support/project.js";
@@ -43,14 +44,18 @@ describe("on a cached project", () => {
     const coverage = path.join(makeProject(), "coverage");
     await installed.toolgen(args, { cwd, env: { GITHUB_WORKSPACE: "", NODE_V8_COVERAGE: coverage } });
     const { result } = JSON.parse(fs.readFileSync(path.join(coverage, fs.readdirSync(coverage)[0]), "utf8"));
-    return result.map(({ url }) => url);
+    // A chunk of the build names the source files in it.
+    const sourcesIn = (url) => fs.readFileSync(new URL(url), "utf8").match(/(?<=^\/\/ )src\/\S+$/gm) ?? [];
+    return result.flatMap(({ url }) =>
+      url.startsWith(`${pathToFileURL(installed.folder)}/dist/`) ? sourcesIn(url) : url,
+    );
   }
 
   it("loads neither the compiler nor the rules nor the targets", async () => {
     const loaded = await loadedBy("gen");
-    expect(loaded).toContainEqual(expect.stringContaining("dist/generate/cache.js"));
+    expect(loaded).toContainEqual(expect.stringContaining("src/generate/cache.ts"));
     expect(
-      loaded.filter((url) => /ts-morph|ajv|jsonc-parser|dist\/(lint|runtime|targets\/(?!names))/.test(url)),
+      loaded.filter((url) => /ts-morph|ajv|jsonc-parser|src\/(lint|runtime|targets\/(?!names))/.test(url)),
     ).toEqual([]);
   });
 
@@ -58,7 +63,7 @@ describe("on a cached project", () => {
     await gen();
     const upToDate = { ...first, stdout: first.stdout.replace(/wrote (.*)\./, "$1 are up to date.") };
     expect([await gen(), await gen("--check")]).toEqual([upToDate, upToDate]);
-    expect(await loadedBy("gen", "--check")).not.toContainEqual(expect.stringContaining("dist/cli/main.js"));
+    expect(await loadedBy("gen", "--check")).not.toContainEqual(expect.stringContaining("src/cli/main.ts"));
     expect(await gen("--max-warnings", "0")).toMatchObject({ code: 1 });
     for (const file of ["toolgen.config.json", "out/b.json"]) {
       const text = fs.readFileSync(path.join(cwd, file), "utf8");

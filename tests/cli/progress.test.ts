@@ -1,13 +1,19 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { pathToFileURL } from "node:url";
+import { buildSync } from "esbuild";
 import { expect, it } from "vitest";
-import { repository } from "../support/project.js";
+import { makeProject, repository } from "../support/project.js";
+
+// The line is drawn by a worker thread, which needs plain JavaScript files.
+const built = makeProject();
+const entryPoints = ["progress", "progress-worker"].map((name) => `${repository}/src/cli/${name}.ts`);
+buildSync({ entryPoints, outdir: `${built}/cli`, bundle: true, format: "esm", platform: "node" });
 
 /** Gives what a run prints whose one step blocks its thread until the line shows, or else until `patience` is over. */
 async function blockedRun(isTTY, patience) {
   const script = `import fs from "node:fs";
-    import { Progress } from "${pathToFileURL(`${repository}/dist/cli/progress.js`)}";
+    import { Progress } from "${pathToFileURL(`${built}/cli/progress.js`)}";
     process.stderr.isTTY = ${isTTY};
     const progress = new Progress();
     progress.restart();

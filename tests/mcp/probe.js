@@ -1,8 +1,7 @@
 // A toolset made without the reader, so that both tests and the servers they start can load it quickly.
 import { once } from "node:events";
 import { imageContent, mixedContent } from "../../dist/index.js";
-import { FORMAT_VERSION } from "../../dist/runtime/data.js";
-import { createToolset } from "../../dist/runtime/toolset.js";
+import { createToolset } from "../../dist/runtime/index.js";
 
 const text = { type: "string" };
 
@@ -58,5 +57,5 @@ export function probeTools({ strict = false, log = () => {}, ...options } = {}) 
     },
     whoami: (_, { data }) => JSON.stringify(data),
   };
-  return createToolset({ format: FORMAT_VERSION, strict, tools }, handlers, options);
+  return createToolset({ format: 1, strict, tools }, handlers, options);
 }

@@ -161,6 +161,11 @@ test("an inferred result follows calls, guards, assertions, fields and additions
   expect(types(tool.field)).toEqual(["stored: boolean"]);
 });
 
+test("an inferred result that needs a recent library gets it", () => {
+  const { rules, loaded } = read("/** @tool */ export async function* stream() { yield 1; }");
+  expect([rules, loaded]).toEqual([["unsupported-return-type"], "narrow"]);
+});
+
 test("what only a body uses is never loaded, so its faults stop nothing", () => {
   const { reports, inputs, loaded } = read({
     "tools.ts": `import { run } from "./service.js"; import { gone } from "./gone.js"; import type { Args } from "./index.js";
@@ -244,6 +249,40 @@ b\`) { return mode === "a" ? { y: 1 } : mode === "z" ? { x: "" } : mode; }`;
       ),
     ),
   ).toBe(before);
+});
+
+test("a reader that has read before sees every edit that reaches a tool, and redoes no other", () => {
+  const folder = makeProject({
+    "tsconfig.json": { compilerOptions: { ...TSCONFIG.compilerOptions, paths: { alias: ["./one.ts"] } } },
+    "tools.ts": `import type { Args } from "./index.js"; import type { Named } from "alias";
+      /** See {@link other}.\n@tool */ export function f(args: Args & Extra & Named) {}`,
+    "other.ts": "/** @tool */ export function other(a: string) {}",
+    "index.ts": `export * from "./args.js";`,
+    "args.ts": `import type { Id } from "./id.js"; export interface Args { id: Id }`,
+    "id.ts": "export type Id = string;",
+    "globals.d.ts": `interface Extra { far: import("./far.js").Far }`,
+    "far.ts": "export type Far = 1;",
+    "one.ts": "export interface Named { one: 1 }",
+    "two.ts": "export interface Named { two: 1 }",
+  });
+  const toolOf = () => readFolder(folder).tool.f;
+  let before = toolOf();
+  writeFiles(folder, { "other.ts": "/** @tool */ export function other(a: number) {}" });
+  expect(toolOf()).toBe(before);
+  for (const edit of [
+    { "id.ts": "/** @minLength 1 */ export type Id = string;" },
+    { "far.ts": "export type Far = 2;" },
+    { "more.ts": "export {}; declare global { interface Extra { more: 1 } }" },
+    { "plugin.ts": `export {}; declare module "./args.js" { interface Args { added: 1 } }` },
+    { "plugin.ts": "export {};" },
+    { "other.ts": "/** @tool renamed */ export function other(a: number) {}" },
+    { "tsconfig.json": { compilerOptions: { ...TSCONFIG.compilerOptions, paths: { alias: ["./two.ts"] } } } },
+  ]) {
+    writeFiles(folder, edit);
+    const after = toolOf();
+    expect([after.description, after.input], JSON.stringify(edit)).not.toEqual([before.description, before.input]);
+    before = after;
+  }
 });
 
 describe("the recorded inputs", () => {

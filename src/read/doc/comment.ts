@@ -39,10 +39,9 @@ export function parseComment(body: string, offset: number): Comment {
 
   const readLine = (line: string, start: number): void => {
     let taken = 0;
-    const tokens = new RegExp(TOKEN);
-    for (let token = tokens.exec(line); token; token = tokens.exec(line)) {
+    for (let token = TOKEN.exec(line); token; token = TOKEN.exec(line)) {
       // In prose a quotation mark may be a lone one, such as inches.
-      if (token[0].startsWith('"') && !QUOTING_TAGS.has(current.name)) tokens.lastIndex = token.index + 1;
+      if (token[0].startsWith('"') && !QUOTING_TAGS.has(current.name)) TOKEN.lastIndex = token.index + 1;
       const written = token[1];
       if (written === undefined) continue;
       const position = start + token.index;
@@ -54,7 +53,7 @@ export function parseComment(body: string, offset: number): Comment {
       current.text += line.slice(taken, token.index);
       current = { name, text: "", position, midLine };
       comment.tags.push(current);
-      taken = tokens.lastIndex;
+      taken = TOKEN.lastIndex;
     }
     current.text += line.slice(taken);
   };
@@ -66,7 +65,7 @@ export function parseComment(body: string, offset: number): Comment {
     if (fenced || isFence || !line.includes("@")) current.text += line;
     else readLine(line, offset + index + margin);
     // `@example` may open a fence on its own line.
-    if (isFence || (!fenced && /^\s*@\w+\s+```\w*$/.test(line))) fenced = !fenced;
+    if (isFence || (!fenced && line.includes("`") && /^\s*@\w+\s+```\w*$/.test(line))) fenced = !fenced;
     current.text += "\n";
   }
   comment.summary = summary.text;

@@ -6,7 +6,7 @@ import { isInstalled, isLibFile, ts } from "../typescript.js";
 import type { Comment } from "./comment.js";
 import { commentOf } from "./find-comment.js";
 import type { ToolNamed } from "./prose.js";
-import { ignoredBy, type ValueDoc, valueDoc } from "./value-doc.js";
+import { ignoredBy, isIgnoreTag, type ValueDoc, valueDoc } from "./value-doc.js";
 
 /** The comments of declarations, read once each. */
 export class Docs {
@@ -40,7 +40,7 @@ export function checkSpelling(
   site: Site,
   complain: Complain,
 ): void {
-  if (isInstalled(file.fileName)) return;
+  if ((slips.length === 0 && !tags.some(isIgnoreTag)) || isInstalled(file.fileName)) return;
   const ignored = [...site.ignored, ...ignoredBy(tags)];
   for (const { written, intended, position } of slips) {
     const hint = `write @${intended}; if it is meant as text, put it in backticks`;
@@ -51,7 +51,7 @@ export function checkSpelling(
       hint,
     );
   }
-  for (const tag of tags.filter(({ name }) => name === "toolgen-ignore")) {
+  for (const tag of tags.filter(isIgnoreTag)) {
     const at = locationAt(file, tag.position);
     const words = ignoredBy([tag]);
     const unknown = words.length === 0 ? "" : words.find((word) => !isRuleName(word));

@@ -12,10 +12,12 @@ function linkText(target: string, label: string, toolNamed: ToolNamed): string {
 
 /** Joins paragraphs into the text that a model reads. Line breaks stay, and links become words. */
 export function prose(paragraphs: readonly string[], toolNamed: ToolNamed): string {
-  return paragraphs
+  const joined = paragraphs
     .map((text) => text.trim())
     .filter((text) => text !== "")
-    .join("\n\n")
+    .join("\n\n");
+  if (!/[@\\]|\n{3}/.test(joined)) return joined;
+  return joined
     .replace(LINK, (_link, target: string, label: string) =>
       linkText(target, label.trim().replace(/\s+/g, " "), toolNamed),
     )

@@ -34,10 +34,14 @@ export function valueDoc(comment: Comment, file: ts.SourceFile, toolNamed: ToolN
   return { file, description: prose(paragraphs, toolNamed), tags, slips: comment.slips };
 }
 
+export function isIgnoreTag({ name }: Tag): boolean {
+  return name === "toolgen-ignore";
+}
+
 /** The words of the `@toolgen-ignore` tags, up to a dash that starts the reason. */
 export function ignoredBy(tags: readonly Tag[]): string[] {
   return tags
-    .filter((tag) => tag.name === "toolgen-ignore")
+    .filter(isIgnoreTag)
     .flatMap((tag) => (tag.text.split(/(?:^|\s)[-–—]+(?:\s|$)|:\s/, 1)[0] ?? "").split(/[\s,]+/))
     .filter((word) => word !== "");
 }

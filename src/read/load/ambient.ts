@@ -43,9 +43,8 @@ function indexAmbient(file: ts.SourceFile): Map<string, ts.Node[]> {
 
 /** Declarations that reach a signature without an import. A file is parsed only when it may declare a wanted name. */
 export class AmbientDeclarations {
-  /** The global names of ECMAScript's own library, which is always loaded. */
-  readonly builtInNames = new Set(["undefined", "arguments", "const", "intrinsic", "this"]);
   coversPackages = false;
+  private builtIns: Set<string> | undefined;
   private readonly filesByName = new Map<string, string[]>();
 
   constructor(
@@ -54,12 +53,19 @@ export class AmbientDeclarations {
     private readonly graph: FileGraph,
   ) {
     this.add(graph.own);
+  }
+
+  /** The global names of ECMAScript's own library. */
+  builtInNames(): ReadonlySet<string> {
+    if (this.builtIns) return this.builtIns;
+    this.builtIns = new Set();
     const libs = new Set([ES_LIB]);
     for (const lib of libs) {
-      const file = files.get(`${LIB_FOLDER}/${lib}`);
+      const file = this.files.get(`${LIB_FOLDER}/${lib}`);
       for (const { fileName } of file?.libReferenceDirectives ?? []) libs.add(internals.libMap.get(fileName) ?? lib);
-      for (const [name] of file?.statements.flatMap(declarationsIn) ?? []) this.builtInNames.add(name);
+      for (const [name] of file?.statements.flatMap(declarationsIn) ?? []) this.builtIns.add(name);
     }
+    return this.builtIns;
   }
 
   /** Widens the search from the project's own files to every package that the whole program would load. */

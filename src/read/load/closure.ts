@@ -1,3 +1,4 @@
+import { ES_LIB } from "../project/compiler-options.js";
 import type { Resolver } from "../project/resolver.js";
 import { isInstalled, ts } from "../typescript.js";
 import type { AmbientDeclarations, AmbientKind } from "./ambient.js";
@@ -5,6 +6,14 @@ import { isDeclaredNearby, isModuleBlock } from "./declarations.js";
 import { importedBy, indexOf } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
 import { forEachReference, type ReferenceVisitor } from "./references.js";
+
+/** Half the size of the latest library, and enough for written types that use only these names. */
+const BASIC_LIB = "lib.es2015.d.ts";
+const BASIC_NAMES = new Set([
+  ...["undefined", "arguments", "const", "intrinsic", "this"],
+  ...["Array", "ReadonlyArray", "Promise", "Date", "Set", "ReadonlySet", "Map", "ReadonlyMap", "Record"],
+  ...["Partial", "Required", "Readonly", "Pick", "Omit", "Exclude", "Extract", "NonNullable"],
+]);
 
 /** How far `a.b.c` is followed through re-exported namespaces before the rest is taken whole. */
 const MEMBERS_FOLLOWED = 4;
@@ -25,12 +34,14 @@ function globalsAskedOf(identifier: ts.Identifier, members: string[]): string[] 
  */
 export class Closure {
   readonly files = new Set<ts.SourceFile>();
-  readonly libs = new Set<string>();
+  readonly libs = new Set([BASIC_LIB]);
   readonly declarations = new Set<ts.Node>();
   private readonly queue: ts.Node[] = [];
   private readonly followed = new Set<string>();
   private readonly ambientNames = new Map<string, [AmbientKind, string]>();
   private readonly takenWhole = new Set<ts.SourceFile>();
+  private readonly imports = new Map<ts.SourceFile, Map<string, ts.SourceFile | undefined>>();
+  private readonly ambientFiles = new Set<ts.SourceFile>();
   private infers = false;
 
   constructor(
@@ -43,6 +54,20 @@ export class Closure {
   add(roots: readonly ts.Node[]): void {
     for (const root of roots) this.need(root);
     for (let node = this.queue.pop(); node; node = this.queue.pop()) forEachReference(node, this.visitor);
+  }
+
+  /** The files that can shape this one's types, with the imports that lead to them. */
+  groundsOf(start: ts.SourceFile): unknown[] {
+    const files = new Set([start, ...this.ambientFiles]);
+    const grounds: unknown[] = [];
+    for (const file of files) {
+      grounds.push(file);
+      for (const [specifier, target] of this.imports.get(file) ?? []) {
+        grounds.push(specifier, target);
+        if (target) files.add(target);
+      }
+    }
+    return grounds;
   }
 
   private readonly visitor: ReferenceVisitor = {
@@ -64,7 +89,7 @@ export class Closure {
       if (this.infers) return;
       this.infers = true;
       this.coverPackages();
-      for (const name of this.ambient.builtInNames) this.needAmbient("global", name);
+      for (const name of this.ambient.builtInNames()) this.needAmbient("global", name);
     },
   };
 
@@ -102,6 +127,8 @@ export class Closure {
   private needImport(specifier: ts.StringLiteralLike, names: string[]): void {
     const target = this.open(specifier);
     const file = target === undefined ? undefined : this.parsed.get(target);
+    const from = specifier.getSourceFile();
+    this.imports.set(from, (this.imports.get(from) ?? new Map()).set(specifier.text, file));
     if (file) this.needExport(file, names);
   }
 
@@ -162,7 +189,8 @@ export class Closure {
 
   private needGlobal(name: string): void {
     if (!this.isNew("global", name)) return;
-    if (!this.ambient.builtInNames.has(name)) {
+    if (!BASIC_NAMES.has(name)) this.libs.add(ES_LIB);
+    if (!BASIC_NAMES.has(name) && !this.ambient.builtInNames().has(name)) {
       this.coverPackages();
       for (const lib of this.ambient.hostLibsFor(name)) this.libs.add(lib);
     }
@@ -174,6 +202,7 @@ export class Closure {
     if (this.ambientNames.has(key)) return;
     this.ambientNames.set(key, [kind, name]);
     for (const node of this.ambient.find(kind, name)) {
+      this.ambientFiles.add(node.getSourceFile());
       const block = ts.findAncestor(node, isModuleBlock);
       if (ts.isSourceFile(node)) this.needWhole(node);
       // A block's members see its own imports and each other, so it is taken whole.
@@ -185,6 +214,7 @@ export class Closure {
   private coverPackages(): void {
     if (this.ambient.coversPackages) return;
     this.ambient.coverPackages();
+    this.libs.add(ES_LIB);
     const asked = [...this.ambientNames.values()];
     this.ambientNames.clear();
     for (const [kind, name] of asked) this.needAmbient(kind, name);

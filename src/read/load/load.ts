@@ -1,7 +1,6 @@
 import type { Report } from "../../schema/finding.js";
 import { compareText } from "../../schema/json.js";
 import { locationAt } from "../location.js";
-import { ES_LIB } from "../project/compiler-options.js";
 import type { Project } from "../project/discover.js";
 import { isInstalled, syntaxErrorsOf, ts } from "../typescript.js";
 import { AmbientDeclarations } from "./ambient.js";
@@ -22,7 +21,7 @@ export function narrowProgram({ resolver }: Project, parsed: ParsedFiles, closur
   const files = [...closure.files].map(({ fileName }) => fileName);
   // Merged declarations take the order of their files, and a package comes before the code that imports it.
   files.sort((a, b) => Number(isInstalled(b)) - Number(isInstalled(a)) || compareText(a, b));
-  return createProgram(resolver, parsed, files, { noResolve: true, types: [], lib: [ES_LIB, ...closure.libs] });
+  return createProgram(resolver, parsed, files, { noResolve: true, types: [], lib: [...closure.libs] });
 }
 
 export function wholeProgram({ resolver, graph }: Project, parsed: ParsedFiles): ts.Program {

@@ -82,6 +82,7 @@ export function forEachReference(root: ts.Node, visitor: ReferenceVisitor): void
   const visitFunction = (node: ts.FunctionLikeDeclaration): void => {
     node.forEachChild((child) => (child === node.body ? undefined : visit(child)));
     if (!node.body || !needsBody(node)) return;
+    if (node.asteriskToken) visitor.inference?.();
     bodyDepth++;
     visit(node.body);
     bodyDepth--;
@@ -119,7 +120,11 @@ export function forEachReference(root: ts.Node, visitor: ReferenceVisitor): void
 }
 
 const SELF_KINDS = new Set([ts.SyntaxKind.ThisKeyword, ts.SyntaxKind.ThisType, ts.SyntaxKind.SuperKeyword]);
-const INFERRING_KINDS = new Set([ts.SyntaxKind.CallExpression, ts.SyntaxKind.NewExpression]);
+const INFERRING_KINDS = new Set([
+  ts.SyntaxKind.CallExpression,
+  ts.SyntaxKind.NewExpression,
+  ts.SyntaxKind.ForOfStatement,
+]);
 
 function isNegated({ parent }: ts.Node): boolean {
   return ts.isPrefixUnaryExpression(parent) && parent.operator === ts.SyntaxKind.MinusToken;

@@ -42,8 +42,8 @@ function callSignatureOf({ checker, unresolved, doubt }: Services, node: ts.Node
   const type = checker.getTypeAtLocation(exportedBy(node)?.value ?? (node as ts.NamedDeclaration).name ?? node);
   const [signature, ...others] = type.getCallSignatures();
   if (signature) return others.length === 0 ? signature : overloaded;
-  if (isErrorType(type)) doubt();
   const missing = type.flags & ts.TypeFlags.Any ? unresolved.behind(node) : undefined;
+  if (missing || isErrorType(type)) doubt();
   if (!missing)
     return {
       rule: "misplaced-tool",

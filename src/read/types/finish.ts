@@ -15,7 +15,8 @@ const KEYWORD_ORDER = [
 ];
 
 function descriptionOf({ description, [NOTES]: notes }: Draft): string | undefined {
-  const parts = [description ?? "", ...(notes?.addenda ?? [])].filter((part) => part !== "");
+  if (!notes?.addenda?.length) return description || undefined;
+  const parts = [description ?? "", ...notes.addenda].filter((part) => part !== "");
   // The lines of a list stay together, and anything else is a paragraph.
   return parts.length === 0
     ? undefined
@@ -84,6 +85,7 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
     node.description = descriptionOf(node);
     const schema: Schema = {};
     for (const keyword of KEYWORD_ORDER) if (node[keyword] !== undefined) schema[keyword] = node[keyword];
+    if (schema.type !== "object" && schema.type !== "array" && !schema.anyOf) return schema;
     return mapChildren(schema, (child, slot) =>
       emit(child, slotPointer(pointer, slot), origin, slot.keyword === "properties"),
     );

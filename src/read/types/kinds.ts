@@ -1,6 +1,6 @@
 import type { NativeKind } from "../../schema/schema.js";
 import { isGlobalBlock, isModuleBlock } from "../load/declarations.js";
-import { isInstalled, isLibFile, mappedSource, ts } from "../typescript.js";
+import { isInstalled, isLibFile, isMappedType, mappedSource, ts } from "../typescript.js";
 
 export type LiteralValue = string | number | boolean;
 
@@ -33,6 +33,7 @@ export function isNull(type: ts.Type): boolean {
 
 /** The alternatives of a type that have values. The checker keeps `{ k: 1 } & { k: 2 }` in a union, though it has none. */
 export function membersOf(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
+  if (!(type.flags & (TypeFlags.UnionOrIntersection | TypeFlags.Never))) return [type];
   const isEmpty = (member: ts.Type): boolean =>
     hasFlag(member, TypeFlags.Never) ||
     (member.isIntersection() && checker.isTypeAssignableTo(member, checker.getNeverType()));
@@ -89,7 +90,9 @@ export function isList(checker: ts.TypeChecker, type: ts.Type): boolean {
 export function coreOf(checker: ts.TypeChecker, type: ts.Type): ts.Type {
   const isCore = (part: ts.Type): boolean =>
     isPrimitive(part) || isList(checker, part) || nativeKindOf(part) !== undefined;
-  if (isCore(type)) return type;
+  const isDerived = type.isIntersection() || isMappedType(type) || type.isClassOrInterface();
+  if (!isDerived || isCore(type)) return type;
+  if (type.isClassOrInterface() && checker.getBaseTypes(type).length === 0) return type;
   const inner = type.isIntersection() ? type.types : [mappedSource(type) ?? soleBaseOf(checker, type) ?? []].flat();
   const cores = inner
     .filter((part) => part !== type)

@@ -88,7 +88,7 @@ export function addMember(reading: Reading, object: Draft, member: Member, paren
   const isPlaceholder = expanded(draft)[NOTES]?.placeholder === true;
   if (override) override.skipped = isPlaceholder;
   for (const use of isPlaceholder ? [] : uses.toReversed()) {
-    draft = applyAnnotations(applyConstraints([draft], use)[0] ?? draft, use);
+    if (use.doc.tags.length > 0) draft = applyAnnotations(applyConstraints([draft], use)[0] ?? draft, use);
   }
   const initial = override?.initial ?? (optional ? member.initial : undefined);
   if (initial)

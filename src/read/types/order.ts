@@ -65,6 +65,7 @@ export class Order {
       : target.isClassOrInterface()
         ? this.checker.getBaseTypes(target)
         : [];
+    if (sources.length === 0 && (type.getSymbol()?.declarations?.length ?? 0) <= 1) return properties;
     const leafOf = (source: ts.Type): Leaf | undefined =>
       leaf?.parts?.find((part) => source.getSymbol()?.declarations?.includes(part.node as ts.Declaration));
     const inherited = positions(

@@ -21,7 +21,9 @@ function mergeLiterals(group: Draft[]): Draft {
 /** Alternatives with one key are the same scalar, or literals that belong in one `enum`. */
 function groupKey(draft: Draft): unknown {
   const hasParts = draft[NOTES]?.shared || draft.anyOf || draft.type === "object" || draft.type === "array";
-  return hasParts ? draft : `${isLiteral(draft)}${canonicalText({ ...draft, const: undefined })}`;
+  if (hasParts) return draft;
+  const isBare = isLiteral(draft) && Object.keys(draft).length === 2;
+  return isBare ? draft.type : `${isLiteral(draft)}${canonicalText({ ...draft, const: undefined })}`;
 }
 
 /** The plainest schema for a choice: literals of one type become an enum, and a lone alternative stands alone. */

@@ -47,6 +47,21 @@ function isStructured(checker: ts.TypeChecker, type: ts.Type): boolean {
   );
 }
 
+/** Most values are a bare `string` or `number`, which need none of the work below. */
+function plainScalar(members: ts.Type[], written: Written): Draft | undefined {
+  const flags =
+    members.length === 1 &&
+    written.length === 1 &&
+    written[0]?.names.length === 0 &&
+    !written[0].parts &&
+    members[0]?.flags;
+  return flags === ts.TypeFlags.String
+    ? { type: "string" }
+    : flags === ts.TypeFlags.Number
+      ? { type: "number" }
+      : undefined;
+}
+
 /** The comment of `Maybe<T>` is about the operator, whereas that of `Page<T>` is about the value. */
 function isOperator(declaration: ts.Declaration): boolean {
   const body = aliasBody(declaration);
@@ -72,6 +87,8 @@ export class ValueReader {
     if (outer.depth > MOST_DEPTH || ++this.values > MOST_VALUES) throw new TooLarge(outer);
     const { checker, order } = this.reading;
     const members = membersOf(checker, type).filter((member) => !isAbsent(member));
+    const plain = plainScalar(members, written);
+    if (plain) return plain;
     if (members.length === 0)
       return unsupported(this.reading, outer, "has a type with no JSON value, such as `never` or `undefined`");
     const all = order.alternatives(matchAlternatives(checker, type, members, written), written, outer.declaration);
@@ -114,6 +131,7 @@ export class ValueReader {
       );
       for (const [at, index] of indexes.entries()) drafts[index] = narrowed[at] ?? {};
     }
+    if (drafts[0] && drafts.length === 1) return drafts[0];
     const described = drafts.map((draft, index): Draft => {
       const own = alternatives[index]?.names.filter((name) => !common.includes(name)) ?? [];
       const description = draft.const === undefined ? this.descriptionOf(own) : undefined;
