@@ -1,6 +1,7 @@
 // Node 20 spends about a millisecond on each ES module, and far more on a CommonJS one that is imported from one.
 // So the source ships as a few shared chunks. They lie one folder below dist/, as the source files that use
 // import.meta.url lie one folder below src/.
+import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 
@@ -12,13 +13,22 @@ const REQUIRED = {
   picomatch: "export default loaded;",
 };
 
-const INLINED = process.env.INLINE ? /^(ajv|ajv-formats|fast-uri|fast-deep-equal|json-schema-traverse)(\/|$)/ : /^$/;
+/** Ajv is some ninety CommonJS files, which would be a tenth of a server's start. */
+const INLINED = ["ajv", "ajv-formats", "fast-uri", "fast-deep-equal", "json-schema-traverse"];
+
+function licences(root) {
+  const notices = INLINED.map((name) => {
+    const read = (file) => fs.readFileSync(path.join(root, "node_modules", name, file), "utf8");
+    return `## ${name} ${JSON.parse(read("package.json")).version}\n\n${read("LICENSE")}`;
+  });
+  return ["# Licences of the packages inside this build\n", ...notices].join("\n");
+}
 
 const packages = {
   name: "packages",
   setup(builder) {
     builder.onResolve({ filter: /^[^.]/ }, ({ path: name, kind }) => {
-      if (kind === "entry-point" || INLINED.test(name)) return undefined;
+      if (kind === "entry-point" || INLINED.includes(name.split("/")[0])) return undefined;
       return Object.hasOwn(REQUIRED, name) ? { path: name, namespace: "required" } : { external: true };
     });
     builder.onLoad({ filter: /./, namespace: "required" }, ({ path: name }) => ({
@@ -29,7 +39,7 @@ const packages = {
   },
 };
 
-/** The JavaScript of the package, by its path below dist/. */
+/** The package's files, by their paths below dist/. */
 export async function bundle(root) {
   const { outputFiles } = await build({
     absWorkingDir: root,
@@ -44,5 +54,6 @@ export async function bundle(root) {
     plugins: [packages],
     write: false,
   });
-  return new Map(outputFiles.map((file) => [path.relative(path.join(root, "dist"), file.path), file.text]));
+  const files = outputFiles.map((file) => [path.relative(path.join(root, "dist"), file.path), file.text]);
+  return new Map([...files, ["LICENSES.md", licences(root)]]);
 }

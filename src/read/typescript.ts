@@ -74,6 +74,10 @@ export function isErrorType(type: ts.Type): boolean {
   return name === "error" || name === "unresolved";
 }
 
+export function arrayOf(checker: ts.TypeChecker, element: ts.Type): ts.Type {
+  return (checker as unknown as { createArrayType(element: ts.Type): ts.Type }).createArrayType(element);
+}
+
 export function isMappedType(type: ts.Type): boolean {
   return (
     (type.flags & ts.TypeFlags.Object) !== 0 && ((type as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped) !== 0

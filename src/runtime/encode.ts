@@ -112,7 +112,8 @@ class Encoder {
     if (shape.properties && !hasIndex) return encoded;
     refuseOpaque(object, parent);
     for (const key of Object.keys(object)) {
-      if (!Object.hasOwn(properties, key)) add(key, hasIndex ? schemasForKey(shape, key)[0] : ANYTHING);
+      if (!Object.hasOwn(properties, key) && !shape["x-toolgen-omit"]?.includes(key))
+        add(key, hasIndex ? schemasForKey(shape, key)[0] : ANYTHING);
     }
     return encoded;
   }

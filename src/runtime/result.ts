@@ -24,12 +24,12 @@ function encodeChecked(returned: unknown, schema: Schema): { value: Json | undef
   return { value, issues: validatorFor(schema)(value, checker) ? [] : checker.issues(value, schema) };
 }
 
-function encodeOpen(returned: unknown): Outcome["value"] {
+function encodeOpen(returned: unknown, shape: Schema): Outcome["value"] {
   if (isToolContent(returned)) return returned;
   const isPart = (item: unknown): boolean => typeof item === "string" || isToolContent(item);
   if (Array.isArray(returned) && returned.some(isToolContent) && returned.every(isPart))
     return mixedContent(...returned);
-  return encode(returned, new Checker(ANYTHING));
+  return encode(returned, new Checker(shape));
 }
 
 function settle(returned: unknown, binding: ResultBinding, output: Schema): Outcome {
@@ -39,7 +39,7 @@ function settle(returned: unknown, binding: ResultBinding, output: Schema): Outc
     case "text":
       return typeof returned === "string" ? { value: returned, issues: [] } : encodeChecked(returned, TEXT);
     case "open":
-      return { value: encodeOpen(returned), issues: [] };
+      return { value: encodeOpen(returned, output), issues: [] };
     case "object":
       return encodeChecked(returned, output);
     case "wrapped": {
@@ -50,9 +50,9 @@ function settle(returned: unknown, binding: ResultBinding, output: Schema): Outc
 }
 
 /** Turns what a handler returned into a call's `value`. It never throws. */
-export function settleResult(returned: unknown, { binding, output = ANYTHING }: StoredTool): Outcome {
+export function settleResult(returned: unknown, { binding, output }: StoredTool): Outcome {
   try {
-    return settle(returned, binding.result, output);
+    return settle(returned, binding.result, output ?? binding.shape ?? ANYTHING);
   } catch (thrown) {
     return { value: undefined, issues: [issueOf(thrown)] };
   }

@@ -52,6 +52,8 @@ export interface Schema {
 
   /** Private: never exported. */
   "x-toolgen-native"?: NativeKind;
+  /** Private: the keys that a result's index signature must not let through. */
+  "x-toolgen-omit"?: string[];
   [keyword: string]: unknown;
 }
 

@@ -42,6 +42,8 @@ export type ResultBinding = "text" | "none" | "object" | "wrapped" | "open";
 export interface Binding {
   parameters: ParameterBinding[];
   result: ResultBinding;
+  /** For an `open` result, what could be read of its type. It is never published, and only cuts the value down. */
+  shape?: Schema;
 }
 
 /** Where the function behind a tool is found. */

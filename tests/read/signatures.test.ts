@@ -181,6 +181,7 @@ describe("from parameters to arguments", () => {
     ["o: [string]", ["o"], ["named"]],
     ["o: Date", ["o"], ["named"]],
     ["o: Record<string, string>", ["o"], ["named"]],
+    ["...all: [a: string, b?: Date, ...c: bigint[]]", ["a", "b", "c"], ["named", "named", "rest"]],
     ["a: string, ...more: string[]", ["a", "more"], ["named", "rest"]],
   ];
   const { tool, reports } = read(`import type { ToolContext } from "toolgen";
@@ -248,5 +249,12 @@ describe("defaults", () => {
       e: { default: 5 },
     });
     expect(input.required).toBeUndefined();
+  });
+
+  test("of a whole object are not added to the optional properties that a call leaves out", () => {
+    const { input } = readOne(
+      "/** @tool */ export function purge(o: { id?: string; all?: boolean } = { all: true }) {}",
+    );
+    expect(input.properties.all).toEqual({ type: "boolean" });
   });
 });

@@ -33,6 +33,21 @@ export async function users(context: ToolContext<{ team: string }>): Promise<Use
   return [row];
 }
 
+interface Account { id: number; /** @ignore */ hash?: string }
+const account = { id: 1, hash: "secret", password: "secret" };
+
+/** Gives data or a picture. @tool */
+export const either = (): Account | ToolContent => account;
+
+/** Gives a part that has no schema. @tool */
+export const partly = (): { account: Account | RegExp; ranks: Map<number, string> } => ({ account, ranks: new Map() });
+
+/** Gives an open row. @tool */
+export const row = (): Account & Record<string, unknown> => ({ id: 1, hash: "secret", note: "kept" });
+
+/** Gives namesakes. @tool */
+export const namesakes = (): Set<{ id: number }> => new Set([account, { ...account }]);
+
 /** Draws a chart. @tool */
 export const chart = (): ToolContent => imageContent(new Uint8Array([1]), "image/png");
 `;
@@ -102,4 +117,13 @@ test("results are cut down to their type, or are content", async () => {
   expect(tools.present("chart", await tools.call("chart", {}))).toEqual({
     content: [{ type: "image", data: "AQ==", mimeType: "image/png" }],
   });
+});
+
+test.each([
+  ["either", { id: 1 }],
+  ["partly", { account: { id: 1 }, ranks: {} }],
+  ["row", { id: 1, note: "kept" }],
+  ["namesakes", [{ id: 1 }, { id: 1 }]],
+])("the result of %s is cut down to what its type declares", async (name, value) => {
+  expect(await project.tools.call(name, {})).toEqual({ ok: true, value, repairs: [] });
 });

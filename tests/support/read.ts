@@ -7,7 +7,7 @@ import { makeProject } from "./project.js";
 
 const reader = new Reader();
 const ajv = addFormats(new Ajv2020({ ownProperties: true, strictTuples: false, allowMatchingProperties: true }));
-ajv.addKeyword("x-toolgen-native");
+ajv.addVocabulary(["x-toolgen-native", "x-toolgen-omit"]);
 
 export const TSCONFIG = { compilerOptions: { strict: true, module: "nodenext", lib: ["es2023", "dom"], types: [] } };
 

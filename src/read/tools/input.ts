@@ -86,7 +86,7 @@ function readSpread(
     else addParamDoc(reading, root, isLabelled(doc) ? doc.path.slice(1) : doc.path, doc, site);
   }
   if (declaration) addPattern(reading, root, declaration.name);
-  addSpreadDefaults(root, initialOf(reading, declaration?.initializer));
+  addSpreadDefaults(root, type, initialOf(reading, declaration?.initializer));
 
   const annotation = typed && internals.getEffectiveTypeAnnotationNode(typed);
   const missing = annotation && reading.unresolved.inType(annotation);

@@ -1,15 +1,20 @@
 import type { ResultBinding } from "../../schema/tool.js";
 import { editableLocationOf } from "../location.js";
 import { type Draft, expanded, type Site } from "../types/draft.js";
-import { coreOf, hasFlag, isAbsent, isPlainObject, membersOf } from "../types/kinds.js";
+import { coreOf, hasFlag, isAbsent, isPlainObject, isPrimitive, membersOf } from "../types/kinds.js";
 import type { Written } from "../types/leaf.js";
+import { matchAlternatives } from "../types/match.js";
 import { type Reading, unresolved } from "../types/reading.js";
+import { unionOf } from "../types/union.js";
 import { internals, ts } from "../typescript.js";
 import type { Signature } from "./signature.js";
 
 export interface Output {
   result: ResultBinding;
+  /** The output schema. */
   draft?: Draft;
+  /** The type of the value itself, never wrapped, as far as JSON can carry it. */
+  shape?: Draft | undefined;
 }
 
 function isContent({ isToolgen }: Reading, type: ts.Type): boolean {
@@ -48,17 +53,29 @@ export function readOutput(reading: Reading, signature: Signature, outer: Site):
   if (members.every(isAbsent)) return { result: "none" };
   const elementOf = (member: ts.Type): ts.Type =>
     (checker.isArrayType(member) && member.getNumberIndexType()) || member;
-  if (members.some((member) => isContent(reading, elementOf(member)))) return { result: "open" };
   if (only && hasFlag(coreOf(checker, only), ts.TypeFlags.StringLike)) return { result: "text" };
 
   const written = annotation ? awaited(reading, reading.written.of(annotation, signature.bindings)) : [];
+  const isOrHoldsContent = (member: ts.Type): boolean =>
+    membersOf(checker, elementOf(member)).some((part) => isContent(reading, part));
+  if (members.some(isOrHoldsContent)) {
+    const data = members.filter((member) => !isOrHoldsContent(member) && !isAbsent(member) && !isPrimitive(member));
+    const ordered = reading.order.alternatives(
+      matchAlternatives(checker, type, data, written),
+      written,
+      site.declaration,
+    );
+    const drafts = ordered.map((member) => reading.read(member.type, member.leaf ? [member.leaf] : [], site));
+    return { result: "open", shape: drafts.length > 0 ? unionOf(drafts) : undefined };
+  }
   const isObject = only !== undefined && isPlainObject(checker, only);
   const draft = reading.read(type, written, isObject ? { ...site, path: "" } : site);
   // `toJSON` may turn an object into anything.
   if (isObject && expanded(draft).type === "object" && !expanded(draft)["x-toolgen-native"])
-    return { result: "object", draft };
+    return { result: "object", draft, shape: draft };
   return {
     result: "wrapped",
+    shape: draft,
     draft: { type: "object", properties: { result: draft }, ...(!members.some(isAbsent) && { required: ["result"] }) },
   };
 }

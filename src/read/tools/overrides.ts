@@ -71,9 +71,17 @@ export function addPattern(reading: Reading, owner: Override, name: ts.BindingNa
   }
 }
 
-/** When a spread parameter's initializer is an object, its properties are the defaults of the arguments. */
-export function addSpreadDefaults(root: Override, initial: { value: Json; at: Location } | undefined): void {
+/**
+ * A spread parameter's initializer gives defaults to its required properties. An optional one gets none: with
+ * `options = { all: true }`, a call that sends `{ id }` must not have `all` added to it.
+ */
+export function addSpreadDefaults(
+  root: Override,
+  type: ts.Type,
+  initial: { value: Json; at: Location } | undefined,
+): void {
   for (const [key, value] of isObject(initial?.value) ? Object.entries(initial.value) : []) {
+    if ((type.getProperty(key)?.flags ?? ts.SymbolFlags.Optional) & ts.SymbolFlags.Optional) continue;
     const override = overrideAt(root, [key]);
     override.optional = true;
     override.initial ??= initial && { value, at: initial.at };

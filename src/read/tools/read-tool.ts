@@ -57,7 +57,7 @@ function outputOf(services: Services, signature: Signature, site: Site, reports:
     `the tool has no output schema: in its result, ${message}`,
     hint,
   );
-  return { result: "open" };
+  return { result: "open", shape: output?.shape };
 }
 
 /** A re-exported or wrapped function keeps the comment written where it was declared, unless the mark has its own. */
@@ -115,7 +115,11 @@ export function readTool(
     ...(doc.description !== "" && { description: doc.description }),
     input: finish(input?.draft ?? noArguments(), "/input", origins, at),
     ...(output?.draft && { output: finish(output.draft, "/output", origins, at) }),
-    binding: { parameters: input?.parameters ?? [], result: output?.result ?? "open" },
+    binding: {
+      parameters: input?.parameters ?? [],
+      result: output?.result ?? "open",
+      ...(output?.result === "open" && output.shape && { shape: finish(output.shape, "", {}, at) }),
+    },
     handler: {
       file: identity.file,
       ...(tsconfig && { tsconfig }),

@@ -1,7 +1,7 @@
 import { type Bindings, NO_BINDINGS } from "../types/leaf.js";
 import type { Services } from "../types/reading.js";
 import { symbolAt } from "../types/symbols.js";
-import { internals, isErrorType, ts } from "../typescript.js";
+import { arrayOf, internals, isErrorType, ts } from "../typescript.js";
 import { exportedBy, unwrapped } from "./export-path.js";
 import type { Refusal } from "./handler.js";
 
@@ -59,16 +59,18 @@ function expandRest(checker: ts.TypeChecker, parameter: Parameter): Parameter[] 
   if (!parameter.rest || !checker.isTupleType(parameter.type)) return [parameter];
   const tuple = parameter.type as ts.TupleTypeReference;
   const { elementFlags, labeledElementDeclarations: labels } = tuple.target;
-  if (elementFlags.some((flags, index) => flags & ts.ElementFlags.Variable || !labels?.[index])) return [parameter];
+  const restAt = elementFlags.findIndex((flags) => flags & ts.ElementFlags.Variable);
+  if ((restAt >= 0 && restAt < elementFlags.length - 1) || elementFlags.some((_, index) => !labels?.[index]))
+    return [parameter];
   const types = checker.getTypeArguments(tuple);
   return (labels ?? []).flatMap((label, index) => {
-    const type = types[index];
-    if (!label || !type) return [];
+    const element = types[index];
+    if (!label || !element) return [];
+    const rest = index === restAt;
     const optional = ((elementFlags[index] ?? 0) & ts.ElementFlags.Optional) !== 0;
     const name = ts.isIdentifier(label.name) ? label.name.text : undefined;
-    return [
-      { name, type, optional, rest: false, declaration: ts.isParameter(label) ? label : undefined, typed: label },
-    ];
+    const declaration = ts.isParameter(label) ? label : undefined;
+    return [{ name, type: rest ? arrayOf(checker, element) : element, optional, rest, declaration, typed: label }];
   });
 }
 

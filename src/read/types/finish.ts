@@ -11,7 +11,7 @@ const KEYWORD_ORDER = [
   ...["minLength", "maxLength", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"],
   ...["prefixItems", "items", "minItems", "maxItems", "uniqueItems"],
   ...["properties", "required", "propertyNames", "patternProperties", "additionalProperties"],
-  ...["default", "examples", "deprecated", "x-toolgen-native"],
+  ...["default", "examples", "deprecated", "x-toolgen-native", "x-toolgen-omit"],
 ];
 
 function descriptionOf({ description, [NOTES]: notes }: Draft): string | undefined {

@@ -186,7 +186,8 @@ export function readObject(reading: Reading, type: ts.Type, leaf: Leaf | undefin
       .filter(({ name }) => !Object.hasOwn(draft.properties ?? {}, name))
       .map(({ name }) => name);
     // An open object would otherwise let in what is typed `never` or marked @ignore.
-    if (absent.length > 0 && reading.side === "input")
+    if (absent.length > 0 && reading.side === "output") draft["x-toolgen-omit"] = absent;
+    else if (absent.length > 0)
       draft.propertyNames = { type: "string", pattern: `^(?!(?:${absent.map(escapePattern).join("|")})$)` };
     return draft;
   }

@@ -1,5 +1,5 @@
 import { canonicalText, type Json } from "../../schema/json.js";
-import { type Draft, NOTES, withNotes } from "./draft.js";
+import { type Draft, expanded, NOTES, PLACEHOLDER, withNotes } from "./draft.js";
 
 function isLiteral(draft: Draft): boolean {
   return draft.const !== undefined;
@@ -28,6 +28,9 @@ function groupKey(draft: Draft): unknown {
 
 /** The plainest schema for a choice: literals of one type become an enum, and a lone alternative stands alone. */
 export function unionOf(alternatives: readonly Draft[]): Draft {
+  // A member that could not be read has been reported, and as `{}` it would swallow the others.
+  const readable = alternatives.filter((draft) => !expanded(draft)[NOTES]?.placeholder);
+  if (readable.length < alternatives.length) return readable.length > 0 ? unionOf(readable) : PLACEHOLDER;
   const flat = alternatives.flatMap((draft) =>
     draft.anyOf && Object.keys(draft).length === 1 ? draft.anyOf : [draft],
   );

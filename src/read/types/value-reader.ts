@@ -183,7 +183,14 @@ export class ValueReader {
     const [key = checker.getAnyType(), value = key] = checker.getTypeArguments(core as ts.TypeReference);
     const [writtenKey = [], writtenValue = []] = leaf ? written.argumentsOf(leaf) : [];
     if (native === "Map") return readMap(this.reading, { key, value, writtenKey, writtenValue }, site);
-    return { ...readArray(this.reading, key, writtenKey, site), uniqueItems: true, "x-toolgen-native": "Set" };
+    // Two objects in a Set are distinct even when their JSON is the same.
+    const isUnique =
+      this.reading.side === "input" || membersOf(checker, key).every((member) => isPrimitive(coreOf(checker, member)));
+    return {
+      ...readArray(this.reading, key, writtenKey, site),
+      ...(isUnique && { uniqueItems: true }),
+      "x-toolgen-native": "Set",
+    };
   }
 
   private share(alternatives: Alternative[], names: ts.Declaration[], site: Site, read: () => Draft): Draft {
