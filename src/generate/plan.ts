@@ -95,6 +95,12 @@ function checkFiles({ outputs, module, cwd }: Plan): void {
     const name = relativePath(cwd, module);
     throw new CouldNotRun(`the module is source code, so ${name} cannot hold it. Use a name such as src/tools.gen.ts.`);
   }
+  if (module?.endsWith(".cjs")) {
+    const stem = relativePath(cwd, module).slice(0, -".cjs".length);
+    throw new CouldNotRun(
+      `the module is an ES module, so ${stem}.cjs cannot hold it. Use ${stem}.mjs, which require() loads too, or ${stem}.ts.`,
+    );
+  }
   const seen = new Set<string>();
   for (const file of plannedFiles({ outputs, module })) {
     const real = realTarget(file);

@@ -53,6 +53,8 @@ it.each([
   [{ outputs: [{ file: "g.json", target: "gemini", strict: true }] }, {}, "gemini has no strict mode. Remove"],
   [{ outputs: [{ file: "a.json" }, { file: "./b/../a.json" }] }, {}, "two outputs would go to a.json"],
   [undefined, { module: "tools.json" }, "the module is source code"],
+  [undefined, { module: "src/x.cjs" }, "src/x.cjs cannot hold it. Use src/x.mjs"],
+  [{ module: "x.cjs" }, {}, "x.cjs cannot hold it. Use x.mjs"],
 ])("refuses case %#", (config, options, message) => {
   expect(() => planned(config, options)).toThrow(message);
 });
