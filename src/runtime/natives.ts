@@ -15,14 +15,24 @@ export function nativeKindOf(value: unknown): Exclude<NativeKind, "Buffer"> | un
   return tag === "Date" || tag === "URL" || tag === "Set" || tag === "Map" || tag === "Uint8Array" ? tag : undefined;
 }
 
-/** A URL object leaves alone some characters that a URI may not hold. */
-function uriOf({ href }: URL): string {
-  const [, origin = "", rest = ""] = /^([^:]*:(?:\/\/[^/?#]*)?)(.*)$/s.exec(href) ?? [];
+/** Percent-encodes what a URI may not hold, some of which even a URL object leaves alone. */
+function uriOf(address: string): string {
+  const [, origin = "", rest = ""] = /^([^:]*:(?:\/\/[^/?#]*)?)(.*)$/s.exec(address) ?? [];
   const fragment = rest.indexOf("#");
   const escaped = rest.replace(/[ "#<>[\\\]^`{|}]|%(?![0-9a-f]{2})/gi, (character, at: number) =>
     at === fragment ? character : encodeURIComponent(character),
   );
-  return origin + escaped;
+  return (origin + escaped).replace(/\P{ASCII}+/gu, encodeURIComponent);
+}
+
+/** An address as people write it, as a URI. Undefined where encoding would be a guess at what was meant. */
+export function encodeAddress(text: string): string | undefined {
+  // URL parsers drop control characters and outer spaces, and read a backslash before the query as a slash.
+  if (/[\p{Cc}\p{Cs}]|^\s|\s$|^[^?#]*\\/u.test(text)) return undefined;
+  // With a space it may be prose that has a colon, or a list of addresses.
+  const space = text.search(/\s/);
+  if (space >= 0 && (!/^[^:\s]+:\/\//.test(text) || text.includes("://", space))) return undefined;
+  return uriOf(text);
 }
 
 /** The JSON form of a native value, one level deep. Any other value is given back. */
@@ -34,7 +44,7 @@ function lowerNative(value: unknown, path: Path): unknown {
       if (Number.isNaN((value as Date).getTime())) throw notJson(path, "an invalid Date");
       return (value as Date).toISOString();
     case "URL":
-      return uriOf(value as URL);
+      return uriOf((value as URL).href);
     case "Uint8Array":
       return toBase64(value as Uint8Array);
     case "Set":

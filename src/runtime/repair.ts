@@ -3,12 +3,13 @@ import { type Path, pathText, valueText } from "../schema/issue.js";
 import { getOwn, isObject, setOwn } from "../schema/json.js";
 import { meantBranch } from "../schema/meant-branch.js";
 import { propertiesOf, requiredOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
-import type { Schema } from "../schema/schema.js";
+import type { NativeKind, Schema } from "../schema/schema.js";
 import { type Union, unionOf } from "../schema/union.js";
 import { jsonTypeOf } from "../schema/value-rules.js";
 import { defaultOf, OMITTABLE } from "../targets/strict/marks.js";
 import { parseLosslessly } from "./json-text.js";
 import type { Limits } from "./limits.js";
+import { encodeAddress } from "./natives.js";
 import type { Repair } from "./types.js";
 
 /** A value after repair. It does not know its path, so it can be remembered while a union's branches are tried. */
@@ -55,9 +56,9 @@ class Mender {
   }
 
   private mendInvalid(value: unknown, schema: Schema): Mended {
-    if (typeof value === "string") return this.mendText(value, schema);
+    if (typeof value === "string") return this.mendAddress(value, schema) ?? this.mendText(value, schema);
     const shape = shapeOf(schema, this.root);
-    if (Number.isSafeInteger(value) && this.takesBigint(shape)) {
+    if (Number.isSafeInteger(value) && this.takes("bigint", shape)) {
       return changed(String(value), `read ${value} as "${value}"`);
     }
     if (typeof value !== "object" || value === null) return unchanged(value);
@@ -69,8 +70,14 @@ class Mender {
     return unionOf(shape.anyOf ?? singleton(shape), this.root);
   }
 
-  private takesBigint(shape: Schema): boolean {
-    return this.alternatives(shape).branches.some((branch) => branch.shape["x-toolgen-native"] === "bigint");
+  private takes(kind: NativeKind, shape: Schema): boolean {
+    return this.alternatives(shape).branches.some((branch) => branch.shape["x-toolgen-native"] === kind);
+  }
+
+  private mendAddress(text: string, schema: Schema): Mended | undefined {
+    const uri = this.takes("URL", shapeOf(schema, this.root)) ? encodeAddress(text) : undefined;
+    if (uri === undefined || !this.checker.fits(uri, schema)) return undefined;
+    return changed(uri, `read ${valueText(text)} as ${valueText(uri)}`);
   }
 
   private mendText(text: string, schema: Schema): Mended {
