@@ -3,6 +3,17 @@ import { type Json, type JsonObject, setOwn } from "../schema/json.js";
 import { byteLength, circular, type Limits, notJson, Refusal, tooDeep, tooLarge } from "./limits.js";
 import { lower, refuseOpaque } from "./natives.js";
 
+/** From here on, JSON writers use an exponent, which claims no exact digits. */
+const PLAIN_DIGITS_END = 1e21;
+
+/** Whoever parsed such a number may have rounded it, and its text is gone. */
+function refuseInexact(value: number, path: Path): void {
+  const size = Math.abs(value);
+  if (size <= Number.MAX_SAFE_INTEGER || size >= PLAIN_DIGITS_END) return;
+  const advice = `use an integer within ±${Number.MAX_SAFE_INTEGER} or, where a string is allowed, send it as one`;
+  throw new Refusal(path, `too large to hold exactly; ${advice}`);
+}
+
 /**
  * Copies arguments as plain JSON within the limits, so that nothing later meets a getter, a cycle or the caller's
  * own object. The size leaves out escapes, and so is never above that of the JSON text.
@@ -40,6 +51,7 @@ export function snapshot(root: unknown, limits: Limits): Json {
       spend(value.length > limits.maxBytes ? value.length : byteLength(value) + 2);
       return value;
     }
+    if (typeof value === "number") refuseInexact(value, path);
     if (value === null || typeof value === "boolean" || (typeof value === "number" && Number.isFinite(value))) {
       spend(String(value).length);
       return value;
