@@ -7,7 +7,8 @@ import { createToolset } from "../runtime/toolset.js";
 import type { Toolset } from "../runtime/types.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import { setOwn } from "../schema/json.js";
-import type { SourceTool } from "../schema/tool.js";
+import type { Handler, SourceTool } from "../schema/tool.js";
+import { type Class, chooseClasses, type LoadedClass, type MethodHandler } from "./classes.js";
 import { type Importer, isInstalled } from "./importer.js";
 import type { Project } from "./messages.js";
 
@@ -27,14 +28,14 @@ function placeOf(stack: string): string | undefined {
 }
 
 /** The largest group comes last: its tsconfig stays in force for whatever handlers import later. */
-function byTsconfig(tools: readonly SourceTool[]): [string | undefined, SourceTool[]][] {
+function byTsconfig(tools: readonly SourceTool[]): SourceTool[] {
   const groups = new Map<string | undefined, SourceTool[]>();
   for (const tool of tools) {
     const group = groups.get(tool.handler.tsconfig) ?? [];
     group.push(tool);
     groups.set(tool.handler.tsconfig, group);
   }
-  return [...groups].sort(([, a], [, b]) => a.length - b.length);
+  return [...groups.values()].sort((a, b) => a.length - b.length).flat();
 }
 
 /** Runs the project's own code, and explains whatever that throws. */
@@ -48,37 +49,102 @@ async function guarded<T>(action: string, verbose: boolean, step: () => T | Prom
   }
 }
 
-/** Imports the handlers and makes each class once. Throws CouldNotRun if the project's code throws. */
-export async function loadToolset({ tools, strict, verbose }: Project, importer: Importer): Promise<Toolset> {
-  const modules = new Map<string, object>();
-  const instances = new Map<object, object>();
+type Member = Exclude<HandlerRef, (...args: never[]) => unknown>;
 
-  async function memberOf({ handler }: SourceTool): Promise<{ owner: object | undefined; key: string }> {
-    const { file, method } = handler;
-    const exports =
-      modules.get(file) ?? (await guarded(`load ${shown(file)}`, verbose, () => importer.exportsOf(file)));
-    modules.set(file, exports);
-    const found = handlerIn(exports, handler) as Exclude<HandlerRef, (...args: never[]) => unknown>;
-    if ("owner" in found) return found;
-    const Class = found.class as unknown as new () => object;
-    if (!instances.has(Class)) {
-      await guarded(`make ${method?.className}`, verbose, () => instances.set(Class, new Class()));
-    }
-    return { owner: instances.get(Class), key: found.method };
+/** Finds handlers in their modules, each of which is loaded once, with its own tsconfig. */
+class Finder {
+  private readonly modules = new Map<string, object>();
+  private current: { tsconfig: string | undefined } | undefined;
+
+  constructor(
+    private readonly importer: Importer,
+    private readonly verbose: boolean,
+  ) {}
+
+  async use(tsconfig: string | undefined): Promise<void> {
+    if (this.current && this.current.tsconfig === tsconfig) return;
+    this.current = undefined;
+    await guarded(`use ${shown(tsconfig ?? "tsconfig.json")}`, this.verbose, () => this.importer.useTsconfig(tsconfig));
+    this.current = { tsconfig };
   }
+
+  async find(handler: Handler): Promise<Member> {
+    const { file, tsconfig } = handler;
+    let exports = this.modules.get(file);
+    if (!exports) {
+      await this.use(tsconfig);
+      exports = await guarded(`load ${shown(file)}`, this.verbose, () => this.importer.exportsOf(file));
+      this.modules.set(file, exports);
+    }
+    return handlerIn(exports, handler) as Member;
+  }
+}
+
+function classOf(member: Member): Class | undefined {
+  return "class" in member && typeof member.class === "function" ? (member.class as Class) : undefined;
+}
+
+/** Gives the instance that serves each wanted class. */
+async function makeInstances(
+  wanted: ReadonlyMap<Class, LoadedClass>,
+  { heirs, verbose }: Project,
+  finder: Finder,
+): Promise<Map<Class | undefined, object>> {
+  const loaded = new Map<Class, LoadedClass>();
+  const failures = new Map<string, unknown>();
+  for (const handler of heirs) {
+    if (failures.has(handler.file)) continue;
+    try {
+      const Class = classOf(await finder.find(handler));
+      if (Class) loaded.set(Class, { Class, handler });
+    } catch (error) {
+      failures.set(handler.file, error);
+    }
+  }
+  let chosen: Map<Class, LoadedClass>;
+  try {
+    chosen = chooseClasses(wanted, loaded, process.cwd());
+  } catch (error) {
+    // Another tool's broken module matters only if it may hold the subclass that is missing.
+    throw [...failures.values()][0] ?? error;
+  }
+  const instances = new Map<Class | undefined, object>();
+  const made = new Map<Class, object>();
+  for (const [served, { Class, handler }] of chosen) {
+    if (!made.has(Class)) {
+      await finder.use(handler.tsconfig);
+      await guarded(`make ${handler.method.className}`, verbose, () => made.set(Class, new Class()));
+    }
+    instances.set(served, made.get(Class) as object);
+  }
+  return instances;
+}
+
+/** Imports the handlers and makes each class once. Throws CouldNotRun if the project's code throws. */
+export async function loadToolset(project: Project, importer: Importer): Promise<Toolset> {
+  const finder = new Finder(importer, project.verbose);
+  const ordered = byTsconfig(project.tools);
+  const members = new Map<SourceTool, Member>();
+  const classes = new Map<Class, LoadedClass>();
+  for (const tool of ordered) {
+    const member = await finder.find(tool.handler);
+    members.set(tool, member);
+    const Class = classOf(member);
+    if (Class) classes.set(Class, { Class, handler: tool.handler as MethodHandler });
+  }
+  const instances = await makeInstances(classes, project, finder);
+  await finder.use(ordered.at(-1)?.handler.tsconfig);
 
   const handlers: Record<string, HandlerRef> = {};
-  for (const [tsconfig, group] of byTsconfig(tools)) {
-    await guarded(`use ${shown(tsconfig ?? "tsconfig.json")}`, verbose, () => importer.useTsconfig(tsconfig));
-    for (const tool of group) {
-      const { owner, key } = await memberOf(tool);
-      const method: unknown = owner && Reflect.get(owner, key);
-      if (typeof method !== "function") {
-        throw new CouldNotRun(`${shown(tool.handler.file)} loaded, but has no function for the tool ${tool.name}`);
-      }
-      // As a plain function, it spares a class the runtime's check that all of its marked methods were loaded.
-      setOwn(handlers, tool.name, method.bind(owner));
+  for (const [tool, member] of members) {
+    const [owner, key] =
+      "owner" in member ? [member.owner, member.key] : [instances.get(classOf(member)), member.method];
+    const method: unknown = owner && Reflect.get(owner, key);
+    if (typeof method !== "function") {
+      throw new CouldNotRun(`${shown(tool.handler.file)} loaded, but has no function for the tool ${tool.name}`);
     }
+    // As a plain function, it spares a class the runtime's check that all of its marked methods were loaded.
+    setOwn(handlers, tool.name, method.bind(owner));
   }
-  return createToolset(toToolsetData(tools, strict), handlers);
+  return createToolset(toToolsetData(project.tools, project.strict), handlers);
 }

@@ -1,10 +1,13 @@
 import type { Outcome } from "../mcp/source.js";
 import type { Progress } from "../runtime/types.js";
 import type { SourceTool } from "../schema/tool.js";
+import type { MethodHandler } from "./classes.js";
 
 /** What a worker loads. */
 export interface Project {
   tools: readonly SourceTool[];
+  /** Classes that may turn out to be subclasses of the tools' own. */
+  heirs: readonly MethodHandler[];
   strict: boolean;
   /** Show the stack of an error thrown while loading. */
   verbose: boolean;

@@ -1,9 +1,7 @@
 import path from "node:path";
-import { attempt, readTextIfAny, relativePath } from "../disk/files.js";
+import { attempt, readTextIfAny } from "../disk/files.js";
 import { type Plan, planForUse } from "../generate/plan.js";
-import { CouldNotRun } from "../schema/could-not-run.js";
 import { isObject } from "../schema/json.js";
-import type { SourceTool } from "../schema/tool.js";
 
 /** Serves in the spelling of the project's `mcp` output, so that `tools/list` equals what `gen` writes. */
 export function planForServing(cwd: string, config: string | undefined): Plan {
@@ -20,25 +18,4 @@ export function serverIdentity(cwd: string): { name: string; version: string | u
     name: typeof name === "string" ? name : path.basename(cwd),
     version: typeof version === "string" ? version : undefined,
   };
-}
-
-/** Throws, showing how to pass an instance, if a tool is a method of a class that cannot be made without arguments. */
-export function requireConstructible(tools: readonly SourceTool[], cwd: string): void {
-  const classes = new Map<string, string>();
-  for (const { file, method } of tools.map((tool) => tool.handler)) {
-    if (!method || method.static || method.constructible) continue;
-    classes.set(`${method.className} (${relativePath(cwd, file)})`, method.className);
-  }
-  if (classes.size === 0) return;
-  const instances = [...classes.values()].map((name) => `new ${name}(...)`).join(", ");
-  const lines = [
-    `cannot make ${[...classes.keys()].join(" or ")} with \`new\` and no arguments.`,
-    "Give every constructor parameter a default, or run `toolgen gen --module tools.gen.ts` and pass an instance:",
-    "",
-    '  import { serveStdio } from "toolgen/mcp";',
-    '  import { createTools } from "./tools.gen.js";',
-    "",
-    `  serveStdio(createTools({ instances: [${instances}] }));`,
-  ];
-  throw new CouldNotRun(lines.join("\n"));
 }

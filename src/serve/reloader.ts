@@ -5,8 +5,9 @@ import { recordFiles } from "../generate/recorded.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import type { Finding } from "../schema/finding.js";
 import { passes } from "../schema/verdict.js";
+import { possibleHeirs } from "./classes.js";
 import type { LoadReport, Project } from "./messages.js";
-import { planForServing, requireConstructible } from "./project.js";
+import { planForServing } from "./project.js";
 import type { ProjectSource } from "./project-source.js";
 import type { ToolProcess } from "./tool-process.js";
 
@@ -46,8 +47,7 @@ export class Reloader {
       this.inputs = [inputs, recordFiles(this.modules)];
       onFindings(findings);
       if (!passes(findings)) return undefined;
-      requireConstructible(tools, cwd);
-      const project = { tools, strict: plan.strict, verbose };
+      const project = { tools, heirs: possibleHeirs(tools, tools, cwd), strict: plan.strict, verbose };
       const { failure } = await (watch ? this.loadAndRecord(worker, project) : worker.load(project));
       if (failure !== undefined) throw new CouldNotRun(failure);
       this.source.serve(project, worker);

@@ -5,7 +5,8 @@ import { type Outcome, REPAIRS_KEY } from "../../mcp/source.js";
 import type { Progress } from "../../runtime/types.js";
 import { CouldNotRun } from "../../schema/could-not-run.js";
 import { passes } from "../../schema/verdict.js";
-import { planForServing, requireConstructible } from "../../serve/project.js";
+import { possibleHeirs } from "../../serve/classes.js";
+import { planForServing } from "../../serve/project.js";
 import { ToolProcess } from "../../serve/tool-process.js";
 import { escapeLine, escapeLines, safeJson } from "../escape.js";
 import { printFindings } from "../findings.js";
@@ -54,8 +55,8 @@ export async function run({ positionals: [name = "", json], flags, cwd }: Invoca
       printError(escapeLine(`There is no tool named ${JSON.stringify(name)}. ${advice}`));
       return 1;
     }
-    requireConstructible([tool], cwd);
-    const { failure } = await worker.load({ tools: [tool], strict: plan.strict, verbose });
+    const heirs = possibleHeirs([tool], tools, cwd);
+    const { failure } = await worker.load({ tools: [tool], heirs, strict: plan.strict, verbose });
     if (failure !== undefined) throw new CouldNotRun(failure);
     return printOutcome(await worker.call(name, args, { onProgress: printProgress }));
   } finally {
