@@ -1,5 +1,5 @@
-import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { nodeOf } from "../package/nodes.js";
 import { callMessage, connect, start, textOf } from "../support/mcp.js";
 import { bin, makeProject, toolgen } from "../support/project.js";
 import { projectFiles, toolModule } from "./fixtures.js";
@@ -16,12 +16,16 @@ async function checkLoading(kind, node) {
   expect(server.output.stderr).toMatch(/^Serving 4 tools on stdio$/m);
 }
 
-// OTHER_NODES lists more Node programs to try, separated as in PATH.
-const nodes = [process.execPath, ...(process.env.OTHER_NODES?.split(path.delimiter) ?? [])];
 const kinds = ["module", "commonjs"].flatMap((type) => [true, false].map((legacy) => ({ type, legacy })));
 
-describe.each(nodes)("%s", (node) => {
-  test.each(kinds)("$type project, legacy decorators: $legacy", (kind) => checkLoading(kind, node));
+describe("loading", () => {
+  test.each(kinds)("$type project, legacy decorators: $legacy", (kind) => checkLoading(kind));
+
+  test.for([22, 24])("a commonjs project on Node %i", async (major, { skip }) => {
+    const node = await nodeOf(major);
+    if (!node) skip(`needs micromamba, or NODE_${major}`);
+    await checkLoading({ type: "commonjs", legacy: false }, node);
+  });
 
   test.each(["module", "commonjs"])("each package of a %s monorepo gets its own tsconfig", async (type) => {
     const files = { "package.json": { type }, "shared.ts": "export const loaded: string[] = [];" };
@@ -41,7 +45,7 @@ loaded.push(word);
 export function run(): string { return word + " of " + loaded.sort().join(); }`;
     }
     files["tsconfig.json"] = { files: [], references: [{ path: "a" }, { path: "b" }] };
-    const { call } = await connect("v1", { node, args: [bin, "serve", "--cwd", makeProject(files)] });
+    const { call } = await connect("v1", { args: [bin, "serve", "--cwd", makeProject(files)] });
     expect([textOf(await call("a")), textOf(await call("b"))]).toEqual(["a of a,b", "b of a,b"]);
   });
 });
