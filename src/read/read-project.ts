@@ -44,6 +44,7 @@ class Attempt {
 
   read(others: readonly LinkTarget[], recall: Recall = (_file, _marks, read) => read()): ReadTools {
     const { checker, isToolgen, doubt } = this;
+    const { file, options } = this.project.config;
     const written = new WrittenTypes(checker);
     const docs = new Docs(toolLinks([...this.identities, ...others]), isToolgen);
     const order = new Order(checker, written);
@@ -55,6 +56,7 @@ class Attempt {
       docs,
       isToolgen,
       doubt,
+      laxNulls: file !== undefined && !(options.strictNullChecks ?? options.strict),
     };
     const byFile = new Map<ts.SourceFile, Identity[]>();
     for (const identity of this.identities) addTo(byFile, identity.mark.node.getSourceFile(), identity);
@@ -111,7 +113,7 @@ export class ProjectReader {
       file,
       spellings,
     ]);
-    const setting = JSON.stringify([this.project.resolver.options, [...this.closure.libs], names]);
+    const setting = JSON.stringify([this.project.config.options, [...this.closure.libs], names]);
     return (file, identities, read) => {
       const grounds = [setting, ...identities.map(({ mark }) => mark.node), ...this.closure.groundsOf(file)];
       const result = earlier.find(file.fileName, grounds) ?? read();

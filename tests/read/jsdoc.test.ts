@@ -106,6 +106,14 @@ describe("a property's tags", () => {
     ["@minLength 1 @maxLength 3 @format email", "string", { minLength: 1, maxLength: 3, format: "email" }],
     ["@pattern /^a\\d+$/", "string", { pattern: "^a\\d+$" }],
     ["@default open", '"open" | "shut"', { default: "open" }],
+    ["@example 01234 @example 12345", "string", { examples: ["01234", "12345"] }],
+    ["@default true", '"true" | "false"', { default: "true" }],
+    [
+      "Size.\n * @defaultValue Ten, or the last one used.\n",
+      "number",
+      { description: "Size.\n\nDefault: Ten, or the last one used." },
+    ],
+    ["How soon.", "Level", { description: "How soon.\n- 0 = Low\n- 1 = High" }],
     ["@default 'a b'", "string", { default: "a b" }],
     ['@default ["a"]', "string[]", { default: ["a"] }],
     ['@example "a" @example "b"', "string", { examples: ["a", "b"] }],
@@ -119,6 +127,7 @@ describe("a property's tags", () => {
   ];
   const { input } = readOne(`
     /** @minimum 5 @maximum 100 */ type Percent = number;
+    enum Level { Low, High }
     /** @multipleOf 6 */ type Sixes = number;
     /** @tool */ export function f(o: { ${table.map(([tags, type], index) => `/** ${tags} */ p${index}?: ${type}`).join("; ")} }) {}`);
   test.each(table.map((row, index) => [...row, input.properties[`p${index}`]]))(
@@ -249,4 +258,23 @@ test("any comment is read without a crash, and its tags are found where they sta
     }),
     { seed: 7, numRuns: 1500 },
   );
+});
+
+test.each(["process.cwd()", "the default branch", "DEFAULT_NAME", "`${name}.txt`", "'a' on Linux, else 'b'"])(
+  "@default %s is not taken for a value",
+  (text) => {
+    const { rules, tools } = read(`/** @tool */ export function f(/** @default ${text} */ a?: string) {}`);
+    expect(rules).toEqual(["invalid-tag"]);
+    expect(tools[0].input.properties.a).toEqual({ type: "string" });
+  },
+);
+
+test("a sentence about @tool publishes nothing", () => {
+  const { rules, tools } = read("/** Logs each call of a @tool function */ export function log() {}");
+  expect([rules, tools]).toEqual([["invalid-tag"], []]);
+});
+
+test("a banner's stars are not text, and Markdown's are", () => {
+  const { description } = readOne("/********\n * One.\n**Two** three.\n @tool\n ********/ export function f() {}");
+  expect(description).toBe("One.\n**Two** three.");
 });

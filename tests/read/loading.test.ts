@@ -88,6 +88,36 @@ describe("what reaches a signature without a plain import", () => {
       ["present"],
     ],
     [
+      "a script whose comment shows an import",
+      {
+        "tools.ts": taking("Filter"),
+        "a.d.ts": "interface Filter { a: 1 }",
+        "b.d.ts": `/*\nimport { x } from "y";\n*/\ninterface Filter { b: 1 }`,
+      },
+      ["a", "b"],
+    ],
+    [
+      "a package that adds to a built-in type",
+      {
+        "tsconfig.json": { compilerOptions: { module: "nodenext" } },
+        "tools.ts": taking('Omit<Error, "cause" | "name">'),
+        ...installed("@types/codes", { "index.d.ts": "interface Error { code?: string }" }),
+      },
+      ["message", "code"],
+    ],
+    [
+      "an import after a regular expression that holds a backtick",
+      {
+        "tools.ts": importing("Args", "server"),
+        "main.ts": 'const tick = /`/;\nawait import("plugin");\nexport const text = `a`;',
+        ...installed("server", { "index.d.ts": "export interface Args { own: 1 }" }),
+        ...installed("plugin", {
+          "index.d.ts": `import "server"; declare module "server" { interface Args { added: 1 } }`,
+        }),
+      },
+      ["own", "added"],
+    ],
+    [
       "export = and a namespace re-export",
       {
         "tools.ts": taking(

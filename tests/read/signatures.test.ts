@@ -258,3 +258,20 @@ describe("defaults", () => {
     expect(input.properties.all).toEqual({ type: "boolean" });
   });
 });
+
+test("a constant may stand for the decorator, and a function that wraps it is an error", () => {
+  const { tools, reports } = read({
+    "kit.ts": `import { tool } from "toolgen";
+      export const Typed: typeof tool = tool;
+      export const Reads = tool({ readOnly: true });
+      export function Named(name: string): any { return tool({ name }); }
+      export const Other = (...args: any[]): any => {};`,
+    "tools.ts": `import { Named, Other, Reads, Typed } from "./kit.js";
+      export class Tools { @Typed({ title: "A" }) a() {} @Reads b() {} @Named("c") c() {} @Other d() {} }`,
+  });
+  expect(tools).toMatchObject([
+    { name: "a", title: "A" },
+    { name: "b", annotations: { readOnlyHint: true } },
+  ]);
+  expect(reports).toMatchObject([{ rule: "misplaced-tool", message: expect.stringContaining("`Named`") }]);
+});

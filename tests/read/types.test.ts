@@ -26,6 +26,8 @@ type DeepPartial<T> = T extends object ? { [K in keyof T]?: DeepPartial<T[K]> } 
 type Wire<T> = T extends Date ? string : T;
 type Element<T> = T extends readonly (infer E)[] ? E : never;
 interface Box<T> { item: T }
+interface Page<T> { items: T[] }
+type Split<T extends { a: 1; b?: 1 }> = Pick<T, "a"> & Pick<T, "b">;
 interface Server { host: string; port: Port }
 interface Named { name: string }
 interface Pet extends Named { age: Int }
@@ -80,6 +82,8 @@ const expected = [
   ["Maybe<Port>", { description: "A port.", anyOf: [{ type: "number", minimum: 1 }, nothing] }],
   ["Wire<Email>", { type: "string", format: "email" }],
   ["Wire<Date>", string],
+  ["DeepPartial<Page<Port>>", closed({ items: list(port) }, [])],
+  ["Split<{ b?: 1; a: 1 }>", closed({ b: { type: "number", const: 1 }, a: { type: "number", const: 1 } }, ["a"])],
   ["Element<Port[]>", port],
   ["NonEmpty<Email>", list({ type: "string", format: "email" }, { minItems: 1 })],
   [
@@ -198,6 +202,7 @@ describe("what JSON cannot carry", () => {
     ["Service", "unsupported-type", "value", "`Service`"],
     ["Stack", "unsupported-type", "value", "`Stack`"],
     ["Money", "class-as-data", "value", "without `secret`, `label`, `add`"],
+    ["{ a: string; a: number }", "duplicate-parameter", "value", "named `a`"],
     ["any", "untyped-value", "value", "is `any`"],
     ["unknown[]", "untyped-value", "value[]", "is `unknown`"],
     ["object", "untyped-value", "value", "is `object`"],
@@ -326,4 +331,23 @@ describe("results", () => {
     ]);
     expect(result.tool.stream.output).toBeUndefined();
   });
+});
+
+test("where null is not checked, what is inferred from null or [] may hold anything", () => {
+  const { tool, reports } = read({
+    "tsconfig.json": { compilerOptions: { strict: false } },
+    "tools.ts": `/** @tool */ export function f(tags = [], owner = null, name: string = null, none?: never[]) {
+      return { items: [], error: null, filled: {} };
+    }`,
+  });
+  expect(tool.f.input.properties).toEqual({
+    tags: list({}, { default: [] }),
+    owner: { default: null },
+    name: string,
+    none: list({}, { maxItems: 0 }),
+  });
+  expect(tool.f.output.properties).toEqual({ items: list({}), error: {}, filled: { type: "object" } });
+  expect(reports.map(({ rule, path }) => `${rule} ${path}`)).toEqual(
+    ["tags", "owner", "items", "error"].map((path) => `untyped-value ${path}`),
+  );
 });

@@ -24,7 +24,7 @@ export interface Comment {
 }
 
 const LINE = /([^\r\n]*)(?:\r\n|\r|\n|$)/g;
-const MARGIN = /^\s*(?:\*+ ?)?/;
+const MARGIN = /^\s*(?:\*+(?: |$)|\*(?!\*))?/;
 const FENCE = /^\s*(?:```|~~~)(?!.*```)/;
 /** A tag, or a stretch in which an `@` is only text. */
 const TOKEN = /`[^`]*`|\{@[^{}]*\}|"(?:[^"\\]|\\.)*"|(?<!\S)@([A-Za-z][\w-]*)(?![^\s{])/g;
@@ -59,7 +59,7 @@ export function parseComment(body: string, offset: number): Comment {
   };
 
   for (const { 1: raw = "", index } of body.matchAll(LINE)) {
-    const margin = (index === 0 ? /^\s*/ : MARGIN).exec(raw)?.[0].length ?? 0;
+    const margin = (index === 0 ? /^\**\s*/ : MARGIN).exec(raw)?.[0].length ?? 0;
     const line = raw.slice(margin).trimEnd();
     const isFence = FENCE.test(line);
     if (fenced || isFence || !line.includes("@")) current.text += line;

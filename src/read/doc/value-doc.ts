@@ -27,6 +27,8 @@ export function valueDoc(comment: Comment, file: ts.SourceFile, toolNamed: ToolN
   for (const tag of comment.tags) {
     const [value, below] = splitValue(tag);
     if (tag.name === "description" || tag.name === "remarks") paragraphs.push(value.text);
+    // TSDoc allows any prose here, so it is told to the model and never applied.
+    else if (tag.name === "defaultValue") paragraphs.push(`Default: ${value.text}`);
     else if (tag.name === "deprecated") tags.push({ ...value, text: prose([value.text], toolNamed) });
     else if (VALUE_TAGS.has(tag.name) || SHARED_TAGS.has(tag.name)) tags.push(value);
     paragraphs.push(below);

@@ -7,12 +7,13 @@ import { importedBy, indexOf } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
 import { forEachReference, type ReferenceVisitor } from "./references.js";
 
-/** Half the size of the latest library, and enough for written types that use only these names. */
+/** Half the size of the latest library, and enough for written types that use only these names. No package can change their JSON form. */
 const BASIC_LIB = "lib.es2015.d.ts";
 const BASIC_NAMES = new Set([
   ...["undefined", "arguments", "const", "intrinsic", "this"],
   ...["Array", "ReadonlyArray", "Promise", "Date", "Set", "ReadonlySet", "Map", "ReadonlyMap", "Record"],
   ...["Partial", "Required", "Readonly", "Pick", "Omit", "Exclude", "Extract", "NonNullable"],
+  ...["Uint8Array", "Awaited", "ReturnType", "Parameters", "Uppercase", "Lowercase", "Capitalize", "Uncapitalize"],
 ]);
 
 /** How far `a.b.c` is followed through re-exported namespaces before the rest is taken whole. */
@@ -189,10 +190,10 @@ export class Closure {
 
   private needGlobal(name: string): void {
     if (!this.isNew("global", name)) return;
-    if (!BASIC_NAMES.has(name)) this.libs.add(ES_LIB);
-    if (!BASIC_NAMES.has(name) && !this.ambient.builtInNames().has(name)) {
+    if (!BASIC_NAMES.has(name)) {
       this.coverPackages();
-      for (const lib of this.ambient.hostLibsFor(name)) this.libs.add(lib);
+      const libs = this.ambient.builtInNames().has(name) ? [] : this.ambient.hostLibsFor(name);
+      for (const lib of libs) this.libs.add(lib);
     }
     this.needAmbient("global", name);
   }

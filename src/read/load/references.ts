@@ -130,7 +130,7 @@ function isNegated({ parent }: ts.Node): boolean {
   return ts.isPrefixUnaryExpression(parent) && parent.operator === ts.SyntaxKind.MinusToken;
 }
 
-function moduleSpecifierOf(node: ts.Node): ts.StringLiteralLike | undefined {
+export function moduleSpecifierOf(node: ts.Node): ts.StringLiteralLike | undefined {
   let specifier: ts.Node | undefined = (node as ts.ImportDeclaration).moduleSpecifier;
   if (ts.isExternalModuleReference(node)) specifier = node.expression;
   else if (ts.isCallExpression(node)) {

@@ -44,7 +44,9 @@ export function readingOptions(config: Tsconfig): ts.CompilerOptions {
 /** How a generated module should spell a relative import: as the project's own files do, else as its options need. */
 export function importExtensionOf(disk: Disk, config: Tsconfig, files: string[]): ReadResult["importExtension"] {
   const { module, moduleResolution, allowImportingTsExtensions, rewriteRelativeImportExtensions } = config.options;
-  const relative = files.flatMap((file) => importsIn(disk.read(file) ?? "")).filter((name) => name.startsWith("."));
+  const relative = files
+    .flatMap((file) => importsIn(disk.read(file) ?? "", false) ?? [])
+    .filter((name) => name.startsWith("."));
   const allowsTs = allowImportingTsExtensions || rewriteRelativeImportExtensions || config.file === undefined;
   if (allowsTs && relative.some((name) => /\.[cm]?tsx?$/.test(name))) return "ts";
   if (relative.some((name) => /\.[cm]?jsx?$/.test(name))) return "js";

@@ -1,7 +1,21 @@
 import path from "node:path";
-import { internals, isInstalled, ts } from "../typescript.js";
+import { moduleSpecifierOf } from "../load/references.js";
+import { internals, isDeclarationFile, isInstalled, ts } from "../typescript.js";
 import type { Resolver } from "./resolver.js";
 import { importsIn, referencesIn } from "./text-scan.js";
+
+function parsedImports(file: string, text: string): string[] {
+  const specifiers: string[] = [];
+  const visit = (node: ts.Node): undefined => {
+    const specifier = ts.isImportTypeNode(node)
+      ? (node.argument as ts.LiteralTypeNode).literal
+      : moduleSpecifierOf(node);
+    if (specifier && ts.isStringLiteralLike(specifier)) specifiers.push(specifier.text);
+    return node.forEachChild(visit);
+  };
+  visit(ts.createSourceFile(file, text, ts.ScriptTarget.ESNext));
+  return specifiers;
+}
 
 /** Every file that the whole program would hold, found from text alone. Packages are walked only on request. */
 export class FileGraph {
@@ -56,7 +70,7 @@ export class FileGraph {
       else if (kind === "lib") this.libs.add(internals.libMap.get(name.toLowerCase()) ?? name);
       else reach(path.posix.join(folder, name), isInstalled(path.posix.join(folder, name)));
     }
-    for (const specifier of importsIn(text)) {
+    for (const specifier of importsIn(text, isDeclarationFile(file)) ?? parsedImports(file, text)) {
       if (specifier.startsWith("node:") || this.namesOwnFile(folder, specifier)) continue;
       const found = this.resolver.resolve(specifier, file, this.resolver.formatOf(file));
       if (!found || found.extension === ".json") continue;

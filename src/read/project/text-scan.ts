@@ -3,15 +3,19 @@
 /** Comments and strings are matched too, so that an import inside one is passed over. */
 const IMPORT_OR_TEXT =
   /\/\*[\s\S]*?\*\/|\/\/.*|\b(?:from|import|require)\s*\(?\s*(?:"([^"\n]*)"|'([^'\n]*)')|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
+const HIDDEN_IMPORT = /\b(?:from|import|require)\s*\(?\s*["']/;
 const REFERENCE = /^\/\/\/\s*<reference\s+(path|types|lib)\s*=\s*["']([^"']+)["']/gm;
 const DECLARED_NAME =
   /\b(?:interface|class|type|var|let|const(?:\s+enum)?|function|namespace|module|enum)\s+["']?([^\s"'<>(){}=:;,]+)/g;
 
-export function importsIn(text: string): string[] {
+/** Undefined where a regular expression or JSX may have thrown the scan off, so that only parsing can tell. */
+export function importsIn(text: string, isDeclarations: boolean): string[] | undefined {
   const specifiers: string[] = [];
-  for (const [, doubleQuoted, singleQuoted] of text.matchAll(IMPORT_OR_TEXT)) {
+  for (const [passed, doubleQuoted, singleQuoted] of text.matchAll(IMPORT_OR_TEXT)) {
     const specifier = doubleQuoted ?? singleQuoted;
     if (specifier) specifiers.push(specifier);
+    else if (!isDeclarations && !passed.startsWith("/**") && passed.includes("\n") && HIDDEN_IMPORT.test(passed))
+      return undefined;
   }
   return specifiers;
 }
@@ -23,8 +27,11 @@ export function referencesIn(text: string): { kind: string; name: string }[] {
 
 /** Whether the file may declare something that other files see without importing it. */
 export function mayBeAmbient(text: string): boolean {
+  const start = text.search(/^(?:import\s|export\b)/m);
+  const head = text.slice(0, start);
+  const isModule = start >= 0 && head.lastIndexOf("/*") <= head.lastIndexOf("*/") && head.split("`").length % 2 === 1;
   return (
-    !/^(?:import\s|export\b)/m.test(text) ||
+    !isModule ||
     /\bdeclare\s+(?:global|module)\b|\bexport\s+as\s+namespace\b/.test(text) ||
     // An unindented export may sit inside a namespace of a script.
     (/^(?:declare\s+)?namespace\s/m.test(text) && !/^import\s/m.test(text))
@@ -49,10 +56,13 @@ export function decoratorNamesIn(texts: readonly string[]): Set<string> {
     const escaped = name.replaceAll("$", "\\$");
     const word = "[\\p{ID_Continue}$]+";
     const renaming = new RegExp(`\\b${escaped}\\s+as\\s+(${word})`, "gu");
-    const copying = new RegExp(`\\bconst\\s+(${word})\\s*=\\s*${escaped}\\s*(?:;|$)`, "gmu");
+    const applying = new RegExp(`(?:=>?|return|[,(])\\s*${escaped}\\s*[(;\\r\\n]`, "u");
     for (const text of texts) {
       if (!text.includes(name)) continue;
-      for (const [, alias = ""] of [...text.matchAll(renaming), ...text.matchAll(copying)]) names.add(alias);
+      for (const [, alias = ""] of text.matchAll(renaming)) names.add(alias);
+      // Any constant or function in a file that passes the decorator on may stand for it.
+      if (!text.includes("toolgen") || !applying.test(text)) continue;
+      for (const [, declared = ""] of text.matchAll(/\b(?:const|function)\s+([\w$]+)/g)) names.add(declared);
     }
   }
   return names;

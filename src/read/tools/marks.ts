@@ -35,7 +35,7 @@ function declarationOf(owner: ts.Node): ts.Node {
   return specifier && others.length === 0 ? specifier : owner;
 }
 
-export function decoratorName({ expression }: ts.Decorator): ts.Identifier | undefined {
+function decoratorName({ expression }: ts.Decorator): ts.Identifier | undefined {
   const callee = ts.isCallExpression(expression) ? expression.expression : expression;
   const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
   return ts.isIdentifier(name) ? name : undefined;
@@ -64,6 +64,17 @@ export function findMarks(
       (!tag.midLine || mayHoldFunction(node) || !/^\s*\S+ +\S|\W$/.test(tag.text.split("\n", 1)[0]?.trim() ?? ""));
     const comment = comments.findLast(({ tags }) => tags.some(isMark)) ?? comments.at(-1);
     const tag = comment?.tags.find(isMark);
+    const before = tag?.midLine ? file.text.slice(Math.max(0, tag.position - 12), tag.position) : "";
+    if (tag && /\b(?:an?|the|each|every|any|all|no|its|this|these|those) +$/i.test(before)) {
+      const hint = "to mention the tag, put it in backticks; to mark a tool, put it on a line of its own";
+      reports.push({
+        rule: "invalid-tag",
+        message: "@tool reads as part of a sentence here",
+        hint,
+        ...locationAt(file, tag.position),
+      });
+      continue;
+    }
     const decorators = ((owner as ts.HasModifiers).modifiers ?? ([] as readonly ts.ModifierLike[]))
       .filter(ts.isDecorator)
       .filter((decorator) => decoratorNames.has(decoratorName(decorator)?.text ?? ""));

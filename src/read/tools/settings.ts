@@ -8,7 +8,7 @@ import { parseJson, unfenced } from "../doc/tag-value.js";
 import { locationAt, locationOf } from "../location.js";
 import { constantOf } from "../types/constant.js";
 import { type Fault, parseFlag } from "../types/constraints.js";
-import { ts } from "../typescript.js";
+import type { ts } from "../typescript.js";
 
 /** What a tool's tags and its decorator's options set. */
 export interface Settings
@@ -129,7 +129,7 @@ export function readSettings(
   checker: ts.TypeChecker,
   file: ts.SourceFile,
   tags: readonly Tag[],
-  decorator: ts.Decorator | undefined,
+  argument: ts.Expression | undefined,
 ): Settings {
   const settings: Settings = { origins: {}, faults: [] };
   const note = (at: Location, fault: Fault | undefined): unknown => fault && settings.faults.push({ ...fault, at });
@@ -137,7 +137,6 @@ export function readSettings(
     const at = locationAt(file, tag.position);
     note(at, applyTag(settings, tag, at));
   }
-  const [argument] = decorator && ts.isCallExpression(decorator.expression) ? decorator.expression.arguments : [];
   if (argument) {
     const at = locationOf(argument);
     const options = constantOf(checker, argument);

@@ -51,14 +51,20 @@ function takesText(draft: Draft): boolean {
   return node.type === "string" || (node.anyOf ?? []).some(takesText);
 }
 
+const CODE = /^["'[{]|\n|\w\(.*\)|\$\{|;$| = /;
+/** The handler gets a default, so a sentence or the name of a constant must not pass for one. */
+const NOT_A_VALUE = /\s|^[A-Z]+(?:_[A-Z\d]+)+$|^process\./;
+
 /** JSON, or for a string also quoted or bare text. */
 function tagValue(tag: Tag, draft: Draft): Json | undefined {
-  const text = unfenced(tag.text).text.replace(/^`(.*)`$/s, "$1");
+  const text = unfenced(tag.text).text.replace(/^`([^`]*)`$/, "$1");
+  const { type, enum: listed } = expanded(draft);
   const json = parseJson(text);
+  const isText = listed?.includes(text) || (tag.name === "example" && type === "string" && typeof json === "number");
+  if (isText) return text;
   if (json !== undefined || text === "" || !takesText(draft)) return json;
-  const quoted = /^'(.*)'$/s.exec(text)?.[1];
-  const looksLikeCode = /^["[{]|\n/.test(text) || (tag.name === "example" && /\w\(.*\)|;$| = /.test(text));
-  return quoted ?? (looksLikeCode ? undefined : text);
+  const isBare = !CODE.test(text) && !(tag.name === "default" && NOT_A_VALUE.test(text));
+  return /^'([^']*)'$/.exec(text)?.[1] ?? (isBare ? text : undefined);
 }
 
 /** Only what is plainly right is taken from a package: its `@default` is often a sentence. */
@@ -87,7 +93,7 @@ export function applyAnnotations(start: Draft, use: DocUse): Draft {
     if (value === undefined && tag.name === "default" && tag.text !== "undefined" && !use.borrowed) {
       reject(use, tag, {
         message: `@default has the value ${JSON.stringify(tag.text)}, which is not JSON`,
-        hint: 'write JSON, as in `@default 10` or `@default ["a"]`',
+        hint: 'write JSON, as in `@default 10` or `@default "a b"`; if it is not a fixed value, say so in the description instead',
       });
     }
     if (value === undefined || tag.text === "undefined" || !isUsable(use, tag, value, draft)) continue;

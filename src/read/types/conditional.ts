@@ -32,7 +32,8 @@ export class Conditionals {
   private decide(subject: Written, pattern: ts.TypeNode): boolean | undefined {
     const types = subject.map((leaf) => this.concreteType(leaf));
     const [type] = types;
-    if (types.length !== 1 || !type || type.isUnion()) return undefined;
+    if (types.length !== 1 || type?.isUnion()) return undefined;
+    if (!type) return subject[0] && this.decideForList(subject[0], pattern);
     if (!this.isGeneric(pattern))
       return this.checker.isTypeAssignableTo(type, this.checker.getTypeFromTypeNode(pattern));
     const [{ node: shape } = { node: pattern }] = this.written.of(pattern);
@@ -40,6 +41,27 @@ export class Conditionals {
       return true;
     const wantsObject = ts.isArrayTypeNode(shape) || ts.isInterfaceDeclaration(shape) || ts.isFunctionTypeNode(shape);
     return wantsObject && !(type.flags & ts.TypeFlags.Object) ? false : undefined;
+  }
+
+  /** `T[]` is an array, an object and nothing else, whatever `T` is. */
+  private decideForList({ node }: Leaf, pattern: ts.TypeNode): boolean | undefined {
+    if (!ts.isArrayTypeNode(node)) return undefined;
+    const shapes = this.written.of(pattern).map((leaf) => leaf.node);
+    const nameOf = (shape: ts.Node): string => (ts.isInterfaceDeclaration(shape) ? shape.name.text : "");
+    if (shapes.some((shape) => shape.kind === ts.SyntaxKind.ObjectKeyword)) return true;
+    const isOther = (shape: ts.Node): boolean =>
+      ts.isFunctionTypeNode(shape) ||
+      ts.isLiteralTypeNode(shape) ||
+      /^(?:Date|RegExp|Function|(?:Readonly)?(?:Map|Set))$/.test(nameOf(shape)) ||
+      (ts.isToken(shape) && shape.kind !== ts.SyntaxKind.AnyKeyword && shape.kind !== ts.SyntaxKind.UnknownKeyword);
+    if (shapes.every(isOther)) return false;
+    const shape = unwrapped(pattern);
+    const element = ts.isArrayTypeNode(shape)
+      ? shape.elementType
+      : shapes.every((one) => /^(?:Readonly)?Array$/.test(nameOf(one)))
+        ? (shape as ts.TypeReferenceNode).typeArguments?.[0]
+        : undefined;
+    return element && ts.isInferTypeNode(unwrapped(element)) ? true : undefined;
   }
 
   /** Gives `infer U` its meaning in the two common patterns, `(infer U)[]` and `Box<infer U>`. */

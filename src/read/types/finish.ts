@@ -4,6 +4,7 @@ import type { Schema } from "../../schema/schema.js";
 import type { Location, Origin } from "../../schema/tool.js";
 import { mapChildren, slotPointer } from "../../schema/walk.js";
 import { type Draft, expanded, expandedOnce, NOTES, type Shared } from "./draft.js";
+import { isOnlyName } from "./meaning.js";
 import { chooseDefinitions } from "./sharing.js";
 
 const KEYWORD_ORDER = [
@@ -18,7 +19,7 @@ function descriptionOf({ description, [NOTES]: notes }: Draft): string | undefin
   if (!notes?.addenda?.length) return description || undefined;
   const parts = [description ?? "", ...notes.addenda].filter((part) => part !== "");
   // The lines of a list stay together, and anything else is a paragraph.
-  return parts.length === 0
+  return !description && parts.every(isOnlyName)
     ? undefined
     : parts.reduce((text, part) => text + (part.startsWith("- ") ? "\n" : "\n\n") + part);
 }

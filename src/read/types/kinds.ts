@@ -27,6 +27,10 @@ export function isAbsent(type: ts.Type): boolean {
   return hasFlag(type, TypeFlags.Undefined | TypeFlags.Void);
 }
 
+export function isUntyped(type: ts.Type): boolean {
+  return hasFlag(type, TypeFlags.Any | TypeFlags.Unknown);
+}
+
 export function isNull(type: ts.Type): boolean {
   return hasFlag(type, TypeFlags.Null);
 }

@@ -3,7 +3,7 @@ import { ts } from "../typescript.js";
 import { type Draft, expanded, NOTES, type Site } from "./draft.js";
 import { isAbsent, membersOf } from "./kinds.js";
 import { ANY_KEY, type Leaf, type Written } from "./leaf.js";
-import { below, type Reading, unsupported } from "./reading.js";
+import { below, infersAny, type Reading, unsupported, untyped } from "./reading.js";
 import { unionOf } from "./union.js";
 
 /** JSON turns an undefined element of a result into null. As an argument it is simply never sent. */
@@ -14,7 +14,10 @@ function readElement(reading: Reading, type: ts.Type, written: Written, site: Si
 }
 
 export function readArray(reading: Reading, element: ts.Type, written: Written, site: Site): Draft {
-  if (membersOf(reading.checker, element).every(isAbsent)) return { type: "array", items: {}, maxItems: 0 };
+  if (membersOf(reading.checker, element).every(isAbsent)) {
+    if (!infersAny(reading, written, site)) return { type: "array", items: {}, maxItems: 0 };
+    return { type: "array", items: untyped(reading, site, "is inferred from an empty array") };
+  }
   return { type: "array", items: readElement(reading, element, written, below(site, `${site.path}[]`)) };
 }
 

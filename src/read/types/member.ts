@@ -6,7 +6,7 @@ import { editableLocationOf, locationAt } from "../location.js";
 import { internals, isInstalled, type ts } from "../typescript.js";
 import { applyAnnotations, applyConstraints, type DocUse } from "./apply-doc.js";
 import { type Draft, expanded, NOTES, pathTo, type Site, subjectOf, withNotes } from "./draft.js";
-import { isAbsent, membersOf } from "./kinds.js";
+import { isAbsent, isNull, isUntyped, membersOf } from "./kinds.js";
 import type { Written } from "./leaf.js";
 import { type Reading, unresolved } from "./reading.js";
 
@@ -91,7 +91,8 @@ export function addMember(reading: Reading, object: Draft, member: Member, paren
     if (use.doc.tags.length > 0) draft = applyAnnotations(applyConstraints([draft], use)[0] ?? draft, use);
   }
   const initial = override?.initial ?? (optional ? member.initial : undefined);
-  if (initial)
+  // Without strictNullChecks, `owner: string = null` only says that the argument may be left out.
+  if (initial && (initial.value !== null || alternatives.some((member) => isNull(member) || isUntyped(member))))
     draft = withInitial(reading, draft, initial, override?.initial && !override.docs.length ? [] : uses, site);
 
   const description = docs.map(({ doc }) => doc.description).find((text) => text !== "");

@@ -8,7 +8,7 @@ import { addMember, type Member } from "./member.js";
 import { escapePattern } from "./pattern.js";
 import { below, type Reading, unresolved, unsupported, untyped } from "./reading.js";
 import { addIndexSignatures } from "./record.js";
-import { declarationsOf } from "./symbols.js";
+import { declarationsOf, keyName } from "./symbols.js";
 
 const INSTEAD: Readonly<Record<string, string>> = {
   RegExp: "take the pattern as a string",
@@ -146,6 +146,25 @@ function memberOf(reading: Reading, owner: ts.Type, property: ts.Symbol, leaf: L
   };
 }
 
+/** The checker keeps the first of two properties with one name, and says nothing. */
+function checkRepeats(reading: Reading, type: ts.Type, site: Site): void {
+  for (const { members = [] } of (type.getSymbol()?.declarations ?? []) as ts.InterfaceDeclaration[]) {
+    const seen = new Map<string, ts.Node>();
+    for (const member of members.filter(ts.isPropertySignature)) {
+      const key = keyName(member);
+      const [at, other] = key !== undefined && seen.has(key) ? [member, seen.get(key)].map(editableLocationOf) : [];
+      if (at)
+        reading.complain(
+          "duplicate-parameter",
+          { ...site, at, other },
+          `two properties are named \`${key}\``,
+          "rename or remove one",
+        );
+      if (key !== undefined) seen.set(key, member);
+    }
+  }
+}
+
 /** What JSON.stringify would make of a result that has `toJSON`. */
 function serialisedType({ checker, side }: Reading, type: ts.Type): ts.Signature | undefined {
   const method = side === "output" ? type.getProperty("toJSON") : undefined;
@@ -173,6 +192,7 @@ export function readObject(reading: Reading, type: ts.Type, leaf: Leaf | undefin
   if (!properties) return PLACEHOLDER;
 
   const draft: Draft = { type: "object" };
+  checkRepeats(reading, type, site);
   for (const property of properties) addMember(reading, draft, memberOf(reading, type, property, leaf), site);
   const signatures = checker.getIndexInfosOfType(type).map(({ keyType, type: value }) => ({
     key: keyType,
@@ -191,7 +211,9 @@ export function readObject(reading: Reading, type: ts.Type, leaf: Leaf | undefin
       draft.propertyNames = { type: "string", pattern: `^(?!(?:${absent.map(escapePattern).join("|")})$)` };
     return draft;
   }
-  if (!draft.patternProperties) draft.properties ??= {};
+  // A result that starts as `{}` is filled in later, and with `properties` it would be cut down to nothing.
+  const isFilledLater = reading.side === "output" && !leaf && properties.length === 0;
+  if (!draft.patternProperties && !isFilledLater) draft.properties ??= {};
   if (reading.side === "input") draft.additionalProperties = false;
   return draft;
 }

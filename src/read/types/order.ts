@@ -58,6 +58,10 @@ export class Order {
   properties(type: ts.Type, leaf: Leaf | undefined): ts.Symbol[] {
     const properties = this.checker.getPropertiesOfType(type);
     if (properties.length < 2) return properties;
+    // zod and TypeBox split an object's keys into required and optional ones, but they were written in one list.
+    const owners = new Set(properties.map(({ declarations }) => declarations?.[0]?.parent));
+    const isRemade = isMappedType(type) || type.isIntersection();
+    if (isRemade && owners.size === 1 && !owners.has(undefined)) return properties.toSorted(compareSymbols);
     if (isMappedType(type)) return this.mappedProperties(type, leaf);
     const target = (type as ts.TypeReference).target ?? type;
     const sources = type.isIntersection()

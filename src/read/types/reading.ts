@@ -1,6 +1,6 @@
 import type { Docs } from "../doc/docs.js";
 import { editableLocationOf } from "../location.js";
-import type { ts } from "../typescript.js";
+import { isJavaScript, type ts } from "../typescript.js";
 import { type Complain, type Draft, PLACEHOLDER, type Site, subjectOf } from "./draft.js";
 import type { Written } from "./leaf.js";
 import type { Order } from "./order.js";
@@ -15,6 +15,8 @@ export interface Services {
   unresolved: UnresolvedNames;
   docs: Docs;
   isToolgen(file: string): boolean;
+  /** The user compiles without strictNullChecks. */
+  laxNulls: boolean;
   /** Says that a type could not be worked out, which a wider load may mend. */
   doubt(): void;
 }
@@ -56,6 +58,14 @@ export function untyped(reading: Reading, site: Site, what: string): Draft {
     "give it a precise type; if any JSON is really meant, add `@toolgen-ignore untyped-value` to its comment";
   reading.complain("untyped-value", site, `${subjectOf(site)} ${what}, so ${consequence}`, hint);
   return {};
+}
+
+/** Whether the user's own compiler infers `any` where strict reading infers `null` or `never[]`. */
+export function infersAny({ laxNulls }: Reading, written: Written, { declaration }: Site): boolean {
+  const file = declaration?.getSourceFile();
+  return (
+    written.length === 0 && file !== undefined && !file.isDeclarationFile && (laxNulls || isJavaScript(file.fileName))
+  );
 }
 
 /** The site of an element, a record's value or a property. */

@@ -1,7 +1,7 @@
 import type { NativeKind } from "../../schema/schema.js";
 import { isErrorType, ts } from "../typescript.js";
 import type { Draft, Site } from "./draft.js";
-import { hasFlag, isIntType, literalValue, partsOf, typeName } from "./kinds.js";
+import { hasFlag, isIntType, isUntyped, literalValue, partsOf, typeName } from "./kinds.js";
 import { anchored, bothPatterns, INTEGER, textPattern } from "./pattern.js";
 import { type Reading, unresolved, unsupported, untyped } from "./reading.js";
 
@@ -37,7 +37,7 @@ export function readScalar(reading: Reading, type: ts.Type, core: ts.Type, site:
   if (hasFlag(core, TypeFlags.Null)) return { type: "null" };
   if (hasFlag(core, TypeFlags.String)) return { type: "string" };
   if (hasFlag(core, TypeFlags.Number)) return { type: isIntType(type) ? "integer" : "number" };
-  if (hasFlag(core, TypeFlags.Any | TypeFlags.Unknown)) return readUnknown(reading, core, site);
+  if (isUntyped(core)) return readUnknown(reading, core, site);
   if (hasFlag(core, TypeFlags.TemplateLiteral | TypeFlags.StringMapping))
     return readTemplate(reading, type, core, site);
   if (hasFlag(core, TypeFlags.BigInt))

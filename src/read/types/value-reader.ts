@@ -1,29 +1,19 @@
 import { checkSpelling } from "../doc/docs.js";
-import { commentOfMember } from "../doc/find-comment.js";
-import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
+import { ignoredBy } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
 import { ts, typeId } from "../typescript.js";
 import { applyAnnotations, applyConstraints } from "./apply-doc.js";
 import { type Complain, type Draft, NOTES, type Shared, type Site, withNotes } from "./draft.js";
-import {
-  coreOf,
-  hasFlag,
-  isAbsent,
-  isList,
-  isNull,
-  isPrimitive,
-  literalValue,
-  membersOf,
-  nativeKindOf,
-} from "./kinds.js";
+import { coreOf, hasFlag, isAbsent, isList, isNull, isPrimitive, membersOf, nativeKindOf } from "./kinds.js";
 import type { Leaf, Written } from "./leaf.js";
 import { readArray, readList } from "./list.js";
 import { type Alternative, matchAlternatives } from "./match.js";
+import { meaningOf } from "./meaning.js";
 import { readObject } from "./object.js";
-import { type Reading, type Services, unsupported } from "./reading.js";
+import { infersAny, type Reading, type Services, unsupported, untyped } from "./reading.js";
 import { readMap } from "./record.js";
 import { readScalar, SCALAR_NATIVES } from "./scalar.js";
-import { aliasBody, declarationsOf } from "./symbols.js";
+import { aliasBody } from "./symbols.js";
 import { unionOf } from "./union.js";
 
 export const MOST_DEPTH = 100;
@@ -89,6 +79,8 @@ export class ValueReader {
     const members = membersOf(checker, type).filter((member) => !isAbsent(member));
     const plain = plainScalar(members, written);
     if (plain) return plain;
+    if (members.length === 1 && members.every(isNull) && infersAny(this.reading, written, outer))
+      return untyped(this.reading, outer, "is inferred from `null`");
     if (members.length === 0)
       return unsupported(this.reading, outer, "has a type with no JSON value, such as `never` or `undefined`");
     const all = order.alternatives(matchAlternatives(checker, type, members, written), written, outer.declaration);
@@ -160,19 +152,8 @@ export class ValueReader {
       return this.share([alternative], names, site, () => this.readStructure(core, alternative.leaf, site));
     const native = nativeKindOf(core);
     const draft = (native && SCALAR_NATIVES[native]) ?? readScalar(this.reading, type, core, site);
-    const meaning = draft.const === undefined ? undefined : this.memberDoc(alternative)?.description;
-    return meaning
-      ? withNotes(draft, { addenda: [`- ${JSON.stringify(literalValue(core))}: ${meaning.replace(/\s*\n\s*/g, " ")}`] })
-      : draft;
-  }
-
-  /** The comment on an enum's member, or on a literal in a union. */
-  private memberDoc({ type, leaf }: Alternative): ValueDoc | undefined {
-    const [declaration] = declarationsOf(type.getSymbol());
-    const member = declaration && ts.isEnumDeclaration(declaration) ? declaration.members[0] : declaration;
-    if (member && ts.isEnumMember(member)) return this.reading.docs.of(member);
-    const comment = leaf && ts.isLiteralTypeNode(leaf.node) ? commentOfMember(leaf.node) : undefined;
-    return comment && leaf && this.reading.docs.from(comment, leaf.node.getSourceFile());
+    const meaning = draft.const === undefined ? undefined : meaningOf(this.reading.docs, alternative);
+    return meaning ? withNotes(draft, { addenda: [meaning] }) : draft;
   }
 
   private readStructure(core: ts.Type, leaf: Leaf | undefined, site: Site): Draft {
