@@ -118,6 +118,18 @@ describe("unions", () => {
   test.each(["single-value-enum", "missing-parameter-description"])("%s spares discriminators only", (rule) => {
     expect(paths(rule, properties, { $defs: { C: branch("c") } })).toEqual(["nullable.kind"]);
   });
+
+  test("a discriminator may have several values in one member, but none that another has", () => {
+    const member = (match) => ({ type: "object", properties: { match } });
+    const union = (...matches) => ({ description: "How to choose.", anyOf: matches.map(member) });
+    const unions = {
+      listed: union({ enum: ["all", "any"] }, { const: "label" }),
+      referred: union({ $ref: "#/$defs/Both" }, { enum: ["x", "y"] }),
+      shared: union({ enum: ["all", "any"] }, { enum: ["all", "none"] }),
+    };
+    const $defs = { Both: { anyOf: [{ const: "all" }, { const: 1 }] } };
+    expect([...new Set(paths("missing-parameter-description", unions, { $defs }))]).toEqual(["shared.match"]);
+  });
 });
 
 describe("missing-parameter-description", () => {

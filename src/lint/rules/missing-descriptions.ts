@@ -4,6 +4,7 @@ import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import type { SourceTool } from "../../schema/tool.js";
 import type { Visit } from "../../schema/walk.js";
+import { findDiscriminators } from "../discriminators.js";
 import { quote } from "../quote.js";
 import { branchesOf, hasOneValue, isRefinement, partsOf, unionMembership } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
@@ -57,6 +58,7 @@ function hintFor({ tool, generated }: Subject, owner: Visit, key: string): strin
 export function checkParameterDescriptions(subject: Subject): void {
   const { input, report } = subject;
   const isInUnion = unionMembership(input);
+  const discriminators = findDiscriminators(input);
   for (const owner of input.nodes) {
     const borrowers = new Map<string, string[]>();
     for (const [key, value] of Object.entries<unknown>(propertiesOf(owner.schema))) {
@@ -65,7 +67,9 @@ export function checkParameterDescriptions(subject: Subject): void {
       const pointer = appendPointer(owner.pointer, "properties", key);
       const described = describe(subject, schema, pointer);
       if (described && !described.borrowed) continue;
-      const isDiscriminator = hasOneValue(resolveRef(input.root, schema.$ref) ?? schema) && isInUnion(owner);
+      const isDiscriminator =
+        discriminators.get(owner.schema)?.has(key) ||
+        (hasOneValue(resolveRef(input.root, schema.$ref) ?? schema) && isInUnion(owner));
       if (isDiscriminator || isRefinement({ schema, pointer, keyword: "properties", key, parent: owner }, input.root))
         continue;
       if (!described) {
