@@ -2,15 +2,17 @@ import path from "node:path";
 import { checkTools } from "../lint/check.js";
 import { locateProblems, settleFindings } from "../lint/findings.js";
 import { locator } from "../lint/input/locator.js";
+import { numbersIn } from "../lint/input/numbers.js";
 import { anchorOf } from "../lint/input/parse.js";
 import { readPortably } from "../lint/input/portable.js";
 import { quote } from "../lint/quote.js";
+import { withoutSlowSamples } from "../lint/slow-samples.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import type { Problem, Report } from "../schema/finding.js";
 import type { JsonObject } from "../schema/json.js";
 import type { RuleName } from "../schema/rules.js";
 import { passes } from "../schema/verdict.js";
-import { exportTools, isTargetName, targetNames, targets } from "../targets/index.js";
+import { exportTools, isTargetName, type Part, type TargetName, targetNames, targets } from "../targets/index.js";
 import { findLosses } from "./dropped.js";
 import type { ConvertOptions, ConvertResult } from "./options.js";
 
@@ -42,6 +44,26 @@ function reportUnread({ written, builtIns, text }: ReturnType<typeof readPortabl
   ];
 }
 
+/** Numbers with more digits than JavaScript keeps, in the parts that the target carries. */
+function reportRounded({ written, text }: ReturnType<typeof readPortably>, file: string, target: TargetName): Report[] {
+  const locate = locator(text, file);
+  const carried = Object.keys(targets[target].envelope.paths) as Part[];
+  return written.flatMap(({ tool, entry }) =>
+    carried
+      .flatMap((part) => numbersIn(entry.parts[part], text))
+      .filter(({ isRounded }) => isRounded)
+      .map(
+        ({ node, text: number }): Report => ({
+          rule: "dropped-on-convert",
+          message: `${number} cannot be kept exactly, and becomes ${JSON.stringify(node.value)}`,
+          hint: "correct it in the result by hand, or take such values as strings",
+          tool: tool.name,
+          ...locate(node.start),
+        }),
+      ),
+  );
+}
+
 /** Rewrites definitions in any envelope for one target. Throws if `source` is not JSON or is past a size limit. */
 export function convert(source: Uint8Array | string, options: ConvertOptions): ConvertResult {
   const { target, strict = false, rules } = options;
@@ -50,13 +72,13 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
   if (strict && !targets[target].strict) throw new CouldNotRun(`${target} has no strict mode. Leave out --strict.`);
   const file = options.file === undefined ? "<stdin>" : path.resolve(options.file);
   const read = readPortably(source, file);
-  const tools = read.written.map(({ tool }) => tool);
+  const { tools, problems: slow } = withoutSlowSamples(read.written.map(({ tool }) => tool));
   const { definitions, problems } = exportTools(tools, target, { strict });
 
   const { group, paths } = targets[target].envelope;
   const entries = group === undefined ? definitions : definitions.flatMap((all) => all[group] as JsonObject[]);
   const refused = new Set(problems.filter(({ rule }) => rule !== "dropped-on-convert").map(({ index }) => index));
-  const named = new Set(problems.map(({ index, pointer }) => `${index} ${pointer}`));
+  const named = new Set([...slow, ...problems].map(({ index, pointer }) => `${index} ${pointer}`));
   const losses = read.written.flatMap((written, index): Problem[] => {
     // A tool that strict mode refuses is exported as it was, which says nothing of what would be lost.
     if (strict && refused.has(index)) return [];
@@ -69,8 +91,9 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
   const faults = checkTools(sent, { generated: false, targets: [target] }).filter(({ rule }) => REFUSED.has(rule));
   const reports = [
     ...read.reports,
-    ...locateProblems([...faults, ...problems, ...losses], tools),
+    ...locateProblems([...faults, ...slow, ...problems, ...losses], tools),
     ...reportUnread(read, file),
+    ...reportRounded(read, file, target),
   ];
   const findings = settleFindings(reports, { cwd: process.cwd(), rules });
   const ok = passes(findings);

@@ -59,7 +59,15 @@ function markOf(keyword: string, value: unknown): string {
   return `${keyword} ${[value].flat().some(isObject) ? "" : canonicalText(value)}`;
 }
 
-function lostKeywords(before: Schema, after: Schema, label: string): Loss[] {
+/** Whether a keyword of the structure has no other spelling here, so that only words can stand in for it. */
+function mustStay(schema: Schema, keyword: string, strict: boolean): boolean {
+  if (strict) return false;
+  if (keyword === "const") return typeof schema.const !== "string" && typeof schema.const !== "number";
+  if (keyword === "patternProperties") return Object.keys(schema.patternProperties ?? {}).length > 0;
+  return keyword === "additionalProperties" && schema.$ref !== undefined;
+}
+
+function lostKeywords(before: Schema, after: Schema, label: string, strict: boolean): Loss[] {
   const kept = new Map<string, number>();
   walkSchema(after, "", ({ schema }) => {
     for (const [keyword, value] of Object.entries(schema)) {
@@ -70,7 +78,7 @@ function lostKeywords(before: Schema, after: Schema, label: string): Loss[] {
   const losses: Loss[] = [];
   walkSchema(before, "/input", ({ schema, pointer }) => {
     for (const [keyword, value] of Object.entries(schema)) {
-      if (STRUCTURE.has(keyword)) continue;
+      if (STRUCTURE.has(keyword) && !mustStay(schema, keyword, strict)) continue;
       const mark = markOf(keyword, value);
       const count = kept.get(mark) ?? 0;
       kept.set(mark, count - 1);
@@ -99,7 +107,7 @@ export function findLosses(written: Written, exported: JsonObject, target: Targe
   const { label, envelope } = targets[target];
   return [
     ...lostParts(written, exported, target),
-    ...lostKeywords(written.tool.input, readPath(exported, envelope.paths.input) as Schema, label),
+    ...lostKeywords(written.tool.input, readPath(exported, envelope.paths.input) as Schema, label, strict),
     ...(strict ? respeltValues(written.tool, target) : []),
   ];
 }

@@ -1,5 +1,7 @@
 import vm from "node:vm";
 
+export const PATTERN_DEADLINE_MS = 2000;
+
 let runner: { script: vm.Script; context: vm.Context } | undefined;
 
 /**

@@ -127,3 +127,43 @@ test("impossible options are refused", () => {
   expect(() => run([], "openai")).toThrow('unknown target "openai"');
   expect(() => run([], "gemini", { strict: true })).toThrow("gemini has no strict mode");
 });
+
+test("a number that cannot be kept exactly is reported at that number", () => {
+  const source = `{"name":"t","inputSchema":{"type":"object","properties":{"a":{"type":"integer","minimum":1.0e2,"enum":[
+9007199254740993],"maximum":
+9223372036854775807}}},"outputSchema":{"type":"object","maxProperties":
+9007199254740995}}`;
+  const rounded = (target) =>
+    convert(source, { target })
+      .findings.filter(({ message }) => message.includes("exactly"))
+      .map(({ rule, line, column, message }) => `${rule} ${line}:${column} ${message}`);
+  expect(rounded("anthropic")).toEqual([
+    "dropped-on-convert 2:1 9007199254740993 cannot be kept exactly, and becomes 9007199254740992",
+    "dropped-on-convert 3:1 9223372036854775807 cannot be kept exactly, and becomes 9223372036854776000",
+  ]);
+  expect(rounded("mcp")).toHaveLength(3);
+});
+
+test("what Gemini gets only in words is reported", () => {
+  const inputSchema = schema({
+    agreed: { type: "boolean", const: true },
+    kind: { type: "string", const: "a" },
+    sizes: { type: "object", patternProperties: { "^x": text }, additionalProperties: false },
+  });
+  expect(messages(run(tool({ inputSchema }), "gemini"))).toEqual([
+    'dropped-on-convert agreed: "const" is not kept as a keyword for Gemini',
+    expect.stringMatching(/^dropped-on-convert sizes.*: "patternProperties" is not kept as a keyword for Gemini$/),
+  ]);
+  expect(messages(run(tool({ inputSchema }), "anthropic"))).toEqual([]);
+});
+
+test("a pattern that never finishes on a default or an example is an error", () => {
+  const [city, long] = [{ ...text, pattern: "^(a+)+$" }, `${"a".repeat(80)}!`];
+  const strict = run(tool({ inputSchema: schema({ city: { ...city, default: long } }) }), "openai-chat", {
+    strict: true,
+  });
+  expect(messages(strict)).toEqual(["invalid-default city: the default takes a pattern more than 2 seconds to check"]);
+  expect(strict.ok).toBe(false);
+  const plain = run({ name: "t", input_schema: schema({ city }), input_examples: [{ city: long }] }, "anthropic");
+  expect(messages(plain)).toContain("invalid-example: the example takes a pattern more than 2 seconds to check");
+}, 30_000);

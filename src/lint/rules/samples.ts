@@ -1,12 +1,14 @@
 import { findIssues } from "../../schema/check-value.js";
+import type { Problem } from "../../schema/finding.js";
 import { isObject, type Json } from "../../schema/json.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
-import { withinDeadline } from "../deadline.js";
+import { PATTERN_DEADLINE_MS, withinDeadline } from "../deadline.js";
 import { quote } from "../quote.js";
 import type { Subject } from "../subject.js";
 
-const DEADLINE_MS = 2000;
+type Sampled = Pick<Subject, "tool" | "input" | "sides">;
+type SlowSample = Omit<Problem, "index">;
 
 /** A value that a definition gives as valid. */
 interface Sample {
@@ -17,7 +19,7 @@ interface Sample {
   root: Schema;
 }
 
-function samplesOf({ tool, input, sides }: Subject): Sample[] {
+function samplesOf({ tool, input, sides }: Sampled): Sample[] {
   const samples: Sample[] = [];
   const addExamples = (examples: unknown, owner: string, schema: Schema, root: Schema): void => {
     for (const [at, value] of Array.isArray(examples) ? examples.entries() : []) {
@@ -43,26 +45,40 @@ function hintFor({ kind, value }: Sample, generated: boolean): string {
     : "change the default, or the keyword that it breaks";
 }
 
-export function checkDefaultsAndExamples(subject: Subject): void {
-  const { sides, generated, report } = subject;
+function hasPatterns({ sides }: Sampled): boolean {
+  return sides.some(({ nodes }) => nodes.some(({ schema }) => schema.pattern ?? schema.patternProperties));
+}
+
+/** Checks each sample, until a pattern takes too long on one. */
+function checkInTime(subject: Sampled, check: (sample: Sample) => void): SlowSample | undefined {
   const samples = samplesOf(subject);
   let current: Sample | undefined;
   const checkAll = (): void => {
-    for (current of samples) {
-      const { kind, value, pointer, schema, root } = current;
-      const [issue] = findIssues(value, schema, root);
-      if (!issue) continue;
-      const what = isObject(value) ? `the ${kind}` : `the ${kind} ${quote(value)}`;
-      const message = `${what} fails its schema: ${issue.path === "" ? "" : `${issue.path}: `}${issue.message}`;
-      report(`invalid-${kind}`, pointer, message, hintFor(current, generated));
-    }
+    for (current of samples) check(current);
   };
-  const runsPatterns =
-    samples.length > 0 &&
-    sides.some(({ nodes }) => nodes.some(({ schema }) => schema.pattern ?? schema.patternProperties));
-  if (!runsPatterns) checkAll();
-  else if (!withinDeadline(DEADLINE_MS, checkAll) && current) {
-    const message = `the ${current.kind} takes a pattern more than ${DEADLINE_MS / 1000} seconds to check`;
-    report(`invalid-${current.kind}`, current.pointer, message, "rewrite the pattern without a repeat inside a repeat");
+  if (samples.length === 0 || !hasPatterns(subject)) checkAll();
+  else if (!withinDeadline(PATTERN_DEADLINE_MS, checkAll) && current) {
+    const { kind, pointer } = current;
+    const message = `the ${kind} takes a pattern more than ${PATTERN_DEADLINE_MS / 1000} seconds to check`;
+    return { rule: `invalid-${kind}`, pointer, message, hint: "rewrite the pattern without a repeat inside a repeat" };
   }
+  return undefined;
+}
+
+export function findSlowSample(subject: Sampled): SlowSample | undefined {
+  if (!hasPatterns(subject)) return undefined;
+  return checkInTime(subject, ({ value, schema, root }) => findIssues(value, schema, root));
+}
+
+export function checkDefaultsAndExamples(subject: Subject): void {
+  const { generated, report } = subject;
+  const slow = checkInTime(subject, (sample) => {
+    const { kind, value, pointer, schema, root } = sample;
+    const [issue] = findIssues(value, schema, root);
+    if (!issue) return;
+    const what = isObject(value) ? `the ${kind}` : `the ${kind} ${quote(value)}`;
+    const message = `${what} fails its schema: ${issue.path === "" ? "" : `${issue.path}: `}${issue.message}`;
+    report(`invalid-${kind}`, pointer, message, hintFor(sample, generated));
+  });
+  if (slow) report(slow.rule, slow.pointer, slow.message, slow.hint ?? "");
 }
