@@ -58,7 +58,14 @@ function compareDeclaredKeys(before: Branch, after: Branch, { side, isRoot }: Pl
     };
     if (!has.has(key)) {
       // Even where the key is still tolerated, nothing reads it or sends it any more.
-      note(side === "input" ? "narrows" : "widens", `${noun} removed`);
+      if (side === "input") note("narrows", `${noun} removed`);
+      else
+        contents.differences.push({
+          effect: "widens",
+          message: "field removed",
+          step: member.step,
+          alwaysCounts: true,
+        });
     } else if (had.has(key)) {
       if (isRequired.has(key) && !wasRequired.has(key))
         note("narrows", side === "input" ? "now required" : "now always present");

@@ -1,3 +1,4 @@
+import { numbersIn } from "../lint/input/numbers.js";
 import { readPortably } from "../lint/input/portable.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import { compareText } from "../schema/json.js";
@@ -7,7 +8,7 @@ import { compareTools, type Version } from "./tools.js";
 const ORDER: Readonly<Record<ChangeKind, number>> = { breaking: 0, compatible: 1, wording: 2 };
 
 function readVersions(source: Uint8Array | string, name: string): Version[] {
-  const { written, reports } = readPortably(source, name);
+  const { written, reports, text } = readPortably(source, name);
   // What was not read could hide a break.
   const unread = reports.find(({ rule }) => rule === "unknown-shape" || rule === "invalid-schema");
   if (unread) throw new CouldNotRun(`${name}:${unread.line}:${unread.column}: ${unread.message}`);
@@ -16,6 +17,7 @@ function readVersions(source: Uint8Array | string, name: string): Version[] {
     target: entry.target,
     strict: entry.strict,
     extras: Object.fromEntries(extras.map(({ key, value }) => [key, value])),
+    numbers: { input: numbersIn(entry.parts.input, text), output: numbersIn(entry.parts.output, text) },
   }));
 }
 

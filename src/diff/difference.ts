@@ -14,9 +14,17 @@ export interface Difference {
   message: string;
   /** The member that it is about, when that is not the compared node itself. */
   step?: Step;
+  /** No other member of a union makes up for it. */
+  alwaysCounts?: boolean;
+  /** It widens, but another member of a union already allowed the new values. */
+  isWideningExcused?: boolean;
   /** The whole of a text or value that the message leaves out. */
   before?: unknown;
   after?: unknown;
+}
+
+export interface PlacedDifference extends Difference {
+  steps: Step[];
 }
 
 export function effectOf(narrows: boolean, widens: boolean): Effect | undefined {

@@ -1,13 +1,9 @@
 import { ANY_VALUE, describeCases, describeShape } from "./describe.js";
-import { type Difference, effectOf, type Step } from "./difference.js";
+import { type Difference, effectOf, type PlacedDifference, type Step } from "./difference.js";
 import { type Comparison, type ComparisonGraph, type Direction, type Pairing, uncovered } from "./graph.js";
 import { declaredKeys } from "./members.js";
 import { compareNotes } from "./notes.js";
 import type { Branch } from "./shape.js";
-
-export interface PlacedDifference extends Difference {
-  steps: Step[];
-}
 
 /** Gives each branch at most one partner, the most alike first. */
 function matchBranches({ pairings }: Comparison): Pairing[] {
@@ -70,9 +66,13 @@ interface Visit extends Record<Direction, boolean> {
 /** Drops the part of an effect that another member of a union makes up for. */
 function within(difference: Difference, counts: Record<Direction, boolean>): Difference {
   const { effect } = difference;
-  if (effect === "neutral" || effect === "wording") return difference;
+  if (effect === "neutral" || effect === "wording" || difference.alwaysCounts) return difference;
   const [narrows, widens] = [effect !== "widens" && counts.narrows, effect !== "narrows" && counts.widens];
-  return { ...difference, effect: effectOf(narrows, widens) ?? "neutral" };
+  return {
+    ...difference,
+    effect: effectOf(narrows, widens) ?? "neutral",
+    isWideningExcused: effect !== "narrows" && !widens,
+  };
 }
 
 /** Every difference with the way to it. One inside a shared or recursive type is listed once, at its nearest use. */

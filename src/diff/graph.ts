@@ -4,7 +4,8 @@ import { compareArrays, compareObjects } from "./containers.js";
 import type { Difference, Side, Step } from "./difference.js";
 import { excludeEachOther } from "./disjoint.js";
 import { compareLimits } from "./limits.js";
-import { admits, type Branch, type Shape, Shapes, type Subschema, Undecidable } from "./shape.js";
+import { admits, type Branch, type Shape, Shapes, type Subschema } from "./shape.js";
+import { Undecidable } from "./undecidable.js";
 
 const MOST_PAIRS = 250_000;
 /** Arguments are always an object, whether or not the schema says so. */
@@ -40,7 +41,7 @@ export function uncovered(comparison: Comparison, direction: Direction): Branch[
   return comparison[version].branches.filter((branch) => !covered.has(branch));
 }
 
-function valuesOutside(from: Shape, to: Shape): Json[] {
+export function valuesOutside(from: Shape, to: Shape): Json[] {
   const isKept = (value: Json): boolean =>
     to.literals.has(value) || to.branches.some((branch) => admits(branch, value));
   return [...from.literals].filter((value) => !isKept(value));

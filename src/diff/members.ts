@@ -1,5 +1,6 @@
 import { getOwn } from "../schema/json.js";
 import type { Schema } from "../schema/schema.js";
+import { matchesInTime } from "./patterns.js";
 import type { Branch, Subschema } from "./shape.js";
 
 export function declaredKeys({ parts }: Branch): Set<string> {
@@ -19,7 +20,7 @@ export function schemasAtKey({ parts }: Branch, key: string): Subschema[] {
   return parts.flatMap((part): Subschema[] => {
     const declared = getOwn(part.properties, key);
     const matched = Object.entries(part.patternProperties ?? {})
-      .filter(([pattern]) => new RegExp(pattern, "u").test(key))
+      .filter(([pattern]) => matchesInTime(key, pattern))
       .map(([, schema]) => schema);
     if (declared !== undefined) return [declared, ...matched];
     return matched.length > 0 ? matched : restOf(part);

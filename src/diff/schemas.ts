@@ -1,10 +1,12 @@
 import { canonicalText } from "../schema/json.js";
 import type { Schema } from "../schema/schema.js";
 import type { ChangeKind } from "./change.js";
-import type { Effect, Side } from "./difference.js";
-import { explain, type PlacedDifference } from "./explain.js";
+import type { Effect, PlacedDifference, Side } from "./difference.js";
+import { explain } from "./explain.js";
 import { ComparisonGraph } from "./graph.js";
-import { Shapes, Undecidable } from "./shape.js";
+import { Shapes } from "./shape.js";
+import { Undecidable } from "./undecidable.js";
+import { compareUnionFields } from "./union-fields.js";
 
 /** Callers may send all that they did, and must get nothing that they did not. */
 export function kindOfEffect(effect: Effect, side: Side): ChangeKind {
@@ -12,10 +14,30 @@ export function kindOfEffect(effect: Effect, side: Side): ChangeKind {
   return effect === "shifts" || effect === (side === "input" ? "narrows" : "widens") ? "breaking" : "compatible";
 }
 
+/** Adds the breaks that a union hides, unless one is already listed at that place or above it. */
+function explainOutput(graph: ComparisonGraph): PlacedDifference[] {
+  const found = explain(graph);
+  const placeOf = ({ steps }: Pick<PlacedDifference, "steps">): string => JSON.stringify(steps);
+  const broken = new Set(found.filter(({ effect }) => kindOfEffect(effect, "output") === "breaking").map(placeOf));
+  const hidden = compareUnionFields(graph).filter(
+    ({ steps }) => !steps.some((_, at) => broken.has(placeOf({ steps: steps.slice(0, at + 1) }))),
+  );
+  const places = new Set(hidden.map(placeOf));
+  // Where the change was listed with its widening excused, that wording is the more exact.
+  const restored = new Set<string>();
+  const listed = found.map((one): PlacedDifference => {
+    if (!one.isWideningExcused || !places.has(placeOf(one))) return one;
+    restored.add(placeOf(one));
+    return { ...one, effect: "widens" };
+  });
+  return [...listed, ...hidden.filter((one) => !restored.has(placeOf(one)))];
+}
+
 export function compareSchemas(before: Schema, after: Schema, side: Side): PlacedDifference[] {
   if (canonicalText(before) === canonicalText(after)) return [];
   try {
-    return explain(new ComparisonGraph(before, after, side));
+    const graph = new ComparisonGraph(before, after, side);
+    return side === "input" ? explain(graph) : explainOutput(graph);
   } catch (error) {
     if (!(error instanceof Undecidable)) throw error;
     if (new Shapes(before).fingerprint(before) === new Shapes(after).fingerprint(after)) {

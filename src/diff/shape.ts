@@ -5,6 +5,10 @@ import type { Schema } from "../schema/schema.js";
 import { areDisjoint } from "./disjoint.js";
 import { fingerprint, hasInnerIds } from "./fingerprint.js";
 import { KINDS, type Kind, kindOf, splitKeywords } from "./keywords.js";
+import { matchesInTime } from "./patterns.js";
+import { Undecidable } from "./undecidable.js";
+
+export { Undecidable };
 
 const MOST_BRANCHES = 5000;
 const LONGEST_CHAIN = 500;
@@ -26,9 +30,6 @@ export interface Shape {
   literals: Set<Json>;
   branches: Branch[];
 }
-
-/** A schema is too tangled to compare. The message says how. */
-export class Undecidable extends Error {}
 
 function anyOfKind(kind: Kind): Branch {
   return { kind, parts: [], opaque: new Map() };
@@ -65,8 +66,9 @@ export function isInteger({ kind, parts }: Branch): boolean {
 export function admits(branch: Branch, value: Json): boolean {
   if (branch.kind !== kindOf(value) || branch.opaque.size > 0) return false;
   if (isInteger(branch) && !Number.isInteger(value)) return false;
-  return branch.parts.every(({ type: _type, enum: _enum, const: _const, ...limits }) => {
-    return findIssues(value, limits, limits).length === 0;
+  return branch.parts.every(({ type: _type, enum: _enum, const: _const, pattern, ...limits }) => {
+    if (findIssues(value, limits, limits).length > 0) return false;
+    return typeof value !== "string" || pattern === undefined || matchesInTime(value, pattern);
   });
 }
 
@@ -74,6 +76,7 @@ export function admits(branch: Branch, value: Json): boolean {
 export class Shapes {
   private readonly ids = new Map<Subschema | string, number>();
   private readonly shapes = new Map<string, Shape>();
+  private readonly unions = new Map<string, Schema>();
   private readonly expanded = new Map<Schema, Branch[]>();
   private readonly open = new Set<Schema>();
   private readonly canFollowRefs: boolean;
@@ -93,6 +96,16 @@ export class Shapes {
       this.shapes.set(key, shape);
     }
     return shape;
+  }
+
+  /** What any one of several lists accepts. */
+  ofAny(lists: readonly Subschema[][]): Shape {
+    const distinct = new Map(lists.map((list) => [this.keyOf(list), list]));
+    if (distinct.size === 1) return this.of(lists[0] ?? []);
+    const key = [...distinct.keys()].sort().join("|");
+    const union = this.unions.get(key) ?? ({ anyOf: [...distinct.values()].map((allOf) => ({ allOf })) } as Schema);
+    this.unions.set(key, union);
+    return this.of([union]);
   }
 
   resolve(ref: unknown): Schema | undefined {

@@ -1,4 +1,5 @@
 import { locationOf } from "../lint/findings.js";
+import type { WrittenNumber } from "../lint/input/numbers.js";
 import { quote } from "../lint/quote.js";
 import { canonicalText, getOwn } from "../schema/json.js";
 import { appendPointer } from "../schema/pointer.js";
@@ -8,6 +9,7 @@ import type { Change, ChangeKind } from "./change.js";
 import type { Side } from "./difference.js";
 import { compareNote } from "./notes.js";
 import { pathOf, pointerFinder } from "./place.js";
+import { compareRounded } from "./rounded.js";
 import { compareSchemas, kindOfEffect } from "./schemas.js";
 
 /** A tool as one file has it. */
@@ -17,6 +19,7 @@ export interface Version {
   strict: boolean | undefined;
   /** The keys of the entry that are no part of a tool, such as `cache_control`. */
   extras: Record<string, unknown>;
+  numbers: Record<Side, WrittenNumber[]>;
 }
 
 function changeAt(
@@ -66,7 +69,7 @@ function compareSide(before: Version, after: Version, side: Side): Change[] {
     const message = `schema ${is ? "added" : "removed"}`;
     return [changeAt(after.tool, `/${side}`, is ? "compatible" : "breaking", { side, message })];
   }
-  const differences = compareSchemas(was, is, side);
+  const differences = [...compareSchemas(was, is, side), ...compareRounded(before.numbers[side], after.numbers[side])];
   if (differences.length === 0) return [];
   const pointerOf = pointerFinder(is, `/${side}`);
   return differences.map(({ effect, steps, message, before, after: now }) => {

@@ -322,3 +322,72 @@ describe("tools", () => {
     );
   });
 });
+
+describe("a union in a result", () => {
+  const all = (properties) => plain(properties, Object.keys(properties));
+  const small = all({ id: text });
+  const large = (more) => all({ id: text, ...more });
+  const either = (...members) => ({ anyOf: members });
+  const breaks = (before, after) =>
+    outputs(all({ r: before }), all({ r: after })).filter((one) => one.startsWith("breaking"));
+  const before = either(small, large({ email: text }));
+
+  test.each([
+    [either(small, large({ phone: text })), "field removed"],
+    [small, "field removed"],
+    [either(small, large({ email: whole })), "changed from string to integer"],
+    [either(small, large({ email: { type: ["string", "null"] } })), "may now be null"],
+    [large({ email: whole }), "may now be integer"],
+    [either(...before.anyOf, large({ email: whole })), "may now be integer"],
+  ])("a smaller member hides no change to a field: %#", (after, message) => {
+    expect(breaks(before, after)).toEqual([`breaking r.email: ${message}`]);
+    expect(outputs(all({ r: before }), all({ r: after }))).not.toContain(`compatible r.email: ${message}`);
+  });
+
+  test.each([
+    [(member) => all({ user: member }), "r.user.email"],
+    [(items) => ({ type: "array", items }), "r[].email"],
+    [(member) => ({ ...member, additionalProperties: false }), "r.email"],
+  ])("nor does one that is smaller further down, or closed: %#", (wrap, path) => {
+    const was = either(...before.anyOf.map(wrap));
+    expect(breaks(was, wrap(small))).toEqual([`breaking ${path}: field removed`]);
+    expect(breaks(was, either(wrap(small), wrap(large({ email: whole }))))).toEqual([
+      `breaking ${path}: changed from string to integer`,
+    ]);
+  });
+
+  test("a changed constant is a break", () => {
+    const withState = (state) => either(small, large({ state: { const: state } }));
+    expect(breaks(withState("a"), withState("b"))).toEqual(['breaking r.state: may now be "b"']);
+  });
+
+  test.each([
+    [before, large({ email: text })],
+    [before, either(small, large({ email: text, phone: text }))],
+    [before, either(small, large({ email: { ...text, minLength: 1 } }))],
+    [either(large({ v: text }), large({ v: whole })), large({ v: text })],
+    [either(small, all({ error: text })), small],
+    [either(large({ k: { const: 1 } }), large({ k: { const: 2 }, email: text })), large({ k: { const: 1 } })],
+  ])("narrowing and adding stay compatible: %#", (was, is) => expect(breaks(was, is)).toEqual([]));
+});
+
+test("a pattern that never finishes on a listed value or a key is undecided", () => {
+  const [pattern, long] = ["^(a+)+$", `${"a".repeat(80)}!`];
+  const undecided = [expect.stringMatching(/^breaking: .*cannot be decided: the pattern .* takes too long/)];
+  expect(values({ enum: [long] }, { ...text, pattern })).toEqual(undecided);
+  const keyed = (value) => ({ ...plain({ [long]: value }), patternProperties: { [pattern]: text } });
+  expect(values(keyed(text), keyed(whole))).toEqual(undecided);
+});
+
+test("numbers that differ only in digits that reading loses are a change", () => {
+  const file = (keywords) => `{"name":"t","inputSchema":{"properties":{"x":{${keywords}}}}}`;
+  const between = (was, is) => diff(file(was), file(is)).changes.map(line);
+  expect(between('"enum":[9007199254740993]', '"enum":[9007199254740992]')).toEqual([
+    "breaking: a number changed from 9007199254740993 to 9007199254740992, which has too many digits to compare",
+  ]);
+  expect(between('"default":9007199254740993', '"default":9007199254740992')).toEqual([
+    "compatible: a number changed from 9007199254740993 to 9007199254740992",
+  ]);
+  expect(between('"maximum":9223372036854775807', '"maximum":9223372036854775807')).toEqual([]);
+  expect(between('"maximum":9223372036854775807', "")).toEqual([expect.stringMatching(/^compatible x: maximum/)]);
+});

@@ -1,0 +1,34 @@
+import type { WrittenNumber } from "../lint/input/numbers.js";
+import type { JsonNode } from "../lint/input/parse.js";
+import type { PlacedDifference } from "./difference.js";
+
+const SAMPLES = new Set(["default", "example", "examples"]);
+
+function isInSample({ key, parent }: JsonNode): boolean {
+  if (parent === undefined) return false;
+  return (SAMPLES.has(key ?? "") && parent.key !== "properties") || isInSample(parent);
+}
+
+/** For each number as it was read, the different numbers that were written. */
+function spellingsOf(numbers: readonly WrittenNumber[]): Map<unknown, Set<string>> {
+  const spellings = new Map<unknown, Set<string>>();
+  for (const { node, text, isRounded } of numbers)
+    spellings.set(node.value, (spellings.get(node.value) ?? new Set<string>()).add(isRounded ? text : `${node.value}`));
+  return spellings;
+}
+
+/** Changes in digits that reading loses, which the comparison of schemas cannot see. */
+export function compareRounded(before: readonly WrittenNumber[], after: readonly WrittenNumber[]): PlacedDifference[] {
+  if (![...before, ...after].some(({ isRounded }) => isRounded)) return [];
+  return [false, true].flatMap((isSample) => {
+    const isWanted = ({ node }: WrittenNumber): boolean => isInSample(node) === isSample;
+    const has = spellingsOf(after.filter(isWanted));
+    return [...spellingsOf(before.filter(isWanted))].flatMap(([value, olds]): PlacedDifference[] => {
+      const [was, is] = [olds, has.get(value) ?? olds].map((texts) => [...texts].sort().join(" and "));
+      if (was === is) return [];
+      const message = `a number changed from ${was} to ${is}`;
+      if (isSample) return [{ effect: "neutral", message, steps: [] }];
+      return [{ effect: "shifts", message: `${message}, which has too many digits to compare`, steps: [] }];
+    });
+  });
+}
