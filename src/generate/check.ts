@@ -1,5 +1,6 @@
 import { checkTools } from "../lint/check.js";
 import { locateProblems, settleFindings } from "../lint/findings.js";
+import { withoutSlowSamples } from "../lint/slow-samples.js";
 import type { ReadResult } from "../read/options.js";
 import type { Finding } from "../schema/finding.js";
 import { passes } from "../schema/verdict.js";
@@ -23,19 +24,19 @@ export interface Checked {
 /** Runs every rule on what was read, and renders the plan's outputs. */
 export async function checkAndRender({ tools, reports, importExtension }: ReadResult, plan: Plan): Promise<Checked> {
   const { cwd, config, module, strict } = plan;
+  const targets = plan.outputs.length > 0 ? [...new Set(plan.outputs.map(({ target }) => target))] : ["mcp" as const];
+  const linted = checkTools(tools, { generated: true, targets });
+  const hasBadSample = linted.some(({ rule }) => rule === "invalid-default" || rule === "invalid-example");
+  const exportable = hasBadSample ? withoutSlowSamples(tools).tools : tools;
   const exportFor = <T extends Pick<Plan["outputs"][number], "target" | "strict">>(
     output: T,
   ): T & ReturnType<typeof exportTools> => ({
     ...output,
-    ...exportTools(tools, output.target, { strict: output.strict }),
+    ...exportTools(exportable, output.target, { strict: output.strict }),
   });
   const outputs = plan.outputs.map(exportFor);
   const checked = outputs.length > 0 ? outputs : [exportFor({ target: "mcp" as const, strict })];
-  const targets = [...new Set(checked.map((output) => output.target))];
-  const problems = [
-    ...checkTools(tools, { generated: true, targets }),
-    ...checked.flatMap((output) => output.problems),
-  ];
+  const problems = [...linted, ...checked.flatMap((output) => output.problems)];
   const all = [...reports, ...locateProblems(problems, tools), ...(await checkBudget(tools, checked, plan))];
   const findings = settleFindings(all, { cwd, rules: config.rules });
   if (!passes(findings)) return { findings, files: [] };

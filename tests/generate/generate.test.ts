@@ -119,3 +119,14 @@ it("holds each output to the token budget, at the budget's line", async () => {
   writeFiles(cwd, { "toolgen.config.json": { tokenBudget: cost, outputs: [{ file: "a.json" }, { file: "b.json" }] } });
   expect((await gen()).ok).toBe(true);
 });
+
+it("ends on a default that its own pattern never finishes with, in strict mode too", async () => {
+  const source = `/** Look a code up. @tool */ export function find(/** The code. @pattern ^(a+)+$ */ code = "${"a".repeat(40)}!") {}`;
+  const { ok, findings } = await generate({
+    cwd: makeProject({ "a.ts": source }),
+    target: "openai-chat",
+    strict: true,
+  });
+  expect(ok).toBe(false);
+  expect(findings.filter(({ severity }) => severity === "error")).toMatchObject([{ rule: "invalid-default" }]);
+});

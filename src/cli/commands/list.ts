@@ -5,6 +5,7 @@ import { Analyser } from "../../generate/analyse.js";
 import { type Plan, planForUse, planForWriting } from "../../generate/plan.js";
 import { settleFindings } from "../../lint/findings.js";
 import { readPortably } from "../../lint/input/portable.js";
+import { withoutSlowSamples } from "../../lint/slow-samples.js";
 import type { Finding } from "../../schema/finding.js";
 import type { Json } from "../../schema/json.js";
 import { exportTools } from "../../targets/index.js";
@@ -40,7 +41,7 @@ async function fromSources({ cwd, flags }: Invocation, { outputs, strict: projec
   const { target = "mcp", strict = projectIsStrict } = outputs[0] ?? {};
   return {
     source: "the sources",
-    tools: tools.map((tool) => ({
+    tools: withoutSlowSamples(tools).tools.map((tool) => ({
       tool,
       tokens: estimateTokens(exportTools([tool], target, { strict }).definitions[0] ?? {}),
     })),

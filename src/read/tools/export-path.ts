@@ -1,6 +1,6 @@
 import { addTo, hasModifier } from "../load/declarations.js";
 import { indexOf } from "../load/module-index.js";
-import { keyName } from "../types/symbols.js";
+import { keyName, memberValue } from "../types/symbols.js";
 import { ts } from "../typescript.js";
 
 const exportedNames = new WeakMap<ts.SourceFile, Map<string, string[][]>>();
@@ -35,11 +35,7 @@ function laterExports(file: ts.SourceFile): Map<string, string[][]> {
   for (const { value, path } of file.statements.flatMap((statement) => exportedBy(statement) ?? [])) {
     if (ts.isIdentifier(value)) addTo(paths, value.text, path);
     for (const member of ts.isObjectLiteralExpression(value) ? value.properties : []) {
-      const local = ts.isPropertyAssignment(member)
-        ? member.initializer
-        : ts.isShorthandPropertyAssignment(member)
-          ? member.name
-          : undefined;
+      const local = memberValue(member);
       const key = keyName(member);
       if (local && ts.isIdentifier(local) && key !== undefined) addTo(paths, local.text, [...path, key]);
     }

@@ -2,7 +2,7 @@ import { fitsFormat } from "../../schema/formats.js";
 import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../../schema/json.js";
 import { ts } from "../typescript.js";
 import { isPlatformSymbol, literalValue } from "./kinds.js";
-import { keyName, symbolAt } from "./symbols.js";
+import { keyName, memberValue, symbolAt } from "./symbols.js";
 
 const { SyntaxKind } = ts;
 const MOST_DEPTH = 32;
@@ -129,12 +129,7 @@ function object(node: ts.ObjectLiteralExpression, evaluate: Evaluate): Json | un
       continue;
     }
     const key = ts.isComputedPropertyName(member.name) ? evaluate(member.name.expression) : keyName(member);
-    const source = ts.isPropertyAssignment(member)
-      ? member.initializer
-      : ts.isShorthandPropertyAssignment(member)
-        ? member.name
-        : undefined;
-    const value = evaluate(source);
+    const value = evaluate(memberValue(member));
     if (key === undefined || typeof key === "object" || value === undefined) return undefined;
     setOwn(result, String(key), value);
   }

@@ -48,6 +48,12 @@ export function aliasBody(declaration: ts.Node): ts.TypeNode | undefined {
   return ts.isJSDocTypedefTag(declaration) ? declaration.typeExpression : undefined;
 }
 
+/** The value of `key: value` or of the shorthand `key` in an object literal. */
+export function memberValue(member: ts.ObjectLiteralElementLike): ts.Expression | undefined {
+  if (ts.isPropertyAssignment(member)) return member.initializer;
+  return ts.isShorthandPropertyAssignment(member) ? member.name : undefined;
+}
+
 export function keyName({ name }: ts.NamedDeclaration): string | undefined {
   return name && (ts.isMemberName(name) || ts.isLiteralExpression(name)) ? name.text : undefined;
 }
