@@ -5,7 +5,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 
-const ENTRIES = ["index", "runtime/index", "mcp/index", "compiler", "cli/bin", "cli/progress-worker", "serve/worker"];
+/** Each group shares chunks within itself. Apart, a server loads a few files rather than a slice of every command. */
+const GROUPS = {
+  library: ["index", "runtime/index", "mcp/index"],
+  chunks: ["compiler", "cli/bin", "cli/progress-worker", "serve/worker"],
+};
 
 /** Importing these would have Node scan megabytes of their text for the names that they export. */
 const REQUIRED = {
@@ -39,13 +43,13 @@ const packages = {
   },
 };
 
-/** The package's files, by their paths below dist/. */
-export async function bundle(root) {
+async function bundleGroup(root, folder, entries) {
   const { outputFiles } = await build({
     absWorkingDir: root,
-    entryPoints: ENTRIES.map((name) => `src/${name}.ts`),
+    entryPoints: entries.map((name) => `src/${name}.ts`),
+    outbase: "src",
     outdir: "dist",
-    chunkNames: "chunks/[name]-[hash]",
+    chunkNames: `${folder}/[name]-[hash]`,
     bundle: true,
     splitting: true,
     format: "esm",
@@ -54,6 +58,13 @@ export async function bundle(root) {
     plugins: [packages],
     write: false,
   });
-  const files = outputFiles.map((file) => [path.relative(path.join(root, "dist"), file.path), file.text]);
-  return new Map([...files, ["LICENSES.md", licences(root)]]);
+  return outputFiles.map((file) => [path.relative(path.join(root, "dist"), file.path), file.text]);
+}
+
+/** The package's files, by their paths below dist/. */
+export async function bundle(root) {
+  const groups = await Promise.all(
+    Object.entries(GROUPS).map(([folder, entries]) => bundleGroup(root, folder, entries)),
+  );
+  return new Map([...groups.flat(), ["LICENSES.md", licences(root)]]);
 }

@@ -23,6 +23,11 @@ export interface CurrentData extends ToolsetData {
   tools: readonly StoredTool[];
 }
 
+/** A module may keep a tool's schemas in getters, which build them anew each time. This reads each once. */
+export function opened(tool: StoredTool): StoredTool {
+  return { ...tool };
+}
+
 export function checkFormat(data: ToolsetData): asserts data is CurrentData {
   if (data.format === FORMAT_VERSION) return;
   const versions = `The generated module has format ${data.format}, but this runtime reads format ${FORMAT_VERSION}`;

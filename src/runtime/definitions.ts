@@ -3,7 +3,7 @@ import { listText, valueText } from "../schema/issue.js";
 import type { JsonObject } from "../schema/json.js";
 import { rules } from "../schema/rules.js";
 import { exportTools, isTargetName, type TargetName, targetNames, targets } from "../targets/index.js";
-import type { CurrentData } from "./data.js";
+import { type CurrentData, opened } from "./data.js";
 
 const MOST_LISTED = 20;
 
@@ -31,7 +31,7 @@ export function definitionSource(data: CurrentData): (target: TargetName, strict
     const key = `${target} ${strict}`;
     let text = texts.get(key);
     if (text === undefined) {
-      const { definitions, problems } = exportTools(data.tools, target, { strict });
+      const { definitions, problems } = exportTools(data.tools.map(opened), target, { strict });
       const errors = problems.filter(({ rule }) => rules[rule].severity === "error");
       if (errors.length > 0) throw refusal(target, errors, data);
       text = JSON.stringify(definitions);

@@ -1,6 +1,6 @@
 import type { Schema } from "../schema/schema.js";
 import { isTargetName, strictSpelling, type TargetName } from "../targets/index.js";
-import { checkFormat, type StoredTool, type ToolsetData } from "./data.js";
+import { checkFormat, opened, type StoredTool, type ToolsetData } from "./data.js";
 import { decode } from "./decode.js";
 import { definitionSource, unknownTargetMessage } from "./definitions.js";
 import { failure, handlerError, unknownTool } from "./failure.js";
@@ -49,15 +49,22 @@ export function createToolset<Results = Record<string, unknown>, Data = unknown>
     maxDepth = DEFAULT_LIMITS.maxDepth,
   } = options;
   const limits: Limits = { maxBytes, maxDepth };
-  const bound = bindHandlers(data.tools, handlers, options);
-  const entries = new Map<string, Entry>(
-    data.tools.map((tool, index) => [tool.name, { tool, handler: bound[index] as BoundHandler }]),
-  );
-  const names = Object.freeze([...entries.keys()]);
+  const stored = data.tools;
+  const bound = bindHandlers(stored, handlers, options);
+  const positions = new Map(stored.map((tool, index) => [tool.name, index]));
+  const entries = new Map<string, Entry>();
+  const names = Object.freeze([...positions.keys()]);
   const definitions = definitionSource(data);
 
+  function entryOf(name: string): Entry | undefined {
+    const index = entries.has(name) ? undefined : positions.get(name);
+    if (index !== undefined)
+      entries.set(name, { tool: opened(stored[index] as StoredTool), handler: bound[index] as BoundHandler });
+    return entries.get(name);
+  }
+
   function check(name: string, args: unknown, settings?: CheckOptions): CallResult<Record<string, unknown>> {
-    const entry = entries.get(name);
+    const entry = entryOf(name);
     if (!entry) return unknownTool(name, names);
     const { target = "mcp", strict = data.strict, repair = options.repair ?? true } = settings ?? {};
     if (!isTargetName(target)) return failure("invalid-arguments", unknownTargetMessage(target));
@@ -71,7 +78,7 @@ export function createToolset<Results = Record<string, unknown>, Data = unknown>
     lifetime: Lifetime,
   ): CallResult | Promise<CallResult> {
     const checked = check(name, args, settings);
-    const entry = entries.get(name);
+    const entry = entryOf(name);
     const next = (): CallResult | Promise<CallResult> => {
       if (!checked.ok) return checked;
       const { tool, handler } = entry as Entry;
@@ -110,7 +117,7 @@ export function createToolset<Results = Record<string, unknown>, Data = unknown>
     definitions: (target, settings) => definitions(target ?? "mcp", settings?.strict) as never,
     call: call as Toolset["call"],
     check,
-    present: (name, result) => present(result, entries.get(name)?.tool.binding.result),
+    present: (name, result) => present(result, entryOf(name)?.tool.binding.result),
     respond: (target, reply, settings = {}) => respond(call, target, reply, settings),
   };
   // The types of names and results are the generated module's word.
