@@ -11,7 +11,7 @@ const KINDS: readonly { kind: ChangeKind; heading: string; style: Style }[] = [
   { kind: "wording", heading: "Wording only", style: "cyan" },
 ];
 
-export interface ChangeOptions {
+interface ChangeOptions {
   format: Format;
   cwd: string;
   /** The new definitions' file, relative to `cwd`. */

@@ -6,7 +6,7 @@ const MOST_BEFORE = 60;
 const TOKEN = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|@?[\p{ID_Continue}$]+)/u;
 
 /** One line of source, ready to print, and the carets that go under it. */
-export interface Frame {
+interface Frame {
   code: string;
   carets: string;
 }

@@ -1,8 +1,9 @@
 import path from "node:path";
+import { posixPath } from "../disk/files.js";
 import type { Severity } from "../schema/rules.js";
 import { escapeLines } from "./escape.js";
 
-export interface Annotation {
+interface Annotation {
   severity: Severity;
   title: string;
   message: string;
@@ -22,7 +23,7 @@ function encodeProperty(text: string): string {
 
 /** GitHub finds an annotation's file from the root of the checkout, wherever the step ran. */
 function checkoutPath(file: string, cwd: string): string {
-  return path.relative(process.env.GITHUB_WORKSPACE || cwd, path.resolve(cwd, file)).replaceAll(path.sep, "/");
+  return posixPath(path.relative(process.env.GITHUB_WORKSPACE || cwd, path.resolve(cwd, file)));
 }
 
 /** One workflow command, which GitHub Actions shows beside the line. */

@@ -1,10 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Readable } from "node:stream";
-import { causeOf } from "../disk/files.js";
+import { causeOf, LARGEST_INPUT } from "../disk/files.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
-
-const LARGEST_INPUT = 64 * 1024 * 1024;
 
 export interface Input {
   /** Absolute path, or `<stdin>`. */

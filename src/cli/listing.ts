@@ -1,6 +1,7 @@
 import { ANY_VALUE, describeShape } from "../diff/describe.js";
 import { declaredKeys, requiredKeys, schemasAtKey } from "../diff/members.js";
-import { Shapes, type Subschema, Undecidable } from "../diff/shape.js";
+import { Shapes, type Subschema } from "../diff/shape.js";
+import { Undecidable } from "../diff/undecidable.js";
 import { countOf } from "../generate/wording.js";
 import { quote } from "../lint/quote.js";
 import { keyText, shorten } from "../schema/issue.js";

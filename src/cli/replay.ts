@@ -6,7 +6,7 @@ import { loadStored, store } from "../generate/cache-store.js";
 import { write } from "./output.js";
 
 /** What a successful `gen` with nothing to write prints, and all that this depends on. */
-export interface Recording {
+interface Recording {
   inputs: Inputs[];
   stdout: string;
   stderr: string;

@@ -3,7 +3,7 @@ import type { CommandModule, Flags, Format } from "./invocation.js";
 
 export type FlagName = keyof Flags;
 
-export interface Flag {
+interface Flag {
   /** What the value is called in help. A flag without one is a switch. */
   value?: string;
   /** The value is a whole number up to this. */

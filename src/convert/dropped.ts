@@ -9,7 +9,7 @@ import { walkSchema } from "../schema/walk.js";
 import { readPath, strictSpelling, type TargetName, targets } from "../targets/index.js";
 import { originOf, type Spelling, spellingOf } from "../targets/strict/marks.js";
 
-export type Loss = Pick<Problem, "pointer" | "message" | "hint">;
+type Loss = Pick<Problem, "pointer" | "message" | "hint">;
 
 const PART_NAMES = { title: "a title", output: "an output schema", annotations: "annotations", examples: "examples" };
 

@@ -1,5 +1,5 @@
 import { numbersIn } from "../lint/input/numbers.js";
-import { readPortably } from "../lint/input/portable.js";
+import { isUnread, readPortably } from "../lint/input/portable.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
 import { compareText } from "../schema/json.js";
 import type { ChangeKind, DiffOptions, DiffResult } from "./change.js";
@@ -10,7 +10,7 @@ const ORDER: Readonly<Record<ChangeKind, number>> = { breaking: 0, compatible: 1
 function readVersions(source: Uint8Array | string, name: string): Version[] {
   const { written, reports, text } = readPortably(source, name);
   // What was not read could hide a break.
-  const unread = reports.find(({ rule }) => rule === "unknown-shape" || rule === "invalid-schema");
+  const unread = reports.find(isUnread);
   if (unread) throw new CouldNotRun(`${name}:${unread.line}:${unread.column}: ${unread.message}`);
   return written.map(({ tool, entry, extras }) => ({
     tool,

@@ -1,6 +1,6 @@
 import { canonicalText, type Json } from "../schema/json.js";
 import type { Schema } from "../schema/schema.js";
-import { kindOf } from "./keywords.js";
+import { jsonTypeOf } from "../schema/value-rules.js";
 import { requiredKeys, schemasAtKey } from "./members.js";
 import type { Branch, Shapes } from "./shape.js";
 
@@ -41,7 +41,9 @@ const knownMarks = new WeakMap<Branch, Marks>();
 function marksOf(branch: Branch, shapes: Shapes): Marks {
   let marks = knownMarks.get(branch);
   if (!marks) {
-    const lists = branch.parts.map((part) => valuesOf(part, shapes)?.filter((value) => kindOf(value) === branch.kind));
+    const lists = branch.parts.map((part) =>
+      valuesOf(part, shapes)?.filter((value) => jsonTypeOf(value) === branch.kind),
+    );
     marks = {
       values: textsOf(lists),
       required: branch.kind === "object" ? [...requiredKeys(branch)] : [],

@@ -1,10 +1,8 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { causeOf, errorCode } from "../disk/files.js";
+import { causeOf, errorCode, LARGEST_INPUT } from "../disk/files.js";
 import { CouldNotRun } from "../schema/could-not-run.js";
-
-const LARGEST_FILE = 64 * 1024 * 1024;
 
 /**
  * The bytes of `file` at a git ref, or undefined if that commit does not have it. `REF:PATH` names another file.
@@ -18,7 +16,7 @@ export function readAtRef(ref: string, file: string, cwd: string): Uint8Array | 
   const folder = ref.includes(":") || !fs.existsSync(path.dirname(real)) ? cwd : path.dirname(real);
   const git = (args: string[], failure: (said: string) => Error): Buffer => {
     const env = { ...process.env, LC_ALL: "C" };
-    const { error, status, stdout, stderr } = spawnSync("git", args, { cwd: folder, env, maxBuffer: LARGEST_FILE });
+    const { error, status, stdout, stderr } = spawnSync("git", args, { cwd: folder, env, maxBuffer: LARGEST_INPUT });
     if (errorCode(error) === "ENOENT") throw refuse("git is not installed");
     if (errorCode(error) === "ENOBUFS")
       throw new CouldNotRun(`cannot read the file at ${ref}: it is larger than 64 MiB`);

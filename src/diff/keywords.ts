@@ -1,20 +1,7 @@
-import { isObject } from "../schema/json.js";
-import type { Schema } from "../schema/schema.js";
+import { isNumber, isText } from "../schema/json.js";
+import { isSchema, isSchemaList, isSchemaMap, isSchemaType, type Schema } from "../schema/schema.js";
 
-export const KINDS = ["string", "number", "boolean", "array", "object", "null"] as const;
-export type Kind = (typeof KINDS)[number];
-
-export function kindOf(value: unknown): Kind {
-  return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as Kind);
-}
-
-const isNumber = (value: unknown): boolean => typeof value === "number";
-const isText = (value: unknown): boolean => typeof value === "string";
 const isFlag = (value: unknown): boolean => typeof value === "boolean";
-const isSchema = (value: unknown): boolean => isFlag(value) || isObject(value);
-const isSchemaList = (value: unknown): boolean => Array.isArray(value) && value.every(isSchema);
-const isSchemaMap = (value: unknown): boolean => isObject(value) && Object.values(value).every(isSchema);
-const isTypeName = (value: unknown): boolean => value === "integer" || KINDS.some((kind) => kind === value);
 
 function isPattern(value: unknown): boolean {
   try {
@@ -27,7 +14,7 @@ function isPattern(value: unknown): boolean {
 /** The keywords that the comparison reasons about, each with the form that its value must have. */
 const UNDERSTOOD = new Map<string, (value: unknown) => boolean>(
   Object.entries({
-    type: (value: unknown) => [value].flat().every(isTypeName),
+    type: (value: unknown) => [value].flat().every(isSchemaType),
     nullable: isFlag,
     const: () => true,
     enum: Array.isArray,

@@ -2,13 +2,14 @@ import { findIssues } from "../schema/check-value.js";
 import { canonicalText, type Json } from "../schema/json.js";
 import { resolveRef } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
+import { type JsonType, jsonTypeOf } from "../schema/value-rules.js";
 import { areDisjoint } from "./disjoint.js";
 import { fingerprint, hasInnerIds } from "./fingerprint.js";
-import { KINDS, type Kind, kindOf, splitKeywords } from "./keywords.js";
+import { splitKeywords } from "./keywords.js";
 import { matchesInTime } from "./patterns.js";
 import { Undecidable } from "./undecidable.js";
 
-export { Undecidable };
+const KINDS: readonly JsonType[] = ["string", "number", "boolean", "array", "object", "null"];
 
 const MOST_BRANCHES = 5000;
 const LONGEST_CHAIN = 500;
@@ -17,7 +18,7 @@ export type Subschema = Schema | boolean;
 
 /** The values of one JSON type that fit all of `parts` and `opaque`. */
 export interface Branch {
-  kind: Kind;
+  kind: JsonType;
   /** Only their own keywords count: `$ref`, `anyOf` and the like have been multiplied out. */
   parts: Schema[];
   /** Conditions that can only be compared for equality: the keyword, by its fingerprint. */
@@ -31,13 +32,13 @@ export interface Shape {
   branches: Branch[];
 }
 
-function anyOfKind(kind: Kind): Branch {
+function anyOfKind(kind: JsonType): Branch {
   return { kind, parts: [], opaque: new Map() };
 }
 
-function allowsKind({ type, nullable, const: only, enum: listed }: Schema, kind: Kind): boolean {
+function allowsKind({ type, nullable, const: only, enum: listed }: Schema, kind: JsonType): boolean {
   const values = only === undefined ? listed : [only];
-  if (values && !values.some((value) => kindOf(value) === kind)) return false;
+  if (values && !values.some((value) => jsonTypeOf(value) === kind)) return false;
   if (type === undefined || (kind === "null" && nullable === true)) return true;
   return [type].flat().some((name) => name === kind || (name === "integer" && kind === "number"));
 }
@@ -49,7 +50,7 @@ export function listedValues({ kind, parts }: Branch): Json[] | undefined {
     for (const list of [part.enum, part.const === undefined ? undefined : [part.const]]) {
       if (list === undefined) continue;
       const allowed = new Set(list.map(canonicalText));
-      values = (values ?? list).filter((value) => kindOf(value) === kind && allowed.has(canonicalText(value)));
+      values = (values ?? list).filter((value) => jsonTypeOf(value) === kind && allowed.has(canonicalText(value)));
     }
   }
   return values;
@@ -64,7 +65,7 @@ export function isInteger({ kind, parts }: Branch): boolean {
 
 /** Whether a branch is sure to accept a string, number, boolean or null. */
 export function admits(branch: Branch, value: Json): boolean {
-  if (branch.kind !== kindOf(value) || branch.opaque.size > 0) return false;
+  if (branch.kind !== jsonTypeOf(value) || branch.opaque.size > 0) return false;
   if (isInteger(branch) && !Number.isInteger(value)) return false;
   return branch.parts.every(({ type: _type, enum: _enum, const: _const, pattern, ...limits }) => {
     if (findIssues(value, limits, limits).length > 0) return false;

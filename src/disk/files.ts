@@ -1,6 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 
+/** In bytes, for a file of definitions. Messages give it as 64 MiB. */
+export const LARGEST_INPUT = 64 * 1024 * 1024;
+
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file",
   EISDIR: "it is a folder",
@@ -26,9 +29,18 @@ export function causeOf(error: unknown): string {
   return CAUSES[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
 }
 
+export function posixPath(file: string): string {
+  return file.replaceAll(path.sep, "/");
+}
+
 /** A path as findings and messages show it: relative to the working folder, with "/". */
 export function relativePath(cwd: string, file: string): string {
-  return path.relative(cwd, file).replaceAll(path.sep, "/") || ".";
+  return posixPath(path.relative(cwd, file)) || ".";
+}
+
+/** `relativePath`, for an input that may have a name such as `<stdin>` instead of an absolute path. */
+export function inputName(cwd: string, file: string): string {
+  return path.isAbsolute(file) ? relativePath(cwd, file) : file;
 }
 
 /** Decodes UTF-8 or UTF-16, and drops a byte order mark. */

@@ -7,7 +7,7 @@ import type { Plan } from "./plan.js";
 const MOST_PLANS = 4;
 
 /** One reading of a project, and what recent plans made of it. `gen`, `serve` and `list` share the reading. */
-export interface CacheEntry {
+interface CacheEntry {
   read: ReadResult;
   checked: Record<string, Checked>;
 }

@@ -16,7 +16,7 @@ export interface OutputConfig {
 }
 
 /** The keys of toolgen.config.json. */
-export interface ConfigKeys {
+interface ConfigKeys {
   project?: string;
   include?: string[];
   exclude?: string[];

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { posixPath } from "../disk/files.js";
 import type { ReadResult } from "../read/options.js";
 import { compareText } from "../schema/json.js";
 import type { Handler } from "../schema/tool.js";
@@ -17,7 +18,7 @@ const TAKEN = `
   .split(/\s+/);
 
 function specifier(file: string, from: string, extension: ReadResult["importExtension"]): string {
-  const relative = path.relative(path.dirname(from), file).split(path.sep).join("/");
+  const relative = posixPath(path.relative(path.dirname(from), file));
   const written = relative.replace(/\.([cm]?)([jt])sx?$/, (whole, flavour: string, language: string) => {
     if (extension === "ts") return whole;
     // Without its extension, an .mts or .cts file is not found.

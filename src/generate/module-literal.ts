@@ -1,4 +1,4 @@
-import { isObject } from "../schema/json.js";
+import { isObject, unicodeEscapes } from "../schema/json.js";
 
 const WIDTH = 120;
 
@@ -6,10 +6,9 @@ export const isIdentifier = (text: string): boolean => /^[A-Za-z_$][\w$]*$/.test
 
 /** A string literal in which characters that end a line, or that a reader cannot see, are escapes. */
 export function quote(text: string): string {
-  const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return JSON.stringify(text).replace(
     /[\u007f-\u009f\u00ad\u200b-\u200f\u2028-\u202e\u2060-\u2069\ufeff]/g,
-    escapeUnit,
+    unicodeEscapes,
   );
 }
 

@@ -4,7 +4,7 @@ import type { SourceTool } from "../schema/tool.js";
 import { Imports } from "./module-imports.js";
 import { isIdentifier, literal, objectKey, quote, typeKey } from "./module-literal.js";
 
-export interface ModuleOptions {
+interface ModuleOptions {
   /** Absolute path of the module. */
   file: string;
   strict: boolean;

@@ -33,7 +33,7 @@ async function definitionsByName(text: string): Promise<Map<string, unknown> | u
     return group ?? [entry];
   });
   const named = entries.map((entry): [unknown, unknown] => [
-    envelopes.map(({ paths }) => paths.name && readPath(entry, paths.name)).find((name) => typeof name === "string"),
+    envelopes.map(({ paths }) => readPath(entry, paths.name)).find((name) => typeof name === "string"),
     entry,
   ]);
   return new Map(named.filter((pair): pair is [string, unknown] => pair[0] !== undefined));

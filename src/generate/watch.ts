@@ -13,7 +13,7 @@ const SHORTEST_POLL_MS = 1000;
 const POLL_REST_FACTOR = 100;
 const RETRY_REST_FACTOR = 5;
 
-export interface WatchOptions extends ConfigLocation {
+interface WatchOptions extends ConfigLocation {
   /** Does the work, and gives all that it depended on. Runs never overlap. */
   rebuild(): Promise<readonly Inputs[]>;
   /** Told when `rebuild` throws. Watching goes on. */
@@ -71,10 +71,9 @@ export class Watcher {
     this.options = options;
   }
 
-  /** Makes the first run, unless given the inputs of one already made, and then keeps the process alive until `close`. */
-  async start(inputs?: readonly Inputs[]): Promise<void> {
-    if (inputs === undefined) await this.run();
-    else this.watch([recordSettings(this.options), ...inputs]);
+  /** Makes the first run, and then keeps the process alive until `close`. */
+  async start(): Promise<void> {
+    await this.run();
   }
 
   close(): void {

@@ -1,9 +1,8 @@
 import { appendPointer, pointerSegments, refPointer, resolveRef } from "../schema/pointer.js";
-import type { Schema } from "../schema/schema.js";
+import { isDefinitions, type Schema } from "../schema/schema.js";
 import type { Definition } from "../schema/tool.js";
 import { forEachChild, slotPointer } from "../schema/walk.js";
 
-const DEFINITIONS = new Set(["$defs", "definitions"]);
 const BRANCH_LISTS = new Set(["anyOf", "oneOf", "allOf", "dependentSchemas"]);
 const CONDITIONS = new Set(["not", "if", "then", "else"]);
 
@@ -48,7 +47,7 @@ function firstUses(root: Schema): Map<string, string> {
         queue.push({ schema: target, path: use });
       }
       forEachChild(schema, (child, slot) => {
-        if (!DEFINITIONS.has(slot.keyword)) enter(child, slotPointer(pointer, slot));
+        if (!isDefinitions(slot.keyword)) enter(child, slotPointer(pointer, slot));
       });
     };
     enter(start, "");
@@ -63,7 +62,7 @@ export function argumentPaths(tool: Definition): (pointer: string) => string {
     const [side, ...segments] = pointerSegments(pointer);
     if (side !== "input" && side !== "output") return "";
     const [keyword = "", name, ...rest] = segments;
-    if (!DEFINITIONS.has(keyword) || name === undefined) return extendPath("", segments);
+    if (!isDefinitions(keyword) || name === undefined) return extendPath("", segments);
     uses[side] ??= firstUses(tool[side] ?? {});
     return extendPath(uses[side].get(appendPointer("", keyword, name)) ?? name, rest);
   };

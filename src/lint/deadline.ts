@@ -1,4 +1,5 @@
 import vm from "node:vm";
+import { errorCode } from "../disk/files.js";
 
 export const PATTERN_DEADLINE_MS = 2000;
 
@@ -14,7 +15,7 @@ export function withinDeadline<T>(milliseconds: number, work: () => T): { result
   try {
     return { result: runner.script.runInContext(runner.context, { timeout: milliseconds }) };
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
+    if (errorCode(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") return undefined;
     throw error;
   }
 }

@@ -1,5 +1,4 @@
-import path from "node:path";
-import { relativePath } from "../disk/files.js";
+import { inputName } from "../disk/files.js";
 import type { Finding, Problem, Report } from "../schema/finding.js";
 import { compareText, getOwn } from "../schema/json.js";
 import { type RuleName, rules, type Severity } from "../schema/rules.js";
@@ -75,7 +74,7 @@ export function settleFindings(
 ): Finding[] {
   const shownNames = new Map<string, string>();
   const relative = (file: string): string => {
-    const shown = shownNames.get(file) ?? (path.isAbsolute(file) ? relativePath(options.cwd, file) : file);
+    const shown = shownNames.get(file) ?? inputName(options.cwd, file);
     shownNames.set(file, shown);
     return shown;
   };

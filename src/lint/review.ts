@@ -9,7 +9,7 @@ import type { Encoding } from "./input/encoding.js";
 import { type Definitions, type Entry, readDefinitions } from "./input/index.js";
 import { checkEnvelope } from "./rules/envelope.js";
 
-export interface ReviewOptions {
+interface ReviewOptions {
   /** Absolute path, or `<stdin>`. */
   file: string;
   cwd: string;
@@ -19,7 +19,7 @@ export interface ReviewOptions {
   rules?: RuleSettings | undefined;
 }
 
-export interface Review {
+interface Review {
   /** Their places are in `text`. */
   findings: Finding[];
   toolCount: number;

@@ -14,7 +14,7 @@ export function typesOf(schema: Schema): unknown[] {
   return Array.isArray(schema.type) ? schema.type : schema.type === undefined ? [] : [schema.type];
 }
 
-export function schemasIn(list: unknown): Schema[] {
+function schemasIn(list: unknown): Schema[] {
   return Array.isArray(list) ? list.filter(isObject) : [];
 }
 

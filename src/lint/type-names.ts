@@ -1,6 +1,4 @@
-import type { SchemaType } from "../schema/schema.js";
-
-export const JSON_TYPES: readonly string[] = ["string", "number", "integer", "boolean", "null", "array", "object"];
+import { isSchemaType, type SchemaType } from "../schema/schema.js";
 
 const FOREIGN_NAMES = new Map<string, SchemaType>([
   ["str", "string"],
@@ -20,5 +18,5 @@ const FOREIGN_NAMES = new Map<string, SchemaType>([
 export function jsonTypeFor(name: unknown): string | undefined {
   if (typeof name !== "string") return undefined;
   const lower = name.toLowerCase();
-  return JSON_TYPES.includes(lower) ? lower : FOREIGN_NAMES.get(lower);
+  return isSchemaType(lower) ? lower : FOREIGN_NAMES.get(lower);
 }

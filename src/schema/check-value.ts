@@ -7,8 +7,6 @@ import type { Schema } from "./schema.js";
 import { type Union, unionOf } from "./union.js";
 import { brokenConstraints, fitsKind } from "./value-rules.js";
 
-export type { Issue };
-
 /** How many branches may be tried for one value, in unions whose branches look alike. */
 const MOST_TRIALS = 500_000;
 

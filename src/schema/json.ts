@@ -5,6 +5,9 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+export const isText = (value: unknown): value is string => typeof value === "string";
+export const isNumber = (value: unknown): value is number => typeof value === "number";
+
 /** Reads a key as plain data, so that `constructor` and `__proto__` find nothing inherited. */
 export function getOwn<T>(object: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return object !== undefined && Object.hasOwn(object, key) ? object[key] : undefined;
@@ -28,4 +31,12 @@ export function canonicalText(value: unknown): string {
   const keys = Object.keys(value).filter((key) => value[key] !== undefined);
   const members = keys.sort(compareText).map((key) => `${JSON.stringify(key)}:${canonicalText(value[key])}`);
   return `{${members.join(",")}}`;
+}
+
+/** A character as the `\u` escapes that JSON and JavaScript both read. */
+export function unicodeEscapes(character: string): string {
+  return character
+    .split("")
+    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+    .join("");
 }

@@ -1,6 +1,7 @@
-import type { Json } from "./json.js";
+import { isObject, type Json } from "./json.js";
 
-export type SchemaType = "string" | "number" | "integer" | "boolean" | "null" | "array" | "object";
+export const SCHEMA_TYPES = ["string", "number", "integer", "boolean", "null", "array", "object"] as const;
+export type SchemaType = (typeof SCHEMA_TYPES)[number];
 
 /** A JavaScript value that travels as JSON and reaches the handler as the real thing. */
 export type NativeKind = "Date" | "URL" | "bigint" | "Set" | "Map" | "Uint8Array" | "Buffer";
@@ -57,5 +58,16 @@ export interface Schema {
   [keyword: string]: unknown;
 }
 
-/** Keys with this prefix are toolgen's own notes on a node, and are removed from every export. */
-export const PRIVATE_PREFIX = "x-toolgen-";
+export const isSchemaType = (name: unknown): name is SchemaType => SCHEMA_TYPES.includes(name as SchemaType);
+export const isSchema = (value: unknown): boolean => typeof value === "boolean" || isObject(value);
+export const isSchemaList = (value: unknown): boolean => Array.isArray(value) && value.every(isSchema);
+export const isSchemaMap = (value: unknown): boolean => isObject(value) && Object.values(value).every(isSchema);
+
+export function isDefinitions(keyword: string | undefined): boolean {
+  return keyword === "$defs" || keyword === "definitions";
+}
+
+/** Whether a key is one of toolgen's own notes on a node, which are removed from every export. */
+export function isPrivate(keyword: string): boolean {
+  return keyword.startsWith("x-toolgen-");
+}

@@ -1,6 +1,6 @@
 import { getOwn, isObject } from "./json.js";
 import { propertiesOf, requiredOf, schemasForKey, shapeOf } from "./members.js";
-import { PRIVATE_PREFIX, type Schema } from "./schema.js";
+import { isPrivate, type Schema } from "./schema.js";
 import { fitsKind, type JsonType, jsonTypeOf, typesOf } from "./value-rules.js";
 
 export interface Branch {
@@ -14,7 +14,7 @@ export interface Branch {
 }
 
 /** The property whose fixed values best tell a union's object branches apart. */
-export interface Discriminator {
+interface Discriminator {
   key: string;
   branches: Map<unknown, Branch[]>;
   /** The object branches in which the key has no fixed values. */
@@ -24,7 +24,7 @@ export interface Discriminator {
 const NOTES = new Set(["description", "title", "default", "examples", "deprecated"]);
 
 const holdsOnly = (schema: Schema, keyword: string): boolean =>
-  Object.keys(schema).every((key) => key === keyword || NOTES.has(key) || key.startsWith(PRIVATE_PREFIX));
+  Object.keys(schema).every((key) => key === keyword || NOTES.has(key) || isPrivate(key));
 
 /** The members of a union, with those that are only unions themselves opened up. */
 function flatten(members: readonly unknown[], root: Schema, opened: Set<Schema>): Schema[] {

@@ -2,11 +2,9 @@ import { isMultipleOf } from "./decimal.js";
 import { fitsFormat, isBase64, parseDateTime } from "./formats.js";
 import { canonicalText, isObject } from "./json.js";
 import { firstRepeat } from "./repeats.js";
-import type { Schema } from "./schema.js";
+import { isSchemaType, type Schema } from "./schema.js";
 
 export type JsonType = "string" | "number" | "boolean" | "null" | "array" | "object";
-
-const TYPE_NAMES = new Set(["string", "number", "integer", "boolean", "null", "array", "object"]);
 
 export function jsonTypeOf(value: unknown): JsonType {
   return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as JsonType);
@@ -16,7 +14,7 @@ export function jsonTypeOf(value: unknown): JsonType {
 export function typesOf({ type, nullable }: Schema): string[] | undefined {
   if (type === undefined) return undefined;
   const names = (Array.isArray(type) ? type : [type]).map((name) => typeof name === "string" && name.toLowerCase());
-  if (names.length === 0 || !names.every((name): name is string => name !== false && TYPE_NAMES.has(name))) {
+  if (names.length === 0 || !names.every(isSchemaType)) {
     return undefined;
   }
   return nullable === true ? [...names, "null"] : names;

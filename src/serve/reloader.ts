@@ -14,7 +14,7 @@ import type { ToolProcess } from "./tool-process.js";
 /** While watching, a module that never finishes loading must not hold up the edit that mends it. */
 const LOAD_PATIENCE_MS = 30_000;
 
-export interface ReloaderOptions {
+interface ReloaderOptions {
   cwd: string;
   config: string | undefined;
   verbose: boolean;

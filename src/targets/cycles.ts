@@ -1,10 +1,6 @@
 import { resolveRef } from "../schema/pointer.js";
-import type { Schema } from "../schema/schema.js";
+import { isDefinitions, type Schema } from "../schema/schema.js";
 import { forEachChild, type Slot, walkSchema } from "../schema/walk.js";
-
-export function isDefinitions(keyword: string | undefined): boolean {
-  return keyword === "$defs" || keyword === "definitions";
-}
 
 /** The `$ref` nodes that close a loop, using only the steps into subschemas that `follows` allows. */
 export function findLoops(root: Schema, follows: (parent: Schema, slot: Slot) => boolean): Set<Schema> {

@@ -11,7 +11,7 @@ export interface RequestedCall {
   cutOff: boolean;
 }
 
-export interface TextPiece {
+interface TextPiece {
   type: "text";
   text: string;
 }

@@ -1,7 +1,5 @@
-import { getOwn, isObject, setOwn } from "../schema/json.js";
-import type { Schema, SchemaType } from "../schema/schema.js";
-
-const TYPES: readonly unknown[] = ["string", "number", "integer", "boolean", "null", "array", "object"];
+import { getOwn, isNumber, isText, setOwn } from "../schema/json.js";
+import { isSchema, isSchemaList, isSchemaMap, isSchemaType, type Schema, type SchemaType } from "../schema/schema.js";
 
 const KEYWORDS_OF_TYPE = {
   number: ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
@@ -53,12 +51,6 @@ export function literalsOf(schema: Schema): Schema["enum"] {
 
 type Test = (value: unknown) => boolean;
 
-const isText: Test = (value) => typeof value === "string";
-const isNumber: Test = (value) => typeof value === "number";
-const isType: Test = (value) => TYPES.includes(value);
-const isSchema: Test = (value) => typeof value === "boolean" || isObject(value);
-const isSchemaMap: Test = (value) => isObject(value) && Object.values(value).every(isSchema);
-const isSchemaList: Test = (value) => Array.isArray(value) && value.every(isSchema);
 const isFilled: Test = (value) => Array.isArray(value) && value.length > 0;
 
 function each(keywords: readonly string[], test: Test): Record<string, Test> {
@@ -72,7 +64,7 @@ const SHAPES: Record<string, Test> = {
   ...each(["properties", "patternProperties", "$defs", "definitions"], isSchemaMap),
   ...each(["additionalProperties", "additionalItems", "propertyNames"], isSchema),
   ...each(["anyOf", "oneOf", "allOf"], (value) => isFilled(value) && isSchemaList(value)),
-  type: (value) => isType(value) || (isFilled(value) && [value].flat().every(isType)),
+  type: (value) => isSchemaType(value) || (isFilled(value) && [value].flat().every(isSchemaType)),
   enum: isFilled,
   required: (value) => Array.isArray(value) && value.every(isText),
   prefixItems: isSchemaList,

@@ -7,7 +7,7 @@ import type { StrictDialect } from "./strict/dialect.js";
 /** A problem of one tool, which does not know its place in the list. */
 export type Objection = Omit<Problem, "index">;
 
-export interface NameRule {
+interface NameRule {
   pattern: RegExp;
   /** The pattern in words. */
   allowed: string;

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { diff } from "../../diff/diff.js";
 import { readAtRef } from "../../diff/git.js";
-import { attempt, relativePath } from "../../disk/files.js";
+import { attempt, inputName, relativePath } from "../../disk/files.js";
 import { planForWriting } from "../../generate/plan.js";
 import { CouldNotRun } from "../../schema/could-not-run.js";
 import { formatChanges } from "../changes.js";
@@ -24,7 +24,7 @@ function projectFile({ cwd, flags }: Invocation): string {
 }
 
 function named({ file, bytes }: Input, cwd: string): Named {
-  return { name: path.isAbsolute(file) ? relativePath(cwd, file) : file, bytes };
+  return { name: inputName(cwd, file), bytes };
 }
 
 async function readNew(argument: string | undefined, invocation: Invocation): Promise<Named> {

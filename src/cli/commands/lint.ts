@@ -1,4 +1,4 @@
-import { relativePath } from "../../disk/files.js";
+import { inputName } from "../../disk/files.js";
 import { writeFiles } from "../../disk/write.js";
 import { loadConfig } from "../../generate/config.js";
 import { countOf } from "../../generate/wording.js";
@@ -24,9 +24,8 @@ export async function run({ positionals: [argument = "-"], flags, cwd }: Invocat
     rules: config.rules,
   });
 
-  const isStdin = argument === "-";
-  const shownName = isStdin ? file : relativePath(cwd, file);
-  const printsText = isStdin && fix === true;
+  const shownName = inputName(cwd, file);
+  const printsText = argument === "-" && fix === true;
   if (printsText) write("stdout", process.stdout.isTTY ? escapeLines(text) : encode(text, encoding));
   else if (isChanged) writeFiles([{ file, content: encode(text, encoding) }], cwd);
 

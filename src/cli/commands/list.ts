@@ -1,10 +1,9 @@
 import fs from "node:fs";
-import path from "node:path";
-import { relativePath } from "../../disk/files.js";
+import { inputName, relativePath } from "../../disk/files.js";
 import { Analyser } from "../../generate/analyse.js";
 import { type Plan, planForUse, planForWriting } from "../../generate/plan.js";
 import { settleFindings } from "../../lint/findings.js";
-import { readPortably } from "../../lint/input/portable.js";
+import { isUnread, readPortably } from "../../lint/input/portable.js";
 import { withoutSlowSamples } from "../../lint/slow-samples.js";
 import type { Finding } from "../../schema/finding.js";
 import type { Json } from "../../schema/json.js";
@@ -26,8 +25,8 @@ interface Read extends Listing {
 async function fromFile(argument: string, cwd: string): Promise<Read> {
   const { file, bytes } = await readInput(argument, cwd);
   const { written, reports, text } = readPortably(bytes, file);
-  const source = path.isAbsolute(file) ? relativePath(cwd, file) : file;
-  const unread = reports.filter(({ rule }) => rule === "unknown-shape" || rule === "invalid-schema");
+  const source = inputName(cwd, file);
+  const unread = reports.filter(isUnread);
   return {
     source,
     tools: written.map(({ tool, entry }) => ({ tool, tokens: estimateTokens(entry.node.value as Json) })),

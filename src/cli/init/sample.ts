@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Disk, type FolderEntries } from "../../disk/disk.js";
-import { attempt } from "../../disk/files.js";
+import { attempt, posixPath } from "../../disk/files.js";
 import type { Config } from "../../generate/config.js";
 
 export const SAMPLE_NAME = "count_words";
@@ -31,8 +31,6 @@ export interface SamplePlace {
 
 const MOST_FOLDERS_TRIED = 20;
 const NOT_FOR_TOOLS = /(?:^|\/)(?:tests?|__tests__|__mocks__|dist|build|out|coverage|node_modules|\.[^/]+)(?:\/|$)/;
-
-const withSlashes = (file: string): string => file.replaceAll(path.sep, "/");
 
 /** The disk as it would be with one more file. */
 class DiskWith extends Disk {
@@ -66,8 +64,8 @@ function freeFile(folder: string, extension: string): string {
 /** A new file where the project's compiler and `gen` both look, if there is such a place. */
 export async function placeSample(config: Config, isEsModule: boolean): Promise<SamplePlace> {
   const { findTsconfig, isInside, loadTsconfig, withReferences } = await import("../../read/project/tsconfig.js");
-  const root = withSlashes(config.root);
-  const tsconfig = findTsconfig(new Disk(), root, config.project && withSlashes(config.project));
+  const root = posixPath(config.root);
+  const tsconfig = findTsconfig(new Disk(), root, config.project && posixPath(config.project));
   const projects = withReferences(loadTsconfig(new Disk(), tsconfig, root));
   // Under this option, `export` in a CommonJS package compiles only in an .mts file.
   const isVerbatim = projects.some(({ options }) => options.verbatimModuleSyntax && !options.noEmit);
@@ -76,7 +74,7 @@ export async function placeSample(config: Config, isEsModule: boolean): Promise<
   const fallback = { file: freeFile(src, extension), isFound: false };
   if (config.include) {
     const bases = config.include.map((entry) =>
-      withSlashes(entry).replace(/\/\*\*(?:\/\*(?:\.ts)?)?$|\/\*(?:\.ts)?$/, ""),
+      posixPath(entry).replace(/\/\*\*(?:\/\*(?:\.ts)?)?$|\/\*(?:\.ts)?$/, ""),
     );
     const folder = bases.find((base) => attempt(() => fs.statSync(base).isDirectory()));
     return folder === undefined ? fallback : { file: freeFile(folder, extension), isFound: true };

@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import { LARGEST_INPUT } from "../../disk/files.js";
 import { CouldNotRun } from "../../schema/could-not-run.js";
 import { locator } from "./locator.js";
-
-export const LARGEST_INPUT = 64 * 1024 * 1024;
 
 /** How a file was saved, so that it can be saved the same way again. */
 export interface Encoding {

@@ -1,5 +1,4 @@
-import path from "node:path";
-import { relativePath } from "../../disk/files.js";
+import { inputName } from "../../disk/files.js";
 import type { Report } from "../../schema/finding.js";
 import { isObject } from "../../schema/json.js";
 import type { Location, Tool } from "../../schema/tool.js";
@@ -88,7 +87,7 @@ function bareName(schema: JsonNode): string {
  * Throws CouldNotRun for input that is not JSON or is past a limit.
  */
 export function readDefinitions(source: Uint8Array | string, file: string): Definitions {
-  const shownName = path.isAbsolute(file) ? relativePath(process.cwd(), file) : file;
+  const shownName = inputName(process.cwd(), file);
   const { text, encoding } = decode(source, shownName);
   const parsed = parseJson(keepFencedJson(text), shownName);
   const locate = locator(text, file);

@@ -5,7 +5,7 @@ import type { JsonNode } from "./parse.js";
 
 export type Parts = { [part in Part]?: JsonNode };
 
-export type Layout =
+type Layout =
   /** Without a target, nothing in the entry shows one, and it takes that of its neighbours. */
   | { kind: "definition"; target?: TargetName; parts: Parts; openApi?: true }
   | { kind: "schema" }

@@ -1,3 +1,4 @@
+import type { Report } from "../../schema/finding.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Tool } from "../../schema/tool.js";
 import { mapChildren } from "../../schema/walk.js";
@@ -45,4 +46,9 @@ export function readPortably(
     return { tool: { ...tool, ...schemas }, entry, extras: extrasOf(entry) };
   });
   return { written, reports, builtIns, text };
+}
+
+/** Whether a report means that a definition, or a part of one, was left unread. */
+export function isUnread({ rule }: Report): boolean {
+  return rule === "unknown-shape" || rule === "invalid-schema";
 }

@@ -1,5 +1,5 @@
 import { type ParseErrorCode, printParseErrorCode } from "jsonc-parser";
-import { quote } from "../quote.js";
+import { codePoint, quote } from "../quote.js";
 
 const PYTHON_WORDS = new Map([
   ["True", "true"],
@@ -13,8 +13,7 @@ function strayCause(token: string, rest: string): string {
   if (token.startsWith("'")) return "JSON has no single quotes; use double quotes";
   if (/^[“”„‘’]/.test(token)) return 'this quotation mark is typographic; use a straight one (")';
   if (/^[\s\p{Cf}\p{Cc}]/u.test(token)) {
-    const code = (token.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
-    return `the invisible character U+${code} is not white space in JSON; remove it`;
+    return `the invisible character ${codePoint(token)} is not white space in JSON; remove it`;
   }
   if (token.startsWith("#")) return 'a line that starts with "#" is not JSON; start a comment with //';
   if (/^[\w$]+$/.test(token) && /^[ \t]*:/.test(rest)) return `the key ${token} needs double quotes`;

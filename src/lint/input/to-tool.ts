@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, setOwn } from "../../schema/json.js";
+import { isObject, isText, type JsonObject, setOwn } from "../../schema/json.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { RuleName } from "../../schema/rules.js";
 import type { Schema } from "../../schema/schema.js";
@@ -17,8 +17,6 @@ export interface Reading {
   locate: Locate;
   report(rule: RuleName, node: JsonNode, message: string, hint: string): void;
 }
-
-const isText = (value: unknown): boolean => typeof value === "string";
 
 const KINDS: Readonly<Record<Part, [string, (value: unknown) => boolean]>> = {
   name: ["a string", isText],

@@ -1,17 +1,16 @@
-import { isObject } from "../../schema/json.js";
+import { isObject, isText } from "../../schema/json.js";
 import { appendPointer } from "../../schema/pointer.js";
+import { isSchema, isSchemaType, SCHEMA_TYPES } from "../../schema/schema.js";
 import { closest } from "../../schema/suggest.js";
 import { quote } from "../quote.js";
 import type { Subject } from "../subject.js";
-import { JSON_TYPES, jsonTypeFor } from "../type-names.js";
+import { jsonTypeFor } from "../type-names.js";
 
 interface Expectation {
   wanted: string;
   fits(value: unknown): boolean;
 }
 
-const isText = (value: unknown): value is string => typeof value === "string";
-const isSchema = (value: unknown): boolean => isObject(value) || typeof value === "boolean";
 const isNameList = (value: unknown): boolean =>
   Array.isArray(value) && value.every(isText) && new Set(value).size === value.length;
 
@@ -64,13 +63,13 @@ function checkType({ report }: Subject, type: unknown, pointer: string): void {
     report("invalid-schema", pointer, '"type" must list one or more different types', "list each type once");
   }
   for (const [at, name] of names.entries()) {
-    if (isText(name) && JSON_TYPES.includes(name)) continue;
-    const meant = jsonTypeFor(name) ?? closest(String(isText(name) || name === null ? name : ""), JSON_TYPES);
+    if (isSchemaType(name)) continue;
+    const meant = jsonTypeFor(name) ?? closest(String(isText(name) || name === null ? name : ""), SCHEMA_TYPES);
     report(
       "invalid-schema",
       Array.isArray(type) ? appendPointer(pointer, at) : pointer,
       `${quote(name)} is not a JSON Schema type`,
-      meant ? `write "${meant}"` : `write one of ${JSON_TYPES.join(", ")}`,
+      meant ? `write "${meant}"` : `write one of ${SCHEMA_TYPES.join(", ")}`,
     );
   }
 }

@@ -1,4 +1,5 @@
 import { appendPointer } from "../../schema/pointer.js";
+import { codePoint } from "../quote.js";
 import type { Subject } from "../subject.js";
 
 const INVISIBLE = /(?![\t\n\r])[\p{Cc}\p{Default_Ignorable_Code_Point}\uFFF9-\uFFFB]/gu;
@@ -25,10 +26,6 @@ function invisibleIn(text: string): string[] {
   if (text.search(INVISIBLE) < 0) return [];
   const spelled = text.replace(SPELLING, "");
   return (RIGHT_TO_LEFT.test(text) ? spelled.replace(DIRECTION_MARKS, "") : spelled).match(INVISIBLE) ?? [];
-}
-
-function codePoint(character: string): string {
-  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
 }
 
 export function checkInvisibleCharacters({ tool, sides, report }: Subject): void {

@@ -1,7 +1,7 @@
 import { getOwn, isObject } from "../../schema/json.js";
 import { propertiesOf } from "../../schema/members.js";
 import { appendPointer, pointerSegments, refPointer, resolveRef } from "../../schema/pointer.js";
-import type { Schema } from "../../schema/schema.js";
+import { isDefinitions, type Schema } from "../../schema/schema.js";
 import { closest } from "../../schema/suggest.js";
 import type { Visit } from "../../schema/walk.js";
 import { quote } from "../quote.js";
@@ -73,7 +73,7 @@ function takesOtherKeys(schema: Schema): boolean {
 
 /** A shared schema with `required` alone narrows whichever object refers to it. */
 function isMixin(node: Visit): boolean {
-  return (node.keyword === "$defs" || node.keyword === "definitions") && node.schema.properties === undefined;
+  return isDefinitions(node.keyword) && node.schema.properties === undefined;
 }
 
 export function checkRequiredNames({ sides, report }: Subject): void {

@@ -1,7 +1,7 @@
 import { isObject } from "../../schema/json.js";
-import type { Schema } from "../../schema/schema.js";
+import { isDefinitions, type Schema } from "../../schema/schema.js";
 import { mapChildren, type Slot, walkSchema } from "../../schema/walk.js";
-import { findLoops, isDefinitions } from "../cycles.js";
+import { findLoops } from "../cycles.js";
 import { partition } from "../keywords.js";
 import type { Objection } from "../target.js";
 import { allInWords, extendDescription, inWords } from "../words.js";

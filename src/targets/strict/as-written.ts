@@ -1,8 +1,9 @@
 import { getOwn, isObject } from "../../schema/json.js";
+import { propertiesOf } from "../../schema/members.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
-import type { Schema } from "../../schema/schema.js";
+import { isDefinitions, type Schema } from "../../schema/schema.js";
 import { forEachChild, slotPointer } from "../../schema/walk.js";
-import { findEmptyLoop, isDefinitions } from "../cycles.js";
+import { findEmptyLoop } from "../cycles.js";
 import { findMalformed, isConstraint, literalsOf } from "../keywords.js";
 import type { Objection } from "../target.js";
 import { type StrictDialect, verdictOn } from "./dialect.js";
@@ -50,7 +51,7 @@ function* checkKeywords(node: Schema, pointer: string, dialect: StrictDialect): 
 }
 
 function* checkObject(node: Schema, pointer: string, dialect: StrictDialect): Generator<Objection> {
-  const properties = isObject(node.properties) ? Object.keys(node.properties) : [];
+  const properties = Object.keys(propertiesOf(node));
   if (node.additionalProperties !== false) {
     const isMap = isObject(node.additionalProperties) || (properties.length === 0 && pointer !== "/input");
     yield {

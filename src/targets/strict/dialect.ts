@@ -1,9 +1,10 @@
+import { getOwn } from "../../schema/json.js";
 import { patternFeatures } from "./pattern.js";
 
 /** `doubtful` is unconfirmed either way: an export avoids it, and lint does not report it. */
-export type Verdict = "accepted" | "doubtful" | "refused";
+type Verdict = "accepted" | "doubtful" | "refused";
 
-export type KeywordRule = Verdict | ((value: unknown) => Verdict);
+type KeywordRule = Verdict | ((value: unknown) => Verdict);
 
 /** Limits on one schema. */
 export interface SizeLimits {
@@ -38,7 +39,7 @@ export interface StrictDialect {
 }
 
 export function verdictOn(dialect: StrictDialect, keyword: string, value: unknown): Verdict {
-  const rule = Object.hasOwn(dialect.keywords, keyword) ? dialect.keywords[keyword] : undefined;
+  const rule = getOwn(dialect.keywords, keyword);
   return typeof rule === "function" ? rule(value) : (rule ?? "doubtful");
 }
 

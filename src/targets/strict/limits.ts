@@ -1,9 +1,9 @@
 import type { Problem } from "../../schema/finding.js";
 import { isObject } from "../../schema/json.js";
 import { resolveRef } from "../../schema/pointer.js";
-import type { Schema } from "../../schema/schema.js";
+import { isDefinitions, type Schema } from "../../schema/schema.js";
 import { forEachChild, type Visit, walkSchema } from "../../schema/walk.js";
-import { findLoops, isDefinitions } from "../cycles.js";
+import { findLoops } from "../cycles.js";
 import { literalsOf } from "../keywords.js";
 import type { Objection } from "../target.js";
 import type { Budgets, SizeLimits, StrictDialect } from "./dialect.js";
@@ -124,7 +124,7 @@ export function checkLimits(root: Schema, { size, allowsRecursion, label }: Stri
   return [...(size ? checkSize(root, size, label) : []), ...(allowsRecursion ? [] : checkRecursion(root, label))];
 }
 
-export type Spending = Record<keyof Budgets, number>;
+type Spending = Record<keyof Budgets, number>;
 
 /** What one strict schema takes of the budgets. A shared type counts each time it is used. */
 export function spendingOf(root: Schema): Spending {

@@ -1,10 +1,10 @@
 import { getOwn, isObject, type Json, setOwn } from "../../schema/json.js";
 import { appendPointer, pointerSegments, refPointer } from "../../schema/pointer.js";
-import type { Schema, SchemaType } from "../../schema/schema.js";
+import { isPrivate, type Schema, type SchemaType } from "../../schema/schema.js";
+import { jsonTypeOf } from "../../schema/value-rules.js";
 import { mapChildren, slotPointer } from "../../schema/walk.js";
 import { findEmptyLoop } from "../cycles.js";
 import { appliesTo, isConstraint, literalsOf, partition } from "../keywords.js";
-import { isPrivate } from "../private-keys.js";
 import { extendDescription } from "../words.js";
 import { flatten, inlineRef, isNever, resolveOrRefuse } from "./flatten.js";
 import { freeName, ORIGIN, originOf } from "./marks.js";
@@ -20,13 +20,9 @@ function withOrigins(schema: Schema, pointer: string): Schema {
   return mapChildren(kept, (child, slot) => withOrigins(child, slotPointer(pointer, slot)));
 }
 
-function typeOf(value: Json): SchemaType {
-  return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as SchemaType);
-}
-
 /** The declared types, or those that the other keywords imply. None means any value. */
 function typesOf(node: Schema): SchemaType[] {
-  const listed = node.type === undefined ? literalsOf(node)?.map(typeOf) : [node.type].flat();
+  const listed = node.type === undefined ? literalsOf(node)?.map(jsonTypeOf) : [node.type].flat();
   if (listed !== undefined) return [...new Set(listed)];
   if ((node.properties ?? node.additionalProperties ?? node.patternProperties) !== undefined) return ["object"];
   return (node.items ?? node.prefixItems) !== undefined ? ["array"] : [];
@@ -132,7 +128,7 @@ class Normaliser {
   #typed(untyped: Schema, type: SchemaType, pointer: string): Schema {
     const isKept = (keyword: string): boolean => (type === "null" ? !isConstraint(keyword) : appliesTo(keyword, type));
     const node: Schema = Object.assign({ type }, partition(untyped, isKept)[0], { type });
-    const fits = (value: Json): boolean => (type === "integer" ? Number.isInteger(value) : typeOf(value) === type);
+    const fits = (value: Json): boolean => (type === "integer" ? Number.isInteger(value) : jsonTypeOf(value) === type);
     if (literalsOf(untyped)?.some(fits) === false)
       throw new Unsatisfiable(pointer, `none of its listed values has the type ${type}`);
     if (node.enum !== undefined) node.enum = node.enum.filter(fits);

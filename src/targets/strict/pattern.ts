@@ -1,4 +1,4 @@
-export interface PatternFeatures {
+interface PatternFeatures {
   lookaround: boolean;
   backreference: boolean;
   wordBoundary: boolean;
