@@ -32,35 +32,39 @@ const data: ToolsetData = {
       name: "add_time",
       description: "Move a moment forwards or backwards. Use it instead of working out a date yourself.\n\nReturns: The moment reached.",
       annotations: { readOnlyHint: true },
-      input: {
-        type: "object",
-        properties: {
-          from: {
-            type: "string",
-            description: "The moment to start at.",
-            format: "date-time",
-            "x-toolgen-native": "Date",
+      get input() {
+        return {
+          type: "object",
+          properties: {
+            from: {
+              type: "string",
+              description: "The moment to start at.",
+              format: "date-time",
+              "x-toolgen-native": "Date",
+            },
+            amount: {
+              type: "integer",
+              description: "How far to move; negative goes back.",
+              minimum: -100000,
+              maximum: 100000,
+            },
+            unit: {
+              type: "string",
+              description: "What the amount counts.",
+              enum: ["minutes", "hours", "days"],
+              default: "days",
+            },
           },
-          amount: {
-            type: "integer",
-            description: "How far to move; negative goes back.",
-            minimum: -100000,
-            maximum: 100000,
-          },
-          unit: {
-            type: "string",
-            description: "What the amount counts.",
-            enum: ["minutes", "hours", "days"],
-            default: "days",
-          },
-        },
-        required: ["from", "amount"],
-        additionalProperties: false,
+          required: ["from", "amount"],
+          additionalProperties: false,
+        };
       },
-      output: {
-        type: "object",
-        properties: { moment: { type: "string", format: "date-time", "x-toolgen-native": "Date" } },
-        required: ["moment"],
+      get output() {
+        return {
+          type: "object",
+          properties: { moment: { type: "string", format: "date-time", "x-toolgen-native": "Date" } },
+          required: ["moment"],
+        };
       },
       binding: {
         parameters: [
@@ -75,27 +79,31 @@ const data: ToolsetData = {
       name: "local_time",
       description: "Read the date and time on the clocks of one place. Use it for any question about local time.\n\nReturns: The moment, and how it reads there.",
       annotations: { readOnlyHint: true },
-      input: {
-        type: "object",
-        properties: {
-          zone: { type: "string", description: "An IANA time zone, such as Europe/Lisbon." },
-          at: {
-            type: "string",
-            description: "The moment to look at; without one, now.",
-            format: "date-time",
-            "x-toolgen-native": "Date",
+      get input() {
+        return {
+          type: "object",
+          properties: {
+            zone: { type: "string", description: "An IANA time zone, such as Europe/Lisbon." },
+            at: {
+              type: "string",
+              description: "The moment to look at; without one, now.",
+              format: "date-time",
+              "x-toolgen-native": "Date",
+            },
           },
-        },
-        required: ["zone"],
-        additionalProperties: false,
+          required: ["zone"],
+          additionalProperties: false,
+        };
       },
-      output: {
-        type: "object",
-        properties: {
-          moment: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-          local: { type: "string" },
-        },
-        required: ["moment", "local"],
+      get output() {
+        return {
+          type: "object",
+          properties: {
+            moment: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+            local: { type: "string" },
+          },
+          required: ["moment", "local"],
+        };
       },
       binding: { parameters: [{ kind: "named", name: "zone" }, { kind: "named", name: "at" }], result: "object" },
     },

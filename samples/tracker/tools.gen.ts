@@ -45,76 +45,80 @@ const data: ToolsetData = {
       name: "create_issue",
       description: "File a new issue. Use it after search_issues has shown that nobody reported the same thing.\n\nReturns: The issue as saved, with its number.",
       annotations: { destructiveHint: false, openWorldHint: false },
-      input: {
-        type: "object",
-        properties: {
-          title: {
-            type: "string",
-            description: "One line that says what is wrong or wanted.",
-            minLength: 1,
-            maxLength: 120,
-          },
-          category: {
-            type: "string",
-            description: "What sort of work the issue is.",
-            enum: ["bug", "feature", "chore"],
-          },
-          body: { type: "string", description: "Details, in Markdown." },
-          priority: {
-            type: "integer",
-            description: "How soon the issue needs work; lower is more urgent.",
-            minimum: 1,
-            maximum: 5,
-            default: 3,
-          },
-          due: {
-            type: "string",
-            description: "When the work must be finished.",
-            format: "date-time",
-            "x-toolgen-native": "Date",
-          },
-        },
-        required: ["title", "category"],
-        additionalProperties: false,
-      },
-      output: {
-        type: "object",
-        properties: {
-          number: {
-            type: "integer",
-            description: "The number that the issue was given when it was created.",
-            minimum: 1,
-          },
-          title: { type: "string" },
-          category: {
-            type: "string",
-            description: "What sort of work the issue is.",
-            enum: ["bug", "feature", "chore"],
-          },
-          body: { type: "string" },
-          priority: {
-            type: "integer",
-            description: "How soon the issue needs work; lower is more urgent.",
-            minimum: 1,
-            maximum: 5,
-          },
-          due: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-          status: { type: "string", description: "Whether work on the issue remains.", enum: ["open", "closed"] },
-          assignee: { type: "string" },
-          comments: {
-            type: "array",
-            items: {
-              type: "object",
-              properties: {
-                text: { type: "string" },
-                written: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-              },
-              required: ["text", "written"],
+      get input() {
+        return {
+          type: "object",
+          properties: {
+            title: {
+              type: "string",
+              description: "One line that says what is wrong or wanted.",
+              minLength: 1,
+              maxLength: 120,
+            },
+            category: {
+              type: "string",
+              description: "What sort of work the issue is.",
+              enum: ["bug", "feature", "chore"],
+            },
+            body: { type: "string", description: "Details, in Markdown." },
+            priority: {
+              type: "integer",
+              description: "How soon the issue needs work; lower is more urgent.",
+              minimum: 1,
+              maximum: 5,
+              default: 3,
+            },
+            due: {
+              type: "string",
+              description: "When the work must be finished.",
+              format: "date-time",
+              "x-toolgen-native": "Date",
             },
           },
-          created: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-        },
-        required: ["number", "title", "category", "priority", "status", "comments", "created"],
+          required: ["title", "category"],
+          additionalProperties: false,
+        };
+      },
+      get output() {
+        return {
+          type: "object",
+          properties: {
+            number: {
+              type: "integer",
+              description: "The number that the issue was given when it was created.",
+              minimum: 1,
+            },
+            title: { type: "string" },
+            category: {
+              type: "string",
+              description: "What sort of work the issue is.",
+              enum: ["bug", "feature", "chore"],
+            },
+            body: { type: "string" },
+            priority: {
+              type: "integer",
+              description: "How soon the issue needs work; lower is more urgent.",
+              minimum: 1,
+              maximum: 5,
+            },
+            due: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+            status: { type: "string", description: "Whether work on the issue remains.", enum: ["open", "closed"] },
+            assignee: { type: "string" },
+            comments: {
+              type: "array",
+              items: {
+                type: "object",
+                properties: {
+                  text: { type: "string" },
+                  written: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+                },
+                required: ["text", "written"],
+              },
+            },
+            created: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+          },
+          required: ["number", "title", "category", "priority", "status", "comments", "created"],
+        };
       },
       binding: { parameters: [{ kind: "spread" }], result: "object" },
     },
@@ -122,56 +126,60 @@ const data: ToolsetData = {
       name: "get_issue",
       description: "Read one issue in full. Use it when you already know the number.\n\nReturns: The issue with its comments.",
       annotations: { readOnlyHint: true, openWorldHint: false },
-      input: {
-        type: "object",
-        properties: {
-          number: {
-            type: "integer",
-            description: "The number that the issue was given when it was created.",
-            minimum: 1,
-          },
-        },
-        required: ["number"],
-        additionalProperties: false,
-      },
-      output: {
-        type: "object",
-        properties: {
-          number: {
-            type: "integer",
-            description: "The number that the issue was given when it was created.",
-            minimum: 1,
-          },
-          title: { type: "string" },
-          category: {
-            type: "string",
-            description: "What sort of work the issue is.",
-            enum: ["bug", "feature", "chore"],
-          },
-          body: { type: "string" },
-          priority: {
-            type: "integer",
-            description: "How soon the issue needs work; lower is more urgent.",
-            minimum: 1,
-            maximum: 5,
-          },
-          due: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-          status: { type: "string", description: "Whether work on the issue remains.", enum: ["open", "closed"] },
-          assignee: { type: "string" },
-          comments: {
-            type: "array",
-            items: {
-              type: "object",
-              properties: {
-                text: { type: "string" },
-                written: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-              },
-              required: ["text", "written"],
+      get input() {
+        return {
+          type: "object",
+          properties: {
+            number: {
+              type: "integer",
+              description: "The number that the issue was given when it was created.",
+              minimum: 1,
             },
           },
-          created: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-        },
-        required: ["number", "title", "category", "priority", "status", "comments", "created"],
+          required: ["number"],
+          additionalProperties: false,
+        };
+      },
+      get output() {
+        return {
+          type: "object",
+          properties: {
+            number: {
+              type: "integer",
+              description: "The number that the issue was given when it was created.",
+              minimum: 1,
+            },
+            title: { type: "string" },
+            category: {
+              type: "string",
+              description: "What sort of work the issue is.",
+              enum: ["bug", "feature", "chore"],
+            },
+            body: { type: "string" },
+            priority: {
+              type: "integer",
+              description: "How soon the issue needs work; lower is more urgent.",
+              minimum: 1,
+              maximum: 5,
+            },
+            due: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+            status: { type: "string", description: "Whether work on the issue remains.", enum: ["open", "closed"] },
+            assignee: { type: "string" },
+            comments: {
+              type: "array",
+              items: {
+                type: "object",
+                properties: {
+                  text: { type: "string" },
+                  written: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+                },
+                required: ["text", "written"],
+              },
+            },
+            created: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+          },
+          required: ["number", "title", "category", "priority", "status", "comments", "created"],
+        };
       },
       binding: { parameters: [{ kind: "named", name: "number" }], result: "object" },
     },
@@ -179,64 +187,68 @@ const data: ToolsetData = {
       name: "import_issues",
       description: "Save a batch of issues: all of them, or none. Use it to bring in a list kept somewhere else.\n\nReturns: The number given to each one.",
       annotations: { destructiveHint: false, openWorldHint: false },
-      input: {
-        type: "object",
-        properties: {
-          drafts: {
-            type: "array",
-            description: "The issues to save, in order.",
-            items: {
-              type: "object",
-              properties: {
-                title: {
-                  type: "string",
-                  description: "One line that says what is wrong or wanted.",
-                  minLength: 1,
-                  maxLength: 120,
+      get input() {
+        return {
+          type: "object",
+          properties: {
+            drafts: {
+              type: "array",
+              description: "The issues to save, in order.",
+              items: {
+                type: "object",
+                properties: {
+                  title: {
+                    type: "string",
+                    description: "One line that says what is wrong or wanted.",
+                    minLength: 1,
+                    maxLength: 120,
+                  },
+                  category: {
+                    type: "string",
+                    description: "What sort of work the issue is.",
+                    enum: ["bug", "feature", "chore"],
+                  },
+                  body: { type: "string", description: "Details, in Markdown." },
+                  priority: {
+                    type: "integer",
+                    description: "How soon the issue needs work; lower is more urgent.",
+                    minimum: 1,
+                    maximum: 5,
+                    default: 3,
+                  },
+                  due: {
+                    type: "string",
+                    description: "When the work must be finished.",
+                    format: "date-time",
+                    "x-toolgen-native": "Date",
+                  },
                 },
-                category: {
-                  type: "string",
-                  description: "What sort of work the issue is.",
-                  enum: ["bug", "feature", "chore"],
-                },
-                body: { type: "string", description: "Details, in Markdown." },
-                priority: {
-                  type: "integer",
-                  description: "How soon the issue needs work; lower is more urgent.",
-                  minimum: 1,
-                  maximum: 5,
-                  default: 3,
-                },
-                due: {
-                  type: "string",
-                  description: "When the work must be finished.",
-                  format: "date-time",
-                  "x-toolgen-native": "Date",
-                },
+                required: ["title", "category"],
+                additionalProperties: false,
               },
-              required: ["title", "category"],
-              additionalProperties: false,
+              minItems: 1,
+              maxItems: 100,
             },
-            minItems: 1,
-            maxItems: 100,
           },
-        },
-        required: ["drafts"],
-        additionalProperties: false,
+          required: ["drafts"],
+          additionalProperties: false,
+        };
       },
-      output: {
-        type: "object",
-        properties: {
-          numbers: {
-            type: "array",
-            items: {
-              type: "integer",
-              description: "The number that the issue was given when it was created.",
-              minimum: 1,
+      get output() {
+        return {
+          type: "object",
+          properties: {
+            numbers: {
+              type: "array",
+              items: {
+                type: "integer",
+                description: "The number that the issue was given when it was created.",
+                minimum: 1,
+              },
             },
           },
-        },
-        required: ["numbers"],
+          required: ["numbers"],
+        };
       },
       binding: { parameters: [{ kind: "named", name: "drafts" }, { kind: "context" }], result: "object" },
     },
@@ -244,170 +256,180 @@ const data: ToolsetData = {
       name: "search_issues",
       description: "Find the issues that meet a condition. Use it to look for duplicates or to choose what to work on.\n\nReturns: The first matches, and how many there are in all.",
       annotations: { readOnlyHint: true, openWorldHint: false },
-      input: {
-        type: "object",
-        properties: {
-          filter: { $ref: "#/$defs/Filter", description: "The condition; without one, every issue matches." },
-          order: {
-            type: "string",
-            description: "What comes first: the latest filed, the most urgent or the soonest due.",
-            enum: ["newest", "priority", "due"],
-            default: "newest",
+      get input() {
+        return {
+          type: "object",
+          properties: {
+            filter: { $ref: "#/$defs/Filter", description: "The condition; without one, every issue matches." },
+            order: {
+              type: "string",
+              description: "What comes first: the latest filed, the most urgent or the soonest due.",
+              enum: ["newest", "priority", "due"],
+              default: "newest",
+            },
+            limit: {
+              type: "integer",
+              description: "The most issues to return.",
+              minimum: 1,
+              maximum: 100,
+              default: 20,
+            },
           },
-          limit: { type: "integer", description: "The most issues to return.", minimum: 1, maximum: 100, default: 20 },
-        },
-        additionalProperties: false,
-        $defs: {
-          Filter: {
-            description: "A condition on issues. Conditions nest through `all`, `any` and `not`.",
-            anyOf: [
-              {
-                type: "object",
-                properties: {
-                  match: { type: "string", const: "status" },
-                  status: {
-                    type: "string",
-                    description: "Whether work on the issue remains.",
-                    enum: ["open", "closed"],
+          additionalProperties: false,
+          $defs: {
+            Filter: {
+              description: "A condition on issues. Conditions nest through `all`, `any` and `not`.",
+              anyOf: [
+                {
+                  type: "object",
+                  properties: {
+                    match: { type: "string", const: "status" },
+                    status: {
+                      type: "string",
+                      description: "Whether work on the issue remains.",
+                      enum: ["open", "closed"],
+                    },
                   },
+                  required: ["match", "status"],
+                  additionalProperties: false,
                 },
-                required: ["match", "status"],
-                additionalProperties: false,
-              },
-              {
+                {
+                  type: "object",
+                  properties: {
+                    match: { type: "string", const: "category" },
+                    category: {
+                      type: "string",
+                      description: "What sort of work the issue is.",
+                      enum: ["bug", "feature", "chore"],
+                    },
+                  },
+                  required: ["match", "category"],
+                  additionalProperties: false,
+                },
+                {
+                  type: "object",
+                  properties: {
+                    match: { type: "string", const: "assignee" },
+                    assignee: {
+                      description: "A user name, or null for issues that nobody has taken.",
+                      anyOf: [{ type: "string" }, { type: "null" }],
+                    },
+                  },
+                  required: ["match", "assignee"],
+                  additionalProperties: false,
+                },
+                {
+                  type: "object",
+                  properties: {
+                    match: { type: "string", const: "text" },
+                    text: {
+                      type: "string",
+                      description: "Text that the title or the body contains, in any letter case.",
+                    },
+                  },
+                  required: ["match", "text"],
+                  additionalProperties: false,
+                },
+                {
+                  type: "object",
+                  properties: {
+                    match: { type: "string", const: "due" },
+                    before: {
+                      type: "string",
+                      description: "Issues due before this moment match.",
+                      format: "date-time",
+                      "x-toolgen-native": "Date",
+                    },
+                  },
+                  required: ["match", "before"],
+                  additionalProperties: false,
+                },
+                {
+                  type: "object",
+                  properties: {
+                    match: {
+                      type: "string",
+                      description: "Whether every condition must hold, or one is enough.",
+                      enum: ["all", "any"],
+                    },
+                    filters: {
+                      type: "array",
+                      description: "The conditions to combine.",
+                      items: { $ref: "#/$defs/Filter" },
+                      minItems: 1,
+                    },
+                  },
+                  required: ["match", "filters"],
+                  additionalProperties: false,
+                },
+                {
+                  type: "object",
+                  properties: {
+                    match: { type: "string", const: "not" },
+                    filter: { $ref: "#/$defs/Filter", description: "The condition that must not hold." },
+                  },
+                  required: ["match", "filter"],
+                  additionalProperties: false,
+                },
+              ],
+            },
+          },
+        };
+      },
+      get output() {
+        return {
+          type: "object",
+          properties: {
+            issues: {
+              type: "array",
+              items: {
                 type: "object",
                 properties: {
-                  match: { type: "string", const: "category" },
+                  number: {
+                    type: "integer",
+                    description: "The number that the issue was given when it was created.",
+                    minimum: 1,
+                  },
+                  title: { type: "string" },
                   category: {
                     type: "string",
                     description: "What sort of work the issue is.",
                     enum: ["bug", "feature", "chore"],
                   },
-                },
-                required: ["match", "category"],
-                additionalProperties: false,
-              },
-              {
-                type: "object",
-                properties: {
-                  match: { type: "string", const: "assignee" },
-                  assignee: {
-                    description: "A user name, or null for issues that nobody has taken.",
-                    anyOf: [{ type: "string" }, { type: "null" }],
+                  body: { type: "string" },
+                  priority: {
+                    type: "integer",
+                    description: "How soon the issue needs work; lower is more urgent.",
+                    minimum: 1,
+                    maximum: 5,
                   },
-                },
-                required: ["match", "assignee"],
-                additionalProperties: false,
-              },
-              {
-                type: "object",
-                properties: {
-                  match: { type: "string", const: "text" },
-                  text: {
+                  due: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+                  status: {
                     type: "string",
-                    description: "Text that the title or the body contains, in any letter case.",
+                    description: "Whether work on the issue remains.",
+                    enum: ["open", "closed"],
                   },
-                },
-                required: ["match", "text"],
-                additionalProperties: false,
-              },
-              {
-                type: "object",
-                properties: {
-                  match: { type: "string", const: "due" },
-                  before: {
-                    type: "string",
-                    description: "Issues due before this moment match.",
-                    format: "date-time",
-                    "x-toolgen-native": "Date",
-                  },
-                },
-                required: ["match", "before"],
-                additionalProperties: false,
-              },
-              {
-                type: "object",
-                properties: {
-                  match: {
-                    type: "string",
-                    description: "Whether every condition must hold, or one is enough.",
-                    enum: ["all", "any"],
-                  },
-                  filters: {
+                  assignee: { type: "string" },
+                  comments: {
                     type: "array",
-                    description: "The conditions to combine.",
-                    items: { $ref: "#/$defs/Filter" },
-                    minItems: 1,
-                  },
-                },
-                required: ["match", "filters"],
-                additionalProperties: false,
-              },
-              {
-                type: "object",
-                properties: {
-                  match: { type: "string", const: "not" },
-                  filter: { $ref: "#/$defs/Filter", description: "The condition that must not hold." },
-                },
-                required: ["match", "filter"],
-                additionalProperties: false,
-              },
-            ],
-          },
-        },
-      },
-      output: {
-        type: "object",
-        properties: {
-          issues: {
-            type: "array",
-            items: {
-              type: "object",
-              properties: {
-                number: {
-                  type: "integer",
-                  description: "The number that the issue was given when it was created.",
-                  minimum: 1,
-                },
-                title: { type: "string" },
-                category: {
-                  type: "string",
-                  description: "What sort of work the issue is.",
-                  enum: ["bug", "feature", "chore"],
-                },
-                body: { type: "string" },
-                priority: {
-                  type: "integer",
-                  description: "How soon the issue needs work; lower is more urgent.",
-                  minimum: 1,
-                  maximum: 5,
-                },
-                due: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-                status: {
-                  type: "string",
-                  description: "Whether work on the issue remains.",
-                  enum: ["open", "closed"],
-                },
-                assignee: { type: "string" },
-                comments: {
-                  type: "array",
-                  items: {
-                    type: "object",
-                    properties: {
-                      text: { type: "string" },
-                      written: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+                    items: {
+                      type: "object",
+                      properties: {
+                        text: { type: "string" },
+                        written: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+                      },
+                      required: ["text", "written"],
                     },
-                    required: ["text", "written"],
                   },
+                  created: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
                 },
-                created: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+                required: ["number", "title", "category", "priority", "status", "comments", "created"],
               },
-              required: ["number", "title", "category", "priority", "status", "comments", "created"],
             },
+            total: { type: "integer" },
           },
-          total: { type: "integer" },
-        },
-        required: ["issues", "total"],
+          required: ["issues", "total"],
+        };
       },
       binding: {
         parameters: [
@@ -422,88 +444,92 @@ const data: ToolsetData = {
       name: "update_issue",
       description: "Close an issue, hand it to someone or comment on it. Use it to record progress.\n\nReturns: The issue after the change.",
       annotations: { openWorldHint: false },
-      input: {
-        type: "object",
-        properties: {
-          number: {
-            type: "integer",
-            description: "The number that the issue was given when it was created.",
-            minimum: 1,
-          },
-          action: {
-            description: "One change to an issue.",
-            anyOf: [
-              {
-                type: "object",
-                properties: { kind: { type: "string", const: "close" } },
-                required: ["kind"],
-                additionalProperties: false,
-              },
-              {
-                type: "object",
-                properties: {
-                  kind: { type: "string", const: "assign" },
-                  assignee: {
-                    description: "The user name of the person who takes the issue, or null for nobody.",
-                    anyOf: [{ type: "string", minLength: 1 }, { type: "null" }],
+      get input() {
+        return {
+          type: "object",
+          properties: {
+            number: {
+              type: "integer",
+              description: "The number that the issue was given when it was created.",
+              minimum: 1,
+            },
+            action: {
+              description: "One change to an issue.",
+              anyOf: [
+                {
+                  type: "object",
+                  properties: { kind: { type: "string", const: "close" } },
+                  required: ["kind"],
+                  additionalProperties: false,
+                },
+                {
+                  type: "object",
+                  properties: {
+                    kind: { type: "string", const: "assign" },
+                    assignee: {
+                      description: "The user name of the person who takes the issue, or null for nobody.",
+                      anyOf: [{ type: "string", minLength: 1 }, { type: "null" }],
+                    },
                   },
+                  required: ["kind", "assignee"],
+                  additionalProperties: false,
                 },
-                required: ["kind", "assignee"],
-                additionalProperties: false,
-              },
-              {
-                type: "object",
-                properties: {
-                  kind: { type: "string", const: "comment" },
-                  text: { type: "string", description: "What to say, in Markdown.", minLength: 1 },
+                {
+                  type: "object",
+                  properties: {
+                    kind: { type: "string", const: "comment" },
+                    text: { type: "string", description: "What to say, in Markdown.", minLength: 1 },
+                  },
+                  required: ["kind", "text"],
+                  additionalProperties: false,
                 },
-                required: ["kind", "text"],
-                additionalProperties: false,
-              },
-            ],
-          },
-        },
-        required: ["number", "action"],
-        additionalProperties: false,
-      },
-      output: {
-        type: "object",
-        properties: {
-          number: {
-            type: "integer",
-            description: "The number that the issue was given when it was created.",
-            minimum: 1,
-          },
-          title: { type: "string" },
-          category: {
-            type: "string",
-            description: "What sort of work the issue is.",
-            enum: ["bug", "feature", "chore"],
-          },
-          body: { type: "string" },
-          priority: {
-            type: "integer",
-            description: "How soon the issue needs work; lower is more urgent.",
-            minimum: 1,
-            maximum: 5,
-          },
-          due: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-          status: { type: "string", description: "Whether work on the issue remains.", enum: ["open", "closed"] },
-          assignee: { type: "string" },
-          comments: {
-            type: "array",
-            items: {
-              type: "object",
-              properties: {
-                text: { type: "string" },
-                written: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-              },
-              required: ["text", "written"],
+              ],
             },
           },
-          created: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-        },
-        required: ["number", "title", "category", "priority", "status", "comments", "created"],
+          required: ["number", "action"],
+          additionalProperties: false,
+        };
+      },
+      get output() {
+        return {
+          type: "object",
+          properties: {
+            number: {
+              type: "integer",
+              description: "The number that the issue was given when it was created.",
+              minimum: 1,
+            },
+            title: { type: "string" },
+            category: {
+              type: "string",
+              description: "What sort of work the issue is.",
+              enum: ["bug", "feature", "chore"],
+            },
+            body: { type: "string" },
+            priority: {
+              type: "integer",
+              description: "How soon the issue needs work; lower is more urgent.",
+              minimum: 1,
+              maximum: 5,
+            },
+            due: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+            status: { type: "string", description: "Whether work on the issue remains.", enum: ["open", "closed"] },
+            assignee: { type: "string" },
+            comments: {
+              type: "array",
+              items: {
+                type: "object",
+                properties: {
+                  text: { type: "string" },
+                  written: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+                },
+                required: ["text", "written"],
+              },
+            },
+            created: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+          },
+          required: ["number", "title", "category", "priority", "status", "comments", "created"],
+        };
       },
       binding: { parameters: [{ kind: "named", name: "number" }, { kind: "named", name: "action" }], result: "object" },
     },

@@ -1,8 +1,8 @@
 import { MODULE_HEADER, type ReadResult } from "../read/options.js";
-import { toToolsetData } from "../runtime/data.js";
 import type { SourceTool } from "../schema/tool.js";
+import { dataLiteral } from "./module-data.js";
 import { Imports } from "./module-imports.js";
-import { isIdentifier, literal, objectKey, quote, typeKey } from "./module-literal.js";
+import { isIdentifier, objectKey, quote, typeKey } from "./module-literal.js";
 
 interface ModuleOptions {
   /** Absolute path of the module. */
@@ -108,7 +108,7 @@ export function renderModule(tools: readonly SourceTool[], { file, strict, impor
     head.join("\n"),
     typed?.declarations,
     `export function createTools${typed?.signature ?? "(options = {})"} ${block(body)}`,
-    `const data${typed ? ": ToolsetData" : ""} = ${literal(toToolsetData(tools, strict))};`,
+    `const data${typed ? ": ToolsetData" : ""} = ${dataLiteral(tools, strict)};`,
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }

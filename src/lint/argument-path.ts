@@ -1,15 +1,10 @@
-import { appendPointer, pointerSegments, refPointer, resolveRef } from "../schema/pointer.js";
+import { appendPointer, pathTo, pointerSegments, refPointer, resolveRef } from "../schema/pointer.js";
 import { isDefinitions, type Schema } from "../schema/schema.js";
 import type { Definition } from "../schema/tool.js";
 import { forEachChild, slotPointer } from "../schema/walk.js";
 
 const BRANCH_LISTS = new Set(["anyOf", "oneOf", "allOf", "dependentSchemas"]);
 const CONDITIONS = new Set(["not", "if", "then", "else"]);
-
-function withKey(path: string, key: string): string {
-  if (!/^[\p{L}\p{N}_$-]+$/u.test(key)) return `${path}[${JSON.stringify(key)}]`;
-  return path === "" ? key : `${path}.${key}`;
-}
 
 /** Follows schema keywords for as long as they lead to a part of the value. */
 function extendPath(start: string, segments: readonly string[]): string {
@@ -18,7 +13,7 @@ function extendPath(start: string, segments: readonly string[]): string {
     const keyword = segments[at] ?? "";
     const next = segments[at + 1];
     if (keyword === "properties" && next !== undefined) {
-      path = withKey(path, next);
+      path = pathTo(path, next);
       at++;
     } else if ((keyword === "prefixItems" || keyword === "items") && /^\d+$/.test(next ?? "")) {
       path += `[${next}]`;

@@ -68,9 +68,13 @@ export function typeId(type: ts.Type): number {
   return (type as unknown as { id: number }).id;
 }
 
+export function intrinsicName(type: ts.Type): string | undefined {
+  return (type as { intrinsicName?: string }).intrinsicName;
+}
+
 /** The `any` that stands for something the checker could not work out. */
 export function isErrorType(type: ts.Type): boolean {
-  const name = (type as { intrinsicName?: string }).intrinsicName;
+  const name = intrinsicName(type);
   return name === "error" || name === "unresolved";
 }
 

@@ -2,8 +2,8 @@ import { type ContentBlock, isToolContent } from "../content.js";
 import { isObject, type Json } from "../schema/json.js";
 import type { Answer, Exchange, Piece, RequestedCall } from "../targets/exchange.js";
 import { isTargetName, type MessagesFor, type ReplyFor, type TargetName, targets } from "../targets/index.js";
-import { isJsonText } from "../targets/json-text.js";
 import { unknownTargetMessage } from "./definitions.js";
+import { isJsonText } from "./is-json-text.js";
 import type { CallOptions, CallResult, RespondOptions } from "./types.js";
 
 type Call = (name: string, args: unknown, options: CallOptions) => Promise<CallResult>;

@@ -4,8 +4,8 @@ import { getOwn, setOwn } from "../schema/json.js";
 import { shapeOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { unionOf } from "../schema/union.js";
-import { isJsonText } from "../targets/json-text.js";
 import { OMITTABLE, spellingOf, TUPLE_REST } from "../targets/strict/marks.js";
+import { isJsonText } from "./is-json-text.js";
 import { parseArguments } from "./json-text.js";
 import { type Limits, Refusal } from "./limits.js";
 

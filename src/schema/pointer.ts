@@ -38,3 +38,9 @@ export function resolveRef(root: Schema, ref: unknown): Schema | undefined {
   }
   return isObject(node) ? node : undefined;
 }
+
+/** Extends a path as a caller writes it, such as `filter.labels`. */
+export function pathTo(path: string, key: string): string {
+  if (!/^[\p{L}\p{N}_$-]+$/u.test(key)) return `${path}[${JSON.stringify(key)}]`;
+  return path === "" ? key : `${path}.${key}`;
+}

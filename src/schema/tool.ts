@@ -57,7 +57,6 @@ export interface Handler {
   method?: {
     name: string;
     static: boolean;
-    decorated: boolean;
     /** The class's declared name, for messages. */
     className: string;
     /** Whether `new Class()` is allowed with no arguments. */

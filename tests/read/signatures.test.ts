@@ -52,7 +52,7 @@ describe("marking", () => {
     ["nested", ["Space", "nested"]],
     ["field", ["kit", "field"]],
     ["member", ["kit"], { name: "member", static: true }],
-    ["buy", ["Shop"], { name: "buy", static: false, decorated: false, constructible: false }],
+    ["buy", ["Shop"], { name: "buy", static: false, constructible: false }],
     ["open", ["Shop"], { name: "open", static: true }],
     ["inherited", ["Heir"], { name: "inherited", constructible: true }],
   ])("knows where %s is", (name, exportPath, method = undefined) => {
@@ -104,7 +104,7 @@ describe.each([false, true])("the decorator, with experimentalDecorators %s", (e
       title: "All",
       strictOff: true,
       annotations: { readOnlyHint: true, openWorldHint: false },
-      handler: { method: { name: "options", decorated: true } },
+      handler: { method: { name: "options" } },
     });
   });
 });

@@ -92,7 +92,7 @@ const method = (className, name, isStatic = false) => ({
   className,
   name,
   static: isStatic,
-  decorated: false,
+ ,
   constructible: true,
 });
 

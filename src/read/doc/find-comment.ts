@@ -6,7 +6,7 @@ const LINE_BREAK = /[\r\n]/;
 const comments = new WeakMap<ts.Node, Comment | undefined>();
 
 /** The JSDoc comments between a token and the one before it, the nearest last. */
-export function commentsBefore(file: ts.SourceFile, from: number, to: number): Comment[] {
+function commentsBefore(file: ts.SourceFile, from: number, to: number): Comment[] {
   const trivia = file.text.slice(from, to);
   if (!trivia.includes("/**")) return [];
   const opensList = from === 0 || "{([=".includes(file.text.charAt(from - 1));

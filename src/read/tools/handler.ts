@@ -91,7 +91,7 @@ function placeOfMethod(
   return {
     name,
     exportPath,
-    method: { name, static: isStatic, decorated, className, constructible: isConstructible(checker, owner) },
+    method: { name, static: isStatic, className, constructible: isConstructible(checker, owner) },
   };
 }
 
@@ -119,7 +119,7 @@ export function placeOf(checker: ts.TypeChecker, node: ts.Node, decorated: boole
   // An object's method may use `this`, so it is called on its object, as a static method is on its class.
   const owner = isMember && ts.isMethodDeclaration(node) && exportPath.length > 1 ? exportPath.slice(0, -1) : undefined;
   if (owner && last) {
-    const method = { name: last, static: true, decorated, className: owner.join("."), constructible: false };
+    const method = { name: last, static: true, className: owner.join("."), constructible: false };
     return { name: last, exportPath: owner, method };
   }
   const value = exportedBy(node)?.value;

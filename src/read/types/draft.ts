@@ -91,11 +91,6 @@ export interface Site {
 
 export type Complain = (rule: RuleName, site: Site, message: string, hint: string) => void;
 
-export function pathTo(path: string, key: string): string {
-  if (!/^[\p{L}\p{N}_$-]+$/u.test(key)) return `${path}[${JSON.stringify(key)}]`;
-  return path === "" ? key : `${path}.${key}`;
-}
-
 export function subjectOf({ path }: Site): string {
   return path === "" ? "the value" : `\`${path}\``;
 }

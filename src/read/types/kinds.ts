@@ -1,6 +1,6 @@
 import type { NativeKind } from "../../schema/schema.js";
 import { isGlobalBlock, isModuleBlock } from "../load/declarations.js";
-import { isInstalled, isLibFile, isMappedType, mappedSource, ts } from "../typescript.js";
+import { intrinsicName, isInstalled, isLibFile, isMappedType, mappedSource, ts } from "../typescript.js";
 
 export type LiteralValue = string | number | boolean;
 
@@ -50,9 +50,7 @@ export function partsOf(type: ts.Type): ts.Type[] {
 
 export function literalValue(type: ts.Type): LiteralValue | undefined {
   if (type.isStringLiteral() || type.isNumberLiteral()) return type.value;
-  return hasFlag(type, TypeFlags.BooleanLiteral)
-    ? (type as { intrinsicName?: string }).intrinsicName === "true"
-    : undefined;
+  return hasFlag(type, TypeFlags.BooleanLiteral) ? intrinsicName(type) === "true" : undefined;
 }
 
 export function isPrimitive(type: ts.Type): boolean {

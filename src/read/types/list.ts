@@ -43,7 +43,7 @@ function anyElement(elements: Draft[]): Draft {
       );
 }
 
-export function readTuple(reading: Reading, type: ts.TypeReference, leaf: Leaf | undefined, site: Site): Draft {
+function readTuple(reading: Reading, type: ts.TypeReference, leaf: Leaf | undefined, site: Site): Draft {
   const { elementFlags, minLength, labeledElementDeclarations: labels } = type.target as ts.TupleType;
   const restAt = elementFlags.findIndex((flags) => flags & ts.ElementFlags.Variable);
   if (restAt >= 0 && restAt < elementFlags.length - 1) {

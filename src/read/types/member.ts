@@ -1,11 +1,12 @@
 import { canonicalText, type Json, setOwn } from "../../schema/json.js";
+import { pathTo } from "../../schema/pointer.js";
 import type { Location } from "../../schema/tool.js";
 import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
 import { editableLocationOf, locationAt } from "../location.js";
 import { internals, isInstalled, type ts } from "../typescript.js";
 import { applyAnnotations, applyConstraints, type DocUse } from "./apply-doc.js";
-import { type Draft, expanded, NOTES, pathTo, type Site, subjectOf, withNotes } from "./draft.js";
+import { type Draft, expanded, NOTES, type Site, subjectOf, withNotes } from "./draft.js";
 import { isAbsent, isNull, isUntyped, membersOf } from "./kinds.js";
 import type { Written } from "./leaf.js";
 import { type Reading, unresolved } from "./reading.js";

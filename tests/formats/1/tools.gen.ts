@@ -41,40 +41,51 @@ const data: ToolsetData = {
       name: "add",
       description: "Add to a count. Use it once for each event.",
       strictOff: ["anthropic"],
-      input: { type: "object", properties: { by: { type: "number" } }, required: ["by"], additionalProperties: false },
-      output: { type: "object", properties: { result: { type: "number" } }, required: ["result"] },
+      get input() {
+        return {
+          type: "object",
+          properties: { by: { type: "number" } },
+          required: ["by"],
+          additionalProperties: false,
+        };
+      },
+      get output() {
+        return { type: "object", properties: { result: { type: "number" } }, required: ["result"] };
+      },
       binding: { parameters: [{ kind: "spread" }, { kind: "context" }], result: "wrapped" },
     },
     {
       name: "echo_plan",
       description: "Echo a plan. Use it to see what arrives.",
       annotations: { readOnlyHint: true },
-      input: {
-        type: "object",
-        properties: {
-          step: { $ref: "#/$defs/Step", description: "Where the plan starts." },
-          sizes: {
-            type: "object",
-            description: "The size of each part.",
-            additionalProperties: { type: "string", pattern: "^-?\\d+$", "x-toolgen-native": "bigint" },
-            "x-toolgen-native": "Map",
-          },
-          tries: { type: "integer", description: "How often to try.", minimum: 1, default: 2 },
-          notes: { type: "array", description: "Anything to add.", items: { type: "string" } },
-        },
-        required: ["step", "sizes"],
-        additionalProperties: false,
-        $defs: {
-          Step: {
-            type: "object",
-            properties: {
-              at: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
-              next: { $ref: "#/$defs/Step" },
+      get input() {
+        return {
+          type: "object",
+          properties: {
+            step: { $ref: "#/$defs/Step", description: "Where the plan starts." },
+            sizes: {
+              type: "object",
+              description: "The size of each part.",
+              additionalProperties: { type: "string", pattern: "^-?\\d+$", "x-toolgen-native": "bigint" },
+              "x-toolgen-native": "Map",
             },
-            required: ["at"],
-            additionalProperties: false,
+            tries: { type: "integer", description: "How often to try.", minimum: 1, default: 2 },
+            notes: { type: "array", description: "Anything to add.", items: { type: "string" } },
           },
-        },
+          required: ["step", "sizes"],
+          additionalProperties: false,
+          $defs: {
+            Step: {
+              type: "object",
+              properties: {
+                at: { type: "string", format: "date-time", "x-toolgen-native": "Date" },
+                next: { $ref: "#/$defs/Step" },
+              },
+              required: ["at"],
+              additionalProperties: false,
+            },
+          },
+        };
       },
       examples: [{ step: { at: "2020-01-01T00:00:00Z" }, sizes: {} }],
       binding: {
@@ -90,11 +101,13 @@ const data: ToolsetData = {
     {
       name: "show",
       description: "Show the count, as text or as data.",
-      input: {
-        type: "object",
-        properties: { asText: { type: "boolean" } },
-        required: ["asText"],
-        additionalProperties: false,
+      get input() {
+        return {
+          type: "object",
+          properties: { asText: { type: "boolean" } },
+          required: ["asText"],
+          additionalProperties: false,
+        };
       },
       binding: {
         parameters: [{ kind: "named", name: "asText" }],

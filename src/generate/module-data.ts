@@ -1,0 +1,20 @@
+import { toToolsetData } from "../runtime/data.js";
+import type { SourceTool } from "../schema/tool.js";
+import { literal } from "./module-literal.js";
+
+const INDENT = "      ";
+
+/** Schemas go in getters, which an engine skips over until a tool is used: a large module then starts far sooner. */
+function memberLines([key, value]: [string, unknown]): string[] {
+  if (key !== "input" && key !== "output")
+    return [`${INDENT}${key}: ${literal(value, INDENT, INDENT.length + key.length + 2)},`];
+  const returned = `${INDENT}  return `;
+  return [`${INDENT}get ${key}() {`, `${returned}${literal(value, `${INDENT}  `, returned.length)};`, `${INDENT}},`];
+}
+
+/** The source text of the data that a module embeds. */
+export function dataLiteral(tools: readonly SourceTool[], strict: boolean): string {
+  const data = toToolsetData(tools, strict);
+  const entries = data.tools.flatMap((tool) => ["    {", ...Object.entries(tool).flatMap(memberLines), "    },"]);
+  return ["{", `  format: ${data.format},`, `  strict: ${strict},`, "  tools: [", ...entries, "  ],", "}"].join("\n");
+}
