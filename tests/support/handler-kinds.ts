@@ -92,7 +92,6 @@ const method = (className, name, isStatic = false) => ({
   className,
   name,
   static: isStatic,
- ,
   constructible: true,
 });
 
