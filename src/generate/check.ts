@@ -4,7 +4,7 @@ import { withoutSlowSamples } from "../lint/slow-samples.js";
 import type { ReadResult } from "../read/options.js";
 import type { Finding } from "../schema/finding.js";
 import { passes } from "../schema/verdict.js";
-import { exportTools } from "../targets/index.js";
+import { exportTools, type TargetName } from "../targets/index.js";
 import { checkBudget } from "./budget.js";
 import type { OutputKind } from "./guard.js";
 import type { Plan } from "./plan.js";
@@ -24,29 +24,24 @@ export interface Checked {
 /** Runs every rule on what was read, and renders the plan's outputs. */
 export async function checkAndRender({ tools, reports, importExtension }: ReadResult, plan: Plan): Promise<Checked> {
   const { cwd, config, module, strict } = plan;
-  const targets = plan.outputs.length > 0 ? [...new Set(plan.outputs.map(({ target }) => target))] : ["mcp" as const];
+  // With only a module to write, the tools are still checked as they would be served.
+  const wanted: { file?: string; target: TargetName; strict: boolean }[] =
+    plan.outputs.length > 0 ? plan.outputs : [{ target: "mcp", strict }];
+  const targets = [...new Set(wanted.map(({ target }) => target))];
   const linted = checkTools(tools, { generated: true, targets });
   const hasBadSample = linted.some(({ rule }) => rule === "invalid-default" || rule === "invalid-example");
   const exportable = hasBadSample ? withoutSlowSamples(tools).tools : tools;
-  const exportFor = <T extends Pick<Plan["outputs"][number], "target" | "strict">>(
-    output: T,
-  ): T & ReturnType<typeof exportTools> => ({
+  const checked = wanted.map((output) => ({
     ...output,
     ...exportTools(exportable, output.target, { strict: output.strict }),
-  });
-  const outputs = plan.outputs.map(exportFor);
-  const checked = outputs.length > 0 ? outputs : [exportFor({ target: "mcp" as const, strict })];
+  }));
   const problems = [...linted, ...checked.flatMap((output) => output.problems)];
   const all = [...reports, ...locateProblems(problems, tools), ...(await checkBudget(tools, checked, plan))];
   const findings = settleFindings(all, { cwd, rules: config.rules });
   if (!passes(findings)) return { findings, files: [] };
 
-  const files = outputs.map(
-    ({ file, definitions }): RenderedFile => ({
-      file,
-      kind: "definitions",
-      content: `${JSON.stringify(definitions, null, 2)}\n`,
-    }),
+  const files = checked.flatMap(({ file, definitions }): RenderedFile[] =>
+    file === undefined ? [] : [{ file, kind: "definitions", content: `${JSON.stringify(definitions, null, 2)}\n` }],
   );
   if (module !== undefined) {
     const { renderModule } = await import("./module.js");

@@ -1,4 +1,5 @@
 import type { Finding, Problem } from "../schema/finding.js";
+import { groupBy } from "../schema/groups.js";
 import type { RuleName } from "../schema/rules.js";
 import type { Tool } from "../schema/tool.js";
 import { checkAsWritten, type TargetName } from "../targets/index.js";
@@ -36,12 +37,6 @@ interface Member {
   index: number;
   tool: Tool;
   entry: Entry;
-}
-
-function groupBy<Key>(members: readonly Member[], keyOf: (member: Member) => Key): Map<Key, Member[]> {
-  const groups = new Map<Key, Member[]>();
-  for (const member of members) if (!groups.get(keyOf(member))?.push(member)) groups.set(keyOf(member), [member]);
-  return groups;
 }
 
 /** What was never written cannot be at fault: the name of a bare schema, or a schema that was left out. */

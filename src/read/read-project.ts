@@ -1,8 +1,8 @@
 import type { Report } from "../schema/finding.js";
+import { groupBy } from "../schema/groups.js";
 import { Docs } from "./doc/docs.js";
 import type { EarlierReads, ReadTools } from "./earlier-reads.js";
 import type { Closure } from "./load/closure.js";
-import { addTo } from "./load/declarations.js";
 import { closureOf, narrowProgram, syntaxReports, wholeProgram } from "./load/load.js";
 import type { ParsedFiles } from "./load/parsed-files.js";
 import type { ReadOptions } from "./options.js";
@@ -58,8 +58,7 @@ class Attempt {
       doubt,
       laxNulls: file !== undefined && !(options.strictNullChecks ?? options.strict),
     };
-    const byFile = new Map<ts.SourceFile, Identity[]>();
-    for (const identity of this.identities) addTo(byFile, identity.mark.node.getSourceFile(), identity);
+    const byFile = groupBy(this.identities, ({ mark }) => mark.node.getSourceFile());
     const results = [...byFile].map(([file, identities]) =>
       recall(file, identities, () => {
         const reports: Report[] = [];

@@ -2,13 +2,11 @@ import type { Checker } from "../schema/check-value.js";
 import type { Path } from "../schema/issue.js";
 import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../schema/json.js";
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
-import type { Schema } from "../schema/schema.js";
+import { ANYTHING, type Schema } from "../schema/schema.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { jsonTypeOf } from "../schema/value-rules.js";
 import { circular, notJson } from "./limits.js";
 import { lower, nativeKindOf, refuseOpaque } from "./natives.js";
-
-const ANYTHING: Schema = {};
 
 /** A declared field may be a getter of the object's class, but is never what every object inherits. */
 function readField(object: Record<string, unknown>, key: string): unknown {

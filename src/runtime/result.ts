@@ -2,7 +2,7 @@ import { isToolContent, mixedContent, type ToolContent } from "../content.js";
 import { Checker } from "../schema/check-value.js";
 import type { Issue } from "../schema/issue.js";
 import type { Json, JsonObject } from "../schema/json.js";
-import type { Schema } from "../schema/schema.js";
+import { ANYTHING, type Schema } from "../schema/schema.js";
 import type { ResultBinding } from "../schema/tool.js";
 import type { StoredTool } from "./data.js";
 import { encode } from "./encode.js";
@@ -10,7 +10,6 @@ import { issueOf } from "./failure.js";
 import type { CallResult, Presentation } from "./types.js";
 import { validatorFor } from "./validator.js";
 
-const ANYTHING: Schema = {};
 const TEXT: Schema = { type: "string" };
 
 interface Outcome {

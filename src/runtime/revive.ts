@@ -2,11 +2,9 @@ import type { Checker } from "../schema/check-value.js";
 import type { Path } from "../schema/issue.js";
 import { isObject, type Json, setOwn } from "../schema/json.js";
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
-import type { Schema } from "../schema/schema.js";
+import { ANYTHING, type Schema } from "../schema/schema.js";
 import { Refusal } from "./limits.js";
 import { reviveText } from "./natives.js";
-
-const ANYTHING: Schema = {};
 
 class Reviver {
   /** The defaults being built. One that would contain itself is applied once only. */

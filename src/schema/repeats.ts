@@ -1,3 +1,4 @@
+import { groupBy } from "./groups.js";
 import { isObject } from "./json.js";
 
 type Container = Record<string, unknown>;
@@ -7,13 +8,8 @@ function outline(value: object): string {
   return isObject(value) ? JSON.stringify(Object.keys(value).sort()) : String((value as unknown[]).length);
 }
 
-function groupBy(positions: number[], keyOf: (position: number, index: number) => unknown): number[][] {
-  const groups = new Map<unknown, number[]>();
-  positions.forEach((position, index) => {
-    const key = keyOf(position, index);
-    if (groups.get(key)?.push(position) === undefined) groups.set(key, [position]);
-  });
-  return [...groups.values()].filter((group) => group.length > 1);
+function sharingKey(positions: number[], keyOf: (position: number, index: number) => unknown): number[][] {
+  return [...groupBy(positions, keyOf).values()].filter((group) => group.length > 1);
 }
 
 /**
@@ -29,12 +25,12 @@ function firstEquals(values: readonly unknown[]): number[] {
     else if (scalars.has(value)) firsts[position] = scalars.get(value) as number;
     else scalars.set(value, position);
   });
-  for (const alike of groupBy(containers, (position) => outline(values[position] as object))) {
+  for (const alike of sharingKey(containers, (position) => outline(values[position] as object))) {
     let groups = [alike];
     for (const key of Object.keys(values[alike[0] as number] as object)) {
       groups = groups.flatMap((group) => {
         const members = firstEquals(group.map((position) => (values[position] as Container)[key]));
-        return groupBy(group, (_, index) => members[index]);
+        return sharingKey(group, (_, index) => members[index]);
       });
     }
     for (const group of groups) for (const position of group) firsts[position] = group[0] as number;

@@ -71,3 +71,6 @@ export function isDefinitions(keyword: string | undefined): boolean {
 export function isPrivate(keyword: string): boolean {
   return keyword.startsWith("x-toolgen-");
 }
+
+/** Allows every value. One object, so that what is remembered about it is found again. */
+export const ANYTHING: Schema = {};

@@ -1,9 +1,10 @@
+import { addTo } from "../../schema/groups.js";
 import { ES_LIB, hostLibs } from "../project/compiler-options.js";
 import type { FileGraph } from "../project/file-graph.js";
 import type { Resolver } from "../project/resolver.js";
 import { declaredNamesIn, mayBeAmbient } from "../project/text-scan.js";
 import { internals, isJavaScript, LIB_FOLDER, ts } from "../typescript.js";
-import { addTo, declarationsIn, isGlobalBlock, isModuleBlock, statementsOf } from "./declarations.js";
+import { declarationsIn, isGlobalBlock, isModuleBlock, statementsOf } from "./declarations.js";
 import type { ParsedFiles } from "./parsed-files.js";
 
 /**

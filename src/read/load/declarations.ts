@@ -42,12 +42,6 @@ export function statementsOf({ body }: ts.ModuleDeclaration): readonly ts.Statem
   return body && ts.isModuleBlock(body) ? body.statements : [];
 }
 
-export function addTo<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
-  const values = map.get(key);
-  if (values) values.push(value);
-  else map.set(key, [value]);
-}
-
 const scopeNames = new WeakMap<ts.Node, Set<string>>();
 
 function namesDeclaredBy(scope: ts.Node): Set<string> {

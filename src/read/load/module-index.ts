@@ -1,5 +1,6 @@
+import { addTo } from "../../schema/groups.js";
 import { isJavaScript, ts } from "../typescript.js";
-import { addTo, declarationsIn, hasModifier } from "./declarations.js";
+import { declarationsIn, hasModifier } from "./declarations.js";
 
 /** A file's top level, by name. */
 export interface ModuleIndex {

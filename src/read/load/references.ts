@@ -1,5 +1,6 @@
+import { addTo } from "../../schema/groups.js";
 import { internals, isJavaScript, jsDocOf, ts } from "../typescript.js";
-import { addTo, declarationsIn } from "./declarations.js";
+import { declarationsIn } from "./declarations.js";
 
 export interface ReferenceVisitor {
   /** A name in use. For `a.b.c`, `members` is `["b", "c"]`. */

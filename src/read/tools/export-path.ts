@@ -1,4 +1,5 @@
-import { addTo, hasModifier } from "../load/declarations.js";
+import { addTo } from "../../schema/groups.js";
+import { hasModifier } from "../load/declarations.js";
 import { indexOf } from "../load/module-index.js";
 import { keyName, memberValue } from "../types/symbols.js";
 import { ts } from "../typescript.js";

@@ -4,20 +4,13 @@ import type { ParamDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
 import { applyConstraints } from "../types/apply-doc.js";
+import { initialOf } from "../types/constant.js";
 import { type Draft, expanded, NOTES, type Override, type Site, withNotes } from "../types/draft.js";
 import { isAbsent, isPlainObject, membersOf } from "../types/kinds.js";
 import { addMember } from "../types/member.js";
 import { type Reading, unresolved } from "../types/reading.js";
 import { internals, isInstalled, ts } from "../typescript.js";
-import {
-  addParamDoc,
-  addPattern,
-  addSpreadDefaults,
-  checkParamDocs,
-  emptyOverride,
-  initialOf,
-  overrideAt,
-} from "./overrides.js";
+import { addParamDoc, addPattern, addSpreadDefaults, checkParamDocs, emptyOverride, overrideAt } from "./overrides.js";
 import type { Parameter, Signature } from "./signature.js";
 
 export interface Input {
@@ -86,7 +79,7 @@ function readSpread(
     else addParamDoc(reading, root, isLabelled(doc) ? doc.path.slice(1) : doc.path, doc, site);
   }
   if (declaration) addPattern(reading, root, declaration.name);
-  addSpreadDefaults(root, type, initialOf(reading, declaration?.initializer));
+  addSpreadDefaults(root, type, initialOf(reading.checker, declaration?.initializer));
 
   const annotation = typed && internals.getEffectiveTypeAnnotationNode(typed);
   const missing = annotation && reading.unresolved.inType(annotation);
@@ -158,7 +151,7 @@ function addParameter(
       optional: parameter.optional || takesNone || declaration?.initializer !== undefined,
       declaration: declaration && (declaration.type || !typed) ? declaration : typed,
       docs: inherited ? [{ doc: inherited, borrowed: false }] : [],
-      initial: initialOf(reading, declaration?.initializer),
+      initial: initialOf(reading.checker, declaration?.initializer),
     },
     site,
   );

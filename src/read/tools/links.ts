@@ -1,5 +1,5 @@
+import { addTo } from "../../schema/groups.js";
 import type { ToolNamed } from "../doc/prose.js";
-import { addTo } from "../load/declarations.js";
 import { importedBy, indexOf } from "../load/module-index.js";
 import type { ts } from "../typescript.js";
 

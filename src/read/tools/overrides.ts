@@ -1,10 +1,9 @@
-import { isObject, type Json } from "../../schema/json.js";
+import { isObject } from "../../schema/json.js";
 import { closest } from "../../schema/suggest.js";
-import type { Location } from "../../schema/tool.js";
 import type { ParamDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
-import { editableLocationOf, locationAt } from "../location.js";
-import { constantOf } from "../types/constant.js";
+import { locationAt } from "../location.js";
+import { type Initial, initialOf } from "../types/constant.js";
 import type { Override, Site } from "../types/draft.js";
 import type { Reading } from "../types/reading.js";
 import { keyName } from "../types/symbols.js";
@@ -47,14 +46,6 @@ export function addParamDoc(
   override.docs.push(doc);
 }
 
-export function initialOf(
-  { checker }: Reading,
-  initializer: ts.Expression | undefined,
-): { value: Json; at: Location } | undefined {
-  const [value, at] = [initializer && constantOf(checker, initializer), editableLocationOf(initializer)];
-  return value !== undefined && at ? { value, at } : undefined;
-}
-
 /** Takes the defaults and comments out of a destructuring pattern. */
 export function addPattern(reading: Reading, owner: Override, name: ts.BindingName): void {
   for (const element of ts.isObjectBindingPattern(name) ? name.elements : []) {
@@ -66,7 +57,7 @@ export function addPattern(reading: Reading, owner: Override, name: ts.BindingNa
     const override = overrideAt(owner, [key]);
     if (doc) override.docs.push(doc);
     if (element.initializer) override.optional = true;
-    override.initial = initialOf(reading, element.initializer);
+    override.initial = initialOf(reading.checker, element.initializer);
     addPattern(reading, override, element.name);
   }
 }
@@ -75,11 +66,7 @@ export function addPattern(reading: Reading, owner: Override, name: ts.BindingNa
  * A spread parameter's initializer gives defaults to its required properties. An optional one gets none: with
  * `options = { all: true }`, a call that sends `{ id }` must not have `all` added to it.
  */
-export function addSpreadDefaults(
-  root: Override,
-  type: ts.Type,
-  initial: { value: Json; at: Location } | undefined,
-): void {
+export function addSpreadDefaults(root: Override, type: ts.Type, initial: Initial | undefined): void {
   for (const [key, value] of isObject(initial?.value) ? Object.entries(initial.value) : []) {
     if ((type.getProperty(key)?.flags ?? ts.SymbolFlags.Optional) & ts.SymbolFlags.Optional) continue;
     const override = overrideAt(root, [key]);

@@ -1,6 +1,6 @@
 import type { Report } from "../../schema/finding.js";
 import { rules } from "../../schema/rules.js";
-import type { Location, Origin, SourceTool } from "../../schema/tool.js";
+import type { Origin, SourceTool } from "../../schema/tool.js";
 import { checkSpelling } from "../doc/docs.js";
 import { commentOf } from "../doc/find-comment.js";
 import { type ToolDoc, toolDoc } from "../doc/tool-doc.js";
@@ -90,10 +90,9 @@ export function readTool(
   const doc = docOf(services, identity, signature);
   const ignore = ignoredBy(doc.tags);
   const site: Site = { path: "", at, declaration: mark.node, ignored: ignore, depth: 0 };
-  const complainAt = (where: Location): Site => ({ ...site, at: where });
 
   if ("rule" in found) complain(found.rule, site, found.message, found.hint);
-  for (const fault of faults) complain("invalid-tag", complainAt(fault.at), fault.message, fault.hint);
+  for (const fault of faults) complain("invalid-tag", { ...site, at: fault.at }, fault.message, fault.hint);
   // JSDoc's own @readonly is for properties, so on a tool it can only mean the hint.
   const readonly = doc.tags
     .filter((tag) => tag.name === "readonly")

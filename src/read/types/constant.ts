@@ -1,5 +1,7 @@
 import { fitsFormat } from "../../schema/formats.js";
 import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../../schema/json.js";
+import type { Location } from "../../schema/tool.js";
+import { editableLocationOf } from "../location.js";
 import { ts } from "../typescript.js";
 import { isPlatformSymbol, literalValue } from "./kinds.js";
 import { keyName, memberValue, symbolAt } from "./symbols.js";
@@ -179,4 +181,15 @@ function named(
   const key = ts.isPropertyAccessExpression(node) ? node.name.text : evaluate(node.argumentExpression);
   if (typeof owner === "object" && owner !== null) return getOwn(owner as JsonObject, String(key));
   return getOwn(BUILT_IN_NUMBERS, node.getText());
+}
+
+/** A default, with the place where it is written. */
+export interface Initial {
+  value: Json;
+  at: Location;
+}
+
+export function initialOf(checker: ts.TypeChecker, initializer: ts.Expression | undefined): Initial | undefined {
+  const [value, at] = [initializer && constantOf(checker, initializer), editableLocationOf(initializer)];
+  return value !== undefined && at ? { value, at } : undefined;
 }

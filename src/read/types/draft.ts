@@ -1,9 +1,9 @@
-import type { Json } from "../../schema/json.js";
 import type { RuleName } from "../../schema/rules.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Location } from "../../schema/tool.js";
 import type { ValueDoc } from "../doc/value-doc.js";
 import type { ts } from "../typescript.js";
+import type { Initial } from "./constant.js";
 
 export const NOTES: unique symbol = Symbol("notes");
 
@@ -64,7 +64,7 @@ export interface Override {
   docs: ValueDoc[];
   /** There is an initializer, whether or not it is constant. */
   optional?: boolean;
-  initial?: { value: Json; at: Location } | undefined;
+  initial?: Initial | undefined;
   /** The value was not read, so the properties inside it are not known. */
   skipped?: boolean;
   /** The `@param` that names it. */

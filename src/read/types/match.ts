@@ -1,3 +1,4 @@
+import { addTo } from "../../schema/groups.js";
 import { ts } from "../typescript.js";
 import { coreOf, hasFlag, isList, isPlainObject, literalValue, partsOf } from "./kinds.js";
 import type { Leaf, Written } from "./leaf.js";
@@ -77,7 +78,7 @@ export function matchAlternatives(
   const spelt = new Map<unknown, Leaf[]>();
   for (const leaf of written) {
     for (const identity of new Set(typesSpelt(checker, leaf).map(identityOf))) {
-      spelt.set(identity, [...(spelt.get(identity) ?? []), leaf]);
+      addTo(spelt, identity, leaf);
     }
   }
   const standIns = written.filter((leaf) => leaf.standIn);

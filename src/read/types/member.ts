@@ -1,11 +1,11 @@
-import { canonicalText, type Json, setOwn } from "../../schema/json.js";
+import { canonicalText, setOwn } from "../../schema/json.js";
 import { pathTo } from "../../schema/pointer.js";
-import type { Location } from "../../schema/tool.js";
 import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
 import { editableLocationOf, locationAt } from "../location.js";
 import { internals, isInstalled, type ts } from "../typescript.js";
 import { applyAnnotations, applyConstraints, type DocUse } from "./apply-doc.js";
+import type { Initial } from "./constant.js";
 import { type Draft, expanded, NOTES, type Site, subjectOf, withNotes } from "./draft.js";
 import { isAbsent, isNull, isUntyped, membersOf } from "./kinds.js";
 import type { Written } from "./leaf.js";
@@ -22,7 +22,7 @@ export interface Member {
   retyped?: boolean;
   /** Its own comments, then those it inherits. */
   docs: { doc: ValueDoc; borrowed: boolean }[];
-  initial?: { value: Json; at: Location } | undefined;
+  initial?: Initial | undefined;
 }
 
 function isIgnored(reading: Reading, uses: DocUse[], optional: boolean): boolean {
@@ -42,13 +42,7 @@ function isIgnored(reading: Reading, uses: DocUse[], optional: boolean): boolean
   return false;
 }
 
-function withInitial(
-  reading: Reading,
-  draft: Draft,
-  { value, at }: { value: Json; at: Location },
-  uses: DocUse[],
-  site: Site,
-): Draft {
+function withInitial(reading: Reading, draft: Draft, { value, at }: Initial, uses: DocUse[], site: Site): Draft {
   const tagged = draft[NOTES]?.keywords?.default;
   const isOwnTag = uses.some(({ doc, borrowed }) => !borrowed && doc.tags.some(({ name }) => name === "default"));
   if (tagged && isOwnTag && canonicalText(draft.default) !== canonicalText(value)) {

@@ -1,6 +1,6 @@
 import { editableLocationOf } from "../location.js";
 import { isInstalled, isLibFile, isMappedType, mappedKey, mappedSource, ts } from "../typescript.js";
-import { constantOf } from "./constant.js";
+import { initialOf } from "./constant.js";
 import { type Draft, PLACEHOLDER, type Site, subjectOf } from "./draft.js";
 import { isCallable, isPlatformSymbol, isSymbolKeyed, literalValue, partsOf, typeName } from "./kinds.js";
 import { ANY_KEY, type Leaf } from "./leaf.js";
@@ -130,7 +130,6 @@ function memberOf(reading: Reading, owner: ts.Type, property: ts.Symbol, leaf: L
   const followed = leaf ? written.member(leaf, sourceKey) : [];
   const isField = declaration && (ts.isPropertyDeclaration(declaration) || ts.isParameter(declaration));
   const initializer = isField && reading.side === "input" && !retyped ? declaration.initializer : undefined;
-  const [value, at] = [initializer && constantOf(checker, initializer), editableLocationOf(initializer)];
   return {
     key: property.name,
     type,
@@ -142,7 +141,7 @@ function memberOf(reading: Reading, owner: ts.Type, property: ts.Symbol, leaf: L
     declaration,
     retyped,
     docs,
-    initial: value !== undefined && at ? { value, at } : undefined,
+    initial: initialOf(checker, initializer),
   };
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from "../../schema/groups.js";
 import { canonicalText, type Json } from "../../schema/json.js";
 import { type Draft, expanded, NOTES, PLACEHOLDER, withNotes } from "./draft.js";
 
@@ -34,13 +35,7 @@ export function unionOf(alternatives: readonly Draft[]): Draft {
   const flat = alternatives.flatMap((draft) =>
     draft.anyOf && Object.keys(draft).length === 1 ? draft.anyOf : [draft],
   );
-  const groups = new Map<unknown, Draft[]>();
-  for (const draft of flat) {
-    const key = groupKey(draft);
-    const group = groups.get(key);
-    if (group) group.push(draft);
-    else groups.set(key, [draft]);
-  }
+  const groups = groupBy(flat, groupKey);
   const members = [...groups.values()].flatMap((group): Draft[] =>
     group.some(isLiteral) ? [mergeLiterals(group)] : group.slice(0, 1),
   );

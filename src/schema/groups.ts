@@ -1,0 +1,15 @@
+export function addTo<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
+  const values = map.get(key);
+  if (values) values.push(value);
+  else map.set(key, [value]);
+}
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Key, Item>(
+  items: readonly Item[],
+  keyOf: (item: Item, index: number) => Key,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const [index, item] of items.entries()) addTo(groups, keyOf(item, index), item);
+  return groups;
+}
