@@ -4,6 +4,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
+import { COMPILER_FILE, compilerFiles, compilerNotice } from "./compiler.js";
 
 /** Each group shares chunks within itself. Apart, a server loads a few files rather than a slice of every command. */
 const GROUPS = {
@@ -11,11 +12,8 @@ const GROUPS = {
   chunks: ["compiler", "cli/bin", "cli/progress-worker", "serve/worker"],
 };
 
-/** Importing these would have Node scan megabytes of their text for the names that they export. */
-const REQUIRED = {
-  "ts-morph": "export const { Project } = loaded; export const ts = { ...loaded.ts };",
-  picomatch: "export default loaded;",
-};
+/** Importing a CommonJS package would have Node scan its text for the names that it exports. */
+const REQUIRED = ["picomatch"];
 
 /** Ajv is some ninety CommonJS files, which would be a tenth of a server's start. */
 const INLINED = ["ajv", "ajv-formats", "fast-uri", "fast-deep-equal", "json-schema-traverse"];
@@ -25,7 +23,7 @@ function licences(root) {
     const read = (file) => fs.readFileSync(path.join(root, "node_modules", name, file), "utf8");
     return `## ${name} ${JSON.parse(read("package.json")).version}\n\n${read("LICENSE")}`;
   });
-  return ["# Licences of the packages inside this build\n", ...notices].join("\n");
+  return ["# Licences of the packages inside this build\n", ...notices, compilerNotice(root)].join("\n");
 }
 
 const packages = {
@@ -33,12 +31,12 @@ const packages = {
   setup(builder) {
     builder.onResolve({ filter: /^[^.]/ }, ({ path: name, kind }) => {
       if (kind === "entry-point" || INLINED.includes(name.split("/")[0])) return undefined;
-      return Object.hasOwn(REQUIRED, name) ? { path: name, namespace: "required" } : { external: true };
+      if (name === "ts-morph") return { path: `../${COMPILER_FILE}`, external: true };
+      return REQUIRED.includes(name) ? { path: name, namespace: "required" } : { external: true };
     });
     builder.onLoad({ filter: /./, namespace: "required" }, ({ path: name }) => ({
       contents: `import { createRequire } from "node:module";
-        const loaded = createRequire(import.meta.url)(${JSON.stringify(name)});
-        ${REQUIRED[name]}`,
+        export default createRequire(import.meta.url)(${JSON.stringify(name)});`,
     }));
   },
 };
@@ -63,8 +61,9 @@ async function bundleGroup(root, folder, entries) {
 
 /** The package's files, by their paths below dist/. */
 export async function bundle(root) {
-  const groups = await Promise.all(
-    Object.entries(GROUPS).map(([folder, entries]) => bundleGroup(root, folder, entries)),
-  );
+  const groups = await Promise.all([
+    compilerFiles(root),
+    ...Object.entries(GROUPS).map(([folder, entries]) => bundleGroup(root, folder, entries)),
+  ]);
   return new Map([...groups.flat(), ["LICENSES.md", licences(root)]]);
 }

@@ -4,6 +4,9 @@ import { fileURLToPath } from "node:url";
 
 const codeFolder = fileURLToPath(new URL("..", import.meta.url));
 
+/** Toolgen's declarations never run, and the compiler's library changes only with the compiler. */
+const DECLARATION_FOLDERS = ["types", "cjs", "lib"];
+
 export const packageFolder: string = path.dirname(codeFolder);
 
 export function version(): string {
@@ -19,23 +22,16 @@ function stampOf(file: string): string | undefined {
 function stampsBelow(folder: string): string[] {
   return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const file = `${folder}${path.sep}${entry.name}`;
-    // These two hold the declarations, which never run.
-    if (entry.isDirectory()) return entry.name === "types" || entry.name === "cjs" ? [] : stampsBelow(file);
+    if (entry.isDirectory()) return DECLARATION_FOLDERS.includes(entry.name) ? [] : stampsBelow(file);
     return [`${entry.name} ${stampOf(file)}`];
   });
 }
 
-/** Looks where Node would, which takes a fraction of the time that starting its resolver does. */
-function compilerStamp(folder: string): string | undefined {
-  const stamp = stampOf(path.join(folder, "node_modules/ts-morph/package.json"));
-  return stamp ?? (path.dirname(folder) === folder ? undefined : compilerStamp(path.dirname(folder)));
-}
-
 let identity: string | undefined;
 
-/** Differs between any two builds of toolgen or its compiler. Two installs from git can share a version. */
+/** Differs between any two builds of toolgen. Two installs from git can share a version. */
 export function buildIdentity(): string {
   // Node's Unicode tables and regular expressions decide some findings.
-  identity ??= [version(), process.version, compilerStamp(codeFolder), ...stampsBelow(codeFolder)].join("\n");
+  identity ??= [version(), process.version, ...stampsBelow(codeFolder)].join("\n");
   return identity;
 }

@@ -1,20 +1,30 @@
 // The only file that knows the compiler comes from ts-morph, and the only one that reaches past its public types.
-import { Project, ts } from "ts-morph";
+// The build ships just the members of it that src/read names: see scripts/compiler.js.
+import fs from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+import { ts } from "ts-morph";
 import type { FolderEntries } from "../disk/disk.js";
 
 export { ts };
 
-/** Where ts-morph serves its bundled `lib.*.d.ts` files. Nothing on disk is there. */
+/** Where the compiler is told that its `lib.*.d.ts` files are, the same on every machine. Nothing on disk is there. */
 export const LIB_FOLDER = "/node_modules/typescript/lib";
 
-const bundledFiles = new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost();
+const LIB_PREFIX = `${LIB_FOLDER}/lib.`;
+const SHIPPED_LIBS = fileURLToPath(new URL("../../dist/typescript/lib", import.meta.url));
+const libTexts = new Map<string, string | undefined>();
 
 export function isLibFile(file: string): boolean {
-  return file.startsWith(`${LIB_FOLDER}/lib.`);
+  return file.startsWith(LIB_PREFIX);
 }
 
 export function readLibFile(file: string): string | undefined {
-  return bundledFiles.readFile(file);
+  if (!libTexts.has(file)) {
+    const shipped = path.join(SHIPPED_LIBS, path.posix.basename(file));
+    libTexts.set(file, fs.existsSync(shipped) ? fs.readFileSync(shipped, "utf8") : undefined);
+  }
+  return libTexts.get(file);
 }
 
 /** Code that the user cannot edit: TypeScript's library or an installed package. */

@@ -45,7 +45,7 @@ describe("on a cached project", () => {
     await installed.toolgen(args, { cwd, env: { GITHUB_WORKSPACE: "", NODE_V8_COVERAGE: coverage } });
     const { result } = JSON.parse(fs.readFileSync(path.join(coverage, fs.readdirSync(coverage)[0]), "utf8"));
     // A chunk of the build names the source files in it.
-    const sourcesIn = (url) => fs.readFileSync(new URL(url), "utf8").match(/(?<=^\/\/ )src\/\S+$/gm) ?? [];
+    const sourcesIn = (url) => fs.readFileSync(new URL(url), "utf8").match(/(?<=^\/\/ )src\/\S+$/gm) ?? [url];
     return result.flatMap(({ url }) =>
       url.startsWith(`${pathToFileURL(installed.folder)}/dist/`) ? sourcesIn(url) : url,
     );
@@ -54,9 +54,9 @@ describe("on a cached project", () => {
   it("loads neither the compiler nor the rules nor the targets", async () => {
     const loaded = await loadedBy("gen");
     expect(loaded).toContainEqual(expect.stringContaining("src/generate/cache.ts"));
-    expect(
-      loaded.filter((url) => /ts-morph|ajv|jsonc-parser|src\/(lint|runtime|targets\/(?!names))/.test(url)),
-    ).toEqual([]);
+    const isHeavy = (url) => /typescript\/compiler|ajv|jsonc-parser|src\/(lint|runtime|targets\/(?!names))/.test(url);
+    expect(loaded.filter(isHeavy)).toEqual([]);
+    expect(await loadedBy("gen", "--no-cache")).toContainEqual(expect.stringContaining("typescript/compiler"));
   });
 
   it("replays a run with nothing to write, for --check too, until anything changes", async () => {

@@ -25,9 +25,9 @@ describe("a module with every kind of handler", () => {
       globalName: "main",
     };
     const { metafile, outputFiles } = await build({ ...options, bundle: true, write: false, metafile: true });
-    expect(Object.keys(metafile.inputs).filter((file) => /ts-morph|^node:|dist\/(read|lint|cli)\//.test(file))).toEqual(
-      [],
-    );
+    expect(
+      Object.keys(metafile.inputs).filter((file) => /dist\/typescript\/|^node:|dist\/(read|lint|cli)\//.test(file)),
+    ).toEqual([]);
     expect(Object.values(metafile.outputs).flatMap(({ imports }) => imports)).toEqual([]);
     for (const strings of [true, false]) {
       const context = vm.createContext({ URL, TextEncoder, setTimeout, clearTimeout }, { codeGeneration: { strings } });

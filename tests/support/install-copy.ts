@@ -6,7 +6,7 @@ import { makeProject, repository, run } from "./project.js";
 export function installCopy() {
   const folder = makeProject();
   fs.rmSync(path.join(folder, "node_modules"), { recursive: true });
-  const filter = (file) => !/\.d\.ts$|\.\d+$/.test(file);
+  const filter = (file) => !/dist[\\/](?:types|cjs)[\\/].*\.d\.ts$|\.\d+$/.test(file);
   for (const name of ["dist", "package.json", "config.schema.json"]) {
     fs.cpSync(path.join(repository, name), path.join(folder, name), { recursive: true, filter });
   }
