@@ -22,12 +22,16 @@ const NOT_ENGLISH = wordSet(`
 `);
 
 /** Most text is ASCII, which needs none of the far slower Unicode classes. */
-const PLAIN_TEXT = /^[\t\n\r -~]*$/;
+export function isPlainText(text: string): boolean {
+  return !/[^\t\n\r -~]/.test(text);
+}
 
 /** The lower-case words of a name or a text: `getUserID` and `get_user_id` give the same three. */
 export function wordsOf(text: string): string[] {
-  if (PLAIN_TEXT.test(text) && !/[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|'s\b/.test(text))
-    return text.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  if (isPlainText(text)) {
+    const spaced = text.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, " ").replace(/'s\b/g, "");
+    return spaced.toLowerCase().match(/[a-z\d]+/g) ?? [];
+  }
   return (
     text
       .replace(/(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, " ")
@@ -39,7 +43,9 @@ export function wordsOf(text: string): string[] {
 
 /** Enough stemming for "lists" to meet "list", and "queries" to meet "query". */
 export function stem(word: string): string {
-  return word.length < 3 ? word : word.replace(/ies$/, "y").replace(/(?<=ch|sh|ss|x)es$|(?<!s)s$/, "");
+  return word.length < 3 || !word.endsWith("s")
+    ? word
+    : word.replace(/ies$/, "y").replace(/(?<=ch|sh|ss|x)es$|(?<!s)s$/, "");
 }
 
 function foreignSigns(words: readonly string[]): number {

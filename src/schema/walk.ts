@@ -1,4 +1,4 @@
-import { isObject } from "./json.js";
+import { isObject, setOwn } from "./json.js";
 import { appendPointer } from "./pointer.js";
 import type { Schema } from "./schema.js";
 
@@ -25,15 +25,16 @@ export interface Visit extends Partial<Slot> {
 export function mapChildren(schema: Schema, replace: (child: Schema, slot: Slot) => Schema): Schema {
   const copy: Schema = { ...schema };
   const at = (child: unknown, slot: Slot): unknown => (isObject(child) ? replace(child, slot) : child);
-  for (const [keyword, value] of Object.entries(schema)) {
+  for (const keyword of Object.keys(schema)) {
+    const value = schema[keyword];
     if (CHILD_KEYWORDS.has(keyword)) {
       copy[keyword] = Array.isArray(value)
         ? value.map((child, key) => at(child, { keyword, key }))
         : at(value, { keyword });
     } else if (MAP_KEYWORDS.has(keyword) && isObject(value)) {
-      copy[keyword] = Object.fromEntries(
-        Object.entries(value).map(([key, child]) => [key, at(child, { keyword, key })]),
-      );
+      const children: Record<string, unknown> = {};
+      for (const key of Object.keys(value)) setOwn(children, key, at(value[key], { keyword, key }));
+      copy[keyword] = children;
     }
   }
   return copy;
@@ -47,7 +48,7 @@ export function forEachChild(schema: Schema, visit: (child: Schema, slot: Slot) 
       if (!Array.isArray(value)) continue;
       for (const [key, child] of value.entries()) if (isObject(child)) visit(child, { keyword, key });
     } else if (MAP_KEYWORDS.has(keyword) && isObject(value)) {
-      for (const [key, child] of Object.entries(value)) if (isObject(child)) visit(child, { keyword, key });
+      for (const key of Object.keys(value)) if (isObject(value[key])) visit(value[key], { keyword, key });
     }
   }
 }

@@ -57,9 +57,15 @@ export function checkEmptyEnums({ sides, report }: Subject): void {
   }
 }
 
+const UPPER_LIMITS: ReadonlySet<string> = new Set(LIMIT_PAIRS.map(([, upper]) => upper));
+
+function hasUpperLimit({ schema }: Visit): boolean {
+  return Object.keys(schema).some((keyword) => UPPER_LIMITS.has(keyword));
+}
+
 export function checkRanges({ sides, generated, report }: Subject): void {
   const mark = generated ? "@" : "";
-  for (const { schema, pointer } of sides.flatMap((side) => side.nodes)) {
+  for (const { schema, pointer } of sides.flatMap((side) => side.nodes.filter(hasUpperLimit))) {
     const isInteger = typesOf(schema).includes("integer") && !typesOf(schema).includes("number");
     for (const [lower, upper] of LIMIT_PAIRS) {
       const [low, high] = [schema[lower], schema[upper]];

@@ -23,7 +23,8 @@ export interface Comment {
   slips: Slip[];
 }
 
-const LINE = /([^\r\n]*)(?:\r\n|\r|\n|$)/g;
+const LINE_BREAK = /\r\n?|\n/;
+const FIRST_MARGIN = /^\**\s*/;
 const MARGIN = /^\s*(?:\*+(?: |$)|\*(?!\*))?/;
 const FENCE = /^\s*(?:```|~~~)(?!.*```)/;
 /** A tag, or a stretch in which an `@` is only text. */
@@ -32,6 +33,7 @@ const QUOTING_TAGS = new Set(["example", "default"]);
 
 /** Parses the text between a comment's opening and closing marks, which starts at `offset` in its file. */
 export function parseComment(body: string, offset: number): Comment {
+  if (!/[@\r\n`~]/.test(body)) return { summary: `${body.replace(FIRST_MARGIN, "").trimEnd()}\n`, tags: [], slips: [] };
   const summary: Tag = { name: "", text: "", position: offset, midLine: false };
   const comment: Comment = { summary: "", tags: [], slips: [] };
   let current = summary;
@@ -58,8 +60,9 @@ export function parseComment(body: string, offset: number): Comment {
     current.text += line.slice(taken);
   };
 
-  for (const { 1: raw = "", index } of body.matchAll(LINE)) {
-    const margin = (index === 0 ? /^\**\s*/ : MARGIN).exec(raw)?.[0].length ?? 0;
+  let index = 0;
+  for (const raw of body.split(LINE_BREAK)) {
+    const margin = (index === 0 ? FIRST_MARGIN : MARGIN).exec(raw)?.[0].length ?? 0;
     const line = raw.slice(margin).trimEnd();
     const isFence = FENCE.test(line);
     if (fenced || isFence || !line.includes("@")) current.text += line;
@@ -67,6 +70,7 @@ export function parseComment(body: string, offset: number): Comment {
     // `@example` may open a fence on its own line.
     if (isFence || (!fenced && line.includes("`") && /^\s*@\w+\s+```\w*$/.test(line))) fenced = !fenced;
     current.text += "\n";
+    index += raw.length + (body.startsWith("\r\n", index + raw.length) ? 2 : 1);
   }
   comment.summary = summary.text;
   return comment;

@@ -1,23 +1,29 @@
 import { ts } from "../typescript.js";
 import { type Comment, parseComment } from "./comment.js";
 
-const COMMENT = /\/\*[\s\S]*?\*\/|\/\/.*/g;
+/** Space, then a comment. A `|` is passed over, since a union member's comment may stand on either side of it. */
+const NEXT_COMMENT = /[\s\u0085\u200b|]*(\/\*[\s\S]*?\*\/|(?:\/\/|#!).*)/y;
 const LINE_BREAK = /[\r\n]/;
 const comments = new WeakMap<ts.Node, Comment | undefined>();
 
-/** The JSDoc comments between a token and the one before it, the nearest last. */
-function commentsBefore(file: ts.SourceFile, from: number, to: number): Comment[] {
-  const trivia = file.text.slice(from, to);
-  if (!trivia.includes("/**")) return [];
-  const opensList = from === 0 || "{([=".includes(file.text.charAt(from - 1));
-  const found: Comment[] = [];
-  for (const { 0: text, index } of trivia.matchAll(COMMENT)) {
-    if (!text.startsWith("/**") || text.length < 5) continue;
-    // A comment that ends the previous member's line is about that member.
-    const trails = !LINE_BREAK.test(trivia.slice(0, index)) && LINE_BREAK.test(trivia.slice(index + text.length));
-    if (!trails || opensList) found.push(parseComment(text.slice(3, -2).replace(/\*+$/, ""), from + index + 3));
+/** A comment that ends the previous member's line is about that member. */
+function trails(text: string, from: number, start: number, end: number, token: ts.Node): boolean {
+  const opensList = from === 0 || "{([=".includes(text.charAt(from - 1));
+  return !opensList && !LINE_BREAK.test(text.slice(from, start)) && LINE_BREAK.test(text.slice(end, token.getStart()));
+}
+
+/** Adds the JSDoc comments between `from` and the token that follows it, the nearest last. */
+function addCommentsBefore(token: ts.Node, from: number, { text }: ts.SourceFile, found: Comment[]): void {
+  NEXT_COMMENT.lastIndex = from;
+  for (let match = NEXT_COMMENT.exec(text); match; match = NEXT_COMMENT.exec(text)) {
+    const comment = match[1] ?? "";
+    const end = NEXT_COMMENT.lastIndex;
+    const start = end - comment.length;
+    if (!comment.startsWith("/**") || comment.length < 5 || trails(text, from, start, end, token)) continue;
+    let length = comment.length - 2;
+    while (length > 3 && comment[length - 1] === "*") length--;
+    found.push(parseComment(comment.slice(3, length), start + 3));
   }
-  return found;
 }
 
 /** The node that a declaration's comment stands in front of. */
@@ -31,9 +37,11 @@ function commentHost(node: ts.Node): ts.Node {
 export function commentsOf(node: ts.Node): Comment[] {
   const file = node.getSourceFile();
   const host = commentHost(node);
-  const { modifiers = [], name } = host as ts.MethodDeclaration;
-  const tokens = modifiers.length > 0 ? [...modifiers, ...(name ? [name] : [])] : [host];
-  return tokens.flatMap((token) => commentsBefore(file, token.pos, token.getStart(file)));
+  const { modifiers, name } = host as ts.MethodDeclaration;
+  const found: Comment[] = [];
+  for (const token of modifiers?.length ? modifiers : [host]) addCommentsBefore(token, token.pos, file, found);
+  if (modifiers?.length && name) addCommentsBefore(name, name.pos, file, found);
+  return found;
 }
 
 /** In JavaScript a type or its property is itself a tag, and its comment is the prose that goes with that tag. */
@@ -61,7 +69,8 @@ export function commentOf(node: ts.Node): Comment | undefined {
 export function commentOfMember(member: ts.TypeNode): Comment | undefined {
   const union = member.parent;
   if (!ts.isUnionTypeNode(union)) return undefined;
-  const file = member.getSourceFile();
   const from = union.types[union.types.indexOf(member) - 1]?.end ?? union.pos;
-  return commentsBefore(file, from, member.getStart(file)).at(-1);
+  const found: Comment[] = [];
+  addCommentsBefore(member, from, member.getSourceFile(), found);
+  return found.at(-1);
 }

@@ -12,10 +12,11 @@ function linkText(target: string, label: string, toolNamed: ToolNamed): string {
 
 /** Joins paragraphs into the text that a model reads. Line breaks stay, and links become words. */
 export function prose(paragraphs: readonly string[], toolNamed: ToolNamed): string {
-  const joined = paragraphs
-    .map((text) => text.trim())
-    .filter((text) => text !== "")
-    .join("\n\n");
+  let joined = "";
+  for (const paragraph of paragraphs) {
+    const text = paragraph.trim();
+    if (text !== "") joined = joined === "" ? text : `${joined}\n\n${text}`;
+  }
   if (!/[@\\]|\n{3}/.test(joined)) return joined;
   return joined
     .replace(LINK, (_link, target: string, label: string) =>

@@ -14,11 +14,12 @@ export interface ValueDoc {
 
 /** Splits a tag's text into its value and the prose on the lines below it. */
 export function splitValue(tag: Tag): [value: Tag, below: string] {
-  const text = tag.text.trim();
-  const isJsonBlock = tag.name === "default" && /^[[{]/.test(text) && !/[\]}]$/.test(text.split("\n", 1)[0] ?? "");
-  if (!ONE_LINE_TAGS.has(tag.name) || isJsonBlock) return [{ ...tag, text }, ""];
-  const [first = "", ...below] = tag.text.split("\n");
-  return [{ ...tag, text: first.trim() }, below.join("\n")];
+  const { name, text, position, midLine } = tag;
+  const isJsonBlock =
+    name === "default" && /^\s*[[{]/.test(text) && !/[\]}]$/.test(text.trim().split("\n", 1)[0] ?? "");
+  const lineEnd = ONE_LINE_TAGS.has(name) && !isJsonBlock ? text.indexOf("\n") : -1;
+  const end = lineEnd < 0 ? text.length : lineEnd;
+  return [{ name, text: text.slice(0, end).trim(), position, midLine }, text.slice(end + 1)];
 }
 
 export function valueDoc(comment: Comment, file: ts.SourceFile, toolNamed: ToolNamed): ValueDoc {
@@ -42,6 +43,7 @@ export function isIgnoreTag({ name }: Tag): boolean {
 
 /** The words of the `@toolgen-ignore` tags, up to a dash that starts the reason. */
 export function ignoredBy(tags: readonly Tag[]): string[] {
+  if (!tags.some(isIgnoreTag)) return [];
   return tags
     .filter(isIgnoreTag)
     .flatMap((tag) => (tag.text.split(/(?:^|\s)[-–—]+(?:\s|$)|:\s/, 1)[0] ?? "").split(/[\s,]+/))

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Disk } from "../../disk/disk.js";
 import type { ReadOptions } from "../options.js";
+import { isJavaScript } from "../typescript.js";
 import { FileGraph } from "./file-graph.js";
 import { Resolver } from "./resolver.js";
 import { Scope } from "./scope.js";
@@ -71,7 +72,7 @@ export class Workspace {
     if (!project) {
       const resolver = new Resolver(this.disk, config);
       const sources = config.files.filter(
-        (file) => !this.scope.isBuildOutput(file, path.posix.relative(config.folder, file)),
+        (file) => !isJavaScript(file) || !this.scope.isBuildOutput(file, path.posix.relative(config.folder, file)),
       );
       project = { config, resolver, graph: new FileGraph(resolver, sources) };
       this.projects.set(config, project);

@@ -87,7 +87,7 @@ export class Resolver {
   /** Whether the file is one of toolgen's own declarations, wherever the package is installed or linked. */
   isToolgen(file: string): boolean {
     return (
-      isDeclarationFile(file) && file.includes("/dist/") && this.packageName(path.posix.dirname(file)) === "toolgen"
+      file.includes("/dist/") && isDeclarationFile(file) && this.packageName(path.posix.dirname(file)) === "toolgen"
     );
   }
 

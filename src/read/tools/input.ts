@@ -3,10 +3,11 @@ import { checkSpelling } from "../doc/docs.js";
 import type { ParamDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
+import { merged } from "../merged.js";
 import { applyConstraints } from "../types/apply-doc.js";
 import { initialOf } from "../types/constant.js";
 import { type Draft, expanded, NOTES, type Override, type Site, withNotes } from "../types/draft.js";
-import { isAbsent, isPlainObject, membersOf } from "../types/kinds.js";
+import { hasFlag, isAbsent, isPlainObject, membersOf } from "../types/kinds.js";
 import { addMember } from "../types/member.js";
 import { type Reading, unresolved } from "../types/reading.js";
 import { internals, isInstalled, ts } from "../typescript.js";
@@ -28,7 +29,7 @@ function isContext({ checker, isToolgen }: Reading, { type }: Parameter): boolea
     ts.isInterfaceDeclaration(node.parent) &&
     node.parent.name.text === "ToolContext" &&
     isToolgen(node.getSourceFile().fileName);
-  const bare = checker.getNonNullableType(type);
+  const bare = hasFlag(type, ts.TypeFlags.Object) ? type : checker.getNonNullableType(type);
   return (
     isPlainObject(checker, bare) && bare.getProperties().some(({ declarations }) => declarations?.some(isOfContext))
   );
@@ -87,7 +88,7 @@ function readSpread(
   const draft = expanded(
     missing
       ? unresolved(reading, site, missing)
-      : reading.read(type, written, { ...site, override: root.inside.size > 0 ? root : undefined }),
+      : reading.read(type, written, root.inside.size > 0 ? merged(site, { override: root }) : site),
   );
   if (draft.type !== "object") {
     root.inside.clear();

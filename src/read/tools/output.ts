@@ -6,7 +6,7 @@ import type { Written } from "../types/leaf.js";
 import { matchAlternatives } from "../types/match.js";
 import { type Reading, unresolved } from "../types/reading.js";
 import { unionOf } from "../types/union.js";
-import { internals, ts } from "../typescript.js";
+import { internals, isLibFile, ts } from "../typescript.js";
 import type { Signature } from "./signature.js";
 
 export interface Output {
@@ -33,6 +33,16 @@ function awaited(reading: Reading, written: Written, depth = 0): Written {
   });
 }
 
+/** The checker's own way resolves every member of each `Promise<T>`, so the plain case is told apart first. */
+function awaitedType(checker: ts.TypeChecker, type: ts.Type): ts.Type {
+  const symbol = type.getSymbol();
+  const isPromise =
+    symbol?.name === "Promise" && symbol.declarations?.some((node) => isLibFile(node.getSourceFile().fileName));
+  const [value = type] = isPromise ? checker.getTypeArguments(type as ts.TypeReference) : [];
+  const isSettled = hasFlag(value, ts.TypeFlags.Object) && value.getProperty("then") === undefined;
+  return isSettled ? value : (checker.getAwaitedType(type) ?? type);
+}
+
 export function readOutput(reading: Reading, signature: Signature, outer: Site): Output {
   const { checker } = reading;
   const annotation = internals.getEffectiveReturnTypeNode(signature.declaration);
@@ -47,7 +57,7 @@ export function readOutput(reading: Reading, signature: Signature, outer: Site):
     unresolved(reading, site, missing);
     return { result: "open" };
   }
-  const type = checker.getAwaitedType(signature.returns) ?? signature.returns;
+  const type = awaitedType(checker, signature.returns);
   const members = membersOf(checker, type);
   const [only] = members.length === 1 ? members : [];
   if (members.every(isAbsent)) return { result: "none" };
@@ -71,8 +81,8 @@ export function readOutput(reading: Reading, signature: Signature, outer: Site):
   const isObject = only !== undefined && isPlainObject(checker, only);
   const draft = reading.read(type, written, isObject ? { ...site, path: "" } : site);
   // `toJSON` may turn an object into anything.
-  if (isObject && expanded(draft).type === "object" && !expanded(draft)["x-toolgen-native"])
-    return { result: "object", draft, shape: draft };
+  const { type: jsonType, "x-toolgen-native": native } = expanded(draft);
+  if (isObject && jsonType === "object" && !native) return { result: "object", draft, shape: draft };
   return {
     result: "wrapped",
     shape: draft,

@@ -78,8 +78,11 @@ function isUsable(use: DocUse, tag: Tag, value: Json, draft: Draft): boolean {
   return isLiteral && isSimple && findIssues(value, node, node).length === 0;
 }
 
+const ANNOTATION_TAGS: ReadonlySet<string> = new Set(["default", "example", "deprecated"]);
+
 /** Applies `@default`, `@example` and `@deprecated`. */
 export function applyAnnotations(start: Draft, use: DocUse): Draft {
+  if (!use.doc.tags.some(({ name }) => ANNOTATION_TAGS.has(name))) return start;
   let draft = start;
   const examples: Json[] = [];
   const keywords = { ...draft[NOTES]?.keywords };

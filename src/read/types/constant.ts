@@ -190,6 +190,7 @@ export interface Initial {
 }
 
 export function initialOf(checker: ts.TypeChecker, initializer: ts.Expression | undefined): Initial | undefined {
-  const [value, at] = [initializer && constantOf(checker, initializer), editableLocationOf(initializer)];
+  if (!initializer) return undefined;
+  const [value, at] = [constantOf(checker, initializer), editableLocationOf(initializer)];
   return value !== undefined && at ? { value, at } : undefined;
 }

@@ -5,6 +5,7 @@ import { closest } from "../../schema/suggest.js";
 import type { Location } from "../../schema/tool.js";
 import type { Tag } from "../doc/comment.js";
 import { COUNT_LIMITS, NUMBER_LIMITS } from "../doc/tag-names.js";
+import { merged } from "../merged.js";
 import { type Draft, expanded, NOTES, withNotes } from "./draft.js";
 import { bothPatterns } from "./pattern.js";
 
@@ -71,8 +72,8 @@ export function parseFlag(tag: Tag): boolean | Fault {
 
 /** Reads one of the constraint tags. Undefined for a flag that is switched off. */
 export function parseConstraint(tag: Tag): Constraint | Fault | undefined {
-  if (NUMBER_LIMITS.some((name) => name === tag.name)) return parseLimit(tag, false);
-  if (COUNT_LIMITS.some((name) => name === tag.name)) return parseLimit(tag, true);
+  if ((NUMBER_LIMITS as readonly string[]).includes(tag.name)) return parseLimit(tag, false);
+  if ((COUNT_LIMITS as readonly string[]).includes(tag.name)) return parseLimit(tag, true);
   if (tag.name === "pattern") return parsePattern(tag);
   if (tag.name === "format") return parseFormat(tag);
   const flag = tag.name !== "asType" ? parseFlag(tag) : tag.text === "integer" || refuse(tag, "`integer`", "integer");
@@ -119,8 +120,11 @@ export function constrain(draft: Draft, constraint: Constraint, at: Location | u
   // A type that is still being read refers to itself here, and the keyword goes beside the reference.
   if (!node[NOTES]?.shared && !takes(node, constraint)) return undefined;
   const { keyword } = constraint;
-  const keywords = { ...node[NOTES]?.keywords, ...(at && { [keyword]: at }) };
-  return withNotes({ ...node, [keyword]: stricter(constraint, node[keyword]) }, { keywords });
+  const keywords = merged(node[NOTES]?.keywords ?? {}, undefined);
+  if (at) keywords[keyword] = at;
+  const narrowed = withNotes(node, { keywords });
+  narrowed[keyword] = stricter(constraint, node[keyword]);
+  return narrowed;
 }
 
 export function misfit(tag: Tag, { fits }: Constraint, draft: Draft): Fault {

@@ -2,6 +2,7 @@ import type { RuleName } from "../../schema/rules.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Location } from "../../schema/tool.js";
 import type { ValueDoc } from "../doc/value-doc.js";
+import { merged } from "../merged.js";
 import type { ts } from "../typescript.js";
 import type { Initial } from "./constant.js";
 
@@ -40,23 +41,35 @@ export interface Shared {
 export const PLACEHOLDER: Draft = { [NOTES]: { placeholder: true } };
 
 export function withNotes(draft: Draft, notes: Notes): Draft {
-  return { ...draft, [NOTES]: { ...draft[NOTES], ...notes } };
+  const copy = merged(draft, undefined);
+  copy[NOTES] = merged(draft[NOTES] ?? {}, notes);
+  return copy;
 }
 
 /** A node with the type that it stands for laid in its place. */
 export function expandedOnce(draft: Draft): Draft {
-  const { shared, ...notes } = draft[NOTES] ?? {};
-  if (!shared?.draft) return draft;
-  const inner = shared.draft[NOTES];
-  const addenda = [...(inner?.addenda ?? []), ...(notes.addenda ?? [])];
-  const keywords = { ...inner?.keywords, ...notes.keywords };
-  return { ...shared.draft, ...draft, [NOTES]: { ...inner, ...notes, addenda, keywords } };
+  const outer = draft[NOTES];
+  const meant = outer?.shared?.draft;
+  if (!meant) return draft;
+  const inner = meant[NOTES] ?? {};
+  const notes = merged(inner, outer);
+  notes.shared = inner.shared;
+  if (inner.addenda && outer.addenda) notes.addenda = [...inner.addenda, ...outer.addenda];
+  if (inner.keywords && outer.keywords) notes.keywords = merged(inner.keywords, outer.keywords);
+  const node = merged(meant, draft);
+  node[NOTES] = notes;
+  return node;
 }
 
 /** As `expandedOnce`, until the node is a type of its own or one that is still being read. */
 export function expanded(draft: Draft): Draft {
   const once = expandedOnce(draft);
   return once === draft ? draft : expanded(once);
+}
+
+/** Whether the type could not be read, which has been reported. */
+export function isPlaceholder({ [NOTES]: notes }: Draft): boolean {
+  return notes?.placeholder === true || (notes?.shared?.draft !== undefined && isPlaceholder(notes.shared.draft));
 }
 
 /** What a tool's own comment and parameter list say about a value, or about the properties inside it. */

@@ -3,6 +3,7 @@ import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Location, Origin } from "../../schema/tool.js";
 import { mapChildren, slotPointer } from "../../schema/walk.js";
+import { merged } from "../merged.js";
 import { type Draft, expanded, expandedOnce, NOTES, type Shared } from "./draft.js";
 import { isOnlyName } from "./meaning.js";
 import { chooseDefinitions } from "./sharing.js";
@@ -14,6 +15,21 @@ const KEYWORD_ORDER = [
   ...["properties", "required", "propertyNames", "patternProperties", "additionalProperties"],
   ...["default", "examples", "deprecated", "x-toolgen-native", "x-toolgen-omit"],
 ];
+
+const KEYWORD_RANKS: ReadonlyMap<string, number> = new Map(KEYWORD_ORDER.map((keyword, rank) => [keyword, rank]));
+
+function inKeywordOrder(node: Draft): Schema {
+  const ranked: string[] = [];
+  for (const keyword in node) {
+    const rank = KEYWORD_RANKS.get(keyword);
+    if (rank !== undefined && node[keyword] !== undefined) ranked[rank] = keyword;
+  }
+  const schema: Schema = {};
+  ranked.forEach((keyword) => {
+    schema[keyword] = node[keyword];
+  });
+  return schema;
+}
 
 function descriptionOf({ description, [NOTES]: notes }: Draft): string | undefined {
   if (!notes?.addenda?.length) return description || undefined;
@@ -60,15 +76,15 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
   };
 
   const emit = (start: Draft, pointer: string, outer: Origin, isProperty: boolean): Schema => {
-    const node = { ...inlined(start) };
-    const { shared, at, keywords = {}, ignore = [], inheritedDescription } = node[NOTES] ?? {};
+    const node = merged(inlined(start), undefined);
+    const { shared, at, keywords, ignore = [], inheritedDescription } = node[NOTES] ?? {};
     const inherits = inheritedDescription || (node.description === undefined && descriptionOf(node) !== undefined);
     const { file, line, column } = at ?? outer;
     const silenced = [...(outer.ignore ?? []), ...ignore];
-    const origin: Origin = { file, line, column, ...(silenced.length > 0 && { ignore: silenced }) };
+    const origin: Origin = silenced.length > 0 ? { file, line, column, ignore: silenced } : { file, line, column };
     if (at || inherits || ignore.length > 0)
-      origins[pointer] = inherits ? { ...origin, inheritedDescription: true } : origin;
-    for (const [keyword, place] of Object.entries(keywords)) origins[`${pointer}/${keyword}`] = place;
+      origins[pointer] = inherits ? merged(origin, { inheritedDescription: true }) : origin;
+    if (keywords) for (const [keyword, place] of Object.entries(keywords)) origins[`${pointer}/${keyword}`] = place;
     if (shared) {
       node.$ref = `#/$defs/${nameOf(shared)}`;
       if (!firstUses.has(shared)) firstUses.set(shared, origin);
@@ -84,8 +100,7 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
       }
     }
     node.description = descriptionOf(node);
-    const schema: Schema = {};
-    for (const keyword of KEYWORD_ORDER) if (node[keyword] !== undefined) schema[keyword] = node[keyword];
+    const schema = inKeywordOrder(node);
     if (schema.type !== "object" && schema.type !== "array" && !schema.anyOf) return schema;
     return mapChildren(schema, (child, slot) =>
       emit(child, slotPointer(pointer, slot), origin, slot.keyword === "properties"),

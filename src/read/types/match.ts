@@ -18,10 +18,12 @@ function identityOf(type: ts.Type): unknown {
 }
 
 function typesSpelt(checker: ts.TypeChecker, leaf: Leaf): ts.Type[] {
-  return leaf.spellings.flatMap((node) => {
+  const types: ts.Type[] = [];
+  for (const node of leaf.spellings) {
     const type = checker.getTypeFromTypeNode(node);
-    return type.isUnion() ? type.types : [type];
-  });
+    for (const member of type.isUnion() ? type.types : [type]) types.push(member);
+  }
+  return types;
 }
 
 /** Whether an instantiated type comes from the generic syntax of this leaf. */
@@ -65,6 +67,14 @@ function namesOf(checker: ts.TypeChecker, leaf: Leaf, type: ts.Type): ts.Declara
   return [...leaf.names, ...leaf.parts.filter(carriesCore).flatMap((part) => namesOf(checker, part, type))];
 }
 
+function isPlainlySpelt(
+  checker: ts.TypeChecker,
+  { standIn, parts, branches, spellings }: Leaf,
+  type: ts.Type,
+): boolean {
+  return !standIn && !parts && !branches && spellings.some((node) => checker.getTypeFromTypeNode(node) === type);
+}
+
 /**
  * Pairs the checker's members of a union with the leaves that they were written as. One member may have several:
  * the checker folds `Email | Phone` into `string`, and `Email | "none"` too.
@@ -75,6 +85,10 @@ export function matchAlternatives(
   members: readonly ts.Type[],
   written: Written,
 ): Alternative[] {
+  const type = members[0];
+  const leaf = written[0];
+  if (type && leaf && members.length === 1 && written.length === 1 && isPlainlySpelt(checker, leaf, type))
+    return [{ type, leaf, names: leaf.names }];
   const spelt = new Map<unknown, Leaf[]>();
   for (const leaf of written) {
     for (const identity of new Set(typesSpelt(checker, leaf).map(identityOf))) {

@@ -6,7 +6,7 @@ import { editableLocationOf, locationAt } from "../location.js";
 import { internals, isInstalled, type ts } from "../typescript.js";
 import { applyAnnotations, applyConstraints, type DocUse } from "./apply-doc.js";
 import type { Initial } from "./constant.js";
-import { type Draft, expanded, NOTES, type Site, subjectOf, withNotes } from "./draft.js";
+import { type Draft, isPlaceholder, NOTES, type Notes, type Site, subjectOf, withNotes } from "./draft.js";
 import { isAbsent, isNull, isUntyped, membersOf } from "./kinds.js";
 import type { Written } from "./leaf.js";
 import { type Reading, unresolved } from "./reading.js";
@@ -57,8 +57,9 @@ export function addMember(reading: Reading, object: Draft, member: Member, paren
   const { key, type, declaration } = member;
   parent.override?.keysSeen.add(key);
   const override = parent.override?.inside.get(key);
-  const docs = [...(override?.docs ?? []).map((doc) => ({ doc, borrowed: false })), ...member.docs];
-  const ignore = docs.flatMap(({ doc }) => ignoredBy(doc.tags));
+  const docs = override ? [...override.docs.map((doc) => ({ doc, borrowed: false })), ...member.docs] : member.docs;
+  const ignore: string[] = [];
+  for (const { doc } of docs) ignore.push(...ignoredBy(doc.tags));
   const at = editableLocationOf(declaration);
   const site: Site = {
     path: pathTo(parent.path, key),
@@ -80,9 +81,9 @@ export function addMember(reading: Reading, object: Draft, member: Member, paren
   const missing = annotation && reading.unresolved.inType(annotation);
   let draft = missing ? unresolved(reading, site, missing) : reading.read(type, member.written, site);
   // The type is at fault already, and no tag can fit a placeholder.
-  const isPlaceholder = expanded(draft)[NOTES]?.placeholder === true;
-  if (override) override.skipped = isPlaceholder;
-  for (const use of isPlaceholder ? [] : uses.toReversed()) {
+  const isFaulty = isPlaceholder(draft);
+  if (override) override.skipped = isFaulty;
+  for (const use of isFaulty ? [] : uses.toReversed()) {
     if (use.doc.tags.length > 0) draft = applyAnnotations(applyConstraints([draft], use)[0] ?? draft, use);
   }
   const initial = override?.initial ?? (optional ? member.initial : undefined);
@@ -90,14 +91,13 @@ export function addMember(reading: Reading, object: Draft, member: Member, paren
   if (initial && (initial.value !== null || alternatives.some((member) => isNull(member) || isUntyped(member))))
     draft = withInitial(reading, draft, initial, override?.initial && !override.docs.length ? [] : uses, site);
 
-  const description = docs.map(({ doc }) => doc.description).find((text) => text !== "");
+  const description = docs.find(({ doc }) => doc.description !== "")?.doc.description;
+  const notes: Notes = { at, ignore: [...ignore, ...(draft[NOTES]?.ignore ?? [])] };
+  if (description) notes.inheritedDescription = false;
+  const property = withNotes(draft, notes);
+  if (description) property.description = description;
   object.properties ??= {};
-  const notes = {
-    at,
-    ignore: [...ignore, ...(draft[NOTES]?.ignore ?? [])],
-    ...(description && { inheritedDescription: false }),
-  };
-  setOwn(object.properties, key, withNotes({ ...draft, ...(description && { description }) }, notes));
+  setOwn(object.properties, key, property);
   if (optional) return;
   object.required ??= [];
   object.required.push(key);

@@ -24,6 +24,7 @@ const INSTEAD: Readonly<Record<string, string>> = {
 
 /** The type and those that its properties come from. */
 function sourcesOf(type: ts.Type): ts.Type[] {
+  if (!type.isIntersection() && !isMappedType(type)) return [type];
   const sources = new Set(partsOf(type));
   for (const source of sources) for (const part of partsOf(mappedSource(source) ?? source)) sources.add(part);
   return [...sources];
@@ -49,12 +50,25 @@ function isHidden(property: ts.Symbol): boolean {
   });
 }
 
+function isReadonly({ kind }: ts.Node): boolean {
+  return kind === ts.SyntaxKind.ReadonlyKeyword;
+}
+
 function declaredWhere(property: ts.Symbol, test: (file: string) => boolean): boolean {
   return (property.declarations ?? []).some((node) => test(node.getSourceFile().fileName));
 }
 
+/** Written as `key: Type` in an interface or a type literal, and so none of the cases below. */
+function isPlainProperty(property: ts.Symbol): boolean {
+  const { declarations, name } = property;
+  const isPublicSignature = (node: ts.Node): boolean =>
+    ts.isPropertySignature(node) && !ts.isPrivateIdentifier(node.name) && (node.modifiers ?? []).every(isReadonly);
+  return name !== "stack" && !isSymbolKeyed(property) && declarations?.every(isPublicSignature) === true;
+}
+
 /** The properties that travel as JSON. Undefined, after a complaint, if the type is more than data. */
 function dataProperties(reading: Reading, type: ts.Type, properties: ts.Symbol[], site: Site): ts.Symbol[] | undefined {
+  if (properties.every(isPlainProperty)) return properties;
   const isOwnClass = sourcesOf(type).some((source) =>
     source
       .getSymbol()
@@ -115,7 +129,7 @@ function memberOf(reading: Reading, owner: ts.Type, property: ts.Symbol, leaf: L
   const sourceKey = String((keyType && literalValue(keyType)) ?? property.name);
   const source = isMappedType(owner) ? mappedSource(owner)?.getProperty(sourceKey) : undefined;
   const declarations = declarationsOf(property.declarations?.length ? property : source);
-  const [declaration] = declarations;
+  const declaration = declarations[0];
   const declared = keyType && declaration && checker.getNonNullableType(checker.getTypeAtLocation(declaration));
   const retyped = declared !== undefined && declared !== checker.getNonNullableType(type);
 
@@ -151,15 +165,17 @@ function checkRepeats(reading: Reading, type: ts.Type, site: Site): void {
     const seen = new Map<string, ts.Node>();
     for (const member of members.filter(ts.isPropertySignature)) {
       const key = keyName(member);
-      const [at, other] = key !== undefined && seen.has(key) ? [member, seen.get(key)].map(editableLocationOf) : [];
+      if (key === undefined) continue;
+      const earlier = seen.get(key);
+      const at = earlier && editableLocationOf(member);
+      seen.set(key, member);
       if (at)
         reading.complain(
           "duplicate-parameter",
-          { ...site, at, other },
+          { ...site, at, other: editableLocationOf(earlier) },
           `two properties are named \`${key}\``,
           "rename or remove one",
         );
-      if (key !== undefined) seen.set(key, member);
     }
   }
 }
@@ -199,7 +215,7 @@ export function readObject(reading: Reading, type: ts.Type, leaf: Leaf | undefin
     writtenKey: leaf ? written.keysOf(leaf) : [],
     writtenValue: leaf ? written.member(leaf, ANY_KEY) : [],
   }));
-  addIndexSignatures(reading, draft, signatures, site);
+  if (signatures.length > 0) addIndexSignatures(reading, draft, signatures, site);
   if (draft.additionalProperties) {
     const absent = properties
       .filter(({ name }) => !Object.hasOwn(draft.properties ?? {}, name))

@@ -1,5 +1,6 @@
 import type { Docs } from "../doc/docs.js";
 import { editableLocationOf } from "../location.js";
+import { merged } from "../merged.js";
 import { isJavaScript, type ts } from "../typescript.js";
 import { type Complain, type Draft, PLACEHOLDER, type Site, subjectOf } from "./draft.js";
 import type { Written } from "./leaf.js";
@@ -70,5 +71,5 @@ export function infersAny({ laxNulls }: Reading, written: Written, { declaration
 
 /** The site of an element, a record's value or a property. */
 export function below(site: Site, path: string): Site {
-  return { ...site, path, depth: site.depth + 1 };
+  return merged(site, { path, depth: site.depth + 1 });
 }

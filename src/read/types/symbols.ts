@@ -38,7 +38,8 @@ export function referencedName(node: ts.Node): ts.Node | undefined {
 }
 
 export function heritageOf(declaration: ts.Node): ts.ExpressionWithTypeArguments[] {
-  const clauses = (declaration as ts.InterfaceDeclaration).heritageClauses ?? [];
+  const clauses = (declaration as ts.InterfaceDeclaration).heritageClauses;
+  if (!clauses) return [];
   return clauses.filter((clause) => clause.token === ts.SyntaxKind.ExtendsKeyword).flatMap((clause) => clause.types);
 }
 

@@ -1,6 +1,6 @@
 import { groupBy } from "../../schema/groups.js";
 import { canonicalText, type Json } from "../../schema/json.js";
-import { type Draft, expanded, NOTES, PLACEHOLDER, withNotes } from "./draft.js";
+import { type Draft, isPlaceholder, NOTES, PLACEHOLDER, withNotes } from "./draft.js";
 
 function isLiteral(draft: Draft): boolean {
   return draft.const !== undefined;
@@ -30,7 +30,7 @@ function groupKey(draft: Draft): unknown {
 /** The plainest schema for a choice: literals of one type become an enum, and a lone alternative stands alone. */
 export function unionOf(alternatives: readonly Draft[]): Draft {
   // A member that could not be read has been reported, and as `{}` it would swallow the others.
-  const readable = alternatives.filter((draft) => !expanded(draft)[NOTES]?.placeholder);
+  const readable = alternatives.filter((draft) => !isPlaceholder(draft));
   if (readable.length < alternatives.length) return readable.length > 0 ? unionOf(readable) : PLACEHOLDER;
   const flat = alternatives.flatMap((draft) =>
     draft.anyOf && Object.keys(draft).length === 1 ? draft.anyOf : [draft],

@@ -1,6 +1,7 @@
 import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
+import { merged } from "../merged.js";
 import { ts, typeId } from "../typescript.js";
 import { applyAnnotations, applyConstraints } from "./apply-doc.js";
 import { type Complain, type Draft, NOTES, type Shared, type Site, withNotes } from "./draft.js";
@@ -70,7 +71,7 @@ export class ValueReader {
   private values = 0;
 
   constructor(services: Services, side: Reading["side"], complain: Complain) {
-    this.reading = { ...services, side, complain, read: (type, written, site) => this.read(type, written, site) };
+    this.reading = { side, complain, read: (type, written, site) => this.read(type, written, site), ...services };
   }
 
   private read(type: ts.Type, written: Written, outer: Site): Draft {
@@ -87,9 +88,9 @@ export class ValueReader {
     const alternatives = all.some(({ type }) => !isNull(type)) ? all.filter(({ type }) => !isNull(type)) : all;
     const common =
       alternatives[0]?.names.filter((name) => alternatives.every(({ names }) => names.includes(name))) ?? [];
-    const docs = common.flatMap((name) => this.reading.docs.of(name) ?? []);
+    const docs = common.map((name) => this.reading.docs.of(name)).filter((doc) => doc !== undefined);
     const ignore = docs.flatMap((doc) => ignoredBy(doc.tags));
-    const site = { ...outer, ignored: [...outer.ignored, ...ignore] };
+    const site = ignore.length > 0 ? { ...outer, ignored: [...outer.ignored, ...ignore] } : outer;
 
     const readAll = (): Draft => this.readAlternatives(alternatives, common, site);
     const isShared = alternatives.length > 1 && alternatives.some(({ type }) => isStructured(checker, type));
@@ -99,7 +100,7 @@ export class ValueReader {
       draft = applyAnnotations(draft, { doc, site, complain: this.reading.complain, borrowed: false });
     }
     const description = this.descriptionOf(common);
-    if (description) draft = withNotes({ ...draft, description }, { inheritedDescription: true });
+    if (description) draft = withNotes(merged(draft, { description }), { inheritedDescription: true });
     return ignore.length > 0 ? withNotes(draft, { ignore }) : draft;
   }
 
@@ -111,7 +112,9 @@ export class ValueReader {
     const drafts = alternatives.map((alternative) =>
       this.readAlternative(alternative, alternatives.length > 1 ? common : [], site),
     );
-    for (const name of new Set(alternatives.flatMap(({ names }) => names.toReversed()))) {
+    const innermostFirst = new Set<ts.Declaration>();
+    for (const { names } of alternatives) for (const name of names.toReversed()) innermostFirst.add(name);
+    for (const name of innermostFirst) {
       const doc = this.reading.docs.of(name);
       if (!doc) continue;
       checkSpelling(doc, site, this.reading.complain);
@@ -181,7 +184,7 @@ export class ValueReader {
       .map(({ type }) => typeId(type))
       .sort()
       .join();
-    const leaves = alternatives.flatMap(({ leaf }) => leaf ?? []);
+    const leaves = alternatives.map(({ leaf }) => leaf).filter((leaf) => leaf !== undefined);
     const key = `${types} ${this.fingerprint(leaves, FINGERPRINT_DEPTH, alternatives.length > 1)} ${site.ignored}`;
     let shared = this.inProgress.get(types) ?? this.finished.get(key);
     if (!shared) {

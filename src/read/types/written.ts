@@ -13,12 +13,27 @@ function isRestElement(node: ts.Node): node is ts.RestTypeNode | ts.NamedTupleMe
   return ts.isRestTypeNode(node) || (ts.isNamedTupleMember(node) && node.dotDotDotToken !== undefined);
 }
 
+const memberIndexes = new WeakMap<ts.Node, Map<string | undefined, ts.Node>>();
+
+/** The first member of that name, or with `ANY_KEY` the first index signature. */
+function memberNamed(declaration: ts.Node, key: string): ts.Node | undefined {
+  let index = memberIndexes.get(declaration);
+  if (!index) {
+    index = new Map();
+    for (const member of (declaration as ts.InterfaceDeclaration).members?.toReversed() ?? [])
+      index.set(ts.isIndexSignatureDeclaration(member) ? ANY_KEY : keyName(member), member);
+    memberIndexes.set(declaration, index);
+  }
+  return index.get(key);
+}
+
 export class WrittenTypes {
   private steps = 0;
   private depth = 0;
 
   private readonly conditionals: Conditionals;
   private readonly known = new Map<ts.TypeNode, Written>();
+  private readonly declarations = new Map<ts.Node, ts.Node[]>();
 
   constructor(private readonly checker: ts.TypeChecker) {
     this.conditionals = new Conditionals(checker, this);
@@ -33,6 +48,8 @@ export class WrittenTypes {
   }
 
   of(node: ts.TypeNode, bindings: Bindings = NO_BINDINGS): Written {
+    // Most types are a keyword such as `string`, with nothing to follow.
+    if (ts.isToken(node)) return [{ node, bindings, names: [], spellings: [node] }];
     if (this.depth > 0) return this.follow(node, bindings);
     this.steps = 0;
     if (bindings.size > 0) return this.follow(node, bindings);
@@ -87,13 +104,11 @@ export class WrittenTypes {
           )
         : [];
     }
-    if (ts.isInterfaceDeclaration(node) && /^(?:Readonly)?Array$/.test(node.name.text))
+    if (ts.isInterfaceDeclaration(node) && (node.name.text === "Array" || node.name.text === "ReadonlyArray"))
       return this.argumentsOf(leaf)[0] ?? [];
     const declarations = this.declarationsBehind(leaf);
-    for (const { members = [] } of declarations as ts.InterfaceDeclaration[]) {
-      const found = members.find((member) =>
-        key === ANY_KEY ? ts.isIndexSignatureDeclaration(member) : keyName(member) === key,
-      );
+    for (const declaration of declarations) {
+      const found = memberNamed(declaration, key);
       if (found)
         return ts.isIndexSignatureDeclaration(found) ? this.of(found.type, bindings) : this.annotation(found, bindings);
     }
@@ -139,7 +154,10 @@ export class WrittenTypes {
 
   private declarationsBehind({ node }: Leaf): ts.Node[] {
     const name = ts.isInterfaceDeclaration(node) || ts.isClassLike(node) ? node.name : undefined;
-    return name ? declarationsOf(symbolAt(this.checker, name)) : [node];
+    if (!name) return [node];
+    const parts = this.declarations.get(node) ?? declarationsOf(symbolAt(this.checker, name));
+    this.declarations.set(node, parts);
+    return parts;
   }
 
   private parametersOf(declaration: ts.Node): [ts.Symbol | undefined, ts.TypeParameterDeclaration][] {
