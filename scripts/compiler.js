@@ -4,6 +4,7 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { build } from "esbuild";
+import { libraryFiles } from "./compiler-library.js";
 
 const fromTsMorph = createRequire(import.meta.resolve("ts-morph"));
 const commonFolder = path.dirname(fromTsMorph.resolve("@ts-morph/common/package.json"));
@@ -77,13 +78,6 @@ async function compilerModule(root) {
   return text;
 }
 
-function libraryFiles() {
-  const { getLibFiles } = fromTsMorph("@ts-morph/common");
-  // Only a comment that has its lines to itself, so that no string is mistaken for one.
-  const comment = /^[ \t]*\/\*(?:[^*]|\*(?!\/))*\*\/[ \t]*\r?\n/gm;
-  return getLibFiles().map(({ fileName, text }) => [`typescript/lib/${fileName}`, text.replace(comment, "")]);
-}
-
 export function compilerNotice(root) {
   const { version } = fromTsMorph("@ts-morph/common").ts;
   const read = (file) => fs.readFileSync(path.join(root, "node_modules/typescript-6", file), "utf8");
@@ -98,5 +92,5 @@ export function compilerNotice(root) {
 
 /** The compiler's files, by their paths below dist/. */
 export async function compilerFiles(root) {
-  return [[COMPILER_FILE, await compilerModule(root)], ...libraryFiles()];
+  return [[COMPILER_FILE, await compilerModule(root)], ...libraryFiles(fromTsMorph("@ts-morph/common"))];
 }

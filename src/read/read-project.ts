@@ -112,7 +112,7 @@ export class ProjectReader {
       file,
       spellings,
     ]);
-    const setting = JSON.stringify([this.project.config.options, [...this.closure.libs], names]);
+    const setting = JSON.stringify([this.project.config.options, this.closure.libs, names]);
     return (file, identities, read) => {
       const grounds = [setting, ...identities.map(({ mark }) => mark.node), ...this.closure.groundsOf(file)];
       const result = earlier.find(file.fileName, grounds) ?? read();

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Project, ts } from "ts-morph";
 import { expect, test } from "vitest";
+import { BASIC_LIB, BASIC_NAMES } from "../../src/read/load/basic-lib.js";
 import { LIB_FOLDER, readLibFile, ts as shipped } from "../../src/read/typescript.js";
 import { repository } from "../support/project.js";
 
@@ -24,6 +25,19 @@ test("the library that ships differs from ts-morph's in its comments alone", () 
     (file) => withoutComments(readLibFile(file)) !== withoutComments(original.readFile(file)),
   );
   expect(differing).toEqual([]);
+});
+
+test("the basic library is sound by itself, and declares every name that it is trusted with", () => {
+  const project = new Project({
+    useInMemoryFileSystem: true,
+    skipLoadingLibFiles: true,
+    compilerOptions: { noLib: true },
+  });
+  const keywords = ["undefined", "arguments", "const", "intrinsic", "this"];
+  const file = project.createSourceFile("basic.d.ts", readLibFile(`${LIB_FOLDER}/${BASIC_LIB}`));
+  const isDeclared = (name) => file.getInterface(name) ?? file.getTypeAlias(name);
+  expect([...BASIC_NAMES].filter((name) => !isDeclared(name))).toEqual(keywords);
+  expect(project.getPreEmitDiagnostics().map((fault) => fault.getMessageText())).toEqual([]);
 });
 
 test("the compiler's licence ships with it", () => {

@@ -2,19 +2,11 @@ import { ES_LIB } from "../project/compiler-options.js";
 import type { Resolver } from "../project/resolver.js";
 import { isInstalled, ts } from "../typescript.js";
 import type { AmbientDeclarations, AmbientKind } from "./ambient.js";
+import { BASIC_LIB, BASIC_NAMES } from "./basic-lib.js";
 import { isDeclaredNearby, isModuleBlock } from "./declarations.js";
 import { importedBy, indexOf } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
 import { forEachReference, type ReferenceVisitor } from "./references.js";
-
-/** Half the size of the latest library, and enough for written types that use only these names. No package can change their JSON form. */
-const BASIC_LIB = "lib.es2015.d.ts";
-const BASIC_NAMES = new Set([
-  ...["undefined", "arguments", "const", "intrinsic", "this"],
-  ...["Array", "ReadonlyArray", "Promise", "Date", "Set", "ReadonlySet", "Map", "ReadonlyMap", "Record"],
-  ...["Partial", "Required", "Readonly", "Pick", "Omit", "Exclude", "Extract", "NonNullable"],
-  ...["Uint8Array", "Awaited", "ReturnType", "Parameters", "Uppercase", "Lowercase", "Capitalize", "Uncapitalize"],
-]);
 
 /** How far `a.b.c` is followed through re-exported namespaces before the rest is taken whole. */
 const MEMBERS_FOLLOWED = 4;
@@ -35,7 +27,6 @@ function globalsAskedOf(identifier: ts.Identifier, members: string[]): string[] 
  */
 export class Closure {
   readonly files = new Set<ts.SourceFile>();
-  readonly libs = new Set([BASIC_LIB]);
   readonly declarations = new Set<ts.Node>();
   private readonly queue: ts.Node[] = [];
   private readonly followed = new Set<string>();
@@ -43,6 +34,7 @@ export class Closure {
   private readonly takenWhole = new Set<ts.SourceFile>();
   private readonly imports = new Map<ts.SourceFile, Map<string, ts.SourceFile | undefined>>();
   private readonly ambientFiles = new Set<ts.SourceFile>();
+  private readonly hostLibs = new Set<string>();
   private infers = false;
 
   constructor(
@@ -55,6 +47,12 @@ export class Closure {
   add(roots: readonly ts.Node[]): void {
     for (const root of roots) this.need(root);
     for (let node = this.queue.pop(); node; node = this.queue.pop()) forEachReference(node, this.visitor);
+  }
+
+  /** The libraries to load with the files. */
+  get libs(): string[] {
+    const namesLib = [...this.files].some((file) => file.libReferenceDirectives.length > 0);
+    return this.ambient.coversPackages || namesLib ? [ES_LIB, ...this.hostLibs] : [BASIC_LIB];
   }
 
   /** The files that can shape this one's types, with the imports that lead to them. */
@@ -193,7 +191,7 @@ export class Closure {
     if (!BASIC_NAMES.has(name)) {
       this.coverPackages();
       const libs = this.ambient.builtInNames().has(name) ? [] : this.ambient.hostLibsFor(name);
-      for (const lib of libs) this.libs.add(lib);
+      for (const lib of libs) this.hostLibs.add(lib);
     }
     this.needAmbient("global", name);
   }
@@ -215,7 +213,6 @@ export class Closure {
   private coverPackages(): void {
     if (this.ambient.coversPackages) return;
     this.ambient.coverPackages();
-    this.libs.add(ES_LIB);
     const asked = [...this.ambientNames.values()];
     this.ambientNames.clear();
     for (const [kind, name] of asked) this.needAmbient(kind, name);

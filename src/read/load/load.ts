@@ -21,7 +21,7 @@ export function narrowProgram({ resolver }: Project, parsed: ParsedFiles, closur
   const files = [...closure.files].map(({ fileName }) => fileName);
   // Merged declarations take the order of their files, and a package comes before the code that imports it.
   files.sort((a, b) => Number(isInstalled(b)) - Number(isInstalled(a)) || compareText(a, b));
-  return createProgram(resolver, parsed, files, { noResolve: true, types: [], lib: [...closure.libs] });
+  return createProgram(resolver, parsed, files, { noResolve: true, types: [], lib: closure.libs });
 }
 
 export function wholeProgram({ resolver, graph }: Project, parsed: ParsedFiles): ts.Program {
