@@ -5,6 +5,7 @@ import type { GenerateOptions } from "../../generate/options.js";
 import { type Plan, planForWriting, plannedFiles } from "../../generate/plan.js";
 import { recordConfig, recordFiles } from "../../generate/recorded.js";
 import { type Run, runPlan } from "../../generate/run.js";
+import { tuneForOneRun } from "../engine.js";
 import { printReport, reportOfRepeat } from "../gen-report.js";
 import type { ExitCode, Invocation } from "../invocation.js";
 import { printFailure } from "../main.js";
@@ -56,6 +57,7 @@ async function watch(invocation: Invocation): Promise<ExitCode> {
 export async function run(invocation: Invocation): Promise<ExitCode> {
   const { cwd, flags, replay } = invocation;
   if (flags.watch) return watch(invocation);
+  tuneForOneRun();
   const configuration = recordConfig({ cwd, config: flags.config });
   const plan = makePlan(invocation);
   const { result, analysis } = await runner(invocation, new Progress())(plan);
