@@ -1,13 +1,20 @@
 import path from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { expect } from "vitest";
+import { afterAll, expect } from "vitest";
 import { Reader } from "../../src/read/reader.js";
+import { expectSameEveryWay } from "./every-way.js";
 import { makeProject } from "./project.js";
 
 const reader = new Reader();
 const ajv = addFormats(new Ajv2020({ ownProperties: true, strictTuples: false, allowMatchingProperties: true }));
 ajv.addVocabulary(["x-toolgen-native", "x-toolgen-omit"]);
+
+/** Reading is synchronous and a whole run is not, so each project is run every way once its file's tests are done. */
+const projects = new Map();
+afterAll(async () => {
+  for (const { folder, options, label } of projects.values()) await expectSameEveryWay(folder, options, label);
+});
 
 export const TSCONFIG = { compilerOptions: { strict: true, module: "nodenext", lib: ["es2023", "dom"], types: [] } };
 
@@ -26,6 +33,11 @@ export function readFolder(folder, options = {}) {
   const whole = reader.read({ root: folder, ...options, full: true });
   expect(JSON.stringify(result.tools, null, 1)).toBe(JSON.stringify(whole.tools, null, 1));
   expect(result.reports).toEqual(whole.reports);
+  projects.set(JSON.stringify([folder, options]), {
+    folder,
+    options,
+    label: expect.getState().currentTestName ?? folder,
+  });
   for (const { input, output } of result.tools) for (const schema of [input, output ?? {}]) ajv.compile(schema);
   return {
     ...result,

@@ -1,0 +1,43 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect } from "vitest";
+import { Analyser } from "../../src/generate/analyse.js";
+import { planForWriting } from "../../src/generate/plan.js";
+
+// As in `gen --watch`, one analyser keeps its parsed files and its earlier reads from run to run.
+const analyser = new Analyser();
+
+/** Links lead to this checkout and its packages, which must not be edited. */
+function sourcesBelow(folder) {
+  return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const file = path.join(folder, entry.name);
+    if (entry.isDirectory()) return sourcesBelow(file);
+    return entry.isFile() && /\.[cm]?[jt]sx?$/.test(file) ? [file] : [];
+  });
+}
+
+/**
+ * Insists that the narrow load, the whole program, a cached run and a rebuild give the same bytes and findings. For the
+ * rebuilds, each source file in turn is emptied and put back.
+ */
+export async function expectSameEveryWay(folder, options, label) {
+  const run = async (full) => {
+    const read = { root: folder, ...options, full };
+    const plan = { ...planForWriting({ cwd: folder }), read, module: path.join(folder, "tools.gen.ts"), cache: !full };
+    const { cached, files, findings, tools } = await analyser.analyse(plan);
+    // A project with an error gets no files, so the tools themselves are compared too.
+    return { cached, files, findings, tools: JSON.stringify(tools, null, 1) };
+  };
+  const whole = await run(true);
+  expect(await run(false), `${label}: narrow`).toEqual(whole);
+  expect(await run(false), `${label}: cached`).toEqual({ ...whole, cached: true });
+  for (const file of sourcesBelow(folder)) {
+    const name = path.relative(folder, file);
+    const bytes = fs.readFileSync(file);
+    const anyCache = { cached: expect.any(Boolean) };
+    fs.writeFileSync(file, "");
+    expect(await run(false), `${label}: rebuilt with ${name} empty`).toEqual({ ...(await run(true)), ...anyCache });
+    fs.writeFileSync(file, bytes);
+    expect(await run(false), `${label}: rebuilt with ${name} back`).toEqual({ ...whole, ...anyCache });
+  }
+}
