@@ -16,7 +16,8 @@ function buildServers(count) {
   runNode([bin, "gen", "--module", "src/tools.gen.ts"], { cwd: folder });
   const entryPoints = ["toolgen.ts", "zod.ts"];
   buildSync({ absWorkingDir: folder, entryPoints, outdir: "dist", bundle: true, packages: "external", format: "esm" });
-  return { tools, ours: path.join(folder, "dist/toolgen.js"), theirs: path.join(folder, "dist/zod.js") };
+  const [ours, theirs] = ["toolgen.js", "zod.js"].map((name) => [path.join(folder, "dist", name)]);
+  return { tools, ours, theirs, served: [bin, "serve", "--cwd", folder] };
 }
 
 function assertAnswer(result, tool) {
@@ -25,9 +26,9 @@ function assertAnswer(result, tool) {
 }
 
 /** Runs `measure` on a new server, then makes sure that it has every tool and really validates. */
-async function withServer(script, tools, measure) {
+async function withServer(args, tools, measure) {
   const started = performance.now();
-  const client = await connect(script);
+  const client = await connect(args);
   try {
     const sample = await measure(client, started);
     for (const tool of [tools[0], tools.at(-1)]) {
@@ -57,30 +58,28 @@ async function callsPerSecond(client, tools, inFlight, total) {
 }
 
 async function calls(rounds) {
-  const { tools, ours, theirs } = buildServers(20);
-  const rows = [];
-  for (const inFlight of [1, 32]) {
-    const side = (script) => () =>
-      withServer(script, tools, async (client) => {
+  const { tools, ours, theirs, served } = buildServers(20);
+  const row = async (server, inFlight) => {
+    const side = (args) => () =>
+      withServer(args, tools, async (client) => {
         await callsPerSecond(client, tools, inFlight, WARM_UP_CALLS);
         return callsPerSecond(client, tools, inFlight, MEASURED_CALLS);
       });
-    const pairs = await inTurn(rounds, side(ours), side(theirs));
-    rows.push({
-      label: `Validated MCP calls, ${inFlight} at a time`,
-      against: PEER,
-      atLeast: 1,
-      ...compare(pairs, "rate"),
-    });
-  }
-  return rows;
+    return { against: PEER, ...compare(await inTurn(rounds, side(server), side(theirs)), "rate") };
+  };
+  return [
+    { label: "Validated MCP calls, 1 at a time", atLeast: 1, ...(await row(ours, 1)) },
+    { label: "Validated MCP calls, 32 at a time", atLeast: 1, ...(await row(ours, 32)) },
+    { label: "Through toolgen serve, 1 at a time", ...(await row(served, 1)) },
+    { label: "Through toolgen serve, 32 at a time", ...(await row(served, 32)) },
+  ];
 }
 
 async function start(rounds) {
   const { tools, ours, theirs } = buildServers(1000);
   const tool = tools[tools.length / 2];
-  const side = (script) => () =>
-    withServer(script, tools, async (client, started) => {
+  const side = (args) => () =>
+    withServer(args, tools, async (client, started) => {
       const result = await client.call(tool.name, GOOD_ARGUMENTS);
       const ms = performance.now() - started;
       assertAnswer(result, tool);

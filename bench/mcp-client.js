@@ -3,11 +3,16 @@ import { once } from "node:events";
 import readline from "node:readline";
 
 /** Starts a server and opens MCP over stdio. It does no more than frame JSON, so that the server is what is measured. */
-export async function connect(script) {
-  const child = spawn(process.execPath, [script], { stdio: ["pipe", "pipe", "inherit"] });
+export async function connect(args) {
+  const child = spawn(process.execPath, args, { stdio: "pipe" });
+  let log = "";
+  child.stderr.on("data", (text) => {
+    log += text;
+  });
   const waiting = new Map();
   const closed = once(child, "close").then(([code]) => {
-    for (const { reject } of waiting.values()) reject(new Error(`${script} ended with ${code} before it answered`));
+    for (const { reject } of waiting.values())
+      reject(new Error(`${args.join(" ")} ended with ${code} before it answered\n${log}`));
   });
   readline.createInterface({ input: child.stdout }).on("line", (line) => {
     const { id, result, error } = JSON.parse(line);

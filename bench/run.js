@@ -40,8 +40,9 @@ function formatRow({ label, against, key, ours, theirs, ratio, range, atMost, at
   const holds = atMost === undefined ? ratio >= atLeast : ratio <= atMost;
   const target = atMost === undefined ? `at least ${atLeast}` : `at most ${atMost}`;
   const spread = range.map((value) => value.toFixed(2)).join(" to ");
-  const cells = [label, amount(ours), against, amount(theirs), `${ratio.toFixed(2)} (${spread})`, target];
-  return `| ${cells.join(" | ")} | ${holds ? "holds" : "MISSED"} |`;
+  const cells = [label, amount(ours), against, amount(theirs), `${ratio.toFixed(2)} (${spread})`];
+  const verdict = (atMost ?? atLeast) === undefined ? ["none", ""] : [target, holds ? "holds" : "MISSED"];
+  return `| ${[...cells, ...verdict].join(" | ")} |`;
 }
 
 const { rounds, names } = readArguments();

@@ -3,6 +3,10 @@ export class InFlight<Key> {
   private readonly keys = new Set<Key>();
   private readonly waiters = new Set<() => void>();
 
+  get size(): number {
+    return this.keys.size;
+  }
+
   add(key: Key): void {
     this.keys.add(key);
   }

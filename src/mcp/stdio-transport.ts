@@ -3,6 +3,7 @@ import {
   INVALID_REQUEST,
   isJSONRPCRequest,
   type JSONRPCMessage,
+  type JSONRPCRequest,
   PARSE_ERROR,
   type RequestId,
   type Transport,
@@ -17,6 +18,14 @@ const ID = String.raw`"id"\s*:\s*(0|-?[1-9]\d*|"[ !#-[\]-~]*")\s*`;
 const PLAIN_MEMBER = String.raw`\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*`;
 const ID_AT_START = new RegExp(String.raw`^\s*\{(?:${PLAIN_MEMBER},)*\s*${ID},`);
 const ID_AT_END = new RegExp(String.raw`${ID}(?:,${PLAIN_MEMBER})*\}\s*$`);
+
+/** The usual request, told apart without the SDK's slower check. */
+function isPlainRequest(message: Record<string, unknown>): message is JSONRPCRequest {
+  const { jsonrpc, id, method, params } = message;
+  const hasHead =
+    jsonrpc === "2.0" && typeof method === "string" && (typeof id === "string" || Number.isSafeInteger(id));
+  return hasHead && isObject(params) && params._meta === undefined && Object.keys(message).length === 4;
+}
 
 /**
  * Newline-delimited JSON-RPC on stdin and stdout. Unlike the SDK's transport it answers a message that is
@@ -54,9 +63,10 @@ export class StdioTransport implements Transport {
 
   async send(message: JSONRPCMessage): Promise<void> {
     this.write(message);
-    // Progress goes out at once, since the handler that reports it may be about to block.
-    if ("method" in message) this.flush();
-    else this.unanswered.delete(message.id);
+    const isAnswer = !("method" in message);
+    if (isAnswer) this.unanswered.delete(message.id);
+    // The last answer has no other to wait for, and a handler that reports progress may be about to block.
+    if (!isAnswer || this.unanswered.size === 0) this.flush();
   }
 
   /** Refuses new requests and waits for the answers to earlier ones. Cancellations still get through. */
@@ -100,7 +110,7 @@ export class StdioTransport implements Transport {
   }
 
   private receiveRequest(message: Record<string, unknown>): void {
-    if (!isJSONRPCRequest(message)) {
+    if (!isPlainRequest(message) && !isJSONRPCRequest(message)) {
       const id = typeof message.id === "string" || typeof message.id === "number" ? message.id : null;
       this.refuse(id, INVALID_REQUEST, "The message is not a JSON-RPC 2.0 request");
     } else if (this.draining) this.refuse(message.id, INTERNAL_ERROR, "The server is shutting down");

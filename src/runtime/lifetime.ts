@@ -5,6 +5,9 @@ import type { CallOptions, CallResult } from "./types.js";
 /** A timer set for longer fires at once. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 
+/** The microtasks from a handler's settled promise to the end of its call. */
+const TURNS_TO_END = 3;
+
 /** One call from start to end: its signal, time-out and progress. */
 export class Lifetime {
   /** Set once the call is cancelled or has timed out. */
@@ -49,9 +52,10 @@ export class Lifetime {
     if (!(outcome instanceof Promise) || (this.timer === undefined && !this.options.signal)) return outcome;
     return new Promise((resolve, reject) => {
       outcome.then(resolve, reject);
-      this.listen();
+      if (this.options.signal?.aborted) this.cancel();
       if (this.stopped) resolve(this.stopped);
       else this.waiting.push(resolve);
+      void this.listenSoon();
     });
   }
 
@@ -59,6 +63,12 @@ export class Lifetime {
     this.ended = true;
     clearTimeout(this.timer);
     if (this.listening) this.options.signal?.removeEventListener("abort", this.cancel);
+  }
+
+  /** Listening costs about as much as checking the arguments, and a handler that never waits ends the call first. */
+  private async listenSoon(): Promise<void> {
+    for (let turn = 0; turn < TURNS_TO_END; turn++) await undefined;
+    this.listen();
   }
 
   private listen(): void {

@@ -3,6 +3,7 @@ import type { Path } from "../schema/issue.js";
 import { isObject, type Json, setOwn } from "../schema/json.js";
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
+import { walkSchema } from "../schema/walk.js";
 import { Refusal } from "./limits.js";
 import { reviveText } from "./natives.js";
 
@@ -63,7 +64,28 @@ class Reviver {
   }
 }
 
-/** Turns valid arguments into what the handler declares, with defaults and native values, as a new object. */
+const plainSchemas = new WeakMap<Schema, boolean>();
+
+/** Whether the handler takes the JSON as it is, with no default to add and no native value to make. */
+function isPlain(root: Schema): boolean {
+  let plain = plainSchemas.get(root);
+  if (plain === undefined) {
+    plain = true;
+    walkSchema(root, "", ({ schema }) => {
+      if (schema.default !== undefined || schema["x-toolgen-native"] !== undefined) plain = false;
+    });
+    plainSchemas.set(root, plain);
+  }
+  return plain;
+}
+
+function holdsHugeNumber(value: unknown): boolean {
+  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === "object" && value !== null && Object.values(value).some(holdsHugeNumber);
+}
+
+/** Turns valid arguments into what the handler declares, with defaults and native values. It may give `value` back. */
 export function revive(value: unknown, checker: Checker): Record<string, unknown> {
-  return new Reviver(checker).revive(value, checker.root, undefined) as Record<string, unknown>;
+  const isReady = isPlain(checker.root) && !holdsHugeNumber(value);
+  return (isReady ? value : new Reviver(checker).revive(value, checker.root, undefined)) as Record<string, unknown>;
 }

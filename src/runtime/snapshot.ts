@@ -37,7 +37,8 @@ export function snapshot(root: unknown, limits: Limits): Json {
     refuseOpaque(value, parent);
     const members: JsonObject = {};
     spend(1);
-    for (const [key, member] of Object.entries(value)) {
+    for (const key of Object.keys(value)) {
+      const member = (value as Record<string, unknown>)[key];
       if (member === undefined) continue;
       spend(byteLength(key) + 4);
       setOwn(members, key, copy(member, { parent, key }));

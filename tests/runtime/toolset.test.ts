@@ -112,6 +112,14 @@ describe("a call's lifetime", () => {
     expect(reasons).toEqual(["bored"]);
   });
 
+  test.each([0, 1, 2, 3, 4, 5])("a handler that ignores the signal is cancelled %i microtasks in", async (turns) => {
+    const controller = new AbortController();
+    const pending = oneTool({}, () => new Promise(() => {})).call("run", {}, { signal: controller.signal });
+    for (let turn = 0; turn < turns; turn++) await undefined;
+    controller.abort();
+    expect((await pending).error.kind).toBe("cancelled");
+  });
+
   test("a call that is already cancelled never starts", async () => {
     const handler = vi.fn();
     expect((await oneTool({}, handler).call("run", {}, { signal: AbortSignal.abort() })).error.kind).toBe("cancelled");

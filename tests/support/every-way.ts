@@ -23,7 +23,10 @@ function sourcesBelow(folder) {
 export async function expectSameEveryWay(folder, options, label) {
   const run = async (full) => {
     const read = { root: folder, ...options, full };
-    const plan = { ...planForWriting({ cwd: folder }), read, module: path.join(folder, "tools.gen.ts"), cache: !full };
+    const base = planForWriting({ cwd: folder });
+    // Most fixtures describe nothing, and with an error there would be no bytes to compare.
+    const config = { ...base.config, rules: { "missing-tool-description": "warning" } };
+    const plan = { ...base, config, read, module: path.join(folder, "tools.gen.ts"), cache: !full };
     const { cached, files, findings, tools } = await analyser.analyse(plan);
     // A project with an error gets no files, so the tools themselves are compared too.
     return { cached, files, findings, tools: JSON.stringify(tools, null, 1) };
