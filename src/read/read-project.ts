@@ -4,6 +4,7 @@ import { Docs } from "./doc/docs.js";
 import type { EarlierReads, ReadTools } from "./earlier-reads.js";
 import type { Closure } from "./load/closure.js";
 import { closureOf, narrowProgram, syntaxReports, wholeProgram } from "./load/load.js";
+import { hasOverloadsInSeveralFiles } from "./load/merged-overloads.js";
 import type { ParsedFiles } from "./load/parsed-files.js";
 import type { ReadOptions } from "./options.js";
 import type { Project } from "./project/discover.js";
@@ -78,6 +79,7 @@ class Attempt {
 /** Reads the marked functions of one tsconfig: from the files that they depend on or, in any doubt, from all. */
 export class ProjectReader {
   private readonly closure: Closure;
+  private readonly isNarrow: boolean;
   private readonly attempt: Attempt;
 
   constructor(
@@ -88,9 +90,10 @@ export class ProjectReader {
   ) {
     options.onProgress?.("following imports");
     this.closure = closureOf(project, parsed, marks.flatMap(rootsOf));
-    this.attempt = options.full
-      ? this.loadWhole()
-      : new Attempt(project, narrowProgram(project, parsed, this.closure), marks, options.naming);
+    this.isNarrow = !options.full && !hasOverloadsInSeveralFiles(this.closure.declarations);
+    this.attempt = this.isNarrow
+      ? new Attempt(project, narrowProgram(project, parsed, this.closure), marks, options.naming)
+      : this.loadWhole();
   }
 
   get linkTargets(): readonly LinkTarget[] {
@@ -100,9 +103,9 @@ export class ProjectReader {
   /** `others` are the tools of other projects, which comments here may link to. */
   read(others: readonly LinkTarget[], earlier: EarlierReads): ReadTools {
     this.options.onProgress?.("reading types");
-    const { attempt, options } = this;
-    let result = attempt.read(others, options.full ? undefined : this.recallFrom(earlier, others));
-    if (!options.full && attempt.doubtful) result = this.loadWhole().read(others);
+    const { attempt, isNarrow } = this;
+    let result = attempt.read(others, isNarrow ? this.recallFrom(earlier, others) : undefined);
+    if (isNarrow && attempt.doubtful) result = this.loadWhole().read(others);
     return { tools: result.tools, reports: [...syntaxReports(this.closure), ...result.reports] };
   }
 

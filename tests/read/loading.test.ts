@@ -52,6 +52,25 @@ describe("what reaches a signature without a plain import", () => {
       ["base", "old", "extra"],
     ],
     [
+      "declare module on an ambient module",
+      {
+        "tools.ts": taking(`import("legacy").Legacy`),
+        "modules.d.ts": `declare module "legacy" { interface Legacy { old: 1 } }`,
+        "plugin.ts": `export {}; declare module "legacy" { interface Legacy { added: 1 } }`,
+      },
+      ["old", "added"],
+    ],
+    [
+      "an addition that uses a name of the module that it adds to",
+      {
+        "tools.ts": importing("Args", "./types.js"),
+        "types.ts": `import type { Far } from "./far.js"; export interface Args { own: 1 } export type Base = Far;`,
+        "far.ts": "export interface Far { far: 1 }",
+        "plugin.ts": `export {}; declare module "./types.js" { interface Args extends Base {} }`,
+      },
+      ["far", "own"],
+    ],
+    [
       "a package that adds to another, imported only by a file without tools",
       {
         "tools.ts": importing("Request", "server"),
@@ -95,6 +114,54 @@ describe("what reaches a signature without a plain import", () => {
         "b.d.ts": `/*\nimport { x } from "y";\n*/\ninterface Filter { b: 1 }`,
       },
       ["a", "b"],
+    ],
+    [
+      "a declaration after a comment that ends in a keyword",
+      {
+        "tools.ts": taking("Filter"),
+        "a.d.ts": "interface Filter { a: 1 }",
+        "b.d.ts": "// Adds to the filter's type\ninterface Filter { b: 1 }",
+        "c.d.ts": "interface /* merged */ Filter { c: 1 }",
+      },
+      ["a", "b", "c"],
+    ],
+    [
+      "an ambient module with a prefix",
+      {
+        "tools.ts": importing("Stats", "node:disk"),
+        "disk.d.ts": `declare module "disk" { interface Stats { size: 1 } } declare module "node:disk" { export * from "disk"; }`,
+      },
+      ["size"],
+    ],
+    [
+      "what is added under a new name to a module that is taken whole",
+      {
+        "tools.ts": taking(`Record<keyof typeof import("./index.js"), 1>`),
+        "index.ts": `export * from "./values.js";`,
+        "values.ts": "export const own = 1;",
+        "plugin.ts": `export {}; declare module "./values.js" { const added: 1 }`,
+      },
+      ["own", "added"],
+    ],
+    [
+      "a spread of objects from several files",
+      {
+        "tools.ts": taking(
+          "typeof all",
+          `import { z } from "./z.js"; import { a } from "./a.js"; const all = { ...z, ...a };`,
+        ),
+        "a.ts": `import "./z.js"; export const a = { a: 1 };`,
+        "z.ts": "export const z = { z: 1 };",
+      },
+      ["a", "z"],
+    ],
+    [
+      "import.meta",
+      {
+        "tools.ts": `const here = { ...import.meta };\n${taking('Pick<typeof here, "url" | "build">')}`,
+        "env.d.ts": "interface ImportMeta { build: string }",
+      },
+      ["url", "build"],
     ],
     [
       "a package that adds to a built-in type",
@@ -154,6 +221,30 @@ describe("what reaches a signature without a plain import", () => {
     expect(Object.keys(tools[0].input.properties)).toEqual(keys);
     expect(loaded).toBe("narrow");
   });
+});
+
+test.each([
+  ["a global interface", "ReturnType<Maker>", (key) => `declare global { interface Maker { (): { ${key}: 1 } } }`],
+  [
+    "a global function",
+    "ReturnType<typeof App.make>",
+    (key) => `declare global { namespace App { function make(): { ${key}: 1 } } }`,
+  ],
+  [
+    "a module",
+    'ReturnType<import("./kit.js").Kit["make"]>',
+    (key) => `declare module "./kit.js" { interface Kit { make(): { ${key}: 1 } } }`,
+  ],
+])("overloads that two files add to %s go by the order of the whole program", (_, type, adding) => {
+  const keysWith = (head) => {
+    const files = {
+      "a.ts": `${head} ${adding("a")}`,
+      "z.ts": `export {}; ${adding("z")}`,
+      "kit.ts": "export interface Kit {}",
+    };
+    return Object.keys(read({ ...files, "tools.ts": taking(type) }).tools[0].input.properties);
+  };
+  expect([keysWith("export {};"), keysWith('import "./z.js";')]).toEqual([["z"], ["a"]]);
 });
 
 test("an inferred result follows calls, guards, assertions, fields and additions to built-in types", () => {

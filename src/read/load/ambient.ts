@@ -2,7 +2,7 @@ import { addTo } from "../../schema/groups.js";
 import { ES_LIB, hostLibs } from "../project/compiler-options.js";
 import type { FileGraph } from "../project/file-graph.js";
 import type { Resolver } from "../project/resolver.js";
-import { declaredNamesIn, mayBeAmbient } from "../project/text-scan.js";
+import { type DeclaredNames, declaredNamesIn, mayBeAmbient } from "../project/text-scan.js";
 import { internals, isJavaScript, LIB_FOLDER, ts } from "../typescript.js";
 import { declarationsIn, isGlobalBlock, isModuleBlock, statementsOf } from "./declarations.js";
 import type { ParsedFiles } from "./parsed-files.js";
@@ -46,6 +46,7 @@ function indexAmbient(file: ts.SourceFile): Map<string, ts.Node[]> {
 export class AmbientDeclarations {
   coversPackages = false;
   private builtIns: Set<string> | undefined;
+  private readonly declared = new Map<string, DeclaredNames>();
   private readonly filesByName = new Map<string, string[]>();
 
   constructor(
@@ -56,7 +57,7 @@ export class AmbientDeclarations {
     this.add(graph.own);
   }
 
-  /** The global names of ECMAScript's own library. */
+  /** The global names of ECMAScript's own library, but for `ImportMeta`, which the host fills in. */
   builtInNames(): ReadonlySet<string> {
     if (this.builtIns) return this.builtIns;
     this.builtIns = new Set();
@@ -66,6 +67,7 @@ export class AmbientDeclarations {
       for (const { fileName } of file?.libReferenceDirectives ?? []) libs.add(internals.libMap.get(fileName) ?? lib);
       for (const [name] of file?.statements.flatMap(declarationsIn) ?? []) this.builtIns.add(name);
     }
+    this.builtIns.delete("ImportMeta");
     return this.builtIns;
   }
 
@@ -75,33 +77,44 @@ export class AmbientDeclarations {
     this.add(this.graph.packageFiles());
   }
 
-  find(kind: AmbientKind, name: string): ts.Node[] {
+  /** With `member`, a file is passed over if all that it could add is other members of a namespace of that name. */
+  find(kind: AmbientKind, name: string, member: string | undefined): ts.Node[] {
     return (this.filesByName.get(name) ?? []).flatMap((fileName) => {
-      const file = this.files.get(fileName);
+      const { namespaces, others } = this.declaredIn(fileName);
+      const matters =
+        kind !== "global" || member === undefined || others.has(name) || others.has(member) || namespaces.has(member);
+      const file = matters ? this.files.get(fileName) : undefined;
       return (file && indexAmbient(file).get(`${kind} ${name}`)) ?? [];
     });
   }
 
-  /** Every name that some file may add to a module. */
-  augmentedNames(): string[] {
-    const augments = (file: string): boolean => /\bdeclare\s+module\b/.test(this.files.text(file) ?? "");
-    const augmenting = new Set([...new Set([...this.filesByName.values()].flat())].filter(augments));
-    return [...this.filesByName]
-      .filter(([, files]) => files.some((file) => augmenting.has(file)))
-      .map(([name]) => name);
+  /** The names that augmentations may add to the modules which pass the test. */
+  namesAddedTo(isTarget: (specifier: string, from: string) => boolean): string[] {
+    return [...this.declared].flatMap(([fileName, { specifiers }]) => {
+      const file = [...specifiers].some((specifier) => isTarget(specifier, fileName)) && this.files.get(fileName);
+      return [...(file ? indexAmbient(file).keys() : [])].flatMap((key) => key.match(/(?<=^augmentation ).*/) ?? []);
+    });
   }
 
   /** The DOM or worker libraries of the program, if one of them declares the name. */
   hostLibsFor(name: string): string[] {
+    if (this.builtInNames().has(name)) return [];
     const libs = [...hostLibs(this.resolver.config), ...this.graph.libs].filter((lib) => !lib.startsWith("lib.es"));
-    const declaration = new RegExp(`(?:interface|type|declare \\w+) ${name.replaceAll("$", "\\$")}\\b`);
-    return libs.some((lib) => declaration.test(this.files.text(`${LIB_FOLDER}/${lib}`) ?? "")) ? libs : [];
+    const declares = ({ namespaces, others }: DeclaredNames): boolean => others.has(name) || namespaces.has(name);
+    return libs.some((lib) => declares(this.declaredIn(`${LIB_FOLDER}/${lib}`))) ? libs : [];
+  }
+
+  private declaredIn(file: string): DeclaredNames {
+    const declared = this.declared.get(file) ?? declaredNamesIn(this.files.text(file) ?? "");
+    this.declared.set(file, declared);
+    return declared;
   }
 
   private add(files: Iterable<string>): void {
     for (const file of files) {
-      const text = this.files.text(file) ?? "";
-      if (mayBeAmbient(text)) for (const name of declaredNamesIn(text)) addTo(this.filesByName, name, file);
+      if (!mayBeAmbient(this.files.text(file) ?? "")) continue;
+      const { specifiers, namespaces, others } = this.declaredIn(file);
+      for (const name of new Set([...specifiers, ...namespaces, ...others])) addTo(this.filesByName, name, file);
     }
   }
 }

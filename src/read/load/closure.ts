@@ -1,10 +1,11 @@
 import { ES_LIB } from "../project/compiler-options.js";
 import type { Resolver } from "../project/resolver.js";
+import { mentions } from "../project/text-scan.js";
 import { isInstalled, ts } from "../typescript.js";
 import type { AmbientDeclarations, AmbientKind } from "./ambient.js";
 import { BASIC_LIB, BASIC_NAMES } from "./basic-lib.js";
-import { isDeclaredNearby, isModuleBlock } from "./declarations.js";
-import { importedBy, indexOf } from "./module-index.js";
+import { globalPathOf, isDeclaredNearby, isModuleBlock } from "./declarations.js";
+import { importedBy, indexOf, type Module } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
 import { forEachReference, type ReferenceVisitor } from "./references.js";
 
@@ -29,13 +30,14 @@ export class Closure {
   readonly files = new Set<ts.SourceFile>();
   readonly declarations = new Set<ts.Node>();
   private readonly queue: ts.Node[] = [];
-  private readonly followed = new Set<string>();
-  private readonly ambientNames = new Map<string, [AmbientKind, string]>();
-  private readonly takenWhole = new Set<ts.SourceFile>();
+  private readonly followed = new Map<Module, Set<string>>();
+  private readonly ambientAsked = new Map<string, [AmbientKind, string, string[]]>();
+  private readonly takenWhole = new Set<Module>();
   private readonly imports = new Map<ts.SourceFile, Map<string, ts.SourceFile | undefined>>();
   private readonly ambientFiles = new Set<ts.SourceFile>();
   private readonly hostLibs = new Set<string>();
   private infers = false;
+  private isBasic = true;
 
   constructor(
     private readonly resolver: Resolver,
@@ -46,13 +48,16 @@ export class Closure {
   /** Adds the nodes and all that they depend on. */
   add(roots: readonly ts.Node[]): void {
     for (const root of roots) this.need(root);
-    for (let node = this.queue.pop(); node; node = this.queue.pop()) forEachReference(node, this.visitor);
+    do {
+      for (let node = this.queue.pop(); node; node = this.queue.pop()) forEachReference(node, this.visitor);
+      this.needAddedExports();
+    } while (this.queue.length > 0);
   }
 
   /** The libraries to load with the files. */
   get libs(): string[] {
     const namesLib = [...this.files].some((file) => file.libReferenceDirectives.length > 0);
-    return this.ambient.coversPackages || namesLib ? [ES_LIB, ...this.hostLibs] : [BASIC_LIB];
+    return this.isBasic && !namesLib ? [BASIC_LIB] : [ES_LIB, ...this.hostLibs];
   }
 
   /** The files that can shape this one's types, with the imports that lead to them. */
@@ -70,16 +75,9 @@ export class Closure {
   }
 
   private readonly visitor: ReferenceVisitor = {
-    name: (identifier, members) => {
-      const file = identifier.getSourceFile();
-      const isTopLevel = this.needLocal(file, identifier.text, members);
-      if (isTopLevel && ts.isExternalModule(file)) return;
-      // ToolContext names AbortSignal, which no schema ever shows.
-      if (this.resolver.isToolgen(file.fileName) || isDeclaredNearby(identifier)) return;
-      const names = identifier.text === "globalThis" ? globalsAskedOf(identifier, members) : [identifier.text];
-      for (const name of names) this.needGlobal(name);
-    },
+    name: (identifier, members) => this.needName(identifier, members),
     module: (specifier, members) => this.needImport(specifier, members),
+    implied: (name) => this.needGlobal(name, []),
     self: (node) => {
       const owner = ts.findAncestor(node, (around) => ts.isClassLike(around) || ts.isObjectLiteralExpression(around));
       if (owner) this.need(owner);
@@ -87,19 +85,45 @@ export class Closure {
     inference: () => {
       if (this.infers) return;
       this.infers = true;
+      this.isBasic = false;
       this.coverPackages();
-      for (const name of this.ambient.builtInNames()) this.needAmbient("global", name);
+      for (const name of this.ambient.builtInNames()) this.needAmbient("global", name, []);
     },
   };
 
+  /** Looks in every scope that the name could come from. Blocks with one name merge, and each sees the others' members. */
+  private needName(identifier: ts.Identifier, members: string[]): void {
+    const names = [identifier.text, ...members];
+    let scope = identifier.parent;
+    for (; !ts.isSourceFile(scope); scope = scope.parent) {
+      if (!ts.isModuleDeclaration(scope)) continue;
+      const [root, ...inner] = globalPathOf(scope) ?? [];
+      if (root !== undefined) this.needGlobal(root, [...inner, ...names]);
+      else if (isModuleBlock(scope) && !this.needLocal(scope, identifier.text, members))
+        this.needImport(scope.name, names);
+    }
+    if (this.needLocal(scope, identifier.text, members) && ts.isExternalModule(scope)) return;
+    // ToolContext names AbortSignal, which no schema ever shows.
+    if (this.resolver.isToolgen(scope.fileName) || isDeclaredNearby(identifier)) return;
+    if (identifier.text !== "globalThis") this.needGlobal(identifier.text, members);
+    else for (const name of globalsAskedOf(identifier, members)) this.needGlobal(name, []);
+  }
+
   private need(node: ts.Node, members: string[] = []): void {
+    const [member, ...rest] = members;
+    if (member !== undefined && globalPathOf(node)) {
+      // A namespace such as `NodeJS` is spread over many files, and all of it would bring in the rest of its package.
+      const { locals, exports } = indexOf(node as ts.ModuleDeclaration);
+      for (const index of [locals, exports]) for (const inner of index.get(member) ?? []) this.need(inner, rest);
+      return;
+    }
     this.files.add(node.getSourceFile());
     const imported = importedBy(node);
+    const exported = ts.isExportSpecifier(node) ? (node.propertyName ?? node.name) : undefined;
     if (imported) {
       this.needImport(imported.from, imported.name === undefined ? members : [imported.name, ...members]);
-    } else if (ts.isExportSpecifier(node)) {
-      const name = (node.propertyName ?? node.name).text;
-      if (!this.needLocal(node.getSourceFile(), name, members)) this.needGlobal(name);
+    } else if (exported) {
+      if (ts.isIdentifier(exported)) this.needName(exported, members);
     } else if (!this.declarations.has(node)) {
       this.declarations.add(node);
       this.queue.push(node);
@@ -109,51 +133,50 @@ export class Closure {
     }
   }
 
-  private isNew(...key: string[]): boolean {
-    const text = key.join("\n");
-    return !this.followed.has(text) && this.followed.add(text) !== undefined;
+  private isNew(module: Module, kind: "local" | "export", names: string[]): boolean {
+    const followed = this.followed.get(module) ?? new Set();
+    const key = `${kind} ${names.join(".")}`;
+    return !followed.has(key) && this.followed.set(module, followed.add(key)) !== undefined;
   }
 
-  private needLocal(file: ts.SourceFile, name: string, members: string[]): boolean {
-    const nodes = indexOf(file).locals.get(name);
-    if (nodes && this.isNew("local", file.fileName, name, ...members)) {
-      for (const node of nodes) this.need(node, members);
-      this.needAmbient("augmentation", name);
+  private needLocal(module: Module, name: string, members: string[]): boolean {
+    const nodes = indexOf(module).locals.get(name);
+    const path = members.slice(0, MEMBERS_FOLLOWED);
+    if (nodes && this.isNew(module, "local", [name, ...path])) {
+      for (const node of nodes) this.need(node, path);
+      this.needAmbient("augmentation", name, []);
+      if (isModuleBlock(module) && !nodes.every(importedBy)) this.needImport(module.name, [name, ...path]);
     }
     return nodes !== undefined;
   }
 
+  /** Follows an import to its file, and to any ambient module that stands in for it. */
   private needImport(specifier: ts.StringLiteralLike, names: string[]): void {
-    const target = this.open(specifier);
-    const file = target === undefined ? undefined : this.parsed.get(target);
     const from = specifier.getSourceFile();
+    const found = this.resolver.resolveLiteral(specifier, from);
+    const target = found?.resolvedFileName;
+    const isOutside = target === undefined || found?.isExternalLibraryImport || isInstalled(target);
+    if (isOutside && !(target && this.resolver.isToolgen(target))) this.coverPackages();
+    if (!specifier.text.startsWith(".")) this.needAmbient("module", specifier.text, names);
+    const file = target === undefined ? undefined : this.parsed.get(target);
     this.imports.set(from, (this.imports.get(from) ?? new Map()).set(specifier.text, file));
     if (file) this.needExport(file, names);
   }
 
-  /** Resolves an import, and takes in whatever may stand in for the module or add to it. */
-  private open(specifier: ts.StringLiteralLike): string | undefined {
-    const found = this.resolver.resolveLiteral(specifier, specifier.getSourceFile());
-    const target = found?.resolvedFileName;
-    const isOutside = target === undefined || found?.isExternalLibraryImport || isInstalled(target);
-    if (isOutside && !(target && this.resolver.isToolgen(target))) this.coverPackages();
-    if (!specifier.text.startsWith(".")) this.needAmbient("module", specifier.text);
-    return target;
-  }
-
-  private needExport(file: ts.SourceFile, names: string[]): void {
-    const [name, ...members] = names;
-    const index = indexOf(file);
+  private needExport(module: Module, names: string[]): void {
+    const path = names.slice(0, MEMBERS_FOLLOWED);
+    const [name, ...members] = path;
+    const index = indexOf(module);
     const nodes = name === undefined ? undefined : index.exports.get(name);
     // A default import of a module without a default export is the module itself.
     if (name === undefined || index.opaque || (name === "default" && !nodes)) {
-      this.needWhole(file);
-    } else if (this.isNew("export", file.fileName, ...names.slice(0, MEMBERS_FOLLOWED))) {
-      this.files.add(file);
-      this.needAmbient("augmentation", name);
-      for (const node of nodes ?? []) this.need(node, members.slice(0, MEMBERS_FOLLOWED - 1));
+      this.needWhole(module);
+    } else if (this.isNew(module, "export", path)) {
+      this.files.add(module.getSourceFile());
+      this.needAmbient("augmentation", name, []);
+      for (const node of nodes ?? []) this.need(node, members);
       for (const star of nodes ? [] : index.stars)
-        if (this.mayExport(star, name, new Set())) this.needImport(star, names);
+        if (this.mayExport(star, name, new Set())) this.needImport(star, path);
     }
   }
 
@@ -163,59 +186,66 @@ export class Closure {
     if (target === undefined) return true;
     const text = seen.has(target) ? "" : (this.parsed.text(target) ?? "");
     seen.add(target);
-    const file = text.includes(name) || /export\s*(?:type\s*)?\*/.test(text) ? this.parsed.get(target) : undefined;
+    const file = mentions(text, name) || /export\s*(?:type\s*)?\*/.test(text) ? this.parsed.get(target) : undefined;
     if (!file) return false;
     const { exports, opaque, stars } = indexOf(file);
     return opaque || exports.has(name) || stars.some((star) => this.mayExport(star, name, seen));
   }
 
-  private needWhole(file: ts.SourceFile): void {
-    if (this.takenWhole.has(file)) return;
-    this.takenWhole.add(file);
-    this.files.add(file);
-    const { exports, opaque, stars } = indexOf(file);
-    if (opaque) this.need(file);
-    for (const name of exports.keys()) this.needExport(file, [name]);
+  private needWhole(module: Module): void {
+    if (this.takenWhole.has(module)) return;
+    this.takenWhole.add(module);
+    this.files.add(module.getSourceFile());
+    const { exports, opaque, stars } = indexOf(module);
+    if (opaque && ts.isSourceFile(module)) this.need(module);
+    for (const [name, nodes] of exports) {
+      this.needAmbient("augmentation", name, []);
+      for (const node of nodes) this.need(node);
+    }
     for (const star of stars) this.needImport(star, []);
-    this.needAddedExports();
   }
 
   /** A module taken whole includes what augmentations add to it under new names. */
   private needAddedExports(): void {
-    if (this.takenWhole.size === 0 || !this.isNew("added", String(this.ambient.coversPackages))) return;
-    for (const name of this.ambient.augmentedNames()) this.needAmbient("augmentation", name);
+    const whole = [...this.takenWhole];
+    if (whole.length === 0) return;
+    const blocks = new Set(whole.filter(isModuleBlock).map(({ name }) => name.text));
+    const files = new Set<string | undefined>(whole.filter(ts.isSourceFile).map(({ fileName }) => fileName));
+    const isWhole = (specifier: string, from: string): boolean =>
+      blocks.has(specifier) ||
+      (files.size > 0 &&
+        files.has(this.resolver.resolve(specifier, from, this.resolver.formatOf(from))?.resolvedFileName));
+    for (const name of this.ambient.namesAddedTo(isWhole)) this.needAmbient("augmentation", name, []);
   }
 
-  private needGlobal(name: string): void {
-    if (!this.isNew("global", name)) return;
+  private needGlobal(name: string, members: string[]): void {
     if (!BASIC_NAMES.has(name)) {
+      this.isBasic = false;
       this.coverPackages();
-      const libs = this.ambient.builtInNames().has(name) ? [] : this.ambient.hostLibsFor(name);
-      for (const lib of libs) this.hostLibs.add(lib);
+      for (const lib of this.ambient.hostLibsFor(name)) this.hostLibs.add(lib);
     }
-    this.needAmbient("global", name);
+    this.needAmbient("global", name, members);
   }
 
-  private needAmbient(kind: AmbientKind, name: string): void {
-    const key = `${kind} ${name}`;
-    if (this.ambientNames.has(key)) return;
-    this.ambientNames.set(key, [kind, name]);
-    for (const node of this.ambient.find(kind, name)) {
+  private needAmbient(kind: AmbientKind, name: string, members: string[]): void {
+    const path = members.slice(0, MEMBERS_FOLLOWED);
+    const key = `${kind} ${name} ${path.join(".")}`;
+    if (this.ambientAsked.has(key)) return;
+    this.ambientAsked.set(key, [kind, name, path]);
+    for (const node of this.ambient.find(kind, name, path[0])) {
       this.ambientFiles.add(node.getSourceFile());
-      const block = ts.findAncestor(node, isModuleBlock);
-      if (ts.isSourceFile(node)) this.needWhole(node);
-      // A block's members see its own imports and each other, so it is taken whole.
-      else this.need(block ?? node);
-      if (block && kind === "augmentation") this.needImport(block.name, [name]);
+      if (ts.isSourceFile(node) || isModuleBlock(node)) this.needExport(node, path);
+      else this.need(node, path);
+      const block = kind === "augmentation" ? ts.findAncestor(node, isModuleBlock) : undefined;
+      if (block) this.needImport(block.name, [name]);
     }
   }
 
   private coverPackages(): void {
     if (this.ambient.coversPackages) return;
     this.ambient.coverPackages();
-    const asked = [...this.ambientNames.values()];
-    this.ambientNames.clear();
-    for (const [kind, name] of asked) this.needAmbient(kind, name);
-    this.needAddedExports();
+    const asked = [...this.ambientAsked.values()];
+    this.ambientAsked.clear();
+    for (const question of asked) this.needAmbient(...question);
   }
 }

@@ -38,8 +38,18 @@ export function isModuleBlock(node: ts.Node): node is ts.ModuleDeclaration & { n
   return ts.isModuleDeclaration(node) && ts.isStringLiteral(node.name);
 }
 
+/** `namespace A.B {}` has one statement, the namespace `B`. */
 export function statementsOf({ body }: ts.ModuleDeclaration): readonly ts.Statement[] {
-  return body && ts.isModuleBlock(body) ? body.statements : [];
+  return !body ? [] : ts.isModuleBlock(body) ? body.statements : ts.isModuleDeclaration(body) ? [body] : [];
+}
+
+/** The full name of a namespace in the global scope, at any depth. Undefined for any other node. */
+export function globalPathOf(node: ts.Node): string[] | undefined {
+  if (!ts.isModuleDeclaration(node) || isModuleBlock(node)) return undefined;
+  if (node.flags & ts.NodeFlags.GlobalAugmentation) return [];
+  const around = ts.isModuleBlock(node.parent) ? node.parent.parent : node.parent;
+  const outer = !ts.isSourceFile(around) ? globalPathOf(around) : ts.isExternalModule(around) ? undefined : [];
+  return outer && [...outer, node.name.text];
 }
 
 const scopeNames = new WeakMap<ts.Node, Set<string>>();

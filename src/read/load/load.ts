@@ -24,8 +24,9 @@ export function narrowProgram({ resolver }: Project, parsed: ParsedFiles, closur
   return createProgram(resolver, parsed, files, { noResolve: true, types: [], lib: closure.libs });
 }
 
+/** Its files are in the order that the user's own compiler gives them. */
 export function wholeProgram({ resolver, graph }: Project, parsed: ParsedFiles): ts.Program {
-  return createProgram(resolver, parsed, [...graph.own].sort());
+  return createProgram(resolver, parsed, [...graph.own]);
 }
 
 /** After a syntax error the parser guesses, so nothing in such a file of the user's can be trusted. */

@@ -1,8 +1,11 @@
 import { addTo } from "../../schema/groups.js";
 import { isJavaScript, ts } from "../typescript.js";
-import { declarationsIn, hasModifier } from "./declarations.js";
+import { declarationsIn, hasModifier, statementsOf } from "./declarations.js";
 
-/** A file's top level, by name. */
+/** A file, a `declare module` block or an ambient namespace. */
+export type Module = ts.SourceFile | ts.ModuleDeclaration;
+
+/** A module's top level, by name. */
 export interface ModuleIndex {
   /** Declarations and import bindings. */
   locals: Map<string, ts.Node[]>;
@@ -14,12 +17,14 @@ export interface ModuleIndex {
   opaque: boolean;
 }
 
-const indexes = new WeakMap<ts.SourceFile, ModuleIndex>();
+const indexes = new WeakMap<Module, ModuleIndex>();
 
-function build(file: ts.SourceFile): ModuleIndex {
-  const opaque = isJavaScript(file.fileName) || file.fileName.endsWith(".json");
+function build(module: Module): ModuleIndex {
+  const isFile = ts.isSourceFile(module);
+  const statements = isFile ? module.statements : statementsOf(module);
+  const opaque = isFile && (isJavaScript(module.fileName) || module.fileName.endsWith(".json"));
   const index: ModuleIndex = { locals: new Map(), exports: new Map(), stars: [], opaque };
-  for (const statement of file.statements) {
+  for (const statement of statements) {
     const isDefault = hasModifier(statement, ts.SyntaxKind.DefaultKeyword);
     const isExported = hasModifier(statement, ts.SyntaxKind.ExportKeyword);
     if (isDefault) addTo(index.exports, "default", statement);
@@ -37,19 +42,19 @@ function build(file: ts.SourceFile): ModuleIndex {
       for (const node of named) addTo(index.exports, node.name.text, node);
     }
   }
-  // A declaration file without an export list exports everything that it declares.
-  const hasExportList = file.statements.some((node) => ts.isExportDeclaration(node) || ts.isExportAssignment(node));
-  if (file.isDeclarationFile && !hasExportList) {
-    for (const [name, nodes] of index.locals) index.exports.set(name, nodes);
+  // Without an export list, declarations export everything that they declare.
+  const hasExportList = statements.some((node) => ts.isExportDeclaration(node) || ts.isExportAssignment(node));
+  if ((!isFile || module.isDeclarationFile) && !hasExportList) {
+    for (const [name, nodes] of index.locals) if (!nodes.every(importedBy)) index.exports.set(name, nodes);
   }
   return index;
 }
 
-export function indexOf(file: ts.SourceFile): ModuleIndex {
-  let index = indexes.get(file);
+export function indexOf(module: Module): ModuleIndex {
+  let index = indexes.get(module);
   if (!index) {
-    index = build(file);
-    indexes.set(file, index);
+    index = build(module);
+    indexes.set(module, index);
   }
   return index;
 }

@@ -1,6 +1,6 @@
 import { addTo } from "../../schema/groups.js";
 import { internals, isJavaScript, jsDocOf, ts } from "../typescript.js";
-import { declarationsIn } from "./declarations.js";
+import { declarationsIn, isGlobalBlock } from "./declarations.js";
 
 export interface ReferenceVisitor {
   /** A name in use. For `a.b.c`, `members` is `["b", "c"]`. */
@@ -9,6 +9,8 @@ export interface ReferenceVisitor {
   module?(specifier: ts.StringLiteralLike, members: string[]): void;
   /** `this` or `super`, which bring in the whole class or object around them. */
   self?(node: ts.Node): void;
+  /** A global type that syntax uses without naming it. */
+  implied?(name: string): void;
   /** An expression whose type may come from a member of a built-in type, such as `text.trim()`. */
   inference?(): void;
   literal?(value: string | number): void;
@@ -99,7 +101,7 @@ export function forEachReference(root: ts.Node, visitor: ReferenceVisitor): void
   function visit(node: ts.Node): undefined {
     jsDocOf(node).forEach(visit);
     if (ts.isIdentifier(node)) return isUse(node) ? void use(node) : undefined;
-    if (ts.isDecorator(node) || ts.isClassStaticBlockDeclaration(node)) return undefined;
+    if (ts.isDecorator(node) || ts.isClassStaticBlockDeclaration(node) || isGlobalBlock(node)) return undefined;
     if (bodyDepth > 0 && cannotAffectResult(node)) return undefined;
     if (bodyDepth > 0 && ts.isVariableStatement(node)) return void visitLocals(node);
     if (ts.isFunctionLike(node)) return void visitFunction(node as ts.FunctionLikeDeclaration);
@@ -113,6 +115,7 @@ export function forEachReference(root: ts.Node, visitor: ReferenceVisitor): void
 
     if (ts.isStringLiteralLike(node)) visitor.literal?.(node.text);
     else if (ts.isNumericLiteral(node)) visitor.literal?.(Number(node.text) * (isNegated(node) ? -1 : 1));
+    else if (ts.isMetaProperty(node)) visitor.implied?.("ImportMeta");
     else if (SELF_KINDS.has(node.kind)) visitor.self?.(node);
     else if (INFERRING_KINDS.has(node.kind) && !node.getSourceFile().isDeclarationFile) visitor.inference?.();
     return node.forEachChild(visit);

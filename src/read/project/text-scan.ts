@@ -5,8 +5,9 @@ const IMPORT_OR_TEXT =
   /\/\*[\s\S]*?\*\/|\/\/.*|\b(?:from|import|require)\s*\(?\s*(?:"([^"\n]*)"|'([^'\n]*)')|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
 const HIDDEN_IMPORT = /\b(?:from|import|require)\s*\(?\s*["']/;
 const REFERENCE = /^\/\/\/\s*<reference\s+(path|types|lib)\s*=\s*["']([^"']+)["']/gm;
+/** The name is only looked at, since after a comment that ends in "type" it is itself a keyword. */
 const DECLARED_NAME =
-  /\b(?:interface|class|type|var|let|const(?:\s+enum)?|function|namespace|module|enum)\s+["']?([^\s"'<>(){}=:;,]+)/g;
+  /\b(interface|class|type|var|let|const(?:\s+enum)?|function|(?:as\s+)?namespace|module|enum|export\s+import)\b(?=\s*(?:\/\*[^*]*\*\/\s*)?(?:["']([^"'\n]+)|([^\s"'<>(){}=:;,/]+)))/g;
 
 /** Undefined where a regular expression or JSX may have thrown the scan off, so that only parsing can tell. */
 export function importsIn(text: string, isDeclarations: boolean): string[] | undefined {
@@ -38,15 +39,31 @@ export function mayBeAmbient(text: string): boolean {
   );
 }
 
-/** Every name and module specifier that follows a declaring keyword, at any depth. */
-export function declaredNamesIn(text: string): Set<string> {
-  const names = new Set<string>();
-  for (const [, name = ""] of text.matchAll(DECLARED_NAME)) {
-    names.add(name);
-    // `namespace A.B` declares A.
-    names.add(name.split(".", 1)[0] ?? name);
+/** What follows a declaring keyword anywhere in a text, at any depth. */
+export interface DeclaredNames {
+  /** Of `declare module` blocks. */
+  specifiers: Set<string>;
+  namespaces: Set<string>;
+  others: Set<string>;
+}
+
+export function declaredNamesIn(text: string): DeclaredNames {
+  const declared: DeclaredNames = { specifiers: new Set(), namespaces: new Set(), others: new Set() };
+  for (const { 1: keyword, 2: specifier, 3: name = "" } of text.matchAll(DECLARED_NAME)) {
+    if (specifier !== undefined) {
+      if (keyword === "module") declared.specifiers.add(specifier);
+    } else if (keyword !== "namespace" && keyword !== "module") declared.others.add(name);
+    else for (const part of name.split(".")) declared.namespaces.add(part);
   }
-  return names;
+  return declared;
+}
+
+/** Whether the text has the word, and not just a longer name with the word in it. */
+export function mentions(text: string, word: string): boolean {
+  for (let at = text.indexOf(word); at >= 0 && at < text.length; at = text.indexOf(word, at + 1)) {
+    if (!/[\w$]/.test(text.charAt(at - 1) + text.charAt(at + word.length))) return true;
+  }
+  return false;
 }
 
 /** `tool`, and each name that an import, export or constant gives it in any of the texts. */

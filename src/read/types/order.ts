@@ -69,7 +69,9 @@ export class Order {
       : target.isClassOrInterface()
         ? this.checker.getBaseTypes(target)
         : [];
-    if (sources.length === 0 && (type.getSymbol()?.declarations?.length ?? 0) <= 1) return properties;
+    // The checker lists the properties of a spread, a module or a merged interface in the order that their files loaded.
+    const hasParts = owners.size > 1 || (type.getSymbol()?.declarations?.length ?? 0) > 1;
+    if (sources.length === 0) return hasParts ? properties.toSorted(compareSymbols) : properties;
     const leafOf = (source: ts.Type): Leaf | undefined =>
       leaf?.parts?.find((part) => source.getSymbol()?.declarations?.includes(part.node as ts.Declaration));
     const inherited = positions(
@@ -169,5 +171,6 @@ export class Order {
 
 function compareSymbols(a: ts.Symbol, b: ts.Symbol): number {
   const [[first], [second]] = [declarationsOf(a), declarationsOf(b)];
-  return first && second ? compareDeclarations(first, second) : compareText(a.name, b.name);
+  const byPlace = first && second ? compareDeclarations(first, second) : Number(!first) - Number(!second);
+  return byPlace || compareText(a.name, b.name);
 }
