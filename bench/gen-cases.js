@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import readline from "node:readline";
 import { compare, inTurn, runNode } from "./measure.js";
-import { application, bin, repository, toolsAlone } from "./projects.js";
+import { application, applicationWithInference, bin, repository, toolsAlone } from "./projects.js";
 
 const PEER = "ts-json-schema-generator";
 const PEER_BIN = path.join(repository, `bench/node_modules/${PEER}/bin/${PEER}.js`);
@@ -26,9 +26,10 @@ function assertSchemas(tool, input, output, definitions) {
   assert.equal(output.properties.matches.items.type, "string");
 }
 
-function assertDefinitions({ folder, tools }) {
+function assertDefinitions({ folder, tools, inferring = false }) {
   const written = new Map(readJson(folder, "tools.json").map((definition) => [definition.name, definition]));
-  assert.equal(written.size, tools.length);
+  assert.equal(written.size, tools.length + Number(inferring));
+  if (inferring) assert.equal(written.get("splitAddress").outputSchema.properties.parts.items.type, "string");
   for (const tool of tools) {
     const { description, inputSchema, outputSchema } = written.get(tool.name);
     assert.equal(description, tool.about);
@@ -67,6 +68,16 @@ async function coldApplication(rounds) {
     { label: "Cold gen, the application: time", against: PEER, atMost: 0.25, ...compare(pairs, "ms") },
     { label: "Cold gen, the application: memory", against: PEER, atMost: 0.35, ...compare(pairs, "mib") },
   ];
+}
+
+async function coldInference(rounds) {
+  const project = applicationWithInference();
+  const pairs = await inTurn(
+    rounds,
+    () => coldGen(project),
+    () => coldPeer(project),
+  );
+  return [{ label: "Cold gen, the application with inference", against: PEER, ...compare(pairs, "ms") }];
 }
 
 async function coldSmall(rounds) {
@@ -148,4 +159,11 @@ async function scale(rounds) {
   return [{ label: "Cold gen, 2,000 tools", against: "200 tools", atMost: 4, ...compare(pairs, "ms") }];
 }
 
-export const genCases = { "cold-application": coldApplication, "cold-small": coldSmall, unchanged, watch, scale };
+export const genCases = {
+  "cold-application": coldApplication,
+  "cold-inference": coldInference,
+  "cold-small": coldSmall,
+  unchanged,
+  watch,
+  scale,
+};

@@ -94,6 +94,23 @@ export function application(count = 200, name = "application") {
   return writeProject(`${name}-${count}`, tools, { ...typedFiles(tools, true), ...serviceFiles() });
 }
 
+const INFERRING_TOOL = `/**
+ * Split a page's address into its parts. Use it before following a link.
+ * @tool
+ * @param address - As the browser shows it.
+ */
+export function splitAddress(address: URL) {
+  return { host: address.host, parts: address.pathname.split("/") };
+}
+`;
+
+/** The application and one more tool, whose host type and inferred result any package could add to. */
+export function applicationWithInference() {
+  const project = application(200, "inferring");
+  fs.writeFileSync(path.join(project.folder, "src/tools/address.ts"), INFERRING_TOOL);
+  return { ...project, inferring: true };
+}
+
 export function toolsAlone(count) {
   const tools = describeTools(count);
   return writeProject(`alone-${count}`, tools, typedFiles(tools, false));

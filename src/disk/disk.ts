@@ -47,24 +47,49 @@ function entriesOf(folder: string, hidden: string | undefined): FolderEntries {
 const bytesOf = (file: string): Buffer | undefined => attempt(() => fs.readFileSync(file));
 const realPathOf = (file: string): string => attempt(() => fs.realpathSync.native(file)) ?? file;
 
+interface Content {
+  digest: string;
+  text: string | undefined;
+  scans?: Map<unknown, unknown>;
+}
+
 /** The reader's only way to the disk. It gives one consistent view and records it, so a cache can ask again. */
 export class Disk {
   readonly inputs: Inputs;
-  private readonly texts = new Map<string, string | undefined>();
+  private readonly contents = new Map<string, Content>();
+  private readonly earlier: ReadonlyMap<string, Content> | undefined;
   private readonly folders = new Map<string, FolderEntries>();
 
-  constructor(hidden?: string) {
+  /** What `earlier` decoded and scanned is used again where the bytes are still the same. */
+  constructor(hidden?: string, earlier?: Disk) {
     this.inputs = { contents: {}, kinds: {}, listings: {}, realPaths: {}, hidden };
+    this.earlier = earlier?.contents;
   }
 
   read(file: string): string | undefined {
-    if (file === this.inputs.hidden) return undefined;
-    if (!this.texts.has(file)) {
+    return this.contentOf(file).text;
+  }
+
+  /** The result of a function that depends on the file's text and name alone, worked out once. */
+  scan<T>(file: string, look: (text: string, file: string) => T): T {
+    const content = this.contentOf(file);
+    content.scans ??= new Map();
+    if (!content.scans.has(look)) content.scans.set(look, look(content.text ?? "", file));
+    return content.scans.get(look) as T;
+  }
+
+  private contentOf(file: string): Content {
+    if (file === this.inputs.hidden) return { digest: "", text: undefined };
+    let content = this.contents.get(file);
+    if (!content) {
       const bytes = bytesOf(file);
-      this.inputs.contents[file] = digest(bytes);
-      this.texts.set(file, bytes && decodeText(bytes));
+      const now = digest(bytes);
+      const before = this.earlier?.get(file);
+      content = before?.digest === now ? before : { digest: now, text: bytes && decodeText(bytes) };
+      this.inputs.contents[file] = now;
+      this.contents.set(file, content);
     }
-    return this.texts.get(file);
+    return content;
   }
 
   kind(file: string): Inputs["kinds"][string] {

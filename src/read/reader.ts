@@ -71,11 +71,13 @@ function isAmong(names: ReadonlySet<string>, { node }: Mark): boolean {
 export class Reader {
   private readonly syntax = new Map<string, SyntaxCache>();
   private readonly earlier = new EarlierReads();
+  private disk: Disk | undefined;
 
   read(given: ReadOptions): ReadResult {
     const options = normalised(given);
     options.onProgress?.("looking for tools");
-    const disk = new Disk(hiddenModule(options));
+    const disk = new Disk(hiddenModule(options), this.disk);
+    this.disk = disk;
     const workspace = new Workspace(disk, options);
     const candidates = workspace.candidates();
     const reports: Report[] = [];

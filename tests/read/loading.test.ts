@@ -156,6 +156,17 @@ describe("what reaches a signature without a plain import", () => {
       ["a", "z"],
     ],
     [
+      "a tool in a namespace, and the types beside it",
+      {
+        "tools.ts": `import type { Far } from "./far.js"; import type { Near } from "./near.js";
+          export namespace Kit { export interface Base extends Far {} }
+          export namespace Kit { interface Args extends Base, Near {} /** @tool */ export function f(value: Args) {} }`,
+        "far.ts": "export interface Far { far: 1 }",
+        "near.ts": "export interface Near { near: 1 }",
+      },
+      ["far", "near"],
+    ],
+    [
       "import.meta",
       {
         "tools.ts": `const here = { ...import.meta };\n${taking('Pick<typeof here, "url" | "build">')}`,

@@ -1,5 +1,7 @@
 // Random projects whose interfaces are declared, added to and reached in every way that TypeScript allows.
 import fc from "fast-check";
+import { expect } from "vitest";
+import { read } from "./read.js";
 
 const inGlobalScope = {
   script: (code) => `declare ${code}`,
@@ -26,13 +28,13 @@ const part = fc.record({
   uses: fc.array(fc.record({ offset: fc.nat(3), way: fc.nat(5) }), { maxLength: 2 }),
 });
 
-export const layouts = fc.array(
+const layouts = fc.array(
   fc.record({ home: fc.constantFrom(...Object.keys(HOMES)), parts: fc.array(part, { minLength: 1, maxLength: 2 }) }),
   { minLength: 3, maxLength: 7, size: "max" },
 );
 
 /** The files of a layout, and the properties that the schema of its one tool must have somewhere. */
-export function projectOf(layout) {
+function projectOf(layout) {
   const files = {
     "blocks.d.ts": `declare module "shared" {}\ndeclare module "passed" { export * from "shared"; }
       declare module "assigned" { namespace inside { const value: 1 } export = inside; }`,
@@ -105,4 +107,16 @@ export function projectOf(layout) {
   const reached = new Set([0]);
   for (const index of reached) for (const next of used[index]) reached.add(next);
   return { files, keys: [...reached].flatMap((index) => keys[index]).sort() };
+}
+
+export function checkLayouts(seed, numRuns) {
+  const tsconfig = { compilerOptions: { strict: true, module: "preserve", lib: ["es2023"], types: [] } };
+  const property = fc.property(layouts, (layout) => {
+    const { files, keys } = projectOf(layout);
+    const { tools, reports, loaded } = read({ ...files, "tsconfig.json": tsconfig });
+    const found = [...new Set(JSON.stringify(tools[0].input).match(/key\d+_\d/g))].sort();
+    const expected = { reports: [], found: keys, loaded: "narrow" };
+    expect({ reports, found, loaded }, JSON.stringify(files, null, 1)).toEqual(expected);
+  });
+  fc.assert(property, { seed, numRuns });
 }

@@ -3,7 +3,7 @@ import { ES_LIB, hostLibs } from "../project/compiler-options.js";
 import type { FileGraph } from "../project/file-graph.js";
 import type { Resolver } from "../project/resolver.js";
 import { type DeclaredNames, declaredNamesIn, mayBeAmbient } from "../project/text-scan.js";
-import { internals, isJavaScript, LIB_FOLDER, ts } from "../typescript.js";
+import { internals, isJavaScript, LIB_FOLDER, readLibFile, ts } from "../typescript.js";
 import { declarationsIn, isGlobalBlock, isModuleBlock, statementsOf } from "./declarations.js";
 import type { ParsedFiles } from "./parsed-files.js";
 
@@ -40,6 +40,14 @@ function indexAmbient(file: ts.SourceFile): Map<string, ts.Node[]> {
   addBlocks(file.statements, isModule);
   indexes.set(file, index);
   return index;
+}
+
+const libNames = new Map<string, DeclaredNames>();
+
+function declaredInLib(lib: string): DeclaredNames {
+  const declared = libNames.get(lib) ?? declaredNamesIn(readLibFile(`${LIB_FOLDER}/${lib}`) ?? "");
+  libNames.set(lib, declared);
+  return declared;
 }
 
 /** Declarations that reach a signature without an import. A file is parsed only when it may declare a wanted name. */
@@ -101,18 +109,18 @@ export class AmbientDeclarations {
     if (this.builtInNames().has(name)) return [];
     const libs = [...hostLibs(this.resolver.config), ...this.graph.libs].filter((lib) => !lib.startsWith("lib.es"));
     const declares = ({ namespaces, others }: DeclaredNames): boolean => others.has(name) || namespaces.has(name);
-    return libs.some((lib) => declares(this.declaredIn(`${LIB_FOLDER}/${lib}`))) ? libs : [];
+    return libs.some((lib) => declares(declaredInLib(lib))) ? libs : [];
   }
 
   private declaredIn(file: string): DeclaredNames {
-    const declared = this.declared.get(file) ?? declaredNamesIn(this.files.text(file) ?? "");
+    const declared = this.declared.get(file) ?? this.resolver.disk.scan(file, declaredNamesIn);
     this.declared.set(file, declared);
     return declared;
   }
 
   private add(files: Iterable<string>): void {
     for (const file of files) {
-      if (!mayBeAmbient(this.files.text(file) ?? "")) continue;
+      if (!this.resolver.disk.scan(file, mayBeAmbient)) continue;
       const { specifiers, namespaces, others } = this.declaredIn(file);
       for (const name of new Set([...specifiers, ...namespaces, ...others])) addTo(this.filesByName, name, file);
     }

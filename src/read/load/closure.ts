@@ -5,7 +5,7 @@ import { isInstalled, ts } from "../typescript.js";
 import type { AmbientDeclarations, AmbientKind } from "./ambient.js";
 import { BASIC_LIB, BASIC_NAMES } from "./basic-lib.js";
 import { globalPathOf, isDeclaredNearby, isModuleBlock } from "./declarations.js";
-import { importedBy, indexOf, type Module } from "./module-index.js";
+import { importedBy, indexOf, type Module, mergedWith } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
 import { forEachReference, type ReferenceVisitor } from "./references.js";
 
@@ -91,7 +91,7 @@ export class Closure {
     },
   };
 
-  /** Looks in every scope that the name could come from. Blocks with one name merge, and each sees the others' members. */
+  /** Looks in every scope that the name could come from. Blocks with one name each see the others' members. */
   private needName(identifier: ts.Identifier, members: string[]): void {
     const names = [identifier.text, ...members];
     let scope = identifier.parent;
@@ -99,8 +99,9 @@ export class Closure {
       if (!ts.isModuleDeclaration(scope)) continue;
       const [root, ...inner] = globalPathOf(scope) ?? [];
       if (root !== undefined) this.needGlobal(root, [...inner, ...names]);
-      else if (isModuleBlock(scope) && !this.needLocal(scope, identifier.text, members))
-        this.needImport(scope.name, names);
+      else if (!isModuleBlock(scope))
+        for (const block of mergedWith(scope)) this.needLocal(block, identifier.text, members);
+      else if (!this.needLocal(scope, identifier.text, members)) this.needImport(scope.name, names);
     }
     if (this.needLocal(scope, identifier.text, members) && ts.isExternalModule(scope)) return;
     // ToolContext names AbortSignal, which no schema ever shows.

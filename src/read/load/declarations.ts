@@ -43,11 +43,16 @@ export function statementsOf({ body }: ts.ModuleDeclaration): readonly ts.Statem
   return !body ? [] : ts.isModuleBlock(body) ? body.statements : ts.isModuleDeclaration(body) ? [body] : [];
 }
 
+/** The file, namespace or other block that holds a statement. */
+export function scopeOf({ parent }: ts.Node): ts.Node {
+  return ts.isModuleBlock(parent) ? parent.parent : parent;
+}
+
 /** The full name of a namespace in the global scope, at any depth. Undefined for any other node. */
 export function globalPathOf(node: ts.Node): string[] | undefined {
   if (!ts.isModuleDeclaration(node) || isModuleBlock(node)) return undefined;
   if (node.flags & ts.NodeFlags.GlobalAugmentation) return [];
-  const around = ts.isModuleBlock(node.parent) ? node.parent.parent : node.parent;
+  const around = scopeOf(node);
   const outer = !ts.isSourceFile(around) ? globalPathOf(around) : ts.isExternalModule(around) ? undefined : [];
   return outer && [...outer, node.name.text];
 }

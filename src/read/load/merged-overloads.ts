@@ -1,14 +1,14 @@
 import { keyName } from "../types/symbols.js";
 import { ts } from "../typescript.js";
-import { globalPathOf, isModuleBlock, statementsOf } from "./declarations.js";
+import { globalPathOf, isModuleBlock, scopeOf, statementsOf } from "./declarations.js";
 
 /** The scope in which a declaration merges with those of other files. Undefined if it merges with none. */
-function mergingScopeOf({ parent }: ts.Node): string | undefined {
-  if (ts.isSourceFile(parent)) return ts.isExternalModule(parent) ? undefined : "";
-  const block = ts.isModuleBlock(parent) ? parent.parent : parent;
+function mergingScopeOf(node: ts.Node): string | undefined {
+  const block = scopeOf(node);
+  if (ts.isSourceFile(block)) return ts.isExternalModule(block) ? undefined : "";
   const module = ts.findAncestor(block, isModuleBlock);
   // An augmentation always comes after its module, but two of them may name it differently.
-  const ofModule = module && (ts.isExternalModule(parent.getSourceFile()) ? "<added>" : `<${module.name.text}>`);
+  const ofModule = module && (ts.isExternalModule(node.getSourceFile()) ? "<added>" : `<${module.name.text}>`);
   return globalPathOf(block)?.join(".") ?? ofModule;
 }
 

@@ -1,6 +1,6 @@
 import { addTo } from "../../schema/groups.js";
 import { isJavaScript, ts } from "../typescript.js";
-import { declarationsIn, hasModifier, statementsOf } from "./declarations.js";
+import { declarationsIn, hasModifier, isModuleBlock, scopeOf, statementsOf } from "./declarations.js";
 
 /** A file, a `declare module` block or an ambient namespace. */
 export type Module = ts.SourceFile | ts.ModuleDeclaration;
@@ -57,6 +57,15 @@ export function indexOf(module: Module): ModuleIndex {
     indexes.set(module, index);
   }
   return index;
+}
+
+/** The blocks of a namespace in one file, the given one included. */
+export function mergedWith(block: ts.ModuleDeclaration): ts.ModuleDeclaration[] {
+  const around = scopeOf(block);
+  if (!ts.isModuleDeclaration(around) && !ts.isSourceFile(around)) return [block];
+  const scopes = ts.isSourceFile(around) || isModuleBlock(around) ? [around] : mergedWith(around);
+  const named = scopes.flatMap((scope) => indexOf(scope).locals.get(block.name.text) ?? []);
+  return [...new Set([block, ...named.filter(ts.isModuleDeclaration)])];
 }
 
 /** What an import binding or a re-export stands for. An undefined `name` is the whole module. */

@@ -17,6 +17,11 @@ function parsedImports(file: string, text: string): string[] {
   return specifiers;
 }
 
+function linksIn(text: string, file: string): { references: ReturnType<typeof referencesIn>; specifiers: Set<string> } {
+  const specifiers = importsIn(text, isDeclarationFile(file)) ?? parsedImports(file, text);
+  return { references: referencesIn(text), specifiers: new Set(specifiers) };
+}
+
 /** Every file that the whole program would hold, found from text alone. Packages are walked only on request. */
 export class FileGraph {
   /** The project's own files: those given, and those they import. */
@@ -63,14 +68,14 @@ export class FileGraph {
   }
 
   private follow(file: string, reach: (file: string, external: boolean) => void): void {
-    const text = this.resolver.disk.read(file) ?? "";
+    const { references, specifiers } = this.resolver.disk.scan(file, linksIn);
     const folder = path.posix.dirname(file);
-    for (const { kind, name } of referencesIn(text)) {
+    for (const { kind, name } of references) {
       if (kind === "types") this.typePackages.push({ name, from: file });
       else if (kind === "lib") this.libs.add(internals.libMap.get(name.toLowerCase()) ?? name);
       else reach(path.posix.join(folder, name), isInstalled(path.posix.join(folder, name)));
     }
-    for (const specifier of importsIn(text, isDeclarationFile(file)) ?? parsedImports(file, text)) {
+    for (const specifier of specifiers) {
       if (specifier.startsWith("node:") || this.namesOwnFile(folder, specifier)) continue;
       const found = this.resolver.resolve(specifier, file, this.resolver.formatOf(file));
       if (!found || found.extension === ".json") continue;

@@ -35,7 +35,7 @@ export function mayBeAmbient(text: string): boolean {
     !isModule ||
     /\bdeclare\s+(?:global|module)\b|\bexport\s+as\s+namespace\b/.test(text) ||
     // An unindented export may sit inside a namespace of a script.
-    (/^(?:declare\s+)?namespace\s/m.test(text) && !/^import\s/m.test(text))
+    (text.includes("namespace") && /^(?:declare\s+)?namespace\s/m.test(text) && !/^import\s/m.test(text))
   );
 }
 
