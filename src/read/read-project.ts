@@ -4,7 +4,6 @@ import { Docs } from "./doc/docs.js";
 import type { EarlierReads, ReadTools } from "./earlier-reads.js";
 import type { Closure } from "./load/closure.js";
 import { closureOf, narrowProgram, syntaxReports, wholeProgram } from "./load/load.js";
-import { hasOverloadsInSeveralFiles } from "./load/merged-overloads.js";
 import type { ParsedFiles } from "./load/parsed-files.js";
 import type { ReadOptions } from "./options.js";
 import type { Project } from "./project/discover.js";
@@ -90,7 +89,7 @@ export class ProjectReader {
   ) {
     options.onProgress?.("following imports");
     this.closure = closureOf(project, parsed, marks.flatMap(rootsOf));
-    this.isNarrow = !options.full && !hasOverloadsInSeveralFiles(this.closure.declarations);
+    this.isNarrow = !options.full && this.closure.isEnough;
     this.attempt = this.isNarrow
       ? new Attempt(project, narrowProgram(project, parsed, this.closure), marks, options.naming)
       : this.loadWhole();

@@ -5,6 +5,7 @@ import type { Resolver } from "../project/resolver.js";
 import { type DeclaredNames, declaredNamesIn, mayBeAmbient } from "../project/text-scan.js";
 import { internals, isJavaScript, LIB_FOLDER, readLibFile, ts } from "../typescript.js";
 import { declarationsIn, isGlobalBlock, isModuleBlock, statementsOf } from "./declarations.js";
+import { indexOf } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
 
 /**
@@ -13,6 +14,11 @@ import type { ParsedFiles } from "./parsed-files.js";
  * - `augmentation`: a member of a `declare module` block that adds to a real module.
  */
 export type AmbientKind = "global" | "module" | "augmentation";
+
+export interface Addition {
+  name: string;
+  node: ts.Node;
+}
 
 const indexes = new WeakMap<ts.SourceFile, Map<string, ts.Node[]>>();
 
@@ -28,8 +34,11 @@ function indexAmbient(file: ts.SourceFile): Map<string, ts.Node[]> {
       if (isGlobalBlock(statement)) addAll("global", statementsOf(statement));
       else if (ts.isNamespaceExportDeclaration(statement)) addTo(index, `global ${statement.name.text}`, file);
       else if (isModuleBlock(statement)) {
-        if (augments) addAll("augmentation", statementsOf(statement));
-        else addTo(index, `module ${statement.name.text}`, statement);
+        if (augments) {
+          addAll("augmentation", statementsOf(statement));
+          for (const node of indexOf(statement).exports.get("default") ?? [])
+            addTo(index, "augmentation default", node);
+        } else addTo(index, `module ${statement.name.text}`, statement);
         addBlocks(statementsOf(statement), true);
       }
     }
@@ -96,11 +105,14 @@ export class AmbientDeclarations {
     });
   }
 
-  /** The names that augmentations may add to the modules which pass the test. */
-  namesAddedTo(isTarget: (specifier: string, from: string) => boolean): string[] {
+  /** What augmentations declare, in the files that name a module which passes the test. */
+  additionsTo(isTarget: (specifier: string, from: string) => boolean): Addition[] {
     return [...this.declared].flatMap(([fileName, { specifiers }]) => {
       const file = [...specifiers].some((specifier) => isTarget(specifier, fileName)) && this.files.get(fileName);
-      return [...(file ? indexAmbient(file).keys() : [])].flatMap((key) => key.match(/(?<=^augmentation ).*/) ?? []);
+      return [...(file ? indexAmbient(file) : [])].flatMap(([key, nodes]) => {
+        const name = key.match(/(?<=^augmentation ).*/)?.[0];
+        return name === undefined ? [] : nodes.map((node) => ({ name, node }));
+      });
     });
   }
 

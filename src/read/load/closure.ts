@@ -1,26 +1,20 @@
+import { isBuiltin } from "node:module";
 import { ES_LIB } from "../project/compiler-options.js";
 import type { Resolver } from "../project/resolver.js";
-import { mentions } from "../project/text-scan.js";
 import { isInstalled, ts } from "../typescript.js";
-import type { AmbientDeclarations, AmbientKind } from "./ambient.js";
+import type { Addition, AmbientDeclarations, AmbientKind } from "./ambient.js";
 import { BASIC_LIB, BASIC_NAMES } from "./basic-lib.js";
-import { globalPathOf, isDeclaredNearby, isModuleBlock } from "./declarations.js";
+import { canMean, globalPathOf, isDeclaredNearby, isModuleBlock, statementsOf } from "./declarations.js";
+import { ExportPaths } from "./export-paths.js";
+import { dependsOnFileOrder } from "./file-order.js";
+import { GLOBAL_OBJECTS, globalsAskedOf } from "./global-object.js";
 import { importedBy, indexOf, type Module, mergedWith } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
 import { forEachReference, type ReferenceVisitor } from "./references.js";
+import { assignmentsTo, guardsBefore } from "./top-level.js";
 
 /** How far `a.b.c` is followed through re-exported namespaces before the rest is taken whole. */
 const MEMBERS_FOLLOWED = 4;
-
-/** `globalThis.URL` asks for one name. `typeof globalThis extends { onmessage: any }` asks for those beside it. */
-function globalsAskedOf(identifier: ts.Identifier, members: string[]): string[] {
-  if (members.length > 0) return members.slice(0, 1);
-  const question = ts.findAncestor(
-    identifier,
-    (node) => ts.isConditionalTypeNode(node) || ts.isIndexedAccessTypeNode(node),
-  );
-  return question?.getText().match(/[\w$]+(?=\??:|["'])/g) ?? [];
-}
 
 /**
  * The files that a set of signatures depends on, found by following names from declaration to declaration.
@@ -36,6 +30,8 @@ export class Closure {
   private readonly imports = new Map<ts.SourceFile, Map<string, ts.SourceFile | undefined>>();
   private readonly ambientFiles = new Set<ts.SourceFile>();
   private readonly hostLibs = new Set<string>();
+  private readonly paths: ExportPaths;
+  private passesOnGlobals = false;
   private infers = false;
   private isBasic = true;
 
@@ -43,7 +39,9 @@ export class Closure {
     private readonly resolver: Resolver,
     private readonly parsed: ParsedFiles,
     private readonly ambient: AmbientDeclarations,
-  ) {}
+  ) {
+    this.paths = new ExportPaths(resolver, parsed, ambient);
+  }
 
   /** Adds the nodes and all that they depend on. */
   add(roots: readonly ts.Node[]): void {
@@ -51,7 +49,13 @@ export class Closure {
     do {
       for (let node = this.queue.pop(); node; node = this.queue.pop()) forEachReference(node, this.visitor);
       this.needAddedExports();
+      this.needRenamedAdditions();
     } while (this.queue.length > 0);
+  }
+
+  /** False if only the whole program can say what the types are. */
+  get isEnough(): boolean {
+    return !this.passesOnGlobals && !dependsOnFileOrder(this.declarations);
   }
 
   /** The libraries to load with the files. */
@@ -82,8 +86,8 @@ export class Closure {
       const owner = ts.findAncestor(node, (around) => ts.isClassLike(around) || ts.isObjectLiteralExpression(around));
       if (owner) this.need(owner);
     },
-    inference: () => {
-      if (this.infers) return;
+    inference: (node) => {
+      if (this.infers || this.resolver.isToolgen(node.getSourceFile().fileName)) return;
       this.infers = true;
       this.isBasic = false;
       this.coverPackages();
@@ -103,11 +107,24 @@ export class Closure {
         for (const block of mergedWith(scope)) this.needLocal(block, identifier.text, members);
       else if (!this.needLocal(scope, identifier.text, members)) this.needImport(scope.name, names);
     }
-    if (this.needLocal(scope, identifier.text, members) && ts.isExternalModule(scope)) return;
+    if (!ts.isTypeReferenceNode(identifier.parent))
+      for (const guard of guardsBefore(identifier, scope)) this.need(guard);
+    const isLocal =
+      this.needLocal(scope, identifier.text, members) &&
+      indexOf(scope)
+        .locals.get(identifier.text)
+        ?.some((node) => canMean(identifier, node));
+    if (isLocal && ts.isExternalModule(scope)) return;
     // ToolContext names AbortSignal, which no schema ever shows.
     if (this.resolver.isToolgen(scope.fileName) || isDeclaredNearby(identifier)) return;
     if (identifier.text !== "globalThis") this.needGlobal(identifier.text, members);
-    else for (const name of globalsAskedOf(identifier, members)) this.needGlobal(name, []);
+    if (GLOBAL_OBJECTS.has(identifier.text)) this.needThroughGlobalObject(identifier, members);
+  }
+
+  private needThroughGlobalObject(identifier: ts.Identifier, [member, ...rest]: string[]): void {
+    const names = member === undefined ? globalsAskedOf(identifier) : [member];
+    if (!names) this.passesOnGlobals = true;
+    for (const name of names ?? []) this.needGlobal(name, rest);
   }
 
   private need(node: ts.Node, members: string[] = []): void {
@@ -128,10 +145,19 @@ export class Closure {
     } else if (!this.declarations.has(node)) {
       this.declarations.add(node);
       this.queue.push(node);
-      // Declarations that share a name merge: overloads, or an interface written in two parts.
-      const { name } = node as ts.NamedDeclaration;
-      if (name && ts.isIdentifier(name) && ts.isSourceFile(node.parent)) this.needLocal(node.parent, name.text, []);
+      this.needMergedWith(node);
     }
+  }
+
+  /** Declarations that share a name merge: overloads, an interface written in parts, or a function given properties. */
+  private needMergedWith(node: ts.Node): void {
+    const { name } = node as ts.NamedDeclaration;
+    if (!name || !ts.isIdentifier(name)) return;
+    if (ts.isSourceFile(node.parent)) this.needLocal(node.parent, name.text, []);
+    else this.needAmbient("augmentation", name.text, []);
+    for (const assignment of assignmentsTo(node, name.text)) this.need(assignment);
+    // `export =` makes a module of a namespace, whose members can then be added to.
+    if (ts.isModuleDeclaration(node)) for (const member of statementsOf(node)) this.needMergedWith(member);
   }
 
   private isNew(module: Module, kind: "local" | "export", names: string[]): boolean {
@@ -176,21 +202,8 @@ export class Closure {
       this.files.add(module.getSourceFile());
       this.needAmbient("augmentation", name, []);
       for (const node of nodes ?? []) this.need(node, members);
-      for (const star of nodes ? [] : index.stars)
-        if (this.mayExport(star, name, new Set())) this.needImport(star, path);
+      for (const star of nodes ? [] : index.stars) if (this.paths.mayExport(star, name)) this.needImport(star, path);
     }
-  }
-
-  /** Looks through `export *` without parsing the files that never mention the name. */
-  private mayExport(specifier: ts.StringLiteralLike, name: string, seen: Set<string>): boolean {
-    const target = this.resolver.resolveLiteral(specifier, specifier.getSourceFile())?.resolvedFileName;
-    if (target === undefined) return true;
-    const text = seen.has(target) ? "" : (this.parsed.text(target) ?? "");
-    seen.add(target);
-    const file = mentions(text, name) || /export\s*(?:type\s*)?\*/.test(text) ? this.parsed.get(target) : undefined;
-    if (!file) return false;
-    const { exports, opaque, stars } = indexOf(file);
-    return opaque || exports.has(name) || stars.some((star) => this.mayExport(star, name, seen));
   }
 
   private needWhole(module: Module): void {
@@ -216,7 +229,25 @@ export class Closure {
       blocks.has(specifier) ||
       (files.size > 0 &&
         files.has(this.resolver.resolve(specifier, from, this.resolver.formatOf(from))?.resolvedFileName));
-    for (const name of this.ambient.namesAddedTo(isWhole)) this.needAmbient("augmentation", name, []);
+    for (const addition of this.ambient.additionsTo(isWhole)) this.needAddition(addition);
+  }
+
+  /** Augmentations are found by the name of what they add to, which misses one that knows it by another. */
+  private needRenamedAdditions(): void {
+    const mayAugment = (specifier: string, from: string): boolean => !isInstalled(from) || !isBuiltin(specifier);
+    for (const addition of this.ambient.additionsTo(mayAugment)) {
+      const block = ts.findAncestor(addition.node, isModuleBlock);
+      const target = block && this.resolver.resolveLiteral(block.name, block.getSourceFile())?.resolvedFileName;
+      const isInReach = this.ambient.coversPackages || (target !== undefined && !isInstalled(target));
+      if (block && isInReach && this.paths.isRenamed(block.name, addition.name)) this.needAddition(addition);
+    }
+  }
+
+  private needAddition({ name, node }: Addition): void {
+    this.ambientFiles.add(node.getSourceFile());
+    this.need(node);
+    const block = ts.findAncestor(node, isModuleBlock);
+    if (block) this.needImport(block.name, [name]);
   }
 
   private needGlobal(name: string, members: string[]): void {
@@ -235,10 +266,9 @@ export class Closure {
     this.ambientAsked.set(key, [kind, name, path]);
     for (const node of this.ambient.find(kind, name, path[0])) {
       this.ambientFiles.add(node.getSourceFile());
-      if (ts.isSourceFile(node) || isModuleBlock(node)) this.needExport(node, path);
+      if (kind === "augmentation") this.needAddition({ name, node });
+      else if (ts.isSourceFile(node) || isModuleBlock(node)) this.needExport(node, path);
       else this.need(node, path);
-      const block = kind === "augmentation" ? ts.findAncestor(node, isModuleBlock) : undefined;
-      if (block) this.needImport(block.name, [name]);
     }
   }
 

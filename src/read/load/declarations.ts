@@ -57,6 +57,16 @@ export function globalPathOf(node: ts.Node): string[] | undefined {
   return outer && [...outer, node.name.text];
 }
 
+/** Whether a declaration can be what the name means. Types and values are apart, so one does not hide the other. */
+export function canMean(identifier: ts.Identifier, declaration: ts.Node): boolean {
+  const { parent } = identifier;
+  const isBase = ts.isExpressionWithTypeArguments(parent) && ts.isPartOfTypeNode(parent);
+  if (ts.isTypeReferenceNode(parent) || isBase)
+    return !ts.isVariableDeclaration(declaration) && !ts.isFunctionDeclaration(declaration);
+  const isOnlyType = ts.isInterfaceDeclaration(declaration) || ts.isTypeAliasDeclaration(declaration);
+  return !isOnlyType || ts.isExportSpecifier(parent) || ts.isExportAssignment(parent);
+}
+
 const scopeNames = new WeakMap<ts.Node, Set<string>>();
 
 function namesDeclaredBy(scope: ts.Node): Set<string> {

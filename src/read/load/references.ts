@@ -1,6 +1,7 @@
 import { addTo } from "../../schema/groups.js";
 import { internals, isJavaScript, jsDocOf, ts } from "../typescript.js";
 import { declarationsIn, isGlobalBlock } from "./declarations.js";
+import { isStep } from "./top-level.js";
 
 export interface ReferenceVisitor {
   /** A name in use. For `a.b.c`, `members` is `["b", "c"]`. */
@@ -11,8 +12,8 @@ export interface ReferenceVisitor {
   self?(node: ts.Node): void;
   /** A global type that syntax uses without naming it. */
   implied?(name: string): void;
-  /** An expression whose type may come from a member of a built-in type, such as `text.trim()`. */
-  inference?(): void;
+  /** A type that may depend on the members of a built-in type: that of `text.trim()`, or a test of structure. */
+  inference?(node: ts.Node): void;
   literal?(value: string | number): void;
 }
 
@@ -42,6 +43,8 @@ function isUse(identifier: ts.Identifier): boolean {
 
 function holdsAssignment(node: ts.Node): boolean {
   const operator = ts.isBinaryExpression(node) ? node.operatorToken.kind : ts.SyntaxKind.Unknown;
+  // A call before a comma may be an assertion.
+  if (operator === ts.SyntaxKind.CommaToken) return true;
   if (operator >= ts.SyntaxKind.FirstAssignment && operator <= ts.SyntaxKind.LastAssignment) return true;
   return node.forEachChild(holdsAssignment) === true;
 }
@@ -72,7 +75,7 @@ function needsBody(node: ts.FunctionLikeDeclaration): boolean {
 export function forEachReference(root: ts.Node, visitor: ReferenceVisitor): void {
   const used = new Set<string>();
   const unusedLocals = new Map<string, ts.Node[]>();
-  let bodyDepth = 0;
+  let bodyDepth = isStep(root) ? 1 : 0;
 
   const use = (identifier: ts.Identifier): void => {
     visitor.name(identifier, membersAfter(identifier));
@@ -85,7 +88,7 @@ export function forEachReference(root: ts.Node, visitor: ReferenceVisitor): void
   const visitFunction = (node: ts.FunctionLikeDeclaration): void => {
     node.forEachChild((child) => (child === node.body ? undefined : visit(child)));
     if (!node.body || !needsBody(node)) return;
-    if (node.asteriskToken) visitor.inference?.();
+    if (node.asteriskToken) visitor.inference?.(node);
     bodyDepth++;
     visit(node.body);
     bodyDepth--;
@@ -117,7 +120,8 @@ export function forEachReference(root: ts.Node, visitor: ReferenceVisitor): void
     else if (ts.isNumericLiteral(node)) visitor.literal?.(Number(node.text) * (isNegated(node) ? -1 : 1));
     else if (ts.isMetaProperty(node)) visitor.implied?.("ImportMeta");
     else if (SELF_KINDS.has(node.kind)) visitor.self?.(node);
-    else if (INFERRING_KINDS.has(node.kind) && !node.getSourceFile().isDeclarationFile) visitor.inference?.();
+    else if (ts.isConditionalTypeNode(node) || node.kind === ts.SyntaxKind.InKeyword) visitor.inference?.(node);
+    else if (INFERRING_KINDS.has(node.kind) && !node.getSourceFile().isDeclarationFile) visitor.inference?.(node);
     return node.forEachChild(visit);
   }
   visit(root);

@@ -46,6 +46,7 @@ export function importExtensionOf(disk: Disk, config: Tsconfig, files: string[])
   const { module, moduleResolution, allowImportingTsExtensions, rewriteRelativeImportExtensions } = config.options;
   const relative = files
     .flatMap((file) => importsIn(disk.read(file) ?? "", false) ?? [])
+    .map(({ specifier }) => specifier)
     .filter((name) => name.startsWith("."));
   const allowsTs = allowImportingTsExtensions || rewriteRelativeImportExtensions || config.file === undefined;
   if (allowsTs && relative.some((name) => /\.[cm]?tsx?$/.test(name))) return "ts";

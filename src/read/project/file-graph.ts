@@ -1,26 +1,10 @@
 import path from "node:path";
-import { moduleSpecifierOf } from "../load/references.js";
-import { internals, isDeclarationFile, isInstalled, ts } from "../typescript.js";
+import { internals, isInstalled, ts } from "../typescript.js";
+import { importsOf, referencesIn } from "./file-links.js";
 import type { Resolver } from "./resolver.js";
-import { importsIn, referencesIn } from "./text-scan.js";
 
-function parsedImports(file: string, text: string): string[] {
-  const specifiers: string[] = [];
-  const visit = (node: ts.Node): undefined => {
-    const specifier = ts.isImportTypeNode(node)
-      ? (node.argument as ts.LiteralTypeNode).literal
-      : moduleSpecifierOf(node);
-    if (specifier && ts.isStringLiteralLike(specifier)) specifiers.push(specifier.text);
-    return node.forEachChild(visit);
-  };
-  visit(ts.createSourceFile(file, text, ts.ScriptTarget.ESNext));
-  return specifiers;
-}
-
-function linksIn(text: string, file: string): { references: ReturnType<typeof referencesIn>; specifiers: Set<string> } {
-  const specifiers = importsIn(text, isDeclarationFile(file)) ?? parsedImports(file, text);
-  return { references: referencesIn(text), specifiers: new Set(specifiers) };
-}
+/** A `/// <reference path>` may leave its extension out. */
+const REFERENCE_ENDINGS = ["", ".ts", ".tsx", ".d.ts"];
 
 /** Every file that the whole program would hold, found from text alone. Packages are walked only on request. */
 export class FileGraph {
@@ -68,16 +52,21 @@ export class FileGraph {
   }
 
   private follow(file: string, reach: (file: string, external: boolean) => void): void {
-    const { references, specifiers } = this.resolver.disk.scan(file, linksIn);
+    const { disk } = this.resolver;
     const folder = path.posix.dirname(file);
-    for (const { kind, name } of references) {
-      if (kind === "types") this.typePackages.push({ name, from: file });
-      else if (kind === "lib") this.libs.add(internals.libMap.get(name.toLowerCase()) ?? name);
-      else reach(path.posix.join(folder, name), isInstalled(path.posix.join(folder, name)));
+    const references = disk.scan(file, referencesIn);
+    for (const { fileName: name } of references?.typeReferenceDirectives ?? [])
+      this.typePackages.push({ name, from: file });
+    for (const { fileName } of references?.libReferenceDirectives ?? [])
+      this.libs.add(internals.libMap.get(fileName.toLowerCase()) ?? fileName);
+    for (const { fileName } of references?.referencedFiles ?? []) {
+      const stem = path.posix.join(folder, fileName);
+      const named = REFERENCE_ENDINGS.map((ending) => stem + ending).find((name) => disk.kind(name) === "file");
+      if (named) reach(named, isInstalled(named));
     }
-    for (const specifier of specifiers) {
+    for (const { specifier, mode } of importsOf(this.resolver, file)) {
       if (specifier.startsWith("node:") || this.namesOwnFile(folder, specifier)) continue;
-      const found = this.resolver.resolve(specifier, file, this.resolver.formatOf(file));
+      const found = this.resolver.resolve(specifier, file, mode);
       if (!found || found.extension === ".json") continue;
       reach(found.resolvedFileName, found.isExternalLibraryImport === true || isInstalled(found.resolvedFileName));
     }

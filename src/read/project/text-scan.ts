@@ -2,28 +2,32 @@
 
 /** Comments and strings are matched too, so that an import inside one is passed over. */
 const IMPORT_OR_TEXT =
-  /\/\*[\s\S]*?\*\/|\/\/.*|\b(?:from|import|require)\s*\(?\s*(?:"([^"\n]*)"|'([^'\n]*)')|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
+  /\/\*[\s\S]*?\*\/|\/\/.*|\b(from|import(?:\s+(?:type\s+)?[\w$]+\s*=\s*require)?|require)\s*\(?\s*(?:"([^"\n]*)"|'([^'\n]*)')|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`/g;
 const HIDDEN_IMPORT = /\b(?:from|import|require)\s*\(?\s*["']/;
-const REFERENCE = /^\/\/\/\s*<reference\s+(path|types|lib)\s*=\s*["']([^"']+)["']/gm;
 /** The name is only looked at, since after a comment that ends in "type" it is itself a keyword. */
 const DECLARED_NAME =
   /\b(interface|class|type|var|let|const(?:\s+enum)?|function|(?:as\s+)?namespace|module|enum|export\s+import)\b(?=\s*(?:\/\*[^*]*\*\/\s*)?(?:["']([^"'\n]+)|([^\s"'<>(){}=:;,/]+)))/g;
 
+export interface ImportInText {
+  specifier: string;
+  /** `import x = require("...")` is `require`, and any other `require("...")` is a `call`. */
+  by: "import" | "require" | "call";
+}
+
 /** Undefined where a regular expression or JSX may have thrown the scan off, so that only parsing can tell. */
-export function importsIn(text: string, isDeclarations: boolean): string[] | undefined {
-  const specifiers: string[] = [];
-  for (const [passed, doubleQuoted, singleQuoted] of text.matchAll(IMPORT_OR_TEXT)) {
+export function importsIn(text: string, isDeclarations: boolean): ImportInText[] | undefined {
+  const imports: ImportInText[] = [];
+  for (const { 0: passed, 1: keyword = "", 2: doubleQuoted, 3: singleQuoted } of text.matchAll(IMPORT_OR_TEXT)) {
     const specifier = doubleQuoted ?? singleQuoted;
-    if (specifier) specifiers.push(specifier);
+    if (specifier)
+      imports.push({
+        specifier,
+        by: keyword === "require" ? "call" : keyword.endsWith("require") ? "require" : "import",
+      });
     else if (!isDeclarations && !passed.startsWith("/**") && passed.includes("\n") && HIDDEN_IMPORT.test(passed))
       return undefined;
   }
-  return specifiers;
-}
-
-export function referencesIn(text: string): { kind: string; name: string }[] {
-  if (!text.includes("<reference")) return [];
-  return [...text.matchAll(REFERENCE)].map(([, kind = "", name = ""]) => ({ kind, name }));
+  return imports;
 }
 
 /** Whether the file may declare something that other files see without importing it. */

@@ -6,7 +6,7 @@ import { isInstalled, isMappedType, mappedKey, mappedSource, ts } from "../types
 import { isNull, type LiteralValue, literalValue } from "./kinds.js";
 import type { Leaf, Written } from "./leaf.js";
 import type { Alternative } from "./match.js";
-import { compareDeclarations, declarationsOf, symbolAt } from "./symbols.js";
+import { compareDeclarations, declarationsOf, heritageOf, symbolAt } from "./symbols.js";
 import type { WrittenTypes } from "./written.js";
 
 const MOST_DECLARATIONS = 50;
@@ -64,11 +64,7 @@ export class Order {
     if (isRemade && owners.size === 1 && !owners.has(undefined)) return properties.toSorted(compareSymbols);
     if (isMappedType(type)) return this.mappedProperties(type, leaf);
     const target = (type as ts.TypeReference).target ?? type;
-    const sources = type.isIntersection()
-      ? type.types
-      : target.isClassOrInterface()
-        ? this.checker.getBaseTypes(target)
-        : [];
+    const sources = type.isIntersection() ? type.types : target.isClassOrInterface() ? this.basesOf(target) : [];
     // The checker lists the properties of a spread, a module or a merged interface in the order that their files loaded.
     const hasParts = owners.size > 1 || (type.getSymbol()?.declarations?.length ?? 0) > 1;
     if (sources.length === 0) return hasParts ? properties.toSorted(compareSymbols) : properties;
@@ -80,6 +76,16 @@ export class Order {
     const byInheritance = byRank<ts.Symbol>(({ name }) => inherited.get(name));
     const isMerged = (type.getSymbol()?.declarations?.length ?? 0) > 1 && target.isClassOrInterface();
     return properties.toSorted((a, b) => byInheritance(a, b) || (isMerged ? compareSymbols(a, b) : 0));
+  }
+
+  /** The checker lists the bases of a merged interface in the order that their files loaded. */
+  private basesOf(type: ts.InterfaceType): ts.Type[] {
+    const declarations = declarationsOf(type.getSymbol());
+    if (declarations.length < 2 || type.isClass()) return this.checker.getBaseTypes(type);
+    return declarations
+      .flatMap(heritageOf)
+      .map((base) => this.checker.getTypeFromTypeNode(base))
+      .filter((base) => this.checker.getBaseTypes(type).includes(base));
   }
 
   private mappedProperties(type: ts.Type, leaf: Leaf | undefined): ts.Symbol[] {

@@ -2,6 +2,8 @@ import type { NativeKind } from "../../schema/schema.js";
 import { isErrorType, ts } from "../typescript.js";
 import type { Draft, Site } from "./draft.js";
 import { hasFlag, isIntType, isUntyped, literalValue, partsOf, typeName } from "./kinds.js";
+import type { Leaf } from "./leaf.js";
+import type { Alternative } from "./match.js";
 import { anchored, bothPatterns, INTEGER, textPattern } from "./pattern.js";
 import { type Reading, unresolved, unsupported, untyped } from "./reading.js";
 
@@ -14,8 +16,17 @@ export const SCALAR_NATIVES: Partial<Record<NativeKind, Draft>> = {
   Buffer: { type: "string", contentEncoding: "base64", "x-toolgen-native": "Buffer" },
 };
 
-function readUnknown(reading: Reading, type: ts.Type, site: Site): Draft {
-  if (isErrorType(type)) reading.doubt();
+/** An `any` that nobody wrote may stand for something that was not loaded. A bare parameter has no other type to have. */
+function isUnexplainedAny(type: ts.Type, leaf: Leaf | undefined, { declaration }: Site): boolean {
+  const isWritten = leaf?.node.kind === ts.SyntaxKind.AnyKeyword || leaf?.node.kind === ts.SyntaxKind.JSDocAllType;
+  const isBare = !leaf && declaration !== undefined && ts.isParameter(declaration) && !declaration.initializer;
+  return (
+    hasFlag(type, TypeFlags.Any) && !isWritten && !isBare && declaration?.getSourceFile().isDeclarationFile !== true
+  );
+}
+
+function readUnknown(reading: Reading, type: ts.Type, leaf: Leaf | undefined, site: Site): Draft {
+  if (isErrorType(type) || isUnexplainedAny(type, leaf, site)) reading.doubt();
   const missing = site.declaration && reading.unresolved.behind(site.declaration);
   if (missing) return unresolved(reading, site, missing);
   return untyped(reading, site, `is \`${hasFlag(type, TypeFlags.Any) ? "any" : "unknown"}\``);
@@ -31,13 +42,13 @@ function readTemplate(reading: Reading, type: ts.Type, core: ts.Type, site: Site
 }
 
 /** Reads anything but an object. `core` is `type` without its brand. */
-export function readScalar(reading: Reading, type: ts.Type, core: ts.Type, site: Site): Draft {
+export function readScalar(reading: Reading, { type, leaf }: Alternative, core: ts.Type, site: Site): Draft {
   const value = literalValue(core);
   if (value !== undefined) return { type: typeof value as "string" | "number" | "boolean", const: value };
   if (hasFlag(core, TypeFlags.Null)) return { type: "null" };
   if (hasFlag(core, TypeFlags.String)) return { type: "string" };
   if (hasFlag(core, TypeFlags.Number)) return { type: isIntType(type) ? "integer" : "number" };
-  if (isUntyped(core)) return readUnknown(reading, core, site);
+  if (isUntyped(core)) return readUnknown(reading, core, leaf, site);
   if (hasFlag(core, TypeFlags.TemplateLiteral | TypeFlags.StringMapping))
     return readTemplate(reading, type, core, site);
   if (hasFlag(core, TypeFlags.BigInt))

@@ -154,7 +154,7 @@ export class ValueReader {
     if (isStructured(checker, type))
       return this.share([alternative], names, site, () => this.readStructure(core, alternative.leaf, site));
     const native = nativeKindOf(core);
-    const draft = (native && SCALAR_NATIVES[native]) ?? readScalar(this.reading, type, core, site);
+    const draft = (native && SCALAR_NATIVES[native]) ?? readScalar(this.reading, alternative, core, site);
     const meaning = draft.const === undefined ? undefined : meaningOf(this.reading.docs, alternative);
     return meaning ? withNotes(draft, { addenda: [meaning] }) : draft;
   }

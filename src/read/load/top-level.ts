@@ -1,0 +1,60 @@
+// Statements at the top of a file that declare nothing, and yet change types.
+import { addTo } from "../../schema/groups.js";
+import { mentions } from "../project/text-scan.js";
+import { isJavaScript, ts } from "../typescript.js";
+
+interface TopLevel {
+  /** Conditions, loops and bare calls. */
+  steps: ts.Statement[];
+  /** `name.key = value`, by name. */
+  assignments: Map<string, ts.Statement[]>;
+}
+
+const { SyntaxKind } = ts;
+const known = new WeakMap<ts.SourceFile, TopLevel>();
+
+/** A statement that is there for what it does. */
+export function isStep({ kind }: ts.Node): boolean {
+  return kind === SyntaxKind.Block || (kind > SyntaxKind.VariableStatement && kind <= SyntaxKind.LastStatement);
+}
+
+function assignedOwner(statement: ts.Statement): string | undefined {
+  const change = ts.isExpressionStatement(statement) ? statement.expression : undefined;
+  // In JavaScript, `Object.defineProperty(name, ...)` adds a property too.
+  const defines = change && ts.isCallExpression(change) && change.expression.getText() === "Object.defineProperty";
+  let owner = defines ? change.arguments[0] : change && ts.isBinaryExpression(change) ? change.left : undefined;
+  while (owner && (ts.isPropertyAccessExpression(owner) || ts.isElementAccessExpression(owner)))
+    owner = owner.expression;
+  return owner && ts.isIdentifier(owner) ? owner.text : undefined;
+}
+
+function topLevelOf(file: ts.SourceFile): TopLevel {
+  let found = known.get(file);
+  if (!found) {
+    found = { steps: file.statements.filter(isStep), assignments: new Map() };
+    for (const step of found.steps) {
+      const owner = assignedOwner(step);
+      if (owner !== undefined) addTo(found.assignments, owner, step);
+    }
+    known.set(file, found);
+  }
+  return found;
+}
+
+/** The statements that give properties to a function or, in JavaScript, to anything. */
+export function assignmentsTo(declaration: ts.Node, name: string): ts.Statement[] {
+  const file = declaration.getSourceFile();
+  const value = (declaration as ts.VariableDeclaration).initializer ?? declaration;
+  return ts.isFunctionLike(value) || isJavaScript(file.fileName) ? (topLevelOf(file).assignments.get(name) ?? []) : [];
+}
+
+/** The earlier statements that may narrow a value where it is used, as `if (!region) process.exit(1)` does. */
+export function guardsBefore(value: ts.Identifier, file: ts.SourceFile): ts.Statement[] {
+  const { steps } = topLevelOf(file);
+  // No narrowing reaches into a function declaration or a class.
+  if (steps.length === 0 || ts.findAncestor(value, (node) => ts.isFunctionDeclaration(node) || ts.isClassLike(node)))
+    return [];
+  const mayGuard = (step: ts.Statement): boolean =>
+    !ts.isExpressionStatement(step) || mentions(step.getText(), value.text);
+  return steps.filter((step) => step.end <= value.pos && mayGuard(step));
+}
