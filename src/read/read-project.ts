@@ -125,6 +125,11 @@ export class ProjectReader {
 
   private loadWhole(): Attempt {
     this.options.onProgress?.("loading the whole program");
-    return new Attempt(this.project, wholeProgram(this.project, this.parsed), this.marks, this.options.naming);
+    return new Attempt(
+      this.project,
+      wholeProgram(this.project, this.parsed, this.closure),
+      this.marks,
+      this.options.naming,
+    );
   }
 }

@@ -58,6 +58,17 @@ describe("statements", () => {
       "{ region: string }",
     ],
     [
+      "an assertion of another name",
+      {
+        ...guards,
+        "tools.ts": returning(
+          "config",
+          `${head} const has = region !== undefined; assertSet(has); const config = { region };`,
+        ),
+      },
+      "{ region: string }",
+    ],
+    [
       "an assertion before a comma",
       {
         ...guards,
@@ -225,7 +236,67 @@ describe("a file that is reached only", () => {
   ])("%s", check);
 });
 
-test("an `any` that nobody wrote is held to the whole program, and a written one is not", () => {
-  const loadOf = (source) => read(source).loaded;
-  expect([loadOf(returning('{ a: JSON.parse("") }', "")), loadOf(taking("{ a: any }"))]).toEqual(["whole", "narrow"]);
+describe("the surroundings of a tool", () => {
+  const store = { "store.ts": "export class Store { name(id: string) { return id; } }" };
+  const api = { "api.ts": "export interface Api { find(args: { query: string }): void }" };
+  const method = "{ /** @tool */ find(args) {} }";
+  test.each([
+    [
+      "its class, through `this` in a returned object",
+      {
+        ...store,
+        "tools.ts": `import { Store } from "./store.js";
+          export class Tools { store = new Store(); /** @tool */ f() { return { names: [""].map((id) => this.store.name(id)) }; } }`,
+      },
+      "{ names: string[] }",
+    ],
+    [
+      "its object, through `this` in a returned object",
+      {
+        ...store,
+        "tools.ts": `import { Store } from "./store.js";
+          export const tools = { store: new Store(), /** @tool */ f() { return { name: this.store.name("") }; } };`,
+      },
+      "{ name: string }",
+    ],
+    [
+      "what its object satisfies",
+      { ...api, "tools.ts": `import type { Api } from "./api.js"; export const api = ${method} satisfies Api;` },
+      "{ query: string }",
+    ],
+    [
+      "its object's type",
+      {
+        ...api,
+        "tools.ts": `import type { Api } from "./api.js"; export const all: { api: Api } = { api: ${method} };`,
+      },
+      "{ query: string }",
+    ],
+    [
+      "its object's type in JavaScript",
+      {
+        ...api,
+        "tsconfig.json": { compilerOptions: { ...TSCONFIG.compilerOptions, allowJs: true } },
+        "tools.js": `/** @type {import("./api.js").Api} */\nexport const api = ${method};`,
+      },
+      "{ query: string }",
+    ],
+    [
+      "a result of the same shape from another file",
+      {
+        "tools.ts": `import { failure } from "./z.js";
+          /** @tool */ export function f(id: string) { if (!id) return failure(); return { message: "", ok: true }; }`,
+        "z.ts": `export const failure = () => ({ ok: false, message: "" });`,
+      },
+      "{ message: string, ok: boolean }",
+    ],
+  ])("%s", check);
+});
+
+test.each([
+  ["nobody wrote", returning("{ ...loose }", "declare const loose: any;"), "whole"],
+  ["is written", taking("{ a: any }"), "narrow"],
+  ["a call gives", returning('{ a: JSON.parse("") }', ""), "narrow"],
+])("an `any` that %s", (_, source, load) => {
+  expect(read(source).loaded).toBe(load);
 });

@@ -4,7 +4,7 @@ import type { Resolver } from "../project/resolver.js";
 import { isInstalled, ts } from "../typescript.js";
 import type { Addition, AmbientDeclarations, AmbientKind } from "./ambient.js";
 import { BASIC_LIB, BASIC_NAMES } from "./basic-lib.js";
-import { canMean, globalPathOf, isDeclaredNearby, isModuleBlock, statementsOf } from "./declarations.js";
+import { canMean, globalPathOf, isDeclaredNearby, isModuleBlock, ownerOfThis, statementsOf } from "./declarations.js";
 import { ExportPaths } from "./export-paths.js";
 import { dependsOnFileOrder } from "./file-order.js";
 import { GLOBAL_OBJECTS, globalsAskedOf } from "./global-object.js";
@@ -53,9 +53,14 @@ export class Closure {
     } while (this.queue.length > 0);
   }
 
+  /** Whether the types depend on the order in which the user's own compiler meets the files. */
+  get needsRealOrder(): boolean {
+    return dependsOnFileOrder(this.declarations);
+  }
+
   /** False if only the whole program can say what the types are. */
   get isEnough(): boolean {
-    return !this.passesOnGlobals && !dependsOnFileOrder(this.declarations);
+    return !this.passesOnGlobals && !this.needsRealOrder;
   }
 
   /** The libraries to load with the files. */
@@ -83,7 +88,7 @@ export class Closure {
     module: (specifier, members) => this.needImport(specifier, members),
     implied: (name) => this.needGlobal(name, []),
     self: (node) => {
-      const owner = ts.findAncestor(node, (around) => ts.isClassLike(around) || ts.isObjectLiteralExpression(around));
+      const owner = ownerOfThis(node);
       if (owner) this.need(owner);
     },
     inference: (node) => {

@@ -57,6 +57,15 @@ export function globalPathOf(node: ts.Node): string[] | undefined {
   return outer && [...outer, node.name.text];
 }
 
+/** The class or object that `this` stands for. An object literal around it counts only from inside one of its functions. */
+export function ownerOfThis(node: ts.Node): ts.Node | undefined {
+  let isInFunction = false;
+  return ts.findAncestor(node, (around) => {
+    isInFunction ||= ts.isMethodDeclaration(around) || ts.isAccessor(around) || ts.isFunctionExpression(around);
+    return ts.isClassLike(around) || (isInFunction && ts.isObjectLiteralExpression(around));
+  });
+}
+
 /** Whether a declaration can be what the name means. Types and values are apart, so one does not hide the other. */
 export function canMean(identifier: ts.Identifier, declaration: ts.Node): boolean {
   const { parent } = identifier;

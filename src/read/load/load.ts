@@ -2,7 +2,7 @@ import type { Report } from "../../schema/finding.js";
 import { compareText } from "../../schema/json.js";
 import { locationAt } from "../location.js";
 import type { Project } from "../project/discover.js";
-import { isInstalled, syntaxErrorsOf, ts } from "../typescript.js";
+import { isInstalled, isLibFile, syntaxErrorsOf, ts } from "../typescript.js";
 import { AmbientDeclarations } from "./ambient.js";
 import { Closure } from "./closure.js";
 import type { ParsedFiles } from "./parsed-files.js";
@@ -16,17 +16,24 @@ export function closureOf({ resolver, graph }: Project, parsed: ParsedFiles, roo
   return closure;
 }
 
+/** Of two alike types the checker keeps that of the earlier file, so every load needs one order. Packages come first. */
+function compareFiles(a: string, b: string): number {
+  if (isLibFile(a) || isLibFile(b)) return Number(isLibFile(b)) - Number(isLibFile(a));
+  return Number(isInstalled(b)) - Number(isInstalled(a)) || compareText(a, b);
+}
+
 /** A program of the closure's files alone. Their other imports lead nowhere, and nothing that is read uses them. */
 export function narrowProgram({ resolver }: Project, parsed: ParsedFiles, closure: Closure): ts.Program {
-  const files = [...closure.files].map(({ fileName }) => fileName);
-  // Merged declarations take the order of their files, and a package comes before the code that imports it.
-  files.sort((a, b) => Number(isInstalled(b)) - Number(isInstalled(a)) || compareText(a, b));
+  const files = [...closure.files].map(({ fileName }) => fileName).sort(compareFiles);
   return createProgram(resolver, parsed, files, { noResolve: true, types: [], lib: closure.libs });
 }
 
-/** Its files are in the order that the user's own compiler gives them. */
-export function wholeProgram({ resolver, graph }: Project, parsed: ParsedFiles): ts.Program {
-  return createProgram(resolver, parsed, [...graph.own]);
+export function wholeProgram({ resolver, graph }: Project, parsed: ParsedFiles, closure: Closure): ts.Program {
+  const program = createProgram(resolver, parsed, [...graph.own]);
+  // This is the program's own list, which the checker has yet to read.
+  const files = program.getSourceFiles() as ts.SourceFile[];
+  if (!closure.needsRealOrder) files.sort((a, b) => compareFiles(a.fileName, b.fileName));
+  return program;
 }
 
 /** After a syntax error the parser guesses, so nothing in such a file of the user's can be trusted. */

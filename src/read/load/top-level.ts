@@ -48,6 +48,16 @@ export function assignmentsTo(declaration: ts.Node, name: string): ts.Statement[
   return ts.isFunctionLike(value) || isJavaScript(file.fileName) ? (topLevelOf(file).assignments.get(name) ?? []) : [];
 }
 
+/** `assert(ok)` narrows whatever `ok` was worked out from. */
+function mayAssert(call: ts.Expression): boolean {
+  const isCondition = (node: ts.Node): boolean =>
+    ts.isIdentifier(node) ||
+    ts.isBinaryExpression(node) ||
+    ts.isPrefixUnaryExpression(node) ||
+    ts.isParenthesizedExpression(node);
+  return ts.isCallExpression(call) && call.arguments.some(isCondition);
+}
+
 /** The earlier statements that may narrow a value where it is used, as `if (!region) process.exit(1)` does. */
 export function guardsBefore(value: ts.Identifier, file: ts.SourceFile): ts.Statement[] {
   const { steps } = topLevelOf(file);
@@ -55,6 +65,6 @@ export function guardsBefore(value: ts.Identifier, file: ts.SourceFile): ts.Stat
   if (steps.length === 0 || ts.findAncestor(value, (node) => ts.isFunctionDeclaration(node) || ts.isClassLike(node)))
     return [];
   const mayGuard = (step: ts.Statement): boolean =>
-    !ts.isExpressionStatement(step) || mentions(step.getText(), value.text);
+    !ts.isExpressionStatement(step) || mayAssert(step.expression) || mentions(step.getText(), value.text);
   return steps.filter((step) => step.end <= value.pos && mayGuard(step));
 }

@@ -3,7 +3,7 @@ import type { Comment, Tag } from "../doc/comment.js";
 import { commentsOf } from "../doc/find-comment.js";
 import { locationAt } from "../location.js";
 import { heritageOf } from "../types/symbols.js";
-import { ts } from "../typescript.js";
+import { jsDocOf, ts } from "../typescript.js";
 
 /** Something that a JSDoc tag or a decorator may mark as a tool. Found from syntax, before any type is known. */
 export interface Mark {
@@ -89,10 +89,20 @@ export function findMarks(
   return { marks, reports };
 }
 
+/** The types that an object around a marked function is held to, from which the function takes its own. */
+function contextOf(node: ts.Node): ts.Node[] {
+  const types: ts.Node[] = [];
+  for (let around = node.parent; ts.isObjectLiteralExpression(node.parent) && around; around = around.parent) {
+    const { type } = around as ts.SatisfiesExpression | ts.VariableDeclaration;
+    types.push(...(type ? [type] : []), ...jsDocOf(around));
+  }
+  return types;
+}
+
 /** What the definition of a marked node depends on. */
 export function rootsOf({ node, decorators }: Mark): ts.Node[] {
   const owner = ts.isClassLike(node.parent) ? node.parent : undefined;
   // Whether a class can be made with no arguments may be up to its base.
   const bases = owner && !owner.members.some(ts.isConstructorDeclaration) ? heritageOf(owner) : [];
-  return [node, ...decorators.map(({ expression }) => expression), ...bases];
+  return [node, ...decorators.map(({ expression }) => expression), ...bases, ...contextOf(node)];
 }

@@ -16,13 +16,16 @@ export const SCALAR_NATIVES: Partial<Record<NativeKind, Draft>> = {
   Buffer: { type: "string", contentEncoding: "base64", "x-toolgen-native": "Buffer" },
 };
 
-/** An `any` that nobody wrote may stand for something that was not loaded. A bare parameter has no other type to have. */
+/**
+ * An `any` that nobody wrote may stand for a member that was not loaded. It is accounted for if it comes from a
+ * package, from a call such as `JSON.parse(text)` or `z.any()`, or from a parameter that has no type.
+ */
 function isUnexplainedAny(type: ts.Type, leaf: Leaf | undefined, { declaration }: Site): boolean {
   const isWritten = leaf?.node.kind === ts.SyntaxKind.AnyKeyword || leaf?.node.kind === ts.SyntaxKind.JSDocAllType;
-  const isBare = !leaf && declaration !== undefined && ts.isParameter(declaration) && !declaration.initializer;
-  return (
-    hasFlag(type, TypeFlags.Any) && !isWritten && !isBare && declaration?.getSourceFile().isDeclarationFile !== true
-  );
+  if (!hasFlag(type, TypeFlags.Any) || isWritten || declaration?.getSourceFile().isDeclarationFile) return false;
+  const { initializer } = (declaration ?? {}) as Partial<ts.PropertyAssignment>;
+  if (!initializer) return leaf !== undefined || !declaration || !ts.isParameter(declaration);
+  return !ts.isCallExpression(ts.isAwaitExpression(initializer) ? initializer.expression : initializer);
 }
 
 function readUnknown(reading: Reading, type: ts.Type, leaf: Leaf | undefined, site: Site): Draft {
