@@ -57,13 +57,16 @@ function coldPeer({ folder, tools }) {
   return sample;
 }
 
-async function coldApplication(rounds) {
-  const project = application();
-  const pairs = await inTurn(
+function coldPairs(rounds, project) {
+  return inTurn(
     rounds,
     () => coldGen(project),
     () => coldPeer(project),
   );
+}
+
+async function coldApplication(rounds) {
+  const pairs = await coldPairs(rounds, application());
   return [
     { label: "Cold gen, the application: time", against: PEER, atMost: 0.25, ...compare(pairs, "ms") },
     { label: "Cold gen, the application: memory", against: PEER, atMost: 0.35, ...compare(pairs, "mib") },
@@ -71,22 +74,12 @@ async function coldApplication(rounds) {
 }
 
 async function coldInference(rounds) {
-  const project = applicationWithInference();
-  const pairs = await inTurn(
-    rounds,
-    () => coldGen(project),
-    () => coldPeer(project),
-  );
+  const pairs = await coldPairs(rounds, applicationWithInference());
   return [{ label: "Cold gen, the application with inference", against: PEER, ...compare(pairs, "ms") }];
 }
 
 async function coldSmall(rounds) {
-  const project = toolsAlone(5);
-  const pairs = await inTurn(
-    rounds,
-    () => coldGen(project),
-    () => coldPeer(project),
-  );
+  const pairs = await coldPairs(rounds, toolsAlone(5));
   return [{ label: "Cold gen, 5 tools", against: PEER, atMost: 0.6, ...compare(pairs, "ms") }];
 }
 
