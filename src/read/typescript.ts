@@ -1,10 +1,10 @@
 // The only file that knows the compiler comes from ts-morph, and the only one that reaches past its public types.
 // The build ships just the members of it that src/read names: see scripts/compiler.js.
-import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { ts } from "ts-morph";
 import type { FolderEntries } from "../disk/disk.js";
+import { readTextIfAny } from "../disk/files.js";
 
 export { ts };
 
@@ -20,10 +20,7 @@ export function isLibFile(file: string): boolean {
 }
 
 export function readLibFile(file: string): string | undefined {
-  if (!libTexts.has(file)) {
-    const shipped = path.join(SHIPPED_LIBS, path.posix.basename(file));
-    libTexts.set(file, fs.existsSync(shipped) ? fs.readFileSync(shipped, "utf8") : undefined);
-  }
+  if (!libTexts.has(file)) libTexts.set(file, readTextIfAny(path.join(SHIPPED_LIBS, path.posix.basename(file))));
   return libTexts.get(file);
 }
 

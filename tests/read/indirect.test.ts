@@ -1,8 +1,7 @@
 // What shapes a signature without being named in it. `read` holds the narrow load to the whole program's result.
 import { describe, expect, test } from "vitest";
-import { read, TSCONFIG } from "../support/read.js";
+import { read, TSCONFIG, taking } from "../support/read.js";
 
-const taking = (type, head = "") => `${head}\n/** @tool */ export function f(args: ${type}) {}`;
 const returning = (value, head) => `${head}\n/** @tool */ export function f() { return ${value}; }`;
 const listing = (...files) => ({ "tsconfig.json": { ...TSCONFIG, files } });
 const adding = (key) => `export {}; declare global { interface Shared { ${key}: 1 } }`;

@@ -5,9 +5,8 @@ import { describe, expect, test } from "vitest";
 import { inputsUnchanged } from "../../src/disk/disk.js";
 import { Reader } from "../../src/read/reader.js";
 import { makeProject, writeFiles } from "../support/project.js";
-import { read, readFolder, TSCONFIG } from "../support/read.js";
+import { read, readFolder, TSCONFIG, taking } from "../support/read.js";
 
-const taking = (type, head = "") => `${head}\n/** @tool */ export function f(args: ${type}) {}`;
 const importing = (name, from) => taking(name, `import type { ${name} } from "${from}";`);
 const installed = (name, files) =>
   Object.fromEntries(

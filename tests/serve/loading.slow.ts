@@ -28,7 +28,7 @@ describe("loading", () => {
   });
 
   test.each(["module", "commonjs"])("each package of a %s monorepo gets its own tsconfig", async (type) => {
-    const files = { "package.json": { type }, "shared.ts": "export const loaded: string[] = [];" };
+    const files = { "package.json": { type }, "load-log.ts": "export const loaded: string[] = [];" };
     for (const name of ["a", "b"]) {
       files[`${name}/tsconfig.json`] = {
         compilerOptions: { composite: true, module: "nodenext", paths: { "~/*": ["./src/*"] } },
@@ -36,7 +36,7 @@ describe("loading", () => {
       files[`${name}/src/word.ts`] = `export const word = "${name}";`;
       files[`${name}/src/tool.ts`] = `
 import { word } from "~/word.js";
-import { loaded } from "../../shared.js";
+import { loaded } from "../../load-log.js";
 loaded.push(word);
 /**
  * Name package ${name}.

@@ -18,6 +18,9 @@ afterAll(async () => {
 
 export const TSCONFIG = { compilerOptions: { strict: true, module: "nodenext", lib: ["es2023", "dom"], types: [] } };
 
+/** The source of one tool, `f`, whose lone parameter has the type. */
+export const taking = (type, head = "") => `${head}\n/** @tool */ export function f(args: ${type}) {}`;
+
 /** A check of values against a schema, by an independent validator. */
 export function validator(schema) {
   return ajv.compile(schema);

@@ -63,7 +63,7 @@ function declaredInLib(lib: string): DeclaredNames {
 export class AmbientDeclarations {
   coversPackages = false;
   private builtIns: Set<string> | undefined;
-  private readonly declared = new Map<string, DeclaredNames>();
+  private readonly candidates = new Set<string>();
   private readonly filesByName = new Map<string, string[]>();
 
   constructor(
@@ -107,7 +107,8 @@ export class AmbientDeclarations {
 
   /** What augmentations declare, in the files that name a module which passes the test. */
   additionsTo(isTarget: (specifier: string, from: string) => boolean): Addition[] {
-    return [...this.declared].flatMap(([fileName, { specifiers }]) => {
+    return [...this.candidates].flatMap((fileName) => {
+      const { specifiers } = this.declaredIn(fileName);
       const file = [...specifiers].some((specifier) => isTarget(specifier, fileName)) && this.files.get(fileName);
       return [...(file ? indexAmbient(file) : [])].flatMap(([key, nodes]) => {
         const name = key.match(/(?<=^augmentation ).*/)?.[0];
@@ -125,14 +126,13 @@ export class AmbientDeclarations {
   }
 
   private declaredIn(file: string): DeclaredNames {
-    const declared = this.declared.get(file) ?? this.resolver.disk.scan(file, declaredNamesIn);
-    this.declared.set(file, declared);
-    return declared;
+    return this.resolver.disk.scan(file, declaredNamesIn);
   }
 
   private add(files: Iterable<string>): void {
     for (const file of files) {
       if (!this.resolver.disk.scan(file, mayBeAmbient)) continue;
+      this.candidates.add(file);
       const { specifiers, namespaces, others } = this.declaredIn(file);
       for (const name of new Set([...specifiers, ...namespaces, ...others])) addTo(this.filesByName, name, file);
     }

@@ -3,12 +3,12 @@ import { isDeclarationFile, isJavaScript, jsDocOf, ts } from "../typescript.js";
 import type { Resolver } from "./resolver.js";
 import { type ImportInText, importsIn } from "./text-scan.js";
 
-export interface Import {
+interface Import {
   specifier: string;
   mode: ts.ResolutionMode;
 }
 
-export type References = Pick<ts.SourceFile, "referencedFiles" | "typeReferenceDirectives" | "libReferenceDirectives">;
+type References = Pick<ts.SourceFile, "referencedFiles" | "typeReferenceDirectives" | "libReferenceDirectives">;
 
 /** An `import()` of anything but a plain relative path, where `exports` may answer a call and a type differently. */
 const UNPLAIN_IMPORT = /\bimport\s*\((?!\s*["']\.)/;

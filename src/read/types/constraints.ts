@@ -120,7 +120,7 @@ export function constrain(draft: Draft, constraint: Constraint, at: Location | u
   // A type that is still being read refers to itself here, and the keyword goes beside the reference.
   if (!node[NOTES]?.shared && !takes(node, constraint)) return undefined;
   const { keyword } = constraint;
-  const keywords = merged(node[NOTES]?.keywords ?? {}, undefined);
+  const keywords = merged(node[NOTES]?.keywords ?? {});
   if (at) keywords[keyword] = at;
   const narrowed = withNotes(node, { keywords });
   narrowed[keyword] = stricter(constraint, node[keyword]);

@@ -41,7 +41,7 @@ export interface Shared {
 export const PLACEHOLDER: Draft = { [NOTES]: { placeholder: true } };
 
 export function withNotes(draft: Draft, notes: Notes): Draft {
-  const copy = merged(draft, undefined);
+  const copy = merged(draft);
   copy[NOTES] = merged(draft[NOTES] ?? {}, notes);
   return copy;
 }

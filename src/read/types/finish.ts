@@ -76,7 +76,7 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
   };
 
   const emit = (start: Draft, pointer: string, outer: Origin, isProperty: boolean): Schema => {
-    const node = merged(inlined(start), undefined);
+    const node = merged(inlined(start));
     const { shared, at, keywords, ignore = [], inheritedDescription } = node[NOTES] ?? {};
     const inherits = inheritedDescription || (node.description === undefined && descriptionOf(node) !== undefined);
     const { file, line, column } = at ?? outer;

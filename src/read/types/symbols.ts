@@ -1,6 +1,6 @@
 import { compareText } from "../../schema/json.js";
 import { isModuleBlock } from "../load/declarations.js";
-import { ts } from "../typescript.js";
+import { isInstalled, ts } from "../typescript.js";
 
 /** What a name stands for, through any imports. Undefined if the checker cannot find it. */
 export function symbolAt(checker: ts.TypeChecker, name: ts.Node): ts.Symbol | undefined {
@@ -20,7 +20,7 @@ export function compareDeclarations(a: ts.Node, b: ts.Node): number {
   const [fileA, fileB] = [a.getSourceFile(), b.getSourceFile()];
   if (fileA === fileB) return a.pos - b.pos;
   const rank = (node: ts.Node, file: ts.SourceFile): number =>
-    (ts.findAncestor(node, isModuleBlock) ? 2 : 0) + (file.fileName.includes("/node_modules/") ? 0 : 1);
+    (ts.findAncestor(node, isModuleBlock) ? 2 : 0) + (isInstalled(file.fileName) ? 0 : 1);
   return rank(a, fileA) - rank(b, fileB) || compareText(fileA.fileName, fileB.fileName);
 }
 
