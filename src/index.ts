@@ -7,7 +7,7 @@ export {
   resourceLink,
   type ToolContent,
   textContent,
-} from "./content.js";
-export type { Int, ToolContext } from "./context.js";
-export { type ToolDecorator, type ToolOptions, tool } from "./decorator.js";
-export { ToolError } from "./tool-error.js";
+} from "./api/content.js";
+export type { Int, ToolContext } from "./api/context.js";
+export { type ToolDecorator, type ToolOptions, tool } from "./api/decorator.js";
+export { ToolError } from "./api/tool-error.js";

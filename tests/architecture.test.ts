@@ -8,27 +8,37 @@ import { repository } from "./support/project.js";
 const source = path.join(repository, "src");
 const manifest = JSON.parse(fs.readFileSync(path.join(repository, "package.json"), "utf8"));
 
-const CHECKING = ["schema", "disk", "targets", "lint"];
-const GENERATING = [...CHECKING, "read", "tokens", "runtime", "root"];
+/** A folder may import those listed, and whatever they may. */
 const MAY_IMPORT = {
-  root: [],
-  schema: [],
-  targets: ["schema"],
-  disk: ["schema"],
-  read: ["schema", "disk", "targets"],
-  lint: ["schema", "disk", "targets"],
-  tokens: CHECKING,
-  convert: CHECKING,
-  diff: CHECKING,
-  runtime: ["schema", "targets", "root"],
-  generate: GENERATING,
-  mcp: ["runtime", "schema", "root"],
-  serve: [...GENERATING, "generate", "mcp"],
-  compiler: [...CHECKING, "generate", "convert", "diff"],
-  cli: [...GENERATING, "generate", "mcp", "serve", "convert", "diff"],
+  support: [],
+  api: ["support"],
+  schema: ["support"],
+  model: ["schema"],
+  validate: ["schema"],
+  targets: ["model", "validate"],
+  disk: ["support"],
+  read: ["model", "validate", "disk"],
+  definitions: ["targets", "disk"],
+  lint: ["definitions"],
+  diff: ["definitions"],
+  convert: ["lint"],
+  tokens: ["support"],
+  runtime: ["api", "targets"],
+  project: ["read", "lint", "tokens"],
+  generate: ["project", "runtime"],
+  mcp: ["runtime"],
+  serve: ["generate", "mcp"],
+  report: ["diff", "generate"],
+  cli: ["serve", "convert", "report"],
+  "index.ts": ["api"],
+  "compiler.ts": ["generate", "convert", "diff"],
 };
 
-const layerOf = (file) => (file === "compiler.ts" ? "compiler" : file.includes("/") ? file.split("/")[0] : "root");
+/** Imports that still go against the layout. */
+const NOT_YET_MOVED = ["diff lint", "project generate", "report cli"];
+
+const layerOf = (file) => file.split("/")[0];
+const layersBelow = (layer) => [layer, ...MAY_IMPORT[layer].flatMap(layersBelow)];
 const packageOf = (name) => name.split("/", name.startsWith("@") ? 2 : 1).join("/");
 
 const files = fs
@@ -51,7 +61,8 @@ function reachedFrom(...entries) {
 }
 
 test("each folder imports only those below it", () => {
-  const allowed = ({ from, to }) => [layerOf(from), ...MAY_IMPORT[layerOf(from)]].includes(layerOf(to));
+  const allowed = ({ from, to }) =>
+    layersBelow(layerOf(from)).includes(layerOf(to)) || NOT_YET_MOVED.includes(`${layerOf(from)} ${layerOf(to)}`);
   expect(imports.filter((edge) => edge.isOurs && !allowed(edge))).toEqual([]);
 });
 

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Readable } from "node:stream";
 import { causeOf, LARGEST_INPUT } from "../disk/files.js";
-import { CouldNotRun } from "../schema/could-not-run.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 
 export interface Input {
   /** Absolute path, or `<stdin>`. */

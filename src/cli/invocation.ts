@@ -1,4 +1,4 @@
-import type { TargetName } from "../targets/names.js";
+import type { TargetName } from "../model/target-names.js";
 import type { Replay } from "./replay.js";
 
 /** 0: done. 1: errors, stale output, a breaking change or a failed call. 2: could not run. */

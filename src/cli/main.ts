@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { CouldNotRun } from "../schema/could-not-run.js";
-import { escapeLines } from "./escape.js";
+import { escapeLines } from "../report/escape.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 import type { ExitCode } from "./invocation.js";
 import { print, printError } from "./output.js";
 import { parseCommandLine } from "./parse.js";
@@ -25,7 +25,7 @@ async function dispatch(args: readonly string[], replay: Replay | undefined): Pr
     return 0;
   }
   if (request.kind === "version") {
-    const { version } = await import("../generate/version.js");
+    const { version } = await import("../project/version.js");
     print(version());
     return 0;
   }

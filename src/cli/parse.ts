@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
-import { suggestChoice } from "../generate/wording.js";
-import { CouldNotRun } from "../schema/could-not-run.js";
-import { targetNames } from "../targets/names.js";
+import { targetNames } from "../model/target-names.js";
+import { CouldNotRun } from "../support/could-not-run.js";
+import { suggestChoice } from "../support/wording.js";
 import type { Flags } from "./invocation.js";
 import { type CommandName, commands, type FlagName, flagSpelling, flags, isCommandName, sharedFlags } from "./table.js";
 

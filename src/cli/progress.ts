@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
-import { isTerminal } from "./colour.js";
-import { escapeLine } from "./escape.js";
+import { isTerminal } from "../report/colour.js";
+import { escapeLine } from "../report/escape.js";
 import { write } from "./output.js";
 import { CLEAR_LINE, formatDuration, LineState, type ProgressMessage } from "./progress-line.js";
 

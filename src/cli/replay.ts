@@ -2,7 +2,7 @@
 // Keep this file's imports few.
 import path from "node:path";
 import { type Inputs, inputsUnchanged } from "../disk/disk.js";
-import { loadStored, store } from "../generate/cache-store.js";
+import { loadStored, store } from "../project/cache-store.js";
 import { write } from "./output.js";
 
 /** What a successful `gen` with nothing to write prints, and all that this depends on. */

@@ -1,4 +1,4 @@
-import { targetNames } from "../targets/names.js";
+import { targetNames } from "../model/target-names.js";
 import type { CommandModule, Flags, Format } from "./invocation.js";
 
 export type FlagName = keyof Flags;

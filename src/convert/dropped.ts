@@ -1,11 +1,11 @@
-import type { Written } from "../lint/input/portable.js";
-import { quote } from "../lint/quote.js";
-import type { Problem } from "../schema/finding.js";
-import { canonicalText, isObject, type JsonObject } from "../schema/json.js";
+import type { Written } from "../definitions/portable.js";
+import type { Problem } from "../model/finding.js";
+import type { Definition } from "../model/tool.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
-import type { Definition } from "../schema/tool.js";
 import { walkSchema } from "../schema/walk.js";
+import { canonicalText, isObject, type JsonObject } from "../support/json.js";
+import { quote } from "../support/quote.js";
 import { readPath, strictSpelling, type TargetName, targets } from "../targets/index.js";
 import { originOf, type Spelling, spellingOf } from "../targets/strict/marks.js";
 

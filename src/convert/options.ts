@@ -1,6 +1,6 @@
 import type { RuleSettings } from "../lint/findings.js";
-import type { Finding } from "../schema/finding.js";
-import type { JsonObject } from "../schema/json.js";
+import type { Finding } from "../model/finding.js";
+import type { JsonObject } from "../support/json.js";
 import type { TargetName } from "../targets/index.js";
 
 export interface ConvertOptions {

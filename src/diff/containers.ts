@@ -1,4 +1,4 @@
-import { quote } from "../lint/quote.js";
+import { quote } from "../support/quote.js";
 import { type Difference, effectOf, type Side, type Step } from "./difference.js";
 import {
   declaredKeys,

@@ -1,6 +1,6 @@
-import { quote } from "../lint/quote.js";
-import { keyText } from "../schema/issue.js";
-import type { Json } from "../schema/json.js";
+import type { Json } from "../support/json.js";
+import { quote } from "../support/quote.js";
+import { keyText } from "../validate/issue.js";
 import { tagValues } from "./disjoint.js";
 import { declaredKeys, prefixLength, requiredKeys, schemasAtIndex } from "./members.js";
 import { type Branch, isInteger, type Shape, type Shapes } from "./shape.js";

@@ -1,7 +1,7 @@
-import { numbersIn } from "../lint/input/numbers.js";
-import { isUnread, readPortably } from "../lint/input/portable.js";
-import { CouldNotRun } from "../schema/could-not-run.js";
-import { compareText } from "../schema/json.js";
+import { numbersIn } from "../definitions/numbers.js";
+import { isUnread, readPortably } from "../definitions/portable.js";
+import { CouldNotRun } from "../support/could-not-run.js";
+import { compareText } from "../support/json.js";
 import type { ChangeKind, DiffOptions, DiffResult } from "./change.js";
 import { compareTools, type Version } from "./tools.js";
 

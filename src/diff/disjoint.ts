@@ -1,6 +1,6 @@
-import { canonicalText, type Json } from "../schema/json.js";
 import type { Schema } from "../schema/schema.js";
 import { jsonTypeOf } from "../schema/value-rules.js";
+import { canonicalText, type Json } from "../support/json.js";
 import { requiredKeys, schemasAtKey } from "./members.js";
 import type { Branch, Shapes } from "./shape.js";
 

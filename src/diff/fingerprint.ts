@@ -1,7 +1,7 @@
-import { canonicalText } from "../schema/json.js";
 import { resolveRef } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { mapChildren, walkSchema } from "../schema/walk.js";
+import { canonicalText } from "../support/json.js";
 
 const WORDING = ["title", "description", "examples", "$comment"];
 

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { causeOf, errorCode, LARGEST_INPUT } from "../disk/files.js";
-import { CouldNotRun } from "../schema/could-not-run.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 
 /**
  * The bytes of `file` at a git ref, or undefined if that commit does not have it. `REF:PATH` names another file.

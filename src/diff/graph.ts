@@ -1,5 +1,5 @@
-import type { Json } from "../schema/json.js";
 import type { Schema } from "../schema/schema.js";
+import type { Json } from "../support/json.js";
 import { compareArrays, compareObjects } from "./containers.js";
 import type { Difference, Side, Step } from "./difference.js";
 import { excludeEachOther } from "./disjoint.js";

@@ -1,5 +1,5 @@
-import { isNumber, isText } from "../schema/json.js";
 import { isSchema, isSchemaList, isSchemaMap, isSchemaType, type Schema } from "../schema/schema.js";
+import { isNumber, isText } from "../support/json.js";
 
 const isFlag = (value: unknown): boolean => typeof value === "boolean";
 

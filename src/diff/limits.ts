@@ -1,6 +1,6 @@
-import { quote } from "../lint/quote.js";
-import { isMultipleOf } from "../schema/decimal.js";
-import { canonicalText } from "../schema/json.js";
+import { isMultipleOf } from "../support/decimal.js";
+import { canonicalText } from "../support/json.js";
+import { quote } from "../support/quote.js";
 import { type Difference, describeEdit, effectOf } from "./difference.js";
 import { mostItems } from "./members.js";
 import { type Branch, isInteger, listedValues } from "./shape.js";

@@ -1,5 +1,5 @@
-import { getOwn } from "../schema/json.js";
 import type { Schema } from "../schema/schema.js";
+import { getOwn } from "../support/json.js";
 import { matchesInTime } from "./patterns.js";
 import type { Branch, Subschema } from "./shape.js";
 

@@ -1,6 +1,6 @@
-import { quote } from "../lint/quote.js";
-import { canonicalText, isObject } from "../schema/json.js";
 import type { Schema } from "../schema/schema.js";
+import { canonicalText, isObject } from "../support/json.js";
+import { quote } from "../support/quote.js";
 import { type Difference, describeEdit } from "./difference.js";
 import { isNote } from "./keywords.js";
 import type { Shape, Shapes } from "./shape.js";

@@ -1,6 +1,6 @@
-import { PATTERN_DEADLINE_MS, withinDeadline } from "../lint/deadline.js";
-import { quote } from "../lint/quote.js";
+import { PATTERN_DEADLINE_MS, withinDeadline } from "../definitions/deadline.js";
 import { matchesPattern } from "../schema/value-rules.js";
+import { quote } from "../support/quote.js";
 import { Undecidable } from "./undecidable.js";
 
 const MOST_REMEMBERED = 10_000;

@@ -1,8 +1,8 @@
 import { partsOf } from "../lint/shapes.js";
-import { keyText } from "../schema/issue.js";
-import { getOwn, isObject } from "../schema/json.js";
 import type { Schema } from "../schema/schema.js";
 import { walkSchema } from "../schema/walk.js";
+import { getOwn, isObject } from "../support/json.js";
+import { keyText } from "../validate/issue.js";
 import type { Step } from "./difference.js";
 
 const STEP_TEXT = { items: "[]", values: ".*", keys: ".(keys)" };

@@ -1,5 +1,5 @@
-import { canonicalText } from "../schema/json.js";
 import type { Schema } from "../schema/schema.js";
+import { canonicalText } from "../support/json.js";
 import type { ChangeKind } from "./change.js";
 import type { Effect, PlacedDifference, Side } from "./difference.js";
 import { explain } from "./explain.js";

@@ -1,8 +1,8 @@
-import { findIssues } from "../schema/check-value.js";
-import { canonicalText, type Json } from "../schema/json.js";
 import { resolveRef } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { type JsonType, jsonTypeOf } from "../schema/value-rules.js";
+import { canonicalText, type Json } from "../support/json.js";
+import { findIssues } from "../validate/check-value.js";
 import { areDisjoint } from "./disjoint.js";
 import { fingerprint, hasInnerIds } from "./fingerprint.js";
 import { splitKeywords } from "./keywords.js";

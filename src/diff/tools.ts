@@ -1,9 +1,9 @@
-import { locationOf } from "../lint/findings.js";
-import type { WrittenNumber } from "../lint/input/numbers.js";
-import { quote } from "../lint/quote.js";
-import { canonicalText, getOwn } from "../schema/json.js";
+import type { WrittenNumber } from "../definitions/numbers.js";
+import { locationOf } from "../model/locate.js";
+import type { Tool } from "../model/tool.js";
 import { appendPointer } from "../schema/pointer.js";
-import type { Tool } from "../schema/tool.js";
+import { canonicalText, getOwn } from "../support/json.js";
+import { quote } from "../support/quote.js";
 import { type Part, type TargetName, targets } from "../targets/index.js";
 import type { Change, ChangeKind } from "./change.js";
 import type { Side } from "./difference.js";

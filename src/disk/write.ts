@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { CouldNotRun } from "../schema/could-not-run.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 import { attempt, causeOf, realTarget, relativePath } from "./files.js";
 import { removeLeftovers, stagingName } from "./staging.js";
 

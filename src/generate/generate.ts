@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { CouldNotRun } from "../schema/could-not-run.js";
-import { Analyser } from "./analyse.js";
-import { checkOptions } from "./config-check.js";
-import type { GenerateOptions, GenerateResult } from "./options.js";
-import { planForWriting } from "./plan.js";
+import { Analyser } from "../project/analyse.js";
+import { checkOptions } from "../project/config-check.js";
+import type { GenerateOptions, GenerateResult } from "../project/options.js";
+import { planForWriting } from "../project/plan.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 import { runPlan } from "./run.js";
 
 /**

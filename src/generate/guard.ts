@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { attempt, causeOf, decodeText, relativePath } from "../disk/files.js";
 import { MODULE_HEADER } from "../read/options.js";
-import { CouldNotRun } from "../schema/could-not-run.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 
 export type OutputKind = "definitions" | "module";
 

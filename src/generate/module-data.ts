@@ -1,5 +1,5 @@
+import type { SourceTool } from "../model/tool.js";
 import { toToolsetData } from "../runtime/data.js";
-import type { SourceTool } from "../schema/tool.js";
 import { literal } from "./module-literal.js";
 
 const INDENT = "      ";

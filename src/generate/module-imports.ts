@@ -1,8 +1,8 @@
 import path from "node:path";
 import { posixPath } from "../disk/files.js";
+import type { Handler } from "../model/tool.js";
 import type { ReadResult } from "../read/options.js";
-import { compareText } from "../schema/json.js";
-import type { Handler } from "../schema/tool.js";
+import { compareText } from "../support/json.js";
 import { isIdentifier, quote } from "./module-literal.js";
 
 /** Words that cannot name an import, and the names that the generated module declares or relies on. */

@@ -1,4 +1,4 @@
-import { isObject, unicodeEscapes } from "../schema/json.js";
+import { isObject, unicodeEscapes } from "../support/json.js";
 
 const WIDTH = 120;
 

@@ -1,5 +1,5 @@
+import type { SourceTool } from "../model/tool.js";
 import { MODULE_HEADER, type ReadResult } from "../read/options.js";
-import type { SourceTool } from "../schema/tool.js";
 import { dataLiteral } from "./module-data.js";
 import { Imports } from "./module-imports.js";
 import { isIdentifier, objectKey, quote, typeKey } from "./module-literal.js";

@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import { relativePath } from "../disk/files.js";
 import { isUpToDate, writeFiles } from "../disk/write.js";
-import type { Finding } from "../schema/finding.js";
-import { passes } from "../schema/verdict.js";
-import type { Analyser, Analysis } from "./analyse.js";
-import type { RenderedFile } from "./check.js";
+import type { Finding } from "../model/finding.js";
+import { passes } from "../model/verdict.js";
+import type { Analyser, Analysis } from "../project/analyse.js";
+import type { RenderedFile } from "../project/check.js";
+import type { GeneratedFile, GenerateOptions, GenerateResult } from "../project/options.js";
+import type { Plan } from "../project/plan.js";
 import { guardOverwrite } from "./guard.js";
-import type { GeneratedFile, GenerateOptions, GenerateResult } from "./options.js";
 import { listingsAfter } from "./own-writes.js";
-import type { Plan } from "./plan.js";
 
 export interface Run {
   result: GenerateResult;

@@ -1,11 +1,11 @@
 import fs from "node:fs";
 import { attempt, readTextIfAny, relativePath } from "../disk/files.js";
-import type { Finding } from "../schema/finding.js";
-import { isObject } from "../schema/json.js";
-import type { RenderedFile } from "./check.js";
+import type { Finding } from "../model/finding.js";
+import type { RenderedFile } from "../project/check.js";
+import type { GenerateOptions } from "../project/options.js";
+import { isObject } from "../support/json.js";
+import { shellWord } from "../support/wording.js";
 import { refusalFor } from "./guard.js";
-import type { GenerateOptions } from "./options.js";
-import { shellWord } from "./wording.js";
 
 const MOST_NAMED = 20;
 

@@ -1,7 +1,7 @@
-import type { Problem } from "../schema/finding.js";
-import type { Tool } from "../schema/tool.js";
+import type { Problem } from "../model/finding.js";
+import type { Paired } from "../model/locate.js";
+import type { Tool } from "../model/tool.js";
 import type { TargetName } from "../targets/index.js";
-import type { Paired } from "./findings.js";
 import { checkHostLengths, checkPortability } from "./rules/hosts.js";
 import { checkSchemaValidity } from "./rules/invalid-schema.js";
 import { checkInvisibleCharacters } from "./rules/invisible-characters.js";

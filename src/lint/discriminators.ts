@@ -1,6 +1,6 @@
-import { canonicalText, isObject } from "../schema/json.js";
 import { propertiesOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
+import { canonicalText, isObject } from "../support/json.js";
 import { branchesOf, partsOf } from "./shapes.js";
 import type { Side } from "./subject.js";
 

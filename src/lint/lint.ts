@@ -1,9 +1,9 @@
 import path from "node:path";
-import { CouldNotRun } from "../schema/could-not-run.js";
-import type { Finding } from "../schema/finding.js";
+import type { Finding } from "../model/finding.js";
+import { CouldNotRun } from "../support/could-not-run.js";
+import { quote } from "../support/quote.js";
 import { isTargetName, type TargetName, targetNames } from "../targets/index.js";
 import type { RuleSettings } from "./findings.js";
-import { quote } from "./quote.js";
 import { review } from "./review.js";
 
 export interface LintOptions {

@@ -1,13 +1,14 @@
-import type { Finding, Problem } from "../schema/finding.js";
-import { groupBy } from "../schema/groups.js";
-import type { RuleName } from "../schema/rules.js";
-import type { Tool } from "../schema/tool.js";
+import type { Encoding } from "../definitions/encoding.js";
+import { type Definitions, type Entry, readDefinitions } from "../definitions/read-definitions.js";
+import type { Finding, Problem } from "../model/finding.js";
+import { locateProblems } from "../model/locate.js";
+import type { RuleName } from "../model/rules.js";
+import type { Tool } from "../model/tool.js";
+import { groupBy } from "../support/groups.js";
 import { checkAsWritten, type TargetName } from "../targets/index.js";
 import { checkTools } from "./check.js";
-import { locateProblems, type RuleSettings, settleFindings } from "./findings.js";
+import { type RuleSettings, settleFindings } from "./findings.js";
 import { repair } from "./fix/repair.js";
-import type { Encoding } from "./input/encoding.js";
-import { type Definitions, type Entry, readDefinitions } from "./input/index.js";
 import { checkEnvelope } from "./rules/envelope.js";
 
 interface ReviewOptions {

@@ -1,8 +1,8 @@
-import { getOwn, isObject } from "../schema/json.js";
 import { propertiesOf } from "../schema/members.js";
 import { resolveRef } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import type { Visit } from "../schema/walk.js";
+import { getOwn, isObject } from "../support/json.js";
 import type { Side } from "./subject.js";
 
 const CONDITIONS = new Set(["if", "then", "else", "not", "dependentSchemas"]);

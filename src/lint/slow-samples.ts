@@ -1,6 +1,6 @@
-import type { Problem } from "../schema/finding.js";
+import type { Problem } from "../model/finding.js";
+import type { Tool } from "../model/tool.js";
 import type { Schema } from "../schema/schema.js";
-import type { Tool } from "../schema/tool.js";
 import { mapChildren } from "../schema/walk.js";
 import { findSlowSample } from "./rules/samples.js";
 import { sideOf } from "./subject.js";

@@ -1,8 +1,8 @@
-import { isObject } from "../schema/json.js";
-import type { RuleName } from "../schema/rules.js";
+import type { RuleName } from "../model/rules.js";
+import type { Tool } from "../model/tool.js";
 import type { Schema } from "../schema/schema.js";
-import type { Tool } from "../schema/tool.js";
 import { type Visit, walkSchema } from "../schema/walk.js";
+import { isObject } from "../support/json.js";
 
 /** A tool's input or output schema, walked once for all rules. */
 export interface Side {

@@ -1,7 +1,7 @@
 import { lookup } from "node:dns/promises";
 import type { Server } from "node:http";
 import { type AddressInfo, BlockList, isIPv6 } from "node:net";
-import { CouldNotRun } from "../schema/could-not-run.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 import type { HttpOptions } from "./options.js";
 
 export interface Address {

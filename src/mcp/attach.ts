@@ -5,9 +5,9 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
+import { isToolError } from "../api/tool-error.js";
 import type { Presentation, Progress } from "../runtime/types.js";
-import { isObject } from "../schema/json.js";
-import { isToolError } from "../tool-error.js";
+import { isObject } from "../support/json.js";
 import type { ToolsOptions } from "./options.js";
 import { failure, type ToolSource } from "./source.js";
 

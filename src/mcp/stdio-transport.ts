@@ -8,7 +8,7 @@ import {
   type RequestId,
   type Transport,
 } from "@modelcontextprotocol/server";
-import { isObject } from "../schema/json.js";
+import { isObject } from "../support/json.js";
 import { InFlight } from "./in-flight.js";
 import { LineSplitter } from "./line-splitter.js";
 import type { ClaimedStdout } from "./stdout.js";

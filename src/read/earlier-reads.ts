@@ -1,5 +1,5 @@
-import type { Report } from "../schema/finding.js";
-import type { SourceTool } from "../schema/tool.js";
+import type { Report } from "../model/finding.js";
+import type { SourceTool } from "../model/tool.js";
 
 export interface ReadTools {
   tools: SourceTool[];

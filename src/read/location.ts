@@ -1,4 +1,4 @@
-import type { Location } from "../schema/tool.js";
+import type { Location } from "../model/tool.js";
 import { isInstalled, ts } from "./typescript.js";
 
 export function locationAt(file: ts.SourceFile, position: number): Location {

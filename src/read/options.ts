@@ -1,6 +1,6 @@
 import type { Inputs } from "../disk/disk.js";
-import type { Report } from "../schema/finding.js";
-import type { SourceTool } from "../schema/tool.js";
+import type { Report } from "../model/finding.js";
+import type { SourceTool } from "../model/tool.js";
 
 /** All paths are absolute. */
 export interface ReadOptions {

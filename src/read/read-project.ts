@@ -1,5 +1,5 @@
-import type { Report } from "../schema/finding.js";
-import { groupBy } from "../schema/groups.js";
+import type { Report } from "../model/finding.js";
+import { groupBy } from "../support/groups.js";
 import { Docs } from "./doc/docs.js";
 import type { EarlierReads, ReadTools } from "./earlier-reads.js";
 import type { Closure } from "./load/closure.js";

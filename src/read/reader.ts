@@ -1,7 +1,7 @@
 import path from "node:path";
 import { Disk } from "../disk/disk.js";
-import type { Report } from "../schema/finding.js";
-import { compareText } from "../schema/json.js";
+import type { Report } from "../model/finding.js";
+import { compareText } from "../support/json.js";
 import { EarlierReads } from "./earlier-reads.js";
 import { ParsedFiles, type SyntaxCache } from "./load/parsed-files.js";
 import type { ReadOptions, ReadResult } from "./options.js";

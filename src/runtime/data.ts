@@ -1,4 +1,4 @@
-import type { Binding, Definition, SourceTool } from "../schema/tool.js";
+import type { Binding, Definition, SourceTool } from "../model/tool.js";
 
 /** Raised when a runtime could misread what an older or newer generator stored. */
 export const FORMAT_VERSION = 1;

@@ -1,7 +1,8 @@
-import { Checker } from "../schema/check-value.js";
-import type { Issue } from "../schema/issue.js";
+import type { Definition } from "../model/tool.js";
 import type { Schema } from "../schema/schema.js";
-import type { Definition } from "../schema/tool.js";
+import { Checker } from "../validate/check-value.js";
+import type { Issue } from "../validate/issue.js";
+import { validatorFor } from "../validate/validator.js";
 import { invalidArguments, issueOf } from "./failure.js";
 import { parseArguments } from "./json-text.js";
 import type { Limits } from "./limits.js";
@@ -10,7 +11,6 @@ import { revive } from "./revive.js";
 import { snapshot } from "./snapshot.js";
 import type { CallResult, Repair } from "./types.js";
 import { unspell } from "./unspell.js";
-import { validatorFor } from "./validator.js";
 
 export interface Decoding {
   /** The strict spelling that the model was shown, if it was shown one. */

@@ -1,8 +1,8 @@
-import type { Problem } from "../schema/finding.js";
-import { listText, valueText } from "../schema/issue.js";
-import type { JsonObject } from "../schema/json.js";
-import { rules } from "../schema/rules.js";
+import type { Problem } from "../model/finding.js";
+import { rules } from "../model/rules.js";
+import type { JsonObject } from "../support/json.js";
 import { exportTools, isTargetName, type TargetName, targetNames, targets } from "../targets/index.js";
+import { listText, valueText } from "../validate/issue.js";
 import { type CurrentData, opened } from "./data.js";
 
 const MOST_LISTED = 20;

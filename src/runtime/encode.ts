@@ -1,10 +1,10 @@
-import type { Checker } from "../schema/check-value.js";
-import type { Path } from "../schema/issue.js";
-import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../schema/json.js";
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { jsonTypeOf } from "../schema/value-rules.js";
+import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
+import type { Checker } from "../validate/check-value.js";
+import type { Path } from "../validate/issue.js";
 import { circular, notJson } from "./limits.js";
 import { lower, nativeKindOf, refuseOpaque } from "./natives.js";
 

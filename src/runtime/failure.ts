@@ -1,8 +1,8 @@
-import { issueForGivingUp, TooMuchWork } from "../schema/check-value.js";
-import { type Issue, keyText, listText, shorten, valueText } from "../schema/issue.js";
-import { isObject } from "../schema/json.js";
-import { closest } from "../schema/suggest.js";
-import { isToolError } from "../tool-error.js";
+import { isToolError } from "../api/tool-error.js";
+import { isObject } from "../support/json.js";
+import { closest } from "../support/suggest.js";
+import { issueForGivingUp, TooMuchWork } from "../validate/check-value.js";
+import { type Issue, keyText, listText, shorten, valueText } from "../validate/issue.js";
 import { Refusal } from "./limits.js";
 import type { CallError, ErrorKind } from "./types.js";
 

@@ -1,5 +1,5 @@
-import { getOwn } from "../schema/json.js";
-import type { Handler } from "../schema/tool.js";
+import type { Handler } from "../model/tool.js";
+import { getOwn } from "../support/json.js";
 import type { StoredTool } from "./data.js";
 import { inherits, REGENERATE, refuseUnknownMarks } from "./stale-module.js";
 import type { InstanceOptions } from "./types.js";

@@ -1,5 +1,5 @@
-export type { Issue } from "../schema/issue.js";
 export type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
+export type { Issue } from "../validate/issue.js";
 export {
   type AdapterOptions,
   type AiSdkTool,

@@ -1,5 +1,5 @@
-import { getOwn } from "../schema/json.js";
-import type { ParameterBinding } from "../schema/tool.js";
+import type { ParameterBinding } from "../model/tool.js";
+import { getOwn } from "../support/json.js";
 import type { StoredTool } from "./data.js";
 import { handlerError, invalidResult } from "./failure.js";
 import type { BoundHandler } from "./handlers.js";

@@ -1,5 +1,5 @@
-import { survivesReading } from "../schema/decimal.js";
-import { shorten } from "../schema/issue.js";
+import { survivesReading } from "../support/decimal.js";
+import { shorten } from "../validate/issue.js";
 import { byteLength, type Limits, Refusal, tooDeep, tooLarge } from "./limits.js";
 
 const NUMBER = /-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/iy;

@@ -1,4 +1,4 @@
-import type { ToolContext } from "../context.js";
+import type { ToolContext } from "../api/context.js";
 import { type Failure, failure } from "./failure.js";
 import type { CallOptions, CallResult } from "./types.js";
 

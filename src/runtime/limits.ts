@@ -1,4 +1,4 @@
-import { type Issue, type Path, pathText } from "../schema/issue.js";
+import { type Issue, type Path, pathText } from "../validate/issue.js";
 
 export interface Limits {
   maxBytes: number;

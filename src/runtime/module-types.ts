@@ -1,6 +1,6 @@
-import type { ToolContent } from "../content.js";
-import type { ToolContext } from "../context.js";
-import type { Json } from "../schema/json.js";
+import type { ToolContent } from "../api/content.js";
+import type { ToolContext } from "../api/context.js";
+import type { Json } from "../support/json.js";
 import type { InstanceOptions } from "./types.js";
 
 type AnyFunction = (...args: never[]) => unknown;

@@ -1,7 +1,7 @@
-import { fromBase64, toBase64 } from "../base64.js";
 import { parseDateTime } from "../schema/formats.js";
-import type { Path } from "../schema/issue.js";
 import type { NativeKind } from "../schema/schema.js";
+import { fromBase64, toBase64 } from "../support/base64.js";
+import type { Path } from "../validate/issue.js";
 import { notJson } from "./limits.js";
 
 const tagOf = (value: object): string => Object.prototype.toString.call(value).slice(8, -1);

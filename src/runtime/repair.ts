@@ -1,12 +1,12 @@
-import type { Checker } from "../schema/check-value.js";
-import { type Path, pathText, valueText } from "../schema/issue.js";
-import { getOwn, isObject, setOwn } from "../schema/json.js";
-import { meantBranch } from "../schema/meant-branch.js";
 import { propertiesOf, requiredOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import type { NativeKind, Schema } from "../schema/schema.js";
 import { type Union, unionOf } from "../schema/union.js";
 import { jsonTypeOf } from "../schema/value-rules.js";
+import { getOwn, isObject, setOwn } from "../support/json.js";
 import { defaultOf, OMITTABLE } from "../targets/strict/marks.js";
+import type { Checker } from "../validate/check-value.js";
+import { type Path, pathText, valueText } from "../validate/issue.js";
+import { meantBranch } from "../validate/meant-branch.js";
 import { parseLosslessly } from "./json-text.js";
 import type { Limits } from "./limits.js";
 import { encodeAddress } from "./natives.js";

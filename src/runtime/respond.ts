@@ -1,5 +1,5 @@
-import { type ContentBlock, isToolContent } from "../content.js";
-import { isObject, type Json } from "../schema/json.js";
+import { type ContentBlock, isToolContent } from "../api/content.js";
+import { isObject, type Json } from "../support/json.js";
 import type { Answer, Exchange, Piece, RequestedCall } from "../targets/exchange.js";
 import { isTargetName, type MessagesFor, type ReplyFor, type TargetName, targets } from "../targets/index.js";
 import { unknownTargetMessage } from "./definitions.js";

@@ -1,14 +1,14 @@
-import { isToolContent, mixedContent, type ToolContent } from "../content.js";
-import { Checker } from "../schema/check-value.js";
-import type { Issue } from "../schema/issue.js";
-import type { Json, JsonObject } from "../schema/json.js";
+import { isToolContent, mixedContent, type ToolContent } from "../api/content.js";
+import type { ResultBinding } from "../model/tool.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
-import type { ResultBinding } from "../schema/tool.js";
+import type { Json, JsonObject } from "../support/json.js";
+import { Checker } from "../validate/check-value.js";
+import type { Issue } from "../validate/issue.js";
+import { validatorFor } from "../validate/validator.js";
 import type { StoredTool } from "./data.js";
 import { encode } from "./encode.js";
 import { issueOf } from "./failure.js";
 import type { CallResult, Presentation } from "./types.js";
-import { validatorFor } from "./validator.js";
 
 const TEXT: Schema = { type: "string" };
 

@@ -1,9 +1,9 @@
-import type { Checker } from "../schema/check-value.js";
-import type { Path } from "../schema/issue.js";
-import { isObject, type Json, setOwn } from "../schema/json.js";
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { walkSchema } from "../schema/walk.js";
+import { isObject, type Json, setOwn } from "../support/json.js";
+import type { Checker } from "../validate/check-value.js";
+import type { Path } from "../validate/issue.js";
 import { Refusal } from "./limits.js";
 import { reviveText } from "./natives.js";
 

@@ -1,5 +1,5 @@
-import type { Path } from "../schema/issue.js";
-import { type Json, type JsonObject, setOwn } from "../schema/json.js";
+import { type Json, type JsonObject, setOwn } from "../support/json.js";
+import type { Path } from "../validate/issue.js";
 import { byteLength, circular, type Limits, notJson, Refusal, tooDeep, tooLarge } from "./limits.js";
 import { lower, refuseOpaque } from "./natives.js";
 

@@ -1,4 +1,4 @@
-import { markedMethods } from "../marks.js";
+import { markedMethods } from "../api/marks.js";
 
 export const REGENERATE = "run toolgen gen";
 

@@ -1,9 +1,9 @@
-import type { ContentBlock } from "../content.js";
-import type { ToolContext } from "../context.js";
-import type { Issue } from "../schema/issue.js";
-import type { JsonObject } from "../schema/json.js";
-import type { Annotations } from "../schema/tool.js";
+import type { ContentBlock } from "../api/content.js";
+import type { ToolContext } from "../api/context.js";
+import type { Annotations } from "../model/tool.js";
+import type { JsonObject } from "../support/json.js";
 import type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
+import type { Issue } from "../validate/issue.js";
 
 export type ErrorKind =
   "unknown-tool" | "invalid-arguments" | "handler-error" | "invalid-result" | "timeout" | "cancelled";

@@ -1,10 +1,10 @@
-import { Checker } from "../schema/check-value.js";
-import { type Issue, IssueList, type Path, valueText } from "../schema/issue.js";
-import { getOwn, setOwn } from "../schema/json.js";
 import { shapeOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { unionOf } from "../schema/union.js";
+import { getOwn, setOwn } from "../support/json.js";
 import { OMITTABLE, spellingOf, TUPLE_REST } from "../targets/strict/marks.js";
+import { Checker } from "../validate/check-value.js";
+import { type Issue, IssueList, type Path, valueText } from "../validate/issue.js";
 import { isJsonText } from "./is-json-text.js";
 import { parseArguments } from "./json-text.js";
 import { type Limits, Refusal } from "./limits.js";

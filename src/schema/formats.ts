@@ -1,5 +1,5 @@
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import { getOwn } from "./json.js";
+import { getOwn } from "../support/json.js";
 
 const WEB_ADDRESS = /^(?:https?|ftp):\/\/\S+$/i;
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;

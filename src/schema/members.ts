@@ -1,4 +1,4 @@
-import { getOwn, isObject } from "./json.js";
+import { getOwn, isObject } from "../support/json.js";
 import { resolveRef } from "./pointer.js";
 import type { Schema } from "./schema.js";
 import { matchesPattern } from "./value-rules.js";

@@ -1,4 +1,4 @@
-import { getOwn, isObject } from "./json.js";
+import { getOwn, isObject } from "../support/json.js";
 import type { Schema } from "./schema.js";
 
 /** Extends a JSON Pointer (RFC 6901). */

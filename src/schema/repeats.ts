@@ -1,5 +1,5 @@
-import { groupBy } from "./groups.js";
-import { isObject } from "./json.js";
+import { groupBy } from "../support/groups.js";
+import { isObject } from "../support/json.js";
 
 type Container = Record<string, unknown>;
 

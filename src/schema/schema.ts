@@ -1,4 +1,4 @@
-import { isObject, type Json } from "./json.js";
+import { isObject, type Json } from "../support/json.js";
 
 export const SCHEMA_TYPES = ["string", "number", "integer", "boolean", "null", "array", "object"] as const;
 export type SchemaType = (typeof SCHEMA_TYPES)[number];

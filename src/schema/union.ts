@@ -1,4 +1,4 @@
-import { getOwn, isObject } from "./json.js";
+import { getOwn, isObject } from "../support/json.js";
 import { propertiesOf, requiredOf, schemasForKey, shapeOf } from "./members.js";
 import { isPrivate, type Schema } from "./schema.js";
 import { fitsKind, type JsonType, jsonTypeOf, typesOf } from "./value-rules.js";

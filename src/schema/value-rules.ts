@@ -1,6 +1,6 @@
-import { isMultipleOf } from "./decimal.js";
+import { isMultipleOf } from "../support/decimal.js";
+import { canonicalText, isObject } from "../support/json.js";
 import { fitsFormat, isBase64, parseDateTime } from "./formats.js";
-import { canonicalText, isObject } from "./json.js";
 import { firstRepeat } from "./repeats.js";
 import { isSchemaType, type Schema } from "./schema.js";
 

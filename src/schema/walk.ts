@@ -1,4 +1,4 @@
-import { isObject, setOwn } from "./json.js";
+import { isObject, setOwn } from "../support/json.js";
 import { appendPointer } from "./pointer.js";
 import type { Schema } from "./schema.js";
 

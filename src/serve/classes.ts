@@ -1,6 +1,6 @@
 import { readTextIfAny, relativePath } from "../disk/files.js";
-import { CouldNotRun } from "../schema/could-not-run.js";
-import type { Handler, SourceTool } from "../schema/tool.js";
+import type { Handler, SourceTool } from "../model/tool.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 
 /** The handler of a tool that needs an instance. */
 export type MethodHandler = Handler & Required<Pick<Handler, "method">>;

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { register as registerRequire } from "tsx/cjs/api";
 import { register as registerImport } from "tsx/esm/api";
-import { isObject } from "../schema/json.js";
+import { isObject } from "../support/json.js";
 
 export function isInstalled(file: string): boolean {
   return /[\\/]node_modules[\\/]/.test(file);

@@ -1,13 +1,13 @@
 import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
 import { relativePath } from "../disk/files.js";
+import type { Handler, SourceTool } from "../model/tool.js";
 import { toToolsetData } from "../runtime/data.js";
 import { type HandlerRef, handlerIn } from "../runtime/handlers.js";
 import { createToolset } from "../runtime/toolset.js";
 import type { Toolset } from "../runtime/types.js";
-import { CouldNotRun } from "../schema/could-not-run.js";
-import { setOwn } from "../schema/json.js";
-import type { Handler, SourceTool } from "../schema/tool.js";
+import { CouldNotRun } from "../support/could-not-run.js";
+import { setOwn } from "../support/json.js";
 import { type Class, chooseClasses, type LoadedClass, type MethodHandler } from "./classes.js";
 import { type Importer, isInstalled } from "./importer.js";
 import type { Project } from "./messages.js";

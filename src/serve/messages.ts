@@ -1,6 +1,6 @@
 import type { Outcome } from "../mcp/source.js";
+import type { SourceTool } from "../model/tool.js";
 import type { Progress } from "../runtime/types.js";
-import type { SourceTool } from "../schema/tool.js";
 import type { MethodHandler } from "./classes.js";
 
 /** What a worker loads. */

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { attempt, readTextIfAny } from "../disk/files.js";
-import { type Plan, planForUse } from "../generate/plan.js";
-import { isObject } from "../schema/json.js";
+import { type Plan, planForUse } from "../project/plan.js";
+import { isObject } from "../support/json.js";
 
 /** Serves in the spelling of the project's `mcp` output, so that `tools/list` equals what `gen` writes. */
 export function planForServing(cwd: string, config: string | undefined): Plan {

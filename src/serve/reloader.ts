@@ -1,10 +1,10 @@
 import path from "node:path";
 import { Disk, type Inputs } from "../disk/disk.js";
-import { Analyser } from "../generate/analyse.js";
-import { recordFiles } from "../generate/recorded.js";
-import { CouldNotRun } from "../schema/could-not-run.js";
-import type { Finding } from "../schema/finding.js";
-import { passes } from "../schema/verdict.js";
+import type { Finding } from "../model/finding.js";
+import { passes } from "../model/verdict.js";
+import { Analyser } from "../project/analyse.js";
+import { recordFiles } from "../project/recorded.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 import { possibleHeirs } from "./classes.js";
 import type { LoadReport, Project } from "./messages.js";
 import { planForServing } from "./project.js";

@@ -2,7 +2,7 @@
 // or a program it starts may write can reach the protocol, and a new one is a complete reload.
 import { sourceOf, type ToolSource } from "../mcp/source.js";
 import type { Progress } from "../runtime/types.js";
-import { CouldNotRun } from "../schema/could-not-run.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 import { Importer } from "./importer.js";
 import { loadToolset } from "./load.js";
 import type { FromWorker, Project, ToWorker } from "./messages.js";

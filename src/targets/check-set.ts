@@ -1,7 +1,7 @@
-import type { Problem } from "../schema/finding.js";
+import type { Problem } from "../model/finding.js";
+import type { TargetName } from "../model/target-names.js";
+import type { Definition } from "../model/tool.js";
 import type { Schema } from "../schema/schema.js";
-import type { Definition } from "../schema/tool.js";
-import type { TargetName } from "./names.js";
 import { checkProviderRules, checkToolCount } from "./provider-rules.js";
 import { targets } from "./registry.js";
 import { checkStrictAsWritten } from "./strict/as-written.js";

@@ -1,4 +1,4 @@
-import { getOwn, isObject, type Json, type JsonObject } from "../schema/json.js";
+import { getOwn, isObject, type Json, type JsonObject } from "../support/json.js";
 
 export type KeyPath = readonly string[];
 

@@ -1,4 +1,4 @@
-import type { Json } from "../schema/json.js";
+import type { Json } from "../support/json.js";
 
 /** One call that a model asked for. */
 export interface RequestedCall {

@@ -1,12 +1,12 @@
-import { findIssues } from "../schema/check-value.js";
-import type { Problem } from "../schema/finding.js";
-import type { Json, JsonObject } from "../schema/json.js";
+import type { Problem } from "../model/finding.js";
+import type { TargetName } from "../model/target-names.js";
+import type { Definition } from "../model/tool.js";
+import { withoutPrivateKeys } from "../schema/private-keys.js";
 import type { Schema } from "../schema/schema.js";
-import type { Definition } from "../schema/tool.js";
+import type { Json, JsonObject } from "../support/json.js";
+import { findIssues } from "../validate/check-value.js";
 import { checkSet, type ToolVerdict } from "./check-set.js";
 import { wrap } from "./envelope.js";
-import type { TargetName } from "./names.js";
-import { withoutPrivateKeys } from "./private-keys.js";
 import { checkProviderRules } from "./provider-rules.js";
 import { targets } from "./registry.js";
 import { type StrictForm, toSpelling, toStrictForm } from "./strict/strict-form.js";

@@ -1,7 +1,7 @@
-import type { Problem } from "../schema/finding.js";
-import { isObject } from "../schema/json.js";
+import type { Problem } from "../model/finding.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
+import { isObject } from "../support/json.js";
 import type { Objection, Target } from "./target.js";
 
 const COMBINATORS = ["anyOf", "oneOf", "allOf"];

@@ -1,4 +1,4 @@
-import type { TargetName } from "./names.js";
+import type { TargetName } from "../model/target-names.js";
 import { anthropic } from "./providers/anthropic.js";
 import { bedrock } from "./providers/bedrock.js";
 import { gemini } from "./providers/gemini.js";

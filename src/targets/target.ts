@@ -1,4 +1,4 @@
-import type { Problem } from "../schema/finding.js";
+import type { Problem } from "../model/finding.js";
 import type { Schema } from "../schema/schema.js";
 import type { Envelope } from "./envelope.js";
 import type { Exchange } from "./exchange.js";

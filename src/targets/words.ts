@@ -1,7 +1,7 @@
-import { getOwn, isObject } from "../schema/json.js";
+import { isConstraint, partition } from "../schema/keywords.js";
+import { withoutPrivateKeys } from "../schema/private-keys.js";
 import type { Schema } from "../schema/schema.js";
-import { isConstraint, partition } from "./keywords.js";
-import { withoutPrivateKeys } from "./private-keys.js";
+import { getOwn, isObject } from "../support/json.js";
 
 type Wording = (value: unknown) => string;
 

@@ -1,4 +1,4 @@
-import type { Json } from "../schema/json.js";
+import type { Json } from "../support/json.js";
 
 // A tokenizer first cuts text into words, short numbers and runs of punctuation, and never merges across those cuts.
 // So we cut alike and price each piece by its script and length. The prices are averages measured with o200k.

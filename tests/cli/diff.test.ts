@@ -2,10 +2,10 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { formatChanges } from "../../src/cli/changes.js";
-import { plain } from "../../src/cli/colour.js";
 import { diff } from "../../src/diff/diff.js";
 import { readAtRef } from "../../src/diff/git.js";
+import { formatChanges } from "../../src/report/changes.js";
+import { plain } from "../../src/report/colour.js";
 import { makeProject, toolgen, writeFiles } from "../support/project.js";
 
 const tool = (name, properties = {}, description = "Old.") => ({

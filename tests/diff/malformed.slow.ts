@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { plain } from "../../src/cli/colour.js";
-import { formatListing } from "../../src/cli/listing.js";
 import { convert } from "../../src/convert/convert.js";
 import { diff } from "../../src/diff/diff.js";
+import { plain } from "../../src/report/colour.js";
+import { formatListing } from "../../src/report/listing.js";
 
 const keyword = fc.constantFrom(
   ...["type", "enum", "const", "minimum", "exclusiveMinimum", "multipleOf", "pattern", "format", "nullable", "default"],

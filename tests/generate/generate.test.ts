@@ -3,7 +3,7 @@ import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { CouldNotRun, generate } from "../../src/compiler.js";
 import { mendingCommand } from "../../src/generate/stale.js";
-import { targetNames } from "../../src/targets/names.js";
+import { targetNames } from "../../src/model/target-names.js";
 import { TSCONFIG, toolSource } from "../support/install-copy.js";
 import { makeProject, writeFiles } from "../support/project.js";
 

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { checkTools } from "../../src/lint/check.js";
-import { locateProblems, settleFindings } from "../../src/lint/findings.js";
+import { settleFindings } from "../../src/lint/findings.js";
+import { locateProblems } from "../../src/model/locate.js";
 
 const cwd = path.resolve("/project");
 const at = (line, rest = {}) => ({ file: path.join(cwd, "src", "tools.ts"), line, column: 1, ...rest });

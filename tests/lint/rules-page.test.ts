@@ -2,10 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { checkTools } from "../../src/lint/check.js";
-import { locateProblems, settleFindings } from "../../src/lint/findings.js";
+import { settleFindings } from "../../src/lint/findings.js";
 import { lint } from "../../src/lint/lint.js";
+import { locateProblems } from "../../src/model/locate.js";
+import { rules } from "../../src/model/rules.js";
 import { Reader } from "../../src/read/reader.js";
-import { rules } from "../../src/schema/rules.js";
 import { bin, makeProject, repository, run } from "../support/project.js";
 
 const SECTION =

@@ -2,8 +2,8 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { validatorFor } from "../../src/runtime/validator.js";
-import { Checker, findIssues } from "../../src/schema/check-value.js";
+import { Checker, findIssues } from "../../src/validate/check-value.js";
+import { validatorFor } from "../../src/validate/validator.js";
 import {
   array,
   boolean,

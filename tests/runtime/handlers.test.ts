@@ -1,7 +1,7 @@
 import { transform } from "esbuild";
 import { describe, expect, test } from "vitest";
+import { markedMethods } from "../../src/api/marks.js";
 import { tool } from "../../src/index.js";
-import { markedMethods } from "../../src/marks.js";
 import { handlerIn } from "../../src/runtime/handlers.js";
 import { createToolset } from "../../src/runtime/index.js";
 import { closed } from "../support/toolset.js";

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect } from "vitest";
-import { Analyser } from "../../src/generate/analyse.js";
-import { planForWriting } from "../../src/generate/plan.js";
+import { Analyser } from "../../src/project/analyse.js";
+import { planForWriting } from "../../src/project/plan.js";
 
 // As in `gen --watch`, one analyser keeps its parsed files and its earlier reads from run to run.
 const analyser = new Analyser();

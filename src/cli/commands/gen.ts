@@ -1,12 +1,12 @@
 import type { Inputs } from "../../disk/disk.js";
 import { isUpToDate } from "../../disk/write.js";
-import { Analyser } from "../../generate/analyse.js";
-import type { GenerateOptions } from "../../generate/options.js";
-import { type Plan, planForWriting, plannedFiles } from "../../generate/plan.js";
-import { recordConfig, recordFiles } from "../../generate/recorded.js";
 import { type Run, runPlan } from "../../generate/run.js";
+import { Analyser } from "../../project/analyse.js";
+import type { GenerateOptions } from "../../project/options.js";
+import { type Plan, planForWriting, plannedFiles } from "../../project/plan.js";
+import { recordConfig, recordFiles } from "../../project/recorded.js";
+import { printReport, reportOfRepeat } from "../../report/gen-report.js";
 import { tuneForOneRun } from "../engine.js";
-import { printReport, reportOfRepeat } from "../gen-report.js";
 import type { ExitCode, Invocation } from "../invocation.js";
 import { printFailure } from "../main.js";
 import { printError } from "../output.js";
@@ -36,7 +36,7 @@ function runner(invocation: Invocation, progress: Progress): (plan: Plan) => Pro
 async function watch(invocation: Invocation): Promise<ExitCode> {
   // A mistake in the flags ends the watch, since no edit could mend it.
   makePlan(invocation);
-  const { Watcher } = await import("../../generate/watch.js");
+  const { Watcher } = await import("../../project/watch.js");
   const progress = new Progress();
   const runOnce = runner(invocation, progress);
   const rebuild = async (): Promise<Inputs[]> => {

@@ -1,12 +1,12 @@
+import { encode } from "../../definitions/encoding.js";
 import { inputName } from "../../disk/files.js";
 import { writeFiles } from "../../disk/write.js";
-import { loadConfig } from "../../generate/config.js";
-import { countOf } from "../../generate/wording.js";
-import { encode } from "../../lint/input/encoding.js";
 import { review } from "../../lint/review.js";
-import { passes } from "../../schema/verdict.js";
-import { escapeLine, escapeLines } from "../escape.js";
-import { printFindings } from "../findings.js";
+import { passes } from "../../model/verdict.js";
+import { loadConfig } from "../../project/config.js";
+import { escapeLine, escapeLines } from "../../report/escape.js";
+import { printFindings } from "../../report/findings.js";
+import { countOf } from "../../support/wording.js";
 import { readInput } from "../input.js";
 import type { ExitCode, Invocation } from "../invocation.js";
 import { write } from "../output.js";

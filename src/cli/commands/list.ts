@@ -1,19 +1,19 @@
 import fs from "node:fs";
+import { isUnread, readPortably } from "../../definitions/portable.js";
 import { inputName, relativePath } from "../../disk/files.js";
-import { Analyser } from "../../generate/analyse.js";
-import { type Plan, planForUse, planForWriting } from "../../generate/plan.js";
 import { settleFindings } from "../../lint/findings.js";
-import { isUnread, readPortably } from "../../lint/input/portable.js";
 import { withoutSlowSamples } from "../../lint/slow-samples.js";
-import type { Finding } from "../../schema/finding.js";
-import type { Json } from "../../schema/json.js";
+import type { Finding } from "../../model/finding.js";
+import { Analyser } from "../../project/analyse.js";
+import { type Plan, planForUse, planForWriting } from "../../project/plan.js";
+import { painterFor } from "../../report/colour.js";
+import { printFindings } from "../../report/findings.js";
+import { formatListing, type Listing } from "../../report/listing.js";
+import type { Json } from "../../support/json.js";
 import { exportTools } from "../../targets/index.js";
 import { estimateTokens } from "../../tokens/estimate.js";
-import { painterFor } from "../colour.js";
-import { printFindings } from "../findings.js";
 import { readInput } from "../input.js";
 import type { ExitCode, Invocation } from "../invocation.js";
-import { formatListing, type Listing } from "../listing.js";
 import { write } from "../output.js";
 
 interface Read extends Listing {

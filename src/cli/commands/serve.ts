@@ -1,12 +1,12 @@
 import type { Inputs } from "../../disk/disk.js";
-import { Watcher } from "../../generate/watch.js";
-import { countOf } from "../../generate/wording.js";
 import type { HttpServer, RunningServer } from "../../mcp/options.js";
-import { CouldNotRun } from "../../schema/could-not-run.js";
+import { Watcher } from "../../project/watch.js";
+import { printFindings } from "../../report/findings.js";
 import { serverIdentity } from "../../serve/project.js";
 import { ProjectSource } from "../../serve/project-source.js";
 import { Reloader } from "../../serve/reloader.js";
-import { printFindings } from "../findings.js";
+import { CouldNotRun } from "../../support/could-not-run.js";
+import { countOf } from "../../support/wording.js";
 import type { ExitCode, Invocation } from "../invocation.js";
 import { printFailure } from "../main.js";
 import { printError } from "../output.js";

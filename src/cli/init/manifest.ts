@@ -1,7 +1,7 @@
 import type { Node } from "jsonc-parser";
-import { jsoncParser, parseJsonc } from "../../generate/jsonc.js";
-import { CouldNotRun } from "../../schema/could-not-run.js";
-import { getOwn, isObject } from "../../schema/json.js";
+import { jsoncParser, parseJsonc } from "../../project/jsonc.js";
+import { CouldNotRun } from "../../support/could-not-run.js";
+import { getOwn, isObject } from "../../support/json.js";
 
 export interface Manifest {
   text: string;

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Disk, type FolderEntries } from "../../disk/disk.js";
 import { attempt, posixPath } from "../../disk/files.js";
-import type { Config } from "../../generate/config.js";
+import type { Config } from "../../project/config.js";
 
 export const SAMPLE_NAME = "count_words";
 

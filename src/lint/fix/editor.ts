@@ -1,6 +1,6 @@
 import { stripComments } from "jsonc-parser";
-import { isObject, type Json } from "../../schema/json.js";
-import { anchorOf, type JsonNode } from "../input/parse.js";
+import { anchorOf, type JsonNode } from "../../definitions/parse.js";
+import { isObject, type Json } from "../../support/json.js";
 
 interface Edit {
   start: number;

@@ -1,10 +1,10 @@
-import type { Problem } from "../../schema/finding.js";
+import { type JsonNode, nodeAt } from "../../definitions/parse.js";
+import type { Definitions, Entry } from "../../definitions/read-definitions.js";
+import type { Problem } from "../../model/finding.js";
+import type { Tool } from "../../model/tool.js";
 import { pointerSegments } from "../../schema/pointer.js";
-import type { Tool } from "../../schema/tool.js";
-import type { Definitions, Entry } from "../input/index.js";
-import { type JsonNode, nodeAt } from "../input/parse.js";
+import { jsonTypeFor } from "../../schema/type-names.js";
 import { sideOf } from "../subject.js";
-import { jsonTypeFor } from "../type-names.js";
 import { Editor } from "./editor.js";
 import { closeObject, requireProperties, selfContainedObjects } from "./strict.js";
 

@@ -1,9 +1,9 @@
-import { Checker, issueForGivingUp } from "../../schema/check-value.js";
+import type { JsonNode } from "../../definitions/parse.js";
 import { propertiesOf } from "../../schema/members.js";
 import { resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Visit } from "../../schema/walk.js";
-import type { JsonNode } from "../input/parse.js";
+import { Checker, issueForGivingUp } from "../../validate/check-value.js";
 import { enclosing, isRefinement, typesOf } from "../shapes.js";
 import type { Side } from "../subject.js";
 import type { Editor } from "./editor.js";

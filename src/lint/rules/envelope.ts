@@ -1,9 +1,9 @@
-import type { Problem } from "../../schema/finding.js";
-import { isObject } from "../../schema/json.js";
+import { checkOpenApi } from "../../definitions/open-api.js";
+import type { Entry } from "../../definitions/read-definitions.js";
+import type { Problem } from "../../model/finding.js";
+import { isObject } from "../../support/json.js";
+import { quote } from "../../support/quote.js";
 import { type TargetName, targets } from "../../targets/index.js";
-import type { Entry } from "../input/index.js";
-import { checkOpenApi } from "../input/open-api.js";
-import { quote } from "../quote.js";
 
 function checkInputIsPresent({ node, parts, target: written }: Entry, index: number, target: TargetName): Problem[] {
   if (parts.input) return [];

@@ -1,6 +1,6 @@
 import { propertiesOf } from "../../schema/members.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
-import { quote } from "../quote.js";
+import { quote } from "../../support/quote.js";
 import { typesOf } from "../shapes.js";
 import type { Subject } from "../subject.js";
 

@@ -1,10 +1,10 @@
-import { isObject, isText } from "../../schema/json.js";
 import { appendPointer } from "../../schema/pointer.js";
 import { isSchema, isSchemaType, SCHEMA_TYPES } from "../../schema/schema.js";
-import { closest } from "../../schema/suggest.js";
-import { quote } from "../quote.js";
+import { jsonTypeFor } from "../../schema/type-names.js";
+import { isObject, isText } from "../../support/json.js";
+import { quote } from "../../support/quote.js";
+import { closest } from "../../support/suggest.js";
 import type { Subject } from "../subject.js";
-import { jsonTypeFor } from "../type-names.js";
 
 interface Expectation {
   wanted: string;

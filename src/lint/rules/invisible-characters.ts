@@ -1,5 +1,5 @@
 import { appendPointer } from "../../schema/pointer.js";
-import { codePoint } from "../quote.js";
+import { codePoint } from "../../support/quote.js";
 import type { Subject } from "../subject.js";
 import { isPlainText } from "../words.js";
 

@@ -1,11 +1,11 @@
-import { getOwn, isObject } from "../../schema/json.js";
+import type { SourceTool } from "../../model/tool.js";
 import { propertiesOf } from "../../schema/members.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
-import type { SourceTool } from "../../schema/tool.js";
 import type { Visit } from "../../schema/walk.js";
+import { getOwn, isObject } from "../../support/json.js";
+import { quote } from "../../support/quote.js";
 import { findDiscriminators } from "../discriminators.js";
-import { quote } from "../quote.js";
 import { branchesOf, hasOneValue, isRefinement, partsOf, unionMembership } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 

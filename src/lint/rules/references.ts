@@ -1,10 +1,10 @@
-import { getOwn, isObject } from "../../schema/json.js";
 import { propertiesOf } from "../../schema/members.js";
 import { appendPointer, pointerSegments, refPointer, resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
-import { closest } from "../../schema/suggest.js";
 import type { Visit } from "../../schema/walk.js";
-import { quote } from "../quote.js";
+import { getOwn, isObject } from "../../support/json.js";
+import { quote } from "../../support/quote.js";
+import { closest } from "../../support/suggest.js";
 import { enclosing, partsOf } from "../shapes.js";
 import type { Side, Subject } from "../subject.js";
 

@@ -1,10 +1,10 @@
-import { findIssues } from "../../schema/check-value.js";
-import type { Problem } from "../../schema/finding.js";
-import { isObject, type Json } from "../../schema/json.js";
+import { PATTERN_DEADLINE_MS, withinDeadline } from "../../definitions/deadline.js";
+import type { Problem } from "../../model/finding.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
-import { PATTERN_DEADLINE_MS, withinDeadline } from "../deadline.js";
-import { quote } from "../quote.js";
+import { isObject, type Json } from "../../support/json.js";
+import { quote } from "../../support/quote.js";
+import { findIssues } from "../../validate/check-value.js";
 import type { Subject } from "../subject.js";
 
 type Sampled = Pick<Subject, "tool" | "input" | "sides">;

@@ -1,6 +1,6 @@
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
-import { quote } from "../quote.js";
+import { quote } from "../../support/quote.js";
 import { partsOf, typesOf } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 import { mayBeEnglish } from "../words.js";

@@ -1,7 +1,7 @@
-import { isObject } from "../../schema/json.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
-import { quote } from "../quote.js";
+import { isObject } from "../../support/json.js";
+import { quote } from "../../support/quote.js";
 import { partsOf, typesOf } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 import { mayBeEnglish, stem, wordSet, wordsOf } from "../words.js";

@@ -1,7 +1,7 @@
-import type { Problem } from "../../schema/finding.js";
-import type { Tool } from "../../schema/tool.js";
-import { locationOf, type Paired } from "../findings.js";
-import { quote } from "../quote.js";
+import type { Problem } from "../../model/finding.js";
+import { locationOf, type Paired } from "../../model/locate.js";
+import type { Tool } from "../../model/tool.js";
+import { quote } from "../../support/quote.js";
 import { textOf } from "../subject.js";
 import { FILLER, wordsOf } from "../words.js";
 

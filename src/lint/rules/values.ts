@@ -1,7 +1,7 @@
-import { findIssues } from "../../schema/check-value.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Visit } from "../../schema/walk.js";
-import { quote } from "../quote.js";
+import { quote } from "../../support/quote.js";
+import { findIssues } from "../../validate/check-value.js";
 import { isRefinement, typesOf, unionMembership } from "../shapes.js";
 import type { Subject } from "../subject.js";
 

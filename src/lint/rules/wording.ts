@@ -1,8 +1,8 @@
+import type { SourceTool } from "../../model/tool.js";
 import { propertiesOf } from "../../schema/members.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
-import type { SourceTool } from "../../schema/tool.js";
-import { quote } from "../quote.js";
+import { quote } from "../../support/quote.js";
 import { hasOneValue } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 import { FILLER, isEnglish, mayBeEnglish, stem, wordSet, wordsOf } from "../words.js";

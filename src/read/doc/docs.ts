@@ -1,5 +1,5 @@
-import { isRuleName, rules } from "../../schema/rules.js";
-import { closest } from "../../schema/suggest.js";
+import { isRuleName, rules } from "../../model/rules.js";
+import { closest } from "../../support/suggest.js";
 import { locationAt } from "../location.js";
 import type { Complain, Site } from "../types/draft.js";
 import { isInstalled, isLibFile, ts } from "../typescript.js";

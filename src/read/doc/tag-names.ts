@@ -1,4 +1,4 @@
-import { closest } from "../../schema/suggest.js";
+import { closest } from "../../support/suggest.js";
 
 export const NUMBER_LIMITS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"] as const;
 export const COUNT_LIMITS = ["minLength", "maxLength", "minItems", "maxItems"] as const;

@@ -1,4 +1,4 @@
-import type { Json } from "../../schema/json.js";
+import type { Json } from "../../support/json.js";
 
 /** Undefined for text that is not JSON. */
 export function parseJson(text: string): Json | undefined {

@@ -1,4 +1,4 @@
-import { addTo } from "../../schema/groups.js";
+import { addTo } from "../../support/groups.js";
 import { ES_LIB, hostLibs } from "../project/compiler-options.js";
 import type { FileGraph } from "../project/file-graph.js";
 import type { Resolver } from "../project/resolver.js";

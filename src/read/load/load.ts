@@ -1,5 +1,5 @@
-import type { Report } from "../../schema/finding.js";
-import { compareText } from "../../schema/json.js";
+import type { Report } from "../../model/finding.js";
+import { compareText } from "../../support/json.js";
 import { locationAt } from "../location.js";
 import type { Project } from "../project/discover.js";
 import { isInstalled, isLibFile, syntaxErrorsOf, ts } from "../typescript.js";

@@ -1,4 +1,4 @@
-import { addTo } from "../../schema/groups.js";
+import { addTo } from "../../support/groups.js";
 import { isJavaScript, ts } from "../typescript.js";
 import { declarationsIn, hasModifier, isModuleBlock, scopeOf, statementsOf } from "./declarations.js";
 

@@ -1,4 +1,4 @@
-import { addTo } from "../../schema/groups.js";
+import { addTo } from "../../support/groups.js";
 import { internals, isJavaScript, jsDocOf, ts } from "../typescript.js";
 import { declarationsIn, isGlobalBlock } from "./declarations.js";
 import { isStep } from "./top-level.js";

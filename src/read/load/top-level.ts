@@ -1,5 +1,5 @@
 // Statements at the top of a file that declare nothing, and yet change types.
-import { addTo } from "../../schema/groups.js";
+import { addTo } from "../../support/groups.js";
 import { mentions } from "../project/text-scan.js";
 import { isJavaScript, ts } from "../typescript.js";
 

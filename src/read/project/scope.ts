@@ -1,7 +1,7 @@
 import path from "node:path";
 import picomatch from "picomatch";
 import type { Disk } from "../../disk/disk.js";
-import { CouldNotRun } from "../../schema/could-not-run.js";
+import { CouldNotRun } from "../../support/could-not-run.js";
 import { MODULE_HEADER } from "../options.js";
 import { isDeclarationFile, isJavaScript } from "../typescript.js";
 import { isInside } from "./tsconfig.js";

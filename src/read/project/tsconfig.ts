@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Disk } from "../../disk/disk.js";
-import { CouldNotRun } from "../../schema/could-not-run.js";
+import { CouldNotRun } from "../../support/could-not-run.js";
 import { internals, syntaxErrorsOf, ts, withSlashes } from "../typescript.js";
 
 export interface Tsconfig {

@@ -1,4 +1,4 @@
-import { addTo } from "../../schema/groups.js";
+import { addTo } from "../../support/groups.js";
 import { hasModifier } from "../load/declarations.js";
 import { indexOf } from "../load/module-index.js";
 import { keyName, memberValue } from "../types/symbols.js";

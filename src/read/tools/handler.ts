@@ -1,5 +1,5 @@
-import type { RuleName } from "../../schema/rules.js";
-import type { Handler } from "../../schema/tool.js";
+import type { RuleName } from "../../model/rules.js";
+import type { Handler } from "../../model/tool.js";
 import { hasModifier } from "../load/declarations.js";
 import { heritageOf, keyName } from "../types/symbols.js";
 import { ts } from "../typescript.js";

@@ -1,5 +1,5 @@
-import type { Report } from "../../schema/finding.js";
-import type { Location } from "../../schema/tool.js";
+import type { Report } from "../../model/finding.js";
+import type { Location } from "../../model/tool.js";
 import { toolDoc } from "../doc/tool-doc.js";
 import { locationAt, locationOf } from "../location.js";
 import { keyName } from "../types/symbols.js";

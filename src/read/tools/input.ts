@@ -1,4 +1,4 @@
-import type { ParameterBinding } from "../../schema/tool.js";
+import type { ParameterBinding } from "../../model/tool.js";
 import { checkSpelling } from "../doc/docs.js";
 import type { ParamDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";

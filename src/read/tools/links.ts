@@ -1,4 +1,4 @@
-import { addTo } from "../../schema/groups.js";
+import { addTo } from "../../support/groups.js";
 import type { ToolNamed } from "../doc/prose.js";
 import { importedBy, indexOf } from "../load/module-index.js";
 import type { ts } from "../typescript.js";

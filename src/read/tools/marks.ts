@@ -1,4 +1,4 @@
-import type { Report } from "../../schema/finding.js";
+import type { Report } from "../../model/finding.js";
 import type { Comment, Tag } from "../doc/comment.js";
 import { commentsOf } from "../doc/find-comment.js";
 import { locationAt } from "../location.js";

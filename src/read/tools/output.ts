@@ -1,4 +1,4 @@
-import type { ResultBinding } from "../../schema/tool.js";
+import type { ResultBinding } from "../../model/tool.js";
 import { editableLocationOf } from "../location.js";
 import { type Draft, expanded, type Site } from "../types/draft.js";
 import { coreOf, hasFlag, isAbsent, isPlainObject, isPrimitive, membersOf } from "../types/kinds.js";

@@ -1,5 +1,5 @@
-import { isObject } from "../../schema/json.js";
-import { closest } from "../../schema/suggest.js";
+import { isObject } from "../../support/json.js";
+import { closest } from "../../support/suggest.js";
 import type { ParamDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
 import { locationAt } from "../location.js";

@@ -1,6 +1,6 @@
-import type { Report } from "../../schema/finding.js";
-import { rules } from "../../schema/rules.js";
-import type { Origin, SourceTool } from "../../schema/tool.js";
+import type { Report } from "../../model/finding.js";
+import { rules } from "../../model/rules.js";
+import type { Origin, SourceTool } from "../../model/tool.js";
 import { checkSpelling } from "../doc/docs.js";
 import { commentOf } from "../doc/find-comment.js";
 import { type ToolDoc, toolDoc } from "../doc/tool-doc.js";

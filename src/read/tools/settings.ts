@@ -1,7 +1,7 @@
-import { isObject, type JsonObject } from "../../schema/json.js";
-import { closest } from "../../schema/suggest.js";
-import type { Annotations, Definition, Location, Origin } from "../../schema/tool.js";
-import { isTargetName, targetNames } from "../../targets/index.js";
+import { isTargetName, targetNames } from "../../model/target-names.js";
+import type { Annotations, Definition, Location, Origin } from "../../model/tool.js";
+import { isObject, type JsonObject } from "../../support/json.js";
+import { closest } from "../../support/suggest.js";
 import type { Tag } from "../doc/comment.js";
 import { HINT_TAGS, VALUE_TAGS } from "../doc/tag-names.js";
 import { parseJson, unfenced } from "../doc/tag-value.js";

@@ -1,6 +1,6 @@
-import { findIssues } from "../../schema/check-value.js";
-import type { Json } from "../../schema/json.js";
-import type { Location } from "../../schema/tool.js";
+import type { Location } from "../../model/tool.js";
+import type { Json } from "../../support/json.js";
+import { findIssues } from "../../validate/check-value.js";
 import type { Tag } from "../doc/comment.js";
 import { deprecationNote } from "../doc/prose.js";
 import { CONSTRAINT_TAGS } from "../doc/tag-names.js";

@@ -1,6 +1,6 @@
+import type { Location } from "../../model/tool.js";
 import { fitsFormat } from "../../schema/formats.js";
-import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../../schema/json.js";
-import type { Location } from "../../schema/tool.js";
+import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../../support/json.js";
 import { editableLocationOf } from "../location.js";
 import { ts } from "../typescript.js";
 import { isPlatformSymbol, literalValue } from "./kinds.js";

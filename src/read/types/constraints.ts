@@ -1,8 +1,8 @@
-import { isMultipleOf } from "../../schema/decimal.js";
+import type { Location } from "../../model/tool.js";
 import { isKnownFormat } from "../../schema/formats.js";
 import type { SchemaType } from "../../schema/schema.js";
-import { closest } from "../../schema/suggest.js";
-import type { Location } from "../../schema/tool.js";
+import { isMultipleOf } from "../../support/decimal.js";
+import { closest } from "../../support/suggest.js";
 import type { Tag } from "../doc/comment.js";
 import { COUNT_LIMITS, NUMBER_LIMITS } from "../doc/tag-names.js";
 import { merged } from "../merged.js";

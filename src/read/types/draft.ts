@@ -1,6 +1,6 @@
-import type { RuleName } from "../../schema/rules.js";
+import type { RuleName } from "../../model/rules.js";
+import type { Location } from "../../model/tool.js";
 import type { Schema } from "../../schema/schema.js";
-import type { Location } from "../../schema/tool.js";
 import type { ValueDoc } from "../doc/value-doc.js";
 import { merged } from "../merged.js";
 import type { ts } from "../typescript.js";

@@ -1,8 +1,8 @@
-import { setOwn } from "../../schema/json.js";
+import type { Location, Origin } from "../../model/tool.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
-import type { Location, Origin } from "../../schema/tool.js";
 import { mapChildren, slotPointer } from "../../schema/walk.js";
+import { setOwn } from "../../support/json.js";
 import { merged } from "../merged.js";
 import { type Draft, expanded, expandedOnce, NOTES, type Shared } from "./draft.js";
 import { isOnlyName } from "./meaning.js";

@@ -1,4 +1,4 @@
-import { canonicalText } from "../../schema/json.js";
+import { canonicalText } from "../../support/json.js";
 import { ts } from "../typescript.js";
 import { type Draft, expanded, NOTES, type Site } from "./draft.js";
 import { isAbsent, membersOf } from "./kinds.js";

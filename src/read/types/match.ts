@@ -1,4 +1,4 @@
-import { addTo } from "../../schema/groups.js";
+import { addTo } from "../../support/groups.js";
 import { ts } from "../typescript.js";
 import { coreOf, hasFlag, isList, isPlainObject, literalValue, partsOf } from "./kinds.js";
 import type { Leaf, Written } from "./leaf.js";

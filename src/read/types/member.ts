@@ -1,5 +1,5 @@
-import { canonicalText, setOwn } from "../../schema/json.js";
 import { pathTo } from "../../schema/pointer.js";
+import { canonicalText, setOwn } from "../../support/json.js";
 import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
 import { editableLocationOf, locationAt } from "../location.js";

@@ -1,6 +1,6 @@
 // The checker orders a union's members, and with them a mapped type's properties, by where it first met each anywhere
 // in the program. Output must depend on the declarations alone, so every order is worked out here.
-import { compareText } from "../../schema/json.js";
+import { compareText } from "../../support/json.js";
 import { forEachReference } from "../load/references.js";
 import { isInstalled, isMappedType, mappedKey, mappedSource, ts } from "../typescript.js";
 import { isNull, type LiteralValue, literalValue } from "./kinds.js";

@@ -1,4 +1,4 @@
-import { compareText, setOwn } from "../../schema/json.js";
+import { compareText, setOwn } from "../../support/json.js";
 import { ts } from "../typescript.js";
 import type { Draft, Site } from "./draft.js";
 import { isAbsent, membersOf } from "./kinds.js";

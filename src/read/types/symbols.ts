@@ -1,4 +1,4 @@
-import { compareText } from "../../schema/json.js";
+import { compareText } from "../../support/json.js";
 import { isModuleBlock } from "../load/declarations.js";
 import { isInstalled, ts } from "../typescript.js";
 

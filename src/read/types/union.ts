@@ -1,5 +1,5 @@
-import { groupBy } from "../../schema/groups.js";
-import { canonicalText, type Json } from "../../schema/json.js";
+import { groupBy } from "../../support/groups.js";
+import { canonicalText, type Json } from "../../support/json.js";
 import { type Draft, isPlaceholder, NOTES, PLACEHOLDER, withNotes } from "./draft.js";
 
 function isLiteral(draft: Draft): boolean {

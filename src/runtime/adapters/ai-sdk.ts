@@ -1,5 +1,5 @@
-import { mixedContent, type ToolContent } from "../../content.js";
-import { isObject, type JsonObject } from "../../schema/json.js";
+import { mixedContent, type ToolContent } from "../../api/content.js";
+import { isObject, type JsonObject } from "../../support/json.js";
 import { joinText, type Piece } from "../../targets/exchange.js";
 import { piecesOf } from "../respond.js";
 import type { Toolset } from "../types.js";

@@ -1,4 +1,4 @@
-import { isObject } from "../../schema/json.js";
+import { isObject } from "../../support/json.js";
 import { joinText, type Piece } from "../../targets/exchange.js";
 import { piecesOf } from "../respond.js";
 import type { CallResult, Toolset } from "../types.js";

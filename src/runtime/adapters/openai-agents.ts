@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../schema/json.js";
+import type { JsonObject } from "../../support/json.js";
 import { asText, dataUrl, isImageType, joinText, PDF, type Piece } from "../../targets/exchange.js";
 import { piecesOf } from "../respond.js";
 import type { Toolset } from "../types.js";

@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../schema/json.js";
+import type { JsonObject } from "../../support/json.js";
 import type { ObjectSchema } from "../../targets/envelope.js";
 import { type Part, readPath, type TargetName, targets } from "../../targets/index.js";
 import type { CallResult, Toolset } from "../types.js";

@@ -1,5 +1,5 @@
-import { type Issue, listText, valueText } from "../../schema/issue.js";
 import type { Schema } from "../../schema/schema.js";
+import { type Issue, listText, valueText } from "../../validate/issue.js";
 import type { CheckOptions, Toolset } from "../types.js";
 import { toDraft07 } from "./draft-07.js";
 import { shownTools } from "./shown.js";

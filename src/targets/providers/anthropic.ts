@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../schema/json.js";
+import type { JsonObject } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
 import { type Answer, asText, type ImageType, isImageType, joinText, PDF, type Piece } from "../exchange.js";
 import { anthropicStrict } from "../strict/dialect.js";

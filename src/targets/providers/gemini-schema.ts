@@ -1,8 +1,8 @@
-import { isObject } from "../../schema/json.js";
+import { partition } from "../../schema/keywords.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
 import { mapChildren, type Slot, walkSchema } from "../../schema/walk.js";
+import { isObject } from "../../support/json.js";
 import { findLoops } from "../cycles.js";
-import { partition } from "../keywords.js";
 import type { Objection } from "../target.js";
 import { allInWords, extendDescription, inWords } from "../words.js";
 

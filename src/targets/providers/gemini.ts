@@ -1,4 +1,4 @@
-import { isObject, type Json, type JsonObject } from "../../schema/json.js";
+import { isObject, type Json, type JsonObject } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
 import { type Answer, isImageType, joinText, type MediaPiece, PDF, type Piece } from "../exchange.js";
 import type { Target } from "../target.js";

@@ -1,5 +1,5 @@
-import { isObject } from "../../schema/json.js";
-import type { Annotations } from "../../schema/tool.js";
+import type { Annotations } from "../../model/tool.js";
+import { isObject } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
 import type { Piece } from "../exchange.js";
 import { openaiStrict } from "../strict/dialect.js";

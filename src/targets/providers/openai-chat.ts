@@ -1,4 +1,4 @@
-import { isObject } from "../../schema/json.js";
+import { isObject } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
 import { type Answer, dataUrl, isImageType, markedText, PDF, type Piece } from "../exchange.js";
 import type { Target } from "../target.js";

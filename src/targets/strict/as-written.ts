@@ -1,10 +1,10 @@
-import { getOwn, isObject } from "../../schema/json.js";
+import { findMalformed, isConstraint, literalsOf } from "../../schema/keywords.js";
 import { propertiesOf } from "../../schema/members.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
 import { forEachChild, slotPointer } from "../../schema/walk.js";
+import { getOwn, isObject } from "../../support/json.js";
 import { findEmptyLoop } from "../cycles.js";
-import { findMalformed, isConstraint, literalsOf } from "../keywords.js";
 import type { Objection } from "../target.js";
 import { type StrictDialect, verdictOn } from "./dialect.js";
 

@@ -1,4 +1,4 @@
-import { getOwn } from "../../schema/json.js";
+import { getOwn } from "../../support/json.js";
 import { patternFeatures } from "./pattern.js";
 
 /** `doubtful` is unconfirmed either way: an export avoids it, and lint does not report it. */

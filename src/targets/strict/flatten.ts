@@ -1,7 +1,7 @@
-import { isObject } from "../../schema/json.js";
+import { findMalformed, isConstraint, partition } from "../../schema/keywords.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import { isPrivate, type Schema } from "../../schema/schema.js";
-import { findMalformed, isConstraint, partition } from "../keywords.js";
+import { isObject } from "../../support/json.js";
 import { intersect } from "./intersect.js";
 import { EXCLUSIVE, ORIGIN, originOf } from "./marks.js";
 import { CircularDefinition, Refusal, Unsatisfiable } from "./refusal.js";

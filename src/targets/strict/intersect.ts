@@ -1,6 +1,6 @@
-import { canonicalText, getOwn, isObject, setOwn } from "../../schema/json.js";
+import { isConstraint, literalsOf } from "../../schema/keywords.js";
 import type { Schema, SchemaType } from "../../schema/schema.js";
-import { isConstraint, literalsOf } from "../keywords.js";
+import { canonicalText, getOwn, isObject, setOwn } from "../../support/json.js";
 import { Refusal, Unsatisfiable } from "./refusal.js";
 
 type Subschema = Schema | boolean | undefined;

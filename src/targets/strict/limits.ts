@@ -1,10 +1,10 @@
-import type { Problem } from "../../schema/finding.js";
-import { isObject } from "../../schema/json.js";
+import type { Problem } from "../../model/finding.js";
+import { literalsOf } from "../../schema/keywords.js";
 import { resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
 import { forEachChild, type Visit, walkSchema } from "../../schema/walk.js";
+import { isObject } from "../../support/json.js";
 import { findLoops } from "../cycles.js";
-import { literalsOf } from "../keywords.js";
 import type { Objection } from "../target.js";
 import type { Budgets, SizeLimits, StrictDialect } from "./dialect.js";
 import { originOf } from "./marks.js";

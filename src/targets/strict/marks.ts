@@ -1,6 +1,6 @@
-import type { Json } from "../../schema/json.js";
 import { resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
+import type { Json } from "../../support/json.js";
 
 /**
  * What a node of a strict spelling stands for.

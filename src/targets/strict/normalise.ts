@@ -1,10 +1,10 @@
-import { getOwn, isObject, type Json, setOwn } from "../../schema/json.js";
+import { appliesTo, isConstraint, literalsOf, partition } from "../../schema/keywords.js";
 import { appendPointer, pointerSegments, refPointer } from "../../schema/pointer.js";
 import { isPrivate, type Schema, type SchemaType } from "../../schema/schema.js";
 import { jsonTypeOf } from "../../schema/value-rules.js";
 import { mapChildren, slotPointer } from "../../schema/walk.js";
+import { getOwn, isObject, type Json, setOwn } from "../../support/json.js";
 import { findEmptyLoop } from "../cycles.js";
-import { appliesTo, isConstraint, literalsOf, partition } from "../keywords.js";
 import { extendDescription } from "../words.js";
 import { flatten, inlineRef, isNever, resolveOrRefuse } from "./flatten.js";
 import { freeName, ORIGIN, originOf } from "./marks.js";

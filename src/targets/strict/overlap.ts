@@ -1,6 +1,6 @@
-import { getOwn } from "../../schema/json.js";
+import { literalsOf } from "../../schema/keywords.js";
 import type { Schema } from "../../schema/schema.js";
-import { literalsOf } from "../keywords.js";
+import { getOwn } from "../../support/json.js";
 import { acceptsNull, alternativesOf, OMITTABLE, spellingOf } from "./marks.js";
 
 type Pairs<T> = Map<Schema, Map<Schema, T>>;

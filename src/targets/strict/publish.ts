@@ -1,8 +1,8 @@
-import { type Json, setOwn } from "../../schema/json.js";
+import { isConstraint, partition } from "../../schema/keywords.js";
 import { appendPointer } from "../../schema/pointer.js";
 import { isPrivate, type Schema } from "../../schema/schema.js";
 import { mapChildren } from "../../schema/walk.js";
-import { isConstraint, partition } from "../keywords.js";
+import { type Json, setOwn } from "../../support/json.js";
 import type { Objection } from "../target.js";
 import { extendDescription, inWords } from "../words.js";
 import { type StrictDialect, verdictOn } from "./dialect.js";

@@ -1,7 +1,7 @@
-import { findIssues } from "../../schema/check-value.js";
-import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../../schema/json.js";
 import { resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
+import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../../support/json.js";
+import { findIssues } from "../../validate/check-value.js";
 import { defaultOf, OMITTABLE, spellingOf, TUPLE_REST } from "./marks.js";
 
 type Spelled = Json | undefined;

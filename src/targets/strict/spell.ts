@@ -1,6 +1,6 @@
-import { getOwn, isObject, setOwn } from "../../schema/json.js";
+import { isConstraint, literalsOf, partition } from "../../schema/keywords.js";
 import type { Schema } from "../../schema/schema.js";
-import { isConstraint, literalsOf, partition } from "../keywords.js";
+import { getOwn, isObject, setOwn } from "../../support/json.js";
 import { allInWords } from "../words.js";
 import type { StrictDialect } from "./dialect.js";
 import {

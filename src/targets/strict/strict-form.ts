@@ -1,7 +1,7 @@
-import type { Json } from "../../schema/json.js";
+import { withoutPrivateKeys } from "../../schema/private-keys.js";
 import type { Schema } from "../../schema/schema.js";
 import { mapChildren } from "../../schema/walk.js";
-import { withoutPrivateKeys } from "../private-keys.js";
+import type { Json } from "../../support/json.js";
 import type { Objection } from "../target.js";
 import { isAlreadyStrict } from "./as-written.js";
 import type { StrictDialect } from "./dialect.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { canonicalText } from "../../../src/schema/json.js";
+import { canonicalText } from "../../../src/support/json.js";
 import { checkAsWritten, strictSpelling } from "../../../src/targets/index.js";
 import { spellValue } from "../../../src/targets/strict/spell-value.js";
 import { picker, randomInputs, randomValue } from "../../support/random-types.js";

@@ -1,0 +1,56 @@
+import type { Problem } from "../model/finding.js";
+import { appendPointer } from "../schema/pointer.js";
+import type { Schema, SchemaType } from "../schema/schema.js";
+import { mapChildren, walkSchema } from "../schema/walk.js";
+import { quote } from "../support/quote.js";
+
+const COUNTS = ["minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties"];
+const KEYWORDS = new Set([
+  ...["type", "nullable", "format", "title", "description", "default", "example", "enum", "anyOf", "items"],
+  ...["properties", "required", "propertyOrdering", "pattern", "minimum", "maximum", ...COUNTS],
+]);
+
+const camelCase = (keyword: string): string =>
+  keyword.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+
+/** The JSON Schema that a schema in the OpenAPI subset means. Every subschema keeps its pointer. */
+export function fromOpenApi(schema: Schema): Schema {
+  const { nullable, ...plain } = mapChildren(schema, fromOpenApi);
+  if (typeof plain.type === "string") plain.type = plain.type.toLowerCase() as SchemaType;
+  for (const keyword of COUNTS) {
+    if (typeof plain[keyword] === "string" && /^\d+$/.test(plain[keyword])) plain[keyword] = Number(plain[keyword]);
+  }
+  // The subset's enums hold only strings, so it spells numbers that way too.
+  if (Array.isArray(plain.enum) && (plain.type === "integer" || plain.type === "number")) {
+    plain.enum = plain.enum.map((value) =>
+      typeof value === "string" && /^-?\d+(?:\.\d+)?$/.test(value) ? Number(value) : value,
+    );
+  }
+  if (nullable !== true) return plain;
+  if (typeof plain.type === "string" && plain.type !== "null") plain.type = [plain.type, "null"];
+  if (Array.isArray(plain.enum)) plain.enum = [...plain.enum, null];
+  if (Array.isArray(plain.anyOf)) plain.anyOf = [...plain.anyOf, { type: "null" }];
+  return plain;
+}
+
+/** What a schema, as it was written, holds beyond the subset. `otherKey` is where full JSON Schema goes. */
+export function checkOpenApi(written: Schema, index: number, label: string, otherKey: string): Problem[] {
+  const problems: Problem[] = [];
+  walkSchema(written, "/input", ({ schema, pointer }) => {
+    const refuse = (keyword: string, what: string): void => {
+      problems.push({
+        rule: "unsupported-schema",
+        index,
+        pointer: appendPointer(pointer, keyword),
+        message: `${label} refuses ${what} under "parameters"`,
+        hint: `rename "parameters" to "${otherKey}", which takes JSON Schema`,
+      });
+    };
+    for (const keyword of Object.keys(schema)) if (!KEYWORDS.has(camelCase(keyword))) refuse(keyword, quote(keyword));
+    if (Array.isArray(schema.type)) refuse("type", "a list of types");
+    if (Array.isArray(schema.enum) && schema.enum.some((value) => typeof value !== "string" || value === "")) {
+      refuse("enum", "an enum of anything but non-empty strings");
+    }
+  });
+  return problems;
+}

@@ -1,0 +1,109 @@
+import { printParseErrorCode, visit } from "jsonc-parser";
+import { CouldNotRun } from "../support/could-not-run.js";
+import { type Json, type JsonObject, setOwn } from "../support/json.js";
+import { locator } from "./locator.js";
+import { syntaxCause } from "./syntax-cause.js";
+
+const DEEPEST_NESTING = 256;
+
+/** A JSON value with its place in the text. */
+export interface JsonNode {
+  value: Json;
+  start: number;
+  end: number;
+  parent?: JsonNode;
+  /** For a member of an object: its key, and where that starts. */
+  key?: string;
+  keyStart?: number;
+  /** An array's elements, or an object's members as written, repeated keys too. */
+  children?: JsonNode[];
+  /** An object's members by key. The last of a repeated key wins, as in `JSON.parse`. */
+  members?: Map<string, JsonNode>;
+}
+
+export interface Parsed {
+  /** One value, or several for JSON Lines. */
+  documents: JsonNode[];
+  repeatedKeys: { first: JsonNode; again: JsonNode }[];
+}
+
+export function nodeAt(node: JsonNode | undefined, path: readonly string[]): JsonNode | undefined {
+  let found = node;
+  for (const key of path) found = found?.members ? found.members.get(key) : found?.children?.[Number(key)];
+  return found;
+}
+
+/** Where a finding about a node points: at its key, if it has one. */
+export function anchorOf(node: JsonNode): number {
+  return node.keyStart ?? node.start;
+}
+
+/** Adds the value that starts at `base` to `parsed`, and gives the offset of the next one, if there is any. */
+function parseDocument(text: string, base: number, name: string, parsed: Parsed): number | undefined {
+  let open: JsonNode | undefined;
+  let depth = 0;
+  let key = "";
+  let keyStart = 0;
+  let next: number | undefined;
+
+  const refuse = (offset: number, cause: string): never => {
+    const { line, column } = locator(text, name)(offset);
+    throw new CouldNotRun(`${name}:${line}:${column}: ${cause}`);
+  };
+  const add = (value: Json, offset: number, length: number): JsonNode => {
+    const node: JsonNode = { value, start: base + offset, end: base + offset + length, parent: open };
+    (open?.children ?? parsed.documents).push(node);
+    if (open?.members) {
+      node.key = key;
+      node.keyStart = keyStart;
+      const first = open.members.get(key);
+      if (first) parsed.repeatedKeys.push({ first, again: node });
+      open.members.set(key, node);
+      setOwn(open.value as JsonObject, key, value);
+    } else if (open) (open.value as Json[]).push(value);
+    return node;
+  };
+  const begin = (value: Json[] | JsonObject, offset: number): void => {
+    // The parser recurses, so this must stop it on the way down.
+    if (++depth > DEEPEST_NESTING) refuse(base + offset, `the JSON is nested more than ${DEEPEST_NESTING} levels deep`);
+    open = add(value, offset, 1);
+    open.children = [];
+    if (!Array.isArray(value)) open.members = new Map();
+  };
+  const end = (offset: number): void => {
+    if (open) open.end = base + offset + 1;
+    open = open?.parent;
+    depth--;
+  };
+
+  visit(
+    text.slice(base),
+    {
+      onObjectBegin: (offset) => begin({}, offset),
+      onArrayBegin: (offset) => begin([], offset),
+      onObjectEnd: end,
+      onArrayEnd: end,
+      onObjectProperty: (property, offset) => {
+        key = property;
+        keyStart = base + offset;
+      },
+      onLiteralValue: (value: Json, offset, length) => add(value, offset, length),
+      onError: (code, offset, length) => {
+        const at = base + offset;
+        if (printParseErrorCode(code) === "EndOfFileExpected" && /[[{]/.test(text.charAt(at))) next = at;
+        else refuse(at, `not valid JSON: ${syntaxCause(code, text, at, length)}`);
+      },
+    },
+    { allowTrailingComma: true, allowEmptyContent: true },
+  );
+  return next;
+}
+
+/** Reads JSON or JSON Lines, with comments and trailing commas. `name` is what errors call the file. */
+export function parseJson(text: string, name: string): Parsed {
+  const parsed: Parsed = { documents: [], repeatedKeys: [] };
+  for (let at: number | undefined = 0; at !== undefined; ) at = parseDocument(text, at, name, parsed);
+  if (parsed.documents.length === 0)
+    throw new CouldNotRun(`${name}: the input is empty; expected tool definitions as JSON`);
+  return parsed;
+}

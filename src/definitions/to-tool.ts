@@ -1,0 +1,99 @@
+import type { RuleName } from "../model/rules.js";
+import type { Annotations, Tool } from "../model/tool.js";
+import { appendPointer } from "../schema/pointer.js";
+import type { Schema } from "../schema/schema.js";
+import { isObject, isText, type JsonObject, setOwn } from "../support/json.js";
+import { quote } from "../support/quote.js";
+import type { Part } from "../targets/index.js";
+import type { Parts } from "./layout.js";
+import type { Locate } from "./locator.js";
+import { fromOpenApi } from "./open-api.js";
+import { anchorOf, type JsonNode } from "./parse.js";
+
+/** Parts below a longer pointer take their ancestor's place, so that huge keys cannot multiply in memory. */
+const LONGEST_POINTER = 4096;
+
+export interface Reading {
+  locate: Locate;
+  report(rule: RuleName, node: JsonNode, message: string, hint: string): void;
+}
+
+const KINDS: Readonly<Record<Part, [string, (value: unknown) => boolean]>> = {
+  name: ["a string", isText],
+  title: ["a string", isText],
+  description: ["a string", isText],
+  input: ["a schema object", isObject],
+  output: ["a schema object", isObject],
+  annotations: ["an object", isObject],
+  examples: ["an array", Array.isArray],
+  strict: ["true or false", (value) => typeof value === "boolean"],
+};
+
+function addOrigins(tool: Tool, node: JsonNode, pointer: string, locate: Locate): void {
+  if (pointer.length > LONGEST_POINTER) return;
+  tool.origins[pointer] = locate(anchorOf(node));
+  for (const [key, child] of node.members ?? node.children?.entries() ?? []) {
+    addOrigins(tool, child, appendPointer(pointer, key), locate);
+  }
+}
+
+/** Reads `[{ name, type, desc, optional }]`, the form that Docker's MCP registry uses in place of a schema. */
+function readArgumentList(tool: Tool, list: JsonNode, { locate, report }: Reading): void {
+  const properties: Record<string, Schema> = {};
+  const required: string[] = [];
+  tool.origins["/input"] = locate(anchorOf(list));
+  for (const node of list.children ?? []) {
+    const {
+      name,
+      desc,
+      optional,
+      required: isRequired,
+      ...schema
+    } = isObject(node.value) ? node.value : ({} as JsonObject);
+    if (typeof name !== "string") {
+      report("unknown-shape", node, "this argument has no name", 'write {"name": ..., "type": ..., "desc": ...}');
+    } else if (Object.hasOwn(properties, name)) {
+      report(
+        "duplicate-parameter",
+        node,
+        `another parameter is already named ${quote(name)}`,
+        "rename or remove one of them",
+      );
+    } else {
+      setOwn<Schema>(properties, name, desc === undefined ? schema : { ...schema, description: desc as string });
+      if (optional !== true && isRequired !== false) required.push(name);
+      const pointer = appendPointer("/input/properties", name);
+      addOrigins(tool, node, pointer, locate);
+      const description = node.members?.get("desc");
+      if (description) addOrigins(tool, description, `${pointer}/description`, locate);
+    }
+  }
+  tool.input = { type: "object", properties, ...(required.length > 0 && { required }) };
+}
+
+/** A part of the wrong kind is reported and left out, so that the rest is still checked. */
+export function toTool(entry: JsonNode, parts: Parts, openApi: boolean, reading: Reading): Tool {
+  const origin = reading.locate(entry.start);
+  const tool: Tool = { name: "", input: { type: "object", properties: {} }, origins: { "": origin } };
+  const values: { [part in Part]?: unknown } = {};
+  for (const [part, node] of Object.entries(parts) as [Part, JsonNode][]) {
+    const [wanted, fits] = KINDS[part];
+    if (node.key === "arguments" && part === "input") readArgumentList(tool, node, reading);
+    else if (fits(node.value)) {
+      values[part] = node.value;
+      addOrigins(tool, node, `/${part}`, reading.locate);
+    } else {
+      const rule = part === "input" || part === "output" ? "invalid-schema" : "unknown-shape";
+      reading.report(rule, node, `${quote(node.key)} must be ${wanted}, not ${quote(node.value)}`, `write ${wanted}`);
+    }
+  }
+  const schemaOf = (schema: unknown): Schema => (openApi ? fromOpenApi(schema as Schema) : (schema as Schema));
+  if (values.name !== undefined) tool.name = values.name as string;
+  if (values.title !== undefined) tool.title = values.title as string;
+  if (values.description !== undefined) tool.description = values.description as string;
+  if (values.input !== undefined) tool.input = schemaOf(values.input);
+  if (values.output !== undefined) tool.output = schemaOf(values.output);
+  if (values.annotations !== undefined) tool.annotations = values.annotations as Annotations;
+  if (values.examples !== undefined) tool.examples = values.examples as JsonObject[];
+  return tool;
+}

@@ -1,0 +1,56 @@
+import { getOwn } from "../support/json.js";
+import { argumentPaths } from "./argument-path.js";
+import type { Problem, Report } from "./finding.js";
+import { rules } from "./rules.js";
+import type { Location, Tool } from "./tool.js";
+
+/** The other place in a complaint about two. It joins the message once paths are relative. */
+export interface Paired {
+  other?: Location;
+}
+
+interface Place {
+  location: Location;
+  /** The rules that `@toolgen-ignore` silences here, or anywhere above. */
+  ignored: readonly string[];
+}
+
+/** Finds the nearest origin of a pointer into one tool. */
+function placeFinder(tool: Tool): (pointer: string) => Place {
+  const known = new Map<string, Place>();
+  return function placeOf(pointer: string): Place {
+    const remembered = known.get(pointer);
+    if (remembered) return remembered;
+    const above = pointer === "" ? undefined : placeOf(pointer.slice(0, Math.max(0, pointer.lastIndexOf("/"))));
+    const origin = getOwn(tool.origins, pointer);
+    const location = origin ? { file: origin.file, line: origin.line, column: origin.column } : above?.location;
+    if (!location) throw new Error(`The tool ${tool.name} has no origin`);
+    const place = { location, ignored: [...(above?.ignored ?? []), ...(origin?.ignore ?? [])] };
+    known.set(pointer, place);
+    return place;
+  };
+}
+
+export function locationOf(tool: Tool, pointer: string): Location {
+  return placeFinder(tool)(pointer).location;
+}
+
+/** Puts each problem at its place in a file, and drops those that `@toolgen-ignore` silences. */
+export function locateProblems(problems: readonly (Problem & Paired)[], tools: readonly Tool[]): (Report & Paired)[] {
+  const finders = tools.map((tool) => ({ name: tool.name, placeOf: placeFinder(tool), pathOf: argumentPaths(tool) }));
+  const reports: (Report & Paired)[] = [];
+  for (const { index, pointer, ...complaint } of problems) {
+    const finder = finders[index];
+    if (!finder) throw new Error(`A ${complaint.rule} problem names tool ${index} of ${tools.length}`);
+    const { location, ignored } = finder.placeOf(pointer);
+    if (ignored.includes(complaint.rule) && !rules[complaint.rule].fixed) continue;
+    const argument = finder.pathOf(pointer);
+    reports.push({
+      ...complaint,
+      ...(finder.name !== "" && { tool: finder.name }),
+      ...(argument !== "" && { path: argument }),
+      ...location,
+    });
+  }
+  return reports;
+}

@@ -1,0 +1,94 @@
+import type { Schema } from "../schema/schema.js";
+import type { JsonObject } from "../support/json.js";
+
+export interface Annotations {
+  title?: string;
+  readOnlyHint?: boolean;
+  destructiveHint?: boolean;
+  idempotentHint?: boolean;
+  openWorldHint?: boolean;
+}
+
+/** What a model is told about a tool, before any provider's envelope or dialect. */
+export interface Definition {
+  name: string;
+  title?: string;
+  description?: string;
+  input: Schema;
+  output?: Schema;
+  annotations?: Annotations;
+  /** Whole argument objects that fit `input`. */
+  examples?: JsonObject[];
+  /** From `@strict false`: every target, or the named ones. */
+  strictOff?: true | string[];
+}
+
+/** What one position of the handler's parameter list receives. */
+export type ParameterBinding =
+  | { kind: "named"; name: string }
+  /** A rest parameter: the array under `name` fills the remaining positions. */
+  | { kind: "rest"; name: string }
+  /** The whole argument object. */
+  | { kind: "spread" }
+  | { kind: "context" };
+
+/**
+ * - `text`: a string. `none`: nothing.
+ * - `object`: the value fits `output`. `wrapped`: `{ result: value }` fits `output`.
+ * - `open`: no schema, because the handler returns content blocks or a type that JSON cannot describe.
+ */
+export type ResultBinding = "text" | "none" | "object" | "wrapped" | "open";
+
+export interface Binding {
+  parameters: ParameterBinding[];
+  result: ResultBinding;
+  /** For an `open` result, what could be read of its type. It is never published, and only cuts the value down. */
+  shape?: Schema;
+}
+
+/** Where the function behind a tool is found. */
+export interface Handler {
+  /** Absolute path of the module that exports it. */
+  file: string;
+  /** The tsconfig that governs `file`. */
+  tsconfig?: string;
+  /** The export, then any namespace members or object keys, down to the function or to the method's class. */
+  exportPath: string[];
+  method?: {
+    name: string;
+    static: boolean;
+    /** The class's declared name, for messages. */
+    className: string;
+    /** Whether `new Class()` is allowed with no arguments. */
+    constructible: boolean;
+  };
+}
+
+export interface Location {
+  /** Absolute path, or `<stdin>`. */
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Origin extends Location {
+  /** Rules named by `@toolgen-ignore` here. They are silenced at this node and below it. */
+  ignore?: string[];
+  /** The description is the comment of the node's type rather than its own. */
+  inheritedDescription?: true;
+}
+
+/** A definition with the place that each part of it came from. */
+export interface Tool extends Definition {
+  /**
+   * Keyed by JSON Pointer into this object: "" (always present), "/name", "/input/properties/text",
+   * "/input/properties/text/default", "/examples/0". A part without an entry takes its nearest ancestor's.
+   */
+  origins: Record<string, Origin>;
+}
+
+/** A tool read from TypeScript, which can therefore be called. */
+export interface SourceTool extends Tool {
+  binding: Binding;
+  handler: Handler;
+}

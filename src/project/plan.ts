@@ -1,0 +1,152 @@
+import path from "node:path";
+import { realTarget, relativePath } from "../disk/files.js";
+import type { TargetName } from "../model/target-names.js";
+import type { ReadOptions } from "../read/options.js";
+import { CouldNotRun } from "../support/could-not-run.js";
+import { type Config, loadConfig, type OutputConfig } from "./config.js";
+import type { GenerateOptions } from "./options.js";
+
+const DEFAULT_TARGET: TargetName = "mcp";
+const DEFAULT_FILE = "tools.json";
+
+export interface Output {
+  file: string;
+  target: TargetName;
+  strict: boolean;
+}
+
+/** Configuration and flags merged into all that decides a run's result. It is plain data with absolute paths. */
+export interface Plan {
+  cwd: string;
+  config: Config;
+  read: Omit<ReadOptions, "onProgress">;
+  /** The project's default, which the module remembers and serving uses. */
+  strict: boolean;
+  outputs: Output[];
+  module: string | undefined;
+  tokenBudget: number | undefined;
+  maxWarnings: number | undefined;
+  cache: boolean;
+}
+
+/** Said here because a cached run must not load the targets. A test keeps it in step with them. */
+export function hasStrictMode(target: TargetName): boolean {
+  return target !== "gemini";
+}
+
+function targetOf(output: OutputConfig): TargetName {
+  return output.target ?? DEFAULT_TARGET;
+}
+
+function outputNamedByFlag(file: string, configured: readonly OutputConfig[], target?: TargetName): OutputConfig {
+  const same = configured.find((output) => realTarget(output.file) === realTarget(file));
+  // The only configured output lends its settings to another file, but several would be a guess.
+  const base = same ?? (configured.length === 1 ? configured[0] : undefined);
+  if (target !== undefined && target !== (base?.target ?? target)) return { file, target };
+  return { ...base, file, ...(target && { target }) };
+}
+
+function outputsOfTarget(target: TargetName, configured: readonly OutputConfig[], config: Config): OutputConfig[] {
+  const matching = configured.filter((output) => targetOf(output) === target);
+  if (matching.length > 0) return matching;
+  const open = configured.filter((output) => output.target === undefined);
+  if (open.length > 0) return open.map((output) => ({ ...output, target }));
+  const file = path.join(config.root, DEFAULT_FILE);
+  const taken = configured.find((output) => realTarget(output.file) === realTarget(file));
+  if (!taken) return [{ file, target }];
+  throw new CouldNotRun(
+    `no configured output has the target ${target}, and ${DEFAULT_FILE} is configured for ${taken.target}. ` +
+      `Name a file with --out tools.${target}.json, or add one to "outputs".`,
+  );
+}
+
+function chooseOutputs({ out, target }: GenerateOptions, config: Config, cwd: string): OutputConfig[] {
+  const configured = config.outputs ?? [{ file: path.join(config.root, DEFAULT_FILE) }];
+  if (out !== undefined) return [outputNamedByFlag(path.resolve(cwd, out), configured, target)];
+  return target === undefined ? configured : outputsOfTarget(target, configured, config);
+}
+
+function settleStrict(chosen: readonly OutputConfig[], flag: boolean | undefined, config: Config): Output[] {
+  const noneHasStrictMode = !chosen.some((output) => hasStrictMode(targetOf(output)));
+  return chosen.map((output) => {
+    const target = targetOf(output);
+    if (hasStrictMode(target)) {
+      return { file: output.file, target, strict: flag ?? output.strict ?? config.strict ?? false };
+    }
+    // Strict mode for the whole project passes such a target by; asking it of the target itself is a mistake.
+    if (flag && noneHasStrictMode) throw new CouldNotRun(`${target} has no strict mode. Leave out --strict.`);
+    if (output.strict && flag !== false) {
+      throw new CouldNotRun(`${target} has no strict mode. Remove "strict" from its entry in "outputs".`);
+    }
+    return { file: output.file, target, strict: false };
+  });
+}
+
+function chooseModule(options: GenerateOptions, config: Config, cwd: string): string | undefined {
+  if (options.module !== undefined) return path.resolve(cwd, options.module);
+  if (options.out === undefined || config.outputs === undefined) return config.module;
+  // An export to some other file is a one-off, whose flags should not reach the committed module.
+  const out = realTarget(path.resolve(cwd, options.out));
+  return config.outputs.some((output) => realTarget(output.file) === out) ? config.module : undefined;
+}
+
+function checkFiles({ outputs, module, cwd }: Plan): void {
+  if (module !== undefined && (!/\.[cm]?[jt]sx?$/.test(module) || /\.d\.[cm]?ts$/.test(module))) {
+    const name = relativePath(cwd, module);
+    throw new CouldNotRun(`the module is source code, so ${name} cannot hold it. Use a name such as src/tools.gen.ts.`);
+  }
+  if (module?.endsWith(".cjs")) {
+    const stem = relativePath(cwd, module).slice(0, -".cjs".length);
+    throw new CouldNotRun(
+      `the module is an ES module, so ${stem}.cjs cannot hold it. Use ${stem}.mjs, which require() loads too, or ${stem}.ts.`,
+    );
+  }
+  const seen = new Set<string>();
+  for (const file of plannedFiles({ outputs, module })) {
+    const real = realTarget(file);
+    if (seen.has(real))
+      throw new CouldNotRun(`two outputs would go to ${relativePath(cwd, file)}. Give each its own file.`);
+    seen.add(real);
+  }
+}
+
+export function plannedFiles({ outputs, module }: Pick<Plan, "outputs" | "module">): string[] {
+  return [...outputs.map((output) => output.file), ...(module === undefined ? [] : [module])];
+}
+
+/** A plan with no outputs, for a configuration that is already in hand. */
+export function planWith(config: Config, options: GenerateOptions): Plan {
+  const cwd = path.resolve(options.cwd ?? ".");
+  const read = {
+    root: config.root,
+    project: options.project === undefined ? config.project : path.resolve(cwd, options.project),
+    include: options.paths?.length ? options.paths.map((entry) => path.resolve(cwd, entry)) : config.include,
+    exclude: config.exclude,
+    module: options.module === undefined ? config.module : path.resolve(cwd, options.module),
+    naming: config.naming,
+    full: options.full || undefined,
+  };
+  const strict = options.strict ?? config.strict ?? false;
+  const nothingWritten = { outputs: [], module: undefined, tokenBudget: undefined, maxWarnings: undefined };
+  return { cwd, config, read, strict, ...nothingWritten, cache: options.cache ?? true };
+}
+
+/** For commands that use the tools and write nothing: they are checked as MCP serves them, with no budget. */
+export function planForUse(options: GenerateOptions): Plan {
+  return planWith(loadConfig({ cwd: path.resolve(options.cwd ?? "."), config: options.config }), options);
+}
+
+/** For `gen`. Throws CouldNotRun where flags and configuration ask for something impossible. */
+export function planForWriting(options: GenerateOptions): Plan {
+  const base = planForUse(options);
+  const { cwd, config } = base;
+  const plan: Plan = {
+    ...base,
+    outputs: settleStrict(chooseOutputs(options, config, cwd), options.strict, config),
+    module: chooseModule(options, config, cwd),
+    tokenBudget: config.tokenBudget,
+    maxWarnings: options.maxWarnings ?? config.maxWarnings,
+  };
+  checkFiles(plan);
+  return plan;
+}

@@ -1,0 +1,117 @@
+import type { Format } from "../cli/invocation.js";
+import type { Change, ChangeKind } from "../diff/change.js";
+import type { Severity } from "../model/rules.js";
+import type { Paint, Style } from "./colour.js";
+import { escapeLine, safeJson } from "./escape.js";
+import { githubAnnotation } from "./github.js";
+
+const KINDS: readonly { kind: ChangeKind; heading: string; style: Style }[] = [
+  { kind: "breaking", heading: "Breaking", style: "red" },
+  { kind: "compatible", heading: "Compatible", style: "green" },
+  { kind: "wording", heading: "Wording only", style: "cyan" },
+];
+
+interface ChangeOptions {
+  format: Format;
+  cwd: string;
+  /** The new definitions' file, relative to `cwd`. */
+  file: string;
+  paint: Paint;
+}
+
+const severityOf = ({ kind }: Change): Severity => (kind === "breaking" ? "error" : "info");
+
+function subjectOf({ tool, side, path }: Change): string {
+  const member = side === "output" ? ["result", path] : [path];
+  return [tool, ...member].filter(Boolean).join(" > ");
+}
+
+/** The old and the new text, each on one line after its sign. */
+function versionsOf({ before, after }: Change): [sign: string, text: string][] {
+  return Object.entries({ "-": before, "+": after })
+    .filter(([, value]) => value !== undefined)
+    .map(([sign, value]) => [sign, escapeLine(typeof value === "string" ? value : JSON.stringify(value))]);
+}
+
+function sections(changes: readonly Change[]): ((typeof KINDS)[number] & { members: Change[] })[] {
+  const all = KINDS.map((section) => ({ ...section, members: changes.filter(({ kind }) => kind === section.kind) }));
+  return all.filter(({ members }) => members.length > 0);
+}
+
+function summaryOf(changes: readonly Change[]): string {
+  const counts = sections(changes).map(({ heading, members }) => `${members.length} ${heading.toLowerCase()}`);
+  return counts.join(", ") || "No changes";
+}
+
+function asText(changes: readonly Change[], paint: Paint): string[] {
+  // Every line has a mark in its margin, so none of a user's can start a CI workflow command.
+  const lines = sections(changes).flatMap(({ heading, style, members }) => [
+    paint("bold", heading),
+    ...members.flatMap((change) => [
+      `  ${paint(style, "*")} ${escapeLine(subjectOf(change))}: ${escapeLine(change.message)}`,
+      ...versionsOf(change).map(([sign, text]) => paint("dim", `      ${sign} ${text}`)),
+    ]),
+    "",
+  ]);
+  return [...lines, summaryOf(changes)];
+}
+
+/** Inside a code span nothing is markup, a link or a mention. */
+function codeSpan(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const fence = "`".repeat(longest + 1);
+  const padding = longest > 0 || text === "" ? " " : "";
+  return `${fence}${padding}${text}${padding}${fence}`;
+}
+
+/** Only plain words stay outside code spans, whoever wrote them. */
+function markdownMessage(message: string): string {
+  const runs: { isPlain: boolean; tokens: string[] }[] = [];
+  for (const [token] of escapeLine(message).matchAll(/\{ .* \}|(?:"(?:[^"\\]|\\.)*"|\S)+/g)) {
+    const isPlain = /^[A-Za-z]+[,:]?$/.test(token);
+    const last = runs.at(-1);
+    if (last?.isPlain === isPlain) last.tokens.push(token);
+    else runs.push({ isPlain, tokens: [token] });
+  }
+  return runs.map(({ isPlain, tokens }) => (isPlain ? tokens.join(" ") : codeSpan(tokens.join(" ")))).join(" ");
+}
+
+function asMarkdown(changes: readonly Change[]): string[] {
+  const lines = sections(changes).flatMap(({ heading, members }) => [
+    "",
+    `### ${heading}`,
+    "",
+    ...members.flatMap((change) => [
+      `- ${codeSpan(escapeLine(subjectOf(change)))}: ${markdownMessage(change.message)}`,
+      ...versionsOf(change).map(([sign, text]) => `  - ${sign === "-" ? "Before" : "After"}: ${codeSpan(text)}`),
+    ]),
+  ]);
+  return ["## Tool definitions", "", `${summaryOf(changes)}.`, ...lines];
+}
+
+function asAnnotation(change: Change, { file, cwd }: ChangeOptions): string {
+  const message = [change.message, ...versionsOf(change).map((version) => version.join(" "))].join("\n");
+  const title = `${change.kind} change in ${subjectOf(change)}`;
+  return githubAnnotation(
+    { severity: severityOf(change), title, message, file, line: change.line, column: change.column },
+    cwd,
+  );
+}
+
+/** A change with the keys of a finding, so that one reader serves every command's JSON. */
+function asFinding(change: Change, file: string): unknown {
+  const { kind, message, line, column, ...subject } = change;
+  return { rule: `${kind}-change`, severity: severityOf(change), kind, message, ...subject, file, line, column };
+}
+
+export function formatChanges(changes: readonly Change[], options: ChangeOptions): string {
+  const lines: Record<Format, () => string[]> = {
+    text: () => asText(changes, options.paint),
+    markdown: () => asMarkdown(changes),
+    github: () => changes.map((change) => asAnnotation(change, options)),
+    json: () => [safeJson(changes.map((change) => asFinding(change, options.file)))],
+  };
+  return lines[options.format]()
+    .map((line) => `${line}\n`)
+    .join("");
+}

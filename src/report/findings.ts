@@ -1,0 +1,106 @@
+import path from "node:path";
+import type { Format } from "../cli/invocation.js";
+import { printError, type StreamName, write } from "../cli/output.js";
+import { readTextIfAny } from "../disk/files.js";
+import type { Finding } from "../model/finding.js";
+import type { Severity } from "../model/rules.js";
+import { countSeverity, hasTooManyWarnings } from "../model/verdict.js";
+import { countOf } from "../support/wording.js";
+import { codeFrame, splitLines } from "./code-frame.js";
+import { type Paint, painterFor, type Style } from "./colour.js";
+import { escapeLine, escapeLines, safeJson } from "./escape.js";
+import { githubAnnotation } from "./github.js";
+
+export interface PrintOptions {
+  cwd: string;
+  /** Default: text. */
+  format?: Format | undefined;
+  verbose?: boolean | undefined;
+  /** Named in the summary when it is passed. */
+  maxWarnings?: number | undefined;
+  /** Text for code frames, by `Finding.file`, where the disk does not have it: `{ "<stdin>": text }`. */
+  sources?: Readonly<Record<string, string>>;
+  /** Default: stdout. Use stderr when standard output carries something else. */
+  stream?: StreamName;
+}
+
+const STYLES: Readonly<Record<Severity, Style>> = { error: "red", warning: "yellow", info: "cyan" };
+
+type LineOf = (finding: Finding) => string | undefined;
+
+function sourceLines({ cwd, sources }: PrintOptions): LineOf {
+  const given = new Map(Object.entries(sources ?? {}));
+  const files = new Map<string, string[]>();
+  return ({ file, line, rule }: Finding): string | undefined => {
+    // These are about a whole file, so no line of it is to blame.
+    if (rule === "stale-output" || rule === "no-tools-found") return undefined;
+    if (!files.has(file)) {
+      const text = given.get(file) ?? readTextIfAny(path.resolve(cwd, file));
+      files.set(file, text ? splitLines(text, file) : []);
+    }
+    return files.get(file)?.[line - 1];
+  };
+}
+
+function subjectOf({ tool, path: argument }: Finding): string {
+  return [tool, argument].filter(Boolean).join(" > ");
+}
+
+function findingText(finding: Finding, source: string | undefined, paint: Paint): string {
+  const { file, line, column, severity, rule, message, hint } = finding;
+  const style = STYLES[severity];
+  const place = paint("bold", `${escapeLine(file)}:${line}:${column}`);
+  const lines = [`${place} ${paint(style, severity)} ${escapeLine(message)} ${paint("dim", `[${rule}]`)}`];
+  const margin = " ".repeat(String(line).length + 2);
+  if (source !== undefined) {
+    const { code, carets } = codeFrame(source, column);
+    lines.push(`${paint("dim", `  ${line} |`)} ${code}`, `${paint("dim", `${margin} |`)} ${paint(style, carets)}`);
+  }
+  const subject = subjectOf(finding);
+  if (subject) lines.push(`  ${paint("dim", "in:")} ${escapeLine(subject)}`);
+  // Every line has a margin, so none of a user's can start a CI workflow command.
+  if (hint)
+    lines.push(`  ${paint("green", "fix:")} ${escapeLines(hint).replaceAll("\n", `\n     ${paint("dim", "|")} `)}`);
+  return `${lines.join("\n")}\n\n`;
+}
+
+function summaryText(findings: readonly Finding[], { verbose, maxWarnings }: PrintOptions, paint: Paint): string {
+  const counts = (["error", "warning"] as const)
+    .map((severity) => ({ severity, count: countSeverity(findings, severity) }))
+    .filter(({ count }) => count > 0)
+    .map(({ severity, count }) => paint(STYLES[severity], countOf(count, severity)));
+  const limit = hasTooManyWarnings(findings, maxWarnings) ? ` (the limit is ${maxWarnings})` : "";
+  const infos = countSeverity(findings, "info");
+  const lines = counts.length > 0 ? [`${counts.join(", ")}${limit}`] : [];
+  if (infos > 0) lines.push(paint("dim", `${countOf(infos, "info finding")}${verbose ? "" : " (--verbose to show)"}`));
+  return lines.map((line) => `${line}\n`).join("");
+}
+
+function annotationOf(finding: Finding, cwd: string): string {
+  const subject = subjectOf(finding);
+  const title = subject ? `${finding.rule} in ${subject}` : finding.rule;
+  const message = finding.hint ? `${finding.message}\nfix: ${finding.hint}` : finding.message;
+  return `${githubAnnotation({ ...finding, title, message }, cwd)}\n`;
+}
+
+function inContractOrder({ rule, severity, message, hint, tool, path, file, line, column }: Finding): unknown {
+  return { rule, severity, message, hint, tool, path, file, line, column };
+}
+
+/** Findings in one of the three formats. Without findings, only JSON gives any text. */
+export function formatFindings(findings: readonly Finding[], options: PrintOptions, paint: Paint): string {
+  if (options.format === "json") return `${safeJson(findings.map(inContractOrder))}\n`;
+  if (options.format === "github") return findings.map((finding) => annotationOf(finding, options.cwd)).join("");
+  const lineOf = sourceLines(options);
+  const shown = findings.filter((finding) => options.verbose || finding.severity !== "info");
+  const body = shown.map((finding) => findingText(finding, lineOf(finding), paint));
+  return `${body.join("")}${summaryText(findings, options, paint)}`;
+}
+
+export function printFindings(findings: readonly Finding[], options: PrintOptions): void {
+  const { stream = "stdout", format = "text", maxWarnings } = options;
+  write(stream, formatFindings(findings, options, painterFor(stream)));
+  if (format !== "text" && hasTooManyWarnings(findings, maxWarnings)) {
+    printError(`${countOf(countSeverity(findings, "warning"), "warning")} (the limit is ${maxWarnings})`);
+  }
+}

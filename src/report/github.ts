@@ -1,0 +1,36 @@
+import path from "node:path";
+import { posixPath } from "../disk/files.js";
+import type { Severity } from "../model/rules.js";
+import { escapeLines } from "./escape.js";
+
+interface Annotation {
+  severity: Severity;
+  title: string;
+  message: string;
+  /** Relative to the working folder, or absolute. */
+  file?: string;
+  line?: number;
+  column?: number;
+}
+
+function encodeData(text: string): string {
+  return escapeLines(text).replaceAll("%", "%25").replaceAll("\n", "%0A");
+}
+
+function encodeProperty(text: string): string {
+  return encodeData(text).replaceAll(":", "%3A").replaceAll(",", "%2C");
+}
+
+/** GitHub finds an annotation's file from the root of the checkout, wherever the step ran. */
+function checkoutPath(file: string, cwd: string): string {
+  return posixPath(path.relative(process.env.GITHUB_WORKSPACE || cwd, path.resolve(cwd, file)));
+}
+
+/** One workflow command, which GitHub Actions shows beside the line. */
+export function githubAnnotation({ severity, title, message, file, line, column }: Annotation, cwd: string): string {
+  const place = file === undefined || file === "<stdin>" ? {} : { file: checkoutPath(file, cwd), line, col: column };
+  const properties = Object.entries({ ...place, title })
+    .filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${key}=${encodeProperty(String(value))}`);
+  return `::${severity === "info" ? "notice" : severity} ${properties.join(",")}::${encodeData(message)}`;
+}

@@ -1,0 +1,77 @@
+import { ANY_VALUE, describeShape } from "../diff/describe.js";
+import { declaredKeys, requiredKeys, schemasAtKey } from "../diff/members.js";
+import { Shapes, type Subschema } from "../diff/shape.js";
+import { Undecidable } from "../diff/undecidable.js";
+import type { Definition } from "../model/tool.js";
+import type { Schema } from "../schema/schema.js";
+import { isObject } from "../support/json.js";
+import { quote } from "../support/quote.js";
+import { countOf } from "../support/wording.js";
+import { keyText, shorten } from "../validate/issue.js";
+import type { Paint } from "./colour.js";
+import { escapeLine } from "./escape.js";
+import { displayWidth } from "./width.js";
+
+const LONGEST_SUMMARY = 100;
+
+export interface Listing {
+  source: string;
+  tools: { tool: Definition; tokens: number }[];
+  budget?: number | undefined;
+}
+
+interface Parameter {
+  label: string;
+  type: string;
+  description: unknown;
+}
+
+function parametersOf(input: Schema): Parameter[] {
+  const shapes = new Shapes(input);
+  const objects = shapes.of([input]).branches.filter(({ kind }) => kind === "object");
+  // A root that is a union has the parameters of all its members, and requires those that every member does.
+  const members = objects.map((branch) => ({ branch, keys: declaredKeys(branch), required: requiredKeys(branch) }));
+  return [...new Set(members.flatMap(({ keys }) => [...keys]))].map((key) => {
+    const uses = members
+      .filter(({ keys }) => keys.has(key))
+      .map(({ branch }): Subschema[] => schemasAtKey(branch, key));
+    const types = new Set(uses.map((schemas) => describeShape(shapes.of(schemas), shapes)));
+    const { default: fallback, description } = uses.flat().find(isObject) ?? ({} as Schema);
+    return {
+      label: `${keyText(key)}${members.every(({ required }) => required.has(key)) ? "" : "?"}`,
+      type: `${types.has(ANY_VALUE) ? ANY_VALUE : [...types].join(" | ")}${fallback === undefined ? "" : ` = ${quote(fallback)}`}`,
+      description,
+    };
+  });
+}
+
+function parameterLines(input: Schema, verbose: boolean, paint: Paint): string[] {
+  let parameters: Parameter[];
+  try {
+    parameters = parametersOf(input).map((parameter) => ({ ...parameter, label: escapeLine(parameter.label) }));
+  } catch (error) {
+    if (error instanceof Undecidable) return [`  | the parameters cannot be listed: ${error.message}`];
+    throw error;
+  }
+  const width = parameters.reduce((most, { label }) => Math.max(most, displayWidth(label)), 0);
+  return parameters.map(({ label, type, description }) => {
+    const note = verbose && typeof description === "string" ? `  ${paint("dim", escapeLine(description))}` : "";
+    return `  - ${label}${" ".repeat(width - displayWidth(label))}  ${escapeLine(type)}${note}`;
+  });
+}
+
+/** Each tool with its parameters and cost. No line starts with a user's text, so none can be a CI workflow command. */
+export function formatListing({ source, tools, budget }: Listing, verbose: boolean, paint: Paint): string {
+  const blocks = tools.map(({ tool: { name, description = "", input }, tokens }) => {
+    const summary = verbose ? description : shorten(description.trim().split(/\r?\n/, 1).join(), LONGEST_SUMMARY);
+    return [
+      `${paint("bold", escapeLine(keyText(name) === name ? name : JSON.stringify(name)))}  ${paint("dim", `~${tokens} tokens`)}`,
+      ...(summary ? [paint("dim", `  | ${escapeLine(summary)}`)] : []),
+      ...parameterLines(input, verbose, paint),
+    ].join("\n");
+  });
+  const total = tools.reduce((sum, { tokens }) => sum + tokens, 0);
+  const limit = budget === undefined ? "" : `; the budget is ${budget}`;
+  const footer = `${countOf(tools.length, "tool")} in ${escapeLine(source)}, ~${total} tokens (an estimate for o200k${limit})`;
+  return `${[...blocks, footer].join("\n\n")}\n`;
+}

@@ -1,0 +1,198 @@
+import { propertiesOf, requiredOf, schemaForItem, schemasForKey, targetOf } from "../schema/members.js";
+import type { Schema } from "../schema/schema.js";
+import { type Union, unionOf } from "../schema/union.js";
+import { brokenConstraints, fitsKind } from "../schema/value-rules.js";
+import { getOwn, isObject } from "../support/json.js";
+import { explainConstraint, explainDiscriminator, explainKind, explainUnknownKey } from "./explain.js";
+import { type Issue, IssueList, keyText, type Path, valueText } from "./issue.js";
+import { meantBranch } from "./meant-branch.js";
+
+/** How many branches may be tried for one value, in unions whose branches look alike. */
+const MOST_TRIALS = 500_000;
+
+export class TooMuchWork extends Error {
+  override message = "too costly to check, as it has many parts that could be any of several types; send less at once";
+}
+
+/** Where faults go. Without it, a check stops at the first one. */
+type Sink = IssueList | undefined;
+
+function fail(sink: Sink, path: Path, kind: string, message: () => string): false {
+  sink?.add(path, kind, message);
+  return false;
+}
+
+/**
+ * Interprets a schema, well-formed or not: whatever makes no sense in it allows everything. A checker remembers
+ * its answers for each object, so use one for the length of a walk, and change no value that it has seen.
+ */
+export class Checker {
+  private readonly answers = new Map<unknown, Map<unknown, boolean>>();
+  /** The references being followed, with their values, to notice a circle that consumes nothing. */
+  private readonly following: [Schema, unknown][] = [];
+  private trials = 0;
+
+  constructor(readonly root: Schema) {}
+
+  /** Throws TooMuchWork at the work limit, as do the methods below. */
+  readonly fits = (value: unknown, schema: unknown): boolean => {
+    if (typeof value !== "object" || value === null) return this.check(value, schema, undefined, undefined);
+    const known = this.answers.get(schema) ?? new Map<unknown, boolean>();
+    const answer = known.get(value) ?? this.check(value, schema, undefined, undefined);
+    this.answers.set(schema, (this.answers.get(schema) ?? known).set(value, answer));
+    return answer;
+  };
+
+  issues(value: unknown, schema: Schema): Issue[] {
+    const sink = new IssueList();
+    this.check(value, schema, undefined, sink);
+    return sink.toArray();
+  }
+
+  /** The member of `anyOf` that a value belongs to, given that it fits the union: the first that it fits. */
+  branchFor(value: unknown, anyOf: readonly Schema[]): Schema | undefined {
+    const candidates = unionOf(anyOf, this.root).candidates(value);
+    return (candidates.length === 1 ? candidates[0] : candidates.find(({ schema }) => this.tries(value, schema)))
+      ?.schema;
+  }
+
+  /** `fits`, for one of several branches: it counts towards the work limit. */
+  tries(value: unknown, schema: Schema): boolean {
+    if (typeof value === "object" && ++this.trials > MOST_TRIALS) throw new TooMuchWork();
+    return this.fits(value, schema);
+  }
+
+  private check(value: unknown, schema: unknown, path: Path, sink: Sink): boolean {
+    if (!isObject(schema)) return schema !== false || fail(sink, path, "never", () => "not allowed; leave it out");
+    if (!fitsKind(value, schema)) return fail(sink, path, "kind", () => explainKind(value, schema, this.root));
+    let valid = true;
+    for (const keyword of brokenConstraints(value, schema)) {
+      valid = fail(sink, path, keyword, () => explainConstraint(value, schema, keyword));
+    }
+    if (!valid && !sink) return false;
+    if (Array.isArray(value)) valid = this.checkItems(value, schema, path, sink) && valid;
+    else if (isObject(value)) valid = this.checkKeys(value, schema, path, sink) && valid;
+    if (!valid && !sink) return false;
+    return this.checkReference(value, schema, path, sink) && this.checkCombined(value, schema, path, sink) && valid;
+  }
+
+  private checkItems(value: unknown[], schema: Schema, path: Path, sink: Sink): boolean {
+    let valid = true;
+    for (let key = 0; key < value.length && (valid || sink); key++) {
+      valid = this.check(value[key], schemaForItem(schema, key), { parent: path, key }, sink) && valid;
+    }
+    if (schema.contains === undefined) return valid;
+    const count = value.filter((item) => this.fits(item, schema.contains)).length;
+    if (!(count < Number(schema.minContains ?? 1) || count > Number(schema.maxContains))) return valid;
+    return fail(sink, path, "contains", () => `has the wrong number of items that fit "contains": ${count}`);
+  }
+
+  private checkKeys(value: Record<string, unknown>, schema: Schema, parent: Path, sink: Sink): boolean {
+    let valid = true;
+    for (const key of Object.keys(value)) {
+      if (value[key] === undefined) continue;
+      const path = { parent, key };
+      const members = schemasForKey(schema, key);
+      if (members.length === 0 && schema.additionalProperties === false) {
+        valid = fail(sink, path, "unknown", () => explainUnknownKey(key, value, schema));
+      }
+      if (schema.propertyNames !== undefined && !this.fits(key, schema.propertyNames)) {
+        valid = fail(sink, path, "key", () => `bad key: ${this.issues(key, schema.propertyNames ?? {})[0]?.message}`);
+      }
+      for (const member of members) valid = this.check(value[key], member, path, sink) && valid;
+      if (!valid && !sink) return false;
+    }
+    for (const key of requiredOf(schema)) {
+      if (getOwn(value, key) !== undefined) continue;
+      const property = getOwn(propertiesOf(schema), key);
+      valid = fail(sink, { parent, key }, "missing", () => explainKind(undefined, property, this.root));
+    }
+    for (const dependencies of [schema.dependentRequired, schema.dependentSchemas, schema.dependencies]) {
+      if (isObject(dependencies)) valid = this.checkDependencies(value, dependencies, parent, sink) && valid;
+    }
+    return valid;
+  }
+
+  private checkDependencies(value: Record<string, unknown>, dependencies: object, parent: Path, sink: Sink): boolean {
+    let valid = true;
+    for (const [present, needs] of Object.entries(dependencies)) {
+      if (!Object.hasOwn(value, present)) continue;
+      if (!Array.isArray(needs)) valid = this.check(value, needs, parent, sink) && valid;
+      for (const key of requiredOf({ required: needs }).filter((name) => !Object.hasOwn(value, name))) {
+        valid = fail(sink, { parent, key }, "missing", () => `missing; it must come with ${keyText(present)}`);
+      }
+    }
+    return valid;
+  }
+
+  private checkReference(value: unknown, schema: Schema, path: Path, sink: Sink): boolean {
+    const target = targetOf(schema, this.root);
+    if (!target) return true;
+    for (let at = this.following.length - 1; at >= 0 && Object.is(this.following[at]?.[1], value); at--) {
+      if (this.following[at]?.[0] === target) return true;
+    }
+    this.following.push([target, value]);
+    const valid = this.fits(value, target) || (sink !== undefined && this.check(value, target, path, sink));
+    this.following.pop();
+    return valid;
+  }
+
+  private checkCombined(value: unknown, schema: Schema, path: Path, sink: Sink): boolean {
+    let valid = true;
+    const { anyOf, oneOf, allOf } = schema;
+    if (Array.isArray(anyOf)) valid = this.checkUnion(value, anyOf, path, sink);
+    if (Array.isArray(oneOf)) {
+      const count = oneOf.filter((member) => this.tries(value, member)).length;
+      if (count === 0) valid = this.explainUnion(value, oneOf, path, sink);
+      if (count > 1) valid = fail(sink, path, "oneOf", () => `fits ${count} of the alternatives; it must fit only one`);
+    }
+    if (Array.isArray(allOf)) for (const member of allOf) valid = this.check(value, member, path, sink) && valid;
+    if ((isObject(schema.not) || schema.not === true) && this.fits(value, schema.not)) {
+      valid = fail(sink, path, "not", () => `got ${valueText(value)}, which is not allowed`);
+    }
+    if (schema.if === undefined) return valid;
+    return this.check(value, this.fits(value, schema.if) ? schema.then : schema.else, path, sink) && valid;
+  }
+
+  private checkUnion(value: unknown, anyOf: Schema[], path: Path, sink: Sink): boolean {
+    const [first, ...others] = unionOf(anyOf, this.root).candidates(value);
+    const valid =
+      first !== undefined &&
+      (others.length === 0
+        ? this.check(value, first.schema, path, undefined)
+        : [first, ...others].some(({ schema }) => this.tries(value, schema)));
+    return valid || this.explainUnion(value, anyOf, path, sink);
+  }
+
+  /** Reports the faults of a value that fits no branch: only those against the branch that was meant. */
+  private explainUnion(value: unknown, anyOf: Schema[], parent: Path, sink: Sink): false {
+    if (!sink) return false;
+    const union: Union = unionOf(anyOf, this.root);
+    const meant = meantBranch(value, union, this.fits);
+    if (meant && !this.check(value, meant.schema, parent, sink)) return false;
+    if (isObject(value) && union.discriminator && !union.named(value)) {
+      const { key, branches, others } = union.discriminator;
+      const sent = getOwn(value, key);
+      if (sent !== undefined || others.length === 0) {
+        return fail(sink, { parent, key }, "kind", () => explainDiscriminator(sent, [...branches.keys()]));
+      }
+    }
+    return fail(sink, parent, "kind", () => explainKind(value, { anyOf }, this.root));
+  }
+}
+
+/** The issue for a check that gave up, at the work limit or for want of stack. Any other error is thrown on. */
+export function issueForGivingUp(error: unknown): Issue {
+  if (error instanceof TooMuchWork) return { path: "", message: error.message };
+  if (error instanceof RangeError) return { path: "", message: "too long or too deeply nested to check" };
+  throw error;
+}
+
+/** Every fault of a JSON value against `schema`, whose `$ref`s lead into `root`. The list has a bounded length. */
+export function findIssues(value: unknown, schema: Schema, root: Schema): Issue[] {
+  try {
+    return new Checker(root).issues(value, schema);
+  } catch (error) {
+    return [issueForGivingUp(error)];
+  }
+}

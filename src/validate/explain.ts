@@ -1,0 +1,138 @@
+import { formatSample } from "../schema/formats.js";
+import { propertiesOf, requiredOf, shapeOf } from "../schema/members.js";
+import { firstRepeat } from "../schema/repeats.js";
+import type { Schema } from "../schema/schema.js";
+import { literalsOf, unionOf } from "../schema/union.js";
+import { sizeOf, typesOf } from "../schema/value-rules.js";
+import { isObject } from "../support/json.js";
+import { closest } from "../support/suggest.js";
+import { keyText, listText, shorten, valueText } from "./issue.js";
+
+const LONGEST_PATTERN = 200;
+const WHOLE_NUMBER_TEXT = 'a whole number as a string, like "123"';
+
+const counted = (count: unknown, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const withArticle = (noun: string): string => `${/^[aeio]/.test(noun) ? "an" : "a"} ${noun}`;
+const patternText = (pattern: string): string => `/${shorten(pattern, LONGEST_PATTERN)}/`;
+const literalText = (value: unknown): string => shorten(JSON.stringify(value), LONGEST_PATTERN);
+
+function formatText(format: string): string {
+  const sample = formatSample(format);
+  return `a valid ${shorten(format, LONGEST_PATTERN)}${sample ? `, like "${sample}"` : ""}`;
+}
+
+function typeText(type: string, shape: Schema): string {
+  if (type === "null") return type;
+  if (type === "boolean") return "true or false";
+  if (type === "object" && requiredOf(shape).length > 0) {
+    return `an object with ${listText(requiredOf(shape).map(keyText), "and")}`;
+  }
+  if (type !== "string") return withArticle(type);
+  if (shape["x-toolgen-native"] === "bigint") return WHOLE_NUMBER_TEXT;
+  if (shape.contentEncoding === "base64") return "base64 text";
+  if (typeof shape.format === "string") return formatText(shape.format);
+  return typeof shape.pattern === "string" ? `a string matching ${patternText(shape.pattern)}` : "a string";
+}
+
+/** The things that a schema allows, each in a few words. */
+function alternatives(schema: Schema, root: Schema): string[] {
+  const shape = shapeOf(schema, root);
+  const members = shape.anyOf ?? shape.oneOf;
+  const shapes = Array.isArray(members) ? unionOf(members, root).branches.map((branch) => branch.shape) : [shape];
+  const texts = shapes.flatMap((member) => {
+    const listed = member.const !== undefined ? [member.const] : member.enum;
+    if (Array.isArray(listed)) return listed.map(literalText);
+    return typesOf(member)?.map((type) => typeText(type, member)) ?? [];
+  });
+  return [...new Set(texts)];
+}
+
+function suggestion(value: unknown, literals: readonly unknown[]): string {
+  const words = literals.filter((literal) => typeof literal === "string");
+  const near = typeof value === "string" && literals.length > 1 ? closest(value, words) : undefined;
+  return near === undefined || near === value ? "" : `; did you mean ${literalText(near)}?`;
+}
+
+const arrival = (value: unknown): string => (value === undefined ? "missing" : `got ${valueText(value)}`);
+
+/** For a value that is missing, or not the kind of thing that the schema allows. */
+export function explainKind(value: unknown, schema: unknown, root: Schema): string {
+  if (!isObject(schema)) return arrival(value);
+  const allowed = alternatives(schema, root);
+  if (allowed.length === 0) return value === undefined ? "missing" : `${arrival(value)}, which is not allowed`;
+  const shape = shapeOf(schema, root);
+  const members = Array.isArray(shape.anyOf) ? shape.anyOf : [shape];
+  const literals = members.flatMap((member) => literalsOf(member, root) ?? []);
+  return `${arrival(value)}; use ${listText(allowed)}${suggestion(value, literals)}`;
+}
+
+/** For a discriminator that names no branch. A suggestion is added only where the list had to be cut. */
+export function explainDiscriminator(value: unknown, literals: readonly unknown[]): string {
+  const list = listText(literals.map(literalText));
+  return `${arrival(value)}; use ${list}${list.endsWith(" more") ? suggestion(value, literals) : ""}`;
+}
+
+export function explainUnknownKey(key: string, value: Record<string, unknown>, schema: Schema): string {
+  const declared = Object.keys(propertiesOf(schema));
+  const unused = declared.filter((name) => !Object.hasOwn(value, name));
+  const near = closest(key, unused);
+  if (near !== undefined) return `unknown; did you mean ${keyText(near)}?`;
+  const patterns = Object.keys(isObject(schema.patternProperties) ? schema.patternProperties : {});
+  const allowed = [...declared.map(keyText), ...patterns.map((pattern) => `those matching ${patternText(pattern)}`)];
+  return allowed.length === 0
+    ? "unknown; no keys are allowed here"
+    : `unknown; allowed keys: ${listText(allowed, "and")}`;
+}
+
+function rangeText(schema: Schema): string {
+  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema as Record<string, unknown>;
+  const limits = [
+    [exclusiveMinimum === true ? "more than" : "at least", minimum],
+    ["more than", exclusiveMinimum],
+    [exclusiveMaximum === true ? "less than" : "at most", maximum],
+    ["less than", exclusiveMaximum],
+  ];
+  return limits.flatMap(([words, limit]) => (typeof limit === "number" ? `${words} ${limit}` : [])).join(" and ");
+}
+
+function sizeText(value: unknown, noun: string, least: unknown, most: unknown): string {
+  const limits = [typeof least === "number" && `at least ${least}`, typeof most === "number" && `at most ${most}`];
+  const allowed = least === most ? `exactly ${least}` : limits.filter(Boolean).join(" and ");
+  const size = counted(sizeOf(value), noun);
+  return `got ${typeof value === "string" ? `${valueText(value)} (${size})` : size}; use ${allowed}`;
+}
+
+/** For a keyword that `brokenConstraints` named. */
+export function explainConstraint(value: unknown, schema: Schema, keyword: string): string {
+  const got = arrival(value);
+  switch (keyword) {
+    case "minLength":
+    case "maxLength":
+      return sizeText(value, "character", schema.minLength, schema.maxLength);
+    case "minItems":
+    case "maxItems":
+      return sizeText(value, "item", schema.minItems, schema.maxItems);
+    case "minProperties":
+    case "maxProperties":
+      return sizeText(value, "key", schema.minProperties, schema.maxProperties);
+    case "uniqueItems": {
+      const items = value as unknown[];
+      const at = firstRepeat(items);
+      return `got ${valueText(items[at])} again at [${at}]; use each item once`;
+    }
+    case "multipleOf":
+      return `${got}; use a multiple of ${schema.multipleOf}`;
+    case "pattern":
+      return schema["x-toolgen-native"] === "bigint"
+        ? `${got}; use ${WHOLE_NUMBER_TEXT}`
+        : `${got}; use a string matching ${patternText(String(schema.pattern))}`;
+    case "contentEncoding":
+      return `${got}; use base64 text`;
+    case "format":
+      return `${got}; use ${formatText(String(schema.format))}`;
+    case "x-toolgen-native":
+      return `${got}; use ${formatText(schema[keyword] === "URL" ? "url" : "date-time")}`;
+    default:
+      return `${got}; use ${rangeText(schema)}`;
+  }
+}
