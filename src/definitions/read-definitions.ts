@@ -5,7 +5,7 @@ import type { Location, Tool } from "../model/tool.js";
 import { isObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { TargetName } from "../targets/index.js";
-import { decode, type Encoding } from "./encoding.js";
+import { decodeFile, type Encoding } from "./encoding.js";
 import { findCandidates } from "./entries.js";
 import { keepFencedJson } from "./fences.js";
 import { layoutOf, type Parts } from "./layout.js";
@@ -88,7 +88,7 @@ function bareName(schema: JsonNode): string {
  */
 export function readDefinitions(source: Uint8Array | string, file: string): Definitions {
   const shownName = inputName(process.cwd(), file);
-  const { text, encoding } = decode(source, shownName);
+  const { text, encoding } = decodeFile(source, shownName);
   const parsed = parseJson(keepFencedJson(text), shownName);
   const locate = locator(text, file);
   const read: Definitions = { tools: [], entries: [], builtIns: [], reports: [], text, encoding };

@@ -12,6 +12,7 @@ function strayCause(token: string, rest: string): string {
   if (word) return `${token} is Python; write ${word}`;
   if (token.startsWith("'")) return "JSON has no single quotes; use double quotes";
   if (/^[“”„‘’]/.test(token)) return 'this quotation mark is typographic; use a straight one (")';
+  if (token.startsWith("\0")) return "the file is UTF-32 or binary; save it as UTF-8";
   if (/^[\s\p{Cf}\p{Cc}]/u.test(token)) {
     return `the invisible character ${codePoint(token)} is not white space in JSON; remove it`;
   }

@@ -85,7 +85,7 @@ export class Disk {
       const bytes = bytesOf(file);
       const now = digest(bytes);
       const before = this.earlier?.get(file);
-      content = before?.digest === now ? before : { digest: now, text: bytes && decodeText(bytes) };
+      content = before?.digest === now ? before : { digest: now, text: bytes && decodeText(bytes, { fatal: false }) };
       this.inputs.contents[file] = now;
       this.contents.set(file, content);
     }

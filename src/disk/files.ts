@@ -1,4 +1,3 @@
-import { isAscii } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 
@@ -19,6 +18,7 @@ const CAUSES: Readonly<Record<string, string>> = {
   ELOOP: "its symbolic links form a loop",
   ENAMETOOLONG: "its name is too long",
   EBUSY: "another program is using it",
+  ERR_ENCODING_INVALID_ENCODED_DATA: "its text is neither UTF-8 nor UTF-16; save it as UTF-8",
 };
 
 export function errorCode(error: unknown): string | undefined {
@@ -44,21 +44,24 @@ export function inputName(cwd: string, file: string): string {
   return path.isAbsolute(file) ? relativePath(cwd, file) : file;
 }
 
-/** Decodes UTF-8 or UTF-16, and drops a byte order mark. */
-export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder("utf-16be").decode(bytes);
-  // Most sources are ASCII, which needs no decoding.
-  return isAscii(bytes)
-    ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1")
-    : new TextDecoder().decode(bytes);
+export type Charset = "utf-8" | "utf-16le" | "utf-16be";
+
+/** UTF-16 shows by its byte order mark, or by the zero byte in its first character. All else is taken as UTF-8. */
+export function charsetOf([first, second]: Uint8Array): Charset {
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
+  return "utf-8";
 }
 
-/** A file's text, or undefined if it cannot be read. */
+/** Decodes UTF-8 or UTF-16, and drops a byte order mark. Invalid bytes throw an error that `causeOf` puts into words. */
+export function decodeText(bytes: Uint8Array, options?: { fatal?: boolean; ignoreBOM?: boolean }): string {
+  return new TextDecoder(charsetOf(bytes), { fatal: true, ...options }).decode(bytes);
+}
+
+/** A file's text for quoting in a message, with U+FFFD for invalid bytes. Undefined if it cannot be read. */
 export function readTextIfAny(file: string): string | undefined {
   // Reading a pipe or a device could wait for ever.
-  return attempt(() => (fs.statSync(file).isFile() ? decodeText(fs.readFileSync(file)) : undefined));
+  return attempt(() => (fs.statSync(file).isFile() ? decodeText(fs.readFileSync(file), { fatal: false }) : undefined));
 }
 
 export const ROOT_MARKS = ["package.json", ".git"];

@@ -31,8 +31,11 @@ function holdsDefinitions(text: string, file: string): boolean {
 }
 
 function mayReplace(file: string, kind: OutputKind): boolean {
-  // A crash can leave a file's end filled with zeros.
-  const text = decodeText(fs.readFileSync(file)).replace(CONFLICT_MARKER, "").replaceAll("\0", "").trim();
+  // A crash can cut a file in the middle of a character, or leave its end filled with zeros.
+  const text = decodeText(fs.readFileSync(file), { fatal: false })
+    .replace(CONFLICT_MARKER, "")
+    .replaceAll("\0", "")
+    .trim();
   return text === "" || (kind === "module" ? text.startsWith(MODULE_HEADER) : holdsDefinitions(text, file));
 }
 

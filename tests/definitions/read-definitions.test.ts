@@ -164,7 +164,8 @@ describe("text", () => {
     ["{},\n{}", /1:3: .*inside \[ and \]/],
     ['{}\n{"a" 1}', /2:6: .*":"/],
     [" // nothing", /empty/],
-    [Buffer.from('{\n"caf\xe9": 1}', "latin1"), /2:5: .*UTF-8/],
+    [Buffer.from('{\n"caf\xe9": 1}', "latin1"), /cannot read <stdin>: .*save it as UTF-8/],
+    [utf16("{}").subarray(0, 3), /neither UTF-8 nor UTF-16/],
     [Buffer.from([0xff, 0xfe, 0, 0, 0x7b, 0, 0, 0]), /UTF-32/],
   ])("broken input %j has its place and cause", (source, message) => {
     expect(() => lint(source)).toThrow(CouldNotRun);

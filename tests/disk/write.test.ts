@@ -98,6 +98,7 @@ describe("the overwrite guard", () => {
     for (let end = 0; end <= text.length; end++) expect(allows(text.slice(0, end)), text.slice(0, end)).toBe(true);
     expect(allows(`<<<<<<< HEAD\r\n${text}\r\n=======\r\n[]\r\n>>>>>>> main\r\n`)).toBe(true);
     expect(allows(Buffer.from(`\uFEFF${text}`, "utf16le"))).toBe(true);
+    expect(allows(Buffer.from(`${text.slice(0, -1)}é`).subarray(0, -1))).toBe(true);
     expect(allows(text, "module")).toBe(false);
   });
 

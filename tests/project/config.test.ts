@@ -73,6 +73,7 @@ describe("reading it", () => {
     ['{"__proto__": {"strict": true}}', 'unknown key "__proto__"'],
     ['// c\n{"__proto__": {"strict": true}}', 'unknown key "__proto__"'],
     ['{"strict": true,\n "strict": false}', '2:2: the key "strict" is repeated'],
+    [Buffer.from("// Größe\n{}", "latin1"), "cannot read toolgen.config.json: its text is neither UTF-8 nor UTF-16"],
     ["null", "the configuration must be an object"],
     ['{"strict": true\n "module": "a.ts"}', "toolgen.config.json:2:2: a comma is missing"],
     ["{'strict': true}", "1:2: this is not JSON; keys and text need straight double quotes"],

@@ -1,4 +1,4 @@
-import { decodeText } from "../../disk/files.js";
+import { decodeFile } from "../../definitions/encoding.js";
 import { type Outcome, REPAIRS_KEY } from "../../mcp/source.js";
 import { passes } from "../../model/verdict.js";
 import { Analyser } from "../../project/analyse.js";
@@ -39,7 +39,7 @@ function printOutcome(outcome: Outcome): ExitCode {
 }
 
 export async function run({ positionals: [name = "", json], flags, cwd }: Invocation): Promise<ExitCode> {
-  const args = json === "-" ? decodeText((await readInput(json, cwd)).bytes) : (json ?? {});
+  const args = json === "-" ? decodeFile((await readInput(json, cwd)).bytes, "<stdin>").text : (json ?? {});
   const verbose = flags.verbose ?? false;
   const plan = planForServing(cwd, flags.config);
   const worker = new ToolProcess();

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import { readTextIfAny, relativePath } from "../../disk/files.js";
+import { decodeFile } from "../../definitions/encoding.js";
+import { relativePath } from "../../disk/files.js";
 import { type FileContent, writeFiles } from "../../disk/write.js";
 import { refusalFor } from "../../generate/guard.js";
 import { Analyser } from "../../project/analyse.js";
@@ -8,7 +9,6 @@ import { CONFIG_NAME, type Config, configCandidates, loadConfig } from "../../pr
 import { planWith } from "../../project/plan.js";
 import { packageFolder } from "../../project/version.js";
 import { escapeLines, safeJson } from "../../report/escape.js";
-import { CouldNotRun } from "../../support/could-not-run.js";
 import { shellWord } from "../../support/wording.js";
 import { type Manifest, withGenScript } from "../init/manifest.js";
 import { placeSample, SAMPLE_NAME, SAMPLE_TOOL, type SamplePlace } from "../init/sample.js";
@@ -19,8 +19,7 @@ const NEW_MANIFEST = '{\n  "private": true\n}\n';
 
 function readManifest(file: string): { text: string; bom: string } {
   if (!fs.existsSync(file)) return { text: NEW_MANIFEST, bom: "" };
-  const text = readTextIfAny(file);
-  if (text === undefined) throw new CouldNotRun("cannot read package.json.");
+  const { text } = decodeFile(fs.readFileSync(file), "package.json");
   return { text, bom: fs.readFileSync(file, "utf8").startsWith("\uFEFF") ? "\uFEFF" : "" };
 }
 

@@ -1,4 +1,4 @@
-import { encode } from "../../definitions/encoding.js";
+import { encodeFile } from "../../definitions/encoding.js";
 import { inputName } from "../../disk/files.js";
 import { writeFiles } from "../../disk/write.js";
 import { review } from "../../lint/review.js";
@@ -26,8 +26,8 @@ export async function run({ positionals: [argument = "-"], flags, cwd }: Invocat
 
   const shownName = inputName(cwd, file);
   const printsText = argument === "-" && fix === true;
-  if (printsText) write("stdout", process.stdout.isTTY ? escapeLines(text) : encode(text, encoding));
-  else if (isChanged) writeFiles([{ file, content: encode(text, encoding) }], cwd);
+  if (printsText) write("stdout", process.stdout.isTTY ? escapeLines(text) : encodeFile(text, encoding));
+  else if (isChanged) writeFiles([{ file, content: encodeFile(text, encoding) }], cwd);
 
   const stream = printsText ? "stderr" : "stdout";
   printFindings(findings, { cwd, format, verbose, maxWarnings, stream, sources: { [shownName]: text } });
