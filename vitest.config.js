@@ -1,24 +1,7 @@
-import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
-import { COMPILER_FILE } from "./scripts/compiler.js";
-
-const root = fileURLToPath(new URL(".", import.meta.url));
-
-/** The reader is tested on the compiler that ships. A test that imports ts-morph itself gets the whole one. */
-const shippedCompiler = {
-  name: "shipped-compiler",
-  enforce: "pre",
-  resolveId: (name, importer) =>
-    name === "ts-morph" && importer.endsWith("src/read/typescript.ts")
-      ? path.join(root, "dist", COMPILER_FILE)
-      : undefined,
-};
 
 function project(name, suffix, timeout) {
-  const server = { deps: { external: [/dist\/typescript\//] } };
-  const include = [`tests/**/*.${suffix}.ts`];
-  return { plugins: [shippedCompiler], test: { name, include, server, testTimeout: timeout, hookTimeout: timeout } };
+  return { test: { name, include: [`tests/**/*.${suffix}.ts`], testTimeout: timeout, hookTimeout: timeout } };
 }
 
 export default defineConfig({

@@ -4,7 +4,6 @@
 import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
-import { COMPILER_FILE, compilerFiles, compilerNotice } from "./compiler.js";
 
 /** Each group shares chunks within itself. Apart, a server loads a few files rather than a slice of every command. */
 const GROUPS = {
@@ -23,7 +22,7 @@ function licences(root) {
     const read = (file) => fs.readFileSync(path.join(root, "node_modules", name, file), "utf8");
     return `## ${name} ${JSON.parse(read("package.json")).version}\n\n${read("LICENSE")}`;
   });
-  return ["# Licences of the packages inside this build\n", ...notices, compilerNotice(root)].join("\n");
+  return ["# Licences of the packages inside this build\n", ...notices].join("\n");
 }
 
 const packages = {
@@ -31,7 +30,6 @@ const packages = {
   setup(builder) {
     builder.onResolve({ filter: /^[^.]/ }, ({ path: name, kind }) => {
       if (kind === "entry-point" || INLINED.includes(name.split("/")[0])) return undefined;
-      if (name === "ts-morph") return { path: `../${COMPILER_FILE}`, external: true };
       return REQUIRED.includes(name) ? { path: name, namespace: "required" } : { external: true };
     });
     builder.onLoad({ filter: /./, namespace: "required" }, ({ path: name }) => ({
@@ -61,9 +59,8 @@ async function bundleGroup(root, folder, entries) {
 
 /** The package's files, by their paths below dist/. */
 export async function bundle(root) {
-  const groups = await Promise.all([
-    compilerFiles(root),
-    ...Object.entries(GROUPS).map(([folder, entries]) => bundleGroup(root, folder, entries)),
-  ]);
+  const groups = await Promise.all(
+    Object.entries(GROUPS).map(([folder, entries]) => bundleGroup(root, folder, entries)),
+  );
   return new Map([...groups.flat(), ["LICENSES.md", licences(root)]]);
 }

@@ -80,9 +80,9 @@ test.each([
   expect([...new Set(loaded.map(packageOf))].sort()).toEqual(packages);
 });
 
-test("every package that the source imports is a dependency, but for ts-morph, whose compiler is built in", () => {
+test("every package that the source imports is a dependency", () => {
   const used = new Set(outside.filter(({ to }) => !isBuiltin(to)).map(({ to }) => packageOf(to)));
-  expect([...used].sort()).toEqual([...Object.keys(manifest.dependencies), "ts-morph"].sort());
+  expect([...used].sort()).toEqual(Object.keys(manifest.dependencies).sort());
 });
 
 test("every file is reached from an entry", () => {

@@ -1,27 +1,21 @@
-// The only file that knows the compiler comes from ts-morph, and the only one that reaches past its public types.
-// The build ships just the members of it that src/read names: see scripts/compiler.js.
-import path from "node:path";
-import { fileURLToPath } from "node:url";
-import { ts } from "ts-morph";
+// The only file that imports ts-morph, and the only one that reaches past the compiler's public types.
+import { Project, ts } from "ts-morph";
 import type { FolderEntries } from "../disk/disk.js";
-import { readTextIfAny } from "../disk/files.js";
 
 export { ts };
 
-/** Where the compiler is told that its `lib.*.d.ts` files are, the same on every machine. Nothing on disk is there. */
+/** Where ts-morph keeps the compiler's `lib.*.d.ts` files, in memory. Nothing on disk is there. */
 export const LIB_FOLDER = "/node_modules/typescript/lib";
 
 const LIB_PREFIX = `${LIB_FOLDER}/lib.`;
-const SHIPPED_LIBS = fileURLToPath(new URL("../../dist/typescript/lib", import.meta.url));
-const libTexts = new Map<string, string | undefined>();
+const libraries = new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost();
 
 export function isLibFile(file: string): boolean {
   return file.startsWith(LIB_PREFIX);
 }
 
 export function readLibFile(file: string): string | undefined {
-  if (!libTexts.has(file)) libTexts.set(file, readTextIfAny(path.join(SHIPPED_LIBS, path.posix.basename(file))));
-  return libTexts.get(file);
+  return libraries.fileExists(file) ? libraries.readFile(file) : undefined;
 }
 
 /** Code that the user cannot edit: TypeScript's library or an installed package. */

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { sweepProjects } from "../support/every-way.js";
 import { read, validator } from "../support/read.js";
 
 let result: ReturnType<typeof read>;
@@ -98,3 +99,5 @@ test("the MCP SDK's own types", () => {
   expect(validate({ tool, result: { content: [{ type: "text", text: "a" }] } })).toBe(true);
   expect(validate({ tool, result: { content: [{ type: "text" }] } })).toBe(false);
 });
+
+test("those projects are the same narrow, whole, cached and rebuilt", sweepProjects);

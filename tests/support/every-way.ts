@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect } from "vitest";
 import { Analyser } from "../../src/project/analyse.js";
 import { planForWriting } from "../../src/project/plan.js";
+import { projectsRead } from "./read.js";
 
 // As in `gen --watch`, one analyser keeps its parsed files and its earlier reads from run to run.
 const analyser = new Analyser();
@@ -20,7 +21,7 @@ function sourcesBelow(folder) {
  * Insists that the narrow load, the whole program, a cached run and a rebuild give the same bytes and findings. For the
  * rebuilds, each source file in turn is emptied and put back.
  */
-export async function expectSameEveryWay(folder, options, label) {
+async function expectSameEveryWay(folder, options, label) {
   const run = async (full) => {
     const read = { root: folder, ...options, full };
     const base = planForWriting({ cwd: folder });
@@ -43,4 +44,11 @@ export async function expectSameEveryWay(folder, options, label) {
     fs.writeFileSync(file, bytes);
     expect(await run(false), `${label}: rebuilt with ${name} back`).toEqual({ ...whole, ...anyCache });
   }
+}
+
+/** A test of every project that `read` has been given since the last such test. */
+export async function sweepProjects() {
+  const projects = [...projectsRead.values()];
+  projectsRead.clear();
+  for (const { folder, options, label } of projects) await expectSameEveryWay(folder, options, label);
 }

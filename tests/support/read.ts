@@ -1,20 +1,16 @@
 import path from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
-import { afterAll, expect } from "vitest";
+import { expect } from "vitest";
 import { Reader } from "../../src/read/reader.js";
-import { expectSameEveryWay } from "./every-way.js";
 import { makeProject } from "./project.js";
 
 const reader = new Reader();
 const ajv = addFormats(new Ajv2020({ ownProperties: true, strictTuples: false, allowMatchingProperties: true }));
 ajv.addVocabulary(["x-toolgen-native", "x-toolgen-omit"]);
 
-/** Reading is synchronous and a whole run is not, so each project is run every way once its file's tests are done. */
-const projects = new Map();
-afterAll(async () => {
-  for (const { folder, options, label } of projects.values()) await expectSameEveryWay(folder, options, label);
-});
+/** Each project that has been read. `every-way.ts` takes them from here. */
+export const projectsRead = new Map();
 
 export const TSCONFIG = { compilerOptions: { strict: true, module: "nodenext", lib: ["es2023", "dom"], types: [] } };
 
@@ -36,7 +32,7 @@ export function readFolder(folder, options = {}) {
   const whole = reader.read({ root: folder, ...options, full: true });
   expect(JSON.stringify(result.tools, null, 1)).toBe(JSON.stringify(whole.tools, null, 1));
   expect(result.reports).toEqual(whole.reports);
-  projects.set(JSON.stringify([folder, options]), {
+  projectsRead.set(JSON.stringify([folder, options]), {
     folder,
     options,
     label: expect.getState().currentTestName ?? folder,

@@ -1,5 +1,5 @@
-/** A small part of ECMAScript's library, which the build puts together. It cannot be loaded beside any other part. */
-export const BASIC_LIB = "lib.basic.d.ts";
+/** The oldest library that has `Map`, `Set` and iterators. It loads much faster than the newest. */
+export const BASIC_LIB = "lib.es2015.d.ts";
 
 /** Written types that use only these names need no more. No package can change their JSON form. */
 export const BASIC_NAMES: ReadonlySet<string> = new Set([

@@ -1,0 +1,22 @@
+// Runs each quick test file that reads projects, to collect them. New files and fixtures are found without a list.
+import fs from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { sweepProjects } from "../support/every-way.js";
+import { repository } from "../support/project.js";
+import { projectsRead } from "../support/read.js";
+
+const tests = path.join(repository, "tests");
+const files = fs
+  .readdirSync(tests, { recursive: true })
+  .filter((file) => file.endsWith(".test.ts"))
+  .filter((file) => /support\/(?:read|random-layouts)\.js/.test(fs.readFileSync(path.join(tests, file), "utf8")));
+
+describe.each(files)("%s", async (file) => {
+  await import(path.join(tests, file));
+});
+
+test("every project that those tests read is the same narrow, whole, cached and rebuilt", async () => {
+  expect(projectsRead.size).toBeGreaterThan(100);
+  await sweepProjects();
+});
