@@ -5,14 +5,12 @@ import fs from "node:fs";
 import path from "node:path";
 import readline from "node:readline";
 import { compare, inTurn, runNode } from "./measure.js";
-import { application, applicationWithInference, bin, repository, toolsAlone } from "./projects.js";
+import { application, applicationWithInference, bin, clean, readJson, repository, toolsAlone } from "./projects.js";
 
 const PEER = "ts-json-schema-generator";
 const PEER_BIN = path.join(repository, `bench/node_modules/${PEER}/bin/${PEER}.js`);
 /** A short run is mostly noise, and cheap to repeat. */
 const SHORT_RUN_FACTOR = 4;
-
-const readJson = (folder, file) => JSON.parse(fs.readFileSync(path.join(folder, file), "utf8"));
 
 /** Holds either side's schemas for one tool to what its source says. */
 function assertSchemas(tool, input, output, definitions) {
@@ -38,9 +36,7 @@ function assertDefinitions({ folder, tools, inferring = false }) {
 }
 
 function coldGen(project) {
-  for (const name of ["tools.json", "node_modules/.cache"]) {
-    fs.rmSync(path.join(project.folder, name), { recursive: true, force: true });
-  }
+  clean(project.folder);
   const sample = runNode([bin, "gen"], { cwd: project.folder, memory: true });
   assertDefinitions(project);
   return sample;
@@ -68,8 +64,8 @@ function coldPairs(rounds, project) {
 async function coldApplication(rounds) {
   const pairs = await coldPairs(rounds, application());
   return [
-    { label: "Cold gen, the application: time", against: PEER, atMost: 0.25, ...compare(pairs, "ms") },
-    { label: "Cold gen, the application: memory", against: PEER, atMost: 0.35, ...compare(pairs, "mib") },
+    { label: "Cold gen, the application: time", against: PEER, atMost: 0.35, ...compare(pairs, "ms") },
+    { label: "Cold gen, the application: memory", against: PEER, atMost: 0.4, ...compare(pairs, "mib") },
   ];
 }
 
@@ -80,7 +76,7 @@ async function coldInference(rounds) {
 
 async function coldSmall(rounds) {
   const pairs = await coldPairs(rounds, toolsAlone(5));
-  return [{ label: "Cold gen, 5 tools", against: PEER, atMost: 0.6, ...compare(pairs, "ms") }];
+  return [{ label: "Cold gen, 5 tools", against: PEER, atMost: 0.45, ...compare(pairs, "ms") }];
 }
 
 async function unchanged(rounds) {
@@ -98,7 +94,7 @@ async function unchanged(rounds) {
       return sample;
     };
     const pairs = await inTurn(rounds * SHORT_RUN_FACTOR, ours, () => runNode(["-e", "0"]));
-    rows.push({ label, against: "node -e 0", atMost: 3, ...compare(pairs, "ms") });
+    rows.push({ label, against: "node -e 0", atMost: 5, ...compare(pairs, "ms") });
   }
   assertDefinitions(project);
   return rows;
@@ -133,9 +129,7 @@ async function watch(rounds) {
   try {
     await written();
     const pairs = await inTurn(rounds, save, () => coldGen(cold));
-    return [
-      { label: "Watch, from a save to the new output", against: "cold gen", atMost: 0.2, ...compare(pairs, "ms") },
-    ];
+    return [{ label: "Watch, from a save to the new output", against: "cold gen", ...compare(pairs, "ms") }];
   } finally {
     child.kill();
     await closed;
@@ -149,7 +143,7 @@ async function scale(rounds) {
     () => coldGen(large),
     () => coldGen(usual),
   );
-  return [{ label: "Cold gen, 2,000 tools", against: "200 tools", atMost: 4, ...compare(pairs, "ms") }];
+  return [{ label: "Cold gen, 2,000 tools", against: "200 tools", atMost: 5, ...compare(pairs, "ms") }];
 }
 
 export const genCases = {

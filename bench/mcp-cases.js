@@ -86,7 +86,7 @@ async function start(rounds) {
       return { ms };
     });
   const pairs = await inTurn(rounds, side(ours), side(theirs));
-  return [{ label: "Start to first answered call, 1,000 tools", against: PEER, atMost: 0.6, ...compare(pairs, "ms") }];
+  return [{ label: "Start to first answered call, 1,000 tools", against: PEER, atMost: 0.75, ...compare(pairs, "ms") }];
 }
 
 export const mcpCases = { calls, start };

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 const MEMORY_PROBE = fileURLToPath(new URL("memory-probe.cjs", import.meta.url));
 
 /** Runs Node to its end, and gives the whole process's time, its output and, if asked, its peak memory. */
-export function runNode(args, { cwd, memory = false } = {}) {
+export function runNode(args, { cwd, memory = false, statuses = [0] } = {}) {
   const started = performance.now();
   const { status, output, error } = spawnSync(
     process.execPath,
@@ -19,8 +19,9 @@ export function runNode(args, { cwd, memory = false } = {}) {
   const ms = performance.now() - started;
   if (error) throw error;
   const [, stdout, stderr, peak] = output;
-  if (status !== 0) throw new Error(`node ${args.slice(0, 4).join(" ")} exited with ${status}\n${stdout}${stderr}`);
-  return { ms, mib: Number(peak) / 1024, stdout };
+  if (!statuses.includes(status))
+    throw new Error(`node ${args.slice(0, 4).join(" ")} exited with ${status}\n${stdout}${stderr}`);
+  return { ms, mib: Number(peak) / 1024, status, stdout };
 }
 
 /** Runs the sides in turn, swapping who goes first, after one round that only warms the disk. Gives the pairs. */

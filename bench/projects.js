@@ -66,7 +66,16 @@ export const service = {
   return { "src/service.ts": service, ...Object.fromEntries(modules) };
 }
 
-function writeProject(name, tools, files) {
+export const readJson = (folder, file) => JSON.parse(fs.readFileSync(path.join(folder, file), "utf8"));
+
+/** Removes a project's output and cache, so that the next run is cold. */
+export function clean(folder) {
+  for (const name of ["tools.json", "node_modules/.cache"]) {
+    fs.rmSync(path.join(folder, name), { recursive: true, force: true });
+  }
+}
+
+export function writeProject(name, tools, files) {
   const folder = path.join(repository, "bench/.work", name);
   fs.rmSync(folder, { recursive: true, force: true });
   const settings = { "package.json": '{ "type": "module" }', "tsconfig.json": JSON.stringify(TSCONFIG, null, 2) };

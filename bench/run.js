@@ -50,7 +50,11 @@ prepare();
 // Either can add a fixed cost to every process, which would pull all ratios towards 1.
 for (const name of ["NODE_OPTIONS", "NODE_EXTRA_CA_CERTS"]) delete process.env[name];
 // These need the packages that have only just been installed.
-const cases = { ...(await import("./gen-cases.js")).genCases, ...(await import("./mcp-cases.js")).mcpCases };
+const cases = {
+  ...(await import("./real-cases.js")).realCases,
+  ...(await import("./gen-cases.js")).genCases,
+  ...(await import("./mcp-cases.js")).mcpCases,
+};
 const unknown = names.find((name) => !Object.hasOwn(cases, name));
 if (unknown) refuse(`There is no case "${unknown}". Use any of: ${Object.keys(cases).join(", ")}.`);
 
