@@ -11,8 +11,8 @@ import { type Identity, identify } from "./tools/identify.js";
 import { type LinkTarget, toolLinks } from "./tools/links.js";
 import { type Mark, rootsOf } from "./tools/marks.js";
 import { readTool } from "./tools/read-tool.js";
+import type { Services } from "./types/context.js";
 import { Order } from "./types/order.js";
-import type { Services } from "./types/reading.js";
 import { UnresolvedNames } from "./types/unresolved.js";
 import { WrittenTypes } from "./types/written.js";
 import type { ts } from "./typescript.js";
@@ -26,7 +26,7 @@ class Attempt {
   readonly identities: Identity[];
   private readonly checker: ts.TypeChecker;
   private readonly markReports: Report[] = [];
-  private readonly doubt = (): void => {
+  private readonly requestWiderLoad = (): void => {
     this.doubtful = true;
   };
   private readonly isToolgen = (file: string): boolean => this.project.resolver.isToolgen(file);
@@ -38,12 +38,14 @@ class Attempt {
     naming: ReadOptions["naming"],
   ) {
     this.checker = program.getTypeChecker();
-    const { checker, isToolgen, doubt, markReports: reports } = this;
-    this.identities = marks.flatMap((mark) => identify({ checker, naming, isToolgen, doubt, reports }, mark) ?? []);
+    const { checker, isToolgen, requestWiderLoad, markReports: reports } = this;
+    this.identities = marks.flatMap(
+      (mark) => identify({ checker, naming, isToolgen, requestWiderLoad, reports }, mark) ?? [],
+    );
   }
 
   read(others: readonly LinkTarget[], recall: Recall = (_file, _marks, read) => read()): ReadTools {
-    const { checker, isToolgen, doubt } = this;
+    const { checker, isToolgen, requestWiderLoad } = this;
     const { file, options } = this.project.config;
     const written = new WrittenTypes(checker);
     const docs = new Docs(toolLinks([...this.identities, ...others]), isToolgen);
@@ -55,7 +57,7 @@ class Attempt {
       unresolved: new UnresolvedNames(checker),
       docs,
       isToolgen,
-      doubt,
+      requestWiderLoad,
       laxNulls: file !== undefined && !(options.strictNullChecks ?? options.strict),
     };
     const byFile = groupBy(this.identities, ({ mark }) => mark.node.getSourceFile());
@@ -109,10 +111,10 @@ export class ProjectReader {
   }
 
   private recallFrom(earlier: EarlierReads, others: readonly LinkTarget[]): Recall {
-    const names = [...this.linkTargets, ...others].map(({ published, file, spellings }) => [
+    const names = [...this.linkTargets, ...others].map(({ published, file, linkNames }) => [
       published,
       file,
-      spellings,
+      linkNames,
     ]);
     const setting = JSON.stringify([this.project.config.options, this.closure.libs, names]);
     return (file, identities, read) => {

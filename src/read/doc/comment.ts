@@ -1,5 +1,5 @@
 // TypeScript's own JSDoc parser ends the text at any " @word", keeps the hyphen of @param and runs link labels together.
-import { intendedTag, KNOWN_TAGS, SYNONYMS } from "./tag-names.js";
+import { intendedTag, KNOWN_TAGS, TAG_ALIASES } from "./tag-names.js";
 
 export interface Tag {
   name: string;
@@ -11,7 +11,7 @@ export interface Tag {
   midLine: boolean;
 }
 
-export interface Slip {
+export interface MisspeltTag {
   written: string;
   intended: string;
   position: number;
@@ -20,42 +20,43 @@ export interface Slip {
 export interface Comment {
   summary: string;
   tags: Tag[];
-  slips: Slip[];
+  misspeltTags: MisspeltTag[];
 }
 
 const LINE_BREAK = /\r\n?|\n/;
 const FIRST_MARGIN = /^\**\s*/;
 const MARGIN = /^\s*(?:\*+(?: |$)|\*(?!\*))?/;
-const FENCE = /^\s*(?:```|~~~)(?!.*```)/;
-/** A tag, or a stretch in which an `@` is only text. */
-const TOKEN = /`[^`]*`|\{@[^{}]*\}|"(?:[^"\\]|\\.)*"|(?<!\S)@([A-Za-z][\w-]*)(?![^\s{])/g;
+const FENCE_LINE = /^\s*(?:```|~~~)(?!.*```)/;
+/** Matches a tag, or a span in which `@` is plain text: inline code, an inline tag or a quoted string. */
+const TAG_TOKEN = /`[^`]*`|\{@[^{}]*\}|"(?:[^"\\]|\\.)*"|(?<!\S)@([A-Za-z][\w-]*)(?![^\s{])/g;
 const QUOTING_TAGS = new Set(["example", "default"]);
 
 /** Parses the text between a comment's opening and closing marks, which starts at `offset` in its file. */
 export function parseComment(body: string, offset: number): Comment {
-  if (!/[@\r\n`~]/.test(body)) return { summary: `${body.replace(FIRST_MARGIN, "").trimEnd()}\n`, tags: [], slips: [] };
+  if (!/[@\r\n`~]/.test(body))
+    return { summary: `${body.replace(FIRST_MARGIN, "").trimEnd()}\n`, tags: [], misspeltTags: [] };
   const summary: Tag = { name: "", text: "", position: offset, midLine: false };
-  const comment: Comment = { summary: "", tags: [], slips: [] };
+  const comment: Comment = { summary: "", tags: [], misspeltTags: [] };
   let current = summary;
   let fenced = false;
 
   const readLine = (line: string, start: number): void => {
     let taken = 0;
-    for (let token = TOKEN.exec(line); token; token = TOKEN.exec(line)) {
-      // In prose a quotation mark may be a lone one, such as inches.
-      if (token[0].startsWith('"') && !QUOTING_TAGS.has(current.name)) TOKEN.lastIndex = token.index + 1;
+    for (let token = TAG_TOKEN.exec(line); token; token = TAG_TOKEN.exec(line)) {
+      // In prose a `"` may be unpaired, as in `5" disk`, so it does not start a string.
+      if (token[0].startsWith('"') && !QUOTING_TAGS.has(current.name)) TAG_TOKEN.lastIndex = token.index + 1;
       const written = token[1];
       if (written === undefined) continue;
       const position = start + token.index;
       const midLine = token.index > line.search(/\S/);
-      const name = midLine ? written : (SYNONYMS.get(written) ?? written);
+      const name = midLine ? written : (TAG_ALIASES.get(written) ?? written);
       const intended = KNOWN_TAGS.has(name) ? undefined : intendedTag(written);
-      if (intended) comment.slips.push({ written, intended, position });
+      if (intended) comment.misspeltTags.push({ written, intended, position });
       if (midLine && !KNOWN_TAGS.has(name)) continue;
       current.text += line.slice(taken, token.index);
       current = { name, text: "", position, midLine };
       comment.tags.push(current);
-      taken = TOKEN.lastIndex;
+      taken = TAG_TOKEN.lastIndex;
     }
     current.text += line.slice(taken);
   };
@@ -64,7 +65,7 @@ export function parseComment(body: string, offset: number): Comment {
   for (const raw of body.split(LINE_BREAK)) {
     const margin = (index === 0 ? FIRST_MARGIN : MARGIN).exec(raw)?.[0].length ?? 0;
     const line = raw.slice(margin).trimEnd();
-    const isFence = FENCE.test(line);
+    const isFence = FENCE_LINE.test(line);
     if (fenced || isFence || !line.includes("@")) current.text += line;
     else readLine(line, offset + index + margin);
     // `@example` may open a fence on its own line.

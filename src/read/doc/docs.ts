@@ -1,11 +1,12 @@
 import { isRuleName, rules } from "../../model/rules.js";
 import { closest } from "../../support/suggest.js";
 import { locationAt } from "../location.js";
-import type { Complain, Site } from "../types/draft.js";
+import type { ReportProblem, Site } from "../types/draft.js";
+import { memoized } from "../types/memoize.js";
 import { isInstalled, isLibFile, ts } from "../typescript.js";
 import type { Comment } from "./comment.js";
 import { commentOf } from "./find-comment.js";
-import type { ToolNamed } from "./prose.js";
+import type { LinkResolver } from "./prose.js";
 import { ignoredBy, isIgnoreTag, type ValueDoc, valueDoc } from "./value-doc.js";
 
 /** The comments of declarations, read once each. */
@@ -13,20 +14,21 @@ export class Docs {
   private readonly known = new Map<ts.Node, ValueDoc | undefined>();
 
   constructor(
-    readonly linksIn: (file: ts.SourceFile) => ToolNamed,
+    readonly linksIn: (file: ts.SourceFile) => LinkResolver,
     private readonly isToolgen: (file: string) => boolean,
   ) {}
 
-  /** Never one of TypeScript's library or of toolgen: those describe `Date` or `Int`, not the user's value. */
+  /**
+   * A declaration's comment. Those in TypeScript's library and in toolgen describe `Date` or `Int`, and are skipped.
+   */
   of(declaration: ts.Node): ValueDoc | undefined {
-    if (!this.known.has(declaration)) {
+    return memoized(this.known, declaration, () => {
       const file = declaration.getSourceFile();
       const isPlatform =
         isLibFile(file.fileName) || (file.fileName.includes("/@types/node/") && !ts.isTypeElement(declaration));
       const comment = isPlatform || this.isToolgen(file.fileName) ? undefined : commentOf(declaration);
-      this.known.set(declaration, comment && this.from(comment, file));
-    }
-    return this.known.get(declaration);
+      return comment && this.from(comment, file);
+    });
   }
 
   from(comment: Comment, file: ts.SourceFile): ValueDoc {
@@ -36,20 +38,16 @@ export class Docs {
 
 /** Reports a comment's misspelt tags and the unknown rules that it ignores. */
 export function checkSpelling(
-  { file, tags, slips }: Omit<ValueDoc, "description">,
+  { file, tags, misspeltTags }: Omit<ValueDoc, "description">,
   site: Site,
-  complain: Complain,
+  report: ReportProblem,
 ): void {
-  if ((slips.length === 0 && !tags.some(isIgnoreTag)) || isInstalled(file.fileName)) return;
+  if ((misspeltTags.length === 0 && !tags.some(isIgnoreTag)) || isInstalled(file.fileName)) return;
   const ignored = [...site.ignored, ...ignoredBy(tags)];
-  for (const { written, intended, position } of slips) {
+  for (const { written, intended, position } of misspeltTags) {
     const hint = `write @${intended}; if it is meant as text, put it in backticks`;
-    complain(
-      "misspelt-tag",
-      { ...site, ignored, at: locationAt(file, position) },
-      `@${written} is not a tag, so it has no effect`,
-      hint,
-    );
+    const at = locationAt(file, position);
+    report("misspelt-tag", { ...site, ignored, at }, `@${written} is not a tag, so it has no effect`, hint);
   }
   for (const tag of tags.filter(isIgnoreTag)) {
     const at = locationAt(file, tag.position);
@@ -61,11 +59,7 @@ export function checkSpelling(
       unknown === ""
         ? "@toolgen-ignore names no rule"
         : `@toolgen-ignore names ${JSON.stringify(unknown)}, which is not a rule`;
-    complain(
-      "invalid-tag",
-      { ...site, at },
-      message,
-      `write it as in \`@toolgen-ignore ${meant}\`, with any reason after " - "`,
-    );
+    const hint = `write it as in \`@toolgen-ignore ${meant}\`, with any reason after " - "`;
+    report("invalid-tag", { ...site, at }, message, hint);
   }
 }

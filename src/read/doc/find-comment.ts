@@ -1,15 +1,20 @@
+import { memoized } from "../types/memoize.js";
 import { ts } from "../typescript.js";
 import { type Comment, parseComment } from "./comment.js";
 
 /** Space, then a comment. A `|` is passed over, since a union member's comment may stand on either side of it. */
 const NEXT_COMMENT = /[\s\u0085\u200b|]*(\/\*[\s\S]*?\*\/|(?:\/\/|#!).*)/y;
-const LINE_BREAK = /[\r\n]/;
+const LINE_BREAK_CHARACTER = /[\r\n]/;
 const comments = new WeakMap<ts.Node, Comment | undefined>();
 
-/** A comment that ends the previous member's line is about that member. */
-function trails(text: string, from: number, start: number, end: number, token: ts.Node): boolean {
+/** Whether a comment ends the previous member's line, and so describes that member. */
+function isTrailingComment(text: string, from: number, start: number, end: number, token: ts.Node): boolean {
   const opensList = from === 0 || "{([=".includes(text.charAt(from - 1));
-  return !opensList && !LINE_BREAK.test(text.slice(from, start)) && LINE_BREAK.test(text.slice(end, token.getStart()));
+  return (
+    !opensList &&
+    !LINE_BREAK_CHARACTER.test(text.slice(from, start)) &&
+    LINE_BREAK_CHARACTER.test(text.slice(end, token.getStart()))
+  );
 }
 
 /** Adds the JSDoc comments between `from` and the token that follows it, the nearest last. */
@@ -19,7 +24,7 @@ function addCommentsBefore(token: ts.Node, from: number, { text }: ts.SourceFile
     const comment = match[1] ?? "";
     const end = NEXT_COMMENT.lastIndex;
     const start = end - comment.length;
-    if (!comment.startsWith("/**") || comment.length < 5 || trails(text, from, start, end, token)) continue;
+    if (!comment.startsWith("/**") || comment.length < 5 || isTrailingComment(text, from, start, end, token)) continue;
     let length = comment.length - 2;
     while (length > 3 && comment[length - 1] === "*") length--;
     found.push(parseComment(comment.slice(3, length), start + 3));
@@ -58,11 +63,10 @@ function commentOfTag(tag: ts.JSDocTypedefTag | ts.JSDocPropertyTag): Comment {
 }
 
 export function commentOf(node: ts.Node): Comment | undefined {
-  if (!comments.has(node)) {
-    const isTag = ts.isJSDocTypedefTag(node) || ts.isJSDocPropertyTag(node);
-    comments.set(node, isTag ? commentOfTag(node) : ts.isJSDocParameterTag(node) ? undefined : commentsOf(node).at(-1));
-  }
-  return comments.get(node);
+  return memoized(comments, node, () => {
+    if (ts.isJSDocTypedefTag(node) || ts.isJSDocPropertyTag(node)) return commentOfTag(node);
+    return ts.isJSDocParameterTag(node) ? undefined : commentsOf(node).at(-1);
+  });
 }
 
 /** The comment of a union's member, before it or before its `|`. */

@@ -1,26 +1,23 @@
-/** Gives the published name of the tool that a link's target stands for, if it is one. */
-export type ToolNamed = (target: string) => string | undefined;
+/** Returns the name of the tool that a `{@link}` target refers to, if any. */
+export type LinkResolver = (target: string) => string | undefined;
 
-const LINK = /\{@link(?:code|plain)?\s+([^\s|}]+)\s*\|?([^}]*)\}/g;
+const INLINE_LINK = /\{@link(?:code|plain)?\s+([^\s|}]+)\s*\|?([^}]*)\}/g;
 
-function linkText(target: string, label: string, toolNamed: ToolNamed): string {
-  const tool = toolNamed(target.replace(/\(\)$/, ""));
+function linkText(target: string, label: string, resolveLink: LinkResolver): string {
+  const tool = resolveLink(target.replace(/\(\)$/, ""));
   if (tool === undefined) return label || target;
   // A model can only call a tool by its published name.
   return label === "" || label === target || label === tool ? tool : `${label} (${tool})`;
 }
 
 /** Joins paragraphs into the text that a model reads. Line breaks stay, and links become words. */
-export function prose(paragraphs: readonly string[], toolNamed: ToolNamed): string {
-  let joined = "";
-  for (const paragraph of paragraphs) {
-    const text = paragraph.trim();
-    if (text !== "") joined = joined === "" ? text : `${joined}\n\n${text}`;
-  }
+export function prose(paragraphs: readonly string[], resolveLink: LinkResolver): string {
+  const texts = paragraphs.map((paragraph) => paragraph.trim());
+  const joined = texts.filter((text) => text !== "").join("\n\n");
   if (!/[@\\]|\n{3}/.test(joined)) return joined;
   return joined
-    .replace(LINK, (_link, target: string, label: string) =>
-      linkText(target, label.trim().replace(/\s+/g, " "), toolNamed),
+    .replace(INLINE_LINK, (_link, target: string, label: string) =>
+      linkText(target, label.trim().replace(/\s+/g, " "), resolveLink),
     )
     .replace(/\{@inheritDoc[^{}]*\}/gi, "")
     .replaceAll("*\\/", "*/")

@@ -31,7 +31,7 @@ export const KNOWN_TAGS: ReadonlySet<string> = new Set([
 ]);
 
 /** JSDoc's other spellings of known tags. */
-export const SYNONYMS: ReadonlyMap<string, string> = new Map([
+export const TAG_ALIASES: ReadonlyMap<string, string> = new Map([
   ["return", "returns"],
   ["arg", "param"],
   ["argument", "param"],
@@ -39,10 +39,10 @@ export const SYNONYMS: ReadonlyMap<string, string> = new Map([
   ["summary", "description"],
 ]);
 
-/** Tags of JSDoc and TSDoc that look like slips for ours and are not. */
+/** Real JSDoc and TSDoc tags that resemble ours, and must not be reported as misspellings. */
 const LOOKALIKES = new Set(["readonly", "todo", "type", "defaultValue", "remark", "typeParam", "pure"]);
 
-/** What people write when they guess. */
+/** Common wrong names for our tags. */
 const GUESSES: ReadonlyMap<string, string> = new Map([
   ["min", "minimum"],
   ["max", "maximum"],

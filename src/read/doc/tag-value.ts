@@ -1,7 +1,7 @@
 import type { Json } from "../../support/json.js";
 
 /** Undefined for text that is not JSON. */
-export function parseJson(text: string): Json | undefined {
+export function parseTagJson(text: string): Json | undefined {
   try {
     return JSON.parse(text) as Json;
   } catch {

@@ -1,6 +1,6 @@
 import type { ts } from "../typescript.js";
-import type { Comment, Slip, Tag } from "./comment.js";
-import { deprecationNote, prose, type ToolNamed } from "./prose.js";
+import type { Comment, MisspeltTag, Tag } from "./comment.js";
+import { deprecationNote, type LinkResolver, prose } from "./prose.js";
 import { SHARED_TAGS, VALUE_TAGS } from "./tag-names.js";
 import { splitValue, type ValueDoc, valueDoc } from "./value-doc.js";
 
@@ -15,7 +15,7 @@ export interface ToolDoc {
   params: ParamDoc[];
   /** The tags about the tool as a whole, with trimmed text. */
   tags: Tag[];
-  slips: Slip[];
+  misspeltTags: MisspeltTag[];
 }
 
 /** Takes off a leading `{Type}`, whose braces may nest. */
@@ -31,25 +31,30 @@ function withoutType(text: string): string {
 }
 
 const PARAM_NAME = /^(?:\[\s*((?:[^\s=[\]]|\[\])+)\s*(?:=(?:"[^"]*"|\[[^\]]*\]|[^\]])*)?\]|(?:\.\.\.)?([^\s:]+))/;
-const SEPARATOR = /^\s*(?::|[-–—](?=\s|$))?/;
+const LEADING_SEPARATOR = /^\s*(?::|[-–—](?=\s|$))?/;
 
-function paramDoc(tag: Tag, attached: Tag[], file: ts.SourceFile, toolNamed: ToolNamed): ParamDoc {
+/** Drops the dash or colon before the text of `@param` or `@returns`, and the indentation of its later lines. */
+function tagProse(text: string): string {
+  return text.replace(LEADING_SEPARATOR, "").replace(/\n[ \t]+/g, "\n");
+}
+
+function paramDoc(tag: Tag, attached: Tag[], file: ts.SourceFile, resolveLink: LinkResolver): ParamDoc {
   const text = withoutType(tag.text);
   const [whole = "", bracketed, plain] = PARAM_NAME.exec(text) ?? [];
   const path = (bracketed ?? plain ?? "").replaceAll("[]", "").replace(/\?$/, "").split(".");
-  // Lines indented to sit under the first one are not meant as a code block.
-  const summary = text
-    .slice(whole.length)
-    .replace(SEPARATOR, "")
-    .replace(/\n[ \t]+/g, "\n");
-  return { ...valueDoc({ summary, tags: attached, slips: [] }, file, toolNamed), path, position: tag.position };
+  const summary = tagProse(text.slice(whole.length));
+  return {
+    ...valueDoc({ summary, tags: attached, misspeltTags: [] }, file, resolveLink),
+    path,
+    position: tag.position,
+  };
 }
 
 function belongsToParam(tag: Tag): boolean {
   return VALUE_TAGS.has(tag.name) || (tag.midLine && SHARED_TAGS.has(tag.name));
 }
 
-export function toolDoc(comment: Comment | undefined, file: ts.SourceFile, toolNamed: ToolNamed): ToolDoc {
+export function toolDoc(comment: Comment | undefined, file: ts.SourceFile, resolveLink: LinkResolver): ToolDoc {
   const summary = [comment?.summary ?? ""];
   const remarks: string[] = [];
   const closing: string[] = [];
@@ -68,20 +73,17 @@ export function toolDoc(comment: Comment | undefined, file: ts.SourceFile, toolN
     else if (tag.name === "remarks") remarks.push(value.text);
     else if (tag.name === "deprecated") closing.push(deprecationNote(value.text));
     else if (tag.name === "returns") {
-      const returned = withoutType(value.text)
-        .replace(SEPARATOR, "")
-        .replace(/\n[ \t]+/g, "\n")
-        .trim();
+      const returned = tagProse(withoutType(value.text)).trim();
       if (returned !== "") closing.unshift(`Returns: ${returned}`);
     } else tags.push(value);
     summary.push(below);
   }
-  const isDescribed = prose([...summary, ...remarks], toolNamed) !== "";
+  const isDescribed = prose([...summary, ...remarks], resolveLink) !== "";
   return {
-    // "Returns: ..." alone would pass for a description.
-    description: isDescribed ? prose([...summary, ...remarks, ...closing], toolNamed) : "",
-    params: params.map(([tag, own]) => paramDoc(tag, own, file, toolNamed)),
+    // "Returns: ..." alone must not count as a description.
+    description: isDescribed ? prose([...summary, ...remarks, ...closing], resolveLink) : "",
+    params: params.map(([tag, own]) => paramDoc(tag, own, file, resolveLink)),
     tags,
-    slips: comment?.slips ?? [],
+    misspeltTags: comment?.misspeltTags ?? [],
   };
 }

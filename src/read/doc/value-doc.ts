@@ -1,15 +1,15 @@
 import type { ts } from "../typescript.js";
-import type { Comment, Slip, Tag } from "./comment.js";
-import { prose, type ToolNamed } from "./prose.js";
+import type { Comment, MisspeltTag, Tag } from "./comment.js";
+import { type LinkResolver, prose } from "./prose.js";
 import { ONE_LINE_TAGS, SHARED_TAGS, VALUE_TAGS } from "./tag-names.js";
 
 /** What a comment says about a parameter, a property or a named type. */
 export interface ValueDoc {
   file: ts.SourceFile;
   description: string;
-  /** With trimmed text. */
+  /** The tags that apply to a value, with their text trimmed. */
   tags: Tag[];
-  slips: Slip[];
+  misspeltTags: MisspeltTag[];
 }
 
 /** Splits a tag's text into its value and the prose on the lines below it. */
@@ -22,7 +22,7 @@ export function splitValue(tag: Tag): [value: Tag, below: string] {
   return [{ name, text: text.slice(0, end).trim(), position, midLine }, text.slice(end + 1)];
 }
 
-export function valueDoc(comment: Comment, file: ts.SourceFile, toolNamed: ToolNamed): ValueDoc {
+export function valueDoc(comment: Comment, file: ts.SourceFile, resolveLink: LinkResolver): ValueDoc {
   const paragraphs = [comment.summary];
   const tags: Tag[] = [];
   for (const tag of comment.tags) {
@@ -30,11 +30,11 @@ export function valueDoc(comment: Comment, file: ts.SourceFile, toolNamed: ToolN
     if (tag.name === "description" || tag.name === "remarks") paragraphs.push(value.text);
     // TSDoc allows any prose here, so it is told to the model and never applied.
     else if (tag.name === "defaultValue") paragraphs.push(`Default: ${value.text}`);
-    else if (tag.name === "deprecated") tags.push({ ...value, text: prose([value.text], toolNamed) });
+    else if (tag.name === "deprecated") tags.push({ ...value, text: prose([value.text], resolveLink) });
     else if (VALUE_TAGS.has(tag.name) || SHARED_TAGS.has(tag.name)) tags.push(value);
     paragraphs.push(below);
   }
-  return { file, description: prose(paragraphs, toolNamed), tags, slips: comment.slips };
+  return { file, description: prose(paragraphs, resolveLink), tags, misspeltTags: comment.misspeltTags };
 }
 
 export function isIgnoreTag({ name }: Tag): boolean {
@@ -43,7 +43,6 @@ export function isIgnoreTag({ name }: Tag): boolean {
 
 /** The words of the `@toolgen-ignore` tags, up to a dash that starts the reason. */
 export function ignoredBy(tags: readonly Tag[]): string[] {
-  if (!tags.some(isIgnoreTag)) return [];
   return tags
     .filter(isIgnoreTag)
     .flatMap((tag) => (tag.text.split(/(?:^|\s)[-–—]+(?:\s|$)|:\s/, 1)[0] ?? "").split(/[\s,]+/))

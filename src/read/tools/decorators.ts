@@ -1,20 +1,17 @@
 import { importedBy } from "../load/module-index.js";
+import type { Services } from "../types/context.js";
 import { symbolAt } from "../types/symbols.js";
 import { ts } from "../typescript.js";
-import type { Refusal } from "./handler.js";
+import { type MarkError, misplaced } from "./handler.js";
 
-export interface Recognising {
-  checker: ts.TypeChecker;
-  isToolgen(file: string): boolean;
-  doubt(): void;
-}
+export type DecoratorContext = Pick<Services, "checker" | "isToolgen" | "requestWiderLoad">;
 
 /** toolgen's decorator, with the options that it was given. */
-export interface OurDecorator {
+export interface ToolDecorator {
   options: ts.Expression | undefined;
 }
 
-const MOST_COPIES = 10;
+const MAX_ALIAS_DEPTH = 10;
 
 /** The import that an expression starts with. */
 function importOf(checker: ts.TypeChecker, node: ts.Node): ReturnType<typeof importedBy> {
@@ -22,27 +19,27 @@ function importOf(checker: ts.TypeChecker, node: ts.Node): ReturnType<typeof imp
   return binding && importedBy(binding);
 }
 
-function usesOurs(checker: ts.TypeChecker, node: ts.Node): boolean {
+function usesToolDecorator(checker: ts.TypeChecker, node: ts.Node): boolean {
   const imported = ts.isIdentifier(node) ? importOf(checker, node) : undefined;
   if (imported?.from.text === "toolgen" && imported.name === "tool") return true;
-  return node.forEachChild((child) => usesOurs(checker, child)) === true;
+  return node.forEachChild((child) => usesToolDecorator(checker, child)) === true;
 }
 
-/** Follows a decorator through imports and constants. Undefined if it is someone else's. */
-export function recognise(
-  context: Recognising,
+/** Follows a decorator through imports and constants. Undefined if it is not toolgen's. */
+export function resolveDecorator(
+  context: DecoratorContext,
   expression: ts.Expression,
-  copies = 0,
-): OurDecorator | Refusal | undefined {
-  const { checker, isToolgen, doubt } = context;
+  aliasDepth = 0,
+): ToolDecorator | MarkError | undefined {
+  const { checker, isToolgen, requestWiderLoad } = context;
   const call = ts.isCallExpression(expression) ? expression : undefined;
   const callee = call?.expression ?? expression;
   if (!ts.isIdentifier(callee) && !ts.isPropertyAccessExpression(callee)) return undefined;
   const symbol = symbolAt(checker, callee);
   const [declaration] = symbol?.declarations ?? [];
   if (!symbol || !declaration) {
-    doubt();
-    // Another package's decorator is none of our business, installed or not.
+    requestWiderLoad();
+    // A decorator imported from another package is ignored, even if that package is not installed.
     const from = importOf(checker, callee)?.from.text;
     if (from !== undefined && from !== "toolgen" && !from.startsWith(".")) return undefined;
     return {
@@ -53,12 +50,12 @@ export function recognise(
   }
   if (symbol.name === "tool" && isToolgen(declaration.getSourceFile().fileName)) return { options: call?.arguments[0] };
   const { initializer } = declaration as ts.VariableDeclaration;
-  const copied = initializer && copies < MOST_COPIES ? recognise(context, initializer, copies + 1) : undefined;
-  if (copied) return "rule" in copied ? copied : { options: call?.arguments[0] ?? copied.options };
-  if (!usesOurs(checker, declaration)) return undefined;
-  return {
-    rule: "misplaced-tool",
-    message: `\`${callee.getText()}\` applies @tool when the program runs, and \`gen\` never runs code`,
-    hint: "put @tool on the method itself, or keep fixed options in a constant: `const readOnly = tool({ readOnly: true })`",
-  };
+  const aliased =
+    initializer && aliasDepth < MAX_ALIAS_DEPTH ? resolveDecorator(context, initializer, aliasDepth + 1) : undefined;
+  if (aliased) return "rule" in aliased ? aliased : { options: call?.arguments[0] ?? aliased.options };
+  if (!usesToolDecorator(checker, declaration)) return undefined;
+  return misplaced(
+    `\`${callee.getText()}\` applies @tool when the program runs, and \`gen\` never runs code`,
+    "put @tool on the method itself, or keep fixed options in a constant: `const readOnly = tool({ readOnly: true })`",
+  );
 }

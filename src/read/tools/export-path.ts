@@ -1,33 +1,32 @@
 import { addTo } from "../../support/groups.js";
 import { hasModifier } from "../load/declarations.js";
 import { indexOf } from "../load/module-index.js";
+import { memoized } from "../types/memoize.js";
 import { keyName, memberValue } from "../types/symbols.js";
 import { ts } from "../typescript.js";
 
 const exportedNames = new WeakMap<ts.SourceFile, Map<string, string[][]>>();
 
-export function unwrapped(node: ts.Expression): ts.Expression {
+export function unwrapExpression(node: ts.Expression): ts.Expression {
   const isWrapper =
     ts.isParenthesizedExpression(node) || ts.isAssertionExpression(node) || ts.isSatisfiesExpression(node);
-  return isWrapper ? unwrapped(node.expression) : node;
+  return isWrapper ? unwrapExpression(node.expression) : node;
 }
 
 /** What a statement exports, and under which path. `module.exports` and `export =` have the empty path. */
 export function exportedBy(statement: ts.Node): { value: ts.Expression; path: string[] } | undefined {
   if (ts.isExportAssignment(statement))
-    return { value: unwrapped(statement.expression), path: statement.isExportEquals ? [] : ["default"] };
+    return { value: unwrapExpression(statement.expression), path: statement.isExportEquals ? [] : ["default"] };
   const assignment =
     ts.isExpressionStatement(statement) && ts.isSourceFile(statement.parent) ? statement.expression : undefined;
   if (!assignment || !ts.isBinaryExpression(assignment) || assignment.operatorToken.kind !== ts.SyntaxKind.EqualsToken)
     return undefined;
   const match = /^(?:module\.exports|exports(?=\.))(?:\.([^.[]+))?$/.exec(assignment.left.getText());
-  return match ? { value: unwrapped(assignment.right), path: match[1] ? [match[1]] : [] } : undefined;
+  return match ? { value: unwrapExpression(assignment.right), path: match[1] ? [match[1]] : [] } : undefined;
 }
 
 /** The paths under which a file exports its top-level names after declaring them. */
 function laterExports(file: ts.SourceFile): Map<string, string[][]> {
-  const known = exportedNames.get(file);
-  if (known) return known;
   const paths = new Map<string, string[][]>();
   for (const node of [...indexOf(file).exports.values()].flat().filter(ts.isExportSpecifier)) {
     const isValue = !node.isTypeOnly && !node.parent.parent.isTypeOnly && !node.parent.parent.moduleSpecifier;
@@ -41,11 +40,10 @@ function laterExports(file: ts.SourceFile): Map<string, string[][]> {
       if (local && ts.isIdentifier(local) && key !== undefined) addTo(paths, local.text, [...path, key]);
     }
   }
-  exportedNames.set(file, paths);
   return paths;
 }
 
-function pathOf(node: ts.Node): string[] | undefined {
+function rawExportPath(node: ts.Node): string[] | undefined {
   const { parent } = node;
   const exported = exportedBy(node);
   if (exported) return exported.path;
@@ -56,24 +54,27 @@ function pathOf(node: ts.Node): string[] | undefined {
       ts.isExportAssignment(parent) ||
       ts.isExpressionStatement(parent);
     const isPassedOn =
-      ts.isExpression(parent) && (unwrapped(parent) === unwrapped(node) || exportedBy(parent.parent) !== undefined);
-    return isHeld || isPassedOn ? pathOf(parent) : undefined;
+      ts.isExpression(parent) &&
+      (unwrapExpression(parent) === unwrapExpression(node) || exportedBy(parent.parent) !== undefined);
+    return isHeld || isPassedOn ? rawExportPath(parent) : undefined;
   }
   const name = keyName(node as ts.NamedDeclaration);
   const inside = (outer: string[] | undefined): string[] | undefined =>
     outer && name !== undefined ? [...outer, name] : undefined;
-  if (ts.isObjectLiteralExpression(parent) || ts.isModuleDeclaration(parent)) return inside(pathOf(parent));
+  if (ts.isObjectLiteralExpression(parent) || ts.isModuleDeclaration(parent)) return inside(rawExportPath(parent));
   const statement = ts.isVariableDeclaration(node) ? parent.parent : node;
   const isExported = hasModifier(statement, ts.SyntaxKind.ExportKeyword);
-  if (ts.isModuleBlock(statement.parent)) return isExported ? inside(pathOf(statement.parent.parent)) : undefined;
+  if (ts.isModuleBlock(statement.parent))
+    return isExported ? inside(rawExportPath(statement.parent.parent)) : undefined;
   if (!ts.isSourceFile(statement.parent)) return undefined;
   if (isExported) return hasModifier(statement, ts.SyntaxKind.DefaultKeyword) ? ["default"] : inside([]);
-  const paths = laterExports(statement.parent).get(name ?? "") ?? [];
+  const file = statement.parent;
+  const paths = memoized(exportedNames, file, () => laterExports(file)).get(name ?? "") ?? [];
   return paths.find((path) => path.at(-1) === name) ?? paths.find((path) => path[0] !== "default") ?? paths[0];
 }
 
-/** How an importer reaches a declaration, class or object literal. Undefined if it cannot. */
+/** The property path by which an importer reaches the node, such as `["api", "search"]`. Undefined if not exported. */
 export function exportPathOf(node: ts.Node): string[] | undefined {
-  const path = pathOf(node);
+  const path = rawExportPath(node);
   return path?.length === 0 ? ["default"] : path;
 }

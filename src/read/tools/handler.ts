@@ -1,28 +1,29 @@
 import type { RuleName } from "../../model/rules.js";
 import type { Handler } from "../../model/tool.js";
 import { hasModifier } from "../load/declarations.js";
-import { heritageOf, keyName } from "../types/symbols.js";
+import { heritageOf, isNonPublic, keyName } from "../types/symbols.js";
 import { ts } from "../typescript.js";
 import { exportedBy, exportPathOf } from "./export-path.js";
 
-export interface Refusal {
+/** Why a marked declaration cannot be a tool. */
+export interface MarkError {
   rule: RuleName;
   message: string;
   hint: string;
 }
 
-/** A handler without its file, with the name that the tool has unless its mark gives another. */
-export interface Place extends Pick<Handler, "exportPath" | "method"> {
+/** Where a handler is within its module, and the tool's default name. */
+export interface HandlerLocation extends Pick<Handler, "exportPath" | "method"> {
   name: string | undefined;
 }
 
 const { SyntaxKind } = ts;
 
-function misplaced(message: string, hint: string): Refusal {
+export function misplaced(message: string, hint: string): MarkError {
   return { rule: "misplaced-tool", message, hint };
 }
 
-function notExported(what: string, hint: string): Refusal {
+function notExported(what: string, hint: string): MarkError {
   return { rule: "tool-not-exported", message: `${what} is not exported, so nothing can call the tool`, hint };
 }
 
@@ -35,32 +36,31 @@ function isConstructible(checker: ts.TypeChecker, owner: ts.ClassLikeDeclaration
   const constructors = inherited?.map(({ declaration }) => declaration) ?? (own.length > 0 ? own : [undefined]);
   return constructors.some((node) => {
     if (!node || ts.isJSDocSignature(node)) return true;
-    const isPublic = !(ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier);
     return (
-      isPublic &&
+      !isNonPublic(node) &&
       node.parameters.every((parameter) => parameter.dotDotDotToken || checker.isOptionalParameter(parameter))
     );
   });
 }
 
-/** A class that is not exported may still hand its tools down to one that is. */
-function exportedHeir(owner: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration | undefined {
+/** The class itself if it is exported, or else its only exported subclass in the file, which inherits the tools. */
+function exportedClassOf(owner: ts.ClassLikeDeclaration): ts.ClassLikeDeclaration | undefined {
   const family = new Set([owner]);
   const classes = owner.getSourceFile().statements.filter(ts.isClassDeclaration);
   for (const parent of family) {
-    for (const heir of classes)
-      if (heritageOf(heir)[0]?.expression.getText() === (parent.name?.text ?? "")) family.add(heir);
+    for (const subclass of classes)
+      if (heritageOf(subclass)[0]?.expression.getText() === (parent.name?.text ?? "")) family.add(subclass);
   }
   const exported = [...family].filter((member) => exportPathOf(member));
   return exported[0] === owner || exported.length === 1 ? exported[0] : undefined;
 }
 
-function placeOfMethod(
+function locateMethod(
   checker: ts.TypeChecker,
   node: ts.ClassElement,
   declaring: ts.ClassLikeDeclaration,
   decorated: boolean,
-): Place | Refusal {
+): HandlerLocation | MarkError {
   const name = keyName(node);
   if (!ts.isMethodDeclaration(node) && !ts.isPropertyDeclaration(node)) {
     return misplaced("a constructor or an accessor cannot be a tool", "put the mark on a public method");
@@ -71,15 +71,12 @@ function placeOfMethod(
       "make it a method, or write `/** @tool */` above it",
     );
   }
-  if (
-    ts.isPrivateIdentifier(node.name) ||
-    ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier
-  ) {
+  if (isNonPublic(node)) {
     return misplaced(`\`${name}\` is not public, so it cannot be called as a tool`, "make the method public");
   }
   if (name === undefined)
     return misplaced("a method with a computed name cannot be a tool", "give the method a plain name");
-  const owner = exportedHeir(declaring);
+  const owner = exportedClassOf(declaring);
   const exportPath = owner && exportPathOf(owner);
   if (!owner || !exportPath)
     return notExported(
@@ -96,9 +93,9 @@ function placeOfMethod(
 }
 
 /** Where the marked function is found at run time, or why it cannot be a tool. */
-export function placeOf(checker: ts.TypeChecker, node: ts.Node, decorated: boolean): Place | Refusal {
+export function locateHandler(checker: ts.TypeChecker, node: ts.Node, decorated: boolean): HandlerLocation | MarkError {
   const { parent } = node;
-  if (ts.isClassLike(parent) && ts.isClassElement(node)) return placeOfMethod(checker, node, parent, decorated);
+  if (ts.isClassLike(parent) && ts.isClassElement(node)) return locateMethod(checker, node, parent, decorated);
   const isFunction = ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node);
   const name = keyName(node as ts.NamedDeclaration);
   if (decorated && (isFunction || ts.isObjectLiteralElement(node))) {

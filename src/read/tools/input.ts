@@ -5,16 +5,16 @@ import { ignoredBy } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
 import { merged } from "../merged.js";
 import { applyConstraints } from "../types/apply-doc.js";
-import { initialOf } from "../types/constant.js";
-import { type Draft, expanded, NOTES, type Override, type Site, withNotes } from "../types/draft.js";
-import { hasFlag, isAbsent, isPlainObject, membersOf } from "../types/kinds.js";
-import { addMember } from "../types/member.js";
-import { type Reading, unresolved } from "../types/reading.js";
-import { internals, isInstalled, ts } from "../typescript.js";
+import { defaultValueOf } from "../types/constant.js";
+import { type ReadContext, unresolved } from "../types/context.js";
+import { type Draft, expanded, META, type Override, type Site, withMeta } from "../types/draft.js";
+import { hasFlag, isAbsent, isPlainObject, unionMembers } from "../types/kinds.js";
+import { addProperty, type ObjectMember } from "../types/member.js";
+import { isInstalled, ts } from "../typescript.js";
 import { addParamDoc, addPattern, addSpreadDefaults, checkParamDocs, emptyOverride, overrideAt } from "./overrides.js";
-import type { Parameter, Signature } from "./signature.js";
+import type { Signature, SignatureParameter } from "./signature.js";
 
-export interface Input {
+export interface InputDraft {
   draft: Draft;
   parameters: ParameterBinding[];
 }
@@ -23,8 +23,8 @@ export function noArguments(): Draft {
   return { type: "object", properties: {}, additionalProperties: false };
 }
 
-/** `ToolContext`, a type that extends it, or a part of it. */
-function isContext({ checker, isToolgen }: Reading, { type }: Parameter): boolean {
+/** Whether the parameter is `ToolContext`, a type that extends it, or a `Pick` of it. */
+function isToolContext({ checker, isToolgen }: ReadContext, { type }: SignatureParameter): boolean {
   const isOfContext = (node: ts.Node): boolean =>
     ts.isInterfaceDeclaration(node.parent) &&
     node.parent.name.text === "ToolContext" &&
@@ -35,11 +35,12 @@ function isContext({ checker, isToolgen }: Reading, { type }: Parameter): boolea
   );
 }
 
-function spreadType({ checker }: Reading, { type, rest }: Parameter): ts.Type | undefined {
-  const [only, ...others] = membersOf(checker, type).filter((member) => !isAbsent(member));
+/** The object type of a lone parameter whose properties become the arguments, as in `f(options: { id: string })`. */
+function spreadType({ checker }: ReadContext, { type, rest }: SignatureParameter): ts.Type | undefined {
+  const [only, ...others] = unionMembers(checker, type).filter((member) => !isAbsent(member));
   if (!only || others.length > 0 || rest || !isPlainObject(checker, only)) return undefined;
   const isOpen = checker.getIndexInfosOfType(only).some((index) => !(index.type.flags & ts.TypeFlags.Never));
-  // A RegExp or a stream is reported under the parameter's name.
+  // A type such as RegExp or a stream is not spread, so that its error can name the parameter.
   const isForeignMethod = (node: ts.Node): boolean =>
     ts.isFunctionLike(node) && !ts.isAccessor(node) && isInstalled(node.getSourceFile().fileName);
   const isOpaque =
@@ -50,9 +51,9 @@ function spreadType({ checker }: Reading, { type, rest }: Parameter): ts.Type | 
 }
 
 function readSpread(
-  reading: Reading,
+  context: ReadContext,
   signature: Signature,
-  parameter: Parameter,
+  parameter: SignatureParameter,
   type: ts.Type,
   docs: ParamDoc[],
   root: Override,
@@ -65,7 +66,7 @@ function readSpread(
   const isLabelled = (doc: ParamDoc): boolean => doc.path[0] === label && !(doc.path.length === 1 && namesField(doc));
   const wholeDocs = [
     ...docs.filter((doc) => isLabelled(doc) && doc.path.length === 1),
-    ...(declaration ? [reading.docs.of(declaration) ?? []].flat() : []),
+    ...(declaration ? [context.docs.of(declaration) ?? []].flat() : []),
   ];
   const ignore = wholeDocs.flatMap(({ tags }) => ignoredBy(tags));
   const site: Site = {
@@ -76,27 +77,26 @@ function readSpread(
   };
   const labels = emptyOverride();
   for (const doc of docs) {
-    if (wholeDocs.includes(doc)) addParamDoc(reading, labels, doc.path, doc, site);
-    else addParamDoc(reading, root, isLabelled(doc) ? doc.path.slice(1) : doc.path, doc, site);
+    if (wholeDocs.includes(doc)) addParamDoc(context, labels, doc.path, doc, site);
+    else addParamDoc(context, root, isLabelled(doc) ? doc.path.slice(1) : doc.path, doc, site);
   }
-  if (declaration) addPattern(reading, root, declaration.name);
-  addSpreadDefaults(root, type, initialOf(reading.checker, declaration?.initializer));
+  if (declaration) addPattern(context, root, declaration.name);
+  addSpreadDefaults(root, type, defaultValueOf(context.checker, declaration?.initializer));
 
-  const annotation = typed && internals.getEffectiveTypeAnnotationNode(typed);
-  const missing = annotation && reading.unresolved.inType(annotation);
-  const written = reading.written.annotation(typed, signature.bindings);
+  const missing = context.unresolved.inAnnotation(typed);
+  const written = context.written.annotation(typed, signature.bindings);
   const draft = expanded(
     missing
-      ? unresolved(reading, site, missing)
-      : reading.read(type, written, root.inside.size > 0 ? merged(site, { override: root }) : site),
+      ? unresolved(context, site, missing)
+      : context.read(type, written, root.inside.size > 0 ? merged(site, { override: root }) : site),
   );
   if (draft.type !== "object") {
     root.inside.clear();
     return noArguments();
   }
   for (const doc of wholeDocs) {
-    checkSpelling(doc, site, reading.complain);
-    applyConstraints([draft], { doc, site, complain: reading.complain, borrowed: false });
+    checkSpelling(doc, site, context.report);
+    applyConstraints([draft], { doc, site, report: context.report, inherited: false });
   }
   // The tool's own description is what describes the arguments as a whole.
   const {
@@ -106,17 +106,17 @@ function readSpread(
     deprecated: _deprecated,
     ...plain
   } = draft;
-  return withNotes(plain, {
+  return withMeta(plain, {
     at: site.at,
-    ignore: [...ignore, ...(draft[NOTES]?.ignore ?? [])],
-    addenda: [],
+    ignore: [...ignore, ...(draft[META]?.ignore ?? [])],
+    extraLines: [],
     keywords: {},
     inheritedDescription: false,
   });
 }
 
-/** A destructured parameter has no name of its own, so it takes that of a `@param` which names no other. */
-function namesOf(parameters: Parameter[], docs: ParamDoc[]): (string | undefined)[] {
+/** The argument names. A destructured parameter takes the name of a `@param` that matches no other parameter. */
+function argumentNames(parameters: SignatureParameter[], docs: ParamDoc[]): (string | undefined)[] {
   const spare = [...new Set(docs.map(({ path }) => path[0]))].filter(
     (name) => !parameters.some((other) => other.name === name),
   );
@@ -124,42 +124,43 @@ function namesOf(parameters: Parameter[], docs: ParamDoc[]): (string | undefined
 }
 
 function addParameter(
-  reading: Reading,
+  context: ReadContext,
   draft: Draft,
   signature: Signature,
-  parameter: Parameter,
+  parameter: SignatureParameter,
   key: string,
   site: Site & { override: Override },
 ): void {
   const { type, declaration, typed, rest } = parameter;
   const override = overrideAt(site.override, [key]);
-  const own = declaration && reading.docs.of(declaration);
+  const own = declaration && context.docs.of(declaration);
   const [tagged] = override.docs;
   if (own && tagged?.description && own.description && own.description !== tagged.description) {
     override.docs[0] = { ...tagged, description: `${tagged.description}\n\n${own.description}` };
   }
   if (own) override.docs.push(own);
-  if (declaration) addPattern(reading, override, declaration.name);
-  const takesNone = rest && reading.checker.isArrayType(type);
-  const inherited = typed && typed !== declaration ? reading.docs.of(typed) : undefined;
-  addMember(
-    reading,
-    draft,
-    {
-      key,
-      type,
-      written: reading.written.annotation(typed, signature.bindings),
-      optional: parameter.optional || takesNone || declaration?.initializer !== undefined,
-      declaration: declaration && (declaration.type || !typed) ? declaration : typed,
-      docs: inherited ? [{ doc: inherited, borrowed: false }] : [],
-      initial: initialOf(reading.checker, declaration?.initializer),
-    },
-    site,
-  );
+  if (declaration) addPattern(context, override, declaration.name);
+  const takesNone = rest && context.checker.isArrayType(type);
+  const typeDoc = typed && typed !== declaration ? context.docs.of(typed) : undefined;
+  const member: ObjectMember = {
+    key,
+    type,
+    written: context.written.annotation(typed, signature.bindings),
+    optional: parameter.optional || takesNone || declaration?.initializer !== undefined,
+    declaration: declaration && (declaration.type || !typed) ? declaration : typed,
+    docs: typeDoc ? [{ doc: typeDoc, inherited: false }] : [],
+    defaultValue: defaultValueOf(context.checker, declaration?.initializer),
+  };
+  addProperty(context, draft, member, site);
 }
 
-export function readInput(reading: Reading, signature: Signature, allDocs: ParamDoc[], site: Site): Input {
-  const hidden = signature.parameters.filter((parameter) => isContext(reading, parameter));
+export function readParameters(
+  context: ReadContext,
+  signature: Signature,
+  allDocs: ParamDoc[],
+  site: Site,
+): InputDraft {
+  const hidden = signature.parameters.filter((parameter) => isToolContext(context, parameter));
   const visible = signature.parameters.filter((parameter) => !hidden.includes(parameter));
   const docs = allDocs.filter(
     ({ path: [name] }) => name !== "this" && !hidden.some((parameter) => parameter.name === name),
@@ -171,23 +172,23 @@ export function readInput(reading: Reading, signature: Signature, allDocs: Param
   const root = emptyOverride();
 
   const [lone] = visible;
-  const spread = lone && visible.length === 1 ? spreadType(reading, lone) : undefined;
+  const spread = lone && visible.length === 1 ? spreadType(context, lone) : undefined;
   if (lone && spread) {
-    const draft = readSpread(reading, signature, lone, spread, docs, root, site);
-    checkParamDocs(reading, root, site);
+    const draft = readSpread(context, signature, lone, spread, docs, root, site);
+    checkParamDocs(context, root, site);
     return { draft, parameters: bind(() => ({ kind: "spread" })) };
   }
 
-  const names = namesOf(visible, docs);
+  const names = argumentNames(visible, docs);
   const draft: Draft = { type: "object", properties: {} };
-  for (const doc of docs) addParamDoc(reading, root, doc.path, doc, site);
+  for (const doc of docs) addParamDoc(context, root, doc.path, doc, site);
   for (const [index, parameter] of visible.entries()) {
     const name = names[index];
     const at = editableLocationOf(parameter.declaration) ?? site.at;
     const first = visible[names.indexOf(name)];
     if (name === undefined) {
       const hint = "give it a name and destructure it in the body, or name it with a tag such as `@param options`";
-      reading.complain(
+      context.report(
         "unsupported-signature",
         { ...site, at },
         "a destructured parameter that is not the only object has no name to be sent under",
@@ -195,15 +196,15 @@ export function readInput(reading: Reading, signature: Signature, allDocs: Param
       );
     } else if (first !== parameter) {
       const other = editableLocationOf(first?.declaration);
-      reading.complain(
+      context.report(
         "duplicate-parameter",
         { ...site, at, path: name, other },
         `two parameters are named \`${name}\``,
         "rename one of them",
       );
-    } else addParameter(reading, draft, signature, parameter, name, { ...site, at, override: root });
+    } else addParameter(context, draft, signature, parameter, name, { ...site, at, override: root });
   }
-  checkParamDocs(reading, root, site);
+  checkParamDocs(context, root, site);
   draft.additionalProperties = false;
   return {
     draft,

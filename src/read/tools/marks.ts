@@ -10,7 +10,7 @@ export interface Mark {
   node: ts.Node;
   comment: Comment | undefined;
   tag: Tag | undefined;
-  /** Those that bear a name of toolgen's decorator. Only their symbols can tell whether they are it. */
+  /** Decorators named like toolgen's. The checker confirms them later. */
   decorators: ts.Decorator[];
 }
 
@@ -27,7 +27,7 @@ function ownerAt(file: ts.SourceFile, position: number): ts.Node | undefined {
   }
 }
 
-/** A statement's comment is about the one thing that it declares. */
+/** The declaration that a statement's comment describes: `f` in `const f = ...` or in `export { f }`. */
 function declarationOf(owner: ts.Node): ts.Node {
   if (ts.isVariableStatement(owner)) return owner.declarationList.declarations[0] ?? owner;
   const exported = ts.isExportDeclaration(owner) && owner.exportClause;
@@ -80,7 +80,7 @@ export function findMarks(
       .filter((decorator) => decoratorNames.has(decoratorName(decorator)?.text ?? ""));
     if (tag || decorators.length > 0) marks.push({ node, comment, tag, decorators });
     else if (mayHoldFunction(node)) {
-      for (const { written, position } of comment?.slips.filter(({ intended }) => intended === "tool") ?? []) {
+      for (const { written, position } of comment?.misspeltTags.filter(({ intended }) => intended === "tool") ?? []) {
         const message = `@${written} is not a tag, so this function is not a tool`;
         reports.push({ rule: "misspelt-tag", message, hint: "write @tool", ...locationAt(file, position) });
       }
@@ -89,8 +89,8 @@ export function findMarks(
   return { marks, reports };
 }
 
-/** The types that an object around a marked function is held to, from which the function takes its own. */
-function contextOf(node: ts.Node): ts.Node[] {
+/** The annotations and `satisfies` types of the object literals around a function, which type its parameters. */
+function contextualTypesOf(node: ts.Node): ts.Node[] {
   const types: ts.Node[] = [];
   for (let around = node.parent; ts.isObjectLiteralExpression(node.parent) && around; around = around.parent) {
     const { type } = around as ts.SatisfiesExpression | ts.VariableDeclaration;
@@ -102,7 +102,7 @@ function contextOf(node: ts.Node): ts.Node[] {
 /** What the definition of a marked node depends on. */
 export function rootsOf({ node, decorators }: Mark): ts.Node[] {
   const owner = ts.isClassLike(node.parent) ? node.parent : undefined;
-  // Whether a class can be made with no arguments may be up to its base.
+  // A class without a constructor inherits one, which decides whether it can be created without arguments.
   const bases = owner && !owner.members.some(ts.isConstructorDeclaration) ? heritageOf(owner) : [];
-  return [node, ...decorators.map(({ expression }) => expression), ...bases, ...contextOf(node)];
+  return [node, ...decorators.map(({ expression }) => expression), ...bases, ...contextualTypesOf(node)];
 }

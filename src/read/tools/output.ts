@@ -1,50 +1,46 @@
 import type { ResultBinding } from "../../model/tool.js";
 import { editableLocationOf } from "../location.js";
+import { type ReadContext, unresolved } from "../types/context.js";
 import { type Draft, expanded, type Site } from "../types/draft.js";
-import { coreOf, hasFlag, isAbsent, isPlainObject, isPrimitive, membersOf } from "../types/kinds.js";
-import type { Written } from "../types/leaf.js";
+import { hasFlag, isAbsent, isPlainObject, isPrimitive, underlyingType, unionMembers } from "../types/kinds.js";
+import type { WrittenType } from "../types/leaf.js";
 import { matchAlternatives } from "../types/match.js";
-import { type Reading, unresolved } from "../types/reading.js";
-import { unionOf } from "../types/union.js";
+import { isDeclaredIn } from "../types/symbols.js";
+import { unionDraft } from "../types/union.js";
 import { internals, isLibFile, ts } from "../typescript.js";
 import type { Signature } from "./signature.js";
 
-export interface Output {
+export interface OutputDraft {
   result: ResultBinding;
   /** The output schema. */
   draft?: Draft;
-  /** The type of the value itself, never wrapped, as far as JSON can carry it. */
+  /** The schema of the returned value, without the `{ result }` wrapper. */
   shape?: Draft | undefined;
 }
 
-function isContent({ isToolgen }: Reading, type: ts.Type): boolean {
-  const symbol = type.getSymbol();
-  return (
-    symbol?.name === "ToolContent" &&
-    (symbol.declarations ?? []).some((node) => isToolgen(node.getSourceFile().fileName))
-  );
+function isContent({ isToolgen }: ReadContext, type: ts.Type): boolean {
+  return type.getSymbol()?.name === "ToolContent" && isDeclaredIn(type.getSymbol(), isToolgen);
 }
 
-function awaited(reading: Reading, written: Written, depth = 0): Written {
+function awaited(context: ReadContext, written: WrittenType, depth = 0): WrittenType {
   return written.flatMap((leaf) => {
     const isPromise =
       ts.isInterfaceDeclaration(leaf.node) && /^Promise(?:Like)?$/.test(leaf.node.name.text) && depth < 5;
-    return isPromise ? awaited(reading, reading.written.argumentsOf(leaf)[0] ?? [], depth + 1) : [leaf];
+    return isPromise ? awaited(context, context.written.argumentsOf(leaf)[0] ?? [], depth + 1) : [leaf];
   });
 }
 
-/** The checker's own way resolves every member of each `Promise<T>`, so the plain case is told apart first. */
+/** Unwraps a promise. A plain `Promise<T>` avoids `getAwaitedType`, which is slow: it resolves every member. */
 function awaitedType(checker: ts.TypeChecker, type: ts.Type): ts.Type {
   const symbol = type.getSymbol();
-  const isPromise =
-    symbol?.name === "Promise" && symbol.declarations?.some((node) => isLibFile(node.getSourceFile().fileName));
+  const isPromise = symbol?.name === "Promise" && isDeclaredIn(symbol, isLibFile);
   const [value = type] = isPromise ? checker.getTypeArguments(type as ts.TypeReference) : [];
   const isSettled = hasFlag(value, ts.TypeFlags.Object) && value.getProperty("then") === undefined;
   return isSettled ? value : (checker.getAwaitedType(type) ?? type);
 }
 
-export function readOutput(reading: Reading, signature: Signature, outer: Site): Output {
-  const { checker } = reading;
+export function readOutput(context: ReadContext, signature: Signature, outer: Site): OutputDraft {
+  const { checker } = context;
   const annotation = internals.getEffectiveReturnTypeNode(signature.declaration);
   const site: Site = {
     ...outer,
@@ -52,34 +48,31 @@ export function readOutput(reading: Reading, signature: Signature, outer: Site):
     at: editableLocationOf(annotation) ?? outer.at,
     declaration: annotation ?? signature.declaration,
   };
-  const missing = annotation && reading.unresolved.inType(annotation);
+  const missing = annotation && context.unresolved.inType(annotation);
   if (missing) {
-    unresolved(reading, site, missing);
+    unresolved(context, site, missing);
     return { result: "open" };
   }
   const type = awaitedType(checker, signature.returns);
-  const members = membersOf(checker, type);
+  const members = unionMembers(checker, type);
   const [only] = members.length === 1 ? members : [];
   if (members.every(isAbsent)) return { result: "none" };
   const elementOf = (member: ts.Type): ts.Type =>
     (checker.isArrayType(member) && member.getNumberIndexType()) || member;
-  if (only && hasFlag(coreOf(checker, only), ts.TypeFlags.StringLike)) return { result: "text" };
+  if (only && hasFlag(underlyingType(checker, only), ts.TypeFlags.StringLike)) return { result: "text" };
 
-  const written = annotation ? awaited(reading, reading.written.of(annotation, signature.bindings)) : [];
+  const written = annotation ? awaited(context, context.written.of(annotation, signature.bindings)) : [];
   const isOrHoldsContent = (member: ts.Type): boolean =>
-    membersOf(checker, elementOf(member)).some((part) => isContent(reading, part));
+    unionMembers(checker, elementOf(member)).some((part) => isContent(context, part));
   if (members.some(isOrHoldsContent)) {
     const data = members.filter((member) => !isOrHoldsContent(member) && !isAbsent(member) && !isPrimitive(member));
-    const ordered = reading.order.alternatives(
-      matchAlternatives(checker, type, data, written),
-      written,
-      site.declaration,
-    );
-    const drafts = ordered.map((member) => reading.read(member.type, member.leaf ? [member.leaf] : [], site));
-    return { result: "open", shape: drafts.length > 0 ? unionOf(drafts) : undefined };
+    const alternatives = matchAlternatives(checker, type, data, written);
+    const ordered = context.order.alternatives(alternatives, written, site.declaration);
+    const drafts = ordered.map((member) => context.read(member.type, member.leaf ? [member.leaf] : [], site));
+    return { result: "open", shape: drafts.length > 0 ? unionDraft(drafts) : undefined };
   }
   const isObject = only !== undefined && isPlainObject(checker, only);
-  const draft = reading.read(type, written, isObject ? { ...site, path: "" } : site);
+  const draft = context.read(type, written, isObject ? { ...site, path: "" } : site);
   // `toJSON` may turn an object into anything.
   const { type: jsonType, "x-toolgen-native": native } = expanded(draft);
   if (isObject && jsonType === "object" && !native) return { result: "object", draft, shape: draft };

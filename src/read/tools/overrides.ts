@@ -3,9 +3,9 @@ import { closest } from "../../support/suggest.js";
 import type { ParamDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
 import { locationAt } from "../location.js";
-import { type Initial, initialOf } from "../types/constant.js";
+import { type DefaultValue, defaultValueOf } from "../types/constant.js";
+import type { ReadContext } from "../types/context.js";
 import type { Override, Site } from "../types/draft.js";
-import type { Reading } from "../types/reading.js";
 import { keyName } from "../types/symbols.js";
 import { ts } from "../typescript.js";
 
@@ -24,7 +24,7 @@ export function overrideAt(root: Override, path: readonly string[]): Override {
 }
 
 export function addParamDoc(
-  reading: Reading,
+  context: ReadContext,
   root: Override,
   path: readonly string[],
   doc: ParamDoc,
@@ -34,7 +34,7 @@ export function addParamDoc(
   const at = locationAt(doc.file, doc.position);
   if (override.namedAt) {
     const name = doc.path.join(".");
-    reading.complain(
+    context.report(
       "duplicate-parameter",
       { ...site, at, path: path.join("."), other: override.namedAt },
       `@param ${name} is written twice`,
@@ -47,18 +47,18 @@ export function addParamDoc(
 }
 
 /** Takes the defaults and comments out of a destructuring pattern. */
-export function addPattern(reading: Reading, owner: Override, name: ts.BindingName): void {
+export function addPattern(context: ReadContext, owner: Override, name: ts.BindingName): void {
   for (const element of ts.isObjectBindingPattern(name) ? name.elements : []) {
     const key = element.dotDotDotToken
       ? undefined
       : keyName({ ...element, name: element.propertyName ?? element.name } as ts.NamedDeclaration);
-    const doc = reading.docs.of(element);
+    const doc = context.docs.of(element);
     if (key === undefined || (!doc && !element.initializer && ts.isIdentifier(element.name))) continue;
     const override = overrideAt(owner, [key]);
     if (doc) override.docs.push(doc);
     if (element.initializer) override.optional = true;
-    override.initial = initialOf(reading.checker, element.initializer);
-    addPattern(reading, override, element.name);
+    override.defaultValue = defaultValueOf(context.checker, element.initializer);
+    addPattern(context, override, element.name);
   }
 }
 
@@ -66,12 +66,12 @@ export function addPattern(reading: Reading, owner: Override, name: ts.BindingNa
  * A spread parameter's initializer gives defaults to its required properties. An optional one gets none: with
  * `options = { all: true }`, a call that sends `{ id }` must not have `all` added to it.
  */
-export function addSpreadDefaults(root: Override, type: ts.Type, initial: Initial | undefined): void {
-  for (const [key, value] of isObject(initial?.value) ? Object.entries(initial.value) : []) {
+export function addSpreadDefaults(root: Override, type: ts.Type, defaultValue: DefaultValue | undefined): void {
+  for (const [key, value] of isObject(defaultValue?.value) ? Object.entries(defaultValue.value) : []) {
     if ((type.getProperty(key)?.flags ?? ts.SymbolFlags.Optional) & ts.SymbolFlags.Optional) continue;
     const override = overrideAt(root, [key]);
     override.optional = true;
-    override.initial ??= initial && { value, at: initial.at };
+    override.defaultValue ??= defaultValue && { value, at: defaultValue.at };
   }
 }
 
@@ -80,11 +80,11 @@ function paramDocsIn(override: Override): ParamDoc[] {
   return [...own, ...[...override.inside.values()].flatMap(paramDocsIn)];
 }
 
-/** Reports each `@param` that named nothing that was read. */
-export function checkParamDocs(reading: Reading, owner: Override, site: Site): void {
+/** Reports each `@param` that matches no parameter or property. */
+export function checkParamDocs(context: ReadContext, owner: Override, site: Site): void {
   for (const [key, override] of owner.inside) {
     if (owner.keysSeen.has(key)) {
-      if (!override.skipped) checkParamDocs(reading, override, site);
+      if (!override.skipped) checkParamDocs(context, override, site);
       continue;
     }
     const meant = closest(key, owner.keysSeen);
@@ -96,7 +96,7 @@ export function checkParamDocs(reading: Reading, owner: Override, site: Site): v
         at: locationAt(doc.file, doc.position),
         ignored: [...site.ignored, ...ignoredBy(doc.tags)],
       };
-      reading.complain(
+      context.report(
         "unknown-parameter",
         place,
         `@param ${doc.path.join(".")} names nothing, so its text is lost`,

@@ -5,53 +5,53 @@ import { checkSpelling } from "../doc/docs.js";
 import { commentOf } from "../doc/find-comment.js";
 import { type ToolDoc, toolDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
-import type { Complain, Site } from "../types/draft.js";
+import type { ReadContext, Services } from "../types/context.js";
+import type { ReportProblem, Site } from "../types/draft.js";
 import { finish } from "../types/finish.js";
-import type { Reading, Services } from "../types/reading.js";
-import { MOST_DEPTH, MOST_VALUES, TooLarge, ValueReader } from "../types/value-reader.js";
+import { MAX_TYPE_DEPTH, MAX_VALUES, TypeTooLargeError, ValueReader } from "../types/value-reader.js";
 import { ts } from "../typescript.js";
 import type { Identity } from "./identify.js";
-import { type Input, noArguments, readInput } from "./input.js";
-import { type Output, readOutput } from "./output.js";
+import { type InputDraft, noArguments, readParameters } from "./input.js";
+import { type OutputDraft, readOutput } from "./output.js";
 import { type Signature, signatureOf } from "./signature.js";
 
 const PATH_SHOWN = 60;
 
-function complainInto(reports: Report[], tool: string): Complain {
+function reporterFor(reports: Report[], tool: string): ReportProblem {
   return (rule, { at, path, ignored, other }, message, hint) => {
     if (ignored.includes(rule) && !rules[rule].fixed) return;
     reports.push({ rule, message, hint, tool, ...(path !== "" && { path }), ...at, ...(other && { other }) });
   };
 }
 
-function withinLimits<T>(reading: Reading, read: () => T): T | undefined {
+function withinLimits<T>(context: ReadContext, read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (!(error instanceof TooLarge)) throw error;
+    if (!(error instanceof TypeTooLargeError)) throw error;
     const { site } = error;
     const path = site.path.length > PATH_SHOWN ? `${site.path.slice(0, PATH_SHOWN)}...` : site.path;
     const cause =
-      site.depth > MOST_DEPTH
-        ? `nests more than ${MOST_DEPTH} levels deep`
-        : `has more than ${MOST_VALUES} different parts`;
+      site.depth > MAX_TYPE_DEPTH
+        ? `nests more than ${MAX_TYPE_DEPTH} levels deep`
+        : `has more than ${MAX_VALUES} different parts`;
     const hint =
       "use a type that refers to itself with the same type arguments, or Pick the properties that the tool needs";
-    reading.complain("type-too-large", { ...site, path }, `the type ${cause} at \`${path}\``, hint);
+    context.report("type-too-large", { ...site, path }, `the type ${cause} at \`${path}\``, hint);
     return undefined;
   }
 }
 
 /** A result that JSON cannot describe does not stop the tool from working: it only goes without a schema. */
-function outputOf(services: Services, signature: Signature, site: Site, reports: Report[], tool: string): Output {
+function outputOf(services: Services, signature: Signature, site: Site, reports: Report[], tool: string): OutputDraft {
   const found: Report[] = [];
-  const { reading } = new ValueReader(services, "output", complainInto(found, tool));
-  const output = withinLimits(reading, () => readOutput(reading, signature, site));
+  const { context } = new ValueReader(services, "output", reporterFor(found, tool));
+  const output = withinLimits(context, () => readOutput(context, signature, site));
   const obstacle = found.find(({ rule }) => rule === "unsupported-type" || rule === "type-too-large");
   reports.push(...found.filter(({ rule }) => !obstacle || rule === "unresolved-type"));
   if (!obstacle) return output ?? { result: "open" };
   const { message, hint = "", path = "" } = obstacle;
-  complainInto(reports, tool)(
+  reporterFor(reports, tool)(
     "unsupported-return-type",
     { ...site, path },
     `the tool has no output schema: in its result, ${message}`,
@@ -83,29 +83,30 @@ export function readTool(
   reports: Report[],
 ): SourceTool {
   const { mark, place, at, published: name } = identity;
-  const { origins: tagOrigins, faults, name: _name, ...settings } = identity.settings;
-  const complain = complainInto(reports, name);
+  const { origins: tagOrigins, tagErrors, name: _name, ...settings } = identity.settings;
+  const report = reporterFor(reports, name);
   const found = signatureOf(services, mark.node);
   const signature = "rule" in found ? undefined : found;
   const doc = docOf(services, identity, signature);
   const ignore = ignoredBy(doc.tags);
   const site: Site = { path: "", at, declaration: mark.node, ignored: ignore, depth: 0 };
 
-  if ("rule" in found) complain(found.rule, site, found.message, found.hint);
-  for (const fault of faults) complain("invalid-tag", { ...site, at: fault.at }, fault.message, fault.hint);
-  // JSDoc's own @readonly is for properties, so on a tool it can only mean the hint.
+  if ("rule" in found) report(found.rule, site, found.message, found.hint);
+  for (const tagError of tagErrors)
+    report("invalid-tag", { ...site, at: tagError.at }, tagError.message, tagError.hint);
+  // JSDoc's @readonly is for properties, so on a tool it must be a misspelling of @readOnly.
   const readonly = doc.tags
     .filter((tag) => tag.name === "readonly")
     .map(({ position }) => ({ written: "readonly", intended: "readOnly", position }));
   checkSpelling(
-    { file: mark.node.getSourceFile(), tags: doc.tags, slips: [...doc.slips, ...readonly] },
+    { file: mark.node.getSourceFile(), tags: doc.tags, misspeltTags: [...doc.misspeltTags, ...readonly] },
     site,
-    complain,
+    report,
   );
 
-  const { reading } = new ValueReader(services, "input", complain);
-  const input: Input | undefined =
-    signature && withinLimits(reading, () => readInput(reading, signature, doc.params, site));
+  const { context } = new ValueReader(services, "input", report);
+  const input: InputDraft | undefined =
+    signature && withinLimits(context, () => readParameters(context, signature, doc.params, site));
   const output = signature ? outputOf(services, signature, site, reports, name) : undefined;
   const origins: Record<string, Origin> = { "": { ...at, ...(ignore.length > 0 && { ignore }) }, ...tagOrigins };
   return {

@@ -4,17 +4,17 @@ import { isObject, type JsonObject } from "../../support/json.js";
 import { closest } from "../../support/suggest.js";
 import type { Tag } from "../doc/comment.js";
 import { HINT_TAGS, VALUE_TAGS } from "../doc/tag-names.js";
-import { parseJson, unfenced } from "../doc/tag-value.js";
+import { parseTagJson, unfenced } from "../doc/tag-value.js";
 import { locationAt, locationOf } from "../location.js";
 import { constantOf } from "../types/constant.js";
-import { type Fault, parseFlag } from "../types/constraints.js";
+import { parseFlag, type TagError } from "../types/constraints.js";
 import type { ts } from "../typescript.js";
 
 /** What a tool's tags and its decorator's options set. */
-export interface Settings
+export interface ToolSettings
   extends Partial<Pick<Definition, "name" | "title" | "annotations" | "examples" | "strictOff">> {
   origins: Record<string, Origin>;
-  faults: (Fault & { at: Location })[];
+  tagErrors: (TagError & { at: Location })[];
 }
 
 const OPTION_TYPES: ReadonlyMap<string, string> = new Map([
@@ -24,7 +24,7 @@ const OPTION_TYPES: ReadonlyMap<string, string> = new Map([
   ...HINT_TAGS.map((name): [string, string] => [name, "boolean"]),
 ]);
 
-function setText(settings: Settings, key: "name" | "title", value: string, at: Location): Fault | undefined {
+function setText(settings: ToolSettings, key: "name" | "title", value: string, at: Location): TagError | undefined {
   const before = settings[key];
   if (before !== undefined && before !== value) {
     return {
@@ -37,12 +37,12 @@ function setText(settings: Settings, key: "name" | "title", value: string, at: L
   return undefined;
 }
 
-function setHint(settings: Settings, name: string, value: boolean, at: Location): undefined {
+function setHint(settings: ToolSettings, name: string, value: boolean, at: Location): undefined {
   settings.annotations = { ...settings.annotations, [`${name}Hint` as keyof Annotations]: value };
   settings.origins[`/annotations/${name}Hint`] = at;
 }
 
-function setStrict(settings: Settings, text: string): Fault | undefined {
+function setStrict(settings: ToolSettings, text: string): TagError | undefined {
   const [flag, ...targets] = text.split(/[\s,]+/);
   const unknown = targets.find((target) => !isTargetName(target));
   if (flag !== "false") {
@@ -63,12 +63,12 @@ function setStrict(settings: Settings, text: string): Fault | undefined {
   return undefined;
 }
 
-function addExample(settings: Settings, tag: Tag, at: Location): Fault | undefined {
+function addExample(settings: ToolSettings, tag: Tag, at: Location): TagError | undefined {
   const { text, language } = unfenced(tag.text);
   const isMeantAsJson =
     language.startsWith("json") || (language === "" && text.startsWith("{") && !text.startsWith("{@"));
   if (!isMeantAsJson) return undefined;
-  const example = parseJson(text);
+  const example = parseTagJson(text);
   if (!isObject(example)) {
     return {
       message: "@example is not a JSON object",
@@ -80,7 +80,7 @@ function addExample(settings: Settings, tag: Tag, at: Location): Fault | undefin
   return undefined;
 }
 
-function applyTag(settings: Settings, tag: Tag, at: Location): Fault | undefined {
+function applyTag(settings: ToolSettings, tag: Tag, at: Location): TagError | undefined {
   const { name, text } = tag;
   if (name === "tool" && /\s/.test(text)) {
     return {
@@ -106,7 +106,7 @@ function applyTag(settings: Settings, tag: Tag, at: Location): Fault | undefined
   };
 }
 
-function applyOption(settings: Settings, key: string, value: unknown, at: Location): Fault | undefined {
+function applyOption(settings: ToolSettings, key: string, value: unknown, at: Location): TagError | undefined {
   const type = OPTION_TYPES.get(key);
   if (!type) {
     const meant = closest(key, OPTION_TYPES.keys());
@@ -130,9 +130,10 @@ export function readSettings(
   file: ts.SourceFile,
   tags: readonly Tag[],
   argument: ts.Expression | undefined,
-): Settings {
-  const settings: Settings = { origins: {}, faults: [] };
-  const note = (at: Location, fault: Fault | undefined): unknown => fault && settings.faults.push({ ...fault, at });
+): ToolSettings {
+  const settings: ToolSettings = { origins: {}, tagErrors: [] };
+  const note = (at: Location, tagError: TagError | undefined): unknown =>
+    tagError && settings.tagErrors.push({ ...tagError, at });
   for (const tag of tags) {
     const at = locationAt(file, tag.position);
     note(at, applyTag(settings, tag, at));

@@ -1,11 +1,11 @@
+import type { Services } from "../types/context.js";
 import { type Bindings, NO_BINDINGS } from "../types/leaf.js";
-import type { Services } from "../types/reading.js";
-import { symbolAt } from "../types/symbols.js";
+import { keyName, symbolAt } from "../types/symbols.js";
 import { arrayOf, internals, isErrorType, ts } from "../typescript.js";
-import { exportedBy, unwrapped } from "./export-path.js";
-import type { Refusal } from "./handler.js";
+import { exportedBy, unwrapExpression } from "./export-path.js";
+import { type MarkError, misplaced } from "./handler.js";
 
-export interface Parameter {
+export interface SignatureParameter {
   /** Undefined where it is destructured. */
   name: string | undefined;
   type: ts.Type;
@@ -18,19 +18,19 @@ export interface Parameter {
 }
 
 export interface Signature {
-  parameters: Parameter[];
+  parameters: SignatureParameter[];
   returns: ts.Type;
   /** Where the return type is written or inferred. */
   declaration: ts.Node;
   bindings: Bindings;
 }
 
-function unsupported(message: string, hint: string): Refusal {
+function unsupportedSignature(message: string, hint: string): MarkError {
   return { rule: "unsupported-signature", message, hint };
 }
 
-function callSignatureOf({ checker, unresolved, doubt }: Services, node: ts.Node): ts.Signature | Refusal {
-  const overloaded = unsupported(
+function callSignatureOf({ checker, unresolved, requestWiderLoad }: Services, node: ts.Node): ts.Signature | MarkError {
+  const overloaded = unsupportedSignature(
     "the function has overloads, and a tool has one list of arguments",
     "write `/** @tool */` on the one overload to publish, or take a union in a single signature",
   );
@@ -42,20 +42,19 @@ function callSignatureOf({ checker, unresolved, doubt }: Services, node: ts.Node
   const type = checker.getTypeAtLocation(exportedBy(node)?.value ?? (node as ts.NamedDeclaration).name ?? node);
   const [signature, ...others] = type.getCallSignatures();
   if (signature) return others.length === 0 ? signature : overloaded;
-  const missing = type.flags & ts.TypeFlags.Any ? unresolved.behind(node) : undefined;
-  if (missing || isErrorType(type)) doubt();
+  const missing = type.flags & ts.TypeFlags.Any ? unresolved.inDependencies(node) : undefined;
+  if (missing || isErrorType(type)) requestWiderLoad();
   if (!missing)
-    return {
-      rule: "misplaced-tool",
-      message: "the marked value is not a function",
-      hint: "move the mark to a function, or give the value a function type",
-    };
+    return misplaced(
+      "the marked value is not a function",
+      "move the mark to a function, or give the value a function type",
+    );
   const { cause, hint } = unresolved.explain(missing);
   return { rule: "unresolved-type", message: `the type of the function is not known: ${cause}`, hint };
 }
 
 /** A wrapper's `...args: Parameters<F>` stands for the parameters of the function that it wraps. */
-function expandRest(checker: ts.TypeChecker, parameter: Parameter): Parameter[] {
+function expandRest(checker: ts.TypeChecker, parameter: SignatureParameter): SignatureParameter[] {
   if (!parameter.rest || !checker.isTupleType(parameter.type)) return [parameter];
   const tuple = parameter.type as ts.TupleTypeReference;
   const { elementFlags, labeledElementDeclarations: labels } = tuple.target;
@@ -68,14 +67,10 @@ function expandRest(checker: ts.TypeChecker, parameter: Parameter): Parameter[] 
     if (!label || !element) return [];
     const rest = index === restAt;
     const optional = ((elementFlags[index] ?? 0) & ts.ElementFlags.Optional) !== 0;
-    const name = ts.isIdentifier(label.name) ? label.name.text : undefined;
+    const name = keyName(label);
     const declaration = ts.isParameter(label) ? label : undefined;
     return [{ name, type: rest ? arrayOf(checker, element) : element, optional, rest, declaration, typed: label }];
   });
-}
-
-function isThis({ name }: ts.ParameterDeclaration): boolean {
-  return ts.isIdentifier(name) && name.text === "this";
 }
 
 function classParameterIn(checker: ts.TypeChecker, node: ts.Node): ts.Symbol | undefined {
@@ -86,7 +81,7 @@ function classParameterIn(checker: ts.TypeChecker, node: ts.Node): ts.Symbol | u
   return isOfClass ? symbol : node.forEachChild((child) => classParameterIn(checker, child));
 }
 
-export function signatureOf(services: Services, node: ts.Node): Signature | Refusal {
+export function signatureOf(services: Services, node: ts.Node): Signature | MarkError {
   const { checker, written } = services;
   const signature = callSignatureOf(services, node);
   if ("rule" in signature) return signature;
@@ -96,18 +91,19 @@ export function signatureOf(services: Services, node: ts.Node): Signature | Refu
   const generic = signature.typeParameters?.[0]?.symbol ?? classParameter;
   if (generic) {
     const hint = `write the type that \`${generic.name}\` stands for in its place, or mark a small function that calls this one with concrete types`;
-    return unsupported(
+    return unsupportedSignature(
       `the signature depends on the type parameter \`${generic.name}\`, and a tool has one schema`,
       hint,
     );
   }
   const { initializer } = node as ts.VariableDeclaration;
-  const value = initializer && unwrapped(initializer);
-  const own = value && ts.isFunctionLike(value) ? value.parameters.filter((parameter) => !isThis(parameter)) : [];
-  const parameters = signature.parameters.flatMap((symbol): Parameter[] => {
+  const value = initializer && unwrapExpression(initializer);
+  const own =
+    value && ts.isFunctionLike(value) ? value.parameters.filter((parameter) => keyName(parameter) !== "this") : [];
+  const parameters = signature.parameters.flatMap((symbol): SignatureParameter[] => {
     const typed = symbol.valueDeclaration;
     const declaration = typed && ts.isParameter(typed) ? typed : undefined;
-    const name = !declaration ? symbol.name : ts.isIdentifier(declaration.name) ? declaration.name.text : undefined;
+    const name = declaration ? keyName(declaration) : symbol.name;
     const optional = declaration !== undefined && checker.isOptionalParameter(declaration);
     const rest = declaration?.dotDotDotToken !== undefined;
     return expandRest(checker, { name, type: checker.getTypeOfSymbol(symbol), optional, rest, declaration, typed });
@@ -117,11 +113,7 @@ export function signatureOf(services: Services, node: ts.Node): Signature | Refu
     parameters: parameters.map((parameter, index) => {
       const declaration = own[index];
       if (!declaration || (declaration.dotDotDotToken !== undefined) !== parameter.rest) return parameter;
-      return {
-        ...parameter,
-        declaration,
-        name: ts.isIdentifier(declaration.name) ? declaration.name.text : parameter.name,
-      };
+      return { ...parameter, declaration, name: keyName(declaration) ?? parameter.name };
     }),
     returns: signature.getReturnType(),
     declaration: signature.declaration ?? node,

@@ -1,16 +1,22 @@
 import { ts } from "../typescript.js";
-import { ANY_KEY, type Bindings, type Leaf, lazy, unwrapped, type Written } from "./leaf.js";
+import { type Bindings, INDEX_KEY, type Leaf, lazy, unwrapType, type WrittenType } from "./leaf.js";
 import { symbolAt } from "./symbols.js";
-import type { WrittenTypes } from "./written.js";
+
+/** The part of `WrittenTypes` that conditional types call back into. */
+interface LeafSource {
+  of(node: ts.TypeNode, bindings?: Bindings): WrittenType;
+  member(leaf: Leaf, key: string): WrittenType;
+  argumentsOf(leaf: Leaf): WrittenType[];
+}
 
 /** Follows a written conditional type into the branch that the checker took, or into both where that is not known. */
 export class Conditionals {
   constructor(
     private readonly checker: ts.TypeChecker,
-    private readonly written: WrittenTypes,
+    private readonly written: LeafSource,
   ) {}
 
-  follow(node: ts.ConditionalTypeNode, bindings: Bindings): Written {
+  follow(node: ts.ConditionalTypeNode, bindings: Bindings): WrittenType {
     const checked = ts.isTypeReferenceNode(node.checkType)
       ? symbolAt(this.checker, node.checkType.typeName)
       : undefined;
@@ -28,8 +34,8 @@ export class Conditionals {
     });
   }
 
-  /** Whether the subject extends the pattern; undefined where only the checker's own instantiation could tell. */
-  private decide(subject: Written, pattern: ts.TypeNode): boolean | undefined {
+  /** Evaluates `subject extends pattern`. Undefined if that would take instantiating a generic type. */
+  private decide(subject: WrittenType, pattern: ts.TypeNode): boolean | undefined {
     const types = subject.map((leaf) => this.concreteType(leaf));
     const [type] = types;
     if (types.length !== 1 || type?.isUnion()) return undefined;
@@ -37,13 +43,17 @@ export class Conditionals {
     if (!this.isGeneric(pattern))
       return this.checker.isTypeAssignableTo(type, this.checker.getTypeFromTypeNode(pattern));
     const [{ node: shape } = { node: pattern }] = this.written.of(pattern);
-    if (ts.isArrayTypeNode(shape) && ts.isInferTypeNode(unwrapped(shape.elementType)) && this.checker.isArrayType(type))
+    if (
+      ts.isArrayTypeNode(shape) &&
+      ts.isInferTypeNode(unwrapType(shape.elementType)) &&
+      this.checker.isArrayType(type)
+    )
       return true;
     const wantsObject = ts.isArrayTypeNode(shape) || ts.isInterfaceDeclaration(shape) || ts.isFunctionTypeNode(shape);
     return wantsObject && !(type.flags & ts.TypeFlags.Object) ? false : undefined;
   }
 
-  /** `T[]` is an array, an object and nothing else, whatever `T` is. */
+  /** Evaluates `T[] extends pattern` for the patterns where `T` does not matter, such as `object` or `Date`. */
   private decideForList({ node }: Leaf, pattern: ts.TypeNode): boolean | undefined {
     if (!ts.isArrayTypeNode(node)) return undefined;
     const shapes = this.written.of(pattern).map((leaf) => leaf.node);
@@ -55,41 +65,38 @@ export class Conditionals {
       /^(?:Date|RegExp|Function|(?:Readonly)?(?:Map|Set))$/.test(nameOf(shape)) ||
       (ts.isToken(shape) && shape.kind !== ts.SyntaxKind.AnyKeyword && shape.kind !== ts.SyntaxKind.UnknownKeyword);
     if (shapes.every(isOther)) return false;
-    const shape = unwrapped(pattern);
+    const shape = unwrapType(pattern);
     const element = ts.isArrayTypeNode(shape)
       ? shape.elementType
       : shapes.every((one) => /^(?:Readonly)?Array$/.test(nameOf(one)))
         ? (shape as ts.TypeReferenceNode).typeArguments?.[0]
         : undefined;
-    return element && ts.isInferTypeNode(unwrapped(element)) ? true : undefined;
+    return element && ts.isInferTypeNode(unwrapType(element)) ? true : undefined;
   }
 
-  /** Gives `infer U` its meaning in the two common patterns, `(infer U)[]` and `Box<infer U>`. */
-  private bindInferred(pattern: ts.TypeNode, subject: Written, bindings: Map<ts.Symbol, () => Written>): void {
-    const bind = (slot: ts.TypeNode, pick: (leaf: Leaf) => Written): void => {
-      const inferred = unwrapped(slot);
+  /** Binds `U` in the two common patterns, `(infer U)[]` and `Box<infer U>`. */
+  private bindInferred(pattern: ts.TypeNode, subject: WrittenType, bindings: Map<ts.Symbol, () => WrittenType>): void {
+    const bind = (slot: ts.TypeNode, pick: (leaf: Leaf) => WrittenType): void => {
+      const inferred = unwrapType(slot);
       const symbol = ts.isInferTypeNode(inferred) && this.checker.getSymbolAtLocation(inferred.typeParameter.name);
-      if (symbol)
-        bindings.set(
-          symbol,
-          lazy(() => subject.flatMap(pick)),
-        );
+      const inferredType = lazy(() => subject.flatMap(pick));
+      if (symbol) bindings.set(symbol, inferredType);
     };
-    const shape = unwrapped(pattern);
-    if (ts.isArrayTypeNode(shape)) bind(shape.elementType, (leaf) => this.written.member(leaf, ANY_KEY));
+    const shape = unwrapType(pattern);
+    if (ts.isArrayTypeNode(shape)) bind(shape.elementType, (leaf) => this.written.member(leaf, INDEX_KEY));
     if (!ts.isTypeReferenceNode(shape)) return;
     for (const [index, slot] of (shape.typeArguments ?? []).entries()) {
       bind(slot, (leaf) =>
         ts.isArrayTypeNode(leaf.node)
-          ? this.written.member(leaf, ANY_KEY)
+          ? this.written.member(leaf, INDEX_KEY)
           : (this.written.argumentsOf(leaf)[index] ?? []),
       );
     }
   }
 
-  /** The type of a leaf, where no type parameter stands in the way. */
+  /** The checker's type for a leaf. Undefined if it depends on a type parameter. */
   private concreteType(leaf: Leaf): ts.Type | undefined {
-    const node = leaf.standIn ? undefined : leaf.spellings.find((spelling) => !this.isGeneric(spelling));
+    const node = leaf.isFallback ? undefined : leaf.equivalentNodes.find((equivalent) => !this.isGeneric(equivalent));
     return node && this.checker.getTypeFromTypeNode(node);
   }
 

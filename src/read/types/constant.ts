@@ -7,7 +7,7 @@ import { isPlatformSymbol, literalValue } from "./kinds.js";
 import { keyName, memberValue, symbolAt } from "./symbols.js";
 
 const { SyntaxKind } = ts;
-const MOST_DEPTH = 32;
+const MAX_EXPRESSION_DEPTH = 32;
 
 const ARITHMETIC: ReadonlyMap<ts.SyntaxKind, (a: number, b: number) => number> = new Map([
   [SyntaxKind.PlusToken, (a: number, b: number) => a + b],
@@ -50,7 +50,7 @@ function isFrozen(declaration: ts.VariableDeclaration | ts.PropertyDeclaration):
 /** Works out an initializer's value, in its JSON form, without running it. Undefined means that it is not constant. */
 export function constantOf(checker: ts.TypeChecker, start: ts.Expression): Json | undefined {
   const evaluate = (node: ts.Node | undefined, depth: number): Json | undefined => {
-    if (!node || depth > MOST_DEPTH) return undefined;
+    if (!node || depth > MAX_EXPRESSION_DEPTH) return undefined;
     const inner = (child: ts.Node | undefined): Json | undefined => evaluate(child, depth + 1);
     if (isWrapper(node)) return inner(node.expression);
     if (isFreeze(node)) return inner(node.arguments[0]);
@@ -60,10 +60,10 @@ export function constantOf(checker: ts.TypeChecker, start: ts.Expression): Json 
     if (node.kind === SyntaxKind.NullKeyword) return null;
     if (node.kind === SyntaxKind.TrueKeyword || node.kind === SyntaxKind.FalseKeyword)
       return node.kind === SyntaxKind.TrueKeyword;
-    if (ts.isPrefixUnaryExpression(node)) return signed(node, inner(node.operand));
+    if (ts.isPrefixUnaryExpression(node)) return evaluateUnary(node, inner(node.operand));
     if (ts.isBinaryExpression(node)) {
       const isBigInt = (checker.getTypeAtLocation(node).flags & ts.TypeFlags.BigIntLike) !== 0;
-      return isBigInt ? undefined : operate(node.operatorToken.kind, inner(node.left), inner(node.right));
+      return isBigInt ? undefined : evaluateBinary(node.operatorToken.kind, inner(node.left), inner(node.right));
     }
     if (ts.isTemplateExpression(node)) {
       const parts = node.templateSpans.flatMap((span) => [inner(span.expression), span.literal.text]);
@@ -71,14 +71,16 @@ export function constantOf(checker: ts.TypeChecker, start: ts.Expression): Json 
         ? node.head.text + parts.join("")
         : undefined;
     }
-    if (ts.isArrayLiteralExpression(node)) return array(node, inner);
-    if (ts.isObjectLiteralExpression(node)) return object(node, inner);
+    if (ts.isArrayLiteralExpression(node)) return evaluateArray(node, inner);
+    if (ts.isObjectLiteralExpression(node)) return evaluateObject(node, inner);
     if (ts.isNewExpression(node)) {
       const symbol = symbolAt(checker, node.expression);
-      return symbol && isPlatformSymbol(symbol) ? native(symbol.name, (node.arguments ?? []).map(inner)) : undefined;
+      return symbol && isPlatformSymbol(symbol)
+        ? evaluateNew(symbol.name, (node.arguments ?? []).map(inner))
+        : undefined;
     }
     return ts.isIdentifier(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node)
-      ? named(checker, node, inner)
+      ? evaluateName(checker, node, inner)
       : undefined;
   };
   return evaluate(start, 0);
@@ -91,18 +93,15 @@ function finite(value: number): number | undefined {
   return Number.isFinite(value) ? value + 0 : undefined;
 }
 
-function signed(node: ts.PrefixUnaryExpression, operand: Json | undefined): Json | undefined {
+function evaluateUnary(node: ts.PrefixUnaryExpression, operand: Json | undefined): Json | undefined {
   if (node.operator === SyntaxKind.MinusToken && ts.isBigIntLiteral(node.operand)) return `-${operand}`;
   if (node.operator === SyntaxKind.ExclamationToken && typeof operand === "boolean") return !operand;
   if (typeof operand !== "number") return undefined;
-  return node.operator === SyntaxKind.MinusToken
-    ? finite(-operand)
-    : node.operator === SyntaxKind.PlusToken
-      ? operand
-      : undefined;
+  if (node.operator === SyntaxKind.MinusToken) return finite(-operand);
+  return node.operator === SyntaxKind.PlusToken ? operand : undefined;
 }
 
-function operate(operator: ts.SyntaxKind, left: Json | undefined, right: Json | undefined): Json | undefined {
+function evaluateBinary(operator: ts.SyntaxKind, left: Json | undefined, right: Json | undefined): Json | undefined {
   if (typeof left === "number" && typeof right === "number")
     return finite(ARITHMETIC.get(operator)?.(left, right) ?? Number.NaN);
   const joins =
@@ -110,7 +109,7 @@ function operate(operator: ts.SyntaxKind, left: Json | undefined, right: Json | 
   return joins ? `${left}${right}` : undefined;
 }
 
-function array(node: ts.ArrayLiteralExpression, evaluate: Evaluate): Json | undefined {
+function evaluateArray(node: ts.ArrayLiteralExpression, evaluate: Evaluate): Json | undefined {
   const items: Json[] = [];
   for (const element of node.elements) {
     const isSpread = ts.isSpreadElement(element);
@@ -121,7 +120,7 @@ function array(node: ts.ArrayLiteralExpression, evaluate: Evaluate): Json | unde
   return items;
 }
 
-function object(node: ts.ObjectLiteralExpression, evaluate: Evaluate): Json | undefined {
+function evaluateObject(node: ts.ObjectLiteralExpression, evaluate: Evaluate): Json | undefined {
   const result: JsonObject = {};
   for (const member of node.properties) {
     if (ts.isSpreadAssignment(member)) {
@@ -138,12 +137,12 @@ function object(node: ts.ObjectLiteralExpression, evaluate: Evaluate): Json | un
   return result;
 }
 
-function native(name: string, values: (Json | undefined)[]): Json | undefined {
+function evaluateNew(name: string, values: (Json | undefined)[]): Json | undefined {
   const [first] = values;
   if (values.length > 1 || (values.length === 1 && first === undefined)) return undefined;
   if (name === "URL") return typeof first === "string" && URL.canParse(first) ? new URL(first).href : undefined;
   if (name === "Date") {
-    // Any other text would be read in the time zone of the machine.
+    // Only timestamps and ISO dates are accepted: other text would be parsed in the machine's time zone.
     const isExact =
       typeof first === "number" ||
       (typeof first === "string" && ["date", "date-time"].some((format) => fitsFormat(first, format)));
@@ -158,7 +157,7 @@ function native(name: string, values: (Json | undefined)[]): Json | undefined {
 }
 
 /** A constant, an enum member, or a member of a constant. A value that code could change is not followed. */
-function named(
+function evaluateName(
   checker: ts.TypeChecker,
   node: ts.Identifier | ts.AccessExpression,
   evaluate: Evaluate,
@@ -184,12 +183,15 @@ function named(
 }
 
 /** A default, with the place where it is written. */
-export interface Initial {
+export interface DefaultValue {
   value: Json;
   at: Location;
 }
 
-export function initialOf(checker: ts.TypeChecker, initializer: ts.Expression | undefined): Initial | undefined {
+export function defaultValueOf(
+  checker: ts.TypeChecker,
+  initializer: ts.Expression | undefined,
+): DefaultValue | undefined {
   if (!initializer) return undefined;
   const [value, at] = [constantOf(checker, initializer), editableLocationOf(initializer)];
   return value !== undefined && at ? { value, at } : undefined;

@@ -6,17 +6,17 @@ import { closest } from "../../support/suggest.js";
 import type { Tag } from "../doc/comment.js";
 import { COUNT_LIMITS, NUMBER_LIMITS } from "../doc/tag-names.js";
 import { merged } from "../merged.js";
-import { type Draft, expanded, NOTES, withNotes } from "./draft.js";
+import { type Draft, expanded, META, withMeta } from "./draft.js";
 import { bothPatterns } from "./pattern.js";
 
 export interface Constraint {
   keyword: string;
   value: number | string | boolean;
   /** The JSON type that it can narrow. */
-  fits: "number" | "string" | "array";
+  appliesTo: "number" | "string" | "array";
 }
 
-export interface Fault {
+export interface TagError {
   message: string;
   hint: string;
 }
@@ -25,7 +25,7 @@ const COMMON_FORMATS = ["date-time", "date", "time", "duration", "email", "hostn
 const NUMBER_FORMATS = new Set(["int32", "int64", "float", "double"]);
 const NUMBER_TEXT = /^[+-]?(?:\d[\d_]*(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
-function refuse({ name, text }: Tag, needs: string, example: string): Fault {
+function invalidValue({ name, text }: Tag, needs: string, example: string): TagError {
   const found = text === "" ? "has no value" : `has the value ${JSON.stringify(text)}`;
   return {
     message: `@${name} ${found}, but needs ${needs}`,
@@ -33,31 +33,32 @@ function refuse({ name, text }: Tag, needs: string, example: string): Fault {
   };
 }
 
-function parseLimit(tag: Tag, isCount: boolean): Constraint | Fault {
+function parseLimit(tag: Tag, isCount: boolean): Constraint | TagError {
   const value = NUMBER_TEXT.test(tag.text) ? Number(tag.text.replaceAll("_", "")) + 0 : Number.NaN;
-  if (isCount && !(Number.isSafeInteger(value) && value >= 0)) return refuse(tag, "a whole number, zero or more", "1");
-  if (!Number.isFinite(value)) return refuse(tag, "a number", "10");
-  if (tag.name === "multipleOf" && value <= 0) return refuse(tag, "a number above zero", "0.01");
-  return { keyword: tag.name, value, fits: !isCount ? "number" : tag.name.endsWith("Items") ? "array" : "string" };
+  if (isCount && !(Number.isSafeInteger(value) && value >= 0))
+    return invalidValue(tag, "a whole number, zero or more", "1");
+  if (!Number.isFinite(value)) return invalidValue(tag, "a number", "10");
+  if (tag.name === "multipleOf" && value <= 0) return invalidValue(tag, "a number above zero", "0.01");
+  return { keyword: tag.name, value, appliesTo: !isCount ? "number" : tag.name.endsWith("Items") ? "array" : "string" };
 }
 
-function parsePattern(tag: Tag): Constraint | Fault {
+function parsePatternTag(tag: Tag): Constraint | TagError {
   const literal = /^\/(\^.*|.*\$)\/([a-z]*)$/s.exec(tag.text);
-  if (literal?.[2] && literal[2] !== "u") return refuse(tag, "a pattern without flags", "^[a-zA-Z]+$");
+  if (literal?.[2] && literal[2] !== "u") return invalidValue(tag, "a pattern without flags", "^[a-zA-Z]+$");
   const value = (literal?.[1] ?? /^["`](\^.*)["`]$/s.exec(tag.text)?.[1] ?? tag.text).replaceAll("*\\/", "*/");
   try {
-    if (value !== "" && new RegExp(value, "u")) return { keyword: "pattern", value, fits: "string" };
+    if (value !== "" && new RegExp(value, "u")) return { keyword: "pattern", value, appliesTo: "string" };
   } catch {
     // The engine's own words for the fault differ between versions of Node.
   }
-  return refuse(tag, "a regular expression that is valid with the `u` flag", "^[a-z-]+$");
+  return invalidValue(tag, "a regular expression that is valid with the `u` flag", "^[a-z-]+$");
 }
 
-function parseFormat(tag: Tag): Constraint | Fault {
-  const fits = NUMBER_FORMATS.has(tag.text) ? "number" : "string";
-  if (isKnownFormat(tag.text)) return { keyword: "format", value: tag.text, fits };
+function parseFormat(tag: Tag): Constraint | TagError {
+  const appliesTo = NUMBER_FORMATS.has(tag.text) ? "number" : "string";
+  if (isKnownFormat(tag.text)) return { keyword: "format", value: tag.text, appliesTo };
   const meant = closest(tag.text, COMMON_FORMATS);
-  const { message } = refuse(tag, "a format that can be enforced", "");
+  const { message } = invalidValue(tag, "a format that can be enforced", "");
   return {
     message,
     hint: meant ? `write \`@format ${meant}\`` : `use @pattern, or one of ${COMMON_FORMATS.join(", ")}`,
@@ -65,25 +66,28 @@ function parseFormat(tag: Tag): Constraint | Fault {
 }
 
 /** A flag's value: nothing, `true` or `false`. */
-export function parseFlag(tag: Tag): boolean | Fault {
+export function parseFlag(tag: Tag): boolean | TagError {
   if (tag.text === "" || tag.text === "true") return true;
-  return tag.text === "false" ? false : refuse(tag, "no value, or `false`", "false");
+  return tag.text === "false" ? false : invalidValue(tag, "no value, or `false`", "false");
 }
 
 /** Reads one of the constraint tags. Undefined for a flag that is switched off. */
-export function parseConstraint(tag: Tag): Constraint | Fault | undefined {
+export function parseConstraint(tag: Tag): Constraint | TagError | undefined {
   if ((NUMBER_LIMITS as readonly string[]).includes(tag.name)) return parseLimit(tag, false);
   if ((COUNT_LIMITS as readonly string[]).includes(tag.name)) return parseLimit(tag, true);
-  if (tag.name === "pattern") return parsePattern(tag);
+  if (tag.name === "pattern") return parsePatternTag(tag);
   if (tag.name === "format") return parseFormat(tag);
-  const flag = tag.name !== "asType" ? parseFlag(tag) : tag.text === "integer" || refuse(tag, "`integer`", "integer");
+  const flag =
+    tag.name !== "asType" ? parseFlag(tag) : tag.text === "integer" || invalidValue(tag, "`integer`", "integer");
   if (flag !== true) return flag || undefined;
   return tag.name === "uniqueItems"
-    ? { keyword: "uniqueItems", value: true, fits: "array" }
-    : { keyword: "type", value: "integer", fits: "number" };
+    ? { keyword: "uniqueItems", value: true, appliesTo: "array" }
+    : { keyword: "type", value: "integer", appliesTo: "number" };
 }
 
-/** A type's promise and its user's both hold, so the stricter one is kept. */
+/**
+ * Combines two values of one keyword so that both hold: `@minimum 1` on an alias and `@minimum 5` on its use give 5.
+ */
 function stricter({ keyword, value }: Constraint, before: unknown): Constraint["value"] {
   if (typeof before === "string" && keyword === "pattern") return bothPatterns(before, String(value));
   if (typeof before !== "number" || typeof value !== "number") return value;
@@ -95,20 +99,20 @@ function stricter({ keyword, value }: Constraint, before: unknown): Constraint["
   return Number((value * before).toPrecision(15));
 }
 
-function takes(draft: Draft, { keyword, value, fits }: Constraint): boolean {
+function canConstrain(draft: Draft, { keyword, value, appliesTo }: Constraint): boolean {
   const type = draft.type as SchemaType | undefined;
-  if ((type === "integer" ? "number" : type) !== fits) return false;
-  // The JSON form of a Date or a bigint is fixed, and a tag about text says nothing of the value.
+  if ((type === "integer" ? "number" : type) !== appliesTo) return false;
+  // A Date or a bigint is sent as a string of a fixed form, so string tags such as `@maxLength` do not apply.
   const native = draft["x-toolgen-native"];
   return (
-    fits !== "string" ||
+    appliesTo !== "string" ||
     native === undefined ||
     draft[keyword] === value ||
     (keyword !== "format" && native !== "Date" && native !== "bigint")
   );
 }
 
-/** Narrows every alternative that the constraint fits. Undefined if there is none. */
+/** Adds the constraint to every alternative of the matching type. Undefined if there is none. */
 export function constrain(draft: Draft, constraint: Constraint, at: Location | undefined): Draft | undefined {
   const node = expanded(draft);
   if (node.anyOf) {
@@ -117,22 +121,22 @@ export function constrain(draft: Draft, constraint: Constraint, at: Location | u
       ? { ...node, anyOf: node.anyOf.map((member, index) => narrowed[index] ?? member) }
       : undefined;
   }
-  // A type that is still being read refers to itself here, and the keyword goes beside the reference.
-  if (!node[NOTES]?.shared && !takes(node, constraint)) return undefined;
+  // The kind of a recursive reference is not known yet, so the keyword is put beside its `$ref` unchecked.
+  if (!node[META]?.shared && !canConstrain(node, constraint)) return undefined;
   const { keyword } = constraint;
-  const keywords = merged(node[NOTES]?.keywords ?? {});
+  const keywords = merged(node[META]?.keywords ?? {});
   if (at) keywords[keyword] = at;
-  const narrowed = withNotes(node, { keywords });
+  const narrowed = withMeta(node, { keywords });
   narrowed[keyword] = stricter(constraint, node[keyword]);
   return narrowed;
 }
 
-export function misfit(tag: Tag, { fits }: Constraint, draft: Draft): Fault {
+export function mismatchError(tag: Tag, { appliesTo }: Constraint, draft: Draft): TagError {
   const node = expanded(draft);
   const [first = node] = (node.anyOf ?? []).map(expanded);
   const actual = first["x-toolgen-native"] ?? first.type ?? "value of any type";
-  const message = `@${tag.name} is for ${fits === "array" ? "an array" : `a ${fits}`}, and this is ${/^[aeiou]/.test(String(actual)) ? "an" : "a"} ${actual}`;
-  if (first.type === "array" && fits !== "array") {
+  const message = `@${tag.name} is for ${appliesTo === "array" ? "an array" : `a ${appliesTo}`}, and this is ${/^[aeiou]/.test(String(actual)) ? "an" : "a"} ${actual}`;
+  if (first.type === "array" && appliesTo !== "array") {
     return {
       message,
       hint: "use @minItems or @maxItems for the list; for its elements, put the tag on a type alias and use that",

@@ -4,86 +4,91 @@ import type { Schema } from "../../schema/schema.js";
 import type { ValueDoc } from "../doc/value-doc.js";
 import { merged } from "../merged.js";
 import type { ts } from "../typescript.js";
-import type { Initial } from "./constant.js";
+import type { DefaultValue } from "./constant.js";
 
-export const NOTES: unique symbol = Symbol("notes");
+export const META: unique symbol = Symbol("notes");
 
-/** What is known about a node beyond its keywords. */
-export interface Notes {
-  /** The node stands for this array, object or union, which is inlined or referred to once all of them are known. */
-  shared?: Shared;
-  /** The parameter or property. */
+/** Data about a draft that is not part of the schema. */
+export interface DraftMeta {
+  /** The draft refers to this array, object or union. `finish` later inlines it or writes a `$ref`. */
+  shared?: SharedType;
+  /** Where the parameter or property is declared. */
   at?: Location | undefined;
-  /** The named type, for when it stands in `$defs` away from any use. */
+  /** Where the named type is declared. Findings about its entry in `$defs` point here. */
   declaredAt?: Location;
   /** Where each keyword was written. */
   keywords?: Record<string, Location>;
   ignore?: string[];
   inheritedDescription?: boolean;
   /** Lines that follow the description, such as the comments of enum members. */
-  addenda?: string[];
+  extraLines?: string[];
   /** The type could not be read, which has been reported. */
   placeholder?: true;
 }
 
 /** A schema under construction. Its children are drafts too. */
-export type Draft = Schema & { [NOTES]?: Notes };
+export type Draft = Schema & { [META]?: DraftMeta };
 
-export interface Shared {
+export interface SharedType {
   /** The type's own name, if it has one. */
   name: string | undefined;
-  /** Where it was first met. */
+  /** The path of its first use, such as `filter.labels[]`. */
   path: string;
   /** Unset while it is being read. */
   draft?: Draft;
 }
 
-export const PLACEHOLDER: Draft = { [NOTES]: { placeholder: true } };
+export const PLACEHOLDER: Draft = { [META]: { placeholder: true } };
 
-export function withNotes(draft: Draft, notes: Notes): Draft {
+export function withMeta(draft: Draft, meta: DraftMeta): Draft {
   const copy = merged(draft);
-  copy[NOTES] = merged(draft[NOTES] ?? {}, notes);
+  copy[META] = merged(draft[META] ?? {}, meta);
   return copy;
 }
 
-/** A node with the type that it stands for laid in its place. */
+/** Inlines the shared type that a draft refers to. The draft's own keywords win. */
 export function expandedOnce(draft: Draft): Draft {
-  const outer = draft[NOTES];
+  const outer = draft[META];
   const meant = outer?.shared?.draft;
   if (!meant) return draft;
-  const inner = meant[NOTES] ?? {};
-  const notes = merged(inner, outer);
-  notes.shared = inner.shared;
-  if (inner.addenda && outer.addenda) notes.addenda = [...inner.addenda, ...outer.addenda];
-  if (inner.keywords && outer.keywords) notes.keywords = merged(inner.keywords, outer.keywords);
+  const inner = meant[META] ?? {};
+  const meta = merged(inner, outer);
+  meta.shared = inner.shared;
+  if (inner.extraLines && outer.extraLines) meta.extraLines = [...inner.extraLines, ...outer.extraLines];
+  if (inner.keywords && outer.keywords) meta.keywords = merged(inner.keywords, outer.keywords);
   const node = merged(meant, draft);
-  node[NOTES] = notes;
+  node[META] = meta;
   return node;
 }
 
-/** As `expandedOnce`, until the node is a type of its own or one that is still being read. */
+/** Repeats `expandedOnce` until the draft is no reference, or refers to a type that is still being read. */
 export function expanded(draft: Draft): Draft {
   const once = expandedOnce(draft);
   return once === draft ? draft : expanded(once);
 }
 
 /** Whether the type could not be read, which has been reported. */
-export function isPlaceholder({ [NOTES]: notes }: Draft): boolean {
-  return notes?.placeholder === true || (notes?.shared?.draft !== undefined && isPlaceholder(notes.shared.draft));
+export function isPlaceholder({ [META]: meta }: Draft): boolean {
+  return meta?.placeholder === true || (meta?.shared?.draft !== undefined && isPlaceholder(meta.shared.draft));
 }
 
-/** What a tool's own comment and parameter list say about a value, or about the properties inside it. */
+/** An `anyOf` with no other keyword, whose members can move into an enclosing union. */
+export function isBareUnion(draft: Draft): boolean {
+  return draft.anyOf !== undefined && Object.keys(draft).length === 1;
+}
+
+/** What `@param` tags and destructuring defaults add to one argument, or to the properties inside it. */
 export interface Override {
   docs: ValueDoc[];
   /** There is an initializer, whether or not it is constant. */
   optional?: boolean;
-  initial?: Initial | undefined;
+  defaultValue?: DefaultValue | undefined;
   /** The value was not read, so the properties inside it are not known. */
   skipped?: boolean;
-  /** The `@param` that names it. */
+  /** Where its `@param` tag is. */
   namedAt?: Location;
   inside: Map<string, Override>;
-  /** The keys met where `inside` was looked up. */
+  /** The property names that the type really has, to report a `@param` that names none of them. */
   keysSeen: Set<string>;
 }
 
@@ -91,19 +96,19 @@ export interface Override {
 export interface Site {
   /** As a caller writes it: `filter.labels[]`. */
   path: string;
-  /** The nearest place that the user can edit. */
+  /** Where to report a problem: the nearest location outside installed packages. */
   at: Location;
   /** The nearest declaration. */
   declaration: ts.Node | undefined;
   ignored: readonly string[];
   depth: number;
   override?: Override | undefined;
-  /** The other place, in a complaint about two. */
+  /** The second location of a problem that has two, such as a duplicate name. */
   other?: Location | undefined;
 }
 
-export type Complain = (rule: RuleName, site: Site, message: string, hint: string) => void;
+export type ReportProblem = (rule: RuleName, site: Site, message: string, hint: string) => void;
 
-export function subjectOf({ path }: Site): string {
+export function describeSite({ path }: Site): string {
   return path === "" ? "the value" : `\`${path}\``;
 }

@@ -4,8 +4,8 @@ import type { Schema } from "../../schema/schema.js";
 import { mapChildren, slotPointer } from "../../schema/walk.js";
 import { setOwn } from "../../support/json.js";
 import { merged } from "../merged.js";
-import { type Draft, expanded, expandedOnce, NOTES, type Shared } from "./draft.js";
-import { isOnlyName } from "./meaning.js";
+import { isEnumNameLine } from "./describe-literal.js";
+import { type Draft, expanded, expandedOnce, isBareUnion, META, type SharedType } from "./draft.js";
 import { chooseDefinitions } from "./sharing.js";
 
 const KEYWORD_ORDER = [
@@ -31,17 +31,17 @@ function inKeywordOrder(node: Draft): Schema {
   return schema;
 }
 
-function descriptionOf({ description, [NOTES]: notes }: Draft): string | undefined {
-  if (!notes?.addenda?.length) return description || undefined;
-  const parts = [description ?? "", ...notes.addenda].filter((part) => part !== "");
+function descriptionOf({ description, [META]: meta }: Draft): string | undefined {
+  if (!meta?.extraLines?.length) return description || undefined;
+  const parts = [description ?? "", ...meta.extraLines].filter((part) => part !== "");
   // The lines of a list stay together, and anything else is a paragraph.
-  return !description && parts.every(isOnlyName)
+  return !description && parts.every(isEnumNameLine)
     ? undefined
     : parts.reduce((text, part) => text + (part.startsWith("- ") ? "\n" : "\n\n") + part);
 }
 
-/** A type without a name of its own goes by that of the property which holds it. */
-function baseName({ name, path }: Shared): string {
+/** The name for an entry in `$defs`. An anonymous type is named after the property that holds it. */
+function baseName({ name, path }: SharedType): string {
   const text = (name ?? path.split(".").findLast((key) => key !== "*") ?? "").replace(/[^A-Za-z0-9_]/g, "");
   return text === "" ? "Value" : text.charAt(0).toUpperCase() + text.slice(1);
 }
@@ -50,11 +50,11 @@ function baseName({ name, path }: Shared): string {
 export function finish(draft: Draft, rootPointer: string, origins: Record<string, Origin>, fallback: Location): Schema {
   const root = expanded(draft);
   const chosen = chooseDefinitions(root);
-  const names = new Map<Shared, string>();
-  const firstUses = new Map<Shared, Origin>();
-  const descriptions = new Map<Shared, string>();
+  const names = new Map<SharedType, string>();
+  const firstUses = new Map<SharedType, Origin>();
+  const descriptions = new Map<SharedType, string>();
 
-  const nameOf = (shared: Shared): string => {
+  const nameOf = (shared: SharedType): string => {
     const base = baseName(shared);
     const taken = names.has(shared) ? undefined : new Set(names.values());
     for (let count = 1; !names.has(shared); count++) {
@@ -65,19 +65,18 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
   };
 
   const inlined = (node: Draft): Draft => {
-    const shared = node[NOTES]?.shared;
+    const shared = node[META]?.shared;
     const whole = shared && !chosen.has(shared) ? inlined(expandedOnce(node)) : node;
     if (!whole.anyOf) return whole;
     const members = whole.anyOf.map(inlined);
-    const isBareUnion = (member: Draft): boolean => member.anyOf !== undefined && Object.keys(member).length === 1;
-    const addenda = [...members.filter(isBareUnion), whole].flatMap((union) => union[NOTES]?.addenda ?? []);
+    const extraLines = [...members.filter(isBareUnion), whole].flatMap((union) => union[META]?.extraLines ?? []);
     const anyOf = members.flatMap((member) => (isBareUnion(member) ? (member.anyOf ?? []) : [member]));
-    return { ...whole, anyOf, [NOTES]: { ...whole[NOTES], addenda } };
+    return { ...whole, anyOf, [META]: { ...whole[META], extraLines } };
   };
 
   const emit = (start: Draft, pointer: string, outer: Origin, isProperty: boolean): Schema => {
     const node = merged(inlined(start));
-    const { shared, at, keywords, ignore = [], inheritedDescription } = node[NOTES] ?? {};
+    const { shared, at, keywords, ignore = [], inheritedDescription } = node[META] ?? {};
     const inherits = inheritedDescription || (node.description === undefined && descriptionOf(node) !== undefined);
     const { file, line, column } = at ?? outer;
     const silenced = [...(outer.ignore ?? []), ...ignore];
@@ -88,7 +87,7 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
     if (shared) {
       node.$ref = `#/$defs/${nameOf(shared)}`;
       if (!firstUses.has(shared)) firstUses.set(shared, origin);
-      // A type's own comment is said once, in its definition, rather than at each element that refers to it.
+      // A type's own description goes into its `$defs` entry once, instead of beside every `$ref` to it.
       if (
         inheritedDescription &&
         !isProperty &&
@@ -108,11 +107,11 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
   };
 
   const schema = emit(root, rootPointer, fallback, false);
-  const definitions = new Map<Shared, Schema>();
+  const definitions = new Map<SharedType, Schema>();
   for (const [shared, name] of names) {
     const pointer = appendPointer(rootPointer, "$defs", name);
     const use = firstUses.get(shared) ?? fallback;
-    origins[pointer] = { ...use, ...shared.draft?.[NOTES]?.declaredAt };
+    origins[pointer] = { ...use, ...shared.draft?.[META]?.declaredAt };
     definitions.set(shared, emit(shared.draft ?? {}, pointer, origins[pointer], false));
   }
   for (const [shared, { type, ...rest }] of definitions) {

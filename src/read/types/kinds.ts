@@ -1,6 +1,6 @@
 import type { NativeKind } from "../../schema/schema.js";
 import { isGlobalBlock, isModuleBlock } from "../load/declarations.js";
-import { intrinsicName, isInstalled, isLibFile, isMappedType, mappedSource, ts } from "../typescript.js";
+import { intrinsicName, isInstalled, isLibFile, isMappedType, mappedKey, mappedSource, ts } from "../typescript.js";
 
 export type LiteralValue = string | number | boolean;
 
@@ -27,7 +27,7 @@ export function isAbsent(type: ts.Type): boolean {
   return hasFlag(type, TypeFlags.Undefined | TypeFlags.Void);
 }
 
-export function isUntyped(type: ts.Type): boolean {
+export function isAnyOrUnknown(type: ts.Type): boolean {
   return hasFlag(type, TypeFlags.Any | TypeFlags.Unknown);
 }
 
@@ -35,8 +35,8 @@ export function isNull(type: ts.Type): boolean {
   return hasFlag(type, TypeFlags.Null);
 }
 
-/** The alternatives of a type that have values. The checker keeps `{ k: 1 } & { k: 2 }` in a union, though it has none. */
-export function membersOf(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
+/** The members of a union, without impossible ones such as `{ k: 1 } & { k: 2 }`, which the checker keeps. */
+export function unionMembers(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
   if (!(type.flags & (TypeFlags.UnionOrIntersection | TypeFlags.Never))) return [type];
   const isEmpty = (member: ts.Type): boolean =>
     hasFlag(member, TypeFlags.Never) ||
@@ -44,7 +44,7 @@ export function membersOf(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
   return (type.isUnion() ? type.types : [type]).filter((member) => !isEmpty(member));
 }
 
-export function partsOf(type: ts.Type): ts.Type[] {
+export function intersectionParts(type: ts.Type): ts.Type[] {
   return type.isIntersection() ? type.types : [type];
 }
 
@@ -53,12 +53,18 @@ export function literalValue(type: ts.Type): LiteralValue | undefined {
   return hasFlag(type, TypeFlags.BooleanLiteral) ? intrinsicName(type) === "true" : undefined;
 }
 
+/** The name of a property, or for one of a mapped type, its key before an `as` clause renamed it. */
+export function sourceKeyOf(property: ts.Symbol): string {
+  const key = mappedKey(property);
+  return String((key && literalValue(key)) ?? property.name);
+}
+
 export function isPrimitive(type: ts.Type): boolean {
   return hasFlag(type, PRIMITIVE);
 }
 
 export function isIntType(type: ts.Type): boolean {
-  return partsOf(type).some((part) => !isPrimitive(part) && part.getProperty("__int") !== undefined);
+  return intersectionParts(type).some((part) => !isPrimitive(part) && part.getProperty("__int") !== undefined);
 }
 
 export function isCallable(type: ts.Type): boolean {
@@ -76,7 +82,12 @@ export function isPlatformSymbol(symbol: ts.Symbol | undefined): boolean {
   });
 }
 
-export function nativeKindOf(type: ts.Type): NativeKind | undefined {
+/** Whether this is the platform's type of that name, such as the global `Function`. */
+export function isPlatformType(type: ts.Type, name: string): boolean {
+  return type.getSymbol()?.name === name && isPlatformSymbol(type.getSymbol());
+}
+
+export function nativeKindOfType(type: ts.Type): NativeKind | undefined {
   const kind = NATIVES.get(type.getSymbol()?.name ?? "");
   return kind && isPlatformSymbol(type.getSymbol()) ? kind : undefined;
 }
@@ -89,22 +100,24 @@ export function isList(checker: ts.TypeChecker, type: ts.Type): boolean {
  * The primitive, array or native value inside a brand, a `Readonly<Date>` or an interface that only renames an
  * array. Any other type is returned as it is.
  */
-export function coreOf(checker: ts.TypeChecker, type: ts.Type): ts.Type {
-  const isCore = (part: ts.Type): boolean =>
-    isPrimitive(part) || isList(checker, part) || nativeKindOf(part) !== undefined;
+export function underlyingType(checker: ts.TypeChecker, type: ts.Type): ts.Type {
+  const isUnderlying = (part: ts.Type): boolean =>
+    isPrimitive(part) || isList(checker, part) || nativeKindOfType(part) !== undefined;
   const isDerived = type.isIntersection() || isMappedType(type) || type.isClassOrInterface();
-  if (!isDerived || isCore(type)) return type;
+  if (!isDerived || isUnderlying(type)) return type;
   if (type.isClassOrInterface() && checker.getBaseTypes(type).length === 0) return type;
   const inner = type.isIntersection() ? type.types : [mappedSource(type) ?? soleBaseOf(checker, type) ?? []].flat();
-  const cores = inner
+  const candidates = inner
     .filter((part) => part !== type)
-    .map((part) => coreOf(checker, part))
-    .filter(isCore);
-  // A tuple says more than the array beside it, and a literal or template more than `string`.
-  const core = cores.find((part) => checker.isTupleType(part) || hasFlag(part, TypeFlags.TemplateLiteral)) ?? cores[0];
-  // `Pick<Date, "getTime">` and `Omit<string[], "push">` are other types than their source.
-  const keepsAll = !core || type.isIntersection() || type.getProperties().length >= stringKeyCount(checker, core);
-  return core && keepsAll ? core : type;
+    .map((part) => underlyingType(checker, part))
+    .filter(isUnderlying);
+  // Prefer the most specific part: a tuple to an array, and a template literal to `string`.
+  const underlying =
+    candidates.find((part) => checker.isTupleType(part) || hasFlag(part, TypeFlags.TemplateLiteral)) ?? candidates[0];
+  // `Pick<Date, "getTime">` and `Omit<string[], "push">` lack members, so they are not a Date or an array.
+  const keepsAll =
+    !underlying || type.isIntersection() || type.getProperties().length >= stringKeyCount(checker, underlying);
+  return underlying && keepsAll ? underlying : type;
 }
 
 function stringKeyCount(checker: ts.TypeChecker, type: ts.Type): number {
@@ -126,11 +139,11 @@ export function isSymbolKeyed(property: ts.Symbol): boolean {
 /** Whether JSON carries the type as an object with properties of its own. */
 export function isPlainObject(checker: ts.TypeChecker, type: ts.Type): boolean {
   if (!hasFlag(type, TypeFlags.Object | TypeFlags.Intersection) || isCallable(type)) return false;
-  const core = coreOf(checker, type);
-  return !isPrimitive(core) && !isList(checker, core) && nativeKindOf(core) === undefined;
+  const underlying = underlyingType(checker, type);
+  return !isPrimitive(underlying) && !isList(checker, underlying) && nativeKindOfType(underlying) === undefined;
 }
 
-/** A type as a message shows it. */
+/** The name of a type, for use in a message. */
 export function typeName(checker: ts.TypeChecker, type: ts.Type): string {
   const name = type.aliasSymbol?.name ?? type.getSymbol()?.name;
   if (name !== undefined && !name.startsWith("__")) return name;

@@ -1,35 +1,40 @@
 import { ts } from "../typescript.js";
 
 /** The type arguments in force, by type parameter. */
-export type Bindings = ReadonlyMap<ts.Symbol, () => Written>;
+export type Bindings = ReadonlyMap<ts.Symbol, () => WrittenType>;
 
-/** One alternative of a type as written, with every alias and union on the way to it unfolded. */
+/** One alternative of a type as written. Given `type Id = string | number`, `Id | null` has three leaves. */
 export interface Leaf {
-  /** The syntax that it ends in, or the declaration of an interface, class or enum. */
+  /** The type node left once aliases are followed, or the declaration of an interface, class or enum. */
   node: ts.Node;
   bindings: Bindings;
   /** The named types that it was reached through, outermost first. */
   names: ts.Declaration[];
-  /** Nodes on the way that stand for this leaf alone, or for a stand-in, at least for it. */
-  spellings: ts.TypeNode[];
+  /** Type nodes that denote exactly this alternative. If it could not be followed, nodes that include it. */
+  equivalentNodes: ts.TypeNode[];
   /** The members of an intersection. */
   parts?: Leaf[];
   /** The key that a mapped type's parameter stands for. */
   key?: string;
-  /** Stands for whatever could not be followed. */
-  standIn?: true;
-  /** The branches of undecided conditional types that it lies in. */
+  /** The syntax could not be followed further, so this leaf may cover several alternatives. */
+  isFallback?: true;
+  /** The branches that it came from, of conditional types whose condition could not be evaluated. */
   branches?: ts.TypeNode[];
 }
 
-export type Written = readonly Leaf[];
+/** A type as written in the source: the list of its alternatives. */
+export type WrittenType = readonly Leaf[];
 
 export const NO_BINDINGS: Bindings = new Map();
 /** The key that stands for any element of an array or value of a record. */
-export const ANY_KEY = "\0";
+export const INDEX_KEY = "\0";
 
-export function lazy(compute: () => Written): () => Written {
-  let value: Written | undefined;
+export function leafAt(node: ts.Node, bindings: Bindings, details?: Partial<Leaf>): Leaf {
+  return { node, bindings, names: [], equivalentNodes: [], ...details };
+}
+
+export function lazy(compute: () => WrittenType): () => WrittenType {
+  let value: WrittenType | undefined;
   return () => {
     value ??= compute();
     return value;
@@ -48,7 +53,7 @@ export function innerTypeOf(node: ts.Node): ts.TypeNode | undefined {
   return wraps ? node.type : undefined;
 }
 
-export function unwrapped(node: ts.TypeNode): ts.TypeNode {
+export function unwrapType(node: ts.TypeNode): ts.TypeNode {
   const inner = innerTypeOf(node);
-  return inner ? unwrapped(inner) : node;
+  return inner ? unwrapType(inner) : node;
 }

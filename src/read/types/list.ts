@@ -1,70 +1,67 @@
 import { canonicalText } from "../../support/json.js";
 import { ts } from "../typescript.js";
-import { type Draft, expanded, NOTES, type Site } from "./draft.js";
-import { isAbsent, membersOf } from "./kinds.js";
-import { ANY_KEY, type Leaf, type Written } from "./leaf.js";
-import { below, infersAny, type Reading, unsupported, untyped } from "./reading.js";
-import { unionOf } from "./union.js";
+import { childSite, infersAny, type ReadContext, unsupported, untyped } from "./context.js";
+import { type Draft, expanded, META, type Site } from "./draft.js";
+import { isAbsent, unionMembers } from "./kinds.js";
+import { INDEX_KEY, type Leaf, type WrittenType } from "./leaf.js";
+import { keyName } from "./symbols.js";
+import { unionDraft } from "./union.js";
 
 /** JSON turns an undefined element of a result into null. As an argument it is simply never sent. */
-function readElement(reading: Reading, type: ts.Type, written: Written, site: Site): Draft {
-  const draft = reading.read(type, written, site);
-  const becomesNull = reading.side === "output" && membersOf(reading.checker, type).some(isAbsent);
-  return becomesNull ? unionOf([draft, { type: "null" }]) : draft;
+function readElement(context: ReadContext, type: ts.Type, written: WrittenType, site: Site): Draft {
+  const draft = context.read(type, written, site);
+  const becomesNull = context.side === "output" && unionMembers(context.checker, type).some(isAbsent);
+  return becomesNull ? unionDraft([draft, { type: "null" }]) : draft;
 }
 
-export function readArray(reading: Reading, element: ts.Type, written: Written, site: Site): Draft {
-  if (membersOf(reading.checker, element).every(isAbsent)) {
-    if (!infersAny(reading, written, site)) return { type: "array", items: {}, maxItems: 0 };
-    return { type: "array", items: untyped(reading, site, "is inferred from an empty array") };
+export function readArray(context: ReadContext, element: ts.Type, written: WrittenType, site: Site): Draft {
+  if (unionMembers(context.checker, element).every(isAbsent)) {
+    if (!infersAny(context, written, site)) return { type: "array", items: {}, maxItems: 0 };
+    return { type: "array", items: untyped(context, site, "is inferred from an empty array") };
   }
-  return { type: "array", items: readElement(reading, element, written, below(site, `${site.path}[]`)) };
+  return { type: "array", items: readElement(context, element, written, childSite(site, `${site.path}[]`)) };
 }
 
 function looksAlike(a: Draft, b: Draft): boolean {
   const isScalar = (draft: Draft): boolean =>
-    !draft[NOTES]?.shared && (draft.anyOf ?? []).every(isScalar) && !draft.items && !draft.properties;
-  const sameType = a[NOTES]?.shared ? a[NOTES].shared === b[NOTES]?.shared : isScalar(a) && isScalar(b);
+    !draft[META]?.shared && (draft.anyOf ?? []).every(isScalar) && !draft.items && !draft.properties;
+  const sameType = a[META]?.shared ? a[META].shared === b[META]?.shared : isScalar(a) && isScalar(b);
   return sameType && canonicalText(a) === canonicalText(b);
 }
 
-function labelOf(declaration: ts.NamedTupleMember | ts.ParameterDeclaration | undefined): string | undefined {
-  return declaration && ts.isIdentifier(declaration.name) ? declaration.name.text : undefined;
-}
-
-/** What draft-07 validators, which know no `prefixItems`, hold every element to. */
+/** The `items` of a tuple: a union of its elements, because draft-07 validators ignore `prefixItems`. */
 function anyElement(elements: Draft[]): Draft {
   const bare = elements.map(({ description: _description, title: _title, ...rest }): Draft => rest);
-  const isUntyped = (draft: Draft): boolean => Object.keys(expanded(draft)).length === 0 && !draft[NOTES]?.shared;
-  return bare.some(isUntyped)
+  const acceptsAnything = (draft: Draft): boolean => Object.keys(expanded(draft)).length === 0 && !draft[META]?.shared;
+  return bare.some(acceptsAnything)
     ? {}
-    : unionOf(
+    : unionDraft(
         bare.filter((draft, index) => bare.findIndex((other) => other === draft || looksAlike(other, draft)) === index),
       );
 }
 
-function readTuple(reading: Reading, type: ts.TypeReference, leaf: Leaf | undefined, site: Site): Draft {
+function readTuple(context: ReadContext, type: ts.TypeReference, leaf: Leaf | undefined, site: Site): Draft {
   const { elementFlags, minLength, labeledElementDeclarations: labels } = type.target as ts.TupleType;
   const restAt = elementFlags.findIndex((flags) => flags & ts.ElementFlags.Variable);
   if (restAt >= 0 && restAt < elementFlags.length - 1) {
     return unsupported(
-      reading,
+      context,
       site,
       "is a tuple with elements after its rest element, which no schema can express",
       "use an object with named parts",
     );
   }
-  const types = reading.checker.getTypeArguments(type).slice(0, elementFlags.length);
+  const types = context.checker.getTypeArguments(type).slice(0, elementFlags.length);
   if (types.length === 0) return { type: "array", items: {}, maxItems: 0 };
   const elements = types.map((element, index) => {
-    const written = leaf ? reading.written.member(leaf, String(index)) : [];
-    const inner = below(site, `${site.path}[${index === restAt ? "" : index}]`);
+    const written = leaf ? context.written.member(leaf, String(index)) : [];
+    const inner = childSite(site, `${site.path}[${index === restAt ? "" : index}]`);
     const label = labels?.[index];
-    const description = label && reading.docs.of(label)?.description;
-    return { ...readElement(reading, element, written, inner), ...(description && { description }) };
+    const description = label && context.docs.of(label)?.description;
+    return { ...readElement(context, element, written, inner), ...(description && { description }) };
   });
   const lengths = { ...(minLength > 0 && { minItems: minLength }), ...(restAt < 0 && { maxItems: types.length }) };
-  const names = types.map((_, index) => labelOf(labels?.[index]));
+  const names = types.map((_, index) => labels?.[index] && keyName(labels[index]));
   const [first = {}] = elements;
   const isUniform = elements.every((element) => element === first || looksAlike(element, first));
   // Labels are all that tells `[latitude: number, longitude: number]` apart, so they are kept as titles.
@@ -74,13 +71,13 @@ function readTuple(reading: Reading, type: ts.TypeReference, leaf: Leaf | undefi
   const prefixItems = fixed.map(
     (element, index): Draft => ({ ...element, ...(names[index] && { title: names[index] }) }),
   );
-  // A result has to pass old clients too, and they apply `items` to the fixed elements as well.
-  const items = restAt >= 0 && reading.side === "input" ? (elements[restAt] ?? {}) : anyElement(elements);
+  // A result must also pass draft-07 clients, which apply `items` to the fixed elements too.
+  const items = restAt >= 0 && context.side === "input" ? (elements[restAt] ?? {}) : anyElement(elements);
   return { type: "array", prefixItems, items, ...lengths };
 }
 
-export function readList(reading: Reading, type: ts.TypeReference, leaf: Leaf | undefined, site: Site): Draft {
-  if (reading.checker.isTupleType(type)) return readTuple(reading, type, leaf, site);
-  const [element = reading.checker.getAnyType()] = reading.checker.getTypeArguments(type);
-  return readArray(reading, element, leaf ? reading.written.member(leaf, ANY_KEY) : [], site);
+export function readList(context: ReadContext, type: ts.TypeReference, leaf: Leaf | undefined, site: Site): Draft {
+  if (context.checker.isTupleType(type)) return readTuple(context, type, leaf, site);
+  const [element = context.checker.getAnyType()] = context.checker.getTypeArguments(type);
+  return readArray(context, element, leaf ? context.written.member(leaf, INDEX_KEY) : [], site);
 }

@@ -1,7 +1,7 @@
 import { addTo } from "../../support/groups.js";
 import { ts } from "../typescript.js";
-import { coreOf, hasFlag, isList, isPlainObject, literalValue, partsOf } from "./kinds.js";
-import type { Leaf, Written } from "./leaf.js";
+import { hasFlag, intersectionParts, isList, isPlainObject, literalValue, underlyingType } from "./kinds.js";
+import type { Leaf, WrittenType } from "./leaf.js";
 import { declarationsOf } from "./symbols.js";
 
 /** One alternative of a type, with the syntax that it came from where that is known. */
@@ -12,24 +12,20 @@ export interface Alternative {
   names: ts.Declaration[];
 }
 
-/** A literal has several types inside the checker, so it goes by its value. */
+/** A key to compare types by. The checker has several type objects for one literal, so literals use their value. */
 function identityOf(type: ts.Type): unknown {
   return literalValue(type) ?? type;
 }
 
-function typesSpelt(checker: ts.TypeChecker, leaf: Leaf): ts.Type[] {
-  const types: ts.Type[] = [];
-  for (const node of leaf.spellings) {
-    const type = checker.getTypeFromTypeNode(node);
-    for (const member of type.isUnion() ? type.types : [type]) types.push(member);
-  }
-  return types;
+function equivalentTypes(checker: ts.TypeChecker, leaf: Leaf): ts.Type[] {
+  const types = leaf.equivalentNodes.map((node) => checker.getTypeFromTypeNode(node));
+  return types.flatMap((type) => (type.isUnion() ? type.types : [type]));
 }
 
 /** Whether an instantiated type comes from the generic syntax of this leaf. */
 function hasOrigin(checker: ts.TypeChecker, leaf: Leaf, type: ts.Type): boolean {
   const { node, parts } = leaf;
-  if (parts) return parts.every((part) => partsOf(type).some((inner) => describes(checker, part, inner)));
+  if (parts) return parts.every((part) => intersectionParts(type).some((inner) => describes(checker, part, inner)));
   if (checker.isTupleType(type)) return ts.isTupleTypeNode(node) || ts.isMappedTypeNode(node);
   if (checker.isArrayType(type) && (ts.isArrayTypeNode(node) || ts.isMappedTypeNode(node))) return true;
   if (hasFlag(type, ts.TypeFlags.TemplateLiteral)) return ts.isTemplateLiteralTypeNode(node) && leaf.bindings.size > 0;
@@ -37,16 +33,20 @@ function hasOrigin(checker: ts.TypeChecker, leaf: Leaf, type: ts.Type): boolean 
 }
 
 function describes(checker: ts.TypeChecker, leaf: Leaf, type: ts.Type): boolean {
-  const isSpelt = typesSpelt(checker, leaf).some((spelt) => identityOf(spelt) === identityOf(type));
+  const isEquivalent = equivalentTypes(checker, leaf).some((equivalent) => identityOf(equivalent) === identityOf(type));
   return (
-    leaf.standIn === true || isSpelt || (type.isIntersection() && !leaf.parts ? false : hasOrigin(checker, leaf, type))
+    leaf.isFallback === true ||
+    isEquivalent ||
+    (type.isIntersection() && !leaf.parts ? false : hasOrigin(checker, leaf, type))
   );
 }
 
-/** True if the other branch of a conditional type could be the source just as well. */
-function isContested(leaf: Leaf, rivals: readonly Leaf[]): boolean {
+/** Whether the type could equally have come from the other branch of a conditional type. */
+function isAmbiguous(leaf: Leaf, candidates: readonly Leaf[]): boolean {
   return (leaf.branches ?? []).some((branch) =>
-    rivals.some((rival) => rival.branches?.some((other) => other !== branch && other.parent === branch.parent)),
+    candidates.some((candidate) =>
+      candidate.branches?.some((other) => other !== branch && other.parent === branch.parent),
+    ),
   );
 }
 
@@ -57,22 +57,24 @@ function namesFromChecker(type: ts.Type): ts.Declaration[] {
   return [...declarationsOf(type.aliasSymbol).filter(ts.isTypeAliasDeclaration), ...own.filter(isNamed).slice(0, 1)];
 }
 
-function namesOf(checker: ts.TypeChecker, leaf: Leaf, type: ts.Type): ts.Declaration[] {
-  // A brand keeps what its base promises, whereas one part's comment says nothing of a whole intersection of objects.
+function namedTypesOf(checker: ts.TypeChecker, leaf: Leaf, type: ts.Type): ts.Declaration[] {
+  // `Email & Brand` keeps the comment and tags of `Email`. An intersection of objects takes none from its parts.
   if (!leaf.parts || isPlainObject(checker, type)) return leaf.names;
-  const core = coreOf(checker, type);
-  const carriesCore = (part: Leaf): boolean =>
-    typesSpelt(checker, part).some((spelt) => !isPlainObject(checker, spelt)) ||
-    (isList(checker, core) && hasOrigin(checker, part, core));
-  return [...leaf.names, ...leaf.parts.filter(carriesCore).flatMap((part) => namesOf(checker, part, type))];
+  const underlying = underlyingType(checker, type);
+  const isUnderlyingPart = (part: Leaf): boolean =>
+    equivalentTypes(checker, part).some((equivalent) => !isPlainObject(checker, equivalent)) ||
+    (isList(checker, underlying) && hasOrigin(checker, part, underlying));
+  return [...leaf.names, ...leaf.parts.filter(isUnderlyingPart).flatMap((part) => namedTypesOf(checker, part, type))];
 }
 
-function isPlainlySpelt(
+function isExactMatch(
   checker: ts.TypeChecker,
-  { standIn, parts, branches, spellings }: Leaf,
+  { isFallback, parts, branches, equivalentNodes }: Leaf,
   type: ts.Type,
 ): boolean {
-  return !standIn && !parts && !branches && spellings.some((node) => checker.getTypeFromTypeNode(node) === type);
+  return (
+    !isFallback && !parts && !branches && equivalentNodes.some((node) => checker.getTypeFromTypeNode(node) === type)
+  );
 }
 
 /**
@@ -83,50 +85,55 @@ export function matchAlternatives(
   checker: ts.TypeChecker,
   whole: ts.Type,
   members: readonly ts.Type[],
-  written: Written,
+  written: WrittenType,
 ): Alternative[] {
   const type = members[0];
   const leaf = written[0];
-  if (type && leaf && members.length === 1 && written.length === 1 && isPlainlySpelt(checker, leaf, type))
+  if (type && leaf && members.length === 1 && written.length === 1 && isExactMatch(checker, leaf, type))
     return [{ type, leaf, names: leaf.names }];
-  const spelt = new Map<unknown, Leaf[]>();
+  const equivalent = new Map<unknown, Leaf[]>();
   for (const leaf of written) {
-    for (const identity of new Set(typesSpelt(checker, leaf).map(identityOf))) {
-      addTo(spelt, identity, leaf);
+    for (const identity of new Set(equivalentTypes(checker, leaf).map(identityOf))) {
+      addTo(equivalent, identity, leaf);
     }
   }
-  const standIns = written.filter((leaf) => leaf.standIn);
+  const fallbacks = written.filter((leaf) => leaf.isFallback);
   const unionNames = whole.isUnion() ? namesFromChecker(whole) : [];
 
   return members.flatMap((type): Alternative[] => {
-    const exact = spelt.get(identityOf(type)) ?? [];
-    let leaves = exact.filter((leaf) => !leaf.standIn);
+    const exact = equivalent.get(identityOf(type)) ?? [];
+    let leaves = exact.filter((leaf) => !leaf.isFallback);
     if (leaves.length === 0 && literalValue(type) === undefined) {
-      const generic = written.filter((leaf) => !leaf.standIn && hasOrigin(checker, leaf, type));
+      const generic = written.filter((leaf) => !leaf.isFallback && hasOrigin(checker, leaf, type));
       if (generic.length === 1) leaves = generic;
     }
-    const rivals = [...leaves, ...standIns];
-    const contested = literalValue(type) === undefined && leaves.some((leaf) => isContested(leaf, rivals));
-    if (leaves.length > 0 && !contested) {
-      const alternatives = leaves.map((leaf) => ({ type, leaf, names: namesOf(checker, leaf, type) }));
+    const candidates = [...leaves, ...fallbacks];
+    const ambiguous = literalValue(type) === undefined && leaves.some((leaf) => isAmbiguous(leaf, candidates));
+    if (leaves.length > 0 && !ambiguous) {
+      const alternatives = leaves.map((leaf) => ({ type, leaf, names: namedTypesOf(checker, leaf, type) }));
       return [...alternatives, ...absorbedLiterals(checker, type, leaves, written)];
     }
-    // Only the names around every possible source are sure to apply.
-    const sources = leaves.length > 0 ? rivals : exact.length > 0 ? exact : standIns;
+    // The source leaf is uncertain, so keep only the named types that all candidates share.
+    const sources = leaves.length > 0 ? candidates : exact.length > 0 ? exact : fallbacks;
     const sure = sources[0]?.names.filter((name) => sources.every((leaf) => leaf.names.includes(name))) ?? [];
     const leaf =
-      leaves.length === 1 && isPlainObject(checker, type) ? leaves[0] : sources.find(({ standIn }) => standIn);
+      leaves.length === 1 && isPlainObject(checker, type) ? leaves[0] : sources.find(({ isFallback }) => isFallback);
     return [{ type, leaf, names: [...new Set([...sure, ...unionNames, ...namesFromChecker(type)])] }];
   });
 }
 
-/** Literals written beside a named `string` or `number`, whose tags may well shut them out. */
-function absorbedLiterals(checker: ts.TypeChecker, type: ts.Type, wide: Written, written: Written): Alternative[] {
+/** Restores `"none"` in `Email | "none"`. The checker reduces that to `string`, but Email's tags may reject it. */
+function absorbedLiterals(
+  checker: ts.TypeChecker,
+  type: ts.Type,
+  wide: WrittenType,
+  written: WrittenType,
+): Alternative[] {
   if (!hasFlag(type, ts.TypeFlags.String | ts.TypeFlags.Number)) return [];
   const isNamedApart = (literal: Leaf): boolean =>
     wide.every(({ names }) => names.some((name) => !literal.names.includes(name)));
   return written
-    .filter((leaf) => !leaf.standIn && !leaf.branches && isNamedApart(leaf))
-    .flatMap((leaf) => typesSpelt(checker, leaf).map((literal) => ({ type: literal, leaf, names: leaf.names })))
+    .filter((leaf) => !leaf.isFallback && !leaf.branches && isNamedApart(leaf))
+    .flatMap((leaf) => equivalentTypes(checker, leaf).map((literal) => ({ type: literal, leaf, names: leaf.names })))
     .filter(({ type: literal }) => literalValue(literal) !== undefined && checker.isTypeAssignableTo(literal, type));
 }

@@ -3,63 +3,64 @@ import { canonicalText, setOwn } from "../../support/json.js";
 import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
 import { editableLocationOf, locationAt } from "../location.js";
-import { internals, isInstalled, type ts } from "../typescript.js";
-import { applyAnnotations, applyConstraints, type DocUse } from "./apply-doc.js";
-import type { Initial } from "./constant.js";
-import { type Draft, isPlaceholder, NOTES, type Notes, type Site, subjectOf, withNotes } from "./draft.js";
-import { isAbsent, isNull, isUntyped, membersOf } from "./kinds.js";
-import type { Written } from "./leaf.js";
-import { type Reading, unresolved } from "./reading.js";
+import { isInstalled, type ts } from "../typescript.js";
+import { applyAnnotations, applyConstraints, type DocContext } from "./apply-doc.js";
+import type { DefaultValue } from "./constant.js";
+import { type ReadContext, unresolved } from "./context.js";
+import { type Draft, type DraftMeta, describeSite, isPlaceholder, META, type Site, withMeta } from "./draft.js";
+import { isAbsent, isAnyOrUnknown, isNull, unionMembers } from "./kinds.js";
+import type { WrittenType } from "./leaf.js";
 
 /** A parameter or a property: one key of an object in the schema. */
-export interface Member {
+export interface ObjectMember {
   key: string;
   type: ts.Type;
-  written: Written;
+  written: WrittenType;
   optional: boolean;
   declaration: ts.Node | undefined;
   /** The type is no longer the declared one, as after `{ [K in keyof T]: boolean }`. */
   retyped?: boolean;
   /** Its own comments, then those it inherits. */
-  docs: { doc: ValueDoc; borrowed: boolean }[];
-  initial?: Initial | undefined;
+  docs: { doc: ValueDoc; inherited: boolean }[];
+  defaultValue?: DefaultValue | undefined;
 }
 
-function isIgnored(reading: Reading, uses: DocUse[], optional: boolean): boolean {
+function isIgnored(context: ReadContext, uses: DocContext[], optional: boolean): boolean {
   for (const { doc, site } of uses) {
     const tag = doc.tags.find(({ name }) => name === "ignore");
     if (!tag) continue;
     if (optional) return true;
     if (isInstalled(doc.file.fileName)) continue;
-    const message = `${subjectOf(site)} is required, so @ignore would leave it without a value`;
-    reading.complain(
-      "invalid-tag",
-      { ...site, at: locationAt(doc.file, tag.position) },
-      message,
-      "make it optional, or remove @ignore",
-    );
+    const message = `${describeSite(site)} is required, so @ignore would leave it without a value`;
+    const at = locationAt(doc.file, tag.position);
+    context.report("invalid-tag", { ...site, at }, message, "make it optional, or remove @ignore");
   }
   return false;
 }
 
-function withInitial(reading: Reading, draft: Draft, { value, at }: Initial, uses: DocUse[], site: Site): Draft {
-  const tagged = draft[NOTES]?.keywords?.default;
-  const isOwnTag = uses.some(({ doc, borrowed }) => !borrowed && doc.tags.some(({ name }) => name === "default"));
+function withDefault(
+  context: ReadContext,
+  draft: Draft,
+  { value, at }: DefaultValue,
+  uses: DocContext[],
+  site: Site,
+): Draft {
+  const tagged = draft[META]?.keywords?.default;
+  const isOwnTag = uses.some(({ doc, inherited }) => !inherited && doc.tags.some(({ name }) => name === "default"));
   if (tagged && isOwnTag && canonicalText(draft.default) !== canonicalText(value)) {
     const message = `@default says ${JSON.stringify(draft.default)}, but the initializer gives ${JSON.stringify(value)}`;
-    reading.complain("invalid-tag", { ...site, at: tagged }, message, "remove the tag: the initializer is the default");
+    context.report("invalid-tag", { ...site, at: tagged }, message, "remove the tag: the initializer is the default");
   }
-  return withNotes({ ...draft, default: value }, { keywords: { ...draft[NOTES]?.keywords, default: at } });
+  return withMeta({ ...draft, default: value }, { keywords: { ...draft[META]?.keywords, default: at } });
 }
 
 /** Reads a member into `object`. One that is ignored, or that can hold nothing, is left out. */
-export function addMember(reading: Reading, object: Draft, member: Member, parent: Site): void {
+export function addProperty(context: ReadContext, object: Draft, member: ObjectMember, parent: Site): void {
   const { key, type, declaration } = member;
   parent.override?.keysSeen.add(key);
   const override = parent.override?.inside.get(key);
-  const docs = override ? [...override.docs.map((doc) => ({ doc, borrowed: false })), ...member.docs] : member.docs;
-  const ignore: string[] = [];
-  for (const { doc } of docs) ignore.push(...ignoredBy(doc.tags));
+  const docs = override ? [...override.docs.map((doc) => ({ doc, inherited: false })), ...member.docs] : member.docs;
+  const ignore = docs.flatMap(({ doc }) => ignoredBy(doc.tags));
   const at = editableLocationOf(declaration);
   const site: Site = {
     path: pathTo(parent.path, key),
@@ -69,32 +70,40 @@ export function addMember(reading: Reading, object: Draft, member: Member, paren
     depth: parent.depth + 1,
     override: override?.inside.size ? override : undefined,
   };
-  const uses = docs.map(({ doc, borrowed }): DocUse => ({ doc, site, complain: reading.complain, borrowed }));
-  for (const { doc } of docs) checkSpelling(doc, site, reading.complain);
+  const uses = docs.map(({ doc, inherited }): DocContext => ({ doc, site, report: context.report, inherited }));
+  for (const { doc } of docs) checkSpelling(doc, site, context.report);
 
-  const alternatives = membersOf(reading.checker, type);
+  const alternatives = unionMembers(context.checker, type);
   const optional = member.optional || override?.optional === true || alternatives.some(isAbsent);
   if (override) override.skipped = true;
-  if (isIgnored(reading, uses, optional) || (optional && alternatives.every(isAbsent))) return;
+  if (isIgnored(context, uses, optional) || (optional && alternatives.every(isAbsent))) return;
 
-  const annotation = declaration && !member.retyped ? internals.getEffectiveTypeAnnotationNode(declaration) : undefined;
-  const missing = annotation && reading.unresolved.inType(annotation);
-  let draft = missing ? unresolved(reading, site, missing) : reading.read(type, member.written, site);
-  // The type is at fault already, and no tag can fit a placeholder.
+  const missing = member.retyped ? undefined : context.unresolved.inAnnotation(declaration);
+  let draft = missing ? unresolved(context, site, missing) : context.read(type, member.written, site);
+  // An unreadable type has been reported already. Its tags are skipped, or each would be reported too.
   const isFaulty = isPlaceholder(draft);
   if (override) override.skipped = isFaulty;
   for (const use of isFaulty ? [] : uses.toReversed()) {
     if (use.doc.tags.length > 0) draft = applyAnnotations(applyConstraints([draft], use)[0] ?? draft, use);
   }
-  const initial = override?.initial ?? (optional ? member.initial : undefined);
+  const defaultValue = override?.defaultValue ?? (optional ? member.defaultValue : undefined);
   // Without strictNullChecks, `owner: string = null` only says that the argument may be left out.
-  if (initial && (initial.value !== null || alternatives.some((member) => isNull(member) || isUntyped(member))))
-    draft = withInitial(reading, draft, initial, override?.initial && !override.docs.length ? [] : uses, site);
+  if (
+    defaultValue &&
+    (defaultValue.value !== null || alternatives.some((member) => isNull(member) || isAnyOrUnknown(member)))
+  )
+    draft = withDefault(
+      context,
+      draft,
+      defaultValue,
+      override?.defaultValue && !override.docs.length ? [] : uses,
+      site,
+    );
 
   const description = docs.find(({ doc }) => doc.description !== "")?.doc.description;
-  const notes: Notes = { at, ignore: [...ignore, ...(draft[NOTES]?.ignore ?? [])] };
-  if (description) notes.inheritedDescription = false;
-  const property = withNotes(draft, notes);
+  const meta: DraftMeta = { at, ignore: [...ignore, ...(draft[META]?.ignore ?? [])] };
+  if (description) meta.inheritedDescription = false;
+  const property = withMeta(draft, meta);
   if (description) property.description = description;
   object.properties ??= {};
   setOwn(object.properties, key, property);

@@ -1,15 +1,17 @@
 // The checker orders a union's members, and with them a mapped type's properties, by where it first met each anywhere
 // in the program. Output must depend on the declarations alone, so every order is worked out here.
+
 import { compareText } from "../../support/json.js";
 import { forEachReference } from "../load/references.js";
-import { isInstalled, isMappedType, mappedKey, mappedSource, ts } from "../typescript.js";
-import { isNull, type LiteralValue, literalValue } from "./kinds.js";
-import type { Leaf, Written } from "./leaf.js";
+import { isInstalled, isMappedType, mappedSource, ts } from "../typescript.js";
+import { isNull, type LiteralValue, literalValue, sourceKeyOf } from "./kinds.js";
+import type { Leaf, WrittenType } from "./leaf.js";
 import type { Alternative } from "./match.js";
+import { memoized } from "./memoize.js";
 import { compareDeclarations, declarationsOf, heritageOf, symbolAt } from "./symbols.js";
 import type { WrittenTypes } from "./written.js";
 
-const MOST_DECLARATIONS = 50;
+const MAX_LITERAL_SOURCES = 50;
 
 function compareLiterals(a: LiteralValue, b: LiteralValue): number {
   if (typeof a === "number" && typeof b === "number") return a - b;
@@ -35,14 +37,14 @@ export class Order {
     private readonly written: WrittenTypes,
   ) {}
 
-  /** As written, with `null` last. `origin` is the declaration, for a type that was inferred from it. */
-  alternatives(alternatives: Alternative[], written: Written, origin: ts.Node | undefined): Alternative[] {
+  /** Sorts alternatives as written, with `null` last. `origin` is the declaration that an inferred type came from. */
+  alternatives(alternatives: Alternative[], written: WrittenType, origin: ts.Node | undefined): Alternative[] {
     if (alternatives.length < 2) return alternatives;
     const leaves = positions(written);
     const byLeaf = byRank<Alternative>(({ leaf }) => leaf && leaves.get(leaf));
     const byMention = byRank<Alternative>(({ type, leaf }) => {
       const value = literalValue(type);
-      const source = leaf && !leaf.standIn ? leaf : (origin ?? leaf);
+      const source = leaf && !leaf.isFallback ? leaf : (origin ?? leaf);
       return value === undefined || !source ? undefined : this.literalOrder(source).get(String(value));
     });
     return alternatives.toSorted(
@@ -54,7 +56,7 @@ export class Order {
     );
   }
 
-  /** In source order, with a base's before its heir's. */
+  /** The properties in source order, inherited ones first. */
   properties(type: ts.Type, leaf: Leaf | undefined): ts.Symbol[] {
     const properties = this.checker.getPropertiesOfType(type);
     if (properties.length < 2) return properties;
@@ -63,10 +65,11 @@ export class Order {
     const isRemade = isMappedType(type) || type.isIntersection();
     if (isRemade && owners.size === 1 && !owners.has(undefined)) return properties.toSorted(compareSymbols);
     if (isMappedType(type)) return this.mappedProperties(type, leaf);
+    const isMerged = (type.getSymbol()?.declarations?.length ?? 0) > 1;
     const target = (type as ts.TypeReference).target ?? type;
     const sources = type.isIntersection() ? type.types : target.isClassOrInterface() ? this.basesOf(target) : [];
     // The checker lists the properties of a spread, a module or a merged interface in the order that their files loaded.
-    const hasParts = owners.size > 1 || (type.getSymbol()?.declarations?.length ?? 0) > 1;
+    const hasParts = owners.size > 1 || isMerged;
     if (sources.length === 0) return hasParts ? properties.toSorted(compareSymbols) : properties;
     const leafOf = (source: ts.Type): Leaf | undefined =>
       leaf?.parts?.find((part) => source.getSymbol()?.declarations?.includes(part.node as ts.Declaration));
@@ -74,8 +77,9 @@ export class Order {
       sources.flatMap((source) => this.properties(source, leafOf(source)).map(({ name }) => name)),
     );
     const byInheritance = byRank<ts.Symbol>(({ name }) => inherited.get(name));
-    const isMerged = (type.getSymbol()?.declarations?.length ?? 0) > 1 && target.isClassOrInterface();
-    return properties.toSorted((a, b) => byInheritance(a, b) || (isMerged ? compareSymbols(a, b) : 0));
+    return properties.toSorted(
+      (a, b) => byInheritance(a, b) || (isMerged && target.isClassOrInterface() ? compareSymbols(a, b) : 0),
+    );
   }
 
   /** The checker lists the bases of a merged interface in the order that their files loaded. */
@@ -95,30 +99,21 @@ export class Order {
         ? this.properties(source, undefined).map(({ name }) => name)
         : (leaf ? this.written.keysOf(leaf) : []).flatMap((key) => [...this.literalOrder(key).keys()]);
     const order = positions(keys);
-    const keyOf = (property: ts.Symbol): string => {
-      const key = mappedKey(property);
-      return String((key && literalValue(key)) ?? property.name);
-    };
-    const byKey = byRank<ts.Symbol>((property) => order.get(keyOf(property)));
+    const byKey = byRank<ts.Symbol>((property) => order.get(sourceKeyOf(property)));
     return this.checker.getPropertiesOfType(type).toSorted((a, b) => byKey(a, b) || compareText(a.name, b.name));
   }
 
   /** The order in which a leaf or a declaration spells out literals: an enum, `keyof X`, `typeof SIZES[number]`. */
   private literalOrder(source: Leaf | ts.Node): Map<string, number> {
-    const node = "spellings" in source ? source.node : source;
-    let order = this.mentions.get(node);
-    if (!order) {
-      order = positions(this.literalsIn(node));
-      this.mentions.set(node, order);
-    }
-    return order;
+    const node = "equivalentNodes" in source ? source.node : source;
+    return memoized(this.mentions, node, () => positions(this.literalsIn(node)));
   }
 
   private literalsIn(start: ts.Node): string[] {
     const literals: string[] = [];
     const followed = new Set<ts.Node>();
     const follow = (node: ts.Node): void => {
-      if (followed.has(node) || followed.size > MOST_DECLARATIONS) return;
+      if (followed.has(node) || followed.size > MAX_LITERAL_SOURCES) return;
       followed.add(node);
       if (ts.isEnumDeclaration(node)) {
         literals.push(...node.members.map((member) => String(this.checker.getConstantValue(member))));
@@ -148,17 +143,17 @@ export class Order {
     const [valueA, valueB] = [literalValue(a), literalValue(b)];
     if (valueA !== undefined && valueB !== undefined) return compareLiterals(valueA, valueB);
     return (
-      Number(valueA === undefined) - Number(valueB === undefined) || compareText(this.outline(a, 3), this.outline(b, 3))
+      Number(valueA === undefined) - Number(valueB === undefined) || compareText(this.sortKey(a, 3), this.sortKey(b, 3))
     );
   }
 
-  /** A type's structure as text, to order what was never written in any order. */
-  private outline(type: ts.Type, depth: number): string {
+  /** A type's structure as text: the sort key for types that have no order in the source. */
+  private sortKey(type: ts.Type, depth: number): string {
     const value = literalValue(type);
     if (value !== undefined) return JSON.stringify(value);
     if (type.isUnion())
       return type.types
-        .map((member) => this.outline(member, depth))
+        .map((member) => this.sortKey(member, depth))
         .sort()
         .join("|");
     if (!(type.flags & ts.TypeFlags.StructuredType)) return this.checker.typeToString(type);
@@ -168,9 +163,9 @@ export class Order {
       ? this.checker.getTypeArguments(type as ts.TypeReference)
       : [];
     if (name !== "" || typeArguments.length > 0)
-      return `${name}<${typeArguments.map((inner) => this.outline(inner, depth - 1))}>`;
+      return `${name}<${typeArguments.map((inner) => this.sortKey(inner, depth - 1))}>`;
     const member = (property: ts.Symbol): string =>
-      `${property.name}:${this.outline(this.checker.getTypeOfSymbol(property), depth - 1)}`;
+      `${property.name}:${this.sortKey(this.checker.getTypeOfSymbol(property), depth - 1)}`;
     return `{${this.properties(type, undefined).map(member)}}`;
   }
 }

@@ -1,33 +1,37 @@
 import { ts } from "../typescript.js";
-import { coreOf, hasFlag, isIntType } from "./kinds.js";
+import { hasFlag, isIntType, underlyingType } from "./kinds.js";
 
 export const INTEGER = "-?\\d+";
 export const DECIMAL = "-?\\d+(?:\\.\\d+)?";
-const NUMBER = `${DECIMAL}(?:[eE][+-]?\\d+)?`;
-const ANYTHING = "[\\s\\S]*";
+const NUMBER_PATTERN = `${DECIMAL}(?:[eE][+-]?\\d+)?`;
+const ANY_TEXT = "[\\s\\S]*";
 
 const CASES: ReadonlyMap<string, string> = new Map([
   ["Uppercase", "\\P{Ll}*"],
   ["Lowercase", "\\P{Lu}*"],
-  ["Capitalize", `(?:\\P{Ll}${ANYTHING})?`],
-  ["Uncapitalize", `(?:\\P{Lu}${ANYTHING})?`],
+  ["Capitalize", `(?:\\P{Ll}${ANY_TEXT})?`],
+  ["Uncapitalize", `(?:\\P{Lu}${ANY_TEXT})?`],
 ]);
 
 export function escapePattern(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
-/** `stop` is the one character that ends this hole, where another hole follows it. */
-function holePattern(checker: ts.TypeChecker, hole: ts.Type, stop: string | undefined): string | undefined {
-  const core = coreOf(checker, hole);
-  if (hasFlag(core, ts.TypeFlags.Number)) return isIntType(hole) ? INTEGER : NUMBER;
-  if (hasFlag(core, ts.TypeFlags.BigInt)) return INTEGER;
-  if (!hasFlag(core, ts.TypeFlags.String | ts.TypeFlags.Any)) return textPattern(checker, core);
-  // TypeScript ends such a hole at the first `stop` too, and the pattern then has nothing to backtrack over.
-  return stop === undefined ? ANYTHING : `[^${escapePattern(stop)}]*`;
+/** The pattern of one `${...}` in a template type. `stop` is the single character between it and the next, if any. */
+function placeholderPattern(
+  checker: ts.TypeChecker,
+  placeholder: ts.Type,
+  stop: string | undefined,
+): string | undefined {
+  const underlying = underlyingType(checker, placeholder);
+  if (hasFlag(underlying, ts.TypeFlags.Number)) return isIntType(placeholder) ? INTEGER : NUMBER_PATTERN;
+  if (hasFlag(underlying, ts.TypeFlags.BigInt)) return INTEGER;
+  if (!hasFlag(underlying, ts.TypeFlags.String | ts.TypeFlags.Any)) return textPattern(checker, underlying);
+  // TypeScript also matches only up to the first `stop`, and excluding it avoids backtracking.
+  return stop === undefined ? ANY_TEXT : `[^${escapePattern(stop)}]*`;
 }
 
-/** The unanchored pattern of a template literal type or of `Uppercase<string>` and its kin. */
+/** The unanchored pattern of a template literal type, or of a string mapping such as `Uppercase<string>`. */
 export function textPattern(checker: ts.TypeChecker, type: ts.Type): string | undefined {
   if (hasFlag(type, ts.TypeFlags.StringMapping)) {
     const isOfAnyString = hasFlag((type as ts.StringMappingType).type, ts.TypeFlags.String);
@@ -36,9 +40,13 @@ export function textPattern(checker: ts.TypeChecker, type: ts.Type): string | un
   if (!hasFlag(type, ts.TypeFlags.TemplateLiteral)) return undefined;
   const { texts, types } = type as ts.TemplateLiteralType;
   let pattern = escapePattern(texts[0] ?? "");
-  for (const [index, hole] of types.entries()) {
+  for (const [index, placeholder] of types.entries()) {
     const after = texts[index + 1] ?? "";
-    const part = holePattern(checker, hole, after.length === 1 && index + 1 < types.length ? after : undefined);
+    const part = placeholderPattern(
+      checker,
+      placeholder,
+      after.length === 1 && index + 1 < types.length ? after : undefined,
+    );
     if (part === undefined) return undefined;
     pattern += part + escapePattern(after);
   }
@@ -46,10 +54,10 @@ export function textPattern(checker: ts.TypeChecker, type: ts.Type): string | un
 }
 
 export function anchored(pattern: string): string {
-  return pattern.endsWith(ANYTHING) ? `^${pattern.slice(0, -ANYTHING.length)}` : `^${pattern}$`;
+  return pattern.endsWith(ANY_TEXT) ? `^${pattern.slice(0, -ANY_TEXT.length)}` : `^${pattern}$`;
 }
 
-/** One pattern that holds where both do. */
+/** A pattern that matches only the strings that both patterns match. */
 export function bothPatterns(first: string, second: string): string {
-  return first === second ? first : `^(?=${ANYTHING}?(?:${first}))${ANYTHING}?(?:${second})`;
+  return first === second ? first : `^(?=${ANY_TEXT}?(?:${first}))${ANY_TEXT}?(?:${second})`;
 }

@@ -1,76 +1,77 @@
 import { forEachChild } from "../../schema/walk.js";
-import { type Draft, NOTES, type Shared } from "./draft.js";
+import { type Draft, META, type SharedType } from "./draft.js";
 
 /** A schema with more nodes than this, when fully inlined, shares its repeated parts. */
-const MOST_INLINED_NODES = 500;
+const MAX_INLINED_NODES = 500;
 /** A smaller part costs less than the references to it. */
-const LEAST_SHARED_NODES = 8;
+const MIN_SHARED_NODES = 8;
 
-interface Outline {
+interface DraftSize {
   nodes: number;
-  /** One entry for each reference. */
-  uses: Shared[];
+  /** The shared types that it refers to, once for each reference. */
+  uses: SharedType[];
 }
 
-function outlineOf(draft: Draft, outline: Outline = { nodes: 0, uses: [] }): Outline {
-  const shared = draft[NOTES]?.shared;
-  if (shared) outline.uses.push(shared);
-  else outline.nodes++;
-  forEachChild(draft, (child) => outlineOf(child, outline));
-  return outline;
+function measureDraft(draft: Draft, measured: DraftSize = { nodes: 0, uses: [] }): DraftSize {
+  const shared = draft[META]?.shared;
+  if (shared) measured.uses.push(shared);
+  else measured.nodes++;
+  forEachChild(draft, (child) => measureDraft(child, measured));
+  return measured;
 }
 
-/** Named unions make the best definitions, then other named types: `Filter` rather than `Filter[]`. */
-function merit({ name, draft }: Shared): number {
+/** Ranks candidates for `$defs`: named unions, then other named types. `Filter` is preferred to `Filter[]`. */
+function definitionRank({ name, draft }: SharedType): number {
   return (name === undefined ? 0 : 2) + (draft?.anyOf ? 1 : 0) - (draft?.type === "array" ? 0.5 : 0);
 }
 
 /** The types that go into `$defs`: enough to break every cycle, and to keep a large schema from blowing up. */
-export function chooseDefinitions(root: Draft): Set<Shared> {
-  const top = outlineOf(root);
-  const outlines = new Map<Shared, Outline>();
-  const useCounts = new Map<Shared, number>();
+export function chooseDefinitions(root: Draft): Set<SharedType> {
+  const top = measureDraft(root);
+  const measurements = new Map<SharedType, DraftSize>();
+  const useCounts = new Map<SharedType, number>();
   const pending = [top];
   for (const { uses } of pending) {
     for (const shared of uses) {
       useCounts.set(shared, (useCounts.get(shared) ?? 0) + 1);
-      if (outlines.has(shared)) continue;
-      const outline = outlineOf(shared.draft ?? {});
-      outlines.set(shared, outline);
-      pending.push(outline);
+      if (measurements.has(shared)) continue;
+      const measured = measureDraft(shared.draft ?? {});
+      measurements.set(shared, measured);
+      pending.push(measured);
     }
   }
 
-  const chosen = new Set<Shared>();
-  const reachesItself = (start: Shared): boolean => {
-    const reached = new Set(outlines.get(start)?.uses);
+  const chosen = new Set<SharedType>();
+  const reachesItself = (start: SharedType): boolean => {
+    const reached = new Set(measurements.get(start)?.uses);
     for (const shared of reached) {
       if (shared === start) return true;
-      if (!chosen.has(shared)) for (const next of outlines.get(shared)?.uses ?? []) reached.add(next);
+      if (!chosen.has(shared)) for (const next of measurements.get(shared)?.uses ?? []) reached.add(next);
     }
     return false;
   };
-  // Every cycle is entered from outside, so it has a member with two uses.
+  // A cycle always has a type that is used twice: from outside the cycle and from within.
   if ([...useCounts.values()].every((count) => count === 1)) return chosen;
-  for (const shared of [...outlines.keys()].sort((a, b) => merit(b) - merit(a)))
+  for (const shared of [...measurements.keys()].sort((a, b) => definitionRank(b) - definitionRank(a)))
     if (reachesItself(shared)) chosen.add(shared);
 
   const totalSize = (shares: boolean): number => {
-    const sizes = new Map<Shared, number>();
-    const sizeOf = ({ nodes, uses }: Outline): number => uses.reduce((sum, shared) => sum + sizeInPlace(shared), nodes);
-    const sizeInPlace = (shared: Shared): number => {
+    const sizes = new Map<SharedType, number>();
+    const sizeOf = ({ nodes, uses }: DraftSize): number =>
+      uses.reduce((sum, shared) => sum + sizeInPlace(shared), nodes);
+    const sizeInPlace = (shared: SharedType): number => {
       if (chosen.has(shared)) return 1;
-      const size = sizes.get(shared) ?? sizeOf(outlines.get(shared) ?? top);
+      const size = sizes.get(shared) ?? sizeOf(measurements.get(shared) ?? top);
       sizes.set(shared, size);
-      if (!shares || size < LEAST_SHARED_NODES || useCounts.get(shared) === 1) return size;
+      if (!shares || size < MIN_SHARED_NODES || useCounts.get(shared) === 1) return size;
       chosen.add(shared);
       return 1;
     };
-    return [top, ...[...chosen].map((shared) => outlines.get(shared) ?? top)].reduce(
-      (sum, outline) => sum + sizeOf(outline),
+    return [top, ...[...chosen].map((shared) => measurements.get(shared) ?? top)].reduce(
+      (sum, measured) => sum + sizeOf(measured),
       0,
     );
   };
-  if (totalSize(false) > MOST_INLINED_NODES) totalSize(true);
+  if (totalSize(false) > MAX_INLINED_NODES) totalSize(true);
   return chosen;
 }

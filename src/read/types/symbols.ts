@@ -7,12 +7,19 @@ export function symbolAt(checker: ts.TypeChecker, name: ts.Node): ts.Symbol | un
   const symbol = ts.isShorthandPropertyAssignment(name.parent)
     ? checker.getShorthandAssignmentValueSymbol(name.parent)
     : checker.getSymbolAtLocation(name);
-  return symbol && targetOf(checker, symbol);
+  const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+  return target?.declarations?.length ? target : undefined;
 }
 
-export function targetOf(checker: ts.TypeChecker, symbol: ts.Symbol): ts.Symbol | undefined {
-  const target = symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
-  return target.declarations?.length ? target : undefined;
+/** Whether any declaration of the symbol is in a file that passes `test`. */
+export function isDeclaredIn(symbol: ts.Symbol | undefined, test: (file: string) => boolean): boolean {
+  return (symbol?.declarations ?? []).some((node) => test(node.getSourceFile().fileName));
+}
+
+/** Marked `private` or `protected`, or named like `#field`. */
+export function isNonPublic(node: ts.NamedDeclaration): boolean {
+  if (node.name && ts.isPrivateIdentifier(node.name)) return true;
+  return (ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier) !== 0;
 }
 
 /** Orders declarations without regard to the order in which their files were loaded. */

@@ -2,7 +2,7 @@
 // `keyof Missing` is any key. So the names behind a type are looked up one by one.
 import { importedBy } from "../load/module-index.js";
 import { forEachReference } from "../load/references.js";
-import { isErrorType, isLibFile, ts } from "../typescript.js";
+import { internals, isErrorType, isLibFile, ts } from "../typescript.js";
 import { aliasBody, declarationsOf, heritageOf, referencedName, symbolAt } from "./symbols.js";
 
 const INTRINSIC_NAMES = new Set([
@@ -15,14 +15,14 @@ const INTRINSIC_NAMES = new Set([
   "module",
   "exports",
 ]);
-const MOST_DECLARATIONS = 2000;
+const MAX_DEPENDENCIES = 2000;
 
 export class UnresolvedNames {
   private readonly checked = new Map<ts.Node, ts.Node | undefined>();
 
   constructor(private readonly checker: ts.TypeChecker) {}
 
-  /** The first missing name that shapes this type. An object's members are left for when they are read. */
+  /** The first unresolved name in a type node. Object members are skipped: they are checked when they are read. */
   inType(node: ts.Node): ts.Node | undefined {
     if (ts.isTypeLiteralNode(node) || ts.isFunctionOrConstructorTypeNode(node) || ts.isToken(node)) return undefined;
     if (!this.checked.has(node)) {
@@ -30,6 +30,12 @@ export class UnresolvedNames {
       this.checked.set(node, this.inReference(node) ?? node.forEachChild((child) => this.inType(child)));
     }
     return this.checked.get(node);
+  }
+
+  /** As `inType`, for the type annotation of a parameter or property. */
+  inAnnotation(declaration: ts.Node | undefined): ts.Node | undefined {
+    const annotation = declaration && internals.getEffectiveTypeAnnotationNode(declaration);
+    return annotation && this.inType(annotation);
   }
 
   /** The first missing name among the bases of an interface or class, or in the body of an alias. */
@@ -45,8 +51,8 @@ export class UnresolvedNames {
     return undefined;
   }
 
-  /** The first missing name in all that a declaration depends on: the cause of an `any` that nobody wrote. */
-  behind(start: ts.Node): ts.Node | undefined {
+  /** The first unresolved name in anything that a declaration depends on. It explains an inferred `any`. */
+  inDependencies(start: ts.Node): ts.Node | undefined {
     const pending = new Set([start]);
     let missing: ts.Node | undefined;
     for (const node of pending) {
@@ -63,7 +69,7 @@ export class UnresolvedNames {
           if (!this.checker.getSymbolAtLocation(specifier)) missing ??= specifier;
         },
       });
-      if (missing || pending.size > MOST_DECLARATIONS) break;
+      if (missing || pending.size > MAX_DEPENDENCIES) break;
     }
     return missing;
   }
@@ -98,10 +104,10 @@ export class UnresolvedNames {
     const name = referencedName(node);
     if (!name || ts.isConstTypeReference(node)) return undefined;
     if (ts.isTypeQueryNode(node)) {
-      return isErrorType(this.checker.getTypeFromTypeNode(node)) ? (this.behind(node) ?? name) : undefined;
+      return isErrorType(this.checker.getTypeFromTypeNode(node)) ? (this.inDependencies(node) ?? name) : undefined;
     }
     // A class may extend the result of a call.
-    if (!ts.isEntityName(name) && !ts.isPropertyAccessExpression(name)) return this.behind(name);
+    if (!ts.isEntityName(name) && !ts.isPropertyAccessExpression(name)) return this.inDependencies(name);
     const symbol = symbolAt(this.checker, name);
     if (symbol) return this.inDeclarations(symbol);
     // JSDoc has names of its own, such as `Object` and `array`.

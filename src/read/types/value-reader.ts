@@ -4,57 +4,59 @@ import { editableLocationOf } from "../location.js";
 import { merged } from "../merged.js";
 import { ts, typeId } from "../typescript.js";
 import { applyAnnotations, applyConstraints } from "./apply-doc.js";
-import { type Complain, type Draft, NOTES, type Shared, type Site, withNotes } from "./draft.js";
-import { coreOf, hasFlag, isAbsent, isList, isNull, isPrimitive, membersOf, nativeKindOf } from "./kinds.js";
-import type { Leaf, Written } from "./leaf.js";
+import { infersAny, type ReadContext, type Services, unsupported, untyped } from "./context.js";
+import { describeLiteral } from "./describe-literal.js";
+import { type Draft, META, type ReportProblem, type SharedType, type Site, withMeta } from "./draft.js";
+import {
+  hasFlag,
+  isAbsent,
+  isList,
+  isNull,
+  isPrimitive,
+  nativeKindOfType,
+  underlyingType,
+  unionMembers,
+} from "./kinds.js";
+import type { Leaf, WrittenType } from "./leaf.js";
 import { readArray, readList } from "./list.js";
 import { type Alternative, matchAlternatives } from "./match.js";
-import { meaningOf } from "./meaning.js";
 import { readObject } from "./object.js";
-import { infersAny, type Reading, type Services, unsupported, untyped } from "./reading.js";
 import { readMap } from "./record.js";
 import { readScalar, SCALAR_NATIVES } from "./scalar.js";
 import { aliasBody } from "./symbols.js";
-import { unionOf } from "./union.js";
+import { unionDraft } from "./union.js";
 
-export const MOST_DEPTH = 100;
-export const MOST_VALUES = 20_000;
+export const MAX_TYPE_DEPTH = 100;
+export const MAX_VALUES = 20_000;
 const FINGERPRINT_DEPTH = 5;
 
-/** Ends the reading of a type that would never end by itself. */
-export class TooLarge extends Error {
+/** Thrown when a type passes the depth or size limit, as one that expands without end does. */
+export class TypeTooLargeError extends Error {
   constructor(readonly site: Site) {
     super("type too large");
   }
 }
 
 function isStructured(checker: ts.TypeChecker, type: ts.Type): boolean {
-  const core = coreOf(checker, type);
-  const native = nativeKindOf(core);
+  const underlying = underlyingType(checker, type);
+  const native = nativeKindOfType(underlying);
   return (
-    hasFlag(core, ts.TypeFlags.Object | ts.TypeFlags.Intersection) &&
-    !isPrimitive(core) &&
+    hasFlag(underlying, ts.TypeFlags.Object | ts.TypeFlags.Intersection) &&
+    !isPrimitive(underlying) &&
     !(native && SCALAR_NATIVES[native])
   );
 }
 
 /** Most values are a bare `string` or `number`, which need none of the work below. */
-function plainScalar(members: ts.Type[], written: Written): Draft | undefined {
-  const flags =
-    members.length === 1 &&
-    written.length === 1 &&
-    written[0]?.names.length === 0 &&
-    !written[0].parts &&
-    members[0]?.flags;
-  return flags === ts.TypeFlags.String
-    ? { type: "string" }
-    : flags === ts.TypeFlags.Number
-      ? { type: "number" }
-      : undefined;
+function plainScalar(members: ts.Type[], written: WrittenType): Draft | undefined {
+  const [leaf] = written;
+  if (members.length !== 1 || written.length !== 1 || leaf?.names.length !== 0 || leaf.parts) return undefined;
+  if (members[0]?.flags === ts.TypeFlags.String) return { type: "string" };
+  return members[0]?.flags === ts.TypeFlags.Number ? { type: "number" } : undefined;
 }
 
-/** The comment of `Maybe<T>` is about the operator, whereas that of `Page<T>` is about the value. */
-function isOperator(declaration: ts.Declaration): boolean {
+/** Whether an alias is a utility like `Maybe<T>`, whose comment describes no value, unlike `Page<T> = { ... }`. */
+function isUtilityType(declaration: ts.Declaration): boolean {
   const body = aliasBody(declaration);
   return (
     body !== undefined &&
@@ -65,47 +67,47 @@ function isOperator(declaration: ts.Declaration): boolean {
 
 /** Reads the types of one tool's arguments or result. Arrays, objects and their unions are read once and shared. */
 export class ValueReader {
-  readonly reading: Reading;
-  private readonly inProgress = new Map<string, Shared>();
-  private readonly finished = new Map<string, Shared>();
+  readonly context: ReadContext;
+  private readonly inProgress = new Map<string, SharedType>();
+  private readonly finished = new Map<string, SharedType>();
   private values = 0;
 
-  constructor(services: Services, side: Reading["side"], complain: Complain) {
-    this.reading = { side, complain, read: (type, written, site) => this.read(type, written, site), ...services };
+  constructor(services: Services, side: ReadContext["side"], report: ReportProblem) {
+    this.context = { side, report, read: (type, written, site) => this.read(type, written, site), ...services };
   }
 
-  private read(type: ts.Type, written: Written, outer: Site): Draft {
-    if (outer.depth > MOST_DEPTH || ++this.values > MOST_VALUES) throw new TooLarge(outer);
-    const { checker, order } = this.reading;
-    const members = membersOf(checker, type).filter((member) => !isAbsent(member));
+  private read(type: ts.Type, written: WrittenType, outer: Site): Draft {
+    if (outer.depth > MAX_TYPE_DEPTH || ++this.values > MAX_VALUES) throw new TypeTooLargeError(outer);
+    const { checker, order } = this.context;
+    const members = unionMembers(checker, type).filter((member) => !isAbsent(member));
     const plain = plainScalar(members, written);
     if (plain) return plain;
-    if (members.length === 1 && members.every(isNull) && infersAny(this.reading, written, outer))
-      return untyped(this.reading, outer, "is inferred from `null`");
+    if (members.length === 1 && members.every(isNull) && infersAny(this.context, written, outer))
+      return untyped(this.context, outer, "is inferred from `null`");
     if (members.length === 0)
-      return unsupported(this.reading, outer, "has a type with no JSON value, such as `never` or `undefined`");
+      return unsupported(this.context, outer, "has a type with no JSON value, such as `never` or `undefined`");
     const all = order.alternatives(matchAlternatives(checker, type, members, written), written, outer.declaration);
     const alternatives = all.some(({ type }) => !isNull(type)) ? all.filter(({ type }) => !isNull(type)) : all;
     const common =
       alternatives[0]?.names.filter((name) => alternatives.every(({ names }) => names.includes(name))) ?? [];
-    const docs = common.map((name) => this.reading.docs.of(name)).filter((doc) => doc !== undefined);
+    const docs = common.map((name) => this.context.docs.of(name)).filter((doc) => doc !== undefined);
     const ignore = docs.flatMap((doc) => ignoredBy(doc.tags));
     const site = ignore.length > 0 ? { ...outer, ignored: [...outer.ignored, ...ignore] } : outer;
 
     const readAll = (): Draft => this.readAlternatives(alternatives, common, site);
     const isShared = alternatives.length > 1 && alternatives.some(({ type }) => isStructured(checker, type));
     let draft = isShared ? this.share(alternatives, common, site, readAll) : readAll();
-    if (alternatives.length < all.length) draft = unionOf([draft, { type: "null" }]);
+    if (alternatives.length < all.length) draft = unionDraft([draft, { type: "null" }]);
     for (const doc of docs.toReversed()) {
-      draft = applyAnnotations(draft, { doc, site, complain: this.reading.complain, borrowed: false });
+      draft = applyAnnotations(draft, { doc, site, report: this.context.report, inherited: false });
     }
     const description = this.descriptionOf(common);
-    if (description) draft = withNotes(merged(draft, { description }), { inheritedDescription: true });
-    return ignore.length > 0 ? withNotes(draft, { ignore }) : draft;
+    if (description) draft = withMeta(merged(draft, { description }), { inheritedDescription: true });
+    return ignore.length > 0 ? withMeta(draft, { ignore }) : draft;
   }
 
   private descriptionOf(names: readonly ts.Declaration[]): string | undefined {
-    return names.map((name) => (isOperator(name) ? "" : this.reading.docs.of(name)?.description)).find(Boolean);
+    return names.map((name) => (isUtilityType(name) ? "" : this.context.docs.of(name)?.description)).find(Boolean);
   }
 
   private readAlternatives(alternatives: Alternative[], common: ts.Declaration[], site: Site): Draft {
@@ -115,14 +117,14 @@ export class ValueReader {
     const innermostFirst = new Set<ts.Declaration>();
     for (const { names } of alternatives) for (const name of names.toReversed()) innermostFirst.add(name);
     for (const name of innermostFirst) {
-      const doc = this.reading.docs.of(name);
+      const doc = this.context.docs.of(name);
       if (!doc) continue;
-      checkSpelling(doc, site, this.reading.complain);
+      checkSpelling(doc, site, this.context.report);
       const indexes = [...alternatives.keys()].filter((index) => alternatives[index]?.names.includes(name));
-      const borrowed = doc.tags.length > 0 && !this.isWhole(name, indexes.length);
+      const inherited = doc.tags.length > 0 && !this.hasAllMembers(name, indexes.length);
       const narrowed = applyConstraints(
         indexes.map((index) => drafts[index] ?? {}),
-        { doc, site, complain: this.reading.complain, borrowed },
+        { doc, site, report: this.context.report, inherited },
       );
       for (const [at, index] of indexes.entries()) drafts[index] = narrowed[at] ?? {};
     }
@@ -130,55 +132,56 @@ export class ValueReader {
     const described = drafts.map((draft, index): Draft => {
       const own = alternatives[index]?.names.filter((name) => !common.includes(name)) ?? [];
       const description = draft.const === undefined ? this.descriptionOf(own) : undefined;
-      return description ? withNotes({ ...draft, description }, { inheritedDescription: true }) : draft;
+      return description ? withMeta({ ...draft, description }, { inheritedDescription: true }) : draft;
     });
-    return unionOf(described);
+    return unionDraft(described);
   }
 
-  /** Whether all of a named type is here, so that a tag which fits none of it is a mistake. */
-  private isWhole(name: ts.Declaration, count: number): boolean {
-    const { checker } = this.reading;
+  /** Whether all members of a named union are present. After `Exclude`, a tag may rightly apply to none of the rest. */
+  private hasAllMembers(name: ts.Declaration, count: number): boolean {
+    const { checker } = this.context;
     const body = aliasBody(name);
     return (
       !body ||
-      (!isOperator(name) &&
-        membersOf(checker, checker.getNonNullableType(checker.getTypeFromTypeNode(body))).length <= count)
+      (!isUtilityType(name) &&
+        unionMembers(checker, checker.getNonNullableType(checker.getTypeFromTypeNode(body))).length <= count)
     );
   }
 
   private readAlternative(alternative: Alternative, unionNames: ts.Declaration[], site: Site): Draft {
-    const { checker } = this.reading;
+    const { checker } = this.context;
     const { type } = alternative;
     const names = alternative.names.filter((name) => !unionNames.includes(name));
-    const core = coreOf(checker, type);
+    const underlying = underlyingType(checker, type);
     if (isStructured(checker, type))
-      return this.share([alternative], names, site, () => this.readStructure(core, alternative.leaf, site));
-    const native = nativeKindOf(core);
-    const draft = (native && SCALAR_NATIVES[native]) ?? readScalar(this.reading, alternative, core, site);
-    const meaning = draft.const === undefined ? undefined : meaningOf(this.reading.docs, alternative);
-    return meaning ? withNotes(draft, { addenda: [meaning] }) : draft;
+      return this.share([alternative], names, site, () => this.readStructure(underlying, alternative.leaf, site));
+    const native = nativeKindOfType(underlying);
+    const draft = (native && SCALAR_NATIVES[native]) ?? readScalar(this.context, alternative, underlying, site);
+    const meaning = draft.const === undefined ? undefined : describeLiteral(this.context.docs, alternative);
+    return meaning ? withMeta(draft, { extraLines: [meaning] }) : draft;
   }
 
-  private readStructure(core: ts.Type, leaf: Leaf | undefined, site: Site): Draft {
-    const { checker, written } = this.reading;
-    if (isList(checker, core)) return readList(this.reading, core as ts.TypeReference, leaf, site);
-    const native = nativeKindOf(core);
-    if (!native) return readObject(this.reading, core, leaf, site);
-    const [key = checker.getAnyType(), value = key] = checker.getTypeArguments(core as ts.TypeReference);
+  private readStructure(underlying: ts.Type, leaf: Leaf | undefined, site: Site): Draft {
+    const { checker, written } = this.context;
+    if (isList(checker, underlying)) return readList(this.context, underlying as ts.TypeReference, leaf, site);
+    const native = nativeKindOfType(underlying);
+    if (!native) return readObject(this.context, underlying, leaf, site);
+    const [key = checker.getAnyType(), value = key] = checker.getTypeArguments(underlying as ts.TypeReference);
     const [writtenKey = [], writtenValue = []] = leaf ? written.argumentsOf(leaf) : [];
-    if (native === "Map") return readMap(this.reading, { key, value, writtenKey, writtenValue }, site);
+    if (native === "Map") return readMap(this.context, { key, value, writtenKey, writtenValue }, site);
     // Two objects in a Set are distinct even when their JSON is the same.
     const isUnique =
-      this.reading.side === "input" || membersOf(checker, key).every((member) => isPrimitive(coreOf(checker, member)));
+      this.context.side === "input" ||
+      unionMembers(checker, key).every((member) => isPrimitive(underlyingType(checker, member)));
     return {
-      ...readArray(this.reading, key, writtenKey, site),
+      ...readArray(this.context, key, writtenKey, site),
       ...(isUnique && { uniqueItems: true }),
       "x-toolgen-native": "Set",
     };
   }
 
   private share(alternatives: Alternative[], names: ts.Declaration[], site: Site, read: () => Draft): Draft {
-    // What `@param opts.field` says holds for this one place.
+    // `@param opts.field` applies to this use of the type only, so the draft cannot be shared.
     if (site.override) return read();
     const types = alternatives
       .map(({ type }) => typeId(type))
@@ -188,26 +191,26 @@ export class ValueReader {
     const key = `${types} ${this.fingerprint(leaves, FINGERPRINT_DEPTH, alternatives.length > 1)} ${site.ignored}`;
     let shared = this.inProgress.get(types) ?? this.finished.get(key);
     if (!shared) {
-      const named = names.find((name) => !isOperator(name));
+      const named = names.find((name) => !isUtilityType(name));
       shared = { name: (named as ts.InterfaceDeclaration | undefined)?.name?.text, path: site.path };
       this.inProgress.set(types, shared);
       const draft = read();
       const at = editableLocationOf(named);
-      shared.draft = at && !draft[NOTES]?.shared ? withNotes(draft, { declaredAt: at }) : draft;
+      shared.draft = at && !draft[META]?.shared ? withMeta(draft, { declaredAt: at }) : draft;
       this.inProgress.delete(types);
       this.finished.set(key, shared);
     }
-    return { [NOTES]: { shared } };
+    return { [META]: { shared } };
   }
 
-  /** Tells `Box<Port>` from `Box<number>`, which are one type to the checker, by the commented names inside. */
-  private fingerprint(leaves: Written, depth: number, withOwnNames: boolean): string {
+  /** Part of the cache key. `Box<Port>` and `Box<number>` are one type to the checker, but `Port` may have tags. */
+  private fingerprint(leaves: WrittenType, depth: number, withOwnNames: boolean): string {
     if (depth === 0) return "";
-    const { written, docs } = this.reading;
+    const { written, docs } = this.context;
     const prints = leaves.map((leaf) => {
       if (leaf.names.length === 0 && ts.isLiteralTypeNode(leaf.node)) return "";
       const names = withOwnNames ? leaf.names.filter((name) => docs.of(name)) : [];
-      const inside = written.partsOf(leaf).map((part) => this.fingerprint(part, depth - 1, true));
+      const inside = written.componentsOf(leaf).map((part) => this.fingerprint(part, depth - 1, true));
       const own = names.map((name) => `${name.getSourceFile().fileName}:${name.pos}`).join();
       return own + (inside.some(Boolean) ? `(${inside})` : "");
     });

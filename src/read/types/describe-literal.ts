@@ -5,8 +5,8 @@ import { literalValue } from "./kinds.js";
 import type { Alternative } from "./match.js";
 import { declarationsOf, keyName } from "./symbols.js";
 
-/** The line that explains one literal: its comment, or else the name that an enum gives a number. */
-export function meaningOf(docs: Docs, { type, leaf }: Alternative): string | undefined {
+/** A description line for one literal: `- "a": its comment`, or `- 1 = Low` for a numeric enum member without one. */
+export function describeLiteral(docs: Docs, { type, leaf }: Alternative): string | undefined {
   const [declaration] = declarationsOf(type.getSymbol());
   const member = declaration && ts.isEnumDeclaration(declaration) ? declaration.members[0] : declaration;
   const isMember = member !== undefined && ts.isEnumMember(member);
@@ -18,7 +18,7 @@ export function meaningOf(docs: Docs, { type, leaf }: Alternative): string | und
   return isMember && typeof value === "number" ? `- ${value} = ${keyName(member)}` : undefined;
 }
 
-/** Names alone do not say what a value is for, so they must not pass for a description. */
-export function isOnlyName(line: string): boolean {
+/** Whether a line is like `- 1 = Low`. Such lines alone do not count as a description. */
+export function isEnumNameLine(line: string): boolean {
   return /^- \S+ = /.test(line);
 }
