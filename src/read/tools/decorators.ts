@@ -1,23 +1,16 @@
-import { importedBy } from "../load/module-index.js";
 import type { Services } from "../types/context.js";
-import { symbolAt } from "../types/symbols.js";
+import { importOf, symbolAt } from "../types/symbols.js";
 import { ts } from "../typescript.js";
 import { type MarkError, misplaced } from "./handler.js";
 
 export type DecoratorContext = Pick<Services, "checker" | "isToolgen" | "requestWiderLoad">;
 
 /** toolgen's decorator, with the options that it was given. */
-export interface ToolDecorator {
+export interface ResolvedDecorator {
   options: ts.Expression | undefined;
 }
 
 const MAX_ALIAS_DEPTH = 10;
-
-/** The import that an expression starts with. */
-function importOf(checker: ts.TypeChecker, node: ts.Node): ReturnType<typeof importedBy> {
-  const binding = checker.getSymbolAtLocation(node.getFirstToken() ?? node)?.declarations?.[0];
-  return binding && importedBy(binding);
-}
 
 function usesToolDecorator(checker: ts.TypeChecker, node: ts.Node): boolean {
   const imported = ts.isIdentifier(node) ? importOf(checker, node) : undefined;
@@ -30,7 +23,7 @@ export function resolveDecorator(
   context: DecoratorContext,
   expression: ts.Expression,
   aliasDepth = 0,
-): ToolDecorator | MarkError | undefined {
+): ResolvedDecorator | MarkError | undefined {
   const { checker, isToolgen, requestWiderLoad } = context;
   const call = ts.isCallExpression(expression) ? expression : undefined;
   const callee = call?.expression ?? expression;

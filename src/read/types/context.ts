@@ -35,12 +35,8 @@ export function unsupported(context: ReadContext, site: Site, what: string, inst
     context.side === "input"
       ? "leave it out with Omit or Pick, or make it optional and mark it @ignore"
       : "return plain data, or leave it out of the return type";
-  context.report(
-    "unsupported-type",
-    site,
-    `${describeSite(site)} ${what}`,
-    instead ? `${instead}; or ${removal}` : removal,
-  );
+  const hint = instead ? `${instead}; or ${removal}` : removal;
+  context.report("unsupported-type", site, `${describeSite(site)} ${what}`, hint);
   return PLACEHOLDER;
 }
 

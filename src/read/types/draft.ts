@@ -49,14 +49,14 @@ export function withMeta(draft: Draft, meta: DraftMeta): Draft {
 /** Inlines the shared type that a draft refers to. The draft's own keywords win. */
 export function expandedOnce(draft: Draft): Draft {
   const outer = draft[META];
-  const meant = outer?.shared?.draft;
-  if (!meant) return draft;
-  const inner = meant[META] ?? {};
+  const target = outer?.shared?.draft;
+  if (!target) return draft;
+  const inner = target[META] ?? {};
   const meta = merged(inner, outer);
   meta.shared = inner.shared;
   if (inner.extraLines && outer.extraLines) meta.extraLines = [...inner.extraLines, ...outer.extraLines];
   if (inner.keywords && outer.keywords) meta.keywords = merged(inner.keywords, outer.keywords);
-  const node = merged(meant, draft);
+  const node = merged(target, draft);
   node[META] = meta;
   return node;
 }
@@ -73,7 +73,7 @@ export function isPlaceholder({ [META]: meta }: Draft): boolean {
 }
 
 /** An `anyOf` with no other keyword, whose members can move into an enclosing union. */
-export function isBareUnion(draft: Draft): boolean {
+export function isAnyOfOnly(draft: Draft): boolean {
   return draft.anyOf !== undefined && Object.keys(draft).length === 1;
 }
 

@@ -5,7 +5,8 @@ import { mapChildren, slotPointer } from "../../schema/walk.js";
 import { setOwn } from "../../support/json.js";
 import { merged } from "../merged.js";
 import { isEnumNameLine } from "./describe-literal.js";
-import { type Draft, expanded, expandedOnce, isBareUnion, META, type SharedType } from "./draft.js";
+import { type Draft, expanded, expandedOnce, isAnyOfOnly, META, type SharedType } from "./draft.js";
+import { memoized } from "./memoize.js";
 import { chooseDefinitions } from "./sharing.js";
 
 const KEYWORD_ORDER = [
@@ -54,23 +55,21 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
   const firstUses = new Map<SharedType, Origin>();
   const descriptions = new Map<SharedType, string>();
 
-  const nameOf = (shared: SharedType): string => {
-    const base = baseName(shared);
-    const taken = names.has(shared) ? undefined : new Set(names.values());
-    for (let count = 1; !names.has(shared); count++) {
-      const name = count === 1 ? base : `${base}${count}`;
-      if (!taken?.has(name)) names.set(shared, name);
-    }
-    return names.get(shared) ?? base;
-  };
+  const nameOf = (shared: SharedType): string =>
+    memoized(names, shared, () => {
+      const taken = new Set(names.values());
+      let name = baseName(shared);
+      for (let count = 2; taken.has(name); count++) name = `${baseName(shared)}${count}`;
+      return name;
+    });
 
   const inlined = (node: Draft): Draft => {
     const shared = node[META]?.shared;
     const whole = shared && !chosen.has(shared) ? inlined(expandedOnce(node)) : node;
     if (!whole.anyOf) return whole;
     const members = whole.anyOf.map(inlined);
-    const extraLines = [...members.filter(isBareUnion), whole].flatMap((union) => union[META]?.extraLines ?? []);
-    const anyOf = members.flatMap((member) => (isBareUnion(member) ? (member.anyOf ?? []) : [member]));
+    const extraLines = [...members.filter(isAnyOfOnly), whole].flatMap((union) => union[META]?.extraLines ?? []);
+    const anyOf = members.flatMap((member) => (isAnyOfOnly(member) ? (member.anyOf ?? []) : [member]));
     return { ...whole, anyOf, [META]: { ...whole[META], extraLines } };
   };
 

@@ -1,5 +1,6 @@
 import { compareText } from "../../support/json.js";
 import { isModuleBlock } from "../load/declarations.js";
+import { importedBy } from "../load/module-index.js";
 import { isInstalled, ts } from "../typescript.js";
 
 /** What a name stands for, through any imports. Undefined if the checker cannot find it. */
@@ -9,6 +10,12 @@ export function symbolAt(checker: ts.TypeChecker, name: ts.Node): ts.Symbol | un
     : checker.getSymbolAtLocation(name);
   const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
   return target?.declarations?.length ? target : undefined;
+}
+
+/** The import that a name starts with: that of `ns` in `ns.Type`. */
+export function importOf(checker: ts.TypeChecker, node: ts.Node): ReturnType<typeof importedBy> {
+  const binding = checker.getSymbolAtLocation(node.getFirstToken() ?? node)?.declarations?.[0];
+  return binding && importedBy(binding);
 }
 
 /** Whether any declaration of the symbol is in a file that passes `test`. */

@@ -1,6 +1,6 @@
 import { groupBy } from "../../support/groups.js";
 import { canonicalText, type Json } from "../../support/json.js";
-import { type Draft, isBareUnion, isPlaceholder, META, PLACEHOLDER, withMeta } from "./draft.js";
+import { type Draft, isAnyOfOnly, isPlaceholder, META, PLACEHOLDER, withMeta } from "./draft.js";
 
 function isLiteral(draft: Draft): boolean {
   return draft.const !== undefined;
@@ -28,7 +28,7 @@ export function unionDraft(alternatives: readonly Draft[]): Draft {
   // A member that could not be read has been reported, and as `{}` it would swallow the others.
   const readable = alternatives.filter((draft) => !isPlaceholder(draft));
   if (readable.length < alternatives.length) return readable.length > 0 ? unionDraft(readable) : PLACEHOLDER;
-  const flat = alternatives.flatMap((draft) => (isBareUnion(draft) ? (draft.anyOf ?? []) : [draft]));
+  const flat = alternatives.flatMap((draft) => (isAnyOfOnly(draft) ? (draft.anyOf ?? []) : [draft]));
   const groups = groupBy(flat, groupKey);
   const members = [...groups.values()].flatMap((group): Draft[] =>
     group.some(isLiteral) ? [mergeLiterals(group)] : group.slice(0, 1),

@@ -1,9 +1,8 @@
 // To the checker a missing import is no error: `interface X extends Missing` just loses properties, and
 // `keyof Missing` is any key. So the names behind a type are looked up one by one.
-import { importedBy } from "../load/module-index.js";
 import { forEachReference } from "../load/references.js";
 import { internals, isErrorType, isLibFile, ts } from "../typescript.js";
-import { aliasBody, declarationsOf, heritageOf, referencedName, symbolAt } from "./symbols.js";
+import { aliasBody, declarationsOf, heritageOf, importOf, referencedName, symbolAt } from "./symbols.js";
 
 const INTRINSIC_NAMES = new Set([
   "undefined",
@@ -76,10 +75,8 @@ export class UnresolvedNames {
 
   /** What is missing, and what to do about it. */
   explain(missing: ts.Node): { cause: string; hint: string } {
-    const first = missing.getFirstToken() ?? missing;
-    const binding = this.checker.getSymbolAtLocation(first)?.declarations?.[0];
     const literal = ts.isImportTypeNode(missing) ? (missing.argument as ts.LiteralTypeNode).literal : missing;
-    const from = ts.isStringLiteralLike(literal) ? literal : binding && importedBy(binding)?.from;
+    const from = ts.isStringLiteralLike(literal) ? literal : importOf(this.checker, missing)?.from;
     const name = missing.getText();
     if (!from) {
       return {

@@ -157,8 +157,8 @@ export class ValueReader {
       return this.share([alternative], names, site, () => this.readStructure(underlying, alternative.leaf, site));
     const native = nativeKindOfType(underlying);
     const draft = (native && SCALAR_NATIVES[native]) ?? readScalar(this.context, alternative, underlying, site);
-    const meaning = draft.const === undefined ? undefined : describeLiteral(this.context.docs, alternative);
-    return meaning ? withMeta(draft, { extraLines: [meaning] }) : draft;
+    const line = draft.const === undefined ? undefined : describeLiteral(this.context.docs, alternative);
+    return line ? withMeta(draft, { extraLines: [line] }) : draft;
   }
 
   private readStructure(underlying: ts.Type, leaf: Leaf | undefined, site: Site): Draft {
