@@ -39,14 +39,10 @@ function declarations() {
 }
 
 const files = await bundle(root);
-// require() loads the same ES modules, but TypeScript lets a CommonJS project import only CommonJS declarations.
+// TypeScript lets a CommonJS project import only declarations that lie in a CommonJS folder.
 for (const [file, text] of declarations())
   for (const folder of ["types", "cjs"]) files.set(path.join(folder, file), text);
 files.set(path.join("cjs", "package.json"), '{ "type": "commonjs" }\n');
-for (const entry of entries) {
-  const target = path.posix.relative(path.posix.dirname(entry.require), entry.import.default);
-  files.set(path.relative("dist", entry.require), `module.exports = require(${JSON.stringify(target)});\n`);
-}
 
 for (const [file, text] of files) {
   const target = path.join(dist, file);

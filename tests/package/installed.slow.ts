@@ -145,6 +145,32 @@ test.for([20, 22, 24])("the README's first steps work from an empty folder on No
   }
 });
 
+test("Jest loads every entry as CommonJS, and calls a tool", async () => {
+  const files = {
+    "labels.ts": TOOL,
+    "labels.test.js": `const { generate } = require("toolgen/compiler");
+      const { createFetchHandler } = require("toolgen/mcp");
+      const { createTools } = require("./built/tools.gen.js");
+      test("generates", async () => {
+        expect(await generate({ check: true, cache: false })).toMatchObject({ ok: true, tools: ["normalize_label"] });
+      }, 120_000);
+      test("calls", async () => {
+        const tools = createTools();
+        expect((await tools.call("normalize_label", { text: " a " })).value.label).toBe("a");
+        expect((await tools.call("normalize_label", { txt: " a " })).ok).toBe(false);
+        expect(typeof createFetchHandler(tools).fetch).toBe("function");
+        expect(new (require("toolgen").ToolError)("no")).toBeInstanceOf(Error);
+      });`,
+    "tsconfig.json": { compilerOptions: { strict: true, module: "node16", target: "es2022", outDir: "built" } },
+  };
+  const folder = await project("jest", files, [tarball, `typescript@${TYPESCRIPT[5]}`, `jest@${versionOf("jest")}`]);
+  const report = await succeed(
+    folder,
+    "npx --no toolgen gen --module tools.gen.ts >&2 && npx --no tsc && npx --no -- jest --json",
+  );
+  expect(JSON.parse(report)).toMatchObject({ numPassedTests: 2, numFailedTests: 0 });
+});
+
 test("a NestJS application builds with gen before it, and calls its injected services", async () => {
   const compilerOptions = {
     module: "nodenext",
