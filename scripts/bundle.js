@@ -5,7 +5,7 @@ import { build } from "esbuild";
 
 /** Each group shares chunks within itself. Apart, a server loads a few files rather than a slice of every command. */
 const GROUPS = {
-  library: ["index", "runtime/index", "mcp/index"],
+  library: ["index", "runtime/index", "mcp/index", "mcp/web"],
   chunks: ["compiler", "cli/bin", "cli/progress-worker", "serve/worker"],
 };
 

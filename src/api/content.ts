@@ -1,6 +1,6 @@
 import { toBase64 } from "../support/base64.js";
 
-const BRAND = Symbol.for("toolgen.content");
+const CONTENT_BRAND = Symbol.for("toolgen.content");
 
 /** One part of a result, in MCP's form. `data` and `blob` are base64. */
 export type ContentBlock =
@@ -18,16 +18,16 @@ export interface ToolContent {
 
 /** Bytes, or their base64 text. */
 type Bytes = Uint8Array | ArrayBuffer | string;
-type Address = string | { readonly href: string };
+type Uri = string | { readonly href: string };
 
-function contentOf(blocks: ContentBlock[]): ToolContent {
-  const content = { kind: "toolgen/content", blocks, [BRAND]: true } as const;
+function brandContent(blocks: ContentBlock[]): ToolContent {
+  const content = { kind: "toolgen/content", blocks, [CONTENT_BRAND]: true } as const;
   return content;
 }
 
-/** Data that merely looks like content, such as a model's own argument sent back, does not pass. */
+/** True for what the helpers of any copy of the package made, and false for data that only has the same fields. */
 export function isToolContent(value: unknown): value is ToolContent {
-  return typeof value === "object" && value !== null && BRAND in value;
+  return typeof value === "object" && value !== null && CONTENT_BRAND in value;
 }
 
 function base64Of(data: Bytes): string {
@@ -39,35 +39,37 @@ function base64Of(data: Bytes): string {
   }
 }
 
-const hrefOf = (uri: Address): string => (typeof uri === "string" ? uri : uri.href);
+const hrefOf = (uri: Uri): string => (typeof uri === "string" ? uri : uri.href);
 
 export function textContent(text: string): ToolContent {
-  return contentOf([{ type: "text", text }]);
+  return brandContent([{ type: "text", text }]);
 }
 
 export function imageContent(data: Bytes, mimeType: string): ToolContent {
-  return contentOf([{ type: "image", data: base64Of(data), mimeType }]);
+  return brandContent([{ type: "image", data: base64Of(data), mimeType }]);
 }
 
 export function audioContent(data: Bytes, mimeType: string): ToolContent {
-  return contentOf([{ type: "audio", data: base64Of(data), mimeType }]);
+  return brandContent([{ type: "audio", data: base64Of(data), mimeType }]);
 }
 
 /** Embeds a document. A string is its text; bytes travel as base64. */
-export function resourceContent(uri: Address, body: string | Uint8Array | ArrayBuffer, mimeType?: string): ToolContent {
+export function resourceContent(uri: Uri, body: string | Uint8Array | ArrayBuffer, mimeType?: string): ToolContent {
   const payload = typeof body === "string" ? { text: body } : { blob: base64Of(body) };
-  return contentOf([{ type: "resource", resource: { uri: hrefOf(uri), ...(mimeType && { mimeType }), ...payload } }]);
+  return brandContent([
+    { type: "resource", resource: { uri: hrefOf(uri), ...(mimeType && { mimeType }), ...payload } },
+  ]);
 }
 
 /** Points to a document that the client can fetch. Its name is the address unless one is given. */
 export function resourceLink(
-  uri: Address,
+  uri: Uri,
   details: { name?: string; title?: string; description?: string; mimeType?: string } = {},
 ): ToolContent {
-  return contentOf([{ type: "resource_link", ...details, uri: hrefOf(uri), name: details.name ?? hrefOf(uri) }]);
+  return brandContent([{ type: "resource_link", ...details, uri: hrefOf(uri), name: details.name ?? hrefOf(uri) }]);
 }
 
 /** Joins several parts into one result, in order. */
 export function mixedContent(...parts: (ToolContent | string)[]): ToolContent {
-  return contentOf(parts.flatMap((part) => (typeof part === "string" ? textContent(part) : part).blocks));
+  return brandContent(parts.flatMap((part) => (typeof part === "string" ? textContent(part) : part).blocks));
 }

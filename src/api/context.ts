@@ -1,4 +1,4 @@
-/** A whole number. It takes plain numbers and, unlike an alias, survives generics and inference. */
+/** A whole number. Any `number` can be assigned to it. The brand lets toolgen see it through generics and inference. */
 export type Int = number & { readonly __int?: never };
 
 /** A parameter of this type is hidden from the model and filled in on each call. */

@@ -35,19 +35,19 @@ export interface ToolDecorator {
   (holder: object, name: string | symbol, descriptor: PropertyDescriptor): void;
 }
 
-function refuse(name: unknown): never {
+function throwNotAMethod(name: unknown): never {
   throw new TypeError(`@tool goes on a public method with a plain name, and ${String(name)} is not one.`);
 }
 
 function decorate(target: object, place: MethodContext | string | symbol, descriptor?: PropertyDescriptor): void {
   if (typeof place !== "object") {
-    if (typeof place !== "string" || typeof descriptor?.value !== "function") refuse(place);
+    if (typeof place !== "string" || typeof descriptor?.value !== "function") throwNotAMethod(place);
     markMethod(target, place);
     return;
   }
   const { name } = place;
-  if (place.kind !== "method" || place.private || typeof name !== "string") refuse(name);
-  // A standard decorator is not shown its class, which first becomes reachable here.
+  if (place.kind !== "method" || place.private || typeof name !== "string") throwNotAMethod(name);
+  // A standard decorator is not given its class. An initializer can reach it through `this`.
   place.addInitializer(function (this: unknown): void {
     markMethod(place.static ? this : Object.getPrototypeOf(this), name);
   });
@@ -63,7 +63,7 @@ export function tool(
   descriptor?: PropertyDescriptor,
 ): ToolDecorator | undefined {
   if (target === undefined || place === undefined) {
-    return typeof target === "function" ? refuse(target.name) : decorate;
+    return typeof target === "function" ? throwNotAMethod(target.name) : decorate;
   }
   decorate(target, place, descriptor);
   return undefined;

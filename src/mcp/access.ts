@@ -3,14 +3,10 @@ import type { AccessOptions } from "./options.js";
 
 const SERVER_ERROR = -32000;
 
-export interface AccessHeaders {
-  host: string | undefined;
-  origin: string | undefined;
-  authorization: string | undefined;
-}
+type AccessHeaders = { [Name in "host" | "origin" | "authorization"]?: string | undefined };
 
 /** An HTTP failure whose body is a JSON-RPC error, which is what clients show. */
-export function refusal(status: number, message: string, headers: Record<string, string> = {}): Response {
+export function errorResponse(status: number, message: string, headers: Record<string, string> = {}): Response {
   return Response.json({ jsonrpc: "2.0", id: null, error: { code: SERVER_ERROR, message } }, { status, headers });
 }
 
@@ -27,18 +23,26 @@ export function createGuard({ token, allowedHosts }: AccessOptions): (headers: A
     throw new TypeError("The bearer token must be one or more printable ASCII characters with no spaces");
   }
   const hosts = [...localhostAllowedHostnames(), ...(allowedHosts ?? [])];
-  // A page that reaches this server by DNS rebinding does not have the token, so with one any name will do.
+  // The Host check stops DNS rebinding. A token stops it too, since the attacking page does not have it.
   const takesAnyHost = token !== undefined && allowedHosts === undefined;
 
   return ({ host, origin, authorization }) => {
     if (!takesAnyHost && !validateHostHeader(host, hosts).ok) {
-      return refusal(403, "This server does not answer under that Host; use localhost, or add it to allowedHosts");
+      return errorResponse(
+        403,
+        "This server does not answer under that Host; use localhost, or add it to allowedHosts",
+      );
     }
     if (!validateOriginHeader(origin, hosts).ok) {
-      return refusal(403, "This server does not answer pages from that Origin; add its host name to allowedHosts");
+      return errorResponse(
+        403,
+        "This server does not answer pages from that Origin; add its host name to allowedHosts",
+      );
     }
     if (token !== undefined && !isSecret(/^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1] ?? "", token)) {
-      return refusal(401, "Send the server's token as Authorization: Bearer <token>", { "www-authenticate": "Bearer" });
+      return errorResponse(401, "Send the server's token as Authorization: Bearer <token>", {
+        "www-authenticate": "Bearer",
+      });
     }
     return undefined;
   };

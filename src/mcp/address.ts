@@ -4,7 +4,7 @@ import { type AddressInfo, BlockList, isIPv6 } from "node:net";
 import { CouldNotRun } from "../support/could-not-run.js";
 import type { HttpOptions } from "./options.js";
 
-export interface Address {
+export interface ListenAddress {
   /** The IP address to bind: a name is looked up once, so what was checked is what is bound. */
   ip: string;
   port: number;
@@ -30,7 +30,7 @@ async function ipOf(host: string): Promise<string> {
 }
 
 /** Where to listen, or a refusal to be reachable from other machines without a token. */
-export async function chooseAddress(options: Pick<HttpOptions, "port" | "host" | "token">): Promise<Address> {
+export async function chooseAddress(options: Pick<HttpOptions, "port" | "host" | "token">): Promise<ListenAddress> {
   const { port, host, token = process.env.TOOLGEN_TOKEN || undefined } = options;
   if (!Number.isInteger(port) || port < 0 || port > 65_535) {
     throw new CouldNotRun(`${port} is not a port; use a whole number up to 65535, or 0 for any free port`);
@@ -45,7 +45,7 @@ export async function chooseAddress(options: Pick<HttpOptions, "port" | "host" |
   return { ip, port, token, isLoopback };
 }
 
-function explain(error: NodeJS.ErrnoException, { ip, port }: Address): string {
+function listenFailure(error: NodeJS.ErrnoException, { ip, port }: ListenAddress): string {
   switch (error.code) {
     case "EADDRINUSE":
       return `port ${port} is already in use on ${ip}; stop what uses it or choose another port (0 picks a free one)`;
@@ -59,9 +59,9 @@ function explain(error: NodeJS.ErrnoException, { ip, port }: Address): string {
 }
 
 /** Gives the port that was bound. */
-export function listen(server: Server, address: Address): Promise<number> {
+export function listen(server: Server, address: ListenAddress): Promise<number> {
   return new Promise((resolve, reject) => {
-    const fail = (error: Error): void => reject(new CouldNotRun(explain(error, address), { cause: error }));
+    const fail = (error: Error): void => reject(new CouldNotRun(listenFailure(error, address), { cause: error }));
     server.once("error", fail).listen(address.port, address.ip, () => {
       server.off("error", fail);
       resolve((server.address() as AddressInfo).port);

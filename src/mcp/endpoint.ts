@@ -1,54 +1,55 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { DEFAULT_MAX_MESSAGE_BYTES, type FetchHandler, type ServerOptions } from "./options.js";
-import { createServer } from "./server.js";
+import { ToolServer } from "./server.js";
 import type { ToolSource } from "./source.js";
 
 const LIST_CHANGED = JSON.stringify({ jsonrpc: "2.0", method: "notifications/tools/list_changed" });
-const KEEP_ALIVE_MS = 15_000;
+const HEARTBEAT_MS = 15_000;
 
 /** The stream that a client of the 2025 revisions opens with GET. The SDK offers it only to servers with sessions. */
 function changeStream(subscribe: NonNullable<ToolSource["subscribe"]>, signal: AbortSignal): Response {
-  const encoder = new TextEncoder();
-  let stop: () => void;
-  const body = new ReadableStream<Uint8Array>({
-    start(controller): void {
-      const send = (event: string): void => controller.enqueue(encoder.encode(`${event}\n\n`));
-      const unsubscribe = subscribe(() => send(`event: message\ndata: ${LIST_CHANGED}`));
-      const keepAlive = setInterval(send, KEEP_ALIVE_MS, ": open");
-      const end = (): void => {
-        stop();
-        controller.close();
-      };
-      stop = () => {
-        unsubscribe();
-        clearInterval(keepAlive);
-        signal.removeEventListener("abort", end);
-      };
-      signal.addEventListener("abort", end);
-      send(": open");
-      if (signal.aborted) end();
-    },
-    cancel: () => stop(),
+  const { readable, writable } = new TextEncoderStream();
+  const writer = writable.getWriter();
+  const write = (event: string): void => void writer.write(`${event}\n\n`).catch(() => {});
+  const unsubscribe = subscribe(() => write(`event: message\ndata: ${LIST_CHANGED}`));
+  const heartbeat = setInterval(write, HEARTBEAT_MS, ": open");
+  signal.addEventListener("abort", () => {
+    unsubscribe();
+    clearInterval(heartbeat);
+    writer.close().catch(() => {});
   });
-  return new Response(body, { headers: { "content-type": "text/event-stream", "cache-control": "no-cache" } });
+  write(": open");
+  return new Response(readable, { headers: { "content-type": "text/event-stream", "cache-control": "no-cache" } });
 }
 
 /** Stateless Streamable HTTP for both protocol eras, with no check of who is asking. */
 export function createEndpoint(source: ToolSource, options: ServerOptions): FetchHandler {
-  const maxRequestBodySize = options.maxMessageBytes ?? DEFAULT_MAX_MESSAGE_BYTES;
-  const handler = createMcpHandler(() => createServer(source, options), { maxRequestBodySize });
+  // Closing the SDK's handler ends the calls of 2026 clients only, so the servers for 2025 clients are kept here.
+  const legacyServers = new Set<ToolServer>();
+  let isClosed = false;
+  const handler = createMcpHandler(
+    ({ era }) => {
+      if (isClosed) throw new Error("The handler was closed while the request was being read");
+      const mcp = new ToolServer(source, options);
+      if (era === "legacy") legacyServers.add(mcp);
+      mcp.server.onclose = () => legacyServers.delete(mcp);
+      return mcp;
+    },
+    { maxRequestBodySize: options.maxMessageBytes ?? DEFAULT_MAX_MESSAGE_BYTES },
+  );
   const { subscribe } = source;
-  if (!subscribe) return handler;
-
-  const unsubscribe = subscribe(() => handler.notify.toolsChanged());
+  const unsubscribe = subscribe?.(() => handler.notify.toolsChanged());
   return {
-    fetch: async (request, extra) =>
-      request.method === "GET" && request.headers.get("accept")?.includes("text/event-stream")
+    fetch: async (request, extra) => {
+      const wantsStream = request.method === "GET" && request.headers.get("accept")?.includes("text/event-stream");
+      return subscribe && wantsStream && !request.signal.aborted
         ? changeStream(subscribe, request.signal)
-        : handler.fetch(request, extra),
-    close: () => {
-      unsubscribe();
-      return handler.close();
+        : handler.fetch(request, extra);
+    },
+    close: async () => {
+      isClosed = true;
+      unsubscribe?.();
+      await Promise.all([handler, ...legacyServers].map((open) => open.close()));
     },
   };
 }

@@ -1,33 +1,22 @@
+import { LONGEST_TIMER_MS } from "../runtime/lifetime.js";
+
 /** The requests that have not been answered yet, so that a shutdown can wait for them. */
-export class InFlight<Key> {
-  private readonly keys = new Set<Key>();
-  private readonly waiters = new Set<() => void>();
+export class InFlight<Key, Value = true> extends Map<Key, Value> {
+  private onEmpty: (() => void) | undefined;
 
-  get size(): number {
-    return this.keys.size;
+  override delete(key: Key): boolean {
+    const wasThere = super.delete(key);
+    if (this.size === 0) this.onEmpty?.();
+    return wasThere;
   }
 
-  add(key: Key): void {
-    this.keys.add(key);
-  }
-
-  delete(key: Key): void {
-    if (!this.keys.delete(key) || this.keys.size > 0) return;
-    for (const waiter of this.waiters) waiter();
-  }
-
-  /** Resolves when none is left, or after `patienceMs`. */
-  settled(patienceMs: number): Promise<void> {
-    if (this.keys.size === 0) return Promise.resolve();
-    return new Promise((resolve) => {
-      const done = (): void => {
-        clearTimeout(timer);
-        this.waiters.delete(done);
-        resolve();
-      };
-      // A longer delay, Infinity included, would make the timer fire at once.
-      const timer = setTimeout(done, Math.min(patienceMs, 2 ** 31 - 1));
-      this.waiters.add(done);
-    });
+  /** Resolves when none is left, or after `timeoutMs`. Call it once. */
+  settled(timeoutMs: number): Promise<void> {
+    let timer: ReturnType<typeof setTimeout>;
+    return new Promise<void>((resolve) => {
+      this.onEmpty = resolve;
+      if (this.size === 0) resolve();
+      else timer = setTimeout(resolve, Math.min(timeoutMs, LONGEST_TIMER_MS));
+    }).finally(() => clearTimeout(timer));
   }
 }

@@ -3,7 +3,7 @@ import { type Failure, failure } from "./failure.js";
 import type { CallOptions, CallResult } from "./types.js";
 
 /** A timer set for longer fires at once. */
-const LONGEST_TIMER = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The microtasks from a handler's settled promise to the end of its call. */
 const TURNS_TO_END = 3;
@@ -25,7 +25,7 @@ export class Lifetime {
     private readonly options: CallOptions,
     timeout: number | undefined,
   ) {
-    if (timeout === undefined || !(timeout <= LONGEST_TIMER)) return;
+    if (timeout === undefined || !(timeout <= LONGEST_TIMER_MS)) return;
     this.timer = setTimeout(() => {
       const message = `The tool ${name} timed out after ${timeout} ms. It may have done part of its work.`;
       this.stop(failure("timeout", message), new DOMException(message, "TimeoutError"));

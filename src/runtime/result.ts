@@ -8,7 +8,6 @@ import { validatorFor } from "../validate/validator.js";
 import type { StoredTool } from "./data.js";
 import { encode } from "./encode.js";
 import { issueOf } from "./failure.js";
-import type { CallResult, Presentation } from "./types.js";
 
 const TEXT: Schema = { type: "string" };
 
@@ -55,18 +54,4 @@ export function settleResult(returned: unknown, { binding, output }: StoredTool)
   } catch (thrown) {
     return { value: undefined, issues: [issueOf(thrown)] };
   }
-}
-
-export function present(result: CallResult, binding: ResultBinding | undefined): Presentation {
-  if (!result.ok) return { content: [{ type: "text", text: result.error.message }], isError: true };
-  const { value } = result;
-  if (isToolContent(value)) return { content: [...value.blocks] };
-  if (binding === "object" || binding === "wrapped") {
-    const structuredContent = (
-      binding === "object" ? value : value === undefined ? {} : { result: value }
-    ) as JsonObject;
-    return { content: [{ type: "text", text: JSON.stringify(structuredContent) }], structuredContent };
-  }
-  if (value === undefined) return { content: [] };
-  return { content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }] };
 }

@@ -8,8 +8,8 @@ import { type BoundHandler, bindHandlers, type HandlerRef } from "./handlers.js"
 import { invoke } from "./invoke.js";
 import { Lifetime } from "./lifetime.js";
 import { DEFAULT_LIMITS, type Limits } from "./limits.js";
+import { present } from "./present.js";
 import { respond } from "./respond.js";
-import { present } from "./result.js";
 import type { CallOptions, CallResult, CheckOptions, InstanceOptions, Toolset, ToolsetOptions } from "./types.js";
 
 interface Entry {

@@ -1,4 +1,4 @@
-import type { Outcome } from "../mcp/source.js";
+import type { CallOutcome } from "../mcp/source.js";
 import type { SourceTool } from "../model/tool.js";
 import type { Progress } from "../runtime/types.js";
 import type { MethodHandler } from "./classes.js";
@@ -28,4 +28,4 @@ export type ToWorker =
 export type FromWorker =
   | { kind: "loaded"; report: LoadReport }
   | { kind: "progress"; id: number; progress: Progress }
-  | { kind: "outcome"; id: number; outcome: Outcome };
+  | { kind: "outcome"; id: number; outcome: CallOutcome };

@@ -1,12 +1,12 @@
-import { failure, type Outcome, type SourceCallOptions, type ToolSource } from "../mcp/source.js";
+import type { CallOutcome, SourceCallOptions, ToolSource } from "../mcp/source.js";
+import { presentError } from "../runtime/present.js";
 import { exportTools } from "../targets/index.js";
 import type { LoadReport, Project } from "./messages.js";
 import { ToolProcess } from "./tool-process.js";
 
 interface Served {
   project: Project;
-  names: Set<string>;
-  definitions?: readonly { name: string }[];
+  definitions?: readonly object[];
   worker: ToolProcess;
   loaded: Promise<LoadReport> | undefined;
 }
@@ -37,28 +37,24 @@ export class ProjectSource implements ToolSource {
   /** Serves what `worker` has loaded. Calls in flight finish on the code that they started with. */
   serve(project: Project, worker: ToolProcess): void {
     const previous = this.served;
-    this.served = { project, names: new Set(project.tools.map((tool) => tool.name)), worker, loaded: undefined };
+    this.served = { project, worker, loaded: undefined };
     void Promise.resolve(previous?.loaded).then(() => setImmediate(() => void previous?.worker.retire()));
     for (const listener of this.listeners) listener();
   }
 
   get size(): number {
-    return this.served?.names.size ?? 0;
+    return this.served?.project.tools.length ?? 0;
   }
 
-  list(): readonly { name: string }[] {
+  list(): readonly object[] {
     const { served } = this;
     if (!served) return [];
     const { tools, strict } = served.project;
-    served.definitions ??= exportTools(tools, "mcp", { strict }).definitions as { name: string }[];
+    served.definitions ??= exportTools(tools, "mcp", { strict }).definitions;
     return served.definitions;
   }
 
-  has(name: string): boolean {
-    return this.served?.names.has(name) ?? false;
-  }
-
-  async call(name: string, args: unknown, options: SourceCallOptions): Promise<Outcome> {
+  async call(name: string, args: unknown, options: SourceCallOptions): Promise<CallOutcome> {
     const { served } = this;
     if (!served) return { unknownTool: "No tools are loaded, because the project has errors; see the server's log." };
     if (served.worker.ending !== undefined) {
@@ -69,7 +65,7 @@ export class ProjectSource implements ToolSource {
     const problem = loaded && (await loaded).failure;
     if (problem === undefined) return worker.call(name, args, options);
     await worker.stop();
-    return failure(`The tools could not be started again: ${problem}`);
+    return presentError(`The tools could not be started again: ${problem}`);
   }
 
   async stop(): Promise<void> {

@@ -1,7 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { InFlight } from "../mcp/in-flight.js";
-import { failure, type Outcome, type SourceCallOptions } from "../mcp/source.js";
+import type { CallOutcome, SourceCallOptions } from "../mcp/source.js";
 import { DEFAULT_LIMITS, tooDeep } from "../runtime/limits.js";
+import { presentError } from "../runtime/present.js";
 import type { FromWorker, LoadReport, Project, ToWorker } from "./messages.js";
 
 const STDERR = 2;
@@ -11,7 +12,7 @@ const KILL_AFTER_MS = 1500;
 const DEEPEST_SENT = 512;
 
 interface PendingCall {
-  settle(outcome: Outcome): void;
+  settle(outcome: CallOutcome): void;
   onProgress: SourceCallOptions["onProgress"];
 }
 
@@ -26,8 +27,7 @@ export class ToolProcess {
   ending: string | undefined;
   private readonly child: ChildProcess;
   private readonly ended: Promise<void>;
-  private readonly calls = new Map<number, PendingCall>();
-  private readonly unanswered = new InFlight<number>();
+  private readonly calls = new InFlight<number, PendingCall>();
   private onLoaded: ((report: LoadReport) => void) | undefined;
   private lastId = 0;
 
@@ -44,7 +44,7 @@ export class ToolProcess {
       this.child.on("exit", (code, signal) => setImmediate(resolve, `ended with ${signal ?? `exit code ${code}`}`));
     }).then((ending) => {
       this.ending = ending;
-      const outcome = failure(`The tool's process ${ending} during the call.`);
+      const outcome = presentError(`The tool's process ${ending} during the call.`);
       for (const call of this.calls.values()) call.settle(outcome);
     });
   }
@@ -59,14 +59,13 @@ export class ToolProcess {
     });
   }
 
-  async call(name: string, args: unknown, { signal, onProgress }: SourceCallOptions): Promise<Outcome> {
-    if (this.ending !== undefined) return failure(`The tool's process ${this.ending} before the call.`);
-    if (signal?.aborted) return failure("The call was cancelled.");
-    if (isDeeperThan(args, DEEPEST_SENT)) return failure(`The arguments are ${tooDeep(DEFAULT_LIMITS).message}.`);
+  async call(name: string, args: unknown, { signal, onProgress }: SourceCallOptions): Promise<CallOutcome> {
+    if (this.ending !== undefined) return presentError(`The tool's process ${this.ending} before the call.`);
+    if (signal?.aborted) return presentError("The call was cancelled.");
+    if (isDeeperThan(args, DEEPEST_SENT)) return presentError(`The arguments are ${tooDeep(DEFAULT_LIMITS).message}.`);
     const id = ++this.lastId;
     const cancel = (): void => this.send({ kind: "cancel", id });
     signal?.addEventListener("abort", cancel);
-    this.unanswered.add(id);
     try {
       return await new Promise((settle) => {
         this.calls.set(id, { settle, onProgress });
@@ -75,13 +74,12 @@ export class ToolProcess {
     } finally {
       signal?.removeEventListener("abort", cancel);
       this.calls.delete(id);
-      this.unanswered.delete(id);
     }
   }
 
   /** Stops once the calls in flight have been answered. */
   async retire(): Promise<void> {
-    await this.unanswered.settled(Number.POSITIVE_INFINITY);
+    await this.calls.settled(Number.POSITIVE_INFINITY);
     await this.stop();
   }
 

@@ -1,6 +1,6 @@
 // The process that runs a project's handlers. Its standard output is the parent's stderr, so nothing that a handler
 // or a program it starts may write can reach the protocol, and a new one is a complete reload.
-import { sourceOf, type ToolSource } from "../mcp/source.js";
+import { type ToolSource, toToolSource } from "../mcp/source.js";
 import type { Progress } from "../runtime/types.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { Importer } from "./importer.js";
@@ -26,7 +26,7 @@ async function load(project: Project): Promise<void> {
   const importer = new Importer();
   let failure: string | undefined;
   try {
-    source = sourceOf(await loadToolset(project, importer));
+    source = toToolSource(await loadToolset(project, importer));
   } catch (error) {
     if (!(error instanceof CouldNotRun)) throw error;
     failure = error.message;

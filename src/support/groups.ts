@@ -13,3 +13,13 @@ export function groupBy<Key, Item>(
   for (const [index, item] of items.entries()) addTo(groups, keyOf(item, index), item);
   return groups;
 }
+
+/** The value under a key, which is made and stored on first use. */
+export function getOrInsert<Key, Value>(
+  map: Pick<Map<Key, Value>, "has" | "get"> & { set(key: Key, value: Value): unknown },
+  key: Key,
+  make: () => NoInfer<Value>,
+): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as Value;
+}

@@ -1,5 +1,6 @@
+import { createRequire } from "node:module";
 import { McpServer as McpServerV1 } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { createMcpHandler, McpServer, Server } from "@modelcontextprotocol/server";
+import { createMcpHandler, McpServer, ProtocolError, Server } from "@modelcontextprotocol/server";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { addTools } from "../../src/mcp/index.js";
@@ -36,6 +37,70 @@ describe.each(clientKinds)("%s client", (kind) => {
     expect((await session.call("add", { a: 1 })).structuredContent).toEqual({ sum: 2 });
     await expect(session.call("neither")).rejects.toMatchObject({ code: -32602 });
   });
+
+  test.each([null, '{"a": 1}'])("the toolset reads %j as arguments, though the SDK would refuse it", async (args) => {
+    const session = await connectTo(kind, (server) => addTools(server, tools));
+    expect(textOf(await session.call("add", args))).toMatch(args ? '{"sum":2}' : "Invalid arguments for add");
+  });
+});
+
+test.each([
+  ["alone", () => {}],
+  ["beside the server's own", (server) => register(server, "own")],
+])("the server's cache hint holds for a toolset %s", async (_, addOwn) => {
+  const session = await connectTo(
+    "v2 2026",
+    (server) => {
+      addTools(server, tools);
+      addOwn(server);
+    },
+    () => new McpServer(info, { cacheHints: { "tools/list": { ttlMs: 5000, cacheScope: "public" } } }),
+  );
+  expect(await session.client.listTools()).toMatchObject({ ttlMs: 5000, cacheScope: "public" });
+});
+
+test("the SDK checks the toolset's results", async () => {
+  const broken = { ...tools, present: () => ({ content: [{ type: "image" }] }) };
+  const session = await connectTo("v1", (server) => addTools(server, broken));
+  await expect(session.call("add", { a: 1 })).rejects.toThrow("Invalid tools/call result");
+});
+
+test("two toolsets share a server, with tools that are registered later", async () => {
+  const other = { ...tools, names: ["sum"], definitions: () => [{ ...tools.definitions()[0], name: "sum" }] };
+  for (const method of ["call", "present"]) other[method] = (_, ...args) => tools[method]("add", ...args);
+  const session = await connectTo("v1", (server) => {
+    addTools(server.server, tools);
+    addTools(server, other);
+    register(server, "after");
+  });
+  expect(names(await session.list())).toEqual(["after", ...tools.names, "sum"]);
+  const answers = await Promise.all([session.call("add", { a: 1 }), session.call("sum", { a: 2 })]);
+  expect(answers.map(textOf)).toEqual(['{"sum":2}', '{"sum":3}']);
+  expect(textOf(await session.call("after", { who: "me" }))).toBe("after me");
+});
+
+test("a fallback handler gets the calls that are not the toolset's", async () => {
+  const session = await connectTo("v1", (server) => {
+    addTools(server, tools);
+    server.server.fallbackRequestHandler = async ({ method }) => {
+      if (method === "tools/call") return { content: [{ type: "text", text: "forwarded" }] };
+      throw new ProtocolError(-32601, "Method not found");
+    };
+  });
+  expect(names(await session.list())).toEqual(tools.names);
+  expect(textOf(await session.call("other"))).toBe("forwarded");
+});
+
+test("a server from the SDK's CommonJS build takes a toolset", async () => {
+  const sdk = createRequire(import.meta.url)("@modelcontextprotocol/server");
+  expect(sdk.McpServer).not.toBe(McpServer);
+  const session = await connectTo(
+    "v1",
+    (server) => addTools(server, tools),
+    () => new sdk.McpServer(info),
+  );
+  expect(textOf(await session.call("add", { a: 1 }))).toBe('{"sum":2}');
+  await expect(session.call("neither")).rejects.toMatchObject({ code: -32602 });
 });
 
 test("a low-level server keeps its own pages, and the toolset is listed once", async () => {
@@ -55,12 +120,21 @@ test("a low-level server keeps its own pages, and the toolset is listed once", a
   expect(names((await session.client.listTools({ cursor: first.nextCursor })).tools)).toEqual(["second"]);
 });
 
-test("the server's earlier middleware runs around the toolset's calls", async () => {
+test("the server's middleware runs once around every call", async () => {
+  const seen = [];
+  const record = (label) => (request, context, next) => {
+    seen.push(`${label} ${request.params.name}`);
+    return next(request, context);
+  };
   const session = await connectTo("v1", (server) => {
-    server.server.use("tools/call", () => ({ content: [{ type: "text", text: "refused" }], isError: true }));
+    register(server, "own");
+    server.server.use("tools/call", record("before"));
     addTools(server, tools);
+    server.server.use("tools/call", record("after"));
   });
-  expect(textOf(await session.call("add", { a: 1 }))).toBe("refused");
+  await session.call("add", { a: 1 });
+  await session.call("own", { who: "me" });
+  expect(seen).toEqual(["before add", "after add", "before own", "after own"]);
 });
 
 test("a name that both have is reported", async () => {

@@ -130,6 +130,19 @@ describe.each(clientKinds)("%s client", (kind) => {
     expect(textOf(await session.call("whoami"))).toBe('"client-7"');
     await close();
   });
+
+  test("closing the fetch handler aborts a call in flight", async () => {
+    const log = [];
+    const { fetch, close } = createFetchHandler(probeTools({ log: (line) => log.push(line) }));
+    const session = await connect(kind, {
+      url: "http://localhost/",
+      fetch: (url, init) => fetch(new Request(url, init)),
+    });
+    session.call("wait", { gate: "a" }).catch(() => {});
+    await eventually(() => expect(log).toEqual(["waiting a"]));
+    await close();
+    expect(log).toEqual(["waiting a", "aborted a"]);
+  });
 });
 
 test("idle connections stay open for longer than proxies reuse them", async () => {

@@ -42,6 +42,12 @@ describe.each(["stdio", "http"].flatMap((transport) => clientKinds.map((kind) =>
       expect(result._meta["toolgen/repairs"]).toMatchObject([{ path: "a" }]);
     });
 
+    test("hands the arguments to the toolset as they were sent", async () => {
+      expect((await session.call("add", '{"a": 4}')).structuredContent).toEqual({ sum: 5 });
+      expect((await session.call("picture", null))._meta["toolgen/repairs"]).toMatchObject([{ path: "" }]);
+      expect(textOf(await session.call("add", JSON.parse('{"a": 1, "__proto__": 2}')))).toContain("__proto__: unknown");
+    });
+
     test("passes content blocks on", async () => {
       expect((await session.call("picture")).content).toEqual([
         { type: "text", text: "a dot" },

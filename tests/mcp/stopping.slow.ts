@@ -15,6 +15,22 @@ test("at the end of input, answers what is quick, aborts the rest and exits", as
   expect(server.output.stderr).toContain("aborted never");
 });
 
+test("at the end of input, a call that is waiting still gets its answer, and a cancelled one gets none", async () => {
+  const server = serve();
+  server.send(callMessage(1, "wait", { gate: "later" }));
+  server.send(callMessage(2, "wait", { gate: "never" }));
+  await logged(server, "waiting never");
+  server.send({ jsonrpc: "2.0", method: "notifications/cancelled", params: { requestId: 2 } });
+  server.child.stdin.end(JSON.stringify(callMessage(3, "release", { gate: "later" })));
+  expect(await server.exited).toBe(0);
+  expect(
+    server
+      .messages()
+      .map((message) => message.id)
+      .sort(),
+  ).toEqual([1, 3]);
+});
+
 test("ends quietly when the client stops reading", async () => {
   const server = serve();
   server.child.stdout.destroy();

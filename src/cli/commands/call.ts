@@ -1,5 +1,5 @@
 import { decodeFile } from "../../definitions/encoding.js";
-import { type Outcome, REPAIRS_KEY } from "../../mcp/source.js";
+import { type CallOutcome, REPAIRS_KEY } from "../../mcp/source.js";
 import { passes } from "../../model/verdict.js";
 import { Analyser } from "../../project/analyse.js";
 import { escapeLine, escapeLines, safeJson } from "../../report/escape.js";
@@ -20,7 +20,7 @@ function printProgress({ progress, total, message }: Progress): void {
   );
 }
 
-function printOutcome(outcome: Outcome): ExitCode {
+function printOutcome(outcome: CallOutcome): ExitCode {
   if ("unknownTool" in outcome) throw new Error(outcome.unknownTool);
   const { content, structuredContent, isError, _meta } = outcome;
   const texts = content.flatMap((block) => (block.type === "text" ? [block.text] : []));
