@@ -1,4 +1,5 @@
 import { lookup } from "node:dns/promises";
+import { once } from "node:events";
 import type { Server } from "node:http";
 import { type AddressInfo, BlockList, isIPv6 } from "node:net";
 import { CouldNotRun } from "../support/could-not-run.js";
@@ -59,12 +60,9 @@ function listenFailure(error: NodeJS.ErrnoException, { ip, port }: ListenAddress
 }
 
 /** Gives the port that was bound. */
-export function listen(server: Server, address: ListenAddress): Promise<number> {
-  return new Promise((resolve, reject) => {
-    const fail = (error: Error): void => reject(new CouldNotRun(listenFailure(error, address), { cause: error }));
-    server.once("error", fail).listen(address.port, address.ip, () => {
-      server.off("error", fail);
-      resolve((server.address() as AddressInfo).port);
-    });
+export async function listen(server: Server, address: ListenAddress): Promise<number> {
+  await once(server.listen(address.port, address.ip), "listening").catch((error) => {
+    throw new CouldNotRun(listenFailure(error, address), { cause: error });
   });
+  return (server.address() as AddressInfo).port;
 }

@@ -6,7 +6,7 @@ import { validatorFor } from "../validate/validator.js";
 import { invalidArguments, issueOf } from "./failure.js";
 import { parseArguments } from "./json-text.js";
 import type { Limits } from "./limits.js";
-import { repair } from "./repair.js";
+import { repairArguments } from "./repair.js";
 import { revive } from "./revive.js";
 import { snapshot } from "./snapshot.js";
 import type { CallResult, Repair } from "./types.js";
@@ -33,7 +33,7 @@ function read(args: unknown, checker: Checker, { repair: mayRepair, limits }: De
   const repairs: Repair[] = isAbsent && mayRepair ? [{ path: "", message: "read missing arguments as {}" }] : [];
   const value = isAbsent ? (mayRepair ? {} : sent) : snapshot(sent, limits);
   if (validatorFor(schema)(value, checker)) return { value, repairs, issues: [] };
-  const mended = mayRepair ? repair(value, checker, limits) : undefined;
+  const mended = mayRepair ? repairArguments(value, checker, limits) : undefined;
   if (!mended?.repairs.length) return { value, repairs, issues: checker.issues(value, schema) };
   // JSON text inside the arguments may have made them deeper.
   const repaired = snapshot(mended.value, limits);

@@ -1,21 +1,22 @@
 import type { Problem } from "../model/finding.js";
 import { rules } from "../model/rules.js";
+import { getOrInsert } from "../support/groups.js";
 import type { JsonObject } from "../support/json.js";
 import { exportTools, isTargetName, type TargetName, targetNames, targets } from "../targets/index.js";
 import { listText, valueText } from "../validate/issue.js";
-import { type CurrentData, opened } from "./data.js";
+import type { CurrentData } from "./data.js";
 
-const MOST_LISTED = 20;
+const MOST_PROBLEMS_SHOWN = 20;
 
 export function unknownTargetMessage(target: unknown): string {
   return `Unknown target ${valueText(target)}; use ${listText(targetNames)}.`;
 }
 
-function refusal(target: TargetName, errors: Problem[], { tools }: CurrentData): Error {
-  const lines = errors.slice(0, MOST_LISTED).map(({ index, rule, message, hint }) => {
+function exportError(target: TargetName, errors: Problem[], { tools }: CurrentData): Error {
+  const lines = errors.slice(0, MOST_PROBLEMS_SHOWN).map(({ index, rule, message, hint }) => {
     return `\n- ${tools[index]?.name}: ${message} (${rule})${hint ? `; ${hint}` : ""}`;
   });
-  if (errors.length > MOST_LISTED) lines.push(`\n- and ${errors.length - MOST_LISTED} more`);
+  if (errors.length > MOST_PROBLEMS_SHOWN) lines.push(`\n- and ${errors.length - MOST_PROBLEMS_SHOWN} more`);
   return new Error(`The target ${target} cannot take these tools:${lines.join("")}`);
 }
 
@@ -28,15 +29,14 @@ export function definitionSource(data: CurrentData): (target: TargetName, strict
     if (asked && !hasStrictMode)
       throw new Error(`The target ${target} has no strict mode; leave out { strict: true }.`);
     const strict = hasStrictMode && (asked ?? data.strict);
-    const key = `${target} ${strict}`;
-    let text = texts.get(key);
-    if (text === undefined) {
-      const { definitions, problems } = exportTools(data.tools.map(opened), target, { strict });
+    const text = getOrInsert(texts, `${target} ${strict}`, () => {
+      // The copy reads each schema once, where a module keeps it in a getter.
+      const tools = data.tools.map((tool) => ({ ...tool }));
+      const { definitions, problems } = exportTools(tools, target, { strict });
       const errors = problems.filter(({ rule }) => rules[rule].severity === "error");
-      if (errors.length > 0) throw refusal(target, errors, data);
-      text = JSON.stringify(definitions);
-      texts.set(key, text);
-    }
+      if (errors.length > 0) throw exportError(target, errors, data);
+      return JSON.stringify(definitions);
+    });
     return JSON.parse(text);
   };
 }

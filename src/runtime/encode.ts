@@ -2,13 +2,14 @@ import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/m
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { jsonTypeOf } from "../schema/value-rules.js";
+import { getOrInsert } from "../support/groups.js";
 import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";
 import type { Path } from "../validate/issue.js";
 import { circular, notJson } from "./limits.js";
 import { lower, nativeKindOf, refuseOpaque } from "./natives.js";
 
-/** A declared field may be a getter of the object's class, but is never what every object inherits. */
+/** Reads own fields and a class's getters, but not members of `Object.prototype` such as `constructor`. */
 function readField(object: Record<string, unknown>, key: string): unknown {
   return key in Object.prototype && !Object.hasOwn(object, key) ? undefined : object[key];
 }
@@ -33,7 +34,7 @@ class Encoder {
 
   constructor(private readonly checker: Checker) {}
 
-  /** Undefined for what JSON leaves out. */
+  /** Gives undefined for a value that JSON leaves out, such as a function. */
   encode(given: unknown, schema: Schema, path: Path): Json | undefined {
     if (typeof given === "function" || typeof given === "symbol") return undefined;
     if (typeof given !== "object" || given === null) return this.encodeAs(lower(given, path), schema, path);
@@ -69,18 +70,16 @@ class Encoder {
   }
 
   private attempt(value: object, schema: Schema, path: Path): Json | undefined {
-    const known = this.attempts.get(schema) ?? new Map<unknown, Json | undefined>();
-    this.attempts.set(schema, known);
-    if (!known.has(value)) known.set(value, this.encodeAs(value, schema, path));
-    return known.get(value);
+    const known = getOrInsert(this.attempts, schema, () => new Map());
+    return getOrInsert(known, value, () => this.encodeAs(value, schema, path));
   }
 
+  /** How many values an encoding holds, at any depth. */
   private weight(value: Json | undefined): number {
     if (typeof value !== "object" || value === null) return 1;
-    const weight =
-      this.weights.get(value) ?? Object.values(value).reduce<number>((sum, item) => sum + this.weight(item), 1);
-    this.weights.set(value, weight);
-    return weight;
+    return getOrInsert(this.weights, value, () =>
+      Object.values(value).reduce<number>((sum, item) => sum + this.weight(item), 1),
+    );
   }
 
   private encodeArray(items: unknown[], shape: Schema, parent: Path): Json[] {

@@ -3,7 +3,7 @@ import { isObject } from "../support/json.js";
 import { closest } from "../support/suggest.js";
 import { issueForGivingUp, TooMuchWork } from "../validate/check-value.js";
 import { type Issue, keyText, listText, shorten, valueText } from "../validate/issue.js";
-import { Refusal } from "./limits.js";
+import { UnreadableValue } from "./limits.js";
 import type { CallError, ErrorKind } from "./types.js";
 
 export type Failure = { ok: false; error: CallError };
@@ -25,9 +25,9 @@ function issueLines(issues: readonly Issue[]): string {
   return text;
 }
 
-/** The issue for whatever ended a walk early. A getter or `toJSON` of the user's can throw anything. */
+/** The issue for an error thrown while a value was being read. A user's getter or `toJSON` can throw anything. */
 export function issueOf(thrown: unknown): Issue {
-  if (thrown instanceof Refusal) return thrown.issue;
+  if (thrown instanceof UnreadableValue) return thrown.issue;
   if (thrown instanceof TooMuchWork || isStackOverflow(thrown)) return issueForGivingUp(thrown);
   return { path: "", message: `could not be read: ${messageOf(thrown)}` };
 }

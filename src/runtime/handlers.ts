@@ -1,31 +1,26 @@
-import type { Handler } from "../model/tool.js";
+import { getOrInsert } from "../support/groups.js";
 import { getOwn } from "../support/json.js";
 import type { StoredTool } from "./data.js";
 import { inherits, REGENERATE, refuseUnknownMarks } from "./stale-module.js";
 import type { InstanceOptions } from "./types.js";
 
 /** Any class, be it abstract or without a public constructor. */
-interface Class {
+interface AnyClass {
   readonly name: string;
   readonly prototype: object;
 }
 
 /** A function; a member of an object, namespace or class, called with it as `this`; or an instance method. */
 export type HandlerRef =
-  ((...args: never[]) => unknown) | { owner: object; key: string } | { class: Class; method: string };
+  ((...args: never[]) => unknown) | { owner: object; key: string } | { class: AnyClass; method: string };
 
-export type BoundHandler = (args: unknown[]) => unknown;
+type BoundHandler = (args: unknown[]) => unknown;
 
-/** Finds a handler in its loaded module, for running tools without a generated one. */
-export function handlerIn(moduleExports: object, { exportPath, method }: Handler): HandlerRef {
-  const follow = (path: string[]): object =>
-    path.reduce((owner, key) => (owner as Record<string, object> | undefined)?.[key] as object, moduleExports);
-  if (!method) return { owner: follow(exportPath.slice(0, -1)), key: exportPath.at(-1) ?? "" };
-  const owner = follow(exportPath);
-  return method.static ? { owner, key: method.name } : { class: owner as Class, method: method.name };
+export interface BoundTool extends StoredTool {
+  handler: BoundHandler;
 }
 
-function instanceFor(wanted: Class, { instances = [], resolve }: InstanceOptions): object {
+function instanceFor(wanted: AnyClass, { instances = [], resolve }: InstanceOptions): object {
   const related = [...new Set(instances)].filter((instance) => inherits(instance, wanted.prototype));
   const exact = related.filter((instance) => Object.getPrototypeOf(instance) === wanted.prototype);
   const given = exact.length > 0 ? exact : related;
@@ -40,17 +35,17 @@ function instanceFor(wanted: Class, { instances = [], resolve }: InstanceOptions
   );
 }
 
-/** Joins each tool to its function, and fails now rather than on a call if one is missing. */
+/** Joins each tool to its function, by name. It fails now, rather than on a call, if one is missing. */
 export function bindHandlers(
   tools: readonly StoredTool[],
   handlers: Readonly<Record<string, HandlerRef>>,
   options: InstanceOptions,
-): BoundHandler[] {
+): Map<string, () => BoundTool> {
   const owners = [...(options.instances ?? [])];
   for (const [index, given] of owners.entries()) {
     if (Object(given) !== given) throw new TypeError(`instances[${index}] is ${given}; give an object.`);
   }
-  const instances = new Map<Class, object>();
+  const instances = new Map<AnyClass, object>();
   const known = new Map<object, Set<string>>();
 
   /** Undefined if there is no such function. `holder` is what declares it, and `owner` is its `this`. */
@@ -65,16 +60,25 @@ export function bindHandlers(
   function bind(handler: HandlerRef | undefined): BoundHandler | undefined {
     if (typeof handler !== "object") return handler && ((args) => Reflect.apply(handler, undefined, args));
     if ("owner" in handler) return bindMember(handler.owner, handler.owner, handler.key);
-    if (!handler.class) return undefined;
-    if (!instances.has(handler.class)) instances.set(handler.class, instanceFor(handler.class, options));
-    return bindMember(handler.class.prototype, instances.get(handler.class), handler.method);
+    const { class: wanted, method } = handler;
+    return (
+      wanted &&
+      bindMember(
+        wanted.prototype,
+        getOrInsert(instances, wanted, () => instanceFor(wanted, options)),
+        method,
+      )
+    );
   }
 
-  const bound = tools.map(({ name }) => {
-    const handler = bind(getOwn(handlers, name));
-    if (!handler) throw new Error(`The function behind the tool ${name} is missing; ${REGENERATE}.`);
-    return handler;
-  });
+  const bound = new Map<string, () => BoundTool>();
+  for (const tool of tools) {
+    const handler = bind(getOwn(handlers, tool.name));
+    if (!handler) throw new Error(`The function behind the tool ${tool.name} is missing; ${REGENERATE}.`);
+    let opened: BoundTool | undefined;
+    // A module may keep schemas in getters that build them anew, so they are read once, on first use.
+    bound.set(tool.name, () => (opened ??= { ...tool, handler }));
+  }
   refuseUnknownMarks(known, owners);
   return bound;
 }

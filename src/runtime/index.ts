@@ -1,15 +1,10 @@
 export type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
 export type { Issue } from "../validate/issue.js";
-export {
-  type AdapterOptions,
-  type AiSdkTool,
-  type OpenAiAgentsTool,
-  type StandardToolSchema,
-  toAiSdk,
-  toLangChain,
-  toOpenAiAgents,
-  toStandardSchema,
-} from "./adapters/index.js";
+export { type AiSdkTool, toAiSdk } from "./adapters/ai-sdk.js";
+export { toLangChain } from "./adapters/langchain.js";
+export { type OpenAiAgentsTool, toOpenAiAgents } from "./adapters/openai-agents.js";
+export type { AdapterOptions } from "./adapters/shown.js";
+export { type StandardToolSchema, toStandardSchema } from "./adapters/standard-schema.js";
 export type { ToolsetData } from "./data.js";
 export type { DataOf, Encoded, InstancesFor, ResultOf } from "./module-types.js";
 export { createToolset } from "./toolset.js";

@@ -1,22 +1,23 @@
+import { isToolContent, mixedContent } from "../api/content.js";
 import type { ParameterBinding } from "../model/tool.js";
-import { getOwn } from "../support/json.js";
-import type { StoredTool } from "./data.js";
-import { handlerError, invalidResult } from "./failure.js";
-import type { BoundHandler } from "./handlers.js";
+import { ANYTHING, type Schema } from "../schema/schema.js";
+import { getOwn, type JsonObject } from "../support/json.js";
+import { Checker } from "../validate/check-value.js";
+import type { Issue } from "../validate/issue.js";
+import { validatorFor } from "../validate/validator.js";
+import { encode } from "./encode.js";
+import { handlerError, invalidResult, issueOf } from "./failure.js";
+import type { BoundTool } from "./handlers.js";
 import type { Lifetime } from "./lifetime.js";
-import { settleResult } from "./result.js";
 import type { CallResult, Repair } from "./types.js";
 
-export interface Invocation {
-  tool: StoredTool;
-  handler: BoundHandler;
-  args: Record<string, unknown>;
-  repairs: Repair[];
-  lifetime: Lifetime;
-  maskErrors: boolean;
-}
+const STRING_RESULT: Schema = { type: "string" };
 
-function positional(parameters: readonly ParameterBinding[], { args, lifetime }: Invocation): unknown[] {
+function positional(
+  parameters: readonly ParameterBinding[],
+  args: Record<string, unknown>,
+  lifetime: Lifetime,
+): unknown[] {
   let values: unknown[] = [];
   for (const parameter of parameters) {
     if (parameter.kind === "spread") values.push(args);
@@ -27,21 +28,48 @@ function positional(parameters: readonly ParameterBinding[], { args, lifetime }:
   return values;
 }
 
-function isThenable(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+function isContentList(value: unknown): value is Parameters<typeof mixedContent> {
+  return (
+    Array.isArray(value) &&
+    value.some(isToolContent) &&
+    value.every((part) => typeof part === "string" || isToolContent(part))
+  );
+}
+
+/** Turns what a handler returned into a call's `value`, and checks it against the return type. It never throws. */
+function encodeResult(returned: unknown, { binding, output }: BoundTool): { value?: unknown; issues?: Issue[] } {
+  const kind = binding.result;
+  if (kind === "none") return {};
+  if (kind === "text" && typeof returned === "string") return { value: returned };
+  try {
+    if (kind === "open" && isToolContent(returned)) return { value: returned };
+    if (kind === "open" && isContentList(returned)) return { value: mixedContent(...returned) };
+    const schema = kind === "text" ? STRING_RESULT : (output ?? binding.shape ?? ANYTHING);
+    const checker = new Checker(schema);
+    const value = encode(kind === "wrapped" ? { result: returned } : returned, checker);
+    const issues = kind === "open" || validatorFor(schema)(value, checker) ? [] : checker.issues(value, schema);
+    return { value: kind === "wrapped" ? (value as JsonObject).result : value, issues };
+  } catch (thrown) {
+    return { issues: [issueOf(thrown)] };
+  }
 }
 
 /** Runs a handler on checked arguments. It neither throws nor rejects. */
-export function invoke(invocation: Invocation): CallResult | Promise<CallResult> {
-  const { tool, handler, repairs, maskErrors } = invocation;
+export function invoke(
+  tool: BoundTool,
+  { value: args, repairs }: { value: Record<string, unknown>; repairs: Repair[] },
+  lifetime: Lifetime,
+  maskErrors: boolean,
+): CallResult | Promise<CallResult> {
   const failed = (thrown: unknown): CallResult => handlerError(tool.name, thrown, maskErrors);
   const finished = (returned: unknown): CallResult => {
-    const { value, issues } = settleResult(returned, tool);
-    return issues.length > 0 ? invalidResult(tool.name, issues, maskErrors) : { ok: true, value, repairs };
+    const { value, issues } = encodeResult(returned, tool);
+    return issues?.length ? invalidResult(tool.name, issues, maskErrors) : { ok: true, value, repairs };
   };
   try {
-    const returned = handler(positional(tool.binding.parameters, invocation));
-    return isThenable(returned) ? Promise.resolve(returned).then(finished, failed) : finished(returned);
+    const returned = tool.handler(positional(tool.binding.parameters, args, lifetime));
+    const isThenable = typeof (returned as PromiseLike<unknown> | undefined)?.then === "function";
+    return isThenable ? Promise.resolve(returned).then(finished, failed) : finished(returned);
   } catch (thrown) {
     return failed(thrown);
   }

@@ -1,8 +1,8 @@
 import { survivesReading } from "../support/decimal.js";
 import { shorten } from "../validate/issue.js";
-import { byteLength, type Limits, Refusal, tooDeep, tooLarge } from "./limits.js";
+import { byteLength, type Limits, tooDeep, tooLarge, UnreadableValue } from "./limits.js";
 
-const NUMBER = /-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/iy;
+const JSON_NUMBER = /-?\d+(?:\.\d+)?(?:e[+-]?\d+)?/iy;
 /** A double holds every number that is written in fewer characters and without an exponent. */
 const ALWAYS_EXACT = 16;
 
@@ -22,7 +22,7 @@ function endOfString(text: string, start: number): number {
   return at;
 }
 
-/** Finds what `JSON.parse` would pass over in silence or pay dearly for. */
+/** Finds numbers that `JSON.parse` would round, and refuses text that is too deep before it is parsed. */
 function scan(text: string, limits: Limits): Scan {
   let depth = 0;
   let inexact: string | undefined;
@@ -36,8 +36,8 @@ function scan(text: string, limits: Limits): Scan {
     } else if (character === "}" || character === "]") {
       depth--;
     } else if (character === "-" || (character >= "0" && character <= "9")) {
-      NUMBER.lastIndex = at;
-      const number = NUMBER.exec(text)?.[0] ?? character;
+      JSON_NUMBER.lastIndex = at;
+      const number = JSON_NUMBER.exec(text)?.[0] ?? character;
       at += number.length - 1;
       const isSuspect = number.length >= ALWAYS_EXACT || /e/i.test(number);
       if (isSuspect && (inexact === undefined || (isWholeNumberText(number) && !isWholeNumberText(inexact)))) {
@@ -57,18 +57,21 @@ export function parseArguments(text: string, limits: Limits): unknown {
     value = JSON.parse(text);
   } catch (error) {
     const reason = cutOff ? "it is cut off" : shorten((error as Error).message, 200);
-    throw new Refusal(undefined, `not valid JSON (${reason}); send one complete JSON object`);
+    throw new UnreadableValue(undefined, `not valid JSON (${reason}); send one complete JSON object`);
   }
   if (inexact === undefined || !isWholeNumberText(inexact)) return value;
   const advice = "where a string is allowed, send it as one";
-  throw new Refusal(undefined, `the integer ${shorten(inexact, 60)} is too large to hold exactly; ${advice}`);
+  throw new UnreadableValue(undefined, `the integer ${shorten(inexact, 60)} is too large to hold exactly; ${advice}`);
 }
 
 /** The value that a string spells as JSON, if it is whole and reading it loses nothing. */
 export function parseLosslessly(text: string, limits: Limits): unknown {
   if (!/^\s*[-\d[{tfn]/.test(text)) return undefined;
   const { cutOff, inexact } = scan(text, limits);
-  if (cutOff || inexact !== undefined) return undefined;
+  return cutOff || inexact !== undefined ? undefined : parseOrUndefined(text);
+}
+
+export function parseOrUndefined(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

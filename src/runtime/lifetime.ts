@@ -5,20 +5,15 @@ import type { CallOptions, CallResult } from "./types.js";
 /** A timer set for longer fires at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** The microtasks from a handler's settled promise to the end of its call. */
-const TURNS_TO_END = 3;
-
 /** One call from start to end: its signal, time-out and progress. */
 export class Lifetime {
   /** Set once the call is cancelled or has timed out. */
-  stopped: Failure | undefined;
+  private stopped: Failure | undefined;
   private ended = false;
   private lastProgress = Number.NEGATIVE_INFINITY;
   private controller: AbortController | undefined;
-  private reason: unknown;
   private readonly timer: ReturnType<typeof setTimeout> | undefined;
   private readonly waiting: ((stopped: Failure) => void)[] = [];
-  private listening = false;
 
   constructor(
     private readonly name: string,
@@ -34,7 +29,11 @@ export class Lifetime {
 
   /** Making a signal is costly, so it waits until someone reads it. */
   context(): ToolContext {
-    const signal = (): AbortSignal => this.signal();
+    const signal = (): AbortSignal => {
+      this.listen();
+      this.controller ??= new AbortController();
+      return this.controller.signal;
+    };
     return {
       get signal(): AbortSignal {
         return signal();
@@ -49,41 +48,25 @@ export class Lifetime {
     if (this.options.signal?.aborted) this.cancel();
     if (this.stopped) return this.stopped;
     const outcome = work();
-    if (!(outcome instanceof Promise) || (this.timer === undefined && !this.options.signal)) return outcome;
+    if (!(outcome instanceof Promise)) return outcome;
+    this.listen();
     return new Promise((resolve, reject) => {
       outcome.then(resolve, reject);
-      if (this.options.signal?.aborted) this.cancel();
       if (this.stopped) resolve(this.stopped);
       else this.waiting.push(resolve);
-      void this.listenSoon();
     });
   }
 
   end(): void {
     this.ended = true;
     clearTimeout(this.timer);
-    if (this.listening) this.options.signal?.removeEventListener("abort", this.cancel);
-  }
-
-  /** Listening costs about as much as checking the arguments, and a handler that never waits ends the call first. */
-  private async listenSoon(): Promise<void> {
-    for (let turn = 0; turn < TURNS_TO_END; turn++) await undefined;
-    this.listen();
+    this.options.signal?.removeEventListener("abort", this.cancel);
   }
 
   private listen(): void {
-    const { signal } = this.options;
-    if (!signal || this.listening || this.ended) return;
-    this.listening = true;
-    if (signal.aborted) this.cancel();
-    else signal.addEventListener("abort", this.cancel);
-  }
-
-  private signal(): AbortSignal {
-    this.controller ??= new AbortController();
-    this.listen();
-    if (this.stopped) this.controller.abort(this.reason);
-    return this.controller.signal;
+    if (this.ended) return;
+    if (this.options.signal?.aborted) this.cancel();
+    else this.options.signal?.addEventListener("abort", this.cancel);
   }
 
   private readonly cancel = (): void => {
@@ -92,9 +75,10 @@ export class Lifetime {
 
   private stop(stopped: Failure, reason: unknown): void {
     if (this.stopped) return;
-    [this.stopped, this.reason] = [stopped, reason];
+    this.stopped = stopped;
     for (const resolve of this.waiting) resolve(stopped);
-    this.controller?.abort(reason);
+    this.controller ??= new AbortController();
+    this.controller.abort(reason);
   }
 
   private report(progress: number, total: number | undefined, message: string | undefined): void {
@@ -107,7 +91,7 @@ export class Lifetime {
         ...(message !== undefined && { message }),
       });
     } catch {
-      // A listener that has gone away is no reason to stop the handler halfway through its work.
+      // An error in the progress listener must not stop the handler.
     }
   }
 }

@@ -7,8 +7,8 @@ export interface Limits {
 
 export const DEFAULT_LIMITS: Limits = { maxBytes: 4 * 1024 * 1024, maxDepth: 128 };
 
-/** Ends a walk over a value at a fault after which there is nothing more to learn. */
-export class Refusal extends Error {
+/** Thrown to stop reading a value at a fault that makes the rest irrelevant, such as a cycle or too much depth. */
+export class UnreadableValue extends Error {
   readonly issue: Issue;
 
   constructor(path: Path, message: string) {
@@ -17,20 +17,20 @@ export class Refusal extends Error {
   }
 }
 
-export function notJson(path: Path, what: string): Refusal {
-  return new Refusal(path, `got ${what}, which JSON cannot carry`);
+export function notJson(path: Path, what: string): UnreadableValue {
+  return new UnreadableValue(path, `got ${what}, which JSON cannot carry`);
 }
 
-export function circular(path: Path): Refusal {
-  return new Refusal(path, "contains itself, which JSON cannot carry");
+export function circular(path: Path): UnreadableValue {
+  return new UnreadableValue(path, "contains itself, which JSON cannot carry");
 }
 
-export function tooLarge({ maxBytes }: Limits): Refusal {
-  return new Refusal(undefined, `larger than the limit of ${maxBytes} bytes; send less at once`);
+export function tooLarge({ maxBytes }: Limits): UnreadableValue {
+  return new UnreadableValue(undefined, `larger than the limit of ${maxBytes} bytes; send less at once`);
 }
 
-export function tooDeep({ maxDepth }: Limits): Refusal {
-  return new Refusal(undefined, `nested deeper than the limit of ${maxDepth} levels; send a flatter value`);
+export function tooDeep({ maxDepth }: Limits): UnreadableValue {
+  return new UnreadableValue(undefined, `nested deeper than the limit of ${maxDepth} levels; send a flatter value`);
 }
 
 /** The length of text in UTF-8. */

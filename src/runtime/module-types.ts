@@ -43,7 +43,7 @@ type EncodedAt<Value, Depth extends unknown[]> = unknown extends Value
                 ? EncodedObject<Value>
                 : undefined;
 
-type ValueOf<Returned> = [Returned] extends [readonly ToolContent[]]
+type CallValue<Returned> = [Returned] extends [readonly ToolContent[]]
   ? [Returned] extends [readonly never[]]
     ? Encoded<Returned>
     : ToolContent | []
@@ -51,7 +51,7 @@ type ValueOf<Returned> = [Returned] extends [readonly ToolContent[]]
 
 /** The `value` of a successful call to a handler. */
 export type ResultOf<Handler> = Handler extends (...args: never[]) => infer Returned
-  ? ValueOf<Awaited<Returned>>
+  ? CallValue<Awaited<Returned>>
   : never;
 
 /** The `Data` of the `ToolContext` that a handler takes at a position. */

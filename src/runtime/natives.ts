@@ -1,6 +1,7 @@
 import { parseDateTime } from "../schema/formats.js";
 import type { NativeKind } from "../schema/schema.js";
 import { fromBase64, toBase64 } from "../support/base64.js";
+import { isNumber, isText } from "../support/json.js";
 import type { Path } from "../validate/issue.js";
 import { notJson } from "./limits.js";
 
@@ -25,7 +26,7 @@ function uriOf(address: string): string {
   return (origin + escaped).replace(/\P{ASCII}+/gu, encodeURIComponent);
 }
 
-/** An address as people write it, as a URI. Undefined where encoding would be a guess at what was meant. */
+/** Percent-encodes an address such as `https://a.com/Köln`. Undefined if the text may not be one address. */
 export function encodeAddress(text: string): string | undefined {
   // URL parsers drop control characters and outer spaces, and read a backslash before the query as a slash.
   if (/[\p{Cc}\p{Cs}]|^\s|\s$|^[^?#]*\\/u.test(text)) return undefined;
@@ -50,10 +51,8 @@ function lowerNative(value: unknown, path: Path): unknown {
     case "Set":
       return [...(value as Set<unknown>)];
     case "Map":
-      if (
-        ![...(value as Map<unknown, unknown>).keys()].every((key) => typeof key === "string" || typeof key === "number")
-      ) {
-        throw notJson(path, "a Map whose keys are not all strings or numbers");
+      for (const key of (value as Map<unknown, unknown>).keys()) {
+        if (!isText(key) && !isNumber(key)) throw notJson(path, "a Map whose keys are not all strings or numbers");
       }
       return Object.fromEntries(value as Map<string, unknown>);
     default:
@@ -86,7 +85,7 @@ export function lower(value: unknown, path: Path): unknown {
   return typeof toJSON === "function" ? lowerNative(toJSON.call(value), path) : value;
 }
 
-/** A promise, a generator or the like keeps its content out of reach, and would pass in silence as `{}`. */
+/** Refuses a promise, a generator or the like, which has no enumerable content and would silently become `{}`. */
 export function refuseOpaque(object: object, path: Path): void {
   if (Object.getPrototypeOf(object) === Object.prototype) return;
   const tag = tagOf(object);

@@ -2,6 +2,7 @@ import { propertiesOf, requiredOf, schemaForItem, schemasForKey, shapeOf } from 
 import type { NativeKind, Schema } from "../schema/schema.js";
 import { type Union, unionOf } from "../schema/union.js";
 import { jsonTypeOf } from "../schema/value-rules.js";
+import { getOrInsert } from "../support/groups.js";
 import { getOwn, isObject, setOwn } from "../support/json.js";
 import { defaultOf, OMITTABLE } from "../targets/strict/marks.js";
 import type { Checker } from "../validate/check-value.js";
@@ -12,7 +13,7 @@ import type { Limits } from "./limits.js";
 import { encodeAddress } from "./natives.js";
 import type { Repair } from "./types.js";
 
-/** A value after repair. It does not know its path, so it can be remembered while a union's branches are tried. */
+/** A value after repair. It holds no path, so it can be cached while a union's branches are tried. */
 interface Mended {
   /** Undefined for a key that is dropped. */
   value: unknown;
@@ -29,45 +30,42 @@ function withMembers(value: unknown, members: [string | number, Mended][]): Mend
   return { value, members, count: members.reduce((sum, [, member]) => sum + member.count, 0) };
 }
 
-/** Only a strict spelling has such properties. */
+/** In strict mode every key is required, and an optional one is sent as `null`. */
 function nullMeansOmitted(property: Schema): boolean {
   return property[OMITTABLE] === true || defaultOf(property) === null;
 }
 
+/** A schema as a union of one branch. The list is kept because `unionOf` caches by its identity. */
+const singletons = new WeakMap<Schema, Schema[]>();
+
 class Mender {
   private readonly mended = new Map<Schema, Map<unknown, Mended>>();
   private readonly parsed = new Map<string, unknown>();
-  private readonly root: Schema;
 
   constructor(
     private readonly checker: Checker,
     private readonly limits: Limits,
-  ) {
-    this.root = checker.root;
-  }
+  ) {}
 
   mend(value: unknown, schema: Schema | undefined): Mended {
     if (!schema || this.checker.fits(value, schema)) return unchanged(value);
-    const known = this.mended.get(schema) ?? new Map<unknown, Mended>();
-    this.mended.set(schema, known);
-    const mended = known.get(value) ?? this.mendInvalid(value, schema);
-    known.set(value, mended);
-    return mended;
+    const known = getOrInsert(this.mended, schema, () => new Map());
+    return getOrInsert(known, value, () => this.mendInvalid(value, schema));
   }
 
   private mendInvalid(value: unknown, schema: Schema): Mended {
     if (typeof value === "string") return this.mendAddress(value, schema) ?? this.mendText(value, schema);
-    const shape = shapeOf(schema, this.root);
+    const shape = shapeOf(schema, this.checker.root);
     if (Number.isSafeInteger(value) && this.takes("bigint", shape)) {
       return changed(String(value), `read ${value} as "${value}"`);
     }
     if (typeof value !== "object" || value === null) return unchanged(value);
-    if (shape.anyOf) return this.mendUnion(value, unionOf(shape.anyOf, this.root));
+    if (shape.anyOf) return this.mendUnion(value, unionOf(shape.anyOf, this.checker.root));
     return isObject(value) ? this.mendObject(value, shape) : this.mendArray(value as unknown[], shape);
   }
 
   private alternatives(shape: Schema): Union {
-    return unionOf(shape.anyOf ?? singleton(shape), this.root);
+    return unionOf(shape.anyOf ?? getOrInsert(singletons, shape, () => [shape]), this.checker.root);
   }
 
   private takes(kind: NativeKind, shape: Schema): boolean {
@@ -75,15 +73,14 @@ class Mender {
   }
 
   private mendAddress(text: string, schema: Schema): Mended | undefined {
-    const uri = this.takes("URL", shapeOf(schema, this.root)) ? encodeAddress(text) : undefined;
+    const uri = this.takes("URL", shapeOf(schema, this.checker.root)) ? encodeAddress(text) : undefined;
     if (uri === undefined || !this.checker.fits(uri, schema)) return undefined;
     return changed(uri, `read ${valueText(text)} as ${valueText(uri)}`);
   }
 
   private mendText(text: string, schema: Schema): Mended {
-    if (!this.parsed.has(text)) this.parsed.set(text, parseLosslessly(text, this.limits));
-    const value = this.parsed.get(text);
-    const union = this.alternatives(shapeOf(schema, this.root));
+    const value = getOrInsert(this.parsed, text, () => parseLosslessly(text, this.limits));
+    const union = this.alternatives(shapeOf(schema, this.checker.root));
     if (value === undefined || union.ofType(jsonTypeOf(value)).length === 0) return unchanged(text);
     if (Number.isInteger(value) && !Number.isSafeInteger(value)) return unchanged(text);
     const isContainer = typeof value === "object" && value !== null;
@@ -104,7 +101,7 @@ class Mender {
       const mended = this.mend(value, schema);
       if (this.checker.tries(mended.value, schema) && (!best || mended.count < best.count)) best = mended;
     }
-    // What can be repaired in a value that stays invalid is no fault to report.
+    // No branch fits. Repair the likeliest one anyway, so that the error lists only what cannot be repaired.
     return best ?? this.mend(value, meantBranch(value, union, this.checker.fits)?.schema);
   }
 
@@ -142,14 +139,6 @@ class Mender {
   }
 }
 
-const singletons = new WeakMap<Schema, Schema[]>();
-
-/** A schema as a union of one. The list is kept, because unions are remembered by their list. */
-function singleton(schema: Schema): Schema[] {
-  if (!singletons.has(schema)) singletons.set(schema, [schema]);
-  return singletons.get(schema) as Schema[];
-}
-
 function collect({ message, members = [] }: Mended, parent: Path, repairs: Repair[]): Repair[] {
   if (message !== undefined) repairs.push({ path: pathText(parent), message });
   for (const [key, member] of members) collect(member, { parent, key }, repairs);
@@ -157,7 +146,11 @@ function collect({ message, members = [] }: Mended, parent: Path, repairs: Repai
 }
 
 /** Changes only what is invalid as sent, and only where nothing is lost. The outcome may still be invalid. */
-export function repair(value: unknown, checker: Checker, limits: Limits): { value: unknown; repairs: Repair[] } {
+export function repairArguments(
+  value: unknown,
+  checker: Checker,
+  limits: Limits,
+): { value: unknown; repairs: Repair[] } {
   const mended = new Mender(checker, limits).mend(value, checker.root);
   return { value: mended.value, repairs: collect(mended, undefined, []) };
 }

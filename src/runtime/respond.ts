@@ -3,7 +3,7 @@ import { isObject, type Json } from "../support/json.js";
 import type { Answer, Exchange, Piece, RequestedCall } from "../targets/exchange.js";
 import { isTargetName, type MessagesFor, type ReplyFor, type TargetName, targets } from "../targets/index.js";
 import { unknownTargetMessage } from "./definitions.js";
-import { isJsonText } from "./is-json-text.js";
+import { parseOrUndefined } from "./json-text.js";
 import type { CallOptions, CallResult, RespondOptions } from "./types.js";
 
 type Call = (name: string, args: unknown, options: CallOptions) => Promise<CallResult>;
@@ -44,25 +44,20 @@ export function piecesOf(value: unknown): Piece[] {
   return filled.length > 0 ? filled : [text(NO_OUTPUT)];
 }
 
-function succeeded(call: RequestedCall, value: unknown): Answer {
-  return { call, failed: false, pieces: piecesOf(value), ...(isData(value) && { value }) };
-}
-
-/** JSON text shows by itself whether it is whole. An object that an SDK has parsed leniently does not. */
-function isIncomplete({ cutOff, arguments: args }: RequestedCall): boolean {
-  return cutOff && !(typeof args === "string" && isJsonText(args));
-}
-
 async function answer(call: Call, request: RequestedCall, options: CallOptions): Promise<Answer> {
-  if (isIncomplete(request)) {
-    const message = `The call to ${request.name} was cut off before its arguments were complete, so it did not run. Call it again, with shorter arguments if you can.`;
-    return { call: request, failed: true, pieces: [text(message)] };
+  const { name, cutOff, arguments: args } = request;
+  const failed = (message: string): Answer => ({ call: request, failed: true, pieces: [text(message)] });
+  // JSON text that parses is whole. An object may not be, since SDKs parse cut-off text leniently.
+  if (cutOff && (typeof args !== "string" || parseOrUndefined(args) === undefined)) {
+    return failed(
+      `The call to ${name} was cut off before its arguments were complete, so it did not run. Call it again, with shorter arguments if you can.`,
+    );
   }
-  // Gemini leaves the arguments out when there are none, which is no fault to repair.
-  const result = await call(request.name, request.arguments ?? {}, options);
-  return result.ok
-    ? succeeded(request, result.value)
-    : { call: request, failed: true, pieces: [text(result.error.message)] };
+  // Gemini leaves the arguments out when there are none, which should not count as a repair.
+  const result = await call(name, args ?? {}, options);
+  if (!result.ok) return failed(result.error.message);
+  const { value } = result;
+  return { call: request, failed: false, pieces: piecesOf(value), ...(isData(value) && { value }) };
 }
 
 /** Starts the items in order, at most `limit` at a time, and gives the results in order. */

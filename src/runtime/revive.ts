@@ -1,10 +1,11 @@
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { walkSchema } from "../schema/walk.js";
+import { getOrInsert } from "../support/groups.js";
 import { isObject, type Json, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";
 import type { Path } from "../validate/issue.js";
-import { Refusal } from "./limits.js";
+import { UnreadableValue } from "./limits.js";
 import { reviveText } from "./natives.js";
 
 class Reviver {
@@ -22,7 +23,7 @@ class Reviver {
     if (isObject(value)) return this.reviveObject(value, shape, path);
     // Whoever parsed the JSON may already have rounded it.
     if (shape.type === "integer" && !Number.isSafeInteger(value)) {
-      throw new Refusal(path, `too large to hold exactly; use an integer within ±${Number.MAX_SAFE_INTEGER}`);
+      throw new UnreadableValue(path, `too large to hold exactly; use an integer within ±${Number.MAX_SAFE_INTEGER}`);
     }
     return value;
   }
@@ -46,7 +47,8 @@ class Reviver {
     }
     if (shape["x-toolgen-native"] !== "Set") return items;
     const set = new Set(items);
-    if (set.size < items.length) throw new Refusal(parent, "got one value in two spellings; use each item once");
+    if (set.size < items.length)
+      throw new UnreadableValue(parent, "got one value in two spellings; use each item once");
     return set;
   }
 
@@ -68,15 +70,13 @@ const plainSchemas = new WeakMap<Schema, boolean>();
 
 /** Whether the handler takes the JSON as it is, with no default to add and no native value to make. */
 function isPlain(root: Schema): boolean {
-  let plain = plainSchemas.get(root);
-  if (plain === undefined) {
-    plain = true;
+  return getOrInsert(plainSchemas, root, () => {
+    let plain = true;
     walkSchema(root, "", ({ schema }) => {
       if (schema.default !== undefined || schema["x-toolgen-native"] !== undefined) plain = false;
     });
-    plainSchemas.set(root, plain);
-  }
-  return plain;
+    return plain;
+  });
 }
 
 function holdsHugeNumber(value: unknown): boolean {

@@ -1,17 +1,17 @@
 import { type Json, type JsonObject, setOwn } from "../support/json.js";
 import type { Path } from "../validate/issue.js";
-import { byteLength, circular, type Limits, notJson, Refusal, tooDeep, tooLarge } from "./limits.js";
+import { byteLength, circular, type Limits, notJson, tooDeep, tooLarge, UnreadableValue } from "./limits.js";
 import { lower, refuseOpaque } from "./natives.js";
 
-/** From here on, JSON writers use an exponent, which claims no exact digits. */
+/** From this size on, JSON has an exponent (`1e21`), so nobody expects every digit to be exact. */
 const PLAIN_DIGITS_END = 1e21;
 
-/** Whoever parsed such a number may have rounded it, and its text is gone. */
+/** An integer past 2^53 may have been rounded by whoever parsed the JSON, and there is no way to tell. */
 function refuseInexact(value: number, path: Path): void {
   const size = Math.abs(value);
   if (size <= Number.MAX_SAFE_INTEGER || size >= PLAIN_DIGITS_END) return;
   const advice = `use an integer within ±${Number.MAX_SAFE_INTEGER} or, where a string is allowed, send it as one`;
-  throw new Refusal(path, `too large to hold exactly; ${advice}`);
+  throw new UnreadableValue(path, `too large to hold exactly; ${advice}`);
 }
 
 /**
@@ -57,7 +57,7 @@ export function snapshot(root: unknown, limits: Limits): Json {
       spend(String(value).length);
       return value;
     }
-    if (typeof value === "number") throw new Refusal(path, `got ${value}; use a finite number`);
+    if (typeof value === "number") throw new UnreadableValue(path, `got ${value}; use a finite number`);
     if (typeof value !== "object") throw notJson(path, `a ${typeof value}`);
     if (ancestors.includes(sent)) throw circular(path);
     if (ancestors.push(sent) > limits.maxDepth) throw tooDeep(limits);

@@ -5,17 +5,17 @@ export const REGENERATE = "run toolgen gen";
 /** The methods that are tools, by where they are found: a class's prototype, a class, or any other object. */
 export type KnownMethods = ReadonlyMap<object, ReadonlySet<string>>;
 
-export function inherits(heir: object, ancestor: object): boolean {
-  return Object.prototype.isPrototypeOf.call(ancestor, heir);
+export function inherits(descendant: object, ancestor: object): boolean {
+  return Object.prototype.isPrototypeOf.call(ancestor, descendant);
 }
 
 function isKnown(known: KnownMethods, holder: object, name: string): boolean {
   for (let at: object | null = holder; at; at = Object.getPrototypeOf(at)) if (known.get(at)?.has(name)) return true;
-  // A static method may be a tool only through a subclass.
-  return [...known].some(([heir, names]) => names.has(name) && inherits(heir, holder));
+  // The module may know an inherited static method only under a subclass.
+  return [...known].some(([descendant, names]) => names.has(name) && inherits(descendant, holder));
 }
 
-/** A method that was decorated after the last `gen` would otherwise be missing without a word. */
+/** A method that was decorated after the last `gen` would otherwise be silently missing. */
 export function refuseUnknownMarks(known: KnownMethods, owners: readonly object[]): void {
   const classes = owners.map((owner) => owner.constructor).filter((Class) => typeof Class === "function");
   for (const holder of new Set([...owners, ...classes])) {

@@ -105,7 +105,7 @@ export interface InstanceOptions {
 /** A name from a model is any string, but a literal must be one of the tools. */
 type KnownName<Name, Names> = string extends Name ? Name : Name extends Names ? Name : Names;
 
-type ValueOf<Results, Name extends string> = string extends Name
+type NamedResult<Results, Name extends string> = string extends Name
   ? unknown
   : Name extends unknown
     ? Results extends Record<Name, infer Value>
@@ -134,7 +134,7 @@ export interface Toolset<Results = Record<string, unknown>, Data = unknown, Name
     name: KnownName<Name, Names>,
     args?: unknown,
     options?: CallOptions<Data>,
-  ): Promise<CallResult<ValueOf<Results, Name>>>;
+  ): Promise<CallResult<NamedResult<Results, Name>>>;
 
   /** Checks arguments as `call` does, and runs nothing. `value` holds them as the handler would get them. */
   check(name: string, args?: unknown, options?: CheckOptions): CallResult<Record<string, unknown>>;

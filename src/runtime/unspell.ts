@@ -1,35 +1,35 @@
 import { shapeOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { unionOf } from "../schema/union.js";
+import { getOrInsert } from "../support/groups.js";
 import { getOwn, setOwn } from "../support/json.js";
 import { OMITTABLE, spellingOf, TUPLE_REST } from "../targets/strict/marks.js";
 import { Checker } from "../validate/check-value.js";
 import { type Issue, IssueList, type Path, valueText } from "../validate/issue.js";
-import { isJsonText } from "./is-json-text.js";
-import { parseArguments } from "./json-text.js";
-import { type Limits, Refusal } from "./limits.js";
+import { parseArguments, parseOrUndefined } from "./json-text.js";
+import { type Limits, UnreadableValue } from "./limits.js";
 
-interface Fault {
+interface SpellingFault {
   path: Path;
   kind: string;
   message: string;
 }
 
-interface Attempt {
+interface BranchReading {
   value: unknown;
-  faults: Fault[];
+  faults: SpellingFault[];
 }
 
-type Entry = { key: string; value: unknown };
+type KeyValuePair = { key: string; value: unknown };
 
-/** The caller holds the whole value to its own limits afterwards. */
+/** The caller checks the size and depth of the whole value afterwards. */
 const UNLIMITED: Limits = { maxBytes: Infinity, maxDepth: Infinity };
 
 class Unspeller {
-  readonly faults: Fault[] = [];
+  readonly faults: SpellingFault[] = [];
   readonly #checker: Checker;
-  /** Without it, a fault deep in a recursive union would be met again under each branch of each level. */
-  readonly #attempts = new Map<Schema, Map<unknown, Attempt>>();
+  /** A cache, without which a fault deep in a recursive union would take exponential time. */
+  readonly #attempts = new Map<Schema, Map<unknown, BranchReading>>();
 
   constructor(root: Schema) {
     this.#checker = new Checker(root);
@@ -44,18 +44,18 @@ class Unspeller {
     if (typeof value === "string") return spelling === "json" ? this.#jsonText(value, path) : value;
     if (Array.isArray(value)) {
       const items = value.map((item, key) => this.read(item, shape.items, { parent: path, key }));
-      return spelling === "entries" ? this.#addEntries({}, items as Entry[], undefined, path) : items;
+      return spelling === "entries" ? this.#addEntries({}, items as KeyValuePair[], undefined, path) : items;
     }
     const object = this.#object(value as Record<string, unknown>, shape, path);
     if (spelling === "wrapper") return Object.values(object)[0];
     return spelling === "tuple" ? this.#tuple(object, shape, path) : object;
   }
 
-  /** Branches that a value fits all give the same result, but some may find a fault where another does not. */
+  /** Takes the first branch that the value fits and that reads it without a fault, such as a repeated key. */
   #union(value: unknown, anyOf: readonly Schema[], path: Path): unknown {
     const candidates = unionOf(anyOf, this.#checker.root).candidates(value);
     if (candidates.length === 1) return this.read(value, candidates[0]?.schema, path);
-    let first: Attempt | undefined;
+    let first: BranchReading | undefined;
     for (const { schema } of candidates) {
       if (!this.#checker.tries(value, schema)) continue;
       const attempt = this.#attempt(value, schema, path);
@@ -66,9 +66,8 @@ class Unspeller {
     return first?.value;
   }
 
-  #attempt(value: unknown, schema: Schema, path: Path): Attempt {
-    const known = this.#attempts.get(schema) ?? new Map<unknown, Attempt>();
-    this.#attempts.set(schema, known);
+  #attempt(value: unknown, schema: Schema, path: Path): BranchReading {
+    const known = getOrInsert(this.#attempts, schema, () => new Map());
     const before = this.faults.length;
     const attempt = known.get(value) ?? { value: this.read(value, schema, path), faults: this.faults.splice(before) };
     if (typeof value === "object") known.set(value, attempt);
@@ -79,9 +78,12 @@ class Unspeller {
     try {
       return parseArguments(text, UNLIMITED);
     } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof UnreadableValue)) throw error;
       const advice = "write the value as JSON inside the string, with quotes if it is a string itself";
-      const message = isJsonText(text) ? error.message : `got ${valueText(text)}, which is not JSON text; ${advice}`;
+      const message =
+        parseOrUndefined(text) !== undefined
+          ? error.message
+          : `got ${valueText(text)}, which is not JSON text; ${advice}`;
       this.faults.push({ path, kind: "json", message });
       return text;
     }
@@ -94,7 +96,7 @@ class Unspeller {
       if (member === null && property?.[OMITTABLE]) continue;
       const value = this.read(member, property, { parent, key });
       if (property && spellingOf(property) === "extras")
-        this.#addEntries(object, value as Entry[], properties, { parent, key });
+        this.#addEntries(object, value as KeyValuePair[], properties, { parent, key });
       else setOwn(object, key, value);
     }
     return object;
@@ -102,21 +104,18 @@ class Unspeller {
 
   #addEntries(
     object: Record<string, unknown>,
-    entries: readonly Entry[],
+    entries: readonly KeyValuePair[],
     listed: Schema["properties"],
     list: Path,
   ): object {
     for (const [index, { key, value }] of entries.entries()) {
       const path = { parent: { parent: list, key: index }, key: "key" };
       const property = getOwn(listed, key);
+      const report = (kind: string, fault: string): unknown =>
+        this.faults.push({ path, kind, message: `${valueText(key)} ${fault}` });
       if (property !== undefined && spellingOf(property) !== "extras")
-        this.faults.push({
-          path,
-          kind: "listed",
-          message: `${valueText(key)} has a property of its own; set it there`,
-        });
-      else if (Object.hasOwn(object, key))
-        this.faults.push({ path, kind: "repeated", message: `${valueText(key)} is repeated; use each key once` });
+        report("listed", "has a property of its own; set it there");
+      else if (Object.hasOwn(object, key)) report("repeated", "is repeated; use each key once");
       else setOwn(object, key, value);
     }
     return object;

@@ -1,26 +1,20 @@
 import { readTextIfAny, relativePath } from "../disk/files.js";
 import type { Handler, SourceTool } from "../model/tool.js";
+import { inherits } from "../runtime/stale-module.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 
 /** The handler of a tool that needs an instance. */
 export type MethodHandler = Handler & Required<Pick<Handler, "method">>;
 
-export type Class = new () => object;
+export type Constructor = new () => object;
 
-/** A class with tools, and the handler of one of them, which says what the sources know of it. */
+/** A class with tools. `handler` is one of them, and gives the class's name, file and tsconfig. */
 export interface LoadedClass {
-  Class: Class;
+  Class: Constructor;
   handler: MethodHandler;
 }
 
-function methodHandlers(tools: readonly SourceTool[]): MethodHandler[] {
-  return tools
-    .map((tool) => tool.handler)
-    .filter((handler): handler is MethodHandler => handler.method?.static === false);
-}
-
-const labelOf = ({ file, method }: MethodHandler, cwd: string): string =>
-  `${method.className} (${relativePath(cwd, file)})`;
+export const needsInstance = (handler: Handler): handler is MethodHandler => handler.method?.static === false;
 
 function isAbstract({ file, method }: MethodHandler): boolean {
   const declared = (readTextIfAny(file) ?? "").matchAll(/\babstract\s+class\s+([\p{ID_Continue}$]+)/gu);
@@ -29,7 +23,9 @@ function isAbstract({ file, method }: MethodHandler): boolean {
 
 /** Says what to change in the classes, or else how to pass instances of them. */
 function cannotMake(handlers: readonly MethodHandler[], cwd: string): CouldNotRun {
-  const classes = new Map(handlers.map((handler) => [labelOf(handler, cwd), handler]));
+  const classes = new Map(
+    handlers.map((handler) => [`${handler.method.className} (${relativePath(cwd, handler.file)})`, handler]),
+  );
   const remedies = new Set<string>();
   const instances = [...classes.values()].map((handler) => {
     const abstract = isAbstract(handler);
@@ -58,9 +54,11 @@ function cannotMake(handlers: readonly MethodHandler[], cwd: string): CouldNotRu
  * Throws if there are none and a tool's own class cannot be made.
  */
 export function possibleHeirs(tools: readonly SourceTool[], all: readonly SourceTool[], cwd: string): MethodHandler[] {
-  const wanted = methodHandlers(tools);
+  const wanted = tools.map(({ handler }) => handler).filter(needsInstance);
   if (wanted.length === 0) return [];
-  const makeable = methodHandlers(all).filter(({ method }) => method.constructible);
+  const makeable = all.flatMap(({ handler }) =>
+    needsInstance(handler) && handler.method.constructible ? [handler] : [],
+  );
   const files = [...new Set(makeable.map(({ file }) => file))];
   const extending = new Set(files.filter((file) => /\bextends\b/.test(readTextIfAny(file) ?? "")));
   const heirs = makeable.filter(({ file }) => extending.has(file));
@@ -70,9 +68,9 @@ export function possibleHeirs(tools: readonly SourceTool[], all: readonly Source
 }
 
 const descends = (heir: LoadedClass, ancestor: LoadedClass): boolean =>
-  Object.prototype.isPrototypeOf.call(ancestor.Class.prototype, heir.Class.prototype);
+  inherits(heir.Class.prototype, ancestor.Class.prototype);
 
-/** The most derived class that is not one of several branches, between which a choice would be a guess. */
+/** The most derived class before the family branches. If B extends A, and C and D both extend B, it is B. */
 function lastInLine(family: readonly LoadedClass[]): LoadedClass | undefined {
   const line = family.filter((a) => family.every((b) => a === b || descends(a, b) || descends(b, a)));
   return line.find((a) => !line.some((b) => descends(b, a)));
@@ -80,16 +78,16 @@ function lastInLine(family: readonly LoadedClass[]): LoadedClass | undefined {
 
 /** For each wanted class, the one to make, so that a base class and its subclass share one object's state. */
 export function chooseClasses(
-  wanted: ReadonlyMap<Class, LoadedClass>,
-  heirs: ReadonlyMap<Class, LoadedClass>,
+  wanted: ReadonlyMap<Constructor, LoadedClass>,
+  heirs: ReadonlyMap<Constructor, LoadedClass>,
   cwd: string,
-): Map<Class, LoadedClass> {
+): Map<Constructor, LoadedClass> {
   const families = new Map<object, LoadedClass[]>([...wanted.keys()].map((Class) => [Class.prototype, []]));
   for (const loaded of new Map([...heirs, ...wanted]).values()) {
     if (!loaded.handler.method.constructible) continue;
     for (let at = loaded.Class.prototype; at; at = Object.getPrototypeOf(at)) families.get(at)?.push(loaded);
   }
-  const chosen = new Map<Class, LoadedClass>();
+  const chosen = new Map<Constructor, LoadedClass>();
   const unmade: MethodHandler[] = [];
   for (const { Class, handler } of wanted.values()) {
     const choice = lastInLine(families.get(Class.prototype) ?? []);

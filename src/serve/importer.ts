@@ -5,7 +5,7 @@ import { register as registerRequire } from "tsx/cjs/api";
 import { register as registerImport } from "tsx/esm/api";
 import { isObject } from "../support/json.js";
 
-export function isInstalled(file: string): boolean {
+export function isInNodeModules(file: string): boolean {
   return /[\\/]node_modules[\\/]/.test(file);
 }
 
@@ -15,7 +15,7 @@ export class Importer {
   private unregister: (() => Promise<void>) | undefined;
 
   constructor() {
-    // `require.cache` forgets a module that failed, which is the very file to watch.
+    // Records what require() loads. `require.cache` will not do: it drops a module that threw, which must be watched.
     const prototype = Module.prototype as unknown as { load(file: string): void };
     const { load } = prototype;
     const { seen } = this;
@@ -40,7 +40,7 @@ export class Importer {
     };
     const unregisterImport = registerImport({ tsconfig: tsconfig ?? false, onImport });
     this.unregister = async () => {
-      // Its answer comes over a port that does not keep the process alive; the parent's channel does.
+      // This waits on a message port that does not keep the process alive. The IPC channel to the parent does.
       await unregisterImport();
       unregisterRequire();
     };
@@ -57,9 +57,9 @@ export class Importer {
   }
 
   async files(): Promise<string[]> {
-    // On Node 20 the news of an import comes from another thread, possibly after the import itself.
+    // On Node 20, `onImport` is called by a message from the loader's thread, which may arrive after the import ends.
     await nextTurn();
     await nextTurn();
-    return [...this.seen].filter((file) => !isInstalled(file));
+    return [...this.seen].filter((file) => !isInNodeModules(file));
   }
 }

@@ -4,7 +4,7 @@ import type { Progress } from "../runtime/types.js";
 import type { MethodHandler } from "./classes.js";
 
 /** What a worker loads. */
-export interface Project {
+export interface WorkerProject {
   tools: readonly SourceTool[];
   /** Classes that may turn out to be subclasses of the tools' own. */
   heirs: readonly MethodHandler[];
@@ -21,7 +21,7 @@ export interface LoadReport {
 }
 
 export type ToWorker =
-  | { kind: "load"; project: Project }
+  | { kind: "load"; project: WorkerProject }
   | { kind: "call"; id: number; name: string; args: unknown; wantsProgress: boolean }
   | { kind: "cancel"; id: number };
 

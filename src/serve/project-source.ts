@@ -1,11 +1,11 @@
 import type { CallOutcome, SourceCallOptions, ToolSource } from "../mcp/source.js";
 import { presentError } from "../runtime/present.js";
 import { exportTools } from "../targets/index.js";
-import type { LoadReport, Project } from "./messages.js";
+import type { LoadReport, WorkerProject } from "./messages.js";
 import { ToolProcess } from "./tool-process.js";
 
 interface Served {
-  project: Project;
+  project: WorkerProject;
   definitions?: readonly object[];
   worker: ToolProcess;
   loaded: Promise<LoadReport> | undefined;
@@ -35,9 +35,10 @@ export class ProjectSource implements ToolSource {
   }
 
   /** Serves what `worker` has loaded. Calls in flight finish on the code that they started with. */
-  serve(project: Project, worker: ToolProcess): void {
+  serve(project: WorkerProject, worker: ToolProcess): void {
     const previous = this.served;
     this.served = { project, worker, loaded: undefined };
+    // Calls that are waiting for the old worker to load must reach it before it retires.
     void Promise.resolve(previous?.loaded).then(() => setImmediate(() => void previous?.worker.retire()));
     for (const listener of this.listeners) listener();
   }

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { Disk, type Inputs } from "../disk/disk.js";
 import type { Finding } from "../model/finding.js";
 import { passes } from "../model/verdict.js";
@@ -6,13 +7,13 @@ import { Analyser } from "../project/analyse.js";
 import { recordFiles } from "../project/recorded.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { possibleHeirs } from "./classes.js";
-import type { LoadReport, Project } from "./messages.js";
+import type { LoadReport, WorkerProject } from "./messages.js";
 import { planForServing } from "./project.js";
 import type { ProjectSource } from "./project-source.js";
 import type { ToolProcess } from "./tool-process.js";
 
 /** While watching, a module that never finishes loading must not hold up the edit that mends it. */
-const LOAD_PATIENCE_MS = 30_000;
+const LOAD_TIMEOUT_MS = 30_000;
 
 interface ReloaderOptions {
   cwd: string;
@@ -58,15 +59,12 @@ export class Reloader {
     }
   }
 
-  private async loadAndRecord(worker: ToolProcess, project: Project): Promise<LoadReport> {
-    const report = await new Promise<LoadReport>((resolve) => {
-      const failure = `the tools' modules were still loading after ${LOAD_PATIENCE_MS / 1000} seconds`;
-      const timer = setTimeout(resolve, LOAD_PATIENCE_MS, { failure, files: [] });
-      void worker
-        .load(project)
-        .then(resolve)
-        .finally(() => clearTimeout(timer));
-    });
+  private async loadAndRecord(worker: ToolProcess, project: WorkerProject): Promise<LoadReport> {
+    const timedOut = {
+      failure: `the tools' modules were still loading after ${LOAD_TIMEOUT_MS / 1000} seconds`,
+      files: [],
+    };
+    const report = await Promise.race([worker.load(project), delay(LOAD_TIMEOUT_MS, timedOut, { ref: false })]);
     const disk = new Disk();
     for (const file of report.files) {
       disk.read(file);

@@ -3,12 +3,12 @@ import { InFlight } from "../mcp/in-flight.js";
 import type { CallOutcome, SourceCallOptions } from "../mcp/source.js";
 import { DEFAULT_LIMITS, tooDeep } from "../runtime/limits.js";
 import { presentError } from "../runtime/present.js";
-import type { FromWorker, LoadReport, Project, ToWorker } from "./messages.js";
+import type { FromWorker, LoadReport, ToWorker, WorkerProject } from "./messages.js";
 
 const STDERR = 2;
 /** A worker ends by itself soon after it is disconnected, unless a handler never yields. */
 const KILL_AFTER_MS = 1500;
-/** Far past what the toolset takes, and well short of what overflows the stack on the way to the worker. */
+/** Deeper arguments could overflow the stack while being serialised. The toolset's own limit is far lower. */
 const DEEPEST_SENT = 512;
 
 interface PendingCall {
@@ -32,7 +32,7 @@ export class ToolProcess {
   private lastId = 0;
 
   constructor() {
-    // JSON would turn a number too large to hold, which must be refused, into null.
+    // With JSON serialisation, 1e999 would reach the worker as null, and not as the Infinity that it must refuse.
     this.child = fork(new URL("../serve/worker.js", import.meta.url), {
       stdio: ["ignore", STDERR, STDERR, "ipc"],
       serialization: "advanced",
@@ -49,7 +49,7 @@ export class ToolProcess {
     });
   }
 
-  load(project: Project): Promise<LoadReport> {
+  load(project: WorkerProject): Promise<LoadReport> {
     return new Promise((resolve) => {
       this.onLoaded = resolve;
       this.send({ kind: "load", project });
@@ -92,7 +92,7 @@ export class ToolProcess {
   }
 
   private send(message: ToWorker): void {
-    // The callback takes the error of a worker that has gone; its exit answers whatever is pending.
+    // Ignores the error if the worker has ended: its exit settles every pending call.
     this.child.send(message, () => {});
   }
 

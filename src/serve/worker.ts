@@ -5,24 +5,24 @@ import type { Progress } from "../runtime/types.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { Importer } from "./importer.js";
 import { loadToolset } from "./load.js";
-import type { FromWorker, Project, ToWorker } from "./messages.js";
+import type { FromWorker, ToWorker, WorkerProject } from "./messages.js";
 
 /** Time for handlers to finish a write once the parent has gone. */
 const EXIT_GRACE_MS = 500;
 
 const sendToParent = process.send?.bind(process);
-// Code that finds `process.send` takes the parent for a process manager, and talks to it.
+// Some libraries use `process.send` to talk to a process manager such as PM2. Hidden, it carries only our messages.
 delete process.send;
 
 const running = new Map<number, AbortController>();
 let source: ToolSource;
 
 function send(message: FromWorker): void {
-  // The callback takes the error of a parent that has gone; "disconnect" deals with that.
+  // Ignores the error if the parent has ended: the "disconnect" listener handles that.
   sendToParent?.(message, () => {});
 }
 
-async function load(project: Project): Promise<void> {
+async function load(project: WorkerProject): Promise<void> {
   const importer = new Importer();
   let failure: string | undefined;
   try {

@@ -2,7 +2,6 @@ import { transform } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { markedMethods } from "../../src/api/marks.js";
 import { tool } from "../../src/index.js";
-import { handlerIn } from "../../src/runtime/handlers.js";
 import { createToolset } from "../../src/runtime/index.js";
 import { closed } from "../support/toolset.js";
 
@@ -131,19 +130,8 @@ describe("instances", () => {
     expect(() => toolset({ read }, options)).toThrow(message);
   });
 
-  test("handlers are found in a loaded module, and a missing one is named", async () => {
-    const loaded = { top: () => "top", group: { Store, inner: () => "inner" } };
-    const handlers = {
-      a: handlerIn(loaded, { exportPath: ["top"] }),
-      b: handlerIn(loaded, { exportPath: ["group", "inner"] }),
-      c: handlerIn(loaded, { exportPath: ["group", "Store"], method: { name: "read", static: false } }),
-    };
-    expect(await valuesOf(toolset(handlers, { resolve: (Class) => new Class("made") }))).toEqual([
-      "top",
-      "inner",
-      "made",
-    ]);
-    const gone = handlerIn(loaded, { exportPath: ["gone", "Store"], method: { name: "read", static: false } });
+  test("a class that is gone is named", () => {
+    const gone = { class: undefined, method: "read" };
     expect(() => toolset({ gone })).toThrow("The function behind the tool gone is missing");
   });
 });

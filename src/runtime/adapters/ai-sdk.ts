@@ -3,11 +3,11 @@ import { isObject, type JsonObject } from "../../support/json.js";
 import { joinText, type Piece } from "../../targets/exchange.js";
 import { piecesOf } from "../respond.js";
 import type { Toolset } from "../types.js";
-import type { AdapterOptions } from "./options.js";
-import { type ShownTool, shownTools } from "./shown.js";
+import { type AdapterOptions, type ShownTool, shownTools } from "./shown.js";
 import type { StandardToolSchema } from "./standard-schema.js";
 
-type Part = { type: "text"; text: string } | { type: "file"; data: { type: "data"; data: string }; mediaType: string };
+type AiSdkPart =
+  { type: "text"; text: string } | { type: "file"; data: { type: "data"; data: string }; mediaType: string };
 
 /** Fits the AI SDK's `Tool`. */
 export interface AiSdkTool<Value = unknown> {
@@ -16,10 +16,10 @@ export interface AiSdkTool<Value = unknown> {
   strict?: boolean;
   inputExamples?: { input: JsonObject }[];
   execute(input: unknown, options?: { abortSignal?: AbortSignal | undefined }): Promise<Value>;
-  toModelOutput(result: { output: unknown }): { type: "text"; value: string } | { type: "content"; value: Part[] };
+  toModelOutput(result: { output: unknown }): { type: "text"; value: string } | { type: "content"; value: AiSdkPart[] };
 }
 
-function toPart(piece: Piece): Part {
+function toAiSdkPart(piece: Piece): AiSdkPart {
   return piece.type === "text"
     ? piece
     : { type: "file", data: { type: "data", data: piece.data }, mediaType: piece.mimeType };
@@ -27,7 +27,7 @@ function toPart(piece: Piece): Part {
 
 const BLOCK_TYPES: readonly unknown[] = ["text", "image", "audio", "resource_link"];
 
-/** A chat's earlier results come back from the browser as JSON, which has lost the mark of content. */
+/** A chat's earlier results come back from the browser as JSON, without the symbol that marks content. */
 function isStoredContent(output: unknown): output is ToolContent {
   if (!isObject(output) || output.kind !== "toolgen/content" || !Array.isArray(output.blocks)) return false;
   return output.blocks.every(
@@ -39,11 +39,11 @@ function isStoredContent(output: unknown): output is ToolContent {
 function toModelOutput({ output }: { output: unknown }): ReturnType<AiSdkTool["toModelOutput"]> {
   const pieces = piecesOf(isStoredContent(output) ? mixedContent(output) : output);
   if (pieces.every(({ type }) => type === "text")) return { type: "text", value: joinText(pieces) };
-  return { type: "content", value: pieces.map(toPart) };
+  return { type: "content", value: pieces.map(toAiSdkPart) };
 }
 
-function toTool({ description, schema, strict, examples, call }: ShownTool): AiSdkTool {
-  // The SDK asks for draft 7 but sends the answer to the provider, so it gets the provider's form, in a copy to edit.
+function toAiSdkTool({ description, schema, strict, examples, call }: ShownTool): AiSdkTool {
+  // The SDK asks for draft 7, but passes the schema on to the provider, so it gets the provider's form. It may edit it.
   const convert = (): Record<string, unknown> => structuredClone(schema);
   return {
     description,
@@ -72,6 +72,6 @@ export function toAiSdk<Results, Data>(
   tools: Toolset<Results, Data>,
   options: AdapterOptions<Data> = {},
 ): { [Name in keyof Results]: AiSdkTool<Results[Name]> } {
-  const entries = shownTools(tools, options).map((tool) => [tool.name, toTool(tool)]);
+  const entries = shownTools(tools, options).map((tool) => [tool.name, toAiSdkTool(tool)]);
   return Object.fromEntries(entries);
 }

@@ -1,7 +1,6 @@
+import { isConstraint } from "../../schema/keywords.js";
 import type { Schema } from "../../schema/schema.js";
 import { mapChildren } from "../../schema/walk.js";
-
-const NOTES = ["description", "title", "default", "examples", "deprecated"];
 
 /** One of our schemas for a reader of draft 7, which spells tuples and definitions in another way. */
 export function toDraft07(schema: Schema): Schema {
@@ -11,7 +10,7 @@ export function toDraft07(schema: Schema): Schema {
   if ($ref !== undefined) {
     const reference = { $ref: $ref.replace("#/$defs/", "#/definitions/") };
     // Draft 7 ignores whatever stands beside a `$ref`.
-    const hasLimits = Object.keys(older).some((keyword) => !NOTES.includes(keyword));
+    const hasLimits = Object.keys(older).some(isConstraint);
     Object.assign(older, hasLimits ? { allOf: [reference] } : reference);
   }
   if ($defs) older.definitions = $defs;

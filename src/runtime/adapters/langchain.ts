@@ -2,29 +2,28 @@ import { isObject } from "../../support/json.js";
 import { joinText, type Piece } from "../../targets/exchange.js";
 import { piecesOf } from "../respond.js";
 import type { CallResult, Toolset } from "../types.js";
-import type { AdapterOptions } from "./options.js";
-import { shownTools } from "./shown.js";
+import { type AdapterOptions, shownTools } from "./shown.js";
 
 /** The `tool` function of "@langchain/core/tools" or "langchain". */
 export type LangChainToolFactory<Tool> = (run: never, fields: never) => Tool;
 
-/** That function's type also offers a tool of one string, which has a zod schema. Ours are never of that kind. */
+/** LangChain's `tool` may also return a string-input tool with a zod schema. Ours are never of that kind. */
 type WithJsonSchema<Tool> = Exclude<Tool, { schema: { parse: unknown } }>;
 
 interface Structured {
   call(...args: unknown[]): Promise<unknown>;
 }
 
-function toBlock(piece: Piece): object {
+function toLangChainBlock(piece: Piece): object {
   if (piece.type === "text") return piece;
   const { mimeType, data } = piece;
   return { type: /^(image|audio)\//.exec(mimeType)?.[1] ?? "file", mimeType, data };
 }
 
-function contentOf(result: CallResult): string | object[] {
+function messageContent(result: CallResult): string | object[] {
   if (!result.ok) return `Error: ${result.error.message}`;
   const pieces = piecesOf(result.value);
-  return pieces.every(({ type }) => type === "text") ? joinText(pieces) : pieces.map(toBlock);
+  return pieces.every(({ type }) => type === "text") ? joinText(pieces) : pieces.map(toLangChainBlock);
 }
 
 /**
@@ -54,7 +53,7 @@ export function toLangChain<Results, Data, Tool extends object>(
   return shownTools(tools, options).map(({ name, description, schema, call }) => {
     const run = async (args: unknown, config?: { signal?: AbortSignal }): Promise<[unknown, CallResult]> => {
       const result = await call(args, config?.signal);
-      return [contentOf(result), result];
+      return [messageContent(result), result];
     };
     const made = create(run, { name, description, schema, responseFormat: "content_and_artifact" });
     leaveCheckToToolset(made);

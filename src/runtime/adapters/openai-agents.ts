@@ -2,10 +2,9 @@ import type { JsonObject } from "../../support/json.js";
 import { asText, dataUrl, isImageType, joinText, PDF, type Piece } from "../../targets/exchange.js";
 import { piecesOf } from "../respond.js";
 import type { Toolset } from "../types.js";
-import type { AdapterOptions } from "./options.js";
-import { shownTools } from "./shown.js";
+import { type AdapterOptions, shownTools } from "./shown.js";
 
-type Output =
+type AgentOutput =
   | { type: "text"; text: string }
   | { type: "image"; image: string }
   | { type: "file"; file: { data: string; mediaType: string; filename: string } };
@@ -22,12 +21,16 @@ export interface OpenAiAgentsTool {
     additionalProperties: false;
   };
   strict: boolean;
-  invoke(context: unknown, input: string, details?: { signal?: AbortSignal | undefined }): Promise<string | Output[]>;
+  invoke(
+    context: unknown,
+    input: string,
+    details?: { signal?: AbortSignal | undefined },
+  ): Promise<string | AgentOutput[]>;
   needsApproval(): Promise<boolean>;
   isEnabled(): Promise<boolean>;
 }
 
-function toOutput(piece: Piece): Output {
+function toOutput(piece: Piece): AgentOutput {
   if (piece.type === "media") {
     if (isImageType(piece.mimeType)) return { type: "image", image: dataUrl(piece) };
     if (piece.mimeType === PDF)

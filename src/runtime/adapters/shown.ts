@@ -1,13 +1,15 @@
 import type { JsonObject } from "../../support/json.js";
 import type { ObjectSchema } from "../../targets/envelope.js";
 import { type Part, readPath, type TargetName, targets } from "../../targets/index.js";
-import type { CallResult, Toolset } from "../types.js";
-import type { AdapterOptions } from "./options.js";
+import type { CallOptions, CallResult, Toolset } from "../types.js";
 
-/** Its envelope says of each tool whether it is strict, which a framework must be told. */
-export const DEFAULT_TARGET: TargetName = "openai-responses";
+/** The options of every call that the framework makes. The signal comes from the framework. */
+export interface AdapterOptions<Data = unknown> extends Omit<CallOptions<Data>, "signal" | "target"> {
+  /** The provider behind the framework, whose rules and strict mode apply. The default is "openai-responses". */
+  target?: TargetName | undefined;
+}
 
-/** A tool as a model is shown it, outside any envelope, with the call that understands that spelling. */
+/** The parts of a tool's definition for one provider, and a function that calls it with that provider's arguments. */
 export interface ShownTool {
   name: string;
   description: string;
@@ -18,7 +20,7 @@ export interface ShownTool {
 }
 
 export function shownTools<Results, Data>(tools: Toolset<Results, Data>, options: AdapterOptions<Data>): ShownTool[] {
-  const { target = DEFAULT_TARGET, strict } = options;
+  const { target = "openai-responses", strict } = options;
   const definitions: unknown[] = tools.definitions(target, { strict });
   const { group, paths } = targets[target].envelope;
   const entries = group === undefined ? definitions : definitions.flatMap((all) => readPath(all, [group]));

@@ -1,7 +1,7 @@
 import { convertToModelMessages, generateText, stepCountIs } from "ai";
 import { MockLanguageModelV4 } from "ai/test";
 import { expect, test } from "vitest";
-import { toAiSdk } from "../../../src/runtime/adapters/index.js";
+import { toAiSdk } from "../../../src/runtime/index.js";
 import { DUE, invalid, makeTools, messageForInvalid, spellings } from "../../support/adapters.js";
 
 /** Runs two steps, and gives the tools that the model was shown and the results that it was sent. */

@@ -2,7 +2,7 @@ import { ToolMessage } from "@langchain/core/messages";
 import { isStructuredTool, tool } from "@langchain/core/tools";
 import { convertToOpenAITool } from "@langchain/core/utils/function_calling";
 import { expect, test, vi } from "vitest";
-import { toLangChain } from "../../../src/runtime/adapters/index.js";
+import { toLangChain } from "../../../src/runtime/index.js";
 import { DUE, invalid, makeTools, messageForInvalid, spellings } from "../../support/adapters.js";
 
 for (const name of ["LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"]) {

@@ -1,7 +1,7 @@
 import { Agent, OpenAIResponsesModel, Runner, setTraceProcessors, setTracingDisabled } from "@openai/agents";
 import OpenAI from "openai";
 import { expect, test } from "vitest";
-import { toOpenAiAgents } from "../../../src/runtime/adapters/index.js";
+import { toOpenAiAgents } from "../../../src/runtime/index.js";
 import { DUE, invalid, makeTools, messageForInvalid, spellings } from "../../support/adapters.js";
 import { responsesServer } from "../../support/openai-loopback.js";
 

@@ -2,7 +2,7 @@ import { betaStandardSchemaTool } from "@anthropic-ai/sdk/helpers/beta/standard-
 import { Ajv } from "ajv";
 import { standardResponsesFunction } from "openai/helpers/standard-schema";
 import { expect, test } from "vitest";
-import { toStandardSchema } from "../../../src/runtime/adapters/index.js";
+import { toStandardSchema } from "../../../src/runtime/index.js";
 import { makeTools, spellings } from "../../support/adapters.js";
 import { array, closed, integer, oneTool, record, ref, string, union } from "../../support/toolset.js";
 
