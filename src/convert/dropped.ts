@@ -1,6 +1,7 @@
 import type { Written } from "../definitions/portable.js";
 import type { Problem } from "../model/finding.js";
 import type { Definition } from "../model/tool.js";
+import { keywordsWhere } from "../schema/keywords.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { walkSchema } from "../schema/walk.js";
@@ -15,9 +16,8 @@ const PART_NAMES = { title: "a title", output: "an output schema", annotations: 
 
 /** Keywords that an export may rearrange while the same values, or their strict spelling, still fit. */
 const STRUCTURE = new Set([
-  ...["type", "nullable", "enum", "const", "description", "anyOf", "oneOf", "allOf", "$ref", "$defs", "definitions"],
-  ...["properties", "required", "additionalProperties", "patternProperties", "items", "prefixItems", "additionalItems"],
-  "$schema",
+  ...keywordsWhere(({ isStructural }) => isStructural),
+  ...["description", "$ref", "$defs", "definitions", "$schema"],
 ]);
 
 const SPELLINGS: Readonly<Record<Spelling, string>> = {

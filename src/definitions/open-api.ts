@@ -1,10 +1,12 @@
 import type { Problem } from "../model/finding.js";
+import { keywordsWhere } from "../schema/keywords.js";
+import { modernise } from "../schema/modernise.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema, SchemaType } from "../schema/schema.js";
 import { mapChildren, walkSchema } from "../schema/walk.js";
 import { quote } from "../support/quote.js";
 
-const COUNTS = ["minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties"];
+const COUNTS = keywordsWhere(({ type, limit }) => limit && type !== "number");
 const KEYWORDS = new Set([
   ...["type", "nullable", "format", "title", "description", "default", "example", "enum", "anyOf", "items"],
   ...["properties", "required", "propertyOrdering", "pattern", "minimum", "maximum", ...COUNTS],
@@ -13,9 +15,9 @@ const KEYWORDS = new Set([
 const camelCase = (keyword: string): string =>
   keyword.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
 
-/** The JSON Schema that a schema in the OpenAPI subset means. Every subschema keeps its pointer. */
+/** The JSON Schema that a schema in the OpenAPI subset means. */
 export function fromOpenApi(schema: Schema): Schema {
-  const { nullable, ...plain } = mapChildren(schema, fromOpenApi);
+  const plain = mapChildren(schema, fromOpenApi);
   if (typeof plain.type === "string") plain.type = plain.type.toLowerCase() as SchemaType;
   for (const keyword of COUNTS) {
     if (typeof plain[keyword] === "string" && /^\d+$/.test(plain[keyword])) plain[keyword] = Number(plain[keyword]);
@@ -26,11 +28,7 @@ export function fromOpenApi(schema: Schema): Schema {
       typeof value === "string" && /^-?\d+(?:\.\d+)?$/.test(value) ? Number(value) : value,
     );
   }
-  if (nullable !== true) return plain;
-  if (typeof plain.type === "string" && plain.type !== "null") plain.type = [plain.type, "null"];
-  if (Array.isArray(plain.enum)) plain.enum = [...plain.enum, null];
-  if (Array.isArray(plain.anyOf)) plain.anyOf = [...plain.anyOf, { type: "null" }];
-  return plain;
+  return modernise(plain);
 }
 
 /** What a schema, as it was written, holds beyond the subset. `otherKey` is where full JSON Schema goes. */

@@ -1,7 +1,7 @@
 import type { Report } from "../model/finding.js";
 import type { Tool } from "../model/tool.js";
 import type { Schema } from "../schema/schema.js";
-import { jsonTypeFor } from "../schema/type-names.js";
+import { jsonTypeFor } from "../schema/types.js";
 import { mapChildren } from "../schema/walk.js";
 import type { JsonNode } from "./parse.js";
 import { type Definitions, type Entry, readDefinitions } from "./read-definitions.js";

@@ -1,3 +1,4 @@
+import type { Subschema } from "../schema/schema.js";
 import { quote } from "../support/quote.js";
 import { type Difference, effectOf, type Side, type Step } from "./difference.js";
 import {
@@ -9,8 +10,8 @@ import {
   schemasAtIndex,
   schemasAtKey,
   schemasForOtherKeys,
+  type TypedBranch,
 } from "./members.js";
-import type { Branch, Subschema } from "./shape.js";
 
 /** A member that both versions have, with the schemas that it must fit in each. */
 export interface Member {
@@ -35,7 +36,7 @@ const isClosed = (schemas: Subschema[]): boolean => schemas.includes(false);
 const isFree = (schemas: Subschema[]): boolean =>
   schemas.every((schema) => schema === true || (schema !== false && Object.keys(schema).length === 0));
 
-export function compareArrays(before: Branch, after: Branch): Contents {
+export function compareArrays(before: TypedBranch, after: TypedBranch): Contents {
   const prefix = Math.max(prefixLength(before), prefixLength(after));
   // A position that only one version has is a change of maxItems, which is reported as such.
   const positions = Math.min(prefix + 1, mostItems(before), mostItems(after));
@@ -47,7 +48,12 @@ export function compareArrays(before: Branch, after: Branch): Contents {
   return { differences: [], members };
 }
 
-function compareDeclaredKeys(before: Branch, after: Branch, { side, isRoot }: Place, contents: Contents): void {
+function compareDeclaredKeys(
+  before: TypedBranch,
+  after: TypedBranch,
+  { side, isRoot }: Place,
+  contents: Contents,
+): void {
   const [had, has] = [declaredKeys(before), declaredKeys(after)];
   const [wasRequired, isRequired] = [requiredKeys(before), requiredKeys(after)];
   const noun = side === "output" ? "field" : isRoot ? "parameter" : "property";
@@ -85,7 +91,7 @@ function compareDeclaredKeys(before: Branch, after: Branch, { side, isRoot }: Pl
   }
 }
 
-function compareOtherKeys(before: Branch, after: Branch, { side, isRoot }: Place, contents: Contents): void {
+function compareOtherKeys(before: TypedBranch, after: TypedBranch, { side, isRoot }: Place, contents: Contents): void {
   const rest: Member = { step: "values", before: schemasForOtherKeys(before), after: schemasForOtherKeys(after) };
   const [had, has] = [keyPatterns(before), keyPatterns(after)];
   for (const pattern of new Set([...had, ...has])) {
@@ -112,11 +118,14 @@ function compareOtherKeys(before: Branch, after: Branch, { side, isRoot }: Place
   } else contents.members.push(rest);
 }
 
-export function compareObjects(before: Branch, after: Branch, place: Place): Contents {
+export function compareObjects(before: TypedBranch, after: TypedBranch, place: Place): Contents {
   const contents: Contents = { differences: [], members: [] };
   compareDeclaredKeys(before, after, place, contents);
   compareOtherKeys(before, after, place, contents);
-  const namesOf = ({ parts }: Branch): Subschema[] => [ANY_KEY, ...parts.map((part) => part.propertyNames ?? true)];
+  const namesOf = ({ parts }: TypedBranch): Subschema[] => [
+    ANY_KEY,
+    ...parts.map((part) => part.propertyNames ?? true),
+  ];
   contents.members.push({ step: "keys", before: namesOf(before), after: namesOf(after) });
   return contents;
 }

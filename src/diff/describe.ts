@@ -2,8 +2,8 @@ import type { Json } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { keyText } from "../validate/issue.js";
 import { tagValues } from "./disjoint.js";
-import { declaredKeys, prefixLength, requiredKeys, schemasAtIndex } from "./members.js";
-import { type Branch, isInteger, type Shape, type Shapes } from "./shape.js";
+import { declaredKeys, isInteger, prefixLength, requiredKeys, schemasAtIndex, type TypedBranch } from "./members.js";
+import type { Shape, Shapes } from "./shape.js";
 
 export const ANY_VALUE = "any value";
 const MOST_LISTED = 8;
@@ -13,7 +13,7 @@ function listed(names: string[], separator: string): string {
   return names.slice(0, MOST_LISTED).join(separator) + more;
 }
 
-function describeObject(branch: Branch, shapes: Shapes): string {
+function describeObject(branch: TypedBranch, shapes: Shapes): string {
   const required = requiredKeys(branch);
   const fields = [...declaredKeys(branch)].map((key) => {
     const tag = required.has(key) ? tagValues(branch, key, shapes) : undefined;
@@ -23,7 +23,7 @@ function describeObject(branch: Branch, shapes: Shapes): string {
   return fields.length === 0 ? "object" : `{ ${listed(fields, ", ")} }`;
 }
 
-function describeBranch(branch: Branch, shapes: Shapes, isItem: boolean): string {
+function describeBranch(branch: TypedBranch, shapes: Shapes, isItem: boolean): string {
   if (isInteger(branch)) return "integer";
   if (branch.kind === "object") return describeObject(branch, shapes);
   if (branch.kind !== "array" || isItem || prefixLength(branch) > 0) return branch.kind;
@@ -32,7 +32,7 @@ function describeBranch(branch: Branch, shapes: Shapes, isItem: boolean): string
 }
 
 /** Some of a shape's values and branches, much as TypeScript would write them. Empty if there are none. */
-export function describeCases(values: Json[], branches: Branch[], shapes: Shapes, isItem = false): string {
+export function describeCases(values: Json[], branches: TypedBranch[], shapes: Shapes, isItem = false): string {
   const isBoolean = values.includes(true) && values.includes(false);
   const singles = values.map((value) => (isBoolean && typeof value === "boolean" ? "boolean" : quote(value)));
   return listed([...new Set([...branches.map((branch) => describeBranch(branch, shapes, isItem)), ...singles])], " | ");

@@ -1,9 +1,8 @@
 import { ANY_VALUE, describeCases, describeShape } from "./describe.js";
 import { type Difference, effectOf, type PlacedDifference, type Step } from "./difference.js";
 import { type Comparison, type ComparisonGraph, type Direction, type Pairing, uncovered } from "./graph.js";
-import { declaredKeys } from "./members.js";
+import { declaredKeys, type TypedBranch } from "./members.js";
 import { compareNotes } from "./notes.js";
-import type { Branch } from "./shape.js";
 
 /** Gives each branch at most one partner, the most alike first. */
 function matchBranches({ pairings }: Comparison): Pairing[] {
@@ -18,7 +17,7 @@ function matchBranches({ pairings }: Comparison): Pairing[] {
   ];
   const ranked = pairings.map((pairing) => ({ pairing, distance: distance(pairing) }));
   ranked.sort((a, b) => a.distance.map((value, at) => value - (b.distance[at] ?? 0)).find(Boolean) ?? 0);
-  const taken = new Set<Branch>();
+  const taken = new Set<TypedBranch>();
   const matches: Pairing[] = [];
   for (const { pairing } of ranked) {
     if (taken.has(pairing.before) || taken.has(pairing.after)) continue;

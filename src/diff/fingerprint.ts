@@ -1,17 +1,14 @@
+import { keywordsWhere } from "../schema/keywords.js";
 import { resolveRef } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
-import { mapChildren, walkSchema } from "../schema/walk.js";
+import { mapChildren, schemaNodes } from "../schema/walk.js";
 import { canonicalText } from "../support/json.js";
 
-const WORDING = ["title", "description", "examples", "$comment"];
+const WORDING = keywordsWhere(({ role }) => role === "wording");
 
 /** Whether a `$id` below the root gives `$ref`s another base, so that a pointer alone does not say where one leads. */
 export function hasInnerIds(root: Schema): boolean {
-  let found = false;
-  walkSchema(root, "", ({ schema, parent }) => {
-    found ||= parent !== undefined && typeof schema.$id === "string";
-  });
-  return found;
+  return schemaNodes(root).some(({ schema, parent }) => parent !== undefined && typeof schema.$id === "string");
 }
 
 /**

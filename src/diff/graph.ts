@@ -1,10 +1,11 @@
-import type { Schema } from "../schema/schema.js";
+import type { Schema, Subschema } from "../schema/schema.js";
 import type { Json } from "../support/json.js";
 import { compareArrays, compareObjects } from "./containers.js";
 import type { Difference, Side, Step } from "./difference.js";
 import { excludeEachOther } from "./disjoint.js";
 import { compareLimits } from "./limits.js";
-import { admits, type Branch, type Shape, Shapes, type Subschema } from "./shape.js";
+import type { TypedBranch } from "./members.js";
+import { admits, type Shape, Shapes } from "./shape.js";
 import { Undecidable } from "./undecidable.js";
 
 const MOST_PAIRS = 250_000;
@@ -15,8 +16,8 @@ export type Direction = "narrows" | "widens";
 
 /** An old branch beside a new one of the same kind. */
 export interface Pairing extends Record<Direction, boolean> {
-  before: Branch;
-  after: Branch;
+  before: TypedBranch;
+  after: TypedBranch;
   differences: Difference[];
   members: { step: Step; comparison: Comparison }[];
 }
@@ -33,7 +34,7 @@ export interface Comparison extends Record<Direction, boolean> {
 }
 
 /** The branches that no branch of the other version covers: old ones for `narrows`, new ones for `widens`. */
-export function uncovered(comparison: Comparison, direction: Direction): Branch[] {
+export function uncovered(comparison: Comparison, direction: Direction): TypedBranch[] {
   const version = direction === "narrows" ? "before" : "after";
   const covered = new Set(
     comparison.pairings.filter((pairing) => !pairing[direction]).map((pairing) => pairing[version]),
@@ -118,7 +119,7 @@ export class ComparisonGraph {
     }
   }
 
-  private pair(before: Branch, after: Branch, user: Comparison): Pairing {
+  private pair(before: TypedBranch, after: TypedBranch, user: Comparison): Pairing {
     const place = { side: this.side, isRoot: user === this.root };
     const contents =
       before.kind === "object"

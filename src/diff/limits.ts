@@ -2,12 +2,11 @@ import { isMultipleOf } from "../support/decimal.js";
 import { canonicalText } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { type Difference, describeEdit, effectOf } from "./difference.js";
-import { mostItems } from "./members.js";
-import { type Branch, isInteger, listedValues } from "./shape.js";
+import { isInteger, listedValues, mostItems, type TypedBranch } from "./members.js";
 
 type Found = Difference | undefined;
 
-function valuesOf<T>({ parts }: Branch, keyword: string): T[] {
+function valuesOf<T>({ parts }: TypedBranch, keyword: string): T[] {
   return [...new Set(parts.flatMap((part) => (part[keyword] === undefined ? [] : [part[keyword] as T])))];
 }
 
@@ -32,8 +31,14 @@ function tighter(a: Bound, b: Bound): boolean {
   return a.value > b.value || (a.value === b.value && a.exclusive && !b.exclusive);
 }
 
-function compareBound(before: Branch, after: Branch, keyword: string, exclusiveKeyword: string, sign: 1 | -1): Found {
-  const boundOf = (branch: Branch): Bound => {
+function compareBound(
+  before: TypedBranch,
+  after: TypedBranch,
+  keyword: string,
+  exclusiveKeyword: string,
+  sign: 1 | -1,
+): Found {
+  const boundOf = (branch: TypedBranch): Bound => {
     const [closed, open] = [keyword, exclusiveKeyword].map((name) =>
       Math.max(...valuesOf<number>(branch, name).map((value) => value * sign)),
     ) as [number, number];
@@ -50,7 +55,7 @@ function compareBound(before: Branch, after: Branch, keyword: string, exclusiveK
   return edit(keyword, show(was), show(is), tighter(rounded(is), rounded(was)), tighter(rounded(was), rounded(is)));
 }
 
-function compareLeast(before: Branch, after: Branch, keyword: string): Found {
+function compareLeast(before: TypedBranch, after: TypedBranch, keyword: string): Found {
   const [was, is] = [
     Math.max(0, ...valuesOf<number>(before, keyword)),
     Math.max(0, ...valuesOf<number>(after, keyword)),
@@ -58,8 +63,8 @@ function compareLeast(before: Branch, after: Branch, keyword: string): Found {
   return edit(keyword, was ? String(was) : undefined, is ? String(is) : undefined, is > was, is < was);
 }
 
-function compareMost(before: Branch, after: Branch, keyword: string): Found {
-  const most = (branch: Branch): number =>
+function compareMost(before: TypedBranch, after: TypedBranch, keyword: string): Found {
+  const most = (branch: TypedBranch): number =>
     keyword === "maxItems" ? mostItems(branch) : Math.min(...valuesOf<number>(branch, keyword));
   const show = (limit: number): string | undefined => (limit === Infinity ? undefined : String(limit));
   const [was, is] = [most(before), most(after)];
@@ -68,10 +73,11 @@ function compareMost(before: Branch, after: Branch, keyword: string): Found {
 
 /** For a keyword of which every value must hold. `follows` says whether one does, given the other branch's values. */
 function compareDemands<T>(
-  before: Branch,
-  after: Branch,
+  before: TypedBranch,
+  after: TypedBranch,
   keyword: string,
-  follows: (value: T, held: T[], holder: Branch) => boolean = (value: T, held: T[]): boolean => held.includes(value),
+  follows: (value: T, held: T[], holder: TypedBranch) => boolean = (value: T, held: T[]): boolean =>
+    held.includes(value),
 ): Found {
   const [was, is] = [valuesOf<T>(before, keyword), valuesOf<T>(after, keyword)];
   const show = (values: T[]): string | undefined => values.map(quote).join(" and ") || undefined;
@@ -85,11 +91,11 @@ function compareDemands<T>(
   );
 }
 
-function divides(step: number, held: number[], holder: Branch): boolean {
+function divides(step: number, held: number[], holder: TypedBranch): boolean {
   return [...held, ...(isInteger(holder) ? [1] : [])].some((other) => isMultipleOf(other, step));
 }
 
-function compareUniqueness(before: Branch, after: Branch): Found {
+function compareUniqueness(before: TypedBranch, after: TypedBranch): Found {
   const [was, is] = [before, after].map((branch) => valuesOf(branch, "uniqueItems").includes(true));
   if (was === is) return undefined;
   return is
@@ -97,13 +103,13 @@ function compareUniqueness(before: Branch, after: Branch): Found {
     : { effect: "widens", message: "items may now repeat" };
 }
 
-function compareWholeness(before: Branch, after: Branch): Found {
+function compareWholeness(before: TypedBranch, after: TypedBranch): Found {
   const [was, is] = [isInteger(before), isInteger(after)];
   return edit("type", was ? "integer" : "number", is ? "integer" : "number", is && !was, was && !is);
 }
 
 /** Listed arrays and objects, and listed values under an opaque condition. All others are a shape's literals. */
-function compareListed(before: Branch, after: Branch): Found {
+function compareListed(before: TypedBranch, after: TypedBranch): Found {
   const [was, is] = [listedValues(before), listedValues(after)];
   const loses = (from: typeof was, to: typeof was): boolean => {
     const kept = new Set(to?.map(canonicalText));
@@ -112,8 +118,8 @@ function compareListed(before: Branch, after: Branch): Found {
   return edit("enum", was && quote(was), is && quote(is), loses(was, is), loses(is, was));
 }
 
-function compareOpaque(before: Branch, after: Branch): Difference[] {
-  const only = (one: Branch, other: Branch): string[] =>
+function compareOpaque(before: TypedBranch, after: TypedBranch): Difference[] {
+  const only = (one: TypedBranch, other: TypedBranch): string[] =>
     [...one.opaque].filter(([print]) => !other.opaque.has(print)).map(([, keyword]) => keyword);
   const [lost, gained] = [only(before, after), only(after, before)];
   return [...new Set([...lost, ...gained])].map((keyword): Difference => {
@@ -123,7 +129,7 @@ function compareOpaque(before: Branch, after: Branch): Difference[] {
   });
 }
 
-function limitsOfKind(before: Branch, after: Branch): Found[] {
+function limitsOfKind(before: TypedBranch, after: TypedBranch): Found[] {
   switch (before.kind) {
     case "string":
       return [
@@ -153,7 +159,7 @@ function limitsOfKind(before: Branch, after: Branch): Found[] {
 }
 
 /** How two branches of one kind differ, leaving their members aside. */
-export function compareLimits(before: Branch, after: Branch): Difference[] {
+export function compareLimits(before: TypedBranch, after: TypedBranch): Difference[] {
   const found = [...limitsOfKind(before, after), compareListed(before, after), ...compareOpaque(before, after)];
   return found.filter((difference) => difference !== undefined);
 }

@@ -1,29 +1,45 @@
-import type { Schema } from "../schema/schema.js";
-import { getOwn } from "../support/json.js";
+import { schemaForItem, schemasForKey } from "../schema/members.js";
+import type { JsonType, Schema, Subschema } from "../schema/schema.js";
+import { commonLiterals, isIntegerOnly, jsonTypeOf } from "../schema/types.js";
+import { getOwn, type Json } from "../support/json.js";
 import { matchesInTime } from "./patterns.js";
-import type { Branch, Subschema } from "./shape.js";
 
-export function declaredKeys({ parts }: Branch): Set<string> {
+/** The values of one JSON type that fit all of `parts` and `opaque`. */
+export interface TypedBranch {
+  kind: JsonType;
+  /** Only their own keywords count: `$ref`, `anyOf` and the like have been multiplied out. */
+  parts: Schema[];
+  /** Conditions that can only be compared for equality: the keyword, by its fingerprint. */
+  opaque: Map<string, string>;
+}
+
+/** The values that `const` and `enum` leave to a branch; undefined if it lists none. */
+export function listedValues({ kind, parts }: TypedBranch): Json[] | undefined {
+  const every = kind === "null" ? [null] : kind === "boolean" ? [true, false] : undefined;
+  return commonLiterals([{ enum: every }, ...parts])?.filter((value) => jsonTypeOf(value) === kind);
+}
+
+export function isInteger({ kind, parts }: TypedBranch): boolean {
+  return kind === "number" && parts.some(isIntegerOnly);
+}
+
+export function declaredKeys({ parts }: TypedBranch): Set<string> {
   return new Set(parts.flatMap((part) => [...Object.keys(part.properties ?? {}), ...(part.required ?? [])]));
 }
 
-export function requiredKeys({ parts }: Branch): Set<string> {
+export function requiredKeys({ parts }: TypedBranch): Set<string> {
   return new Set(parts.flatMap((part) => part.required ?? []));
 }
 
-export function keyPatterns({ parts }: Branch): Set<string> {
+export function keyPatterns({ parts }: TypedBranch): Set<string> {
   return new Set(parts.flatMap((part) => Object.keys(part.patternProperties ?? {})));
 }
 
 /** The schemas that the value under `key` must fit. */
-export function schemasAtKey({ parts }: Branch, key: string): Subschema[] {
+export function schemasAtKey({ parts }: TypedBranch, key: string): Subschema[] {
   return parts.flatMap((part): Subschema[] => {
-    const declared = getOwn(part.properties, key);
-    const matched = Object.entries(part.patternProperties ?? {})
-      .filter(([pattern]) => matchesInTime(key, pattern))
-      .map(([, schema]) => schema);
-    if (declared !== undefined) return [declared, ...matched];
-    return matched.length > 0 ? matched : restOf(part);
+    const schemas = schemasForKey(part, key, matchesInTime);
+    return schemas.length > 0 ? schemas : restOf(part);
   });
 }
 
@@ -32,28 +48,25 @@ function restOf({ additionalProperties }: Schema): Subschema[] {
 }
 
 /** The schemas for an undeclared key that matches `pattern`, or with none given, that matches no pattern. */
-export function schemasForOtherKeys({ parts }: Branch, pattern?: string): Subschema[] {
+export function schemasForOtherKeys({ parts }: TypedBranch, pattern?: string): Subschema[] {
   return parts.flatMap((part): Subschema[] => {
     if (pattern === undefined || part.patternProperties === undefined) return restOf(part);
     return [getOwn(part.patternProperties, pattern) ?? true];
   });
 }
 
-/** Reads both spellings of a tuple: `prefixItems`, and draft 7's list under `items`. */
-function itemsOf({ prefixItems = [], items, additionalItems }: Schema): { prefix: Subschema[]; rest?: Subschema } {
-  if (Array.isArray(items)) return { prefix: items, rest: additionalItems as Subschema | undefined };
-  return { prefix: prefixItems, rest: items };
+export function prefixLength({ parts }: TypedBranch): number {
+  return Math.max(0, ...parts.map((part) => part.prefixItems?.length ?? 0));
 }
 
-export function prefixLength({ parts }: Branch): number {
-  return Math.max(0, ...parts.map((part) => itemsOf(part).prefix.length));
+export function schemasAtIndex({ parts }: TypedBranch, index: number): Subschema[] {
+  return parts.map((part) => schemaForItem(part, index) ?? true);
 }
 
-export function schemasAtIndex({ parts }: Branch, index: number): Subschema[] {
-  return parts.map(itemsOf).map(({ prefix, rest }) => prefix[index] ?? rest ?? true);
-}
-
-export function mostItems({ parts }: Branch): number {
-  const closed = parts.map(itemsOf).filter(({ rest }) => rest === false);
-  return Math.min(...parts.map((part) => part.maxItems ?? Infinity), ...closed.map(({ prefix }) => prefix.length));
+export function mostItems({ parts }: TypedBranch): number {
+  const closed = parts.filter(({ items }) => (items as Subschema) === false);
+  return Math.min(
+    ...parts.map((part) => part.maxItems ?? Infinity),
+    ...closed.map((part) => part.prefixItems?.length ?? 0),
+  );
 }

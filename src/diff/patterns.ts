@@ -1,5 +1,5 @@
 import { PATTERN_DEADLINE_MS, withinDeadline } from "../definitions/deadline.js";
-import { matchesPattern } from "../schema/value-rules.js";
+import { matchesPattern } from "../schema/patterns.js";
 import { quote } from "../support/quote.js";
 import { Undecidable } from "./undecidable.js";
 

@@ -1,4 +1,4 @@
-import { partsOf } from "../lint/shapes.js";
+import { partsOf } from "../schema/parts.js";
 import type { Schema } from "../schema/schema.js";
 import { walkSchema } from "../schema/walk.js";
 import { getOwn, isObject } from "../support/json.js";

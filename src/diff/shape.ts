@@ -1,70 +1,39 @@
+import { modernise } from "../schema/modernise.js";
 import { resolveRef } from "../schema/pointer.js";
-import type { Schema } from "../schema/schema.js";
-import { type JsonType, jsonTypeOf } from "../schema/value-rules.js";
-import { canonicalText, type Json } from "../support/json.js";
+import type { JsonType, Schema, Subschema } from "../schema/schema.js";
+import { allowsType, jsonTypeOf, literalsOf } from "../schema/types.js";
+import { getOrInsert } from "../support/groups.js";
+import type { Json } from "../support/json.js";
 import { findIssues } from "../validate/check-value.js";
 import { areDisjoint } from "./disjoint.js";
 import { fingerprint, hasInnerIds } from "./fingerprint.js";
 import { splitKeywords } from "./keywords.js";
+import { isInteger, listedValues, type TypedBranch } from "./members.js";
 import { matchesInTime } from "./patterns.js";
 import { Undecidable } from "./undecidable.js";
 
-const KINDS: readonly JsonType[] = ["string", "number", "boolean", "array", "object", "null"];
+const JSON_TYPES: readonly JsonType[] = ["string", "number", "boolean", "array", "object", "null"];
 
 const MOST_BRANCHES = 5000;
 const LONGEST_CHAIN = 500;
-
-export type Subschema = Schema | boolean;
-
-/** The values of one JSON type that fit all of `parts` and `opaque`. */
-export interface Branch {
-  kind: JsonType;
-  /** Only their own keywords count: `$ref`, `anyOf` and the like have been multiplied out. */
-  parts: Schema[];
-  /** Conditions that can only be compared for equality: the keyword, by its fingerprint. */
-  opaque: Map<string, string>;
-}
 
 /** What a list of schemas accepts together, as a union of single values and branches. */
 export interface Shape {
   sources: Subschema[];
   literals: Set<Json>;
-  branches: Branch[];
+  branches: TypedBranch[];
 }
 
-function anyOfKind(kind: JsonType): Branch {
+function anyOfKind(kind: JsonType): TypedBranch {
   return { kind, parts: [], opaque: new Map() };
 }
 
-function allowsKind({ type, nullable, const: only, enum: listed }: Schema, kind: JsonType): boolean {
-  const values = only === undefined ? listed : [only];
-  if (values && !values.some((value) => jsonTypeOf(value) === kind)) return false;
-  if (type === undefined || (kind === "null" && nullable === true)) return true;
-  return [type].flat().some((name) => name === kind || (name === "integer" && kind === "number"));
-}
-
-/** The values that `const` and `enum` leave to a branch; undefined if it lists none. */
-export function listedValues({ kind, parts }: Branch): Json[] | undefined {
-  let values: Json[] | undefined = kind === "null" ? [null] : kind === "boolean" ? [true, false] : undefined;
-  for (const part of parts) {
-    for (const list of [part.enum, part.const === undefined ? undefined : [part.const]]) {
-      if (list === undefined) continue;
-      const allowed = new Set(list.map(canonicalText));
-      values = (values ?? list).filter((value) => jsonTypeOf(value) === kind && allowed.has(canonicalText(value)));
-    }
-  }
-  return values;
-}
-
-export function isInteger({ kind, parts }: Branch): boolean {
-  return (
-    kind === "number" &&
-    parts.some(({ type }) => [type].flat().includes("integer") && ![type].flat().includes("number"))
-  );
+function allowsKind(schema: Schema, kind: JsonType): boolean {
+  return allowsType(schema, kind) && literalsOf(schema)?.some((value) => jsonTypeOf(value) === kind) !== false;
 }
 
 /** Whether a branch is sure to accept a string, number, boolean or null. */
-export function admits(branch: Branch, value: Json): boolean {
+export function admits(branch: TypedBranch, value: Json): boolean {
   if (branch.kind !== jsonTypeOf(value) || branch.opaque.size > 0) return false;
   if (isInteger(branch) && !Number.isInteger(value)) return false;
   return branch.parts.every(({ type: _type, enum: _enum, const: _const, pattern, ...limits }) => {
@@ -78,7 +47,7 @@ export class Shapes {
   private readonly ids = new Map<Subschema | string, number>();
   private readonly shapes = new Map<string, Shape>();
   private readonly unions = new Map<string, Schema>();
-  private readonly expanded = new Map<Schema, Branch[]>();
+  private readonly expanded = new Map<Schema, TypedBranch[]>();
   private readonly open = new Set<Schema>();
   private readonly canFollowRefs: boolean;
 
@@ -88,15 +57,12 @@ export class Shapes {
 
   of(schemas: readonly Subschema[]): Shape {
     const sources = [...new Set(schemas)].filter((schema) => schema !== true);
-    const key = this.keyOf(sources);
-    let shape = this.shapes.get(key);
-    if (!shape) {
-      shape = { sources, literals: new Set(), branches: [] };
-      const branches = sources.reduce((all, next) => this.intersect(all, this.expand(next)), KINDS.map(anyOfKind));
+    return getOrInsert(this.shapes, this.keyOf(sources), () => {
+      const shape: Shape = { sources, literals: new Set(), branches: [] };
+      const branches = sources.reduce((all, next) => this.intersect(all, this.expand(next)), JSON_TYPES.map(anyOfKind));
       for (const branch of branches) this.add(shape, branch);
-      this.shapes.set(key, shape);
-    }
-    return shape;
+      return shape;
+    });
   }
 
   /** What any one of several lists accepts. */
@@ -104,9 +70,8 @@ export class Shapes {
     const distinct = new Map(lists.map((list) => [this.keyOf(list), list]));
     if (distinct.size === 1) return this.of(lists[0] ?? []);
     const key = [...distinct.keys()].sort().join("|");
-    const union = this.unions.get(key) ?? ({ anyOf: [...distinct.values()].map((allOf) => ({ allOf })) } as Schema);
-    this.unions.set(key, union);
-    return this.of([union]);
+    const anyOf = [...distinct.values()].map((allOf) => ({ allOf }) as Schema);
+    return this.of([getOrInsert(this.unions, key, () => ({ anyOf }))]);
   }
 
   resolve(ref: unknown): Schema | undefined {
@@ -118,14 +83,13 @@ export class Shapes {
   }
 
   private keyOf(members: readonly (Subschema | string)[]): string {
-    for (const member of members) if (!this.ids.has(member)) this.ids.set(member, this.ids.size);
     return members
-      .map((member) => this.ids.get(member))
+      .map((member) => getOrInsert(this.ids, member, () => this.ids.size))
       .sort()
       .join();
   }
 
-  private add(shape: Shape, branch: Branch): void {
+  private add(shape: Shape, branch: TypedBranch): void {
     const values = listedValues(branch);
     if (values?.length === 0) return;
     if (values && branch.opaque.size === 0 && branch.kind !== "array" && branch.kind !== "object") {
@@ -139,13 +103,13 @@ export class Shapes {
     shape.branches.push({ ...branch, opaque });
   }
 
-  private distinct(branches: Branch[]): Branch[] {
+  private distinct(branches: TypedBranch[]): TypedBranch[] {
     const byKey = new Map(branches.map((one) => [this.keyOf([one.kind, ...one.parts, ...one.opaque.keys()]), one]));
     return [...byKey.values()];
   }
 
-  private intersect(left: Branch[], right: Branch[]): Branch[] {
-    const both: Branch[] = [];
+  private intersect(left: TypedBranch[], right: TypedBranch[]): TypedBranch[] {
+    const both: TypedBranch[] = [];
     for (const { kind, parts, opaque } of left) {
       for (const other of right) {
         if (other.kind !== kind) continue;
@@ -157,8 +121,8 @@ export class Shapes {
     return this.distinct(both);
   }
 
-  private expand(schema: Subschema): Branch[] {
-    if (typeof schema === "boolean") return schema ? KINDS.map(anyOfKind) : [];
+  private expand(schema: Subschema): TypedBranch[] {
+    if (typeof schema === "boolean") return schema ? JSON_TYPES.map(anyOfKind) : [];
     let branches = this.expanded.get(schema);
     if (branches) return branches;
     if (this.open.has(schema)) throw new Undecidable("a $ref leads back to itself");
@@ -170,8 +134,8 @@ export class Shapes {
     return branches;
   }
 
-  private multiplyOut(schema: Schema): Branch[] {
-    const { plain, opaque } = splitKeywords(schema);
+  private multiplyOut(schema: Schema): TypedBranch[] {
+    const { plain, opaque } = splitKeywords(modernise(schema));
     const { $ref, allOf = [], anyOf, oneOf, ...own } = plain;
     const factors = allOf.map((member) => this.expand(member));
     const target = this.resolve($ref);
@@ -186,7 +150,11 @@ export class Shapes {
     }
     const parts = Object.keys(own).length > 0 ? [own] : [];
     const conditions = new Map(opaque.map(([keyword, fragment]) => [this.fingerprint(fragment), keyword]));
-    const start = KINDS.filter((kind) => allowsKind(own, kind)).map((kind) => ({ kind, parts, opaque: conditions }));
+    const start = JSON_TYPES.filter((kind) => allowsKind(own, kind)).map((kind) => ({
+      kind,
+      parts,
+      opaque: conditions,
+    }));
     return factors.reduce((all, factor) => this.intersect(all, factor), start);
   }
 }

@@ -1,61 +1,45 @@
+import type { Subschema } from "../schema/schema.js";
+import { innerMap } from "../support/groups.js";
 import { describeCases } from "./describe.js";
 import type { PlacedDifference, Step } from "./difference.js";
-import { tagValues } from "./disjoint.js";
+import { shareNothing, tagValues, traitsOf } from "./disjoint.js";
 import { type ComparisonGraph, valuesOutside } from "./graph.js";
 import { compareLimits } from "./limits.js";
 import {
-  declaredKeys,
   mostItems,
   prefixLength,
-  requiredKeys,
   schemasAtIndex,
   schemasAtKey,
   schemasForOtherKeys,
+  type TypedBranch,
 } from "./members.js";
-import type { Branch, Shape, Shapes, Subschema } from "./shape.js";
+import type { Shape, Shapes } from "./shape.js";
 import { Undecidable } from "./undecidable.js";
 
 const MOST_VISITS = 250_000;
 
-interface Outline {
-  keys: Set<string>;
-  /** The required keys that are limited to a list, with its JSON texts. */
-  tags: Map<string, Set<string>>;
-}
-
-const outlines = new WeakMap<Branch, Outline>();
-
-function outlineOf(branch: Branch, shapes: Shapes): Outline {
-  let outline = outlines.get(branch);
-  if (!outline) {
-    outline = { keys: declaredKeys(branch), tags: new Map() };
-    for (const key of requiredKeys(branch)) {
-      const values = tagValues(branch, key, shapes);
-      if (values?.size) outline.tags.set(key, values);
-    }
-    outlines.set(branch, outline);
-  }
-  return outline;
+/** The values of a key that is required and limited to a list. */
+function requiredTag(branch: TypedBranch, key: string, shapes: Shapes): Set<string> | undefined {
+  const values = traitsOf(branch).required.includes(key) ? tagValues(branch, key, shapes) : undefined;
+  return values?.size ? values : undefined;
 }
 
 /** Whether two objects can be forms of one thing: they share a field, and no tag tells them apart. */
-function areAkin(a: Outline, b: Outline): boolean {
-  for (const [key, values] of a.tags) {
-    const others = b.tags.get(key);
-    if (others && ![...values].some((value) => others.has(value))) return false;
-  }
-  return a.keys.size === 0 || b.keys.size === 0 || [...a.keys].some((key) => b.keys.has(key));
+function areRelated(a: TypedBranch, aShapes: Shapes, b: TypedBranch, bShapes: Shapes): boolean {
+  const [{ declared, required }, others] = [traitsOf(a), traitsOf(b).declared];
+  if (required.some((key) => shareNothing(requiredTag(a, key, aShapes), requiredTag(b, key, bShapes)))) return false;
+  return declared.size === 0 || others.size === 0 || [...declared].some((key) => others.has(key));
 }
 
-/** A member of one branch, and what each branch of the other version that has it says of it. */
-interface Slot {
+/** A field or item of one branch: its own schemas, and its schemas in each branch of the other version. */
+interface FieldSchemas {
   step: Step;
   own: Subschema[];
   others: Subschema[][];
 }
 
-function slotsOf(branch: Branch, shapes: Shapes, others: Branch[], otherShapes: Shapes): Slot[] {
-  const slot = (step: Step, holders: Branch[], at: (holder: Branch) => Subschema[]): Slot => ({
+function slotsOf(branch: TypedBranch, shapes: Shapes, others: TypedBranch[], otherShapes: Shapes): FieldSchemas[] {
+  const slot = (step: Step, holders: TypedBranch[], at: (holder: TypedBranch) => Subschema[]): FieldSchemas => ({
     step,
     own: at(branch),
     others: holders.map(at),
@@ -66,22 +50,21 @@ function slotsOf(branch: Branch, shapes: Shapes, others: Branch[], otherShapes: 
       slot(index < prefix ? { index } : "items", others, (holder) => schemasAtIndex(holder, index)),
     );
   }
-  const outline = outlineOf(branch, shapes);
-  const kin = others.filter((other) => areAkin(outline, outlineOf(other, otherShapes)));
-  if (kin.length === 0) return [];
-  const fields = [...outline.keys].map((key) => {
-    const declares = (other: Branch): boolean => outlineOf(other, otherShapes).keys.has(key);
-    // A tag that the kin lack is a field like any other.
-    const holders = outline.tags.has(key) && !kin.some(declares) ? others : kin;
+  const related = others.filter((other) => areRelated(branch, shapes, other, otherShapes));
+  if (related.length === 0) return [];
+  const fields = [...traitsOf(branch).declared].map((key) => {
+    const declares = (other: TypedBranch): boolean => traitsOf(other).declared.has(key);
+    // A tag that no related branch declares is looked for in all the branches.
+    const holders = requiredTag(branch, key, shapes) && !related.some(declares) ? others : related;
     return slot({ key }, holders.filter(declares), (holder) => schemasAtKey(holder, key));
   });
   const isRecord = schemasForOtherKeys(branch).some((schema) => typeof schema !== "boolean");
-  return isRecord ? [...fields, slot("values", kin, (holder) => schemasForOtherKeys(holder))] : fields;
+  return isRecord ? [...fields, slot("values", related, (holder) => schemasForOtherKeys(holder))] : fields;
 }
 
-interface Visit {
+interface FieldVisit {
   own: Shape;
-  /** What all the kin in the other version allow here. */
+  /** What all the related branches in the other version allow here. */
   other: Shape;
   steps: Step[];
   /** Whether the way here led through a union in the old version. */
@@ -89,17 +72,17 @@ interface Visit {
 }
 
 /** Follows one version's members. Gives the places in unions, and the fields there that the other version lacks. */
-function walk(graph: ComparisonGraph, from: "before" | "after"): { visits: Visit[]; unmatched: Step[][] } {
+function walk(graph: ComparisonGraph, from: "before" | "after"): { visits: FieldVisit[]; unmatched: Step[][] } {
   const to = from === "before" ? "after" : "before";
-  const queue: Visit[] = [{ own: graph.root[from], other: graph.root[to], steps: [], isInUnion: false }];
+  const queue: FieldVisit[] = [{ own: graph.root[from], other: graph.root[to], steps: [], isInUnion: false }];
   const seen = new Map<Shape, Map<Shape, boolean>>();
-  const visits: Visit[] = [];
+  const visits: FieldVisit[] = [];
   const unmatched: Step[][] = [];
   for (const visit of queue) {
     const { own, other, steps } = visit;
-    const partners = seen.get(own) ?? new Map<Shape, boolean>();
+    const partners = innerMap(seen, own);
     if (partners.get(other) === true || partners.get(other) === visit.isInUnion) continue;
-    seen.set(own, partners.set(other, visit.isInUnion));
+    partners.set(other, visit.isInUnion);
     if (queue.length > MOST_VISITS) throw new Undecidable("it has too many cases to compare");
     if (visit.isInUnion) visits.push(visit);
     for (const kind of ["object", "array"]) {
@@ -117,7 +100,7 @@ function walk(graph: ComparisonGraph, from: "before" | "after"): { visits: Visit
   return { visits, unmatched };
 }
 
-function covers(was: Branch, is: Branch): boolean {
+function covers(was: TypedBranch, is: TypedBranch): boolean {
   return was.kind === is.kind && compareLimits(was, is).every(({ effect }) => effect === "narrows");
 }
 

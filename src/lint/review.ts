@@ -8,7 +8,7 @@ import { groupBy } from "../support/groups.js";
 import { checkAsWritten, type TargetName } from "../targets/index.js";
 import { checkTools } from "./check.js";
 import { type RuleSettings, settleFindings } from "./findings.js";
-import { repair } from "./fix/repair.js";
+import { applyFixes } from "./fix/apply-fixes.js";
 import { checkEnvelope } from "./rules/envelope.js";
 
 interface ReviewOptions {
@@ -87,7 +87,7 @@ export function review(source: Uint8Array | string, options: ReviewOptions): Rev
   let definitions = original;
   let problems = findProblems(definitions, options);
   for (let round = 0; options.fix && round < MOST_ROUNDS; round++) {
-    const text = repair(
+    const text = applyFixes(
       definitions,
       problems.filter(({ rule }) => options.rules?.[rule] !== "off"),
     );

@@ -1,62 +1,25 @@
+import { CONDITIONS, keywordInfo } from "../schema/keywords.js";
 import { propertiesOf } from "../schema/members.js";
+import { modernise } from "../schema/modernise.js";
+import { branchesOf, schemasIn } from "../schema/parts.js";
 import { resolveRef } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
+import { literalsOf } from "../schema/types.js";
 import type { Visit } from "../schema/walk.js";
-import { getOwn, isObject } from "../support/json.js";
+import { getOwn } from "../support/json.js";
 import type { Side } from "./subject.js";
-
-const CONDITIONS = new Set(["if", "then", "else", "not", "dependentSchemas"]);
-const IN_PLACE = new Set(["allOf", "anyOf", "oneOf", ...CONDITIONS]);
-/** Bounds the search through `$ref` and combinators, which hand-written schemas may chain without end. */
-const MOST_PARTS = 200;
-
-export function typesOf(schema: Schema): unknown[] {
-  return Array.isArray(schema.type) ? schema.type : schema.type === undefined ? [] : [schema.type];
-}
-
-function schemasIn(list: unknown): Schema[] {
-  return Array.isArray(list) ? list.filter(isObject) : [];
-}
-
-const knownBranches = new WeakMap<Schema, readonly Schema[]>();
-
-/** The members of a union, other than null. Remembered, since many properties may refer to one large union. */
-export function branchesOf(schema: Schema): readonly Schema[] {
-  if (schema.anyOf === undefined && schema.oneOf === undefined) return [];
-  const branches =
-    knownBranches.get(schema) ??
-    [...schemasIn(schema.anyOf), ...schemasIn(schema.oneOf)].filter((branch) => branch.type !== "null");
-  knownBranches.set(schema, branches);
-  return branches;
-}
-
-/** A schema and every schema that it applies to the same value, through `$ref` and combinators. */
-export function partsOf(schema: Schema, root: Schema): Schema[] {
-  const parts = new Set([schema]);
-  for (const part of parts) {
-    for (const next of [
-      resolveRef(root, part.$ref),
-      ...schemasIn(part.allOf),
-      ...branchesOf(part).slice(0, MOST_PARTS),
-    ]) {
-      if (next) parts.add(next);
-      if (parts.size >= MOST_PARTS) return [...parts];
-    }
-  }
-  return [...parts];
-}
 
 /** The ancestors that apply to the same value as `node`, nearest first. */
 export function enclosing(node: Visit): Schema[] {
   const found: Schema[] = [];
-  for (let at = node; at.parent && IN_PLACE.has(at.keyword ?? ""); at = at.parent) found.push(at.parent.schema);
+  for (let at = node; at.parent && keywordInfo(at.keyword ?? "").logic; at = at.parent) found.push(at.parent.schema);
   return found;
 }
 
 /** Whether a node only tests or narrows a value that is declared elsewhere, as under `if` or in a `oneOf`. */
 export function isRefinement(node: Visit, root: Schema): boolean {
   for (let at = node; at.parent; at = at.parent) {
-    if (CONDITIONS.has(at.keyword ?? "")) return true;
+    if (CONDITIONS.includes(at.keyword ?? "")) return true;
     if (at.keyword !== "properties") continue;
     const { key, parent } = at;
     const declares = (schema: Schema | undefined): boolean =>
@@ -67,7 +30,7 @@ export function isRefinement(node: Visit, root: Schema): boolean {
 }
 
 export function hasOneValue(schema: Schema): boolean {
-  return Object.hasOwn(schema, "const") || (Array.isArray(schema.enum) && schema.enum.length === 1);
+  return literalsOf(modernise(schema))?.length === 1;
 }
 
 /** Tells whether a node lies in one of several alternatives, where a constant says which was chosen. */

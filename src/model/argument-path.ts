@@ -1,10 +1,8 @@
+import { keywordInfo } from "../schema/keywords.js";
 import { appendPointer, pathTo, pointerSegments, refPointer, resolveRef } from "../schema/pointer.js";
 import { isDefinitions, type Schema } from "../schema/schema.js";
 import { forEachChild, slotPointer } from "../schema/walk.js";
 import type { Definition } from "./tool.js";
-
-const BRANCH_LISTS = new Set(["anyOf", "oneOf", "allOf", "dependentSchemas"]);
-const CONDITIONS = new Set(["not", "if", "then", "else"]);
 
 /** Follows schema keywords for as long as they lead to a part of the value. */
 function extendPath(start: string, segments: readonly string[]): string {
@@ -22,8 +20,8 @@ function extendPath(start: string, segments: readonly string[]): string {
     else if (keyword === "additionalProperties" || keyword === "patternProperties") {
       path += path === "" ? "*" : ".*";
       if (keyword === "patternProperties") at++;
-    } else if (BRANCH_LISTS.has(keyword)) at++;
-    else if (!CONDITIONS.has(keyword)) break;
+    } else if (!keywordInfo(keyword).logic) break;
+    else if (keywordInfo(keyword).holds !== "one") at++;
   }
   return path;
 }

@@ -1,9 +1,9 @@
 import { ANY_VALUE, describeShape } from "../diff/describe.js";
 import { declaredKeys, requiredKeys, schemasAtKey } from "../diff/members.js";
-import { Shapes, type Subschema } from "../diff/shape.js";
+import { Shapes } from "../diff/shape.js";
 import { Undecidable } from "../diff/undecidable.js";
 import type { Definition } from "../model/tool.js";
-import type { Schema } from "../schema/schema.js";
+import type { Schema, Subschema } from "../schema/schema.js";
 import { isObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { countOf } from "../support/wording.js";

@@ -2,7 +2,7 @@ import type { Definition } from "../model/tool.js";
 import type { Schema } from "../schema/schema.js";
 import { Checker } from "../validate/check-value.js";
 import type { Issue } from "../validate/issue.js";
-import { validatorFor } from "../validate/validator.js";
+import { isValid, validationIssues } from "../validate/validator.js";
 import { invalidArguments, issueOf } from "./failure.js";
 import { parseArguments } from "./json-text.js";
 import type { Limits } from "./limits.js";
@@ -19,33 +19,37 @@ export interface Decoding {
   limits: Limits;
 }
 
-interface Reading {
+interface ReadArguments {
   value: unknown;
   repairs: Repair[];
   issues: Issue[];
 }
 
 /** Reads arguments against the schema that the model was shown, which is the checker's root. */
-function read(args: unknown, checker: Checker, { repair: mayRepair, limits }: Decoding): Reading {
-  const schema = checker.root;
+function read(args: unknown, checker: Checker, { repair: mayRepair, limits }: Decoding): ReadArguments {
   const sent = typeof args !== "string" ? args : /\S/.test(args) ? parseArguments(args, limits) : undefined;
   const isAbsent = sent === undefined || sent === null;
   const repairs: Repair[] = isAbsent && mayRepair ? [{ path: "", message: "read missing arguments as {}" }] : [];
   const value = isAbsent ? (mayRepair ? {} : sent) : snapshot(sent, limits);
-  if (validatorFor(schema)(value, checker)) return { value, repairs, issues: [] };
+  if (isValid(value, checker)) return { value, repairs, issues: [] };
   const mended = mayRepair ? repairArguments(value, checker, limits) : undefined;
-  if (!mended?.repairs.length) return { value, repairs, issues: checker.issues(value, schema) };
+  if (!mended?.repairs.length) return { value, repairs, issues: validationIssues(value, checker) };
   // JSON text inside the arguments may have made them deeper.
   const repaired = snapshot(mended.value, limits);
-  return { value: repaired, repairs: repairs.concat(mended.repairs), issues: checker.issues(repaired, schema) };
+  return { value: repaired, repairs: repairs.concat(mended.repairs), issues: validationIssues(repaired, checker) };
 }
 
-function fromStrictSpelling(reading: Reading, spelled: Schema, canonical: Checker, limits: Limits): Reading {
+function fromStrictSpelling(
+  reading: ReadArguments,
+  spelled: Schema,
+  canonical: Checker,
+  limits: Limits,
+): ReadArguments {
   if (reading.issues.length > 0) return reading;
   const plain = unspell(reading.value, spelled);
   if (plain.issues.length > 0) return { ...reading, issues: plain.issues };
   const value = snapshot(plain.value, limits);
-  return { ...reading, value, issues: canonical.issues(value, canonical.root) };
+  return { ...reading, value, issues: validationIssues(value, canonical) };
 }
 
 /** Takes arguments from how they were sent to how the handler declares them. It never throws. */

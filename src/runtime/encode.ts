@@ -1,7 +1,7 @@
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
+import { jsonTypeOf } from "../schema/types.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
-import { jsonTypeOf } from "../schema/value-rules.js";
 import { getOrInsert } from "../support/groups.js";
 import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";

@@ -4,7 +4,7 @@ import { ANYTHING, type Schema } from "../schema/schema.js";
 import { getOwn, type JsonObject } from "../support/json.js";
 import { Checker } from "../validate/check-value.js";
 import type { Issue } from "../validate/issue.js";
-import { validatorFor } from "../validate/validator.js";
+import { validationIssues } from "../validate/validator.js";
 import { encode } from "./encode.js";
 import { handlerError, invalidResult, issueOf } from "./failure.js";
 import type { BoundTool } from "./handlers.js";
@@ -47,7 +47,7 @@ function encodeResult(returned: unknown, { binding, output }: BoundTool): { valu
     const schema = kind === "text" ? STRING_RESULT : (output ?? binding.shape ?? ANYTHING);
     const checker = new Checker(schema);
     const value = encode(kind === "wrapped" ? { result: returned } : returned, checker);
-    const issues = kind === "open" || validatorFor(schema)(value, checker) ? [] : checker.issues(value, schema);
+    const issues = kind === "open" ? [] : validationIssues(value, checker);
     return { value: kind === "wrapped" ? (value as JsonObject).result : value, issues };
   } catch (thrown) {
     return { issues: [issueOf(thrown)] };

@@ -1,7 +1,7 @@
 import { propertiesOf, requiredOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import type { NativeKind, Schema } from "../schema/schema.js";
+import { jsonTypeOf } from "../schema/types.js";
 import { type Union, unionOf } from "../schema/union.js";
-import { jsonTypeOf } from "../schema/value-rules.js";
 import { getOrInsert } from "../support/groups.js";
 import { getOwn, isObject, setOwn } from "../support/json.js";
 import { defaultOf, OMITTABLE } from "../targets/strict/marks.js";

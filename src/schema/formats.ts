@@ -1,3 +1,4 @@
+import type { Format } from "ajv";
 import { fullFormats } from "ajv-formats/dist/formats.js";
 import { getOwn } from "../support/json.js";
 
@@ -6,7 +7,7 @@ const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 const DATE_TIME = /^(.{10}).(\d\d:\d\d:\d\d)(\.\d+)?(?:z|([+-]\d\d):?(\d\d)?)$/is;
 
 /** A value of each format that a model could get wrong, for error messages. */
-const SAMPLES: Record<string, string> = {
+const FORMAT_SAMPLES: Record<string, string> = {
   "date-time": "2025-01-31T09:30:00Z",
   date: "2025-01-31",
   time: "09:30:00Z",
@@ -21,23 +22,27 @@ const SAMPLES: Record<string, string> = {
 };
 
 export function formatSample(format: string): string | undefined {
-  return getOwn(SAMPLES, format);
+  return getOwn(FORMAT_SAMPLES, format);
 }
 
 export function isKnownFormat(format: string): boolean {
-  return Object.hasOwn(fullFormats, format);
+  return Object.hasOwn(FORMATS, format);
 }
 
 export function isBase64(text: string): boolean {
   return BASE64.test(text) && (text.endsWith("=") ? text.length % 4 === 0 : text.length % 4 !== 1);
 }
 
+/** The library's patterns for `url` and `byte` take quadratic time or overflow the stack on long text. */
+export const FORMATS: Readonly<Record<string, Format>> = {
+  ...fullFormats,
+  url: (text: string) => WEB_ADDRESS.test(text) && URL.canParse(text),
+  byte: isBase64,
+};
+
 /** Whether a value has a format. An unknown format, or one for another type, allows everything. */
-export function fitsFormat(value: string | number, format: string): boolean {
-  // The library's patterns for these two take quadratic time or overflow the stack on long text.
-  if (format === "url") return typeof value !== "string" || (WEB_ADDRESS.test(value) && URL.canParse(value));
-  if (format === "byte") return typeof value !== "string" || isBase64(value);
-  const entry = getOwn<unknown>(fullFormats, format);
+export function fitsFormat(value: unknown, format: string): boolean {
+  const entry = getOwn<unknown>(FORMATS, format);
   const { type = "string", validate = entry } = (entry ?? {}) as { type?: string; validate?: unknown };
   if (typeof value !== type) return true;
   if (validate instanceof RegExp) return validate.test(String(value));

@@ -2,6 +2,7 @@ import { isObject, type Json } from "../support/json.js";
 
 export const SCHEMA_TYPES = ["string", "number", "integer", "boolean", "null", "array", "object"] as const;
 export type SchemaType = (typeof SCHEMA_TYPES)[number];
+export type JsonType = Exclude<SchemaType, "integer">;
 
 /** A JavaScript value that travels as JSON and reaches the handler as the real thing. */
 export type NativeKind = "Date" | "URL" | "bigint" | "Set" | "Map" | "Uint8Array" | "Buffer";
@@ -58,10 +59,11 @@ export interface Schema {
   [keyword: string]: unknown;
 }
 
+/** `true` allows every value, and `false` none. */
+export type Subschema = Schema | boolean;
+
 export const isSchemaType = (name: unknown): name is SchemaType => SCHEMA_TYPES.includes(name as SchemaType);
 export const isSchema = (value: unknown): boolean => typeof value === "boolean" || isObject(value);
-export const isSchemaList = (value: unknown): boolean => Array.isArray(value) && value.every(isSchema);
-export const isSchemaMap = (value: unknown): boolean => isObject(value) && Object.values(value).every(isSchema);
 
 export function isDefinitions(keyword: string | undefined): boolean {
   return keyword === "$defs" || keyword === "definitions";
@@ -72,5 +74,5 @@ export function isPrivate(keyword: string): boolean {
   return keyword.startsWith("x-toolgen-");
 }
 
-/** Allows every value. One object, so that what is remembered about it is found again. */
+/** Allows every value. It is one shared object, so that caches keyed by schema can hit. */
 export const ANYTHING: Schema = {};

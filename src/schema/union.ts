@@ -1,7 +1,10 @@
-import { getOwn, isObject } from "../support/json.js";
+import { addTo, getOrInsert, innerMap } from "../support/groups.js";
+import { getOwn, isContainer, isObject } from "../support/json.js";
+import { isConstraint } from "./keywords.js";
 import { propertiesOf, requiredOf, schemasForKey, shapeOf } from "./members.js";
-import { isPrivate, type Schema } from "./schema.js";
-import { fitsKind, type JsonType, jsonTypeOf, typesOf } from "./value-rules.js";
+import { modernise } from "./modernise.js";
+import type { JsonType, Schema } from "./schema.js";
+import { allowsType, fitsKind, jsonTypeOf, literalsOf } from "./types.js";
 
 export interface Branch {
   /** As written in the union: it may be a `$ref`. */
@@ -21,29 +24,27 @@ interface Discriminator {
   others: Branch[];
 }
 
-const NOTES = new Set(["description", "title", "default", "examples", "deprecated"]);
-
 const holdsOnly = (schema: Schema, keyword: string): boolean =>
-  Object.keys(schema).every((key) => key === keyword || NOTES.has(key) || isPrivate(key));
+  Object.keys(schema).every((key) => key === keyword || !isConstraint(key));
 
-/** The members of a union, with those that are only unions themselves opened up. */
-function flatten(members: readonly unknown[], root: Schema, opened: Set<Schema>): Schema[] {
+/** The members of a union, with nested unions replaced by their own members. */
+function openUnions(members: readonly unknown[], root: Schema, opened: Set<Schema>): Schema[] {
   return members.flatMap((member): Schema[] => {
     if (!isObject(member)) return member === false ? [] : [{}];
-    const shape = holdsOnly(member, "$ref") ? shapeOf(member, root) : member;
+    const shape = holdsOnly(member, "$ref") ? shapeOf(member, root) : modernise(member);
     if (!Array.isArray(shape.anyOf) || !holdsOnly(shape, "anyOf")) return [member];
-    return opened.has(shape) ? [] : flatten(shape.anyOf, root, opened.add(shape));
+    return opened.has(shape) ? [] : openUnions(shape.anyOf, root, opened.add(shape));
   });
 }
 
 /** Every value that a schema allows, if it lists them and all are scalars. */
-export function literalsOf(schema: unknown, root: Schema): unknown[] | undefined {
+export function scalarsOf(schema: unknown, root: Schema): unknown[] | undefined {
   const values: unknown[] = [];
-  for (const member of flatten([schema], root, new Set())) {
+  for (const member of openUnions([schema], root, new Set())) {
     const shape = shapeOf(member, root);
-    const listed = shape.const !== undefined ? [shape.const] : shape.type === "null" ? [null] : shape.enum;
-    if (!Array.isArray(listed) || listed.some((value) => typeof value === "object" && value !== null)) return undefined;
-    for (const value of shape.nullable === true ? [...listed, null] : listed) values.push(value);
+    const listed = shape.type === "null" ? [null] : literalsOf(shape);
+    if (listed === undefined || listed.some(isContainer)) return undefined;
+    for (const value of listed) values.push(value);
   }
   return values;
 }
@@ -52,7 +53,7 @@ function branchOf(schema: Schema, root: Schema): Branch {
   const shape = shapeOf(schema, root);
   const literals = new Map<string, unknown[]>();
   for (const [key, property] of Object.entries(propertiesOf(shape))) {
-    const values = literalsOf(property, root);
+    const values = scalarsOf(property, root);
     if (values) literals.set(key, values);
   }
   return { schema, shape, required: requiredOf(shape), literals };
@@ -60,18 +61,16 @@ function branchOf(schema: Schema, root: Schema): Branch {
 
 function discriminatorOf(objects: Branch[]): Discriminator | undefined {
   let best: Discriminator | undefined;
-  let mostTold = 1;
+  let mostChoices = 1;
   for (const key of new Set(objects.flatMap((branch) => [...branch.literals.keys()]))) {
-    const told = new Set(
+    const choices = new Set(
       objects.flatMap(({ literals }) => (literals.has(key) ? JSON.stringify(literals.get(key)) : [])),
     );
-    if (told.size <= mostTold) continue;
-    mostTold = told.size;
+    if (choices.size <= mostChoices) continue;
+    mostChoices = choices.size;
     best = { key, branches: new Map(), others: objects.filter((branch) => !branch.literals.has(key)) };
     for (const branch of objects) {
-      for (const value of new Set(branch.literals.get(key))) {
-        best.branches.set(value, [...(best.branches.get(value) ?? []), branch]);
-      }
+      for (const value of new Set(branch.literals.get(key))) addTo(best.branches, value, branch);
     }
   }
   return best;
@@ -94,18 +93,12 @@ export class Union {
   private readonly byType = new Map<JsonType, Branch[]>();
 
   constructor(members: readonly unknown[], root: Schema) {
-    this.branches = flatten(members, root, new Set()).map((member) => branchOf(member, root));
+    this.branches = openUnions(members, root, new Set()).map((member) => branchOf(member, root));
     this.discriminator = discriminatorOf(this.ofType("object"));
   }
 
   ofType(type: JsonType): Branch[] {
-    let branches = this.byType.get(type);
-    if (!branches) {
-      const isWanted = (name: string): boolean => (name === "integer" ? "number" : name) === type;
-      branches = this.branches.filter(({ shape }) => typesOf(shape)?.some(isWanted) ?? true);
-      this.byType.set(type, branches);
-    }
-    return branches;
+    return getOrInsert(this.byType, type, () => this.branches.filter(({ shape }) => allowsType(shape, type)));
   }
 
   /** The branches that an object's discriminator names, if it names any. */
@@ -127,15 +120,5 @@ const unions = new WeakMap<Schema, Map<readonly unknown[], Union>>();
 
 /** The analysis of an `anyOf` list, made once. */
 export function unionOf(members: readonly unknown[], root: Schema): Union {
-  let known = unions.get(root);
-  if (!known) {
-    known = new Map();
-    unions.set(root, known);
-  }
-  let union = known.get(members);
-  if (!union) {
-    union = new Union(members, root);
-    known.set(members, union);
-  }
-  return union;
+  return getOrInsert(innerMap(unions, root), members, () => new Union(members, root));
 }

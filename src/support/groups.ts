@@ -1,7 +1,25 @@
+interface Store<Key, Value> {
+  has(key: Key): boolean;
+  get(key: Key): Value | undefined;
+  set(key: Key, value: Value): unknown;
+}
+
+/** The value under `key` in a Map or a WeakMap, made and stored on first use. */
+export function getOrInsert<Key, Value>(map: Store<Key, Value>, key: Key, create: () => NoInfer<Value>): Value {
+  const known = map.get(key);
+  if (known !== undefined || map.has(key)) return known as Value;
+  const value = create();
+  map.set(key, value);
+  return value;
+}
+
+/** The second level of a map that is keyed by pairs. */
+export function innerMap<Outer, Key, Value>(maps: Store<Outer, Map<Key, Value>>, key: Outer): Map<Key, Value> {
+  return getOrInsert(maps, key, () => new Map());
+}
+
 export function addTo<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
-  const values = map.get(key);
-  if (values) values.push(value);
-  else map.set(key, [value]);
+  getOrInsert(map, key, () => []).push(value);
 }
 
 /** `Map.groupBy`, which Node 20 lacks. */
@@ -12,14 +30,4 @@ export function groupBy<Key, Item>(
   const groups = new Map<Key, Item[]>();
   for (const [index, item] of items.entries()) addTo(groups, keyOf(item, index), item);
   return groups;
-}
-
-/** The value under a key, which is made and stored on first use. */
-export function getOrInsert<Key, Value>(
-  map: Pick<Map<Key, Value>, "has" | "get"> & { set(key: Key, value: Value): unknown },
-  key: Key,
-  make: () => NoInfer<Value>,
-): Value {
-  if (!map.has(key)) map.set(key, make());
-  return map.get(key) as Value;
 }

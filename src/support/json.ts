@@ -6,6 +6,8 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 export const isText = (value: unknown): value is string => typeof value === "string";
+export const isBoolean = (value: unknown): value is boolean => typeof value === "boolean";
+export const isContainer = (value: unknown): value is object => typeof value === "object" && value !== null;
 export const isNumber = (value: unknown): value is number => typeof value === "number";
 
 /** Reads a key as plain data, so that `constructor` and `__proto__` find nothing inherited. */

@@ -1,8 +1,8 @@
 import type { Problem } from "../model/finding.js";
 import type { TargetName } from "../model/target-names.js";
 import type { Definition } from "../model/tool.js";
-import { withoutPrivateKeys } from "../schema/private-keys.js";
 import type { Schema } from "../schema/schema.js";
+import { withoutPrivateKeys } from "../schema/walk.js";
 import type { Json, JsonObject } from "../support/json.js";
 import { findIssues } from "../validate/check-value.js";
 import { checkSet, type ToolVerdict } from "./check-set.js";

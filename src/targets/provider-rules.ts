@@ -1,10 +1,9 @@
 import type { Problem } from "../model/finding.js";
+import { COMBINATORS } from "../schema/keywords.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { isObject } from "../support/json.js";
 import type { Objection, Target } from "./target.js";
-
-const COMBINATORS = ["anyOf", "oneOf", "allOf"];
 
 function checkName(name: string, { label, toolName }: Target): Objection[] {
   if (toolName.pattern.test(name)) return [];

@@ -1,6 +1,6 @@
 import { isConstraint, partition } from "../schema/keywords.js";
-import { withoutPrivateKeys } from "../schema/private-keys.js";
 import type { Schema } from "../schema/schema.js";
+import { withoutPrivateKeys } from "../schema/walk.js";
 import { getOwn, isObject } from "../support/json.js";
 
 type Wording = (value: unknown) => string;

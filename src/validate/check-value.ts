@@ -1,8 +1,11 @@
 import { propertiesOf, requiredOf, schemaForItem, schemasForKey, targetOf } from "../schema/members.js";
+import { modernise } from "../schema/modernise.js";
 import type { Schema } from "../schema/schema.js";
-import { type Union, unionOf } from "../schema/union.js";
-import { brokenConstraints, fitsKind } from "../schema/value-rules.js";
-import { getOwn, isObject } from "../support/json.js";
+import { fitsKind } from "../schema/types.js";
+import { unionOf } from "../schema/union.js";
+import { getOrInsert, innerMap } from "../support/groups.js";
+import { getOwn, isContainer, isObject } from "../support/json.js";
+import { brokenConstraints } from "./constraints.js";
 import { explainConstraint, explainDiscriminator, explainKind, explainUnknownKey } from "./explain.js";
 import { type Issue, IssueList, keyText, type Path, valueText } from "./issue.js";
 import { meantBranch } from "./meant-branch.js";
@@ -23,12 +26,12 @@ function fail(sink: Sink, path: Path, kind: string, message: () => string): fals
 }
 
 /**
- * Interprets a schema, well-formed or not: whatever makes no sense in it allows everything. A checker remembers
- * its answers for each object, so use one for the length of a walk, and change no value that it has seen.
+ * Interprets a schema, to explain and repair values. A malformed keyword allows everything. A checker caches its
+ * answer for each object, so use one checker for one value, and do not change that value meanwhile.
  */
 export class Checker {
   private readonly answers = new Map<unknown, Map<unknown, boolean>>();
-  /** The references being followed, with their values, to notice a circle that consumes nothing. */
+  /** The references being followed, with their values, to notice one that leads back to itself on the same value. */
   private readonly following: [Schema, unknown][] = [];
   private trials = 0;
 
@@ -36,11 +39,8 @@ export class Checker {
 
   /** Throws TooMuchWork at the work limit, as do the methods below. */
   readonly fits = (value: unknown, schema: unknown): boolean => {
-    if (typeof value !== "object" || value === null) return this.check(value, schema, undefined, undefined);
-    const known = this.answers.get(schema) ?? new Map<unknown, boolean>();
-    const answer = known.get(value) ?? this.check(value, schema, undefined, undefined);
-    this.answers.set(schema, (this.answers.get(schema) ?? known).set(value, answer));
-    return answer;
+    const check = (): boolean => this.check(value, schema, undefined, undefined);
+    return isContainer(value) ? getOrInsert(innerMap(this.answers, schema), value, check) : check();
   };
 
   issues(value: unknown, schema: Schema): Issue[] {
@@ -56,14 +56,20 @@ export class Checker {
       ?.schema;
   }
 
-  /** `fits`, for one of several branches: it counts towards the work limit. */
+  /** `fits`, for one of several branches. */
   tries(value: unknown, schema: Schema): boolean {
-    if (typeof value === "object" && ++this.trials > MOST_TRIALS) throw new TooMuchWork();
+    this.countTrial(value);
     return this.fits(value, schema);
   }
 
-  private check(value: unknown, schema: unknown, path: Path, sink: Sink): boolean {
-    if (!isObject(schema)) return schema !== false || fail(sink, path, "never", () => "not allowed; leave it out");
+  /** Counts one try of a branch towards the work limit. */
+  countTrial(value: unknown): void {
+    if (typeof value === "object" && ++this.trials > MOST_TRIALS) throw new TooMuchWork();
+  }
+
+  private check(value: unknown, written: unknown, path: Path, sink: Sink): boolean {
+    if (!isObject(written)) return written !== false || fail(sink, path, "never", () => "not allowed; leave it out");
+    const schema = modernise(written);
     if (!fitsKind(value, schema)) return fail(sink, path, "kind", () => explainKind(value, schema, this.root));
     let valid = true;
     for (const keyword of brokenConstraints(value, schema)) {
@@ -167,7 +173,7 @@ export class Checker {
   /** Reports the faults of a value that fits no branch: only those against the branch that was meant. */
   private explainUnion(value: unknown, anyOf: Schema[], parent: Path, sink: Sink): false {
     if (!sink) return false;
-    const union: Union = unionOf(anyOf, this.root);
+    const union = unionOf(anyOf, this.root);
     const meant = meantBranch(value, union, this.fits);
     if (meant && !this.check(value, meant.schema, parent, sink)) return false;
     if (isObject(value) && union.discriminator && !union.named(value)) {

@@ -1,17 +1,19 @@
 import { formatSample } from "../schema/formats.js";
+import { type Keyword, keywordInfo, keywordsWhere } from "../schema/keywords.js";
 import { propertiesOf, requiredOf, shapeOf } from "../schema/members.js";
-import { firstRepeat } from "../schema/repeats.js";
 import type { Schema } from "../schema/schema.js";
-import { literalsOf, unionOf } from "../schema/union.js";
-import { sizeOf, typesOf } from "../schema/value-rules.js";
-import { isObject } from "../support/json.js";
+import { jsonTypeOf, literalsOf, typesOf } from "../schema/types.js";
+import { scalarsOf, unionOf } from "../schema/union.js";
+import { isNumber, isObject, isText } from "../support/json.js";
 import { closest } from "../support/suggest.js";
+import { countOf } from "../support/wording.js";
+import { sizeOf } from "./constraints.js";
 import { keyText, listText, shorten, valueText } from "./issue.js";
+import { firstRepeat } from "./repeats.js";
 
 const LONGEST_PATTERN = 200;
 const WHOLE_NUMBER_TEXT = 'a whole number as a string, like "123"';
 
-const counted = (count: unknown, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const withArticle = (noun: string): string => `${/^[aeio]/.test(noun) ? "an" : "a"} ${noun}`;
 const patternText = (pattern: string): string => `/${shorten(pattern, LONGEST_PATTERN)}/`;
 const literalText = (value: unknown): string => shorten(JSON.stringify(value), LONGEST_PATTERN);
@@ -40,9 +42,7 @@ function alternatives(schema: Schema, root: Schema): string[] {
   const members = shape.anyOf ?? shape.oneOf;
   const shapes = Array.isArray(members) ? unionOf(members, root).branches.map((branch) => branch.shape) : [shape];
   const texts = shapes.flatMap((member) => {
-    const listed = member.const !== undefined ? [member.const] : member.enum;
-    if (Array.isArray(listed)) return listed.map(literalText);
-    return typesOf(member)?.map((type) => typeText(type, member)) ?? [];
+    return literalsOf(member)?.map(literalText) ?? typesOf(member).map((type) => typeText(type, member));
   });
   return [...new Set(texts)];
 }
@@ -53,23 +53,23 @@ function suggestion(value: unknown, literals: readonly unknown[]): string {
   return near === undefined || near === value ? "" : `; did you mean ${literalText(near)}?`;
 }
 
-const arrival = (value: unknown): string => (value === undefined ? "missing" : `got ${valueText(value)}`);
+const whatCame = (value: unknown): string => (value === undefined ? "missing" : `got ${valueText(value)}`);
 
 /** For a value that is missing, or not the kind of thing that the schema allows. */
 export function explainKind(value: unknown, schema: unknown, root: Schema): string {
-  if (!isObject(schema)) return arrival(value);
+  if (!isObject(schema)) return whatCame(value);
   const allowed = alternatives(schema, root);
-  if (allowed.length === 0) return value === undefined ? "missing" : `${arrival(value)}, which is not allowed`;
+  if (allowed.length === 0) return value === undefined ? "missing" : `${whatCame(value)}, which is not allowed`;
   const shape = shapeOf(schema, root);
   const members = Array.isArray(shape.anyOf) ? shape.anyOf : [shape];
-  const literals = members.flatMap((member) => literalsOf(member, root) ?? []);
-  return `${arrival(value)}; use ${listText(allowed)}${suggestion(value, literals)}`;
+  const literals = members.flatMap((member) => scalarsOf(member, root) ?? []);
+  return `${whatCame(value)}; use ${listText(allowed)}${suggestion(value, literals)}`;
 }
 
 /** For a discriminator that names no branch. A suggestion is added only where the list had to be cut. */
 export function explainDiscriminator(value: unknown, literals: readonly unknown[]): string {
   const list = listText(literals.map(literalText));
-  return `${arrival(value)}; use ${list}${list.endsWith(" more") ? suggestion(value, literals) : ""}`;
+  return `${whatCame(value)}; use ${list}${list.endsWith(" more") ? suggestion(value, literals) : ""}`;
 }
 
 export function explainUnknownKey(key: string, value: Record<string, unknown>, schema: Schema): string {
@@ -84,37 +84,27 @@ export function explainUnknownKey(key: string, value: Record<string, unknown>, s
     : `unknown; allowed keys: ${listText(allowed, "and")}`;
 }
 
-function rangeText(schema: Schema): string {
-  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum } = schema as Record<string, unknown>;
-  const limits = [
-    [exclusiveMinimum === true ? "more than" : "at least", minimum],
-    ["more than", exclusiveMinimum],
-    [exclusiveMaximum === true ? "less than" : "at most", maximum],
-    ["less than", exclusiveMaximum],
-  ];
-  return limits.flatMap(([words, limit]) => (typeof limit === "number" ? `${words} ${limit}` : [])).join(" and ");
-}
+const SIZE_UNITS: Record<string, string> = { string: "character", array: "item", object: "key" };
 
-function sizeText(value: unknown, noun: string, least: unknown, most: unknown): string {
-  const limits = [typeof least === "number" && `at least ${least}`, typeof most === "number" && `at most ${most}`];
-  const allowed = least === most ? `exactly ${least}` : limits.filter(Boolean).join(" and ");
-  const size = counted(sizeOf(value), noun);
-  return `got ${typeof value === "string" ? `${valueText(value)} (${size})` : size}; use ${allowed}`;
+/** States all the limits on values of this type, not only the broken one. */
+function explainLimits(value: unknown, schema: Schema): string {
+  const keywords = keywordsWhere(({ type, limit }) => limit && type === jsonTypeOf(value));
+  const side = (wanted: Keyword["limit"], inclusive: string, exclusive: string): string[] =>
+    keywords
+      .filter((keyword) => keywordInfo(keyword).limit === wanted && isNumber(schema[keyword]))
+      .map((keyword) => `${keyword.startsWith("exclusive") ? exclusive : inclusive} ${schema[keyword]}`);
+  const range = [...side("lower", "at least", "more than"), ...side("upper", "at most", "less than")].join(" and ");
+  const unit = SIZE_UNITS[jsonTypeOf(value)];
+  if (unit === undefined) return `${whatCame(value)}; use ${range}`;
+  const [least, most] = keywords.map((keyword) => schema[keyword]);
+  const size = countOf(sizeOf(value), unit);
+  return `got ${isText(value) ? `${valueText(value)} (${size})` : size}; use ${least === most ? `exactly ${least}` : range}`;
 }
 
 /** For a keyword that `brokenConstraints` named. */
 export function explainConstraint(value: unknown, schema: Schema, keyword: string): string {
-  const got = arrival(value);
+  const got = whatCame(value);
   switch (keyword) {
-    case "minLength":
-    case "maxLength":
-      return sizeText(value, "character", schema.minLength, schema.maxLength);
-    case "minItems":
-    case "maxItems":
-      return sizeText(value, "item", schema.minItems, schema.maxItems);
-    case "minProperties":
-    case "maxProperties":
-      return sizeText(value, "key", schema.minProperties, schema.maxProperties);
     case "uniqueItems": {
       const items = value as unknown[];
       const at = firstRepeat(items);
@@ -133,6 +123,6 @@ export function explainConstraint(value: unknown, schema: Schema, keyword: strin
     case "x-toolgen-native":
       return `${got}; use ${formatText(schema[keyword] === "URL" ? "url" : "date-time")}`;
     default:
-      return `${got}; use ${rangeText(schema)}`;
+      return explainLimits(value, schema);
   }
 }

@@ -1,9 +1,10 @@
 import { propertiesOf, schemaForItem, schemasForKey } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
+import { fitsKind, jsonTypeOf } from "../schema/types.js";
 import type { Branch, Union } from "../schema/union.js";
-import { brokenConstraints, fitsKind, jsonTypeOf } from "../schema/value-rules.js";
 import { getOwn, isObject } from "../support/json.js";
 import { closest } from "../support/suggest.js";
+import { brokenConstraints } from "./constraints.js";
 
 type Fits = (value: unknown, schema: Schema | undefined) => boolean;
 

@@ -1,117 +1,132 @@
-import { _, Ajv2020, type KeywordCxt, type ValidateFunction } from "ajv/dist/2020.js";
-import { propertiesOf, requiredOf } from "../schema/members.js";
+import { _, Ajv2020, type KeywordCxt, type Options, type ValidateFunction } from "ajv/dist/2020.js";
+import { FORMATS } from "../schema/formats.js";
+import { isConstraint, isWellFormed, partition } from "../schema/keywords.js";
+import { modernise } from "../schema/modernise.js";
+import { compilePattern } from "../schema/patterns.js";
+import { resolveRef } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
-import { type Branch, type Union, unionOf } from "../schema/union.js";
+import { type Union, unionOf } from "../schema/union.js";
 import { mapChildren } from "../schema/walk.js";
+import { getOrInsert, innerMap } from "../support/groups.js";
+import { getOwn, isContainer } from "../support/json.js";
 import type { Checker } from "./check-value.js";
+import { keepsTo } from "./constraints.js";
+import type { Issue } from "./issue.js";
 
-/** Ajv judges these as the interpreter does. */
-const SHARED_KEYWORDS = new Set([
-  ...["type", "const", "enum", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"],
-  ...["minLength", "maxLength", "pattern", "prefixItems", "items", "minItems", "maxItems"],
-  ...["properties", "required", "patternProperties", "additionalProperties", "$ref", "$defs"],
-]);
+/** The state of one validation, which Ajv passes on to custom keywords as `this`. */
+interface ValidationRun {
+  checker: Checker;
+  /** The verdict on each object, by the schema that a `$ref` led to. */
+  verdicts?: Map<Schema, Map<unknown, boolean>>;
+}
+
+type Validate = (value: unknown, run: ValidationRun) => boolean;
 
 /** Ajv lacks these, or is wrong (`multipleOf` on decimals) or quadratic (`uniqueItems`). */
-const INTERPRETED_KEYWORDS = new Set([
-  ...["multipleOf", "uniqueItems", "format", "contentEncoding", "x-toolgen-native"],
-  ...["propertyNames", "minProperties", "maxProperties", "oneOf", "allOf", "not"],
-]);
+const CUSTOM_CONSTRAINTS = ["multipleOf", "uniqueItems", "contentEncoding", "x-toolgen-native"];
 
-const NO_BRANCH = -1;
-const ALREADY_VALID = -2;
-
-/** The position of the one branch that Ajv has to check. Where several may fit, the interpreter settles it. */
-function chooser(union: Union): (checker: Checker, value: unknown) => number {
-  const positions = new Map(union.branches.map((branch, position) => [branch, position]));
-  return (checker, value) => {
-    const candidates = union.candidates(value);
-    if (candidates.length === 1) return positions.get(candidates[0] as Branch) ?? NO_BRANCH;
-    return candidates.some(({ schema }) => checker.tries(value, schema)) ? ALREADY_VALID : NO_BRANCH;
-  };
-}
-
-/** Ajv's `anyOf` walks into every branch, which takes exponential time on a recursive union. */
-function privateSchema(schema: Schema, root: Schema): Schema {
-  const entries = Object.entries(schema);
-  const only = (keywords: Set<string>): Schema => Object.fromEntries(entries.filter(([key]) => keywords.has(key)));
-  const shared = mapChildren(only(SHARED_KEYWORDS), (child) => privateSchema(child, root));
-  // Ajv passes over a property of this name.
-  if (Object.hasOwn(propertiesOf(schema), "__proto__") || requiredOf(schema).includes("__proto__")) {
-    return { ...(shared.$defs && { $defs: shared.$defs }), interpret: interpreter(schema) };
-  }
-  if (entries.some(([key]) => INTERPRETED_KEYWORDS.has(key)))
-    shared.interpret = interpreter(only(INTERPRETED_KEYWORDS));
-  if (!schema.anyOf) return shared;
-  const union = unionOf(schema.anyOf, root);
-  const branches = union.branches.map((branch) => privateSchema(branch.schema, root));
-  return { ...shared, branches, choose: chooser(union) };
-}
-
-function interpreter(schema: Schema): (checker: Checker, value: unknown) => boolean {
-  return (checker, value) => checker.fits(value, schema);
-}
-
-function writeInterpret(context: KeywordCxt): void {
-  context.pass(_`${context.gen.scopeValue("keyword", { ref: context.schema })}(this, ${context.data})`);
-}
-
-function writeBranches(context: KeywordCxt): void {
-  const { gen, data, keyword, parentSchema } = context;
-  const chosen = gen.const("chosen", _`${gen.scopeValue("keyword", { ref: parentSchema.choose })}(this, ${data})`);
-  const valid = gen.let("valid", _`${chosen} === ${ALREADY_VALID}`);
-  for (const schemaProp of (context.schema as Schema[]).keys()) {
-    gen.if(_`${chosen} === ${schemaProp}`, () => {
-      const branchValid = gen.name("valid");
-      context.subschema({ keyword, schemaProp, compositeRule: true }, branchValid);
-      gen.assign(valid, branchValid);
-    });
-  }
-  context.pass(valid);
-}
-
-function createAjv(): Ajv2020 {
+const AJV_OPTIONS: Options = {
   // The schemas are our own, so Ajv's checks of them would only slow the first call.
-  return new Ajv2020({
-    meta: false,
-    validateSchema: false,
-    strict: false,
-    strictNumbers: true,
-    logger: false,
-    messages: false,
-    inlineRefs: false,
-    ownProperties: true,
-    passContext: true,
-    code: { optimize: false },
-    keywords: [
-      { keyword: "interpret", code: writeInterpret },
-      { keyword: "branches", code: writeBranches },
-    ],
-  });
+  meta: false,
+  validateSchema: false,
+  strict: false,
+  strictNumbers: true,
+  logger: false,
+  messages: false,
+  ownProperties: true,
+  passContext: true,
+  formats: FORMATS,
+  code: { optimize: false, regExp: Object.assign((source: string) => compilePattern(source) as RegExp, { code: "" }) },
+};
+
+function callFromAjv(context: KeywordCxt, validate: Validate): void {
+  context.pass(_`${context.gen.scopeValue("keyword", { ref: validate })}(${context.data}, this)`);
 }
 
-/** Undefined where code cannot be made from text, as on edge runtimes, or is too large for the engine. */
-function compile(schema: Schema): ValidateFunction | undefined {
-  try {
-    return createAjv().compile(privateSchema(schema, schema));
-  } catch (error) {
-    if (error instanceof EvalError || error instanceof RangeError) return undefined;
-    throw error;
+/**
+ * Has Ajv compile the parts of one schema, each when a value first reaches it. Ajv's own `anyOf` and `$ref` take
+ * exponential time on a recursive union, so two custom keywords lead from one part to the next.
+ */
+class AjvValidators {
+  private readonly ajv = new Ajv2020(AJV_OPTIONS);
+  private readonly compiled = new Map<Schema, ValidateFunction | undefined>();
+
+  constructor(private readonly root: Schema) {
+    for (const keyword of CUSTOM_CONSTRAINTS) {
+      const code = (cxt: KeywordCxt): void => callFromAjv(cxt, (value) => keepsTo(value, keyword, cxt.schema));
+      this.ajv.removeKeyword(keyword).addKeyword({ keyword, code });
+    }
+    this.ajv.addKeyword({ keyword: ["reference", "union"], code: (cxt) => callFromAjv(cxt, cxt.schema) });
+  }
+
+  validate(value: unknown, schema: Schema, run: ValidationRun): boolean {
+    const compiled = getOrInsert(this.compiled, schema, () => this.compile(schema));
+    return compiled ? compiled.call(run, value) : run.checker.fits(value, schema);
+  }
+
+  /** Undefined where code cannot be made from text, as on edge runtimes, or is too large for the engine. */
+  private compile(schema: Schema): ValidateFunction | undefined {
+    try {
+      return this.ajv.compile(this.forAjv(schema));
+    } catch (error) {
+      if (error instanceof EvalError || error instanceof RangeError) return undefined;
+      throw error;
+    }
+  }
+
+  private forAjv(schema: Schema): Schema {
+    const node = modernise(schema);
+    const isChecked = (keyword: string): boolean =>
+      node[keyword] !== undefined &&
+      (isConstraint(keyword) || CUSTOM_CONSTRAINTS.includes(keyword)) &&
+      isWellFormed(keyword, node[keyword]);
+    // `unevaluated*` cannot see through the custom keywords, and no generated schema has it.
+    const [{ $ref, anyOf, unevaluatedItems: _items, unevaluatedProperties: _properties, ...own }] = partition(
+      node,
+      isChecked,
+    );
+    const result = mapChildren(own, (child) => this.forAjv(child));
+    // Ajv passes over a property of this name, but not over a pattern that matches it.
+    const proto = getOwn(result.properties, "__proto__");
+    if (proto !== undefined) result.patternProperties = { ...result.patternProperties, "^(?:__proto__)$": proto };
+    const target = resolveRef(this.root, $ref);
+    if (target) result.reference = this.referenceTo(target);
+    if (anyOf) result.union = this.choiceAmong(unionOf(anyOf, this.root));
+    return result;
+  }
+
+  /** Validates each object once, however many look-alike branches lead to it. */
+  private referenceTo(target: Schema): Validate {
+    return (value, run) => {
+      const validate = (): boolean => this.validate(value, target, run);
+      run.verdicts ??= new Map();
+      return isContainer(value) ? getOrInsert(innerMap(run.verdicts, target), value, validate) : validate();
+    };
+  }
+
+  /** Tries only the branches that the value's type, discriminator and keys leave. */
+  private choiceAmong(union: Union): Validate {
+    return (value, run) => {
+      const candidates = union.candidates(value);
+      return candidates.some(({ schema }) => {
+        if (candidates.length > 1) run.checker.countTrial(value);
+        return this.validate(value, schema, run);
+      });
+    };
   }
 }
 
-/** Whether a JSON value fits. The checker is for the same schema, and is the one that would go on to explain. */
-export type Validator = (value: unknown, checker: Checker) => boolean;
+const validatorsByRoot = new WeakMap<Schema, AjvValidators>();
 
-const validators = new WeakMap<Schema, Validator>();
+/** Ajv's verdict on a JSON value, against the checker's root. */
+export function isValid(value: unknown, checker: Checker): boolean {
+  const { root } = checker;
+  return getOrInsert(validatorsByRoot, root, () => new AjvValidators(root)).validate(value, root, { checker });
+}
 
-/** Compiles a schema on first use. */
-export function validatorFor(schema: Schema): Validator {
-  let validator = validators.get(schema);
-  if (!validator) {
-    const compiled = compile(schema);
-    validator = (value, checker) => (compiled ? compiled.call(checker, value) : checker.fits(value, schema));
-    validators.set(schema, validator);
-  }
-  return validator;
+/** Empty exactly when Ajv accepts the value. The checker only words the faults, and cannot overrule a refusal. */
+export function validationIssues(value: unknown, checker: Checker): Issue[] {
+  if (isValid(value, checker)) return [];
+  const issues = checker.issues(value, checker.root);
+  return issues.length > 0 ? issues : [{ path: "", message: "does not fit the schema" }];
 }

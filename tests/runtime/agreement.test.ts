@@ -3,7 +3,7 @@ import addFormats from "ajv-formats";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Checker, findIssues } from "../../src/validate/check-value.js";
-import { validatorFor } from "../../src/validate/validator.js";
+import { isValid } from "../../src/validate/validator.js";
 import {
   array,
   boolean,
@@ -122,7 +122,7 @@ test("the compiled validator, the interpreter and plain Ajv agree, and a repair 
     const tools = oneTool({ input }, () => {});
     for (const value of values) {
       const valid = plain(value);
-      expect(validatorFor(input)(value, new Checker(input))).toBe(valid);
+      expect(isValid(value, new Checker(input))).toBe(valid);
       expect(findIssues(value, input, input).length === 0).toBe(valid);
       const result = tools.check("run", JSON.stringify(value));
       if (valid) expect(result).toEqual({ ok: true, value, repairs: [] });

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { firstRepeat } from "../../src/schema/repeats.js";
 import { canonicalText } from "../../src/support/json.js";
 import { findIssues } from "../../src/validate/check-value.js";
+import { firstRepeat } from "../../src/validate/repeats.js";
 import {
   array,
   asLine,

@@ -1,36 +1,39 @@
 import type { JsonNode } from "../../definitions/parse.js";
+import { COMBINATORS, CONDITIONS, hasAnyKeyword } from "../../schema/keywords.js";
 import { propertiesOf } from "../../schema/members.js";
 import { resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Visit } from "../../schema/walk.js";
-import { Checker, issueForGivingUp } from "../../validate/check-value.js";
-import { enclosing, isRefinement, typesOf } from "../shapes.js";
+import { isText } from "../../support/json.js";
+import { findIssues } from "../../validate/check-value.js";
+import { enclosing, isRefinement } from "../shapes.js";
 import type { Side } from "../subject.js";
 import type { Editor } from "./editor.js";
 
-const CONDITIONS = ["not", "if", "dependentRequired", "dependentSchemas", "dependencies"];
-const COMBINERS = ["$ref", "allOf", "anyOf", "oneOf"];
+const COMBINERS = ["$ref", ...COMBINATORS];
 /** Beside these, requiring or closing could change which objects are valid past repair. */
 const ENTANGLING = [...CONDITIONS, ...COMBINERS, "minProperties", "maxProperties"];
 
-const hasAny = (schema: Schema, keywords: readonly string[]): boolean =>
-  keywords.some((keyword) => Object.hasOwn(schema, keyword));
-
 /** Whether other schemas describe the same object as this one, rather than other choices of it. */
 function isShared(node: Visit): boolean {
-  return enclosing(node).some((outer) => hasAny(outer, ["properties", "required", "$ref", "allOf", ...CONDITIONS]));
+  return enclosing(node).some((outer) =>
+    hasAnyKeyword(outer, ["properties", "required", "$ref", "allOf", ...CONDITIONS]),
+  );
 }
 
 /** The objects of a schema that are wholly described by their own keywords, by pointer. */
 export function selfContainedObjects({ root, nodes }: Side): Map<string, Schema> {
   const mixins = new Set<Schema | undefined>();
   for (const node of nodes) {
-    if (isShared(node) || hasAny(node.schema, ["properties", "required", "allOf"]))
+    if (isShared(node) || hasAnyKeyword(node.schema, ["properties", "required", "allOf"]))
       mixins.add(resolveRef(root, node.schema.$ref));
   }
   const objects = nodes.filter(
     (node) =>
-      !hasAny(node.schema, ENTANGLING) && !isShared(node) && !mixins.has(node.schema) && !isRefinement(node, root),
+      !hasAnyKeyword(node.schema, ENTANGLING) &&
+      !isShared(node) &&
+      !mixins.has(node.schema) &&
+      !isRefinement(node, root),
   );
   return new Map(objects.map(({ pointer, schema }) => [pointer, schema]));
 }
@@ -44,18 +47,13 @@ export function closeObject(editor: Editor, node: JsonNode, schema: Schema, isRo
     Array.isArray(schema.required) &&
     schema.required.some((name) => typeof name !== "string" || !Object.hasOwn(properties, name));
   if (Object.keys(properties).length === 0 && !takesNoArguments) return;
-  if (needsOthers || hasAny(schema, ["patternProperties", "propertyNames", "unevaluatedProperties"])) return;
+  if (needsOthers || hasAnyKeyword(schema, ["patternProperties", "propertyNames", "unevaluatedProperties"])) return;
   if (!extra) editor.append(node, false, "additionalProperties");
   else if (extra.value === true) editor.replace(extra, false);
 }
 
-function acceptsNull(schema: Schema, root: Schema): boolean {
-  try {
-    return new Checker(root).fits(null, schema);
-  } catch (error) {
-    issueForGivingUp(error);
-    return false;
-  }
+function fitsNull(schema: Schema, root: Schema): boolean {
+  return findIssues(null, schema, root).length === 0;
 }
 
 /** Lets a property be null, and says whether it now can be. */
@@ -63,13 +61,13 @@ function allowNull(editor: Editor, node: JsonNode, root: Schema): boolean {
   const { members } = node;
   if (!members) return node.value === true;
   const schema = node.value as Schema;
-  const takesNull = (keyword: string): boolean => acceptsNull({ [keyword]: schema[keyword] }, root);
+  const takesNull = (keyword: string): boolean => fitsNull({ [keyword]: schema[keyword] }, root);
   const refusing = ["type", "enum", "const", ...COMBINERS, "not"].filter((key) => members.has(key) && !takesNull(key));
   const toWrap = refusing.filter((keyword) => ["const", "$ref", "allOf"].includes(keyword));
-  if (refusing.includes("not") || hasAny(schema, ["if"]) || toWrap.length + Number(members.has("anyOf")) > 1)
+  if (refusing.includes("not") || hasAnyKeyword(schema, ["if"]) || toWrap.length + Number(members.has("anyOf")) > 1)
     return false;
-  if (refusing.includes("oneOf") && acceptsNull({ anyOf: schema.oneOf }, root)) return false;
-  if (!typesOf(schema).every((type) => typeof type === "string")) return false;
+  if (refusing.includes("oneOf") && fitsNull({ anyOf: schema.oneOf }, root)) return false;
+  if (members.has("type") && ![schema.type].flat().every(isText)) return false;
 
   for (const [keyword, member] of members) {
     if (!refusing.includes(keyword)) continue;

@@ -1,7 +1,8 @@
+import { COMBINATORS } from "../../schema/keywords.js";
 import { propertiesOf } from "../../schema/members.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
+import { typesOf } from "../../schema/types.js";
 import { quote } from "../../support/quote.js";
-import { typesOf } from "../shapes.js";
 import type { Subject } from "../subject.js";
 
 /** VS Code allows 64 characters and takes up to 18 for its prefix; Cursor allows 60 with the server's name. */
@@ -49,7 +50,7 @@ export function checkPortability({ tool, input, sides, report }: Subject): void 
       );
     }
   }
-  for (const keyword of ["anyOf", "oneOf", "allOf"].filter((combinator) => Object.hasOwn(input.root, combinator))) {
+  for (const keyword of COMBINATORS.filter((combinator) => Object.hasOwn(input.root, combinator))) {
     report(
       "unportable-schema",
       appendPointer("/input", keyword),

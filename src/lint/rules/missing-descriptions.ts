@@ -1,12 +1,13 @@
 import type { SourceTool } from "../../model/tool.js";
 import { propertiesOf } from "../../schema/members.js";
+import { branchesOf, partsOf } from "../../schema/parts.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Visit } from "../../schema/walk.js";
 import { getOwn, isObject } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
 import { findDiscriminators } from "../discriminators.js";
-import { branchesOf, hasOneValue, isRefinement, partsOf, unionMembership } from "../shapes.js";
+import { hasOneValue, isRefinement, unionMembership } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 
 /** What the author wrote about the tool, without the "Returns: ..." that `@returns` adds. */

@@ -1,11 +1,12 @@
 import { propertiesOf } from "../../schema/members.js";
+import { partsOf } from "../../schema/parts.js";
 import { appendPointer, pointerSegments, refPointer, resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
 import type { Visit } from "../../schema/walk.js";
 import { getOwn, isObject } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
 import { closest } from "../../support/suggest.js";
-import { enclosing, partsOf } from "../shapes.js";
+import { enclosing } from "../shapes.js";
 import type { Side, Subject } from "../subject.js";
 
 /** A suggestion compares a name with every other, so very long lists go without. */

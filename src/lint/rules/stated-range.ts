@@ -1,7 +1,9 @@
+import { hasAnyKeyword, keywordInfo } from "../../schema/keywords.js";
+import { partsOf } from "../../schema/parts.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
+import { asJsonType, typesOf } from "../../schema/types.js";
 import { quote } from "../../support/quote.js";
-import { partsOf, typesOf } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 import { mayBeEnglish } from "../words.js";
 
@@ -38,7 +40,7 @@ interface Measure {
 }
 
 function measureOf(parts: readonly Schema[]): Measure | undefined {
-  const types = new Set(parts.flatMap(typesOf).map((type) => (type === "integer" ? "number" : type)));
+  const types = new Set(parts.flatMap(typesOf).map(asJsonType));
   types.delete("null");
   if (types.size !== 1) return undefined;
   const isCount = (after: string): boolean => !COUNTS_OTHER_THINGS.test(after);
@@ -75,11 +77,11 @@ function statedLimits(sentence: string, { lower, upper, counts }: Measure): Stat
 }
 
 function isDeclared({ keyword, limit }: Stated, parts: readonly Schema[]): boolean {
-  const isLower = keyword.startsWith("min");
+  const isLower = keywordInfo(keyword).limit === "lower";
   if (isLower && limit === 0 && keyword !== "minimum") return true;
   const exclusive = { minimum: "exclusiveMinimum", maximum: "exclusiveMaximum" }[keyword] ?? keyword;
   return parts.some((part) => {
-    if (part.enum !== undefined || part.const !== undefined || part.pattern !== undefined) return true;
+    if (hasAnyKeyword(part, ["enum", "const", "pattern"])) return true;
     const declared = part[keyword];
     return typeof declared === "number" ? (isLower ? declared >= limit : declared <= limit) : exclusive in part;
   });

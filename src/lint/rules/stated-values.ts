@@ -1,8 +1,9 @@
+import { partsOf } from "../../schema/parts.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
+import { typesOf } from "../../schema/types.js";
 import { isObject } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
-import { partsOf, typesOf } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 import { mayBeEnglish, stem, wordSet, wordsOf } from "../words.js";
 

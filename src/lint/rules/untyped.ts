@@ -1,9 +1,9 @@
 import { appendPointer } from "../../schema/pointer.js";
-import { isRefinement, typesOf } from "../shapes.js";
+import { declaresType, typesOf } from "../../schema/types.js";
+import { isRefinement } from "../shapes.js";
 import type { Subject } from "../subject.js";
 
 const VALUE_SLOTS = new Set(["properties", "items", "prefixItems"]);
-const TYPING_KEYWORDS = ["type", "enum", "const", "$ref", "$dynamicRef", "anyOf", "oneOf", "allOf"];
 
 export function checkArrayItems({ sides, report }: Subject): void {
   for (const { nodes } of sides) {
@@ -24,7 +24,7 @@ export function checkUntypedValues({ input, report }: Subject): void {
       const message = "the elements have no type, so the model has to guess";
       report("untyped-value", appendPointer(pointer, "items"), message, 'write {"type": ...} with their type');
     }
-    if (!VALUE_SLOTS.has(keyword) || TYPING_KEYWORDS.some((typing) => Object.hasOwn(schema, typing))) continue;
+    if (!VALUE_SLOTS.has(keyword) || declaresType(schema)) continue;
     if (isRefinement(node, input.root)) continue;
     const what = keyword === "properties" ? "the value has" : "the elements have";
     const hint = schema.properties ? 'add "type": "object"' : 'add "type", or "anyOf" with the types that it may have';

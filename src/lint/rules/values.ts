@@ -1,25 +1,25 @@
+import { keywordInfo, keywordsWhere } from "../../schema/keywords.js";
+import { modernise } from "../../schema/modernise.js";
 import { appendPointer } from "../../schema/pointer.js";
+import { fitsKind, isIntegerOnly } from "../../schema/types.js";
 import type { Visit } from "../../schema/walk.js";
+import { isBoolean } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
-import { findIssues } from "../../validate/check-value.js";
-import { isRefinement, typesOf, unionMembership } from "../shapes.js";
+import { isRefinement, unionMembership } from "../shapes.js";
 import type { Subject } from "../subject.js";
 
-const LIMIT_PAIRS = [
-  ["minimum", "maximum"],
-  ["minimum", "exclusiveMaximum"],
-  ["exclusiveMinimum", "maximum"],
-  ["exclusiveMinimum", "exclusiveMaximum"],
-  ["minLength", "maxLength"],
-  ["minItems", "maxItems"],
-  ["minProperties", "maxProperties"],
-] as const;
+/** Each lower limit with each upper limit of the same type. */
+const LIMIT_PAIRS = keywordsWhere(({ limit }) => limit === "lower").flatMap((lower) =>
+  keywordsWhere(({ limit, type }) => limit === "upper" && type === keywordInfo(lower).type).map(
+    (upper) => [lower, upper] as const,
+  ),
+);
 
 /** The one value of what should be a choice. A hand-written `const` is a constant on purpose. */
 function onlyValue({ schema, keyword }: Visit, generated: boolean): { value: unknown } | undefined {
-  if (Array.isArray(schema.enum) && schema.enum.length === 1) {
-    return schema.enum[0] === null || typeof schema.enum[0] === "boolean" ? undefined : { value: schema.enum[0] };
-  }
+  const { enum: values } = modernise(schema);
+  if (Array.isArray(values) && values.length === 1)
+    return values[0] === null || isBoolean(values[0]) ? undefined : { value: values[0] };
   const isLiteral = generated && keyword === "properties" && ["string", "number"].includes(typeof schema.const);
   return isLiteral ? { value: schema.const } : undefined;
 }
@@ -41,37 +41,29 @@ export function checkSingleValues({ input, generated, report }: Subject): void {
 }
 
 export function checkEmptyEnums({ sides, report }: Subject): void {
-  for (const { root, nodes } of sides) {
-    for (const { schema, pointer } of nodes) {
-      if (!Array.isArray(schema.enum)) continue;
-      const { type, enum: values } = schema;
-      if (values.length === 0) {
-        const hint = 'list the values, or remove "enum"';
-        report("empty-enum", appendPointer(pointer, "enum"), "the enum is empty, so no value is valid", hint);
-      } else if (type !== undefined && values.every((value) => findIssues(value, { type }, root).length > 0)) {
-        const message = `no value of the enum has the type ${quote(type)}, so none is valid`;
-        const hint = type === "array" ? 'move "enum" into "items"' : 'make "type" and the values agree';
-        report("empty-enum", appendPointer(pointer, "enum"), message, hint);
-      }
+  for (const { schema, pointer } of sides.flatMap((side) => side.nodes)) {
+    if (!Array.isArray(schema.enum)) continue;
+    const { type, enum: values } = schema;
+    if (values.length === 0) {
+      const hint = 'list the values, or remove "enum"';
+      report("empty-enum", appendPointer(pointer, "enum"), "the enum is empty, so no value is valid", hint);
+    } else if (type !== undefined && !values.some((value) => fitsKind(value, { type: modernise(schema).type }))) {
+      const message = `no value of the enum has the type ${quote(type)}, so none is valid`;
+      const hint = type === "array" ? 'move "enum" into "items"' : 'make "type" and the values agree';
+      report("empty-enum", appendPointer(pointer, "enum"), message, hint);
     }
   }
 }
 
-const UPPER_LIMITS: ReadonlySet<string> = new Set(LIMIT_PAIRS.map(([, upper]) => upper));
-
-function hasUpperLimit({ schema }: Visit): boolean {
-  return Object.keys(schema).some((keyword) => UPPER_LIMITS.has(keyword));
-}
-
 export function checkRanges({ sides, generated, report }: Subject): void {
   const mark = generated ? "@" : "";
-  for (const { schema, pointer } of sides.flatMap((side) => side.nodes.filter(hasUpperLimit))) {
-    const isInteger = typesOf(schema).includes("integer") && !typesOf(schema).includes("number");
+  for (const { schema, pointer } of sides.flatMap((side) => side.nodes)) {
+    const node = modernise(schema);
     for (const [lower, upper] of LIMIT_PAIRS) {
-      const [low, high] = [schema[lower], schema[upper]];
+      const [low, high] = [node[lower], node[upper]];
       if (typeof low !== "number" || typeof high !== "number") continue;
       const [skipsLow, skipsHigh] = [lower === "exclusiveMinimum", upper === "exclusiveMaximum"];
-      const isEmpty = isInteger
+      const isEmpty = isIntegerOnly(node)
         ? (skipsLow ? Math.floor(low) + 1 : Math.ceil(low)) > (skipsHigh ? Math.ceil(high) - 1 : Math.floor(high))
         : low > high || (low === high && (skipsLow || skipsHigh));
       if (!isEmpty) continue;

@@ -1,5 +1,7 @@
 import type { Location } from "../../model/tool.js";
 import { isKnownFormat } from "../../schema/formats.js";
+import { keywordInfo } from "../../schema/keywords.js";
+import { compilePattern } from "../../schema/patterns.js";
 import type { SchemaType } from "../../schema/schema.js";
 import { isMultipleOf } from "../../support/decimal.js";
 import { closest } from "../../support/suggest.js";
@@ -46,11 +48,9 @@ function parsePatternTag(tag: Tag): Constraint | TagError {
   const literal = /^\/(\^.*|.*\$)\/([a-z]*)$/s.exec(tag.text);
   if (literal?.[2] && literal[2] !== "u") return invalidValue(tag, "a pattern without flags", "^[a-zA-Z]+$");
   const value = (literal?.[1] ?? /^["`](\^.*)["`]$/s.exec(tag.text)?.[1] ?? tag.text).replaceAll("*\\/", "*/");
-  try {
-    if (value !== "" && new RegExp(value, "u")) return { keyword: "pattern", value, appliesTo: "string" };
-  } catch {
-    // The engine's own words for the fault differ between versions of Node.
-  }
+  const pattern = compilePattern(value);
+  if (value !== "" && pattern instanceof RegExp && pattern.unicode)
+    return { keyword: "pattern", value, appliesTo: "string" };
   return invalidValue(tag, "a regular expression that is valid with the `u` flag", "^[a-z-]+$");
 }
 
@@ -91,7 +91,8 @@ export function parseConstraint(tag: Tag): Constraint | TagError | undefined {
 function stricter({ keyword, value }: Constraint, before: unknown): Constraint["value"] {
   if (typeof before === "string" && keyword === "pattern") return bothPatterns(before, String(value));
   if (typeof before !== "number" || typeof value !== "number") return value;
-  if (keyword !== "multipleOf") return /min/i.test(keyword) ? Math.max(before, value) : Math.min(before, value);
+  if (keyword !== "multipleOf")
+    return keywordInfo(keyword).limit === "lower" ? Math.max(before, value) : Math.min(before, value);
   for (let times = 1; times <= 1000; times++) {
     const multiple = Number((value * times).toPrecision(15));
     if (isMultipleOf(multiple, before)) return multiple;

@@ -1,7 +1,9 @@
-import { findMalformed, isConstraint, literalsOf } from "../../schema/keywords.js";
-import { propertiesOf } from "../../schema/members.js";
+import { COMBINATORS, findMalformed, hasAnyKeyword, isConstraint } from "../../schema/keywords.js";
+import { propertiesOf, requiredOf } from "../../schema/members.js";
+import { modernise } from "../../schema/modernise.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
+import { declaresType, typesOf } from "../../schema/types.js";
 import { forEachChild, slotPointer } from "../../schema/walk.js";
 import { getOwn, isObject } from "../../support/json.js";
 import { findEmptyLoop } from "../cycles.js";
@@ -24,10 +26,6 @@ const KEYWORD_HINTS: Record<string, string> = {
   prefixItems: AS_OBJECT,
   patternProperties: AS_ENTRIES,
 };
-
-function hasType(node: Schema, type: string): boolean {
-  return [node.type].flat().some((declared) => declared === type);
-}
 
 function shapeObjection(pointer: string, message: string, hint: string): Objection {
   return { rule: "strict-unsupported-shape", pointer, message, hint };
@@ -62,7 +60,7 @@ function* checkObject(node: Schema, pointer: string, dialect: StrictDialect): Ge
     };
   }
   if (!dialect.requiresEveryProperty) return;
-  const required = new Set(Array.isArray(node.required) ? node.required : []);
+  const required = new Set(requiredOf(node));
   for (const key of properties.filter((listed) => !required.has(listed))) {
     yield {
       rule: "strict-optional-property",
@@ -75,8 +73,7 @@ function* checkObject(node: Schema, pointer: string, dialect: StrictDialect): Ge
 
 function* checkShape(node: Schema, pointer: string, dialect: StrictDialect): Generator<Objection> {
   const refuses = `${dialect.label}'s strict mode refuses`;
-  const typing = [node.type, node.$ref, node.anyOf, node.oneOf, node.allOf, literalsOf(node)];
-  if (pointer !== "/input" && typing.every((value) => value === undefined))
+  if (pointer !== "/input" && !declaresType(node))
     yield shapeObjection(pointer, `${refuses} a schema without a type`, AS_JSON_TEXT);
   if (Array.isArray(node.items)) yield shapeObjection(`${pointer}/items`, `${refuses} a tuple`, AS_OBJECT);
   if (typeof node.$ref === "string" && !node.$ref.startsWith("#"))
@@ -110,7 +107,8 @@ function* booleanSchemas(node: Schema, pointer: string): Generator<string> {
 
 function isObjectNode(node: Schema): boolean {
   return (
-    node.properties !== undefined || (hasType(node, "object") && !(node.anyOf ?? node.oneOf ?? node.allOf ?? node.$ref))
+    node.properties !== undefined ||
+    (typesOf(node).includes("object") && !hasAnyKeyword(node, ["$ref", ...COMBINATORS]))
   );
 }
 
@@ -137,7 +135,7 @@ export function checkStrictAsWritten(input: Schema, dialect: StrictDialect): Obj
 }
 
 function isBeyondDoubt(node: Schema, root: Schema, dialect: StrictDialect): boolean {
-  if (findMalformed(node) !== undefined) return false;
+  if (findMalformed(node) !== undefined || modernise(node) !== node) return false;
   const keywords = Object.keys(node);
   if (keywords.some((keyword) => verdictOn(dialect, keyword, node[keyword]) !== "accepted")) return false;
   if (node !== root && keywords.some(isDefinitions)) return false;
@@ -152,8 +150,9 @@ function isBeyondDoubt(node: Schema, root: Schema, dialect: StrictDialect): bool
     );
   }
   if (node.type === undefined || (Array.isArray(node.type) && node.type.length === 1)) return false;
-  if (hasType(node, "array") !== (node.items !== undefined)) return false;
-  if (!hasType(node, "object")) return (node.properties ?? node.required ?? node.additionalProperties) === undefined;
+  if (typesOf(node).includes("array") !== (node.items !== undefined)) return false;
+  if (!typesOf(node).includes("object"))
+    return (node.properties ?? node.required ?? node.additionalProperties) === undefined;
   const required = node.required ?? (dialect.requiresEveryProperty ? undefined : []);
   return node.properties !== undefined && required?.every((key) => Object.hasOwn(node.properties ?? {}, key)) === true;
 }

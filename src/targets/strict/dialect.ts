@@ -1,4 +1,5 @@
-import { getOwn } from "../../support/json.js";
+import { CONDITIONS, keywordsWhere } from "../../schema/keywords.js";
+import { getOwn, isContainer } from "../../support/json.js";
 import { patternFeatures } from "./pattern.js";
 
 /** `doubtful` is unconfirmed either way: an export avoids it, and lint does not report it. */
@@ -48,19 +49,28 @@ function all(verdict: Verdict, keywords: readonly string[]): Record<string, Verd
 }
 
 function primitiveLiterals(otherwise: Verdict): Record<string, KeywordRule> {
-  const isPrimitive = (value: unknown): boolean => typeof value !== "object" || value === null;
   return {
-    const: (value) => (isPrimitive(value) ? "accepted" : otherwise),
-    enum: (values) => ([values].flat().every(isPrimitive) ? "accepted" : otherwise),
+    const: (value) => (isContainer(value) ? otherwise : "accepted"),
+    enum: (values) => ([values].flat().some(isContainer) ? otherwise : "accepted"),
   };
 }
 
-const BOUNDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
-const FORMATS: unknown[] = ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
+const BOUNDS = keywordsWhere(({ type }) => type === "number");
+const STRICT_FORMATS: unknown[] = [
+  "date-time",
+  "time",
+  "date",
+  "duration",
+  "email",
+  "hostname",
+  "ipv4",
+  "ipv6",
+  "uuid",
+];
 const SHARED = {
   ...all("accepted", ["type", "title", "description", "anyOf", "items", "$schema"]),
   ...all("accepted", ["properties", "required", "additionalProperties", "$ref", "$defs", "definitions"]),
-  ...all("refused", ["oneOf", "not", "if", "then", "else", "dependentRequired", "dependentSchemas", "dependencies"]),
+  ...all("refused", ["oneOf", ...CONDITIONS]),
   ...all("refused", ["prefixItems", "additionalItems", "uniqueItems", "contains", "minContains", "maxContains"]),
   ...all("refused", ["patternProperties", "propertyNames", "minProperties", "maxProperties"]),
   ...all("refused", ["unevaluatedItems", "unevaluatedProperties"]),
@@ -79,7 +89,7 @@ export const openaiStrict: StrictDialect = {
     ...all("accepted", [...BOUNDS, "minItems", "maxItems"]),
     ...all("refused", ["allOf", "contentEncoding", "contentMediaType", "contentSchema"]),
     ...all("refused", ["$anchor", "$dynamicAnchor", "$dynamicRef", "$recursiveAnchor", "$recursiveRef"]),
-    format: (format) => (FORMATS.includes(format) ? "accepted" : "refused"),
+    format: (format) => (STRICT_FORMATS.includes(format) ? "accepted" : "refused"),
     pattern: (pattern) => {
       const uses = patternFeatures(typeof pattern === "string" ? pattern : "");
       if (uses.lookaround || uses.unicodeProperty) return "refused";
@@ -110,7 +120,7 @@ export const anthropicStrict: StrictDialect = {
     ...all("refused", [...BOUNDS, "minLength", "maxLength", "maxItems"]),
     default: "accepted",
     minItems: (count) => (count === 0 || count === 1 ? "accepted" : "refused"),
-    format: (format) => (FORMATS.includes(format) || format === "uri" ? "accepted" : "refused"),
+    format: (format) => (STRICT_FORMATS.includes(format) || format === "uri" ? "accepted" : "refused"),
     pattern: (pattern) => {
       const uses = patternFeatures(typeof pattern === "string" ? pattern : "");
       if (uses.lookaround || uses.backreference || uses.wordBoundary) return "refused";

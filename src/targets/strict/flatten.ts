@@ -1,18 +1,14 @@
-import { findMalformed, isConstraint, partition } from "../../schema/keywords.js";
+import { findMalformed, hasAnyKeyword, keywordsWhere, partition } from "../../schema/keywords.js";
+import { modernise } from "../../schema/modernise.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import { isPrivate, type Schema } from "../../schema/schema.js";
 import { isObject } from "../../support/json.js";
 import { intersect } from "./intersect.js";
-import { EXCLUSIVE, ORIGIN, originOf } from "./marks.js";
+import { EXCLUSIVE, originOf } from "./marks.js";
 import { CircularDefinition, Refusal, Unsatisfiable } from "./refusal.js";
 
 /** Keywords that cannot stay beside a `$ref`, because they change the shape of what it refers to. */
-const STRUCTURAL = [
-  ...["type", "enum", "const", "anyOf", "items", "prefixItems"],
-  ...["properties", "required", "additionalProperties", "patternProperties"],
-];
-
-const REWRITTEN = ["$ref", "allOf", "oneOf", "nullable", "additionalItems", "$defs", "definitions"];
+const STRUCTURAL = keywordsWhere(({ isStructural }) => isStructural);
 
 export function isNever(raw: unknown): boolean {
   if (!isObject(raw)) return raw === false;
@@ -26,20 +22,9 @@ export function resolveOrRefuse(root: Schema, ref: unknown, pointer: string): Sc
   throw new Refusal(pointer, reason, "put the schema under `$defs` and refer to it there");
 }
 
-/** Rewrites the forms of older drafts and of OpenAPI, and `oneOf`. */
-function modernise(raw: Schema): Schema {
-  const { $defs: _defs, definitions: _definitions, nullable, oneOf, additionalItems, ...node } = raw;
-  if (Array.isArray(node.items)) {
-    node.prefixItems = node.items;
-    node.items = additionalItems as Schema | undefined;
-  }
-  if (oneOf !== undefined) {
-    node.allOf = [...(node.allOf ?? []), { anyOf: oneOf }];
-    node[EXCLUSIVE] = true;
-  }
-  if (nullable !== true) return node;
-  const [constraints, annotations] = partition(node, isConstraint);
-  return { anyOf: [{ ...constraints, [ORIGIN]: originOf(raw) }, { type: "null" }], ...annotations };
+/** Strict mode has no `oneOf`, so it becomes an `anyOf` that is marked as exclusive. Definitions are hoisted later. */
+function withoutOneOf({ $defs: _defs, definitions: _definitions, oneOf, ...node }: Schema): Schema {
+  return oneOf === undefined ? node : { ...node, allOf: [...(node.allOf ?? []), { anyOf: oneOf }], [EXCLUSIVE]: true };
 }
 
 /** A part with its `$ref` replaced by the keywords of what it refers to. */
@@ -62,15 +47,15 @@ export function flatten(raw: unknown, root: Schema, at: string, inlining: readon
     const reason = `the value of \`${malformed}\` is not valid JSON Schema`;
     throw new Refusal(appendPointer(pointer, malformed), reason, "correct it");
   }
-  if (REWRITTEN.every((keyword) => raw[keyword] === undefined) && !Array.isArray(raw.items)) return raw;
-  const { allOf = [], ...rest } = modernise(raw);
+  if (!hasAnyKeyword(raw, ["$ref", "allOf", "oneOf", "$defs", "definitions"])) return modernise(raw);
+  const { allOf = [], ...rest } = modernise(withoutOneOf(raw));
   const [own] = partition(rest, (keyword) => keyword !== "type" || resolveRef(root, rest.$ref)?.type !== rest.type);
   if (allOf.length === 0 && own.$ref === undefined) return own;
 
   const parts = [own, ...allOf.map((part) => flatten(part, root, pointer, inlining))];
   const keepsRef =
     parts.filter((part) => part.$ref !== undefined).length === 1 &&
-    parts.every((part) => STRUCTURAL.every((keyword) => part[keyword] === undefined));
+    parts.every((part) => !hasAnyKeyword(part, STRUCTURAL));
   return parts
     .map((part) => (keepsRef ? part : inlineRef(part, root, pointer, inlining)))
     .reduce((merged, part) => intersect(merged, part, pointer));

@@ -1,40 +1,38 @@
-import { isConstraint, literalsOf } from "../../schema/keywords.js";
-import type { Schema, SchemaType } from "../../schema/schema.js";
+import { isConstraint, keywordInfo } from "../../schema/keywords.js";
+import type { Schema, SchemaType, Subschema } from "../../schema/schema.js";
+import { asJsonType, commonLiterals, literalsOf, typesOf } from "../../schema/types.js";
 import { canonicalText, getOwn, isObject, setOwn } from "../../support/json.js";
 import { Refusal, Unsatisfiable } from "./refusal.js";
 
-type Subschema = Schema | boolean | undefined;
-
-const LOWER_LIMITS = ["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"];
-const UPPER_LIMITS = ["maximum", "exclusiveMaximum", "maxLength", "maxItems", "maxProperties"];
 const MERGE_BY_HAND = "write the combined schema out as one";
 
-/** Subschemas are only paired here, and merged when their turn comes. */
-function both(a: Subschema, b: Subschema): Subschema {
+/** Only wraps the two in `allOf`. They are merged when the normaliser reaches them. */
+function both(a: Subschema | undefined, b: Subschema | undefined): Subschema | undefined {
   if (a === false || b === false) return false;
   if (isObject(a) && isObject(b)) return { allOf: [a, b] };
   return isObject(a) ? a : (b ?? a);
 }
 
 function commonTypes(a: Schema, b: Schema): SchemaType[] {
-  const [ofA, ofB] = [[a.type ?? []].flat(), [b.type ?? []].flat()];
+  const [ofA, ofB] = [typesOf(a), typesOf(b)];
   const admits = (types: SchemaType[], type: SchemaType): boolean =>
-    types.includes(type) || (type === "integer" && types.includes("number"));
+    types.includes(type) || types.includes(asJsonType(type));
   return [...new Set([...ofA, ...ofB])].filter((type) => admits(ofA, type) && admits(ofB, type));
 }
 
 /** Each side's `additionalProperties` also governs the properties that only the other side lists. */
 function commonProperties(a: Schema, b: Schema): Record<string, Schema> {
   const keys = new Set([...Object.keys(a.properties ?? {}), ...Object.keys(b.properties ?? {})]);
-  const of = (side: Schema, key: string): Subschema => getOwn(side.properties, key) ?? side.additionalProperties;
+  const of = (side: Schema, key: string): Subschema | undefined =>
+    getOwn(side.properties, key) ?? side.additionalProperties;
   return Object.fromEntries([...keys].map((key) => [key, both(of(a, key), of(b, key)) as Schema]));
 }
 
 function combine(keyword: string, a: Schema, b: Schema, pointer: string): unknown {
   const [first, second] = [a[keyword], b[keyword]];
   if (!isConstraint(keyword) || keyword === "properties" || keyword === "enum" || keyword === "const") return first;
-  if (LOWER_LIMITS.includes(keyword)) return Math.max(Number(first), Number(second));
-  if (UPPER_LIMITS.includes(keyword)) return Math.min(Number(first), Number(second));
+  const { limit } = keywordInfo(keyword);
+  if (limit) return (limit === "lower" ? Math.max : Math.min)(Number(first), Number(second));
   switch (keyword) {
     case "type": {
       const types = commonTypes(a, b);
@@ -71,10 +69,8 @@ export function intersect(a: Schema, b: Schema, pointer: string): Schema {
     setOwn(merged, keyword, getOwn(a, keyword) === undefined ? b[keyword] : combine(keyword, a, b, pointer));
   if (merged.properties !== undefined) merged.properties = commonProperties(a, b);
 
-  const [ofA, ofB] = [literalsOf(a), literalsOf(b)];
-  if (ofA === undefined || ofB === undefined) return merged;
-  const allowed = new Set(ofB.map(canonicalText));
-  const values = ofA.filter((value) => allowed.has(canonicalText(value)));
+  const values = literalsOf(a) && literalsOf(b) && commonLiterals([a, b]);
+  if (values === undefined) return merged;
   if (values.length === 0) throw new Unsatisfiable(pointer, "its parts have no listed value in common");
   const { const: _const, enum: _enum, ...rest } = merged;
   return values.length === 1 ? { ...rest, const: values[0] } : { ...rest, enum: values };

@@ -1,7 +1,7 @@
 import type { Problem } from "../../model/finding.js";
-import { literalsOf } from "../../schema/keywords.js";
 import { resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
+import { literalsOf } from "../../schema/types.js";
 import { forEachChild, type Visit, walkSchema } from "../../schema/walk.js";
 import { isObject } from "../../support/json.js";
 import { findLoops } from "../cycles.js";

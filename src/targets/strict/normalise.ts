@@ -1,7 +1,7 @@
-import { appliesTo, isConstraint, literalsOf, partition } from "../../schema/keywords.js";
+import { isConstraint, keywordInfo, partition } from "../../schema/keywords.js";
 import { appendPointer, pointerSegments, refPointer } from "../../schema/pointer.js";
 import { isPrivate, type Schema, type SchemaType } from "../../schema/schema.js";
-import { jsonTypeOf } from "../../schema/value-rules.js";
+import { asJsonType, hasType, jsonTypeOf, literalsOf, typesOf } from "../../schema/types.js";
 import { mapChildren, slotPointer } from "../../schema/walk.js";
 import { getOwn, isObject, type Json, setOwn } from "../../support/json.js";
 import { findEmptyLoop } from "../cycles.js";
@@ -21,8 +21,8 @@ function withOrigins(schema: Schema, pointer: string): Schema {
 }
 
 /** The declared types, or those that the other keywords imply. None means any value. */
-function typesOf(node: Schema): SchemaType[] {
-  const listed = node.type === undefined ? literalsOf(node)?.map(jsonTypeOf) : [node.type].flat();
+function impliedTypes(node: Schema): SchemaType[] {
+  const listed = node.type === undefined ? literalsOf(node)?.map(jsonTypeOf) : typesOf(node);
   if (listed !== undefined) return [...new Set(listed)];
   if ((node.properties ?? node.additionalProperties ?? node.patternProperties) !== undefined) return ["object"];
   return (node.items ?? node.prefixItems) !== undefined ? ["array"] : [];
@@ -82,7 +82,7 @@ class Normaliser {
     if ((node.$dynamicRef ?? node.$recursiveRef) !== undefined)
       throw new Refusal(pointer, "it uses a dynamic reference", "use `$ref`");
     if (node.$ref !== undefined) return { ...node, $ref: this.#hoist(node.$ref, pointer) };
-    const types = typesOf(node);
+    const types = impliedTypes(node);
     if (node.anyOf === undefined && types.length <= 1) return types[0] ? this.#typed(node, types[0], pointer) : node;
 
     const [{ anyOf, ...shared }, annotations] = partition(node, isConstraint);
@@ -92,7 +92,7 @@ class Normaliser {
     return this.#union(members, annotations, pointer);
   }
 
-  /** Any place can be referred to, but only `$defs` keeps its meaning once the places around it are respelled. */
+  /** Moves the target of a `$ref` into `$defs`, since a pointer to any other place breaks when that is respelled. */
   #hoist(ref: string, pointer: string): string {
     const target = resolveOrRefuse(this.#root, ref, pointer);
     if (target === this.#root) return "#";
@@ -126,9 +126,10 @@ class Normaliser {
   }
 
   #typed(untyped: Schema, type: SchemaType, pointer: string): Schema {
-    const isKept = (keyword: string): boolean => (type === "null" ? !isConstraint(keyword) : appliesTo(keyword, type));
+    const isKept = (keyword: string): boolean =>
+      type === "null" ? !isConstraint(keyword) : [undefined, asJsonType(type)].includes(keywordInfo(keyword).type);
     const node: Schema = Object.assign({ type }, partition(untyped, isKept)[0], { type });
-    const fits = (value: Json): boolean => (type === "integer" ? Number.isInteger(value) : jsonTypeOf(value) === type);
+    const fits = (value: Json): boolean => hasType(value, type);
     if (literalsOf(untyped)?.some(fits) === false)
       throw new Unsatisfiable(pointer, `none of its listed values has the type ${type}`);
     if (node.enum !== undefined) node.enum = node.enum.filter(fits);

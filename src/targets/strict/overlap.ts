@@ -1,43 +1,31 @@
-import { literalsOf } from "../../schema/keywords.js";
-import type { Schema } from "../../schema/schema.js";
+import type { Schema, SchemaType } from "../../schema/schema.js";
+import { asJsonType, literalsOf } from "../../schema/types.js";
+import { innerMap } from "../../support/groups.js";
 import { getOwn } from "../../support/json.js";
 import { acceptsNull, alternativesOf, OMITTABLE, spellingOf } from "./marks.js";
 
 type Pairs<T> = Map<Schema, Map<Schema, T>>;
-
-function remember<T>(pairs: Pairs<T>, a: Schema, b: Schema, value: T): T {
-  pairs.set(a, (pairs.get(a) ?? new Map<Schema, T>()).set(b, value));
-  return value;
-}
-
-function kindOf({ type }: Schema): Schema["type"] {
-  return type === "integer" ? "number" : type;
-}
 
 /**
  * Compares nodes of one strict spelling. It looks only at types, literals and keys, which every dialect shows the
  * model, and when in doubt it answers yes.
  */
 export class Overlaps {
-  readonly #root: Schema;
   readonly #known: Pairs<boolean> = new Map();
 
-  constructor(root: Schema) {
-    this.#root = root;
-  }
+  constructor(private readonly root: Schema) {}
 
   /** Whether some JSON may fit both. */
   overlap(a: Schema, b: Schema): boolean {
     if (a.type !== undefined && b.type !== undefined) return this.#plainOverlap(a, b);
-    const known = this.#known.get(a)?.get(b);
-    if (known !== undefined) return known;
-    remember(this.#known, a, b, true);
-    return remember(
-      this.#known,
-      a,
-      b,
-      this.#anyPair(a, b, (x, y) => this.#plainOverlap(x, y)),
-    );
+    const known = innerMap(this.#known, a);
+    // The pair counts as overlapping while it is being compared, which ends the recursion of a recursive type.
+    if (!known.has(b))
+      known.set(b, true).set(
+        b,
+        this.#anyPair(a, b, (x, y) => this.#plainOverlap(x, y)),
+      );
+    return known.get(b) === true;
   }
 
   /** Whether some JSON may fit both and stand for a different value in each. */
@@ -45,7 +33,7 @@ export class Overlaps {
     return this.#anyPair(a, b, (x, y) => {
       if (x === y || seen?.get(x)?.has(y) || !this.#plainOverlap(x, y)) return false;
       seen ??= new Map();
-      remember(seen, x, y, true);
+      innerMap(seen, x).set(y, true);
       if (spellingOf(x) !== spellingOf(y)) return true;
       if (x.items !== undefined && y.items !== undefined) return this.ambiguous(x.items, y.items, seen);
       return Object.entries(x.properties ?? {}).some(([key, own]) => {
@@ -56,17 +44,17 @@ export class Overlaps {
   }
 
   #nullDiffers(a: Schema, b: Schema): boolean {
-    return a[OMITTABLE] !== b[OMITTABLE] && acceptsNull(a, this.#root) && acceptsNull(b, this.#root);
+    return a[OMITTABLE] !== b[OMITTABLE] && acceptsNull(a, this.root) && acceptsNull(b, this.root);
   }
 
   #anyPair(a: Schema, b: Schema, test: (a: Schema, b: Schema) => boolean): boolean {
     if (a.type !== undefined && b.type !== undefined) return test(a, b);
-    const others = alternativesOf(b, this.#root);
-    return alternativesOf(a, this.#root).some((own) => others.some((other) => test(own, other)));
+    const others = alternativesOf(b, this.root);
+    return alternativesOf(a, this.root).some((own) => others.some((other) => test(own, other)));
   }
 
   #plainOverlap(a: Schema, b: Schema): boolean {
-    if (kindOf(a) !== kindOf(b)) return false;
+    if (asJsonType(a.type as SchemaType) !== asJsonType(b.type as SchemaType)) return false;
     if (a.type === "object")
       return (
         !this.#discriminated(a, b) &&

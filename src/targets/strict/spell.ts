@@ -1,5 +1,6 @@
-import { isConstraint, literalsOf, partition } from "../../schema/keywords.js";
+import { isConstraint, partition } from "../../schema/keywords.js";
 import type { Schema } from "../../schema/schema.js";
+import { literalsOf } from "../../schema/types.js";
 import { getOwn, isObject, setOwn } from "../../support/json.js";
 import { allInWords } from "../words.js";
 import type { StrictDialect } from "./dialect.js";

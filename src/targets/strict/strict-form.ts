@@ -1,6 +1,5 @@
-import { withoutPrivateKeys } from "../../schema/private-keys.js";
 import type { Schema } from "../../schema/schema.js";
-import { mapChildren } from "../../schema/walk.js";
+import { mapChildren, withoutPrivateKeys } from "../../schema/walk.js";
 import type { Json } from "../../support/json.js";
 import type { Objection } from "../target.js";
 import { isAlreadyStrict } from "./as-written.js";

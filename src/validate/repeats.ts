@@ -1,7 +1,7 @@
 import { groupBy } from "../support/groups.js";
 import { isObject } from "../support/json.js";
 
-type Container = Record<string, unknown>;
+type Members = Record<string, unknown>;
 
 /** What two containers must share before their members are worth comparing. */
 function outline(value: object): string {
@@ -29,7 +29,7 @@ function firstEquals(values: readonly unknown[]): number[] {
     let groups = [alike];
     for (const key of Object.keys(values[alike[0] as number] as object)) {
       groups = groups.flatMap((group) => {
-        const members = firstEquals(group.map((position) => (values[position] as Container)[key]));
+        const members = firstEquals(group.map((position) => (values[position] as Members)[key]));
         return sharingKey(group, (_, index) => members[index]);
       });
     }

@@ -3,7 +3,7 @@ import type { Definitions, Entry } from "../../definitions/read-definitions.js";
 import type { Problem } from "../../model/finding.js";
 import type { Tool } from "../../model/tool.js";
 import { pointerSegments } from "../../schema/pointer.js";
-import { jsonTypeFor } from "../../schema/type-names.js";
+import { jsonTypeFor } from "../../schema/types.js";
 import { sideOf } from "../subject.js";
 import { Editor } from "./editor.js";
 import { closeObject, requireProperties, selfContainedObjects } from "./strict.js";
@@ -64,7 +64,7 @@ function makeStrict(editor: Editor, entry: Entry, tool: Tool, problems: readonly
  * The text with one round of repairs, or undefined if no problem has a repair.
  * Type names go first and alone: until `dict` reads `object`, its other problems cannot be seen.
  */
-export function repair({ text, tools, entries }: Definitions, problems: readonly Problem[]): string | undefined {
+export function applyFixes({ text, tools, entries }: Definitions, problems: readonly Problem[]): string | undefined {
   const byTool = tools.map((): Problem[] => []);
   for (const problem of problems) byTool[problem.index]?.push(problem);
   const editor = new Editor(text);
