@@ -1,8 +1,8 @@
 import path from "node:path";
-import { locator } from "../definitions/locator.js";
 import { numbersIn } from "../definitions/numbers.js";
-import { anchorOf } from "../definitions/parse.js";
 import { readPortably } from "../definitions/portable.js";
+import { anchorOf } from "../disk/jsonc.js";
+import { locator } from "../disk/locator.js";
 import { checkTools } from "../lint/check.js";
 import { settleFindings } from "../lint/findings.js";
 import { withoutSlowSamples } from "../lint/slow-samples.js";

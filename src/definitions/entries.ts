@@ -1,6 +1,6 @@
+import { type JsonNode, nodeAt } from "../disk/jsonc.js";
 import { isObject } from "../support/json.js";
 import { type KeyPath, type TargetName, targetNames, targets } from "../targets/index.js";
-import { type JsonNode, nodeAt } from "./parse.js";
 
 /** Where requests and replies keep their tools, or the message that holds them. */
 const TOOL_LISTS: readonly KeyPath[] = [["tools"], ["functions"]];

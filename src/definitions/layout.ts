@@ -1,7 +1,7 @@
+import type { JsonNode } from "../disk/jsonc.js";
 import { isObject } from "../support/json.js";
 import { type Envelope, type KeyPath, type Part, type TargetName, targetNames, targets } from "../targets/index.js";
 import { type Candidate, memberAt } from "./entries.js";
-import type { JsonNode } from "./parse.js";
 
 export type Parts = { [part in Part]?: JsonNode };
 

@@ -1,5 +1,5 @@
+import type { JsonNode } from "../disk/jsonc.js";
 import { survivesReading } from "../support/decimal.js";
-import type { JsonNode } from "./parse.js";
 
 export interface WrittenNumber {
   node: JsonNode;

@@ -1,16 +1,17 @@
+import { decodeFile, type Encoding } from "../disk/encoding.js";
 import { inputName } from "../disk/files.js";
+import { anchorOf, type JsonNode, type Parsed, parseJsonc } from "../disk/jsonc.js";
+import { type Locate, locator } from "../disk/locator.js";
 import type { Report } from "../model/finding.js";
 import type { Paired } from "../model/locate.js";
 import type { Location, Tool } from "../model/tool.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 import { isObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { TargetName } from "../targets/index.js";
-import { decodeFile, type Encoding } from "./encoding.js";
 import { findCandidates } from "./entries.js";
 import { keepFencedJson } from "./fences.js";
 import { layoutOf, type Parts } from "./layout.js";
-import { type Locate, locator } from "./locator.js";
-import { anchorOf, type JsonNode, type Parsed, parseJson } from "./parse.js";
 import { toTool } from "./to-tool.js";
 
 /** How one tool was written. */
@@ -52,7 +53,7 @@ function unknownShapeMessage({ value }: JsonNode): string {
   return `an object with ${keys.length > 0 ? `the keys ${quote(keys)}` : "no keys"} is not a tool definition or a list of them`;
 }
 
-/** Whether an object is a schema's `properties`, and not the schema of a property that has that name. */
+/** Whether the node is the `properties` keyword, as opposed to a parameter that is itself named "properties". */
 function holdsProperties(node: JsonNode | undefined): boolean {
   return node?.key === "properties" && !holdsProperties(node.parent);
 }
@@ -89,7 +90,10 @@ function bareName(schema: JsonNode): string {
 export function readDefinitions(source: Uint8Array | string, file: string): Definitions {
   const shownName = inputName(process.cwd(), file);
   const { text, encoding } = decodeFile(source, shownName);
-  const parsed = parseJson(keepFencedJson(text), shownName);
+  const parsed = parseJsonc(keepFencedJson(text), shownName);
+  if (parsed.documents.length === 0) {
+    throw new CouldNotRun(`${shownName}: the input is empty; expected tool definitions as JSON`);
+  }
   const locate = locator(text, file);
   const read: Definitions = { tools: [], entries: [], builtIns: [], reports: [], text, encoding };
 
@@ -128,7 +132,7 @@ export function readDefinitions(source: Uint8Array | string, file: string): Defi
       const target = (bare ? undefined : layout.target) ?? listTargets.get(list) ?? "mcp";
       names.set(node, name ?? "");
       read.tools.push(tool);
-      // Bare schemas have no names of their own to clash.
+      // Each bare schema gets a list of its own, so that their made-up names do not count as duplicates.
       read.entries.push({ target, strict, list: bare ? -1 - at : list, bare, openApi, node, parts });
     }
   }

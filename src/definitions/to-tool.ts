@@ -1,3 +1,5 @@
+import { anchorOf, type JsonNode } from "../disk/jsonc.js";
+import type { Locate } from "../disk/locator.js";
 import type { RuleName } from "../model/rules.js";
 import type { Annotations, Tool } from "../model/tool.js";
 import { appendPointer } from "../schema/pointer.js";
@@ -6,9 +8,7 @@ import { isObject, isText, type JsonObject, setOwn } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { Part } from "../targets/index.js";
 import type { Parts } from "./layout.js";
-import type { Locate } from "./locator.js";
 import { fromOpenApi } from "./open-api.js";
-import { anchorOf, type JsonNode } from "./parse.js";
 
 /** Parts below a longer pointer take their ancestor's place, so that huge keys cannot multiply in memory. */
 const LONGEST_POINTER = 4096;

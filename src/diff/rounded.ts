@@ -1,5 +1,5 @@
 import type { WrittenNumber } from "../definitions/numbers.js";
-import type { JsonNode } from "../definitions/parse.js";
+import type { JsonNode } from "../disk/jsonc.js";
 import type { PlacedDifference } from "./difference.js";
 
 const SAMPLES = new Set(["default", "example", "examples"]);

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Analyser } from "../project/analyse.js";
-import { checkOptions } from "../project/config-check.js";
+import { checkGenerateOptions } from "../project/config-check.js";
 import type { GenerateOptions, GenerateResult } from "../project/options.js";
 import { planForWriting } from "../project/plan.js";
 import { CouldNotRun } from "../support/could-not-run.js";
@@ -12,12 +12,12 @@ import { runPlan } from "./run.js";
  * Where the command exits with 2, it rejects with `CouldNotRun`.
  */
 export async function generate(options: GenerateOptions = {}): Promise<GenerateResult> {
-  const faults = checkOptions(options);
-  if (faults.length > 0) throw new CouldNotRun(faults.map((fault) => fault.message).join("\n"));
+  const mistakes = checkGenerateOptions(options);
+  if (mistakes.length > 0) throw new CouldNotRun(mistakes.join("\n"));
   const folder = path.resolve(options.cwd ?? ".");
   if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     throw new CouldNotRun(`${folder} is not a folder`);
-  // The command sees the real path too, since it moves there.
+  // The command gets a real path from process.cwd(), and both must give the same result.
   const plan = planForWriting({ ...options, cwd: fs.realpathSync(folder) });
   return (await runPlan(plan, options, new Analyser())).result;
 }

@@ -1,5 +1,5 @@
-import type { Encoding } from "../definitions/encoding.js";
 import { type Definitions, type Entry, readDefinitions } from "../definitions/read-definitions.js";
+import type { Encoding } from "../disk/encoding.js";
 import type { Finding, Problem } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
 import type { RuleName } from "../model/rules.js";

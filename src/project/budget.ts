@@ -1,9 +1,11 @@
 import { relativePath } from "../disk/files.js";
+import { anchorOf, nodeAt, parseSettings } from "../disk/jsonc.js";
+import { locator } from "../disk/locator.js";
 import type { Report } from "../model/finding.js";
 import type { TargetName } from "../model/target-names.js";
 import type { Tool } from "../model/tool.js";
 import type { Json, JsonObject } from "../support/json.js";
-import { positionOf } from "./jsonc.js";
+import { estimateTokens } from "../tokens/estimate.js";
 import type { Plan } from "./plan.js";
 
 const LARGEST_NAMED = 3;
@@ -14,12 +16,12 @@ interface Exported {
   definitions: JsonObject[];
 }
 
-/** A report, at the configuration's `tokenBudget`, for each output that costs more. A request carries only one. */
-export async function checkBudget(tools: readonly Tool[], outputs: readonly Exported[], plan: Plan): Promise<Report[]> {
+/** Reports each output that costs more than `tokenBudget`. They are not added up, since a request sends only one. */
+export function checkBudget(tools: readonly Tool[], outputs: readonly Exported[], plan: Plan): Report[] {
   const { tokenBudget, config, cwd } = plan;
   const { source } = config;
   if (tokenBudget === undefined || source === undefined) return [];
-  const { estimateTokens } = await import("../tokens/estimate.js");
+  const setting = nodeAt(parseSettings(source.text, source.file), ["tokenBudget"]);
   const largest = (): string[] =>
     tools
       .map(({ name, description, input }) => ({ name, cost: estimateTokens({ description, input } as Json) }))
@@ -35,8 +37,7 @@ export async function checkBudget(tools: readonly Tool[], outputs: readonly Expo
         rule: "token-budget",
         message: `the definitions ${where} cost an estimated ${cost} tokens, over the budget of ${tokenBudget}`,
         hint: `shorten or remove tools, starting with the largest (${largest().join(", ")}), or raise "tokenBudget"`,
-        file: source.file,
-        ...positionOf(source.text, ["tokenBudget"]),
+        ...locator(source.text, source.file)(setting ? anchorOf(setting) : 0),
       },
     ];
   });

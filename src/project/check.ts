@@ -37,7 +37,7 @@ export async function checkAndRender({ tools, reports, importExtension }: ReadRe
     ...exportTools(exportable, output.target, { strict: output.strict }),
   }));
   const problems = [...linted, ...checked.flatMap((output) => output.problems)];
-  const all = [...reports, ...locateProblems(problems, tools), ...(await checkBudget(tools, checked, plan))];
+  const all = [...reports, ...locateProblems(problems, tools), ...checkBudget(tools, checked, plan)];
   const findings = settleFindings(all, { cwd, rules: config.rules });
   if (!passes(findings)) return { findings, files: [] };
 

@@ -1,150 +1,70 @@
+import fs from "node:fs";
+import path from "node:path";
+import { anchorOf, type JsonNode } from "../disk/jsonc.js";
 import { isRuleName, rules } from "../model/rules.js";
 import { targetNames } from "../model/target-names.js";
-import { getOwn, isObject } from "../support/json.js";
-import { suggestChoice } from "../support/wording.js";
-import type { JsonPath } from "./jsonc.js";
+import type { Schema } from "../schema/schema.js";
+import { getOwn } from "../support/json.js";
+import { findIssues } from "../validate/check-value.js";
+import { type Issue, type Path, pathText } from "../validate/issue.js";
 import type { GenerateOptions } from "./options.js";
+import { packageFolder } from "./version.js";
 
-export interface Fault {
-  path: JsonPath;
-  message: string;
-}
-
-type Check = (value: unknown, path: JsonPath) => Fault[];
-
-/** Words that people reach for, often because a flag has that name. */
-const MISPLACED: Readonly<Record<string, string>> = {
-  out: 'Write "outputs": [{ "file": "tools.json" }].',
-  target: 'Write "outputs": [{ "file": "tools.json", "target": "anthropic" }].',
-  targets: 'Write "outputs": [{ "file": "tools.json", "target": "anthropic" }].',
-  tsconfig: 'Did you mean "project"?',
-  paths: 'Did you mean "include"?',
-  files: 'Did you mean "include"?',
-  ignore: 'Did you mean "exclude"?',
+/** Keys that people guess, often because a flag has that name. */
+const ADVICE_FOR_KEY: Readonly<Record<string, string>> = {
+  out: 'write "outputs": [{ "file": "tools.json" }]',
+  target: 'write "outputs": [{ "file": "tools.json", "target": "anthropic" }]',
+  targets: 'write "outputs": [{ "file": "tools.json", "target": "anthropic" }]',
+  tsconfig: "did you mean project?",
+  paths: "did you mean include?",
+  files: "did you mean include?",
+  ignore: "did you mean exclude?",
 };
 
-function nameOf(path: JsonPath): string {
-  const name = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
-  return name ? `"${name.slice(1)}"` : "the configuration";
+function configSchema(): Schema & { properties: Record<"project" | "exclude" | "strict" | "maxWarnings", Schema> } {
+  return JSON.parse(fs.readFileSync(path.join(packageFolder, "config.schema.json"), "utf8"));
 }
 
-function mustBe(expected: string, value: unknown, path: JsonPath): Fault[] {
-  const found = Array.isArray(value) ? "a list" : isObject(value) ? "an object" : JSON.stringify(value);
-  return [{ path, message: `${nameOf(path)} must be ${expected}, not ${found}.` }];
+/** The validator's message, with the advice that a schema cannot hold. */
+function describeMistake({ path: key, message }: Issue): string {
+  const advice = getOwn(ADVICE_FOR_KEY, key);
+  if (advice) return `${key}: unknown; ${advice}`;
+  const rule = /^rules\.(.*)/.exec(key)?.[1] ?? "";
+  if (isRuleName(rule) && rules[rule].fixed)
+    return `${rule} is always an error: no truthful output exists while it fires`;
+  // The schema's only pattern is that of a path. It catches "src\tools", which is valid JSON with a tab in it.
+  return `${key || "the configuration"}: ${message.replace(/a string matching .*/, "a path, with / between its folders")}`;
 }
 
-function simple(expected: string, holds: (value: unknown) => boolean): Check {
-  return (value, path) => (holds(value) ? [] : mustBe(expected, value, path));
-}
-
-function wholeNumber(least: number): Check {
-  return simple(`a whole number, ${least} or more`, (value) => Number.isInteger(value) && Number(value) >= least);
-}
-
-function oneOf(choices: readonly string[]): Check {
-  return (value, path) => {
-    if (typeof value !== "string") return mustBe(`one of "${choices.join('", "')}"`, value, path);
-    if (choices.includes(value)) return [];
-    return [{ path, message: `${nameOf(path)} cannot be ${JSON.stringify(value)}. ${suggestChoice(value, choices)}` }];
-  };
-}
-
-function listOf(item: Check, example: string): Check {
-  return (value, path) =>
-    Array.isArray(value)
-      ? value.flatMap((entry, index) => item(entry, [...path, index]))
-      : mustBe(`a list such as [${example}]`, value, path);
-}
-
-function objectOf(keys: Readonly<Record<string, Check>>, example: string, required: readonly string[] = []): Check {
-  return (value, path) => {
-    if (!isObject(value)) return mustBe(`an object such as ${example}`, value, path);
-    const faults = Object.entries(value).flatMap(([key, entry]): Fault[] => {
-      const at = [...path, key];
-      const check = getOwn(keys, key);
-      if (check) return check(entry, at);
-      const advice = (path.length === 0 && getOwn(MISPLACED, key)) || suggestChoice(key, Object.keys(keys));
-      return [{ path: at, message: `unknown key ${nameOf(at)}. ${advice}` }];
-    });
-    const missing = required.filter((key) => !Object.hasOwn(value, key));
-    return [...faults, ...missing.map((key) => ({ path, message: `${nameOf(path)} needs a "${key}".` }))];
-  };
-}
-
-function filePath(value: unknown, path: JsonPath): Fault[] {
-  if (typeof value !== "string" || value === "") return mustBe("a path", value, path);
-  // "src\tools" is valid JSON, with a tab in it.
-  if (!/\p{Cc}/u.test(value)) return [];
-  return [{ path, message: `${nameOf(path)} holds a control character: a backslash must be doubled, or write /.` }];
-}
-
-const boolean = simple("true or false", (value) => typeof value === "boolean");
-const paths = listOf(filePath, '"src/tools"');
-const severity = oneOf(["error", "warning", "info", "off"]);
-
-function checkInclude(value: unknown, path: JsonPath): Fault[] {
-  if (!Array.isArray(value) || value.length > 0) return paths(value, path);
-  return [{ path, message: '"include" is empty, so no tool could be found. Name a path, or leave the key out.' }];
-}
-
-function checkRule(name: string, setting: unknown, path: JsonPath): Fault[] {
-  if (!isRuleName(name)) {
-    const advice = suggestChoice(name, Object.keys(rules)) || "The rules are listed in toolgen's docs/rules.md.";
-    return [{ path, message: `unknown rule ${JSON.stringify(name)}. ${advice}` }];
+/** The node that an issue is about. For a missing key, that is the object which lacks it. */
+function nodeOfIssue(issue: Issue, node: JsonNode, parent?: Path): JsonNode {
+  for (const [key, child] of node.members ?? node.children?.entries() ?? []) {
+    const prefix = pathText({ parent, key });
+    if (`${issue.path}.`.startsWith(`${prefix}.`) || issue.path.startsWith(`${prefix}[`)) {
+      return nodeOfIssue(issue, child, { parent, key });
+    }
   }
-  if (!rules[name].fixed || setting === "error") return severity(setting, path);
-  return [{ path, message: `"${name}" is always an error: no truthful output exists while it fires.` }];
+  return node;
 }
 
-function checkRules(value: unknown, path: JsonPath): Fault[] {
-  if (!isObject(value)) return mustBe('an object such as { "untyped-value": "off" }', value, path);
-  return Object.entries(value).flatMap(([name, setting]) => checkRule(name, setting, [...path, name]));
+/** Every way in which a parsed configuration breaks config.schema.json. */
+export function checkConfig(root: JsonNode): { offset: number; message: string }[] {
+  const schema = configSchema();
+  return findIssues(root.value, schema, schema).map((issue) => ({
+    offset: anchorOf(nodeOfIssue(issue, root)),
+    message: describeMistake(issue),
+  }));
 }
-
-const OUTPUT_EXAMPLE = '{ "file": "tools.json", "target": "mcp" }';
-const output = objectOf({ file: filePath, target: oneOf(targetNames), strict: boolean }, OUTPUT_EXAMPLE, ["file"]);
-
-const configuration = objectOf(
-  {
-    $schema: simple("text", (value) => typeof value === "string"),
-    project: filePath,
-    include: checkInclude,
-    exclude: paths,
-    strict: boolean,
-    outputs: listOf(output, OUTPUT_EXAMPLE),
-    module: filePath,
-    naming: oneOf(["snake_case"]),
-    rules: checkRules,
-    maxWarnings: wholeNumber(0),
-    tokenBudget: wholeNumber(1),
-  },
-  '{ "strict": true }',
-);
-
-/** Every mistake in a parsed configuration. It accepts exactly what config.schema.json does. */
-export function checkConfig(value: unknown): Fault[] {
-  return configuration(value, []);
-}
-
-const optionChecks: Readonly<Record<keyof GenerateOptions, Check>> = {
-  cwd: filePath,
-  config: filePath,
-  paths,
-  project: filePath,
-  target: oneOf(targetNames),
-  strict: boolean,
-  out: filePath,
-  module: filePath,
-  check: boolean,
-  cache: boolean,
-  full: boolean,
-  maxWarnings: wholeNumber(0),
-};
 
 /** Every mistake in the argument of `generate`, which plain JavaScript may call too. */
-export function checkOptions(options: unknown): Fault[] {
-  const given = isObject(options)
-    ? Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined))
-    : options;
-  return objectOf(optionChecks, "{ check: true }")(given, ["options"]);
+export function checkGenerateOptions(options: unknown): string[] {
+  const { project: file, exclude: paths, strict: boolean, maxWarnings } = configSchema().properties;
+  const properties: Record<keyof GenerateOptions, Schema> = {
+    ...{ cwd: file, config: file, project: file, out: file, module: file, paths },
+    ...{ strict: boolean, check: boolean, cache: boolean, full: boolean },
+    target: { enum: [...targetNames] },
+    maxWarnings,
+  };
+  const schema: Schema = { properties: { options: { type: "object", properties, additionalProperties: false } } };
+  return findIssues({ options }, schema, schema).map(describeMistake);
 }

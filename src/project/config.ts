@@ -1,11 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import { causeOf, decodeText, foldersUpToRoot, relativePath } from "../disk/files.js";
+import { readTextFile } from "../disk/encoding.js";
+import { foldersUpToRoot, relativePath } from "../disk/files.js";
+import { parseSettings } from "../disk/jsonc.js";
+import { messageAt } from "../disk/locator.js";
 import type { RuleSettings } from "../lint/findings.js";
 import type { TargetName } from "../model/target-names.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { checkConfig, type Fault } from "./config-check.js";
-import { parseJsonc, positionOf } from "./jsonc.js";
+import { checkConfig } from "./config-check.js";
 
 export const CONFIG_NAME = "toolgen.config.json";
 
@@ -63,21 +65,13 @@ function withAbsolutePaths(keys: ConfigKeys, file: string, text: string): Config
 }
 
 function readConfig(file: string, shownName: string): Config {
-  let text: string;
-  try {
-    text = decodeText(fs.readFileSync(file));
-  } catch (error) {
-    throw new CouldNotRun(`cannot read ${shownName}: ${causeOf(error)}`);
-  }
-  const value = parseJsonc(text, shownName);
-  if (value === undefined) return withAbsolutePaths({}, file, text);
-  const describe = (fault: Fault): string => {
-    const { line, column } = positionOf(text, fault.path);
-    return `${shownName}:${line}:${column}: ${fault.message}`.trimEnd();
-  };
-  const faults = checkConfig(value);
-  if (faults.length > 0) throw new CouldNotRun(faults.map(describe).join("\n"));
-  return withAbsolutePaths(value as ConfigKeys, file, text);
+  const { text } = readTextFile(file, shownName);
+  const root = parseSettings(text, shownName);
+  const mistakes = root
+    ? checkConfig(root).map(({ offset, message }) => messageAt(text, shownName, offset, message))
+    : [];
+  if (mistakes.length > 0) throw new CouldNotRun(mistakes.join("\n"));
+  return withAbsolutePaths((root?.value ?? {}) as ConfigKeys, file, text);
 }
 
 /** Finds, checks and resolves the configuration. Throws CouldNotRun with every mistake in it. */

@@ -54,7 +54,7 @@ describe("on a cached project", () => {
   it("loads neither the compiler nor the rules nor the targets", async () => {
     const loaded = await loadedBy("gen");
     expect(loaded).toContainEqual(expect.stringContaining("src/project/cache.ts"));
-    const isHeavy = (url) => /typescript\/compiler|ajv|jsonc-parser|src\/(lint|runtime|targets\/(?!names))/.test(url);
+    const isHeavy = (url) => /typescript\/compiler|ajv(?!-formats)|src\/(lint|runtime|targets\/(?!names))/.test(url);
     expect(loaded.filter(isHeavy)).toEqual([]);
     expect(await loadedBy("gen", "--no-cache")).toContainEqual(expect.stringContaining("typescript/compiler"));
   });

@@ -64,7 +64,7 @@ describe("package.json", () => {
   it("changes nothing beside a broken one", async () => {
     const cwd = makeProject({ "package.json": '{ "name": }' });
     await expect(init({ cwd, flags: {}, positionals: [] })).rejects.toThrow(
-      "package.json:1:11: a value should come here",
+      "package.json:1:11: not valid JSON: expected a value",
     );
     expect(Object.keys(snapshot(cwd))).toEqual(["package.json"]);
   });

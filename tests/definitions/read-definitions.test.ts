@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseJson } from "../../src/definitions/parse.js";
 import { readDefinitions } from "../../src/definitions/read-definitions.js";
+import { parseJsonc } from "../../src/disk/jsonc.js";
 import { lint } from "../../src/lint/lint.js";
 import { CouldNotRun } from "../../src/support/could-not-run.js";
 import { exportTools, targetNames } from "../../src/targets/index.js";
@@ -203,7 +203,7 @@ describe("fuzzing", () => {
           expect(node.value).toEqual(JSON.parse(text.slice(node.start, node.end)));
           node.children?.forEach(check);
         };
-        const { documents } = parseJson(text, "x");
+        const { documents } = parseJsonc(text, "x");
         expect(documents).toMatchObject([{ start: 0, end: text.length }]);
         check(documents[0]);
       }),

@@ -55,7 +55,10 @@ describe("writing", () => {
   });
 
   it("refuses a mistaken option", async () => {
-    await expect(generate({ traget: "mcp" })).rejects.toThrow('unknown key "options.traget". Did you mean "target"?');
+    await expect(generate({ traget: "mcp" })).rejects.toThrow("options.traget: unknown; did you mean target?");
+    await expect(generate({ paths: "src", out: undefined })).rejects.toThrow(
+      /^options.paths: got "src"; use an array$/,
+    );
     await expect(generate({ cwd: "/no/such/folder" })).rejects.toThrow("is not a folder");
   });
 });

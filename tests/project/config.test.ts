@@ -3,6 +3,7 @@ import path from "node:path";
 import { Ajv } from "ajv";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { parseSettings } from "../../src/disk/jsonc.js";
 import { rules } from "../../src/model/rules.js";
 import { loadConfig } from "../../src/project/config.js";
 import { checkConfig } from "../../src/project/config-check.js";
@@ -59,40 +60,46 @@ describe("reading it", () => {
   });
 
   it.each([
-    ['{\n  "stict": true\n}', 'toolgen.config.json:2:3: unknown key "stict". Did you mean "strict"?'],
-    ['{"output": []}', 'Did you mean "outputs"?'],
-    ['{"target": "mcp"}', 'Write "outputs": [{ "file"'],
-    ['{"outputs": [{"file": "a", "taget": "mcp"}]}', '1:28: unknown key "outputs[0].taget". Did you mean "target"?'],
-    ['{"outputs": [{"file": "a", "target": "gemni"}]}', 'Did you mean "gemini"?'],
-    ['{"outputs": [{}]}', '"outputs[0]" needs a "file"'],
-    ['{"include": "src"}', '"include" must be a list such as ["src/tools"], not "src"'],
-    ['{"strict": "true"}', '"strict" must be true or false, not "true"'],
-    ['{"rules": {"untyped-valeu": "off"}}', 'unknown rule "untyped-valeu". Did you mean "untyped-value"?'],
-    ['{"rules": {"untyped-value": "warn"}}', 'Did you mean "warning"?'],
-    ['{"rules": {"unresolved-type": "off"}}', '"unresolved-type" is always an error'],
-    ['{"__proto__": {"strict": true}}', 'unknown key "__proto__"'],
-    ['// c\n{"__proto__": {"strict": true}}', 'unknown key "__proto__"'],
+    ['{\n  "stict": true\n}', "toolgen.config.json:2:3: stict: unknown; did you mean strict?"],
+    ['{"output": []}', "did you mean outputs?"],
+    ['{"target": "mcp"}', 'write "outputs": [{ "file"'],
+    ['{"tsconfig": "a"}', "did you mean project?"],
+    ['{"outputs": [{"file": "a", "taget": "mcp"}]}', "1:28: outputs[0].taget: unknown; did you mean target?"],
+    ['{"outputs": [{"file": "a", "target": "gemni"}]}', 'did you mean "gemini"?'],
+    ['{"outputs": [{"file": "a"}, {}]}', "1:29: outputs[1].file: missing; use a path"],
+    ['{"out": 1, "outputs": [], "a b": 1}', '1:27: ["a b"]: unknown'],
+    ['{"include": "src"}', 'include: got "src"; use an array'],
+    ['{"include": []}', "include: got 0 items; use at least 1"],
+    ['{"strict": "true"}', 'strict: got "true"; use true or false'],
+    ['{"rules": {"untyped-valeu": "off"}}', "1:12: rules.untyped-valeu: unknown; did you mean untyped-value?"],
+    ['{"rules": {"untyped-value": "warn"}}', 'use "error", "warning", "info" or "off"'],
+    ['{"rules": {"unresolved-type": "off"}}', "unresolved-type is always an error"],
+    ['{"__proto__": {"strict": true}}', "__proto__: unknown"],
     ['{"strict": true,\n "strict": false}', '2:2: the key "strict" is repeated'],
+    ["{}\n{}", "2:1: a second value follows the first"],
     [Buffer.from("// Größe\n{}", "latin1"), "cannot read toolgen.config.json: its text is neither UTF-8 nor UTF-16"],
-    ["null", "the configuration must be an object"],
-    ['{"strict": true\n "module": "a.ts"}', "toolgen.config.json:2:2: a comma is missing"],
-    ["{'strict': true}", "1:2: this is not JSON; keys and text need straight double quotes"],
-    ['{"module": "src\\gen.ts"}', "a backslash must be doubled"],
-    ['{"module": "src\\tools.ts"}', "a backslash must be doubled"],
-    ["[".repeat(100_000), "nested too deeply"],
+    ["null", "the configuration: got null; use an object"],
+    ['{"strict": true\n "module": "a.ts"}', "toolgen.config.json:2:2: not valid JSON: a comma is missing"],
+    ["{'strict': true}", "1:2: not valid JSON: JSON has no single quotes"],
+    ['{"module": "src\\gen.ts"}', "write a backslash as \\\\, or in a path as /"],
+    ['{"module": "src\\tools.ts"}', 'got "src\\tools.ts"; use a path, with / between its folders'],
+    ["[".repeat(100_000), "nested more than 256 levels"],
   ])("explains mistake %#", (content, message) => {
     expect(() => load(content)).toThrow(message);
   });
 
   it("reports every mistake at once", () => {
-    expect(() => load({ a: 1, tokenBudget: 0 })).toThrow(/unknown key "a".*\n.*"tokenBudget" must be/);
+    expect(() => load({ a: 1, tokenBudget: 0 })).toThrow(/a: unknown.*\n.*tokenBudget: got 0; use at least 1/);
   });
 });
 
 describe("config.schema.json", () => {
   const schema = JSON.parse(fs.readFileSync(path.join(repository, "config.schema.json"), "utf8"));
   const validate = new Ajv().compile(schema);
-  const agree = (config) => expect(checkConfig(config).length === 0, JSON.stringify(config)).toBe(validate(config));
+  const agree = (config) =>
+    expect(checkConfig(parseSettings(JSON.stringify(config), "c")).length === 0, JSON.stringify(config)).toBe(
+      validate(config),
+    );
   const scalars = [
     true,
     false,
@@ -112,14 +119,16 @@ describe("config.schema.json", () => {
     ...targetNames,
   ];
 
-  it("names the loader's keys, rules and targets", () => {
-    const [{ message }] = checkConfig({ zzzzzz: 1 });
-    expect(message).toContain(`Use one of: ${Object.keys(schema.properties).join(", ")}.`);
-    expect(Object.keys(schema.properties.rules.properties).sort()).toEqual(Object.keys(rules).sort());
+  it("names every rule and target, and lets no fixed rule be lowered", () => {
+    const kinds = Object.entries(rules).map(([name, { fixed }]) => [
+      name,
+      { $ref: `#/definitions/${fixed ? "fixed" : "severity"}` },
+    ]);
+    expect(schema.properties.rules.properties).toEqual(Object.fromEntries(kinds));
     expect(schema.properties.outputs.items.properties.target.enum).toEqual(Object.keys(targets));
   });
 
-  it("agrees with the loader on each key and rule", () => {
+  it("is read by the loader as by Ajv, on each key and rule", () => {
     for (const value of scalars) {
       for (const key of Object.keys(schema.properties))
         for (const form of [value, [value], [], {}]) agree({ [key]: form });
@@ -127,7 +136,7 @@ describe("config.schema.json", () => {
     }
   });
 
-  it("agrees with the loader on random outputs", () => {
+  it("is read by the loader as by Ajv, on random outputs", () => {
     const value = fc.constantFrom(...scalars);
     const output = fc.record({ file: value, target: value, strict: value }, { requiredKeys: [] });
     fc.assert(

@@ -1,4 +1,4 @@
-import { decodeFile } from "../../definitions/encoding.js";
+import { decodeFile } from "../../disk/encoding.js";
 import { type CallOutcome, REPAIRS_KEY } from "../../mcp/source.js";
 import { passes } from "../../model/verdict.js";
 import { Analyser } from "../../project/analyse.js";

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { decodeFile } from "../../definitions/encoding.js";
+import { encodeFile, readTextFile, type TextFile } from "../../disk/encoding.js";
 import { relativePath } from "../../disk/files.js";
 import { type FileContent, writeFiles } from "../../disk/write.js";
 import { refusalFor } from "../../generate/guard.js";
@@ -15,15 +15,9 @@ import { placeSample, SAMPLE_NAME, SAMPLE_TOOL, type SamplePlace } from "../init
 import type { ExitCode, Invocation } from "../invocation.js";
 import { print } from "../output.js";
 
-const NEW_MANIFEST = '{\n  "private": true\n}\n';
+const NEW_MANIFEST: TextFile = { text: '{\n  "private": true\n}\n', encoding: { charset: "utf-8", bom: false } };
 
-function readManifest(file: string): { text: string; bom: string } {
-  if (!fs.existsSync(file)) return { text: NEW_MANIFEST, bom: "" };
-  const { text } = decodeFile(fs.readFileSync(file), "package.json");
-  return { text, bom: fs.readFileSync(file, "utf8").startsWith("\uFEFF") ? "\uFEFF" : "" };
-}
-
-/** Through the nearest node_modules, whose path outlasts an upgrade; a real path under pnpm does not. */
+/** The path of one of toolgen's files, through node_modules if possible: pnpm's real path changes with each upgrade. */
 function installedPath(folder: string, inPackage: string): string {
   const own = path.join(packageFolder, inPackage);
   for (let at = folder; ; at = path.dirname(at)) {
@@ -76,7 +70,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   // A configuration found further up marks the project's root.
   const folder = flags.config === undefined ? config.root : cwd;
   const manifestFile = path.join(folder, "package.json");
-  const { text, bom } = readManifest(manifestFile);
+  const { text, encoding } = fs.existsSync(manifestFile) ? readTextFile(manifestFile, "package.json") : NEW_MANIFEST;
   const script =
     flags.config === undefined ? "toolgen gen" : `toolgen gen --config ${shellWord(relativePath(cwd, configFile))}`;
   const manifest = withGenScript(text, script);
@@ -92,8 +86,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
     ...(hasConfig ? [] : [{ file: configFile, content: configText(config.root, sample) }]),
     ...(sample ? [{ file: sample.file, content: SAMPLE_TOOL }] : []),
   ];
-  const edited = manifest.changes.length > 0 ? [{ file: manifestFile, content: Buffer.from(bom + manifest.text) }] : [];
-  writeFiles([...created, ...edited], cwd);
+  writeFiles([...created, { file: manifestFile, content: encodeFile(manifest.text, encoding) }], cwd);
 
   notes.push(...created.map(({ file }) => `Created ${relativePath(cwd, file)}.`));
   if (sample?.isFound === false)

@@ -1,4 +1,4 @@
-import { encodeFile } from "../../definitions/encoding.js";
+import { encodeFile } from "../../disk/encoding.js";
 import { inputName } from "../../disk/files.js";
 import { writeFiles } from "../../disk/write.js";
 import { review } from "../../lint/review.js";

@@ -1,5 +1,4 @@
-import type { Node } from "jsonc-parser";
-import { jsoncParser, parseJsonc } from "../../project/jsonc.js";
+import { anchorOf, type JsonNode, parseSettings } from "../../disk/jsonc.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import { getOwn, isObject } from "../../support/json.js";
 
@@ -17,30 +16,28 @@ const RUNS_GEN = /\btoolgen\s+gen\b(?!.*--(?:check|watch))/;
 const SCRIPT_RUNNERS = new Set(["npm", "pnpm", "yarn", "bun", "node", "run-s", "run-p", "npm-run-all"]);
 
 /** Adds a last member to an object, spaced like the members that it has. */
-function addMember(text: string, object: Node, key: string, value: string, depth: number): string {
+function appendMember(text: string, object: JsonNode, key: string, value: string, depth: number): string {
   const member = `${JSON.stringify(key)}: ${value}`;
   const last = object.children?.at(-1);
   if (last) {
-    const end = last.offset + last.length;
-    const space = /\s*$/.exec(text.slice(0, last.offset))?.[0];
-    return `${text.slice(0, end)},${space}${member}${text.slice(end)}`;
+    const space = /\s*$/.exec(text.slice(0, anchorOf(last)))?.[0];
+    return `${text.slice(0, last.end)},${space}${member}${text.slice(last.end)}`;
   }
   const isOneLine = depth > 1 && !text.trim().includes("\n");
   const lineBreak = isOneLine ? "" : text.includes("\r\n") ? "\r\n" : "\n";
   const indent = isOneLine ? "" : (/^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ");
   const body = `{${lineBreak}${indent.repeat(depth)}${member}${lineBreak}${indent.repeat(depth - 1)}}`;
-  return `${text.slice(0, object.offset)}${body}${text.slice(object.offset + object.length)}`;
+  return `${text.slice(0, object.start)}${body}${text.slice(object.end)}`;
 }
 
 /** Edits the text in place, so that order, indentation and line ends stay as they are. */
 function setScript(text: string, name: string, command: string): string {
-  const { parseTree, findNodeAtLocation } = jsoncParser();
-  const root = parseTree(text) as Node;
-  const scripts = findNodeAtLocation(root, ["scripts"]);
-  if (!scripts) return setScript(addMember(text, root, "scripts", "{}", 1), name, command);
-  const existing = findNodeAtLocation(scripts, [name]);
-  if (!existing) return addMember(text, scripts, name, JSON.stringify(command), 2);
-  return `${text.slice(0, existing.offset)}${JSON.stringify(command)}${text.slice(existing.offset + existing.length)}`;
+  const root = parseSettings(text, "package.json") as JsonNode;
+  const scripts = root.members?.get("scripts");
+  if (!scripts) return setScript(appendMember(text, root, "scripts", "{}", 1), name, command);
+  const existing = scripts.members?.get(name);
+  if (!existing) return appendMember(text, scripts, name, JSON.stringify(command), 2);
+  return `${text.slice(0, existing.start)}${JSON.stringify(command)}${text.slice(existing.end)}`;
 }
 
 function freeScriptName(scripts: Record<string, unknown>): string {
@@ -58,13 +55,13 @@ function runsScript(commands: string, script: string): boolean {
 
 function withHook(prebuild: string, hook: string): string {
   if (prebuild.trim() === "") return hook;
-  // Last, because an earlier step may generate types that tools use; first where nothing can follow the text.
+  // The hook goes last, since an earlier step may generate types. After a comment, ";" or "&", it has to go first.
   return /#|[;&]\s*$/.test(prebuild) ? `${hook} && ${prebuild}` : `${prebuild} && ${hook}`;
 }
 
 /** The text of package.json with a script that runs `command`, hooked in before `build`. */
 export function withGenScript(original: string, command: string): Manifest {
-  const manifest = parseJsonc(original, "package.json");
+  const manifest = parseSettings(original, "package.json")?.value;
   const scripts = isObject(manifest) ? getOwn(manifest, "scripts") : undefined;
   if (!isObject(manifest) || (scripts !== undefined && !isObject(scripts))) {
     throw new CouldNotRun('package.json must be an object, and so must its "scripts".');

@@ -1,5 +1,5 @@
-import { type JsonNode, nodeAt } from "../../definitions/parse.js";
 import type { Definitions, Entry } from "../../definitions/read-definitions.js";
+import { type JsonNode, nodeAt } from "../../disk/jsonc.js";
 import type { Problem } from "../../model/finding.js";
 import type { Tool } from "../../model/tool.js";
 import { pointerSegments } from "../../schema/pointer.js";

@@ -1,5 +1,5 @@
 import { stripComments } from "jsonc-parser";
-import { anchorOf, type JsonNode } from "../../definitions/parse.js";
+import { anchorOf, type JsonNode } from "../../disk/jsonc.js";
 import { isObject, type Json } from "../../support/json.js";
 
 interface Edit {

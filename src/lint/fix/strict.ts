@@ -1,4 +1,4 @@
-import type { JsonNode } from "../../definitions/parse.js";
+import type { JsonNode } from "../../disk/jsonc.js";
 import { COMBINATORS, CONDITIONS, hasAnyKeyword } from "../../schema/keywords.js";
 import { propertiesOf } from "../../schema/members.js";
 import { resolveRef } from "../../schema/pointer.js";

@@ -1,6 +1,4 @@
-import type { Location } from "../model/tool.js";
-
-export type Locate = (offset: number) => Location;
+export type Locate = (offset: number) => { file: string; line: number; column: number };
 
 /** Turns offsets in `text` into lines and columns. LF, CRLF and a lone CR each end a line. */
 export function locator(text: string, file: string): Locate {
@@ -16,4 +14,10 @@ export function locator(text: string, file: string): Locate {
     }
     return { file, line: low + 1, column: offset - (starts[low] ?? 0) + 1 };
   };
+}
+
+/** A message that starts with its place: `file:line:column: message`. */
+export function messageAt(text: string, file: string, offset: number, message: string): string {
+  const { line, column } = locator(text, file)(offset);
+  return `${file}:${line}:${column}: ${message}`;
 }

@@ -44,14 +44,14 @@ export function syntaxCause(code: ParseErrorCode, text: string, offset: number, 
     case "UnexpectedEndOfString":
       return "this string is not closed on its line; close it, and write a line break inside it as \\n";
     case "InvalidUnicode":
-      return "\\u in this string needs four hexadecimal digits";
+      return "\\u in this string needs four hexadecimal digits; write a backslash as \\\\";
     case "InvalidEscapeCharacter":
-      return "this string holds an escape that JSON lacks; write a backslash as \\\\";
+      return "this string holds an escape that JSON lacks; write a backslash as \\\\, or in a path as /";
     case "InvalidCharacter":
       return "this string holds a raw tab or control character; write it as an escape, such as \\t";
     case "EndOfFileExpected":
       return token === ","
-        ? "a comma follows the top-level value; put several definitions inside [ and ]"
+        ? "a comma follows the top-level value; remove it, or put several values inside [ and ]"
         : `${quote(token)} follows the end of the JSON`;
     default:
       return `expected a value, but found ${quote(token)}`;

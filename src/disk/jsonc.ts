@@ -1,7 +1,8 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { type Json, type JsonObject, setOwn } from "../support/json.js";
-import { locator } from "./locator.js";
+import { quote } from "../support/quote.js";
+import { messageAt } from "./locator.js";
 import { syntaxCause } from "./syntax-cause.js";
 
 const DEEPEST_NESTING = 256;
@@ -22,7 +23,7 @@ export interface JsonNode {
 }
 
 export interface Parsed {
-  /** One value, or several for JSON Lines. */
+  /** One value, several for JSON Lines, or none for empty text. */
   documents: JsonNode[];
   repeatedKeys: { first: JsonNode; again: JsonNode }[];
 }
@@ -47,8 +48,7 @@ function parseDocument(text: string, base: number, name: string, parsed: Parsed)
   let next: number | undefined;
 
   const refuse = (offset: number, cause: string): never => {
-    const { line, column } = locator(text, name)(offset);
-    throw new CouldNotRun(`${name}:${line}:${column}: ${cause}`);
+    throw new CouldNotRun(messageAt(text, name, offset, cause));
   };
   const add = (value: Json, offset: number, length: number): JsonNode => {
     const node: JsonNode = { value, start: base + offset, end: base + offset + length, parent: open };
@@ -100,10 +100,17 @@ function parseDocument(text: string, base: number, name: string, parsed: Parsed)
 }
 
 /** Reads JSON or JSON Lines, with comments and trailing commas. `name` is what errors call the file. */
-export function parseJson(text: string, name: string): Parsed {
+export function parseJsonc(text: string, name: string): Parsed {
   const parsed: Parsed = { documents: [], repeatedKeys: [] };
   for (let at: number | undefined = 0; at !== undefined; ) at = parseDocument(text, at, name, parsed);
-  if (parsed.documents.length === 0)
-    throw new CouldNotRun(`${name}: the input is empty; expected tool definitions as JSON`);
   return parsed;
+}
+
+/** Reads a file of settings: at most one value, with no repeated key. */
+export function parseSettings(text: string, name: string): JsonNode | undefined {
+  const { documents, repeatedKeys } = parseJsonc(text, name);
+  const extra = repeatedKeys[0]?.again ?? documents[1];
+  if (!extra) return documents[0];
+  const cause = extra.parent ? `the key ${quote(extra.key)} is repeated` : "a second value follows the first";
+  throw new CouldNotRun(messageAt(text, name, anchorOf(extra), `${cause}; keep one`));
 }

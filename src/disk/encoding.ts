@@ -1,5 +1,6 @@
-import { type Charset, causeOf, charsetOf, decodeText, LARGEST_INPUT } from "../disk/files.js";
+import fs from "node:fs";
 import { CouldNotRun } from "../support/could-not-run.js";
+import { type Charset, causeOf, charsetOf, decodeText, LARGEST_INPUT } from "./files.js";
 
 /** How a file was saved, so that it can be saved the same way again. */
 export interface Encoding {
@@ -7,8 +8,14 @@ export interface Encoding {
   bom: boolean;
 }
 
-/** The text without its BOM. `name` is what errors call the file. */
-export function decodeFile(source: Uint8Array | string, name: string): { text: string; encoding: Encoding } {
+export interface TextFile {
+  /** Without a BOM. */
+  text: string;
+  encoding: Encoding;
+}
+
+/** `name` is what errors call the file. */
+export function decodeFile(source: Uint8Array | string, name: string): TextFile {
   if (Buffer.byteLength(source) > LARGEST_INPUT) {
     throw new CouldNotRun(`${name}: the input is larger than 64 MiB; split it into several files`);
   }
@@ -20,6 +27,16 @@ export function decodeFile(source: Uint8Array | string, name: string): { text: s
   } catch (error) {
     throw new CouldNotRun(`cannot read ${name}: ${causeOf(error)}`);
   }
+}
+
+export function readTextFile(file: string, name: string): TextFile {
+  let bytes: Uint8Array;
+  try {
+    bytes = fs.readFileSync(file);
+  } catch (error) {
+    throw new CouldNotRun(`cannot read ${name}: ${causeOf(error)}`);
+  }
+  return decodeFile(bytes, name);
 }
 
 export function encodeFile(text: string, { charset, bom }: Encoding): Uint8Array {
