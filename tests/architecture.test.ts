@@ -35,7 +35,7 @@ const MAY_IMPORT = {
 };
 
 /** Imports that still go against the layout. */
-const NOT_YET_MOVED = ["diff lint", "project generate", "report cli"];
+const NOT_YET_MOVED = ["diff lint"];
 
 const layerOf = (file) => file.split("/")[0];
 const layersBelow = (layer) => [layer, ...MAY_IMPORT[layer].flatMap(layersBelow)];

@@ -1,9 +1,36 @@
 #!/usr/bin/env node
-import { drainOutput } from "./output.js";
+import fs from "node:fs";
+import path from "node:path";
+import { CouldNotRun } from "../support/could-not-run.js";
+import type { ExitCode } from "./command-line.js";
+import { drainOutput, printFailure, write } from "./output.js";
+import { parseCommandLine } from "./program.js";
 
-const args = process.argv.slice(2);
-const replay = args[0] === "gen" ? new (await import("./replay.js")).Replay(args) : undefined;
-const code = replay?.play() ? 0 : await (await import("./main.js")).main(args, replay);
+function enterFolder(folder: string): void {
+  try {
+    process.chdir(folder);
+  } catch {
+    const cause = fs.existsSync(folder) ? "is not a folder that can be entered" : "does not exist";
+    throw new CouldNotRun(`--cwd: ${path.resolve(folder)} ${cause}`);
+  }
+}
+
+async function main(args: readonly string[]): Promise<ExitCode> {
+  const request = parseCommandLine(args);
+  if ("text" in request) {
+    write("stdout", request.text);
+    return 0;
+  }
+  const { command, positionals, flags } = request;
+  if (flags.cwd !== undefined) enterFolder(flags.cwd);
+  const run = await command.load();
+  return run({ positionals, flags, cwd: process.cwd() });
+}
+
+const code = await main(process.argv.slice(2)).catch((error: unknown) => {
+  printFailure(error);
+  return 2;
+});
 const wasWritten = await drainOutput();
 // Users' handlers may leave timers or sockets open, which must not keep a finished command alive.
 process.exit(wasWritten ? code : 2);

@@ -1,12 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { Readable } from "node:stream";
-import { causeOf, LARGEST_INPUT } from "../disk/files.js";
+import { causeOf, inputName, LARGEST_INPUT } from "../disk/files.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 
-export interface Input {
+export interface FileArgument {
   /** Absolute path, or `<stdin>`. */
   file: string;
+  /** As messages show it. */
+  name: string;
   bytes: Uint8Array;
 }
 
@@ -22,12 +24,12 @@ async function readAll(stream: Readable): Promise<Uint8Array> {
 }
 
 /** Reads a `FILE|-` argument. A file is streamed, since it may be a pipe that never ends. */
-export async function readInput(argument: string, cwd: string): Promise<Input> {
+export async function readFileArgument(argument: string, cwd: string): Promise<FileArgument> {
   const isStdin = argument === "-";
   const file = isStdin ? "<stdin>" : path.resolve(cwd, argument);
   try {
     const stream = isStdin ? process.stdin : fs.createReadStream(file, { highWaterMark: 1024 * 1024 });
-    return { file, bytes: await readAll(stream) };
+    return { file, name: inputName(cwd, file), bytes: await readAll(stream) };
   } catch (error) {
     throw new CouldNotRun(`cannot read ${isStdin ? "standard input" : argument}: ${causeOf(error)}`);
   }

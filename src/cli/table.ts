@@ -1,150 +1,95 @@
-import { targetNames } from "../model/target-names.js";
-import type { CommandModule, Flags, Format } from "./invocation.js";
+import type { CommandLine, ExitCode } from "./command-line.js";
+import { FLAGS, type Flag, formatFlag } from "./flags.js";
 
-export type FlagName = keyof Flags;
-
-interface Flag {
-  /** What the value is called in help. A flag without one is a switch. */
-  value?: string;
-  /** The value is a whole number up to this. */
-  largest?: number;
-  help: string;
-}
-
-export interface Command {
+export interface CommandSpec {
+  /** The name and the arguments, in commander's notation: `diff <OLD> [NEW]`. */
+  usage: string;
   summary: string;
-  /** As in help. `[NAME]` is optional, and `[names...]` takes any number. */
-  positionals: readonly string[];
-  flags: readonly FlagName[];
-  requiredFlags?: readonly FlagName[];
-  /** Help for the flags that mean something of their own here. */
-  flagHelp?: Partial<Record<FlagName, string>>;
-  formats?: readonly Format[];
-  notes?: string;
+  /** Besides SHARED_FLAGS. A changed copy of a flag gives it other help or other values in this command. */
+  flags: readonly Flag[];
+  notes: string;
   examples: readonly string[];
-  load(): Promise<CommandModule>;
+  /** Imports the command's code only when it runs. The process ends once that has settled and its output is written. */
+  load(): Promise<(commandLine: CommandLine) => Promise<ExitCode>>;
 }
 
-export const flags: Readonly<Record<FlagName, Flag>> = {
-  cwd: { value: "DIR", help: "Run as if started in this folder" },
-  config: { value: "FILE", help: "Use this configuration, not the nearest toolgen.config.json" },
-  verbose: { help: "Show info findings and more detail" },
-  project: { value: "FILE", help: "Use this tsconfig, not the nearest one" },
-  target: { value: "T", help: `One of ${targetNames.join(", ")}` },
-  strict: { help: "Write the definitions in the target's strict mode" },
-  out: { value: "FILE", help: "Write the definitions here (default: tools.json)" },
-  module: { value: "FILE", help: "Also write a typed module that calls the tools" },
-  check: { help: "Write nothing, and fail if an output is stale or missing" },
-  watch: { help: "Run again whenever a source changes" },
-  noCache: { help: "Neither read nor write the cache" },
-  full: { help: "Load the whole program, not only what signatures depend on" },
-  fix: { help: "Make the mechanical repairs in place" },
-  maxWarnings: { value: "N", largest: Number.MAX_SAFE_INTEGER, help: "Fail on more than N warnings" },
-  format: { value: "F", help: "How to print the result" },
-  http: { value: "PORT", largest: 65535, help: "Serve over HTTP, not standard input and output" },
-  host: { value: "HOST", help: "The address to listen on with --http (default: loopback)" },
-};
+const { cwd, config, verbose, project, target, strict, out, check, watch, cache, full, maxWarnings, format } = FLAGS;
 
-export const sharedFlags: readonly FlagName[] = ["cwd", "config", "verbose"];
+export const SHARED_FLAGS: readonly Flag[] = [cwd, config, verbose];
 
-const findingFormats: readonly Format[] = ["text", "json", "github"];
-
-const table = {
-  gen: {
+export const COMMANDS: readonly CommandSpec[] = [
+  {
+    usage: "gen [paths...]",
     summary: "Write the definitions of the functions marked @tool",
-    positionals: ["[paths...]"],
-    flags: [
-      "project",
-      "target",
-      "strict",
-      "out",
-      "module",
-      "check",
-      "watch",
-      "noCache",
-      "full",
-      "maxWarnings",
-      "format",
-    ],
-    formats: findingFormats,
+    flags: [project, target, strict, out, FLAGS.module, check, watch, cache, full, maxWarnings, format],
     notes: "paths are files, folders or globs to look in, instead of the files of the tsconfig.",
     examples: ["gen", "gen src/tools --target openai-responses --strict", "gen --check --format github"],
-    load: () => import("./commands/gen.js"),
+    load: async () => (await import("./commands/gen.js")).genCommand,
   },
-  lint: {
+  {
+    usage: "lint <FILE|->",
     summary: "Check definitions written in JSON",
-    positionals: ["FILE|-"],
-    flags: ["target", "strict", "fix", "maxWarnings", "format"],
-    flagHelp: { strict: "Hold every definition to the rules of strict mode" },
-    formats: findingFormats,
+    flags: [
+      target,
+      { ...strict, help: "Hold every definition to strict mode's rules" },
+      FLAGS.fix,
+      maxWarnings,
+      format,
+    ],
     notes: "- reads standard input.",
     examples: ["lint tools.json", "lint tools.json --target openai-chat --strict --fix"],
-    load: () => import("./commands/lint.js"),
+    load: async () => (await import("./commands/lint.js")).lintCommand,
   },
-  convert: {
+  {
+    usage: "convert <FILE|->",
     summary: "Rewrite definitions for another target",
-    positionals: ["FILE|-"],
-    flags: ["target", "strict", "out"],
-    requiredFlags: ["target"],
-    flagHelp: { out: "Write the definitions here (default: standard output)" },
-    notes: "- reads standard input.",
+    flags: [
+      { ...target, required: true },
+      strict,
+      { ...out, help: "Write the definitions here (default: standard output)", parse: String },
+    ],
+    notes: "- reads standard input. --target is required.",
     examples: ["convert tools.json --target anthropic --out anthropic.json"],
-    load: () => import("./commands/convert.js"),
+    load: async () => (await import("./commands/convert.js")).convertCommand,
   },
-  diff: {
+  {
+    usage: "diff <OLD> [NEW]",
     summary: "Compare two sets of definitions, and fail on a breaking change",
-    positionals: ["OLD", "[NEW]"],
-    flags: ["format"],
-    formats: [...findingFormats, "markdown"],
+    flags: [formatFlag(["text", "json", "github", "markdown"])],
     notes: "OLD is a file or a git ref. NEW is the project's definitions unless you name a file.",
     examples: ["diff origin/main --format markdown", "diff old.json new.json"],
-    load: () => import("./commands/diff.js"),
+    load: async () => (await import("./commands/diff.js")).diffCommand,
   },
-  list: {
+  {
+    usage: "list [FILE]",
     summary: "Show the tools, their parameters and their token cost",
-    positionals: ["[FILE]"],
     flags: [],
     notes: "Without FILE, it lists the first output, or else the marked functions. - reads standard input.",
     examples: ["list", "list tools.json"],
-    load: () => import("./commands/list.js"),
+    load: async () => (await import("./commands/list.js")).listCommand,
   },
-  call: {
+  {
+    usage: "call <NAME> [JSON|-]",
     summary: "Call one tool, as a model would",
-    positionals: ["NAME", "[JSON|-]"],
     flags: [],
     notes: "JSON is the object of arguments; - reads it from standard input.",
     examples: [`call normalize_label '{"text": " Draft "}'`],
-    load: () => import("./commands/call.js"),
+    load: async () => (await import("./commands/call.js")).callCommand,
   },
-  serve: {
+  {
+    usage: "serve",
     summary: "Serve the tools over MCP",
-    positionals: [],
-    flags: ["http", "host", "watch"],
-    flagHelp: { watch: "Reload the tools whenever a source changes" },
+    flags: [FLAGS.http, FLAGS.host, { ...watch, help: "Reload the tools whenever a source changes" }],
     notes: "A --host other than loopback needs a bearer token in TOOLGEN_TOKEN.",
     examples: ["serve", "serve --http 3000 --watch"],
-    load: () => import("./commands/serve.js"),
+    load: async () => (await import("./commands/serve.js")).serveCommand,
   },
-  init: {
+  {
+    usage: "init",
     summary: "Set up a project: the gen script, a configuration and a first tool",
-    positionals: [],
     flags: [],
-    flagHelp: { config: "Write the configuration here (default: toolgen.config.json)" },
-    notes: "It overwrites nothing and is safe to run twice.",
+    notes: "It overwrites nothing and is safe to run twice. --config names the configuration to write.",
     examples: ["init"],
-    load: () => import("./commands/init.js"),
+    load: async () => (await import("./commands/init.js")).initCommand,
   },
-} satisfies Record<string, Command>;
-
-export type CommandName = keyof typeof table;
-
-export const commands: Readonly<Record<CommandName, Command>> = table;
-
-export function isCommandName(name: string): name is CommandName {
-  return Object.hasOwn(commands, name);
-}
-
-/** `maxWarnings` is typed as `--max-warnings`. */
-export function flagSpelling(name: FlagName): string {
-  return `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
-}
+];

@@ -64,7 +64,7 @@ export function readTextIfAny(file: string): string | undefined {
   return attempt(() => (fs.statSync(file).isFile() ? decodeText(fs.readFileSync(file), { fatal: false }) : undefined));
 }
 
-export const ROOT_MARKS = ["package.json", ".git"];
+const ROOT_MARKS = ["package.json", ".git"];
 
 /** `start` and the folders above it, as far as the first that is the root of a package or a repository. */
 export function foldersUpToRoot(start: string): string[] {

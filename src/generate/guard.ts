@@ -1,14 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { attempt, causeOf, decodeText, relativePath } from "../disk/files.js";
+import type { OutputKind } from "../project/check.js";
 import { MODULE_HEADER } from "../read/options.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 
-export type OutputKind = "definitions" | "module";
-
 const CONFLICT_MARKER = /^(?:<{7}|={7}|>{7}|\|{7}).*$/gm;
 const KEY = /"([^"\\\n]*)"\s*:/g;
-const SCHEMA_KEYS = new Set([
+const DEFINITION_KEYS = new Set([
   "inputSchema",
   "input_schema",
   "parametersJsonSchema",
@@ -17,12 +16,12 @@ const SCHEMA_KEYS = new Set([
 ]);
 const ENVELOPE_KEYS = new Set(["name", "title", "description", "type", "function", "strict", "parameters"]);
 
-// This works on text and loads no parser or target, because damaged files count and a cached run comes here too.
+/** Whether the text looks like an array of definitions. It is not parsed, since a damaged output may be replaced too. */
 function holdsDefinitions(text: string, file: string): boolean {
   if (/^\[\s*(?:\]|\{\s*(?:"\w*"?\s*)?)?$/.test(text)) return true;
   if (!/^\[\s*(?:[{\]]|\/[/*])/.test(text)) return false;
   const keys = Array.from(text.matchAll(KEY), ([, key = ""]) => key);
-  if (keys.some((key) => SCHEMA_KEYS.has(key))) return true;
+  if (keys.some((key) => DEFINITION_KEYS.has(key))) return true;
   if (/"type"\s*:\s*"function"/.test(text) && keys.includes("parameters")) return true;
   if (/"parameters"\s*:\s*\{/.test(text) && keys.includes("name") && keys.includes("properties")) return true;
   if (keys.length === 0 || !keys.every((key) => ENVELOPE_KEYS.has(key))) return false;

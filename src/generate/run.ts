@@ -15,7 +15,7 @@ export interface Run {
   analysis: Analysis;
 }
 
-type Outcome = Pick<GenerateResult, "files" | "findings">;
+type OutputStatus = Pick<GenerateResult, "files" | "findings">;
 
 function writeOutputs({ files, inputs }: Analysis, cwd: string): GeneratedFile[] {
   for (const output of files) if (!isUpToDate(output)) guardOverwrite(output.file, output.kind, cwd);
@@ -32,7 +32,7 @@ async function compareOutputs(
   outputs: readonly RenderedFile[],
   cwd: string,
   options: GenerateOptions,
-): Promise<Outcome> {
+): Promise<OutputStatus> {
   const files: GeneratedFile[] = [];
   const findings: Finding[] = [];
   for (const output of outputs) {
@@ -47,9 +47,13 @@ async function compareOutputs(
 
 /** One run of `gen`, for the command and for `generate` alike. */
 export async function runPlan(plan: Plan, options: GenerateOptions, analyser: Analyser): Promise<Run> {
-  let outcome: Outcome = { files: [], findings: [] };
-  const analysis = await analyser.analyse(plan, (fresh) => {
-    if (!options.check && passes(fresh.findings, plan.maxWarnings)) outcome.files = writeOutputs(fresh, plan.cwd);
+  let outcome: OutputStatus = { files: [], findings: [] };
+  const analysis = await analyser.analyse(plan, {
+    renderModule: async ({ tools, importExtension }, file) =>
+      (await import("./module.js")).renderModule(tools, { file, strict: plan.strict, importExtension }),
+    beforeCaching: (fresh) => {
+      if (!options.check && passes(fresh.findings, plan.maxWarnings)) outcome.files = writeOutputs(fresh, plan.cwd);
+    },
   });
   if (options.check) outcome = await compareOutputs(analysis.files, plan.cwd, options);
   const findings = [...analysis.findings, ...outcome.findings];

@@ -1,3 +1,4 @@
+import { passes } from "../model/verdict.js";
 import type { ReadResult } from "../read/options.js";
 import type { Reader } from "../read/reader.js";
 import { loadEntry, planKey, saveEntry } from "./cache.js";
@@ -9,24 +10,27 @@ export interface Analysis extends Checked, Pick<ReadResult, "tools" | "inputs"> 
   cached: boolean;
 }
 
+/** The steps that `gen` adds to an analysis. A plan that has a module needs them. */
+interface GenerateSteps {
+  renderModule(read: ReadResult, file: string): Promise<string>;
+  /** May write the outputs, so that the cache describes the disk as it is afterwards. */
+  beforeCaching(analysis: Analysis): void;
+}
+
 /** Goes from a plan to checked tools and findings, and writes no output. Keep one to reuse parsed files. */
 export class Analyser {
   private reader: Reader | undefined;
-  private readonly onProgress: ((step: string) => void) | undefined;
 
-  constructor(onProgress?: (step: string) => void) {
-    this.onProgress = onProgress;
-  }
+  constructor(private readonly onProgress?: (step: string) => void) {}
 
-  /** `beforeCaching` may write the outputs, so that the cache describes the disk as that leaves it. */
-  async analyse(plan: Plan, beforeCaching?: (analysis: Analysis) => void): Promise<Analysis> {
+  async analyse(plan: Plan, steps?: GenerateSteps): Promise<Analysis> {
     const entry = plan.cache ? loadEntry(plan) : undefined;
     const read = entry?.read ?? (await this.read(plan));
     const key = planKey(plan);
-    const checked = entry?.checked[key] ?? (await this.check(read, plan));
+    const checked = entry?.checked[key] ?? (await this.check(read, plan, steps));
     const analysis = { ...checked, tools: read.tools, inputs: read.inputs, cached: entry !== undefined };
     const listingsBefore = read.inputs.listings;
-    beforeCaching?.(analysis);
+    steps?.beforeCaching(analysis);
     const isNew = checked !== entry?.checked[key] || read.inputs.listings !== listingsBefore;
     if (plan.cache && isNew) saveEntry(plan, { read, checked: { ...entry?.checked, [key]: checked } });
     return analysis;
@@ -38,9 +42,13 @@ export class Analyser {
     return this.reader.read({ ...plan.read, onProgress: this.onProgress });
   }
 
-  private async check(read: ReadResult, plan: Plan): Promise<Checked> {
+  private async check(read: ReadResult, plan: Plan, steps: GenerateSteps | undefined): Promise<Checked> {
     this.onProgress?.("checking the definitions");
     const { checkAndRender } = await import("./check.js");
-    return checkAndRender(read, plan);
+    const checked = checkAndRender(read, plan);
+    if (steps && plan.module !== undefined && passes(checked.findings)) {
+      checked.files.push({ file: plan.module, kind: "module", content: await steps.renderModule(read, plan.module) });
+    }
+    return checked;
   }
 }

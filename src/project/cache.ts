@@ -1,27 +1,83 @@
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
 import { inputsUnchanged } from "../disk/disk.js";
+import { attempt, foldersUpToRoot } from "../disk/files.js";
+import { removeLeftovers, stagingName } from "../disk/staging.js";
 import type { ReadResult } from "../read/options.js";
-import { digestOf, loadStored, store } from "./cache-store.js";
 import type { Checked } from "./check.js";
 import type { Plan } from "./plan.js";
+import { buildIdentity } from "./version.js";
 
+const MOST_ENTRIES = 48;
 const MOST_PLANS = 4;
+const ENTRY_NAME = /^[0-9a-f]{40}$/;
+const CHECKSUM_LENGTH = 40;
 
-/** One reading of a project, and what recent plans made of it. `gen`, `serve` and `list` share the reading. */
+/** The result of reading a project's sources, which all commands share, and the findings and outputs of recent plans. */
 interface CacheEntry {
   read: ReadResult;
+  /** By `planKey`. */
   checked: Record<string, Checked>;
 }
 
+function sha1(...parts: (string | Uint8Array)[]): string {
+  return parts.reduce((hash, part) => hash.update(part), createHash("sha1")).digest("hex");
+}
+
 export function planKey(plan: Plan): string {
-  return digestOf({ ...plan, maxWarnings: undefined });
+  return sha1(JSON.stringify({ ...plan, maxWarnings: undefined }));
 }
 
-/** The entry for the plan's sources, if no input has changed. */
+/** Never the shared temporary folder, where another user could plant an entry that names the handlers to run. */
+function userCacheFolder(): string {
+  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
+  const named = [XDG_CACHE_HOME, LOCALAPPDATA].find((folder) => folder && path.isAbsolute(folder));
+  return named ?? path.join(os.homedir(), process.platform === "darwin" ? "Library/Caches" : ".cache");
+}
+
+function entryFile({ read }: Plan): string {
+  const modules = foldersUpToRoot(read.root)
+    .map((folder) => path.join(folder, "node_modules"))
+    .find((folder) => fs.existsSync(folder));
+  return path.join(modules ? path.join(modules, ".cache") : userCacheFolder(), "toolgen", sha1(JSON.stringify(read)));
+}
+
+/** The entry for the plan's sources, if it is undamaged, this build of toolgen wrote it, and no input has changed. */
 export function loadEntry(plan: Plan): CacheEntry | undefined {
-  const entry = loadStored<CacheEntry>(plan.read.root, plan.read);
-  return entry && inputsUnchanged(entry.read.inputs) ? entry : undefined;
+  const bytes = attempt(() => fs.readFileSync(entryFile(plan)));
+  if (!bytes) return undefined;
+  const body = bytes.subarray(CHECKSUM_LENGTH);
+  if (bytes.toString("latin1", 0, CHECKSUM_LENGTH) !== sha1(buildIdentity(), body)) return undefined;
+  const entry: CacheEntry = JSON.parse(body.toString("utf8"));
+  return inputsUnchanged(entry.read.inputs) ? entry : undefined;
 }
 
+function removeOldest(folder: string): void {
+  const names = fs.readdirSync(folder).filter((name) => ENTRY_NAME.test(name));
+  if (names.length <= MOST_ENTRIES) return;
+  const entries = names.map((name) => ({ name, time: fs.statSync(path.join(folder, name)).mtimeMs }));
+  const oldest = entries.sort((a, b) => b.time - a.time).slice(MOST_ENTRIES);
+  for (const { name } of oldest) fs.rmSync(path.join(folder, name), { force: true });
+}
+
+/** A cache that cannot be written only costs time, so every failure is ignored. */
 export function saveEntry(plan: Plan, { read, checked }: CacheEntry): void {
-  store(plan.read.root, plan.read, { read, checked: Object.fromEntries(Object.entries(checked).slice(-MOST_PLANS)) });
+  attempt(() => {
+    const file = entryFile(plan);
+    const folder = path.dirname(file);
+    const staged = stagingName(file);
+    const recent = Object.fromEntries(Object.entries(checked).slice(-MOST_PLANS));
+    const body = Buffer.from(JSON.stringify({ read, checked: recent }));
+    fs.mkdirSync(folder, { recursive: true });
+    try {
+      fs.writeFileSync(staged, Buffer.concat([Buffer.from(sha1(buildIdentity(), body)), body]));
+      fs.renameSync(staged, file);
+    } finally {
+      fs.rmSync(staged, { force: true });
+    }
+    removeLeftovers(folder);
+    removeOldest(folder);
+  });
 }

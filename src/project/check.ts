@@ -1,4 +1,3 @@
-import type { OutputKind } from "../generate/guard.js";
 import { checkTools } from "../lint/check.js";
 import { settleFindings } from "../lint/findings.js";
 import { withoutSlowSamples } from "../lint/slow-samples.js";
@@ -9,6 +8,8 @@ import type { ReadResult } from "../read/options.js";
 import { exportTools, type TargetName } from "../targets/index.js";
 import { checkBudget } from "./budget.js";
 import type { Plan } from "./plan.js";
+
+export type OutputKind = "definitions" | "module";
 
 export interface RenderedFile {
   file: string;
@@ -22,9 +23,9 @@ export interface Checked {
   files: RenderedFile[];
 }
 
-/** Runs every rule on what was read, and renders the plan's outputs. */
-export async function checkAndRender({ tools, reports, importExtension }: ReadResult, plan: Plan): Promise<Checked> {
-  const { cwd, config, module, strict } = plan;
+/** Runs every rule on what was read, and renders the plan's files of definitions. */
+export function checkAndRender({ tools, reports }: ReadResult, plan: Plan): Checked {
+  const { cwd, config, strict } = plan;
   // With only a module to write, the tools are still checked as they would be served.
   const wanted: { file?: string; target: TargetName; strict: boolean }[] =
     plan.outputs.length > 0 ? plan.outputs : [{ target: "mcp", strict }];
@@ -44,13 +45,5 @@ export async function checkAndRender({ tools, reports, importExtension }: ReadRe
   const files = checked.flatMap(({ file, definitions }): RenderedFile[] =>
     file === undefined ? [] : [{ file, kind: "definitions", content: `${JSON.stringify(definitions, null, 2)}\n` }],
   );
-  if (module !== undefined) {
-    const { renderModule } = await import("../generate/module.js");
-    files.push({
-      file: module,
-      kind: "module",
-      content: renderModule(tools, { file: module, strict, importExtension }),
-    });
-  }
   return { findings, files };
 }

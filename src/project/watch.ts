@@ -4,9 +4,8 @@ import { Disk, type Inputs, inputsUnchanged } from "../disk/disk.js";
 import { attempt, foldersUpToRoot } from "../disk/files.js";
 import { isStagingName } from "../disk/staging.js";
 import { type ConfigLocation, configCandidates } from "./config.js";
-import { recordFiles } from "./recorded.js";
 
-/** An editor saves in several steps, and a checkout changes many files. */
+/** The wait after a file event, since an editor saves in several steps and a checkout changes many files. */
 const SETTLE_MS = 10;
 const SHORTEST_POLL_MS = 1000;
 /** Polling takes at most about a hundredth of one core. */
@@ -14,15 +13,22 @@ const POLL_REST_FACTOR = 100;
 const RETRY_REST_FACTOR = 5;
 
 interface WatchOptions extends ConfigLocation {
-  /** Does the work, and gives all that it depended on. Runs never overlap. */
+  /** Does the work, and returns the files and folders that it read. Runs never overlap. */
   rebuild(): Promise<readonly Inputs[]>;
   /** Told when `rebuild` throws. Watching goes on. */
   onError(error: unknown): void;
-  /** After a throw, try again at every look, since the cause may be one that no input shows, such as a full disk. */
+  /** After a throw, run again at every poll, even with no change: the cause may be a full disk, say. */
   retry?: boolean;
 }
 
-/** Asks the same questions again, and keeps today's answers. */
+/** Records the present contents of files, so that a watcher notices when they change. */
+export function recordFiles(files: Iterable<string>): Inputs {
+  const disk = new Disk();
+  for (const file of files) disk.read(file);
+  return disk.inputs;
+}
+
+/** Records the same files and folders as they are now. */
 function recordAgain(all: readonly Inputs[]): Inputs {
   const disk = new Disk();
   for (const { contents, kinds, listings, realPaths } of all) {
@@ -34,7 +40,7 @@ function recordAgain(all: readonly Inputs[]): Inputs {
   return disk.inputs;
 }
 
-/** What may mend a run that failed before it could say what it read. */
+/** The configuration and the tsconfigs. They are always watched, since a run that throws cannot list its inputs. */
 function recordSettings(location: ConfigLocation): Inputs {
   const tsconfigs = foldersUpToRoot(location.cwd).flatMap((folder) =>
     (attempt(() => fs.readdirSync(folder)) ?? [])
@@ -45,7 +51,7 @@ function recordSettings(location: ConfigLocation): Inputs {
   return recordFiles([...configCandidates(location), ...tsconfigs]);
 }
 
-/** Folders, because editors replace files. Installed packages are many and rarely change, so polling covers them. */
+/** Folders are watched, not files, since editors save by replacing a file. node_modules is large, and is only polled. */
 function foldersToWatch(all: readonly Inputs[]): Set<string> {
   const folders = all.flatMap(({ contents, kinds, listings }) => [
     ...Object.keys(listings),
@@ -113,7 +119,7 @@ export class Watcher {
   }
 
   private onEvent(name: string | null): void {
-    // A failing write stages and removes a file, which must not set off the next attempt.
+    // A failing write stages and removes a file, which must not trigger the next attempt.
     if (this.state === "polling" && !isStagingName(name ?? "")) this.lookAfter(SETTLE_MS, "settling");
   }
 

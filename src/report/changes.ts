@@ -1,11 +1,11 @@
-import type { Format } from "../cli/invocation.js";
 import type { Change, ChangeKind } from "../diff/change.js";
 import type { Severity } from "../model/rules.js";
 import type { Paint, Style } from "./colour.js";
 import { escapeLine, safeJson } from "./escape.js";
+import type { Format } from "./findings.js";
 import { githubAnnotation } from "./github.js";
 
-const KINDS: readonly { kind: ChangeKind; heading: string; style: Style }[] = [
+const CHANGE_SECTIONS: readonly { kind: ChangeKind; heading: string; style: Style }[] = [
   { kind: "breaking", heading: "Breaking", style: "red" },
   { kind: "compatible", heading: "Compatible", style: "green" },
   { kind: "wording", heading: "Wording only", style: "cyan" },
@@ -19,9 +19,9 @@ interface ChangeOptions {
   paint: Paint;
 }
 
-const severityOf = ({ kind }: Change): Severity => (kind === "breaking" ? "error" : "info");
+const changeSeverity = ({ kind }: Change): Severity => (kind === "breaking" ? "error" : "info");
 
-function subjectOf({ tool, side, path }: Change): string {
+function changeSubject({ tool, side, path }: Change): string {
   const member = side === "output" ? ["result", path] : [path];
   return [tool, ...member].filter(Boolean).join(" > ");
 }
@@ -33,27 +33,30 @@ function versionsOf({ before, after }: Change): [sign: string, text: string][] {
     .map(([sign, value]) => [sign, escapeLine(typeof value === "string" ? value : JSON.stringify(value))]);
 }
 
-function sections(changes: readonly Change[]): ((typeof KINDS)[number] & { members: Change[] })[] {
-  const all = KINDS.map((section) => ({ ...section, members: changes.filter(({ kind }) => kind === section.kind) }));
+function sections(changes: readonly Change[]): ((typeof CHANGE_SECTIONS)[number] & { members: Change[] })[] {
+  const all = CHANGE_SECTIONS.map((section) => ({
+    ...section,
+    members: changes.filter(({ kind }) => kind === section.kind),
+  }));
   return all.filter(({ members }) => members.length > 0);
 }
 
-function summaryOf(changes: readonly Change[]): string {
+function countChanges(changes: readonly Change[]): string {
   const counts = sections(changes).map(({ heading, members }) => `${members.length} ${heading.toLowerCase()}`);
   return counts.join(", ") || "No changes";
 }
 
-function asText(changes: readonly Change[], paint: Paint): string[] {
-  // Every line has a mark in its margin, so none of a user's can start a CI workflow command.
+function asTerminalLines(changes: readonly Change[], paint: Paint): string[] {
+  // The marks keep a user's text from starting a line, where CI would read "::error" as a command.
   const lines = sections(changes).flatMap(({ heading, style, members }) => [
     paint("bold", heading),
     ...members.flatMap((change) => [
-      `  ${paint(style, "*")} ${escapeLine(subjectOf(change))}: ${escapeLine(change.message)}`,
+      `  ${paint(style, "*")} ${escapeLine(changeSubject(change))}: ${escapeLine(change.message)}`,
       ...versionsOf(change).map(([sign, text]) => paint("dim", `      ${sign} ${text}`)),
     ]),
     "",
   ]);
-  return [...lines, summaryOf(changes)];
+  return [...lines, countChanges(changes)];
 }
 
 /** Inside a code span nothing is markup, a link or a mention. */
@@ -64,7 +67,7 @@ function codeSpan(text: string): string {
   return `${fence}${padding}${text}${padding}${fence}`;
 }
 
-/** Only plain words stay outside code spans, whoever wrote them. */
+/** Puts all but plain words in code spans, since a message may quote a user's text. */
 function markdownMessage(message: string): string {
   const runs: { isPlain: boolean; tokens: string[] }[] = [];
   for (const [token] of escapeLine(message).matchAll(/\{ .* \}|(?:"(?:[^"\\]|\\.)*"|\S)+/g)) {
@@ -82,18 +85,18 @@ function asMarkdown(changes: readonly Change[]): string[] {
     `### ${heading}`,
     "",
     ...members.flatMap((change) => [
-      `- ${codeSpan(escapeLine(subjectOf(change)))}: ${markdownMessage(change.message)}`,
+      `- ${codeSpan(escapeLine(changeSubject(change)))}: ${markdownMessage(change.message)}`,
       ...versionsOf(change).map(([sign, text]) => `  - ${sign === "-" ? "Before" : "After"}: ${codeSpan(text)}`),
     ]),
   ]);
-  return ["## Tool definitions", "", `${summaryOf(changes)}.`, ...lines];
+  return ["## Tool definitions", "", `${countChanges(changes)}.`, ...lines];
 }
 
 function asAnnotation(change: Change, { file, cwd }: ChangeOptions): string {
   const message = [change.message, ...versionsOf(change).map((version) => version.join(" "))].join("\n");
-  const title = `${change.kind} change in ${subjectOf(change)}`;
+  const title = `${change.kind} change in ${changeSubject(change)}`;
   return githubAnnotation(
-    { severity: severityOf(change), title, message, file, line: change.line, column: change.column },
+    { severity: changeSeverity(change), title, message, file, line: change.line, column: change.column },
     cwd,
   );
 }
@@ -101,12 +104,12 @@ function asAnnotation(change: Change, { file, cwd }: ChangeOptions): string {
 /** A change with the keys of a finding, so that one reader serves every command's JSON. */
 function asFinding(change: Change, file: string): unknown {
   const { kind, message, line, column, ...subject } = change;
-  return { rule: `${kind}-change`, severity: severityOf(change), kind, message, ...subject, file, line, column };
+  return { rule: `${kind}-change`, severity: changeSeverity(change), kind, message, ...subject, file, line, column };
 }
 
 export function formatChanges(changes: readonly Change[], options: ChangeOptions): string {
   const lines: Record<Format, () => string[]> = {
-    text: () => asText(changes, options.paint),
+    text: () => asTerminalLines(changes, options.paint),
     markdown: () => asMarkdown(changes),
     github: () => changes.map((change) => asAnnotation(change, options)),
     json: () => [safeJson(changes.map((change) => asFinding(change, options.file)))],

@@ -1,9 +1,9 @@
 import { escapeLine } from "./escape.js";
 import { displayWidth } from "./width.js";
 
-const SHOWN = 100;
+const FRAME_WIDTH = 100;
 const MOST_BEFORE = 60;
-const TOKEN = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|@?[\p{ID_Continue}$]+)/u;
+const MARKED_TOKEN = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|@?[\p{ID_Continue}$]+)/u;
 
 /** One line of source, ready to print, and the carets that go under it. */
 interface Frame {
@@ -16,7 +16,7 @@ export function splitLines(text: string, file: string): string[] {
   return text.split(/\.[cm]?[jt]sx?$/.test(file) ? /\r\n|[\n\r\u2028\u2029]/ : /\r\n|[\n\r]/);
 }
 
-function shown(text: string): string {
+function printableCode(text: string): string {
   return escapeLine(text.replaceAll("\t", "  "));
 }
 
@@ -28,13 +28,13 @@ function wholeCharacter(line: string, at: number): number {
 /** Marks the token at `column` (UTF-16 units, from 1). Of a long line, only the part around it is shown. */
 export function codeFrame(line: string, column: number): Frame {
   const at = wholeCharacter(line, Math.min(Math.max(column - 1, 0), line.length));
-  const start = line.length <= SHOWN ? 0 : wholeCharacter(line, Math.max(0, at - MOST_BEFORE));
-  const end = wholeCharacter(line, Math.min(line.length, start + SHOWN));
-  const before = `${start > 0 ? "..." : ""}${shown(line.slice(start, at))}`;
+  const start = line.length <= FRAME_WIDTH ? 0 : wholeCharacter(line, Math.max(0, at - MOST_BEFORE));
+  const end = wholeCharacter(line, Math.min(line.length, start + FRAME_WIDTH));
+  const before = `${start > 0 ? "..." : ""}${printableCode(line.slice(start, at))}`;
   const rest = line.slice(at, end);
-  const token = shown(TOKEN.exec(rest)?.[0] ?? "");
+  const token = printableCode(MARKED_TOKEN.exec(rest)?.[0] ?? "");
   return {
-    code: `${before}${shown(rest)}${end < line.length ? "..." : ""}`.trimEnd(),
+    code: `${before}${printableCode(rest)}${end < line.length ? "..." : ""}`.trimEnd(),
     carets: `${" ".repeat(displayWidth(before))}${"^".repeat(Math.max(1, displayWidth(token)))}`,
   };
 }

@@ -1,19 +1,14 @@
+import { unicodeEscapes } from "../support/json.js";
+
 // Controls, lone surrogates, line separators, and the characters that reorder or hide text.
-// The two joiners stay, since scripts and emoji need them.
+// The zero-width joiner and non-joiner stay, since scripts and emoji need them.
 const UNSAFE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\u200b\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]/gu;
 
 const SHORT: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 
-function codeUnits(character: string): string {
-  return character
-    .split("")
-    .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
-    .join("");
-}
-
-/** Users' text as one line that a terminal shows and never obeys. */
+/** Users' text on one line, with an escape for each character that a terminal would act on. */
 export function escapeLine(text: string): string {
-  return text.replace(UNSAFE, (character) => SHORT[character] ?? codeUnits(character));
+  return text.replace(UNSAFE, (character) => SHORT[character] ?? unicodeEscapes(character));
 }
 
 /** Like `escapeLine`, but line breaks and tabs stay. */
@@ -23,9 +18,9 @@ export function escapeLines(text: string): string {
     .replace(UNSAFE, (character) => (character === "\n" || character === "\t" ? character : escapeLine(character)));
 }
 
-/** Indented JSON of the same value, in which everything that a terminal would obey is a `\u` escape. */
+/** Indented JSON of the same value, in which each character that a terminal would act on is a `\u` escape. */
 export function safeJson(value: unknown): string {
   return (JSON.stringify(value, null, 2) ?? "null").replace(UNSAFE, (character) =>
-    character === "\n" ? character : codeUnits(character),
+    character === "\n" ? character : unicodeEscapes(character),
   );
 }

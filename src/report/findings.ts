@@ -1,34 +1,32 @@
 import path from "node:path";
-import type { Format } from "../cli/invocation.js";
-import { printError, type StreamName, write } from "../cli/output.js";
 import { readTextIfAny } from "../disk/files.js";
 import type { Finding } from "../model/finding.js";
 import type { Severity } from "../model/rules.js";
 import { countSeverity, hasTooManyWarnings } from "../model/verdict.js";
 import { countOf } from "../support/wording.js";
 import { codeFrame, splitLines } from "./code-frame.js";
-import { type Paint, painterFor, type Style } from "./colour.js";
+import type { Paint, Style } from "./colour.js";
 import { escapeLine, escapeLines, safeJson } from "./escape.js";
 import { githubAnnotation } from "./github.js";
 
-export interface PrintOptions {
+export type Format = "text" | "json" | "github" | "markdown";
+
+export interface FindingOptions {
   cwd: string;
   /** Default: text. */
   format?: Format | undefined;
   verbose?: boolean | undefined;
-  /** Named in the summary when it is passed. */
+  /** The summary names this limit when there are more warnings. */
   maxWarnings?: number | undefined;
   /** Text for code frames, by `Finding.file`, where the disk does not have it: `{ "<stdin>": text }`. */
   sources?: Readonly<Record<string, string>>;
-  /** Default: stdout. Use stderr when standard output carries something else. */
-  stream?: StreamName;
 }
 
 const STYLES: Readonly<Record<Severity, Style>> = { error: "red", warning: "yellow", info: "cyan" };
 
 type LineOf = (finding: Finding) => string | undefined;
 
-function sourceLines({ cwd, sources }: PrintOptions): LineOf {
+function sourceLines({ cwd, sources }: FindingOptions): LineOf {
   const given = new Map(Object.entries(sources ?? {}));
   const files = new Map<string, string[]>();
   return ({ file, line, rule }: Finding): string | undefined => {
@@ -42,7 +40,7 @@ function sourceLines({ cwd, sources }: PrintOptions): LineOf {
   };
 }
 
-function subjectOf({ tool, path: argument }: Finding): string {
+function findingSubject({ tool, path: argument }: Finding): string {
   return [tool, argument].filter(Boolean).join(" > ");
 }
 
@@ -56,15 +54,15 @@ function findingText(finding: Finding, source: string | undefined, paint: Paint)
     const { code, carets } = codeFrame(source, column);
     lines.push(`${paint("dim", `  ${line} |`)} ${code}`, `${paint("dim", `${margin} |`)} ${paint(style, carets)}`);
   }
-  const subject = subjectOf(finding);
+  const subject = findingSubject(finding);
   if (subject) lines.push(`  ${paint("dim", "in:")} ${escapeLine(subject)}`);
-  // Every line has a margin, so none of a user's can start a CI workflow command.
+  // The margin keeps a user's text from starting a line, where CI would read "::error" as a command.
   if (hint)
     lines.push(`  ${paint("green", "fix:")} ${escapeLines(hint).replaceAll("\n", `\n     ${paint("dim", "|")} `)}`);
   return `${lines.join("\n")}\n\n`;
 }
 
-function summaryText(findings: readonly Finding[], { verbose, maxWarnings }: PrintOptions, paint: Paint): string {
+function summaryText(findings: readonly Finding[], { verbose, maxWarnings }: FindingOptions, paint: Paint): string {
   const counts = (["error", "warning"] as const)
     .map((severity) => ({ severity, count: countSeverity(findings, severity) }))
     .filter(({ count }) => count > 0)
@@ -77,30 +75,22 @@ function summaryText(findings: readonly Finding[], { verbose, maxWarnings }: Pri
 }
 
 function annotationOf(finding: Finding, cwd: string): string {
-  const subject = subjectOf(finding);
+  const subject = findingSubject(finding);
   const title = subject ? `${finding.rule} in ${subject}` : finding.rule;
   const message = finding.hint ? `${finding.message}\nfix: ${finding.hint}` : finding.message;
   return `${githubAnnotation({ ...finding, title, message }, cwd)}\n`;
 }
 
-function inContractOrder({ rule, severity, message, hint, tool, path, file, line, column }: Finding): unknown {
+function documentedKeys({ rule, severity, message, hint, tool, path, file, line, column }: Finding): unknown {
   return { rule, severity, message, hint, tool, path, file, line, column };
 }
 
 /** Findings in one of the three formats. Without findings, only JSON gives any text. */
-export function formatFindings(findings: readonly Finding[], options: PrintOptions, paint: Paint): string {
-  if (options.format === "json") return `${safeJson(findings.map(inContractOrder))}\n`;
+export function formatFindings(findings: readonly Finding[], options: FindingOptions, paint: Paint): string {
+  if (options.format === "json") return `${safeJson(findings.map(documentedKeys))}\n`;
   if (options.format === "github") return findings.map((finding) => annotationOf(finding, options.cwd)).join("");
   const lineOf = sourceLines(options);
   const shown = findings.filter((finding) => options.verbose || finding.severity !== "info");
   const body = shown.map((finding) => findingText(finding, lineOf(finding), paint));
   return `${body.join("")}${summaryText(findings, options, paint)}`;
-}
-
-export function printFindings(findings: readonly Finding[], options: PrintOptions): void {
-  const { stream = "stdout", format = "text", maxWarnings } = options;
-  write(stream, formatFindings(findings, options, painterFor(stream)));
-  if (format !== "text" && hasTooManyWarnings(findings, maxWarnings)) {
-    printError(`${countOf(countSeverity(findings, "warning"), "warning")} (the limit is ${maxWarnings})`);
-  }
 }

@@ -20,13 +20,13 @@ export interface Listing {
   budget?: number | undefined;
 }
 
-interface Parameter {
+interface ListedParameter {
   label: string;
   type: string;
   description: unknown;
 }
 
-function parametersOf(input: Schema): Parameter[] {
+function parametersOf(input: Schema): ListedParameter[] {
   const shapes = new Shapes(input);
   const objects = shapes.of([input]).branches.filter(({ kind }) => kind === "object");
   // A root that is a union has the parameters of all its members, and requires those that every member does.
@@ -46,7 +46,7 @@ function parametersOf(input: Schema): Parameter[] {
 }
 
 function parameterLines(input: Schema, verbose: boolean, paint: Paint): string[] {
-  let parameters: Parameter[];
+  let parameters: ListedParameter[];
   try {
     parameters = parametersOf(input).map((parameter) => ({ ...parameter, label: escapeLine(parameter.label) }));
   } catch (error) {

@@ -1,16 +1,8 @@
-const WIDE =
-  /^(?:[\p{Emoji_Presentation}\u1100-\u115f\u2e80-\u303e\u3041-\ua4cf\ua960-\ua97f\uac00-\ud7a3\uf900-\ufaff\ufe10-\ufe19\ufe30-\ufe6f\uff01-\uff60\uffe0-\uffe6\u{1f200}-\u{1f2ff}\u{20000}-\u{3fffd}]|\p{Emoji}\ufe0f)/u;
-const WIDTHLESS = /[\p{Mn}\p{Me}\p{Cf}]/gu;
+import { createRequire } from "node:module";
 
-let segmenter: Intl.Segmenter | undefined;
-
-/** How many terminal cells escaped text fills. */
+/** How many terminal cells escaped text fills. string-width is slow to load, and ASCII does not need it. */
 export function displayWidth(text: string): number {
   if (/^[ -~]*$/.test(text)) return text.length;
-  segmenter ??= new Intl.Segmenter();
-  let width = 0;
-  for (const { segment } of segmenter.segment(text)) {
-    width += WIDE.test(segment) ? 2 : [...segment.replace(WIDTHLESS, "")].length;
-  }
-  return width;
+  const { default: stringWidth }: typeof import("string-width") = createRequire(import.meta.url)("string-width");
+  return stringWidth(text);
 }

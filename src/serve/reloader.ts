@@ -4,7 +4,7 @@ import { Disk, type Inputs } from "../disk/disk.js";
 import type { Finding } from "../model/finding.js";
 import { passes } from "../model/verdict.js";
 import { Analyser } from "../project/analyse.js";
-import { recordFiles } from "../project/recorded.js";
+import { recordFiles } from "../project/watch.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { possibleHeirs } from "./classes.js";
 import type { LoadReport, WorkerProject } from "./messages.js";

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { diff } from "../../src/diff/diff.js";
 import { readAtRef } from "../../src/diff/git.js";
 import { formatChanges } from "../../src/report/changes.js";
-import { plain } from "../../src/report/colour.js";
+import { withoutColour } from "../../src/report/colour.js";
 import { makeProject, toolgen, writeFiles } from "../support/project.js";
 
 const tool = (name, properties = {}, description = "Old.") => ({
@@ -131,7 +131,7 @@ describe("text from a definition stays text", () => {
     tool(odd, { [odd]: { enum: [1], [odd]: 1 }, o: { type: ["null", "object"], properties: { [odd]: {} } } }, odd),
   ];
   const { changes } = diff(JSON.stringify(before), JSON.stringify(after));
-  const format = (name) => formatChanges(changes, { format: name, cwd: "/", file: "tools.json", paint: plain });
+  const format = (name) => formatChanges(changes, { format: name, cwd: "/", file: "tools.json", paint: withoutColour });
 
   test.each(["text", "markdown", "github", "json"])("%s has no control characters", (name) => {
     expect(changes).toHaveLength(4);

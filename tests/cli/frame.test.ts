@@ -1,20 +1,24 @@
 import fs from "node:fs";
+import { Option } from "commander";
 import { describe, expect, it } from "vitest";
-import { helpText } from "../../src/cli/help.js";
-import { readInput } from "../../src/cli/input.js";
-import { parseCommandLine } from "../../src/cli/parse.js";
-import { commands, flagSpelling } from "../../src/cli/table.js";
+import { FLAGS } from "../../src/cli/flags.js";
+import { readFileArgument } from "../../src/cli/input.js";
+import { parseCommandLine } from "../../src/cli/program.js";
+import { COMMANDS } from "../../src/cli/table.js";
 import { bin, makeProject, repository, run, toolgen } from "../support/project.js";
 
 const parse = (line) => parseCommandLine(line.split(" "));
 
 describe("parsing", () => {
   it("reads flags in either spelling and on either side of the command", () => {
-    expect(parse("--cwd app gen a.ts --target=anthropic b --no-cache --max-warnings 0 -- --odd")).toEqual({
-      kind: "run",
-      command: "gen",
-      positionals: ["a.ts", "b", "--odd"],
-      flags: { cwd: "app", target: "anthropic", noCache: true, maxWarnings: 0 },
+    expect(
+      parse(
+        "--cwd app --out lint gen a.ts --target=anthropic b --no-cache --max-warnings 0 --module=-m.ts -- --odd -h",
+      ),
+    ).toEqual({
+      command: COMMANDS[0],
+      positionals: ["a.ts", "b", "--odd", "-h"],
+      flags: { cwd: "app", out: "lint", module: "-m.ts", target: "anthropic", cache: false, maxWarnings: 0 },
     });
   });
 
@@ -38,7 +42,7 @@ describe("parsing", () => {
     ["gen --target antropic", 'Did you mean "anthropic"?'],
     ["gen --target openai", 'Did you mean "openai-chat" or "openai-responses"?'],
     ["gen --format markdown", "Use one of: text, json, github."],
-    ["gen --out", "--out needs a value"],
+    ["gen --out", "'--out <FILE>' argument missing"],
     ["gen --out -", "--out needs a file's name"],
     ["gen --out=", "--out needs a value"],
     ["gen --out --check", "--out needs a value"],
@@ -46,32 +50,42 @@ describe("parsing", () => {
     ["gen --max-warnings -1", 'needs a whole number, 0 or more, not "-1"'],
     ["gen --max-warnings 1.5", "needs a whole number"],
     ["serve --http 65536", "from 0 to 65535"],
-    ["lint", "lint needs FILE, or - for standard input"],
-    ["convert a.json", "convert needs --target T"],
-    ["diff a b c", 'unexpected argument "c"'],
-    ["init now", "init takes no arguments"],
+    ["lint", "missing required argument 'FILE|-'"],
+    ["convert a.json", "convert needs --target <T>. One of mcp"],
+    ["convert a.json --taget mcp", 'Did you mean "--target"?'],
+    ["gen -verbose", 'Did you mean "--verbose"?'],
+    ["help gne", 'Did you mean "gen"?'],
+    ["diff a b c", "too many arguments for 'diff'"],
+    ["init now", "too many arguments for 'init'"],
   ])("refuses %s", (line, message) => {
     expect(() => parse(line)).toThrow(message);
   });
 
+  it("stores each flag's value under the name that the type Flags gives it", () => {
+    const names = Object.values(FLAGS).map(({ usage }) => new Option(usage).attributeName());
+    expect(names).toEqual(Object.keys(FLAGS));
+  });
+
   it("gives help even beside a mistake", () => {
-    expect(parse("lint --nonsense -h")).toEqual({ kind: "help", command: "lint" });
-    expect(parse("help diff")).toEqual({ kind: "help", command: "diff" });
-    expect(parseCommandLine([])).toEqual({ kind: "help", command: undefined });
+    expect(parse("lint --nonsense --target none -h").text).toMatch(/^Usage: toolgen lint /);
+    expect(parse("help diff").text).toMatch(/^Usage: toolgen diff /);
+    expect(parseCommandLine([]).text).toMatch(/Commands:.*Exit codes/s);
+    expect(parse("help")).toEqual(parseCommandLine([]));
+    expect(parse("gen -v")).toEqual(parse("--version"));
   });
 });
 
-describe.each(Object.entries(commands))("the command %s", (name, command) => {
+describe.each(COMMANDS.map((command) => [command.usage.split(" ")[0], command]))("the command %s", (name, command) => {
   it("has its flags in its help and in the manual", () => {
     const usage = new RegExp(`^toolgen ${name}\\b.*(\\n +\\[.*)*`, "m");
     const manual = usage.exec(fs.readFileSync(`${repository}/docs/cli.md`, "utf8"))[0];
-    expect(manual.match(/--[a-z-]+/g) ?? []).toEqual(command.flags.map(flagSpelling));
-    for (const flag of command.flags) expect(helpText(name)).toContain(`  ${flagSpelling(flag)} `);
+    expect(manual.match(/--[a-z-]+/g) ?? []).toEqual(command.flags.map((flag) => flag.usage.split(" ")[0]));
+    for (const flag of command.flags) expect(parse(`help ${name}`).text).toContain(`  ${flag.usage} `);
   });
 
   it("has examples that parse", () => {
     for (const example of command.examples) {
-      expect(parseCommandLine(example.match(/'[^']*'|\S+/g))).toMatchObject({ kind: "run", command: name });
+      expect(parseCommandLine(example.match(/'[^']*'|\S+/g))).toMatchObject({ command });
     }
   });
 });
@@ -120,8 +134,8 @@ describe("reading FILE", () => {
   it("names the cause", async () => {
     const cwd = makeProject({ "big.json": "" });
     fs.truncateSync(`${cwd}/big.json`, 64 * 1024 * 1024 + 1);
-    await expect(readInput("none.json", cwd)).rejects.toThrow("cannot read none.json: there is no such file");
-    await expect(readInput("node_modules", cwd)).rejects.toThrow("it is a folder");
-    await expect(readInput("big.json", cwd)).rejects.toThrow("larger than 64 MiB");
+    await expect(readFileArgument("none.json", cwd)).rejects.toThrow("cannot read none.json: there is no such file");
+    await expect(readFileArgument("node_modules", cwd)).rejects.toThrow("it is a folder");
+    await expect(readFileArgument("big.json", cwd)).rejects.toThrow("larger than 64 MiB");
   });
 });

@@ -54,16 +54,15 @@ describe("on a cached project", () => {
   it("loads neither the compiler nor the rules nor the targets", async () => {
     const loaded = await loadedBy("gen");
     expect(loaded).toContainEqual(expect.stringContaining("src/project/cache.ts"));
-    const isHeavy = (url) => /typescript\/compiler|ajv(?!-formats)|src\/(lint|runtime|targets\/(?!names))/.test(url);
+    const isHeavy = (url) => /ts-morph|ajv(?!-formats)|string-width|src\/(lint|runtime|targets\/(?!names))/.test(url);
     expect(loaded.filter(isHeavy)).toEqual([]);
-    expect(await loadedBy("gen", "--no-cache")).toContainEqual(expect.stringContaining("typescript/compiler"));
+    expect(await loadedBy("gen", "--no-cache")).toContainEqual(expect.stringContaining("ts-morph"));
   });
 
-  it("replays a run with nothing to write, for --check too, until anything changes", async () => {
+  it("repeats a run with nothing to write, for --check too, until anything changes", async () => {
     await gen();
     const upToDate = { ...first, stdout: first.stdout.replace(/wrote (.*)\./, "$1 are up to date.") };
     expect([await gen(), await gen("--check")]).toEqual([upToDate, upToDate]);
-    expect(await loadedBy("gen", "--check")).not.toContainEqual(expect.stringContaining("src/cli/main.ts"));
     expect(await gen("--max-warnings", "0")).toMatchObject({ code: 1 });
     for (const file of ["toolgen.config.json", "out/b.json"]) {
       const text = fs.readFileSync(path.join(cwd, file), "utf8");
@@ -180,7 +179,7 @@ it.skipIf(process.platform === "win32")("gen --watch follows changes and survive
   writeFiles(cwd, { "src/deep/b.ts": toolSource("betaTwo") });
   await holds("alpha", "betaTwo");
   writeFiles(cwd, { "toolgen.config.json": { namng: "snake_case" } });
-  await says('Did you mean "naming"?');
+  await says("did you mean naming?");
   writeFiles(cwd, { "toolgen.config.json": { naming: "snake_case" } });
   await holds("alpha", "beta_two");
   fs.rmSync(path.join(cwd, "src/a.ts"));

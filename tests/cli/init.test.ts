@@ -3,7 +3,7 @@ import path from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { run as init } from "../../src/cli/commands/init.js";
+import { initCommand as init } from "../../src/cli/commands/init.js";
 import { withGenScript } from "../../src/cli/init/manifest.js";
 import { generate } from "../../src/generate/generate.js";
 import { toolSource } from "../support/install-copy.js";

@@ -13,13 +13,13 @@ buildSync({ entryPoints, outdir: `${built}/cli`, bundle: true, format: "esm", pl
 /** Gives what a run prints whose one step blocks its thread until the line shows, or else until `patience` is over. */
 async function blockedRun(isTTY, patience) {
   const script = `import fs from "node:fs";
-    import { Progress } from "${pathToFileURL(`${built}/cli/progress.js`)}";
+    import { ProgressLine } from "${pathToFileURL(`${built}/cli/progress.js`)}";
     process.stderr.isTTY = ${isTTY};
-    const progress = new Progress();
-    progress.restart();
+    const progress = new ProgressLine();
+    progress.startedAt = Date.now();
     progress.step("reading");
     fs.readFileSync(0);
-    progress.clear();
+    await progress.clear();
     process.stderr.write("done");
     setTimeout(() => {}, 250);`;
   const child = spawn(process.execPath, ["--input-type=module", "-e", script], {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { convert } from "../../src/convert/convert.js";
 import { diff } from "../../src/diff/diff.js";
-import { plain } from "../../src/report/colour.js";
+import { withoutColour } from "../../src/report/colour.js";
 import { formatListing } from "../../src/report/listing.js";
 
 const keyword = fc.constantFrom(
@@ -54,7 +54,7 @@ test("no malformed schema makes diff, list or convert fail", () => {
     expect(diff(file(before, one), file(before, one)).changes).toEqual([]);
     expect(diff(file(before, one), file(after, other)).changes).toBeInstanceOf(Array);
     expect(
-      formatListing({ source: "s", tools: [{ tool: { name: "t", input: after }, tokens: 1 }] }, true, plain),
+      formatListing({ source: "s", tools: [{ tool: { name: "t", input: after }, tokens: 1 }] }, true, withoutColour),
     ).toContain("1 tool");
     expect(convert(file(after), { target: "openai-chat", strict: true }).findings).toBeInstanceOf(Array);
   });

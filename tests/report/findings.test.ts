@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { painterFor } from "../../src/cli/output.js";
 import { codeFrame, splitLines } from "../../src/report/code-frame.js";
-import { painterFor, plain } from "../../src/report/colour.js";
+import { withoutColour } from "../../src/report/colour.js";
 import { escapeLine, escapeLines, safeJson } from "../../src/report/escape.js";
 import { formatFindings } from "../../src/report/findings.js";
 import { displayWidth } from "../../src/report/width.js";
@@ -20,7 +21,7 @@ const finding = {
 };
 const info = { rule: "vague-name", severity: "info", message: "vague", file: "src/a.ts", line: 1, column: 1 };
 const cwd = makeProject({ "src/a.ts": "\uFEFF// one\r\n\tfunction trim(text: string) {}\r\n" });
-const format = (findings, options) => formatFindings(findings, { cwd, ...options }, plain);
+const format = (findings, options) => formatFindings(findings, { cwd, ...options }, withoutColour);
 
 afterEach(() => {
   vi.unstubAllEnvs();

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect } from "vitest";
+import { runPlan } from "../../src/generate/run.js";
 import { Analyser } from "../../src/project/analyse.js";
 import { planForWriting } from "../../src/project/plan.js";
 import { projectsRead } from "./read.js";
@@ -28,7 +29,7 @@ async function expectSameEveryWay(folder, options, label) {
     // Most fixtures describe nothing, and with an error there would be no bytes to compare.
     const config = { ...base.config, rules: { "missing-tool-description": "warning" } };
     const plan = { ...base, config, read, module: path.join(folder, "tools.gen.ts"), cache: !full };
-    const { cached, files, findings, tools } = await analyser.analyse(plan);
+    const { cached, files, findings, tools } = (await runPlan(plan, { check: true }, analyser)).analysis;
     // A project with an error gets no files, so the tools themselves are compared too.
     return { cached, files, findings, tools: JSON.stringify(tools, null, 1) };
   };

@@ -3,16 +3,16 @@ import { type CallOutcome, REPAIRS_KEY } from "../../mcp/source.js";
 import { passes } from "../../model/verdict.js";
 import { Analyser } from "../../project/analyse.js";
 import { escapeLine, escapeLines, safeJson } from "../../report/escape.js";
-import { printFindings } from "../../report/findings.js";
 import type { Progress } from "../../runtime/types.js";
 import { possibleHeirs } from "../../serve/classes.js";
 import { planForServing } from "../../serve/project.js";
 import { ToolProcess } from "../../serve/tool-process.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import { suggestChoice } from "../../support/wording.js";
-import { readInput } from "../input.js";
-import type { ExitCode, Invocation } from "../invocation.js";
+import type { CommandLine, ExitCode } from "../command-line.js";
+import { readFileArgument } from "../input.js";
 import { print, printError } from "../output.js";
+import { printFindings } from "../print-findings.js";
 
 function printProgress({ progress, total, message }: Progress): void {
   printError(
@@ -33,13 +33,13 @@ function printOutcome(outcome: CallOutcome): ExitCode {
   }
   if (structuredContent) print(safeJson(structuredContent));
   else if (texts.length < content.length) print(safeJson(content));
-  // A pipe gets the text exactly; a terminal must not obey it.
+  // A pipe gets the text exactly; a terminal gets its control characters escaped.
   else for (const text of texts) print(process.stdout.isTTY ? escapeLines(text) : text);
   return 0;
 }
 
-export async function run({ positionals: [name = "", json], flags, cwd }: Invocation): Promise<ExitCode> {
-  const args = json === "-" ? decodeFile((await readInput(json, cwd)).bytes, "<stdin>").text : (json ?? {});
+export async function callCommand({ positionals: [name = "", json], flags, cwd }: CommandLine): Promise<ExitCode> {
+  const args = json === "-" ? decodeFile((await readFileArgument(json, cwd)).bytes, "<stdin>").text : (json ?? {});
   const verbose = flags.verbose ?? false;
   const plan = planForServing(cwd, flags.config);
   const worker = new ToolProcess();

@@ -5,17 +5,17 @@ import { writeFiles } from "../../disk/write.js";
 import { guardOverwrite } from "../../generate/guard.js";
 import { loadConfig } from "../../project/config.js";
 import { escapeLine, safeJson } from "../../report/escape.js";
-import { printFindings } from "../../report/findings.js";
 import type { TargetName } from "../../targets/index.js";
-import { readInput } from "../input.js";
-import type { ExitCode, Invocation } from "../invocation.js";
+import type { CommandLine, ExitCode } from "../command-line.js";
+import { readFileArgument } from "../input.js";
 import { print, printError } from "../output.js";
+import { printFindings } from "../print-findings.js";
 
-export async function run({ positionals: [argument = "-"], flags, cwd }: Invocation): Promise<ExitCode> {
+export async function convertCommand({ positionals: [argument = "-"], flags, cwd }: CommandLine): Promise<ExitCode> {
   const { rules } = loadConfig({ cwd, config: flags.config });
   const out = flags.out === undefined || flags.out === "-" ? undefined : path.resolve(cwd, flags.out);
   if (out !== undefined) guardOverwrite(out, "definitions", cwd);
-  const { file, bytes } = await readInput(argument, cwd);
+  const { file, bytes } = await readFileArgument(argument, cwd);
   const options = { target: flags.target as TargetName, strict: flags.strict, rules };
   const { ok, definitions, findings } = convert(bytes, argument === "-" ? options : { ...options, file });
 

@@ -10,9 +10,9 @@ import { planWith } from "../../project/plan.js";
 import { packageFolder } from "../../project/version.js";
 import { escapeLines, safeJson } from "../../report/escape.js";
 import { shellWord } from "../../support/wording.js";
+import type { CommandLine, ExitCode } from "../command-line.js";
 import { type Manifest, withGenScript } from "../init/manifest.js";
 import { placeSample, SAMPLE_NAME, SAMPLE_TOOL, type SamplePlace } from "../init/sample.js";
-import type { ExitCode, Invocation } from "../invocation.js";
 import { print } from "../output.js";
 
 const NEW_MANIFEST: TextFile = { text: '{\n  "private": true\n}\n', encoding: { charset: "utf-8", bom: false } };
@@ -40,7 +40,7 @@ function configText(root: string, sample: SamplePlace | undefined): string {
   return `{\n  ${members.join(",\n  ")}\n}\n`;
 }
 
-function nextSteps({ cwd, flags }: Invocation, manifest: Manifest, hasSample: boolean): string {
+function nextSteps({ cwd, flags }: CommandLine, manifest: Manifest, hasSample: boolean): string {
   const configFlag = flags.config === undefined ? [] : ["--config", flags.config];
   const command = (...words: string[]): string =>
     ["npx --no toolgen", ...words, ...configFlag.map(shellWord)].join(" ");
@@ -61,8 +61,8 @@ function nextSteps({ cwd, flags }: Invocation, manifest: Manifest, hasSample: bo
   ].join("\n");
 }
 
-export async function run(invocation: Invocation): Promise<ExitCode> {
-  const { cwd, flags } = invocation;
+export async function initCommand(commandLine: CommandLine): Promise<ExitCode> {
+  const { cwd, flags } = commandLine;
   const location = { cwd, config: flags.config };
   const hasConfig = configCandidates(location).some((file) => fs.existsSync(file));
   const configFile = path.resolve(cwd, flags.config ?? CONFIG_NAME);
@@ -92,7 +92,7 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   if (sample?.isFound === false)
     notes.push('The tsconfig would miss that file, so the configuration has an "include".');
   const hasSample = sample !== undefined || tools.some((tool) => tool.name === SAMPLE_NAME);
-  const steps = nextSteps({ ...invocation, cwd: folder }, manifest, hasSample);
+  const steps = nextSteps({ ...commandLine, cwd: folder }, manifest, hasSample);
   print(escapeLines(`${notes.join("\n") || "Already set up: nothing was changed."}\n\n${steps}`));
   return 0;
 }

@@ -1,31 +1,29 @@
 import fs from "node:fs";
 import { isUnread, readPortably } from "../../definitions/portable.js";
-import { inputName, relativePath } from "../../disk/files.js";
+import { relativePath } from "../../disk/files.js";
 import { settleFindings } from "../../lint/findings.js";
 import { withoutSlowSamples } from "../../lint/slow-samples.js";
 import type { Finding } from "../../model/finding.js";
 import { Analyser } from "../../project/analyse.js";
 import { type Plan, planForUse, planForWriting } from "../../project/plan.js";
-import { painterFor } from "../../report/colour.js";
-import { printFindings } from "../../report/findings.js";
 import { formatListing, type Listing } from "../../report/listing.js";
 import type { Json } from "../../support/json.js";
 import { exportTools } from "../../targets/index.js";
 import { estimateTokens } from "../../tokens/estimate.js";
-import { readInput } from "../input.js";
-import type { ExitCode, Invocation } from "../invocation.js";
-import { write } from "../output.js";
+import type { CommandLine, ExitCode } from "../command-line.js";
+import { readFileArgument } from "../input.js";
+import { painterFor, write } from "../output.js";
+import { printFindings } from "../print-findings.js";
 
-interface Read extends Listing {
+interface ListingResult extends Listing {
   /** Why the listing may be incomplete. */
   errors: Finding[];
   sources?: Record<string, string>;
 }
 
-async function fromFile(argument: string, cwd: string): Promise<Read> {
-  const { file, bytes } = await readInput(argument, cwd);
+async function fromFile(argument: string, cwd: string): Promise<ListingResult> {
+  const { file, name: source, bytes } = await readFileArgument(argument, cwd);
   const { written, reports, text } = readPortably(bytes, file);
-  const source = inputName(cwd, file);
   const unread = reports.filter(isUnread);
   return {
     source,
@@ -35,7 +33,10 @@ async function fromFile(argument: string, cwd: string): Promise<Read> {
   };
 }
 
-async function fromSources({ cwd, flags }: Invocation, { outputs, strict: projectIsStrict }: Plan): Promise<Read> {
+async function fromSources(
+  { cwd, flags }: CommandLine,
+  { outputs, strict: projectIsStrict }: Plan,
+): Promise<ListingResult> {
   const { tools, findings } = await new Analyser().analyse(planForUse({ cwd, config: flags.config }));
   const { target = "mcp", strict = projectIsStrict } = outputs[0] ?? {};
   return {
@@ -48,20 +49,20 @@ async function fromSources({ cwd, flags }: Invocation, { outputs, strict: projec
   };
 }
 
-async function fromProject(invocation: Invocation): Promise<Read> {
-  const { cwd, flags } = invocation;
+async function fromProject(commandLine: CommandLine): Promise<ListingResult> {
+  const { cwd, flags } = commandLine;
   const plan = planForWriting({ cwd, config: flags.config });
   const file = plan.outputs[0]?.file;
   const read =
-    file && fs.existsSync(file) ? await fromFile(relativePath(cwd, file), cwd) : await fromSources(invocation, plan);
+    file && fs.existsSync(file) ? await fromFile(relativePath(cwd, file), cwd) : await fromSources(commandLine, plan);
   return { ...read, budget: plan.tokenBudget };
 }
 
-export async function run(invocation: Invocation): Promise<ExitCode> {
-  const { positionals, flags, cwd } = invocation;
+export async function listCommand(commandLine: CommandLine): Promise<ExitCode> {
+  const { positionals, flags, cwd } = commandLine;
   const [argument] = positionals;
   const { errors, sources, ...listing } = await (argument === undefined
-    ? fromProject(invocation)
+    ? fromProject(commandLine)
     : fromFile(argument, cwd));
   if (listing.tools.length > 0 || errors.length === 0) {
     write("stdout", formatListing(listing, flags.verbose === true, painterFor("stdout")));

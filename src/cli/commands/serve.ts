@@ -1,21 +1,20 @@
 import type { Inputs } from "../../disk/disk.js";
 import type { HttpServer, RunningServer } from "../../mcp/options.js";
 import { Watcher } from "../../project/watch.js";
-import { printFindings } from "../../report/findings.js";
 import { serverIdentity } from "../../serve/project.js";
 import { ProjectSource } from "../../serve/project-source.js";
 import { Reloader } from "../../serve/reloader.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import { countOf } from "../../support/wording.js";
-import type { ExitCode, Invocation } from "../invocation.js";
-import { printFailure } from "../main.js";
-import { printError } from "../output.js";
+import type { CommandLine, ExitCode } from "../command-line.js";
+import { printError, printFailure } from "../output.js";
+import { printFindings } from "../print-findings.js";
 
 const WAITING = "Waiting for a change. The tools that last worked, if any, are still served.";
 
 type Start = (source: ProjectSource) => RunningServer | Promise<HttpServer>;
 
-async function transportFor({ cwd, flags: { http: port, host } }: Invocation): Promise<Start> {
+async function transportFor({ cwd, flags: { http: port, host } }: CommandLine): Promise<Start> {
   if (port === undefined) {
     const { serveSourceOnStdio } = await import("../../mcp/stdio.js");
     return (source) => serveSourceOnStdio(source, serverIdentity(cwd));
@@ -24,7 +23,11 @@ async function transportFor({ cwd, flags: { http: port, host } }: Invocation): P
   return (source) => serveSourceOnHttp(source, { ...serverIdentity(cwd), port, host });
 }
 
-async function watch(reloader: Reloader, { cwd, flags }: Invocation, isServing: () => boolean): Promise<Watcher> {
+async function watchProject(
+  reloader: Reloader,
+  { cwd, flags }: CommandLine,
+  isServing: () => boolean,
+): Promise<Watcher> {
   const onError = (error: unknown): void => {
     printFailure(error);
     printError(WAITING);
@@ -35,7 +38,7 @@ async function watch(reloader: Reloader, { cwd, flags }: Invocation, isServing: 
       if (count === undefined) printError(WAITING);
       else if (isServing()) printError(`Reloaded ${countOf(count, "tool")}.`);
     } catch (error) {
-      // With nothing read there is nothing new to watch, and the watcher keeps what it had.
+      // If the attempt failed before it read anything, throwing makes the watcher keep the earlier inputs.
       if (reloader.inputs.length === 0) throw error;
       onError(error);
     }
@@ -46,8 +49,8 @@ async function watch(reloader: Reloader, { cwd, flags }: Invocation, isServing: 
   return watcher;
 }
 
-export async function run(invocation: Invocation): Promise<ExitCode> {
-  const { cwd, flags } = invocation;
+export async function serveCommand(commandLine: CommandLine): Promise<ExitCode> {
+  const { cwd, flags } = commandLine;
   if (flags.http !== undefined) {
     // A wrong address is refused before any of the project's code runs.
     const { chooseAddress } = await import("../../mcp/address.js");
@@ -67,13 +70,13 @@ export async function run(invocation: Invocation): Promise<ExitCode> {
   let watcher: Watcher | undefined;
   try {
     // The SDK loads while the worker does.
-    const loading = isWatching ? watch(reloader, invocation, () => server !== undefined) : reloader.reload();
-    const [loaded, start] = await Promise.all([loading, transportFor(invocation)]);
+    const loading = isWatching ? watchProject(reloader, commandLine, () => server !== undefined) : reloader.reload();
+    const [loaded, start] = await Promise.all([loading, transportFor(commandLine)]);
     if (loaded === undefined) return 1;
     if (loaded instanceof Watcher) watcher = loaded;
 
     server = await start(source);
-    // With another listener the server leaves the exit to us, which lets the worker end first.
+    // The server ends the process on a signal unless another listener exists. This one lets the worker stop first.
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => {});
     printError(`Serving ${countOf(source.size, "tool")} ${"url" in server ? `at ${server.url}` : "on stdio"}`);
     await server.closed;

@@ -1,0 +1,77 @@
+import { targetNames } from "../model/target-names.js";
+import type { Format } from "../report/findings.js";
+import { CouldNotRun } from "../support/could-not-run.js";
+import { suggestChoice } from "../support/wording.js";
+
+/** Checks a flag's value, and throws CouldNotRun if it is wrong. `flag` is the spelling, such as `--out`. */
+type ValueParser<Value> = (value: string, flag: string) => Value;
+
+export interface Flag<Value = unknown> {
+  /** In commander's notation: `--check`, or `--out <FILE>`. */
+  usage: string;
+  help: string;
+  /** Absent for a switch. */
+  parse?: ValueParser<Value>;
+  required?: boolean;
+}
+
+function switchFlag(usage: string, help: string): Flag<boolean> {
+  return { usage, help };
+}
+
+function valueFlag<Value>(usage: string, help: string, parse: ValueParser<Value>): Flag<Value> {
+  return { usage, help, parse };
+}
+
+function outputFile(value: string, flag: string): string {
+  if (value === "-") throw new CouldNotRun(`${flag} needs a file's name, not "-".`);
+  return value;
+}
+
+function wholeNumberUpTo(largest: number): ValueParser<number> {
+  return (value, flag) => {
+    if (/^\d+$/.test(value) && Number(value) <= largest) return Number(value);
+    const range = largest === Number.MAX_SAFE_INTEGER ? "0 or more" : `from 0 to ${largest}`;
+    throw new CouldNotRun(`${flag} needs a whole number, ${range}, not "${value}".`);
+  };
+}
+
+function choiceOf<Choice extends string>(choices: readonly Choice[]): ValueParser<Choice> {
+  return (value, flag) => {
+    const choice = choices.find((candidate) => candidate === value);
+    if (choice !== undefined) return choice;
+    throw new CouldNotRun(`unknown ${flag.slice(2)} "${value}". ${suggestChoice(value, choices)}`);
+  };
+}
+
+export function formatFlag(formats: readonly Format[]): Flag<Format> {
+  return valueFlag("--format <F>", `How to print the result: ${formats.join(", ")} (default: text)`, choiceOf(formats));
+}
+
+/** Every flag, under the name that commander gives its value: `--max-warnings` is `maxWarnings`, `--no-cache` is `cache`. */
+export const FLAGS = {
+  cwd: valueFlag("--cwd <DIR>", "Run as if started in this folder", String),
+  config: valueFlag("--config <FILE>", "Use this configuration, not the nearest toolgen.config.json", String),
+  verbose: switchFlag("--verbose", "Show info findings and more detail"),
+  project: valueFlag("--project <FILE>", "Use this tsconfig, not the nearest one", String),
+  target: valueFlag("--target <T>", `One of ${targetNames.join(", ")}`, choiceOf(targetNames)),
+  strict: switchFlag("--strict", "Write the definitions in the target's strict mode"),
+  out: valueFlag("--out <FILE>", "Write the definitions here (default: tools.json)", outputFile),
+  module: valueFlag("--module <FILE>", "Also write a typed module that calls the tools", outputFile),
+  check: switchFlag("--check", "Write nothing, and fail if an output is stale or missing"),
+  watch: switchFlag("--watch", "Run again whenever a source changes"),
+  cache: switchFlag("--no-cache", "Neither read nor write the cache"),
+  full: switchFlag("--full", "Load the whole program, not only what signatures depend on"),
+  fix: switchFlag("--fix", "Make the mechanical repairs in place"),
+  maxWarnings: valueFlag(
+    "--max-warnings <N>",
+    "Fail on more than N warnings",
+    wholeNumberUpTo(Number.MAX_SAFE_INTEGER),
+  ),
+  format: formatFlag(["text", "json", "github"]),
+  http: valueFlag("--http <PORT>", "Serve over HTTP, not standard input and output", wholeNumberUpTo(65535)),
+  host: valueFlag("--host <HOST>", "The address to listen on with --http (default: loopback)", String),
+};
+
+/** The values of the flags that were given. Paths are as typed: resolve them against `cwd`. */
+export type Flags = { [Name in keyof typeof FLAGS]?: (typeof FLAGS)[Name] extends Flag<infer Value> ? Value : never };
