@@ -1,14 +1,16 @@
 import { hash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { attempt, decodeText } from "./files.js";
+import { attempt, causeOf, decodeText, errorCode } from "./files.js";
 
 export interface FolderEntries {
   files: string[];
   directories: string[];
+  /** Why the folder could not be listed, if it exists. */
+  failure?: string;
 }
 
-/** Every question that a read asked of the disk, with a digest of its answer, by absolute path. */
+/** The cache key of a read: each file and folder that it looked at, and what it found, by absolute path. */
 export interface Inputs {
   /** Content hash, or "" when the file could not be read. */
   contents: Record<string, string>;
@@ -22,19 +24,27 @@ export interface Inputs {
 
 const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
 
+const isAbsent = (error: unknown): boolean => errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
+
 function digest(data: string | Uint8Array | undefined): string {
   return data === undefined ? "" : hash("sha1", data, "base64");
 }
 
-function kindOf(file: string): Inputs["kinds"][string] {
+function kindAt(file: string): Inputs["kinds"][string] {
   const stats = attempt(() => fs.statSync(file, { throwIfNoEntry: false }));
   return stats?.isFile() ? "file" : stats?.isDirectory() ? "folder" : "missing";
 }
 
 function entriesOf(folder: string, hidden: string | undefined): FolderEntries {
   const entries: FolderEntries = { files: [], directories: [] };
-  for (const entry of attempt(() => fs.readdirSync(folder, { withFileTypes: true })) ?? []) {
-    const isFolder = entry.isSymbolicLink() ? kindOf(path.join(folder, entry.name)) === "folder" : entry.isDirectory();
+  let listed: fs.Dirent[];
+  try {
+    listed = fs.readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    return isAbsent(error) ? entries : { ...entries, failure: causeOf(error) };
+  }
+  for (const entry of listed) {
+    const isFolder = entry.isSymbolicLink() ? kindAt(path.join(folder, entry.name)) === "folder" : entry.isDirectory();
     if (isFolder) entries.directories.push(entry.name);
     else if (SOURCE_FILE.test(entry.name) && path.posix.join(folder, entry.name) !== hidden)
       entries.files.push(entry.name);
@@ -44,21 +54,34 @@ function entriesOf(folder: string, hidden: string | undefined): FolderEntries {
   return entries;
 }
 
-const bytesOf = (file: string): Buffer | undefined => attempt(() => fs.readFileSync(file));
 const realPathOf = (file: string): string => attempt(() => fs.realpathSync.native(file)) ?? file;
 
-interface Content {
+interface FileContent {
   digest: string;
   text: string | undefined;
+  failure?: string | undefined;
   scans?: Map<unknown, unknown>;
 }
 
-/** The reader's only way to the disk. It gives one consistent view and records it, so a cache can ask again. */
+function readContent(file: string, earlier: FileContent | undefined): FileContent {
+  let bytes: Buffer | undefined;
+  try {
+    bytes = fs.readFileSync(file);
+    const now = digest(bytes);
+    return earlier?.digest === now ? earlier : { digest: now, text: decodeText(bytes) };
+  } catch (error) {
+    const failure = isAbsent(error) ? undefined : causeOf(error);
+    return { digest: digest(bytes), text: bytes && decodeText(bytes, { fatal: false }), failure };
+  }
+}
+
+/** The reader's only way to the disk. It gives one consistent view, and records it as the cache key. */
 export class Disk {
   readonly inputs: Inputs;
-  private readonly contents = new Map<string, Content>();
-  private readonly earlier: ReadonlyMap<string, Content> | undefined;
-  private readonly folders = new Map<string, FolderEntries>();
+  private readonly contents = new Map<string, FileContent>();
+  private readonly earlier: ReadonlyMap<string, FileContent> | undefined;
+  /** The folders listed so far. */
+  readonly folders = new Map<string, FolderEntries>();
 
   /** What `earlier` decoded and scanned is used again where the bytes are still the same. */
   constructor(hidden?: string, earlier?: Disk) {
@@ -78,15 +101,17 @@ export class Disk {
     return content.scans.get(look) as T;
   }
 
-  private contentOf(file: string): Content {
+  /** Why the file could not be read or decoded. In the second case `read` gives U+FFFD for the invalid bytes. */
+  failureOf(file: string): string | undefined {
+    return this.contentOf(file).failure;
+  }
+
+  private contentOf(file: string): FileContent {
     if (file === this.inputs.hidden) return { digest: "", text: undefined };
     let content = this.contents.get(file);
     if (!content) {
-      const bytes = bytesOf(file);
-      const now = digest(bytes);
-      const before = this.earlier?.get(file);
-      content = before?.digest === now ? before : { digest: now, text: bytes && decodeText(bytes, { fatal: false }) };
-      this.inputs.contents[file] = now;
+      content = readContent(file, this.earlier?.get(file));
+      this.inputs.contents[file] = content.digest;
       this.contents.set(file, content);
     }
     return content;
@@ -94,7 +119,7 @@ export class Disk {
 
   kind(file: string): Inputs["kinds"][string] {
     if (file === this.inputs.hidden) return "missing";
-    this.inputs.kinds[file] ??= kindOf(file);
+    this.inputs.kinds[file] ??= kindAt(file);
     return this.inputs.kinds[file];
   }
 
@@ -121,8 +146,8 @@ export function inputsUnchanged(inputs: Inputs): boolean {
     Object.entries(recorded).every(([file, answer]) => ask(file) === answer);
   return (
     holds(inputs.listings, (folder) => digest(JSON.stringify(entriesOf(folder, inputs.hidden)))) &&
-    holds(inputs.contents, (file) => digest(bytesOf(file))) &&
-    holds(inputs.kinds, kindOf) &&
+    holds(inputs.contents, (file) => digest(attempt(() => fs.readFileSync(file)))) &&
+    holds(inputs.kinds, kindAt) &&
     holds(inputs.realPaths, realPathOf)
   );
 }

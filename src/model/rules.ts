@@ -18,7 +18,7 @@ const catalogue = {
   "tool-not-exported": fatal("A marked function or its class is not exported."),
   "misplaced-tool": fatal("The mark is on something that cannot be a tool."),
   "unsupported-signature": fatal("A signature has no single list of named arguments."),
-  "syntax-error": fatal("A signature depends on code that does not parse."),
+  "syntax-error": fatal("A source that matters to a tool does not parse, or cannot be read."),
   "unresolved-type": fatal("A signature depends on a name or an import that cannot be found."),
   "unsupported-type": fatal("JSON cannot carry a parameter's type."),
   "type-too-large": fatal("A type expands without end or past the size limit."),

@@ -27,6 +27,18 @@ export interface ReadResult {
   /** How the project writes relative imports: `./a.js`, `./a.ts` or `./a`. */
   importExtension: "js" | "ts" | "none";
   inputs: Inputs;
+  /** One for each tsconfig that has tools. */
+  loads: Load[];
+}
+
+/** How much of a program the compiler was given. */
+export interface Load {
+  tsconfig: string | undefined;
+  kind: "narrow" | "whole";
+  /** Not counting TypeScript's library. */
+  files: number;
+  /** Follows "because". */
+  reason: string;
 }
 
 /** The first line of a generated module. A file that starts with it is never a source of tools. */

@@ -1,12 +1,16 @@
+import path from "node:path";
 import type { Report } from "../model/finding.js";
 import { groupBy } from "../support/groups.js";
 import { Docs } from "./doc/docs.js";
-import type { EarlierReads, ReadTools } from "./earlier-reads.js";
-import type { Closure } from "./load/closure.js";
-import { closureOf, narrowProgram, syntaxReports, wholeProgram } from "./load/load.js";
+import { AmbientDeclarations } from "./load/ambient.js";
+import { Closure } from "./load/closure.js";
 import type { ParsedFiles } from "./load/parsed-files.js";
-import type { ReadOptions } from "./options.js";
+import { narrowProgram, wholeProgram } from "./load/program.js";
+import { locationOf } from "./location.js";
+import type { Load, ReadOptions } from "./options.js";
 import type { Project } from "./project/discover.js";
+import { dependencyReports } from "./source-faults.js";
+import type { ReadTools, ToolCache } from "./tool-cache.js";
 import { type Identity, identify } from "./tools/identify.js";
 import { type LinkTarget, toolLinks } from "./tools/links.js";
 import { type Mark, rootsOf } from "./tools/marks.js";
@@ -15,59 +19,61 @@ import type { Services } from "./types/context.js";
 import { Order } from "./types/order.js";
 import { UnresolvedNames } from "./types/unresolved.js";
 import { WrittenTypes } from "./types/written.js";
-import type { ts } from "./typescript.js";
+import { isLibFile, type ts } from "./typescript.js";
 
-/** Gives a file's tools, by calling `read` or from an earlier read. */
-type Recall = (file: ts.SourceFile, marks: Identity[], read: () => ReadTools) => ReadTools;
+/** Gives a file's tools, from the cache or by calling `read`. */
+type CachedRead = (file: ts.SourceFile, identities: Identity[], read: () => ReadTools) => ReadTools;
 
-/** One load of a project's program, narrow or whole. */
-class Attempt {
-  doubtful = false;
+/** Reads marks with one program, narrow or whole. */
+class ProgramReader {
+  /** The first mark that needed a type which this program could not work out. */
+  incomplete: Mark | undefined;
   readonly identities: Identity[];
+  private current: Mark | undefined;
   private readonly checker: ts.TypeChecker;
   private readonly markReports: Report[] = [];
-  private readonly requestWiderLoad = (): void => {
-    this.doubtful = true;
-  };
   private readonly isToolgen = (file: string): boolean => this.project.resolver.isToolgen(file);
+  private readonly requestWiderLoad = (): void => {
+    this.incomplete ??= this.current;
+  };
 
   constructor(
     private readonly project: Project,
-    program: ts.Program,
+    readonly program: ts.Program,
     marks: readonly Mark[],
     naming: ReadOptions["naming"],
   ) {
     this.checker = program.getTypeChecker();
     const { checker, isToolgen, requestWiderLoad, markReports: reports } = this;
-    this.identities = marks.flatMap(
-      (mark) => identify({ checker, naming, isToolgen, requestWiderLoad, reports }, mark) ?? [],
-    );
+    this.identities = marks.flatMap((mark) => {
+      this.current = mark;
+      return identify({ checker, naming, isToolgen, requestWiderLoad, reports }, mark) ?? [];
+    });
   }
 
-  read(others: readonly LinkTarget[], recall: Recall = (_file, _marks, read) => read()): ReadTools {
+  read(others: readonly LinkTarget[], cached: CachedRead = (_file, _identities, read) => read()): ReadTools {
     const { checker, isToolgen, requestWiderLoad } = this;
-    const { file, options } = this.project.config;
+    const { file: tsconfig, options } = this.project.config;
     const written = new WrittenTypes(checker);
-    const docs = new Docs(toolLinks([...this.identities, ...others]), isToolgen);
-    const order = new Order(checker, written);
     const services: Services = {
       checker,
       written,
-      order,
+      order: new Order(checker, written),
       unresolved: new UnresolvedNames(checker),
-      docs,
+      docs: new Docs(toolLinks([...this.identities, ...others]), isToolgen),
       isToolgen,
       requestWiderLoad,
-      laxNulls: file !== undefined && !(options.strictNullChecks ?? options.strict),
+      laxNulls: tsconfig !== undefined && !(options.strictNullChecks ?? options.strict),
     };
     const byFile = groupBy(this.identities, ({ mark }) => mark.node.getSourceFile());
     const results = [...byFile].map(([file, identities]) =>
-      recall(file, identities, () => {
+      cached(file, identities, () => {
         const reports: Report[] = [];
-        return {
-          tools: identities.map((identity) => readTool(services, identity, this.project.config.file, reports)),
-          reports,
-        };
+        const tools = identities.map((identity) => {
+          this.current = identity.mark;
+          return readTool(services, identity, tsconfig, reports);
+        });
+        return { tools, reports };
       }),
     );
     return {
@@ -77,11 +83,12 @@ class Attempt {
   }
 }
 
-/** Reads the marked functions of one tsconfig: from the files that they depend on or, in any doubt, from all. */
+/** Reads the marked functions of one tsconfig: from the files that they depend on or, if those may not do, from all. */
 export class ProjectReader {
   private readonly closure: Closure;
-  private readonly isNarrow: boolean;
-  private readonly attempt: Attempt;
+  private reader: ProgramReader;
+  /** Why the whole program is loaded. Undefined while the narrow load will do. */
+  private fallback: string | undefined;
 
   constructor(
     private readonly project: Project,
@@ -90,27 +97,43 @@ export class ProjectReader {
     private readonly options: ReadOptions,
   ) {
     options.onProgress?.("following imports");
-    this.closure = closureOf(project, parsed, marks.flatMap(rootsOf));
-    this.isNarrow = !options.full && this.closure.isEnough;
-    this.attempt = this.isNarrow
-      ? new Attempt(project, narrowProgram(project, parsed, this.closure), marks, options.naming)
-      : this.loadWhole();
+    const { resolver, graph } = project;
+    this.closure = new Closure(resolver, parsed, new AmbientDeclarations(resolver, parsed, graph));
+    this.closure.add(marks.flatMap(rootsOf));
+    const { escapingGlobal, orderDependent } = this.closure;
+    if (options.full) this.fallback = "--full asks for it";
+    else if (escapingGlobal) this.fallback = `the global object is passed on at ${this.where(escapingGlobal)}`;
+    else if (orderDependent)
+      this.fallback = `the order of files decides what ${this.where(orderDependent)} merges into`;
+    this.reader = this.loadProgram();
   }
 
   get linkTargets(): readonly LinkTarget[] {
-    return this.attempt.identities;
+    return this.reader.identities;
+  }
+
+  get load(): Load {
+    return {
+      tsconfig: this.project.config.file,
+      kind: this.fallback ? "whole" : "narrow",
+      files: this.reader.program.getSourceFiles().filter(({ fileName }) => !isLibFile(fileName)).length,
+      reason: this.fallback ?? "no signature depends on any other",
+    };
   }
 
   /** `others` are the tools of other projects, which comments here may link to. */
-  read(others: readonly LinkTarget[], earlier: EarlierReads): ReadTools {
+  read(others: readonly LinkTarget[], cache: ToolCache): ReadTools {
     this.options.onProgress?.("reading types");
-    const { attempt, isNarrow } = this;
-    let result = attempt.read(others, isNarrow ? this.recallFrom(earlier, others) : undefined);
-    if (isNarrow && attempt.doubtful) result = this.loadWhole().read(others);
-    return { tools: result.tools, reports: [...syntaxReports(this.closure), ...result.reports] };
+    const { tools, reports } = this.reader.read(others, this.fallback ? undefined : this.through(cache, others));
+    const { incomplete } = this.reader;
+    if (this.fallback || !incomplete)
+      return { tools, reports: [...dependencyReports(this.project.resolver.disk, this.closure), ...reports] };
+    this.fallback = `the tool at ${this.where(incomplete.node)} has an unresolved type or an unexplained \`any\``;
+    this.reader = this.loadProgram();
+    return this.read(others, cache);
   }
 
-  private recallFrom(earlier: EarlierReads, others: readonly LinkTarget[]): Recall {
+  private through(cache: ToolCache, others: readonly LinkTarget[]): CachedRead {
     const names = [...this.linkTargets, ...others].map(({ published, file, linkNames }) => [
       published,
       file,
@@ -118,20 +141,23 @@ export class ProjectReader {
     ]);
     const setting = JSON.stringify([this.project.config.options, this.closure.libs, names]);
     return (file, identities, read) => {
-      const grounds = [setting, ...identities.map(({ mark }) => mark.node), ...this.closure.groundsOf(file)];
-      const result = earlier.find(file.fileName, grounds) ?? read();
-      if (!this.attempt.doubtful) earlier.keep(file.fileName, grounds, result);
+      // The whole program will read every tool again.
+      if (this.reader.incomplete) return { tools: [], reports: [] };
+      const key = [setting, ...identities.map(({ mark }) => mark.node), ...this.closure.dependenciesOf(file)];
+      const result = cache.get(file.fileName, key) ?? read();
+      if (!this.reader.incomplete) cache.set(file.fileName, key, result);
       return result;
     };
   }
 
-  private loadWhole(): Attempt {
-    this.options.onProgress?.("loading the whole program");
-    return new Attempt(
-      this.project,
-      wholeProgram(this.project, this.parsed, this.closure),
-      this.marks,
-      this.options.naming,
-    );
+  private loadProgram(): ProgramReader {
+    if (this.fallback) this.options.onProgress?.("loading the whole program");
+    const program = (this.fallback ? wholeProgram : narrowProgram)(this.project, this.parsed, this.closure);
+    return new ProgramReader(this.project, program, this.marks, this.options.naming);
+  }
+
+  private where(node: ts.Node): string {
+    const { file, line } = locationOf(node);
+    return `${path.posix.relative(this.options.root, file)}:${line}`;
   }
 }

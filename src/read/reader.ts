@@ -2,19 +2,21 @@ import path from "node:path";
 import { Disk } from "../disk/disk.js";
 import type { Report } from "../model/finding.js";
 import { compareText } from "../support/json.js";
-import { EarlierReads } from "./earlier-reads.js";
 import { ParsedFiles, type SyntaxCache } from "./load/parsed-files.js";
 import type { ReadOptions, ReadResult } from "./options.js";
 import { importExtensionOf } from "./project/compiler-options.js";
 import { type Project, Workspace } from "./project/discover.js";
-import { EVERY_EXPORT, reExportedBy } from "./project/re-exports.js";
+import { importsOf } from "./project/imports.js";
+import { decoratorNamesIn, markPattern } from "./project/mark-pattern.js";
+import { EVERY_EXPORT, MAY_RE_EXPORT, reExportedBy } from "./project/re-exports.js";
 import { isGeneratedModule } from "./project/scope.js";
-import { decoratorNamesIn, markPattern } from "./project/text-scan.js";
 import { isInside } from "./project/tsconfig.js";
 import { ProjectReader } from "./read-project.js";
+import { faultReports, unreadableReport } from "./source-faults.js";
+import { ToolCache } from "./tool-cache.js";
 import { exportPathOf } from "./tools/export-path.js";
 import { findMarks, type Mark } from "./tools/marks.js";
-import { ts, withSlashes } from "./typescript.js";
+import { isInstalled, syntaxErrorsOf, ts, withSlashes } from "./typescript.js";
 
 const IMPORT_SAMPLES = 50;
 
@@ -67,10 +69,17 @@ function isAmong(names: ReadonlySet<string>, { node }: Mark): boolean {
   return name !== undefined && (names.has(name) || (names.has(EVERY_EXPORT) && name !== "default"));
 }
 
+/** A broken file may hold marks, pass tools on and be depended on, in several projects. Each fault is reported once. */
+function withoutRepeatedFaults(reports: Report[]): Report[] {
+  const key = (report: Report): unknown =>
+    report.rule === "syntax-error" ? `${report.file}:${report.line}:${report.column}` : report;
+  return [...new Map(reports.map((report) => [key(report), report])).values()];
+}
+
 /** Turns marked functions into tools. Keep one for several reads, and it redoes only what an edit can reach. */
 export class Reader {
   private readonly syntax = new Map<string, SyntaxCache>();
-  private readonly earlier = new EarlierReads();
+  private readonly toolCache = new ToolCache();
   private disk: Disk | undefined;
 
   read(given: ReadOptions): ReadResult {
@@ -89,7 +98,7 @@ export class Reader {
     const results = readers.map((reader) =>
       reader.read(
         readers.flatMap((other) => (other === reader ? [] : other.linkTargets)),
-        this.earlier,
+        this.toolCache,
       ),
     );
     const tools = results.flatMap((result) => result.tools).sort((a, b) => compareText(a.name, b.name));
@@ -100,7 +109,8 @@ export class Reader {
     const neighbours = nearest(options.module ?? options.root, candidates);
     const config = neighbours[0] ? workspace.projectOf(neighbours[0]).config : workspace.root;
     const importExtension = importExtensionOf(disk, config, neighbours);
-    return { tools, reports, importExtension, inputs: disk.inputs };
+    const loads = readers.map((reader) => reader.load);
+    return { tools, reports: withoutRepeatedFaults(reports), importExtension, inputs: disk.inputs, loads };
   }
 
   private findMarked(
@@ -112,16 +122,28 @@ export class Reader {
     const { disk } = workspace;
     // Naming a barrel means the tools that it exports.
     const reExported = new Map<string, Set<string>>();
+    const isOutside = (file: string | undefined): boolean =>
+      file !== undefined && !isInstalled(file) && !candidates.includes(file);
     for (const file of options.include?.length ? candidates : []) {
-      if (!/\bexport\s*[*{]/.test(disk.read(file) ?? "")) continue;
+      if (!MAY_RE_EXPORT.test(disk.read(file) ?? "")) continue;
       const project = workspace.projectOf(file);
-      reExportedBy(file, project.resolver, this.filesOf(project), reExported);
+      const { resolver } = project;
+      for (const barrel of reExportedBy(file, resolver, this.filesOf(project), reExported)) {
+        const imports = syntaxErrorsOf(barrel).length > 0 ? importsOf(resolver, barrel.fileName) : [];
+        if (
+          imports.some(({ specifier, mode }) =>
+            isOutside(resolver.resolve(specifier, barrel.fileName, mode)?.resolvedFileName),
+          )
+        )
+          reports.push(...faultReports(disk, barrel, "tools may be exported through this file"));
+      }
     }
     for (const file of candidates) reExported.delete(file);
     const files = [
       ...candidates,
       ...[...reExported.keys()].filter((file) => workspace.scope.admits(file, path.posix.dirname(file))),
     ];
+    for (const [entry, cause] of workspace.unreadable(files)) reports.push(unreadableReport(entry, cause));
 
     const decoratorNames = decoratorNamesIn(files.map((file) => disk.read(file) ?? ""));
     const pattern = markPattern(decoratorNames);
@@ -133,7 +155,7 @@ export class Reader {
       const found = findMarks(file, pattern, decoratorNames);
       const names = reExported.get(fileName);
       const marks = names ? found.marks.filter((mark) => isAmong(names, mark)) : found.marks;
-      reports.push(...found.reports);
+      reports.push(...faultReports(disk, file, "a tool may be marked in this file"), ...found.reports);
       if (marks.length === 0) continue;
       project.graph.add([fileName]);
       marked.set(project, [...(marked.get(project) ?? []), ...marks]);

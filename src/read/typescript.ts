@@ -10,6 +10,12 @@ export const LIB_FOLDER = "/node_modules/typescript/lib";
 const LIB_PREFIX = `${LIB_FOLDER}/lib.`;
 const libraries = new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost();
 
+/** toolgen parses comments itself. The compiler needs them only for the types of JavaScript. */
+export const PARSING: ts.CreateSourceFileOptions = {
+  languageVersion: ts.ScriptTarget.ESNext,
+  jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
+};
+
 export function isLibFile(file: string): boolean {
   return file.startsWith(LIB_PREFIX);
 }
@@ -50,7 +56,6 @@ interface Internals {
   getSetExternalModuleIndicator(options: ts.CompilerOptions): (file: ts.SourceFile) => void;
   getEffectiveTypeAnnotationNode(node: ts.Node): ts.TypeNode | undefined;
   getEffectiveReturnTypeNode(node: ts.Node): ts.TypeNode | undefined;
-  libMap: Map<string, string>;
 }
 
 export const internals = ts as unknown as Internals;

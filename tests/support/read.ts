@@ -27,8 +27,7 @@ export function validator(schema) {
  * `loaded` says whether the narrow read had to fall back on the whole program.
  */
 export function readFolder(folder, options = {}) {
-  const steps = [];
-  const result = reader.read({ root: folder, ...options, onProgress: (step) => steps.push(step) });
+  const result = reader.read({ root: folder, ...options });
   const whole = reader.read({ root: folder, ...options, full: true });
   expect(JSON.stringify(result.tools, null, 1)).toBe(JSON.stringify(whole.tools, null, 1));
   expect(result.reports).toEqual(whole.reports);
@@ -41,7 +40,7 @@ export function readFolder(folder, options = {}) {
   return {
     ...result,
     folder,
-    loaded: steps.includes("loading the whole program") ? "whole" : "narrow",
+    loaded: result.loads.some(({ kind }) => kind === "whole") ? "whole" : "narrow",
     rules: result.reports.map(({ rule }) => rule),
     places: result.reports.map(
       ({ rule, file, line, column }) => `${rule} ${path.relative(folder, file)}:${line}:${column}`,

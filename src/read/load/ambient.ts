@@ -1,9 +1,9 @@
 import { addTo } from "../../support/groups.js";
-import { ES_LIB, hostLibs } from "../project/compiler-options.js";
+import { ES_LIB, hostLibs, libFileOf } from "../project/compiler-options.js";
 import type { FileGraph } from "../project/file-graph.js";
 import type { Resolver } from "../project/resolver.js";
-import { type DeclaredNames, declaredNamesIn, mayBeAmbient } from "../project/text-scan.js";
-import { internals, isJavaScript, LIB_FOLDER, readLibFile, ts } from "../typescript.js";
+import { type DeclaredNames, isModuleText, mayBeAmbient, scanDeclaredNames } from "../project/scan.js";
+import { isJavaScript, LIB_FOLDER, readLibFile, ts } from "../typescript.js";
 import { declarationsIn, isGlobalBlock, isModuleBlock, statementsOf } from "./declarations.js";
 import { indexOf } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
@@ -15,15 +15,15 @@ import type { ParsedFiles } from "./parsed-files.js";
  */
 export type AmbientKind = "global" | "module" | "augmentation";
 
-export interface Addition {
+export interface AugmentedMember {
   name: string;
   node: ts.Node;
 }
 
-const indexes = new WeakMap<ts.SourceFile, Map<string, ts.Node[]>>();
+const ambientIndexes = new WeakMap<ts.SourceFile, Map<string, ts.Node[]>>();
 
 function indexAmbient(file: ts.SourceFile): Map<string, ts.Node[]> {
-  const known = indexes.get(file);
+  const known = ambientIndexes.get(file);
   if (known) return known;
   const index = new Map<string, ts.Node[]>();
   const addAll = (kind: AmbientKind, statements: readonly ts.Statement[]): void => {
@@ -44,26 +44,37 @@ function indexAmbient(file: ts.SourceFile): Map<string, ts.Node[]> {
     }
   };
   const isModule = ts.isExternalModule(file);
-  const isCommonJs = isJavaScript(file.fileName) && /\brequire\(|\bexports\b/.test(file.text);
+  const isCommonJs = isJavaScript(file.fileName) && isModuleText(file.text, file.fileName);
   if (!isModule && !isCommonJs) addAll("global", file.statements);
   addBlocks(file.statements, isModule);
-  indexes.set(file, index);
+  ambientIndexes.set(file, index);
   return index;
 }
 
-const libNames = new Map<string, DeclaredNames>();
-
-function declaredInLib(lib: string): DeclaredNames {
-  const declared = libNames.get(lib) ?? declaredNamesIn(readLibFile(`${LIB_FOLDER}/${lib}`) ?? "");
-  libNames.set(lib, declared);
+/** For a file that the scanner cannot read alone. */
+function parsedNames(file: ts.SourceFile | undefined): DeclaredNames {
+  const declared: DeclaredNames = { specifiers: new Set(), namespaces: new Set(), others: new Set() };
+  for (const [key, nodes] of file ? indexAmbient(file) : []) {
+    declared.others.add(key.slice(key.indexOf(" ") + 1));
+    for (const block of nodes.flatMap((node) => ts.findAncestor(node, isModuleBlock) ?? []))
+      declared.specifiers.add(block.name.text);
+  }
   return declared;
+}
+
+const libNames = new Map<string, DeclaredNames | undefined>();
+
+function libDeclares(lib: string, name: string): boolean {
+  if (!libNames.has(lib)) libNames.set(lib, scanDeclaredNames(readLibFile(`${LIB_FOLDER}/${lib}`) ?? "", lib));
+  const declared = libNames.get(lib);
+  return !declared || declared.others.has(name) || declared.namespaces.has(name);
 }
 
 /** Declarations that reach a signature without an import. A file is parsed only when it may declare a wanted name. */
 export class AmbientDeclarations {
   coversPackages = false;
   private builtIns: Set<string> | undefined;
-  private readonly candidates = new Set<string>();
+  private readonly declared = new Map<string, DeclaredNames>();
   private readonly filesByName = new Map<string, string[]>();
 
   constructor(
@@ -81,7 +92,7 @@ export class AmbientDeclarations {
     const libs = new Set([ES_LIB]);
     for (const lib of libs) {
       const file = this.files.get(`${LIB_FOLDER}/${lib}`);
-      for (const { fileName } of file?.libReferenceDirectives ?? []) libs.add(internals.libMap.get(fileName) ?? lib);
+      for (const reference of file?.libReferenceDirectives ?? []) libs.add(libFileOf(reference));
       for (const [name] of file?.statements.flatMap(declarationsIn) ?? []) this.builtIns.add(name);
     }
     this.builtIns.delete("ImportMeta");
@@ -106,9 +117,8 @@ export class AmbientDeclarations {
   }
 
   /** What augmentations declare, in the files that name a module which passes the test. */
-  additionsTo(isTarget: (specifier: string, from: string) => boolean): Addition[] {
-    return [...this.candidates].flatMap((fileName) => {
-      const { specifiers } = this.declaredIn(fileName);
+  additionsTo(isTarget: (specifier: string, from: string) => boolean): AugmentedMember[] {
+    return [...this.declared].flatMap(([fileName, { specifiers }]) => {
       const file = [...specifiers].some((specifier) => isTarget(specifier, fileName)) && this.files.get(fileName);
       return [...(file ? indexAmbient(file) : [])].flatMap(([key, nodes]) => {
         const name = key.match(/(?<=^augmentation ).*/)?.[0];
@@ -121,18 +131,19 @@ export class AmbientDeclarations {
   hostLibsFor(name: string): string[] {
     if (this.builtInNames().has(name)) return [];
     const libs = [...hostLibs(this.resolver.config), ...this.graph.libs].filter((lib) => !lib.startsWith("lib.es"));
-    const declares = ({ namespaces, others }: DeclaredNames): boolean => others.has(name) || namespaces.has(name);
-    return libs.some((lib) => declares(declaredInLib(lib))) ? libs : [];
+    return libs.some((lib) => libDeclares(lib, name)) ? libs : [];
   }
 
   private declaredIn(file: string): DeclaredNames {
-    return this.resolver.disk.scan(file, declaredNamesIn);
+    const declared =
+      this.declared.get(file) ?? this.resolver.disk.scan(file, scanDeclaredNames) ?? parsedNames(this.files.get(file));
+    this.declared.set(file, declared);
+    return declared;
   }
 
   private add(files: Iterable<string>): void {
     for (const file of files) {
       if (!this.resolver.disk.scan(file, mayBeAmbient)) continue;
-      this.candidates.add(file);
       const { specifiers, namespaces, others } = this.declaredIn(file);
       for (const name of new Set([...specifiers, ...namespaces, ...others])) addTo(this.filesByName, name, file);
     }

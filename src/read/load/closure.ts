@@ -2,11 +2,11 @@ import { isBuiltin } from "node:module";
 import { ES_LIB } from "../project/compiler-options.js";
 import type { Resolver } from "../project/resolver.js";
 import { isInstalled, ts } from "../typescript.js";
-import type { Addition, AmbientDeclarations, AmbientKind } from "./ambient.js";
+import type { AmbientDeclarations, AmbientKind, AugmentedMember } from "./ambient.js";
 import { BASIC_LIB, BASIC_NAMES } from "./basic-lib.js";
 import { canMean, globalPathOf, isDeclaredNearby, isModuleBlock, ownerOfThis, statementsOf } from "./declarations.js";
 import { ExportPaths } from "./export-paths.js";
-import { dependsOnFileOrder } from "./file-order.js";
+import { orderDependentAmong } from "./file-order.js";
 import { GLOBAL_OBJECTS, globalsAskedOf } from "./global-object.js";
 import { importedBy, indexOf, type Module, mergedWith } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
@@ -23,6 +23,8 @@ const MEMBERS_FOLLOWED = 4;
 export class Closure {
   readonly files = new Set<ts.SourceFile>();
   readonly declarations = new Set<ts.Node>();
+  /** A use of the global object through which any global may be reached. */
+  escapingGlobal: ts.Node | undefined;
   private readonly queue: ts.Node[] = [];
   private readonly followed = new Map<Module, Set<string>>();
   private readonly ambientAsked = new Map<string, [AmbientKind, string, string[]]>();
@@ -31,7 +33,6 @@ export class Closure {
   private readonly ambientFiles = new Set<ts.SourceFile>();
   private readonly hostLibs = new Set<string>();
   private readonly paths: ExportPaths;
-  private passesOnGlobals = false;
   private infers = false;
   private isBasic = true;
 
@@ -53,14 +54,9 @@ export class Closure {
     } while (this.queue.length > 0);
   }
 
-  /** Whether the types depend on the order in which the user's own compiler meets the files. */
-  get needsRealOrder(): boolean {
-    return dependsOnFileOrder(this.declarations);
-  }
-
-  /** False if only the whole program can say what the types are. */
-  get isEnough(): boolean {
-    return !this.passesOnGlobals && !this.needsRealOrder;
+  /** A declaration whose meaning depends on the order in which the user's own compiler meets the files. */
+  get orderDependent(): ts.Node | undefined {
+    return orderDependentAmong(this.declarations);
   }
 
   /** The libraries to load with the files. */
@@ -70,17 +66,17 @@ export class Closure {
   }
 
   /** The files that can shape this one's types, with the imports that lead to them. */
-  groundsOf(start: ts.SourceFile): unknown[] {
+  dependenciesOf(start: ts.SourceFile): unknown[] {
     const files = new Set([start, ...this.ambientFiles]);
-    const grounds: unknown[] = [];
+    const dependencies: unknown[] = [];
     for (const file of files) {
-      grounds.push(file);
+      dependencies.push(file);
       for (const [specifier, target] of this.imports.get(file) ?? []) {
-        grounds.push(specifier, target);
+        dependencies.push(specifier, target);
         if (target) files.add(target);
       }
     }
-    return grounds;
+    return dependencies;
   }
 
   private readonly visitor: ReferenceVisitor = {
@@ -128,7 +124,7 @@ export class Closure {
 
   private needThroughGlobalObject(identifier: ts.Identifier, [member, ...rest]: string[]): void {
     const names = member === undefined ? globalsAskedOf(identifier) : [member];
-    if (!names) this.passesOnGlobals = true;
+    if (!names) this.escapingGlobal ??= identifier;
     for (const name of names ?? []) this.needGlobal(name, rest);
   }
 
@@ -248,7 +244,7 @@ export class Closure {
     }
   }
 
-  private needAddition({ name, node }: Addition): void {
+  private needAddition({ name, node }: AugmentedMember): void {
     this.ambientFiles.add(node.getSourceFile());
     this.need(node);
     const block = ts.findAncestor(node, isModuleBlock);

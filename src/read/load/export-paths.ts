@@ -1,5 +1,5 @@
 import type { Resolver } from "../project/resolver.js";
-import { mentions } from "../project/text-scan.js";
+import { mentions } from "../project/scan.js";
 import { ts } from "../typescript.js";
 import type { AmbientDeclarations } from "./ambient.js";
 import { importedBy, indexOf, type Module } from "./module-index.js";
@@ -49,6 +49,6 @@ export class ExportPaths {
   private fileWith(name: string, target: string, seen: Set<string>): ts.SourceFile | undefined {
     const text = seen.has(target) ? "" : (this.parsed.text(target) ?? "");
     seen.add(target);
-    return mentions(text, name) || /export\s*(?:type\s*)?\*/.test(text) ? this.parsed.get(target) : undefined;
+    return mentions(text, name) || /export\s*(?:type\s*)?[*/]/.test(text) ? this.parsed.get(target) : undefined;
   }
 }

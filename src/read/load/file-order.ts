@@ -9,10 +9,12 @@ function mergingScopeOf(node: ts.Node): string | undefined {
   const module = ts.findAncestor(block, isModuleBlock);
   // An augmentation always comes after its module, but two of them may name it differently.
   const ofModule = module && (ts.isExternalModule(node.getSourceFile()) ? "<added>" : `<${module.name.text}>`);
-  return globalPathOf(block)?.join(".") ?? ofModule;
+  const namespaces: string[] = [];
+  for (let at = block; ts.isModuleDeclaration(at) && at !== module; at = scopeOf(at)) namespaces.unshift(at.name.text);
+  return globalPathOf(block)?.join(".") ?? (ofModule && [ofModule, ...namespaces].join("."));
 }
 
-/** The functions, members and bases that a declaration adds to its scope, each under a key that its rivals share. */
+/** The functions, members and bases that a declaration adds to its scope, keyed by owner and name: parts with one key merge. */
 function mergingPartsOf(node: ts.Node): [key: string, part: ts.Node][] {
   if (ts.isModuleDeclaration(node)) return statementsOf(node).flatMap(mergingPartsOf);
   const isFunction = ts.isFunctionDeclaration(node);
@@ -37,15 +39,15 @@ function mayDisagree(a: ts.Node, b: ts.Node): boolean {
   return !ts.isHeritageClause(a) || packageOf(a) === undefined || packageOf(a) !== packageOf(b);
 }
 
-/** Of two files' overloads, bases or types for one thing, the order of the whole program decides which wins. */
-export function dependsOnFileOrder(declarations: Iterable<ts.Node>): boolean {
+/** Finds an overload, base or property type that competes with another file's, so that the order of files decides. */
+export function orderDependentAmong(declarations: Iterable<ts.Node>): ts.Node | undefined {
   const firsts = new Map<string, ts.Node>();
   for (const node of declarations) {
     for (const [key, part] of mergingPartsOf(node)) {
       const first = firsts.get(key) ?? part;
-      if (first.getSourceFile() !== part.getSourceFile() && mayDisagree(first, part)) return true;
+      if (first.getSourceFile() !== part.getSourceFile() && mayDisagree(first, part)) return part;
       firsts.set(key, first);
     }
   }
-  return false;
+  return undefined;
 }

@@ -1,5 +1,5 @@
 import type { Resolver } from "../project/resolver.js";
-import { internals, isJavaScript, isLibFile, readLibFile, ts } from "../typescript.js";
+import { internals, isJavaScript, isLibFile, PARSING, readLibFile, ts } from "../typescript.js";
 
 const TYPE_TAGS =
   /^(?:param|arg|argument|prop|property|returns?|type|typedef|callback|template|this|overload|import|satisfies|enum|class|constructor|extends|augments|implements|private|protected|public|readonly)$/;
@@ -36,11 +36,9 @@ export class ParsedFiles {
     const known = this.cache.get(file);
     if (known?.text === text && known.impliedNodeFormat === impliedNodeFormat) return known;
     const options: ts.CreateSourceFileOptions = {
-      languageVersion: ts.ScriptTarget.ESNext,
+      ...PARSING,
       impliedNodeFormat,
       setExternalModuleIndicator: internals.getSetExternalModuleIndicator(this.resolver.options),
-      // Comments are read by toolgen's own parser. The compiler needs them only for the types of JavaScript.
-      jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo,
     };
     const parsed = ts.createSourceFile(
       file,

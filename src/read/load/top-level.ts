@@ -1,6 +1,6 @@
 // Statements at the top of a file that declare nothing, and yet change types.
 import { addTo } from "../../support/groups.js";
-import { mentions } from "../project/text-scan.js";
+import { mentions } from "../project/scan.js";
 import { isJavaScript, ts } from "../typescript.js";
 
 interface TopLevel {
@@ -11,9 +11,9 @@ interface TopLevel {
 }
 
 const { SyntaxKind } = ts;
-const known = new WeakMap<ts.SourceFile, TopLevel>();
+const topLevels = new WeakMap<ts.SourceFile, TopLevel>();
 
-/** A statement that is there for what it does. */
+/** A statement that runs code and declares nothing, such as an `if`, a loop or a call. */
 export function isStep({ kind }: ts.Node): boolean {
   return kind === SyntaxKind.Block || (kind > SyntaxKind.VariableStatement && kind <= SyntaxKind.LastStatement);
 }
@@ -29,14 +29,14 @@ function assignedOwner(statement: ts.Statement): string | undefined {
 }
 
 function topLevelOf(file: ts.SourceFile): TopLevel {
-  let found = known.get(file);
+  let found = topLevels.get(file);
   if (!found) {
     found = { steps: file.statements.filter(isStep), assignments: new Map() };
     for (const step of found.steps) {
       const owner = assignedOwner(step);
       if (owner !== undefined) addTo(found.assignments, owner, step);
     }
-    known.set(file, found);
+    topLevels.set(file, found);
   }
   return found;
 }

@@ -2,10 +2,15 @@ import path from "node:path";
 import type { Disk } from "../../disk/disk.js";
 import type { ReadResult } from "../options.js";
 import { ts } from "../typescript.js";
-import { importsIn } from "./text-scan.js";
+import { scanImports } from "./scan.js";
 import type { Tsconfig } from "./tsconfig.js";
 
 export const ES_LIB = "lib.esnext.d.ts";
+
+/** The file of a library as `/// <reference lib>` names it: "es6" is `lib.es2015.d.ts`. */
+export function libFileOf({ fileName }: ts.FileReference): string {
+  return ts.convertCompilerOptionsFromJson({ lib: [fileName] }, "/").options.lib?.[0] ?? fileName;
+}
 
 /** The project's libraries other than ECMAScript's own: the DOM unless its tsconfig says otherwise. */
 export function hostLibs({ options }: Tsconfig): string[] {
@@ -45,7 +50,7 @@ export function readingOptions(config: Tsconfig): ts.CompilerOptions {
 export function importExtensionOf(disk: Disk, config: Tsconfig, files: string[]): ReadResult["importExtension"] {
   const { module, moduleResolution, allowImportingTsExtensions, rewriteRelativeImportExtensions } = config.options;
   const relative = files
-    .flatMap((file) => importsIn(disk.read(file) ?? "", false) ?? [])
+    .flatMap((file) => disk.scan(file, scanImports) ?? [])
     .map(({ specifier }) => specifier)
     .filter((name) => name.startsWith("."));
   const allowsTs = allowImportingTsExtensions || rewriteRelativeImportExtensions || config.file === undefined;

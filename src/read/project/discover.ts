@@ -1,10 +1,10 @@
 import path from "node:path";
 import type { Disk } from "../../disk/disk.js";
 import type { ReadOptions } from "../options.js";
-import { isJavaScript } from "../typescript.js";
+import { isDeclarationFile, isInstalled, isJavaScript } from "../typescript.js";
 import { FileGraph } from "./file-graph.js";
 import { Resolver } from "./resolver.js";
-import { Scope } from "./scope.js";
+import { parseGlob, Scope } from "./scope.js";
 import { findTsconfig, isInside, loadTsconfig, type Tsconfig, withReferences } from "./tsconfig.js";
 
 /** One tsconfig, with the means to follow its imports. */
@@ -43,6 +43,23 @@ export class Workspace {
       return [...new Set([...config.files, ...imported])].filter((file) => this.scope.admits(file, config.folder));
     });
     return [...new Set(files)].sort();
+  }
+
+  /** The candidates, declaration files and searched folders that could not be read, each with the cause. */
+  unreadable(candidates: readonly string[]): [entry: string, cause: string][] {
+    const { disk, scope, options } = this;
+    const declarations = [...this.projects.values()].flatMap(({ graph }) => [...graph.own].filter(isDeclarationFile));
+    const files = [...candidates, ...declarations].filter((file) => disk.read(file) === undefined);
+    const bases = options.include?.length ? options.include.map((text) => parseGlob(disk, text).base) : undefined;
+    const isSearched = (folder: string): boolean =>
+      !isInstalled(`${folder}/`) && (bases?.some((base) => isInside(base, folder)) ?? true);
+    const failures = [
+      ...files.map((file) => [file, disk.failureOf(file)] as const),
+      ...[...disk.folders]
+        .filter(([folder]) => isSearched(folder))
+        .map(([folder, { failure }]) => [folder, failure] as const),
+    ];
+    return failures.flatMap(([entry, cause]) => (cause === undefined || scope.excludes(entry) ? [] : [[entry, cause]]));
   }
 
   /** As an editor decides it: the nearest tsconfig that lists the file, itself or through a reference. */

@@ -1,12 +1,13 @@
 import path from "node:path";
-import { internals, isInstalled, ts } from "../typescript.js";
-import { importsOf, referencesIn } from "./file-links.js";
+import { isInstalled, ts } from "../typescript.js";
+import { libFileOf } from "./compiler-options.js";
+import { importsOf, referencesIn } from "./imports.js";
 import type { Resolver } from "./resolver.js";
 
 /** A `/// <reference path>` may leave its extension out. */
 const REFERENCE_ENDINGS = ["", ".ts", ".tsx", ".d.ts"];
 
-/** Every file that the whole program would hold, found from text alone. Packages are walked only on request. */
+/** Every file that the whole program would hold, found by scanning imports. Packages are walked only on request. */
 export class FileGraph {
   /** The project's own files: those given, and those they import. */
   readonly own = new Set<string>();
@@ -57,8 +58,7 @@ export class FileGraph {
     const references = disk.scan(file, referencesIn);
     for (const { fileName: name } of references?.typeReferenceDirectives ?? [])
       this.typePackages.push({ name, from: file });
-    for (const { fileName } of references?.libReferenceDirectives ?? [])
-      this.libs.add(internals.libMap.get(fileName.toLowerCase()) ?? fileName);
+    for (const reference of references?.libReferenceDirectives ?? []) this.libs.add(libFileOf(reference));
     for (const { fileName } of references?.referencedFiles ?? []) {
       const stem = path.posix.join(folder, fileName);
       const named = REFERENCE_ENDINGS.map((ending) => stem + ending).find((name) => disk.kind(name) === "file");

@@ -6,13 +6,16 @@ import type { Resolver } from "./resolver.js";
 /** Stands for every export of a module but its default. */
 export const EVERY_EXPORT = "*";
 
-/** The project files that `entry` passes exports on from, each with the names passed on. */
+export const MAY_RE_EXPORT = /\bexport\s*(?:[*/]|\{(?!\s*\}))/;
+
+/** Adds to `found` the project files that `entry` re-exports from, each with the names. Gives the barrels on the way. */
 export function reExportedBy(
   entry: string,
   resolver: Resolver,
   parsed: ParsedFiles,
   found: Map<string, Set<string>>,
-): void {
+): Set<ts.SourceFile> {
+  const barrels = new Set<ts.SourceFile>();
   const reach = (from: ts.StringLiteralLike, name: string): void => {
     const target = resolver.resolveLiteral(from, from.getSourceFile())?.resolvedFileName;
     if (target === undefined || isInstalled(target) || found.get(target)?.has(name)) return;
@@ -20,8 +23,9 @@ export function reExportedBy(
     follow(target, name);
   };
   const follow = (fileName: string, wanted: string): void => {
-    const file = /\bexport\s*[*{]/.test(parsed.text(fileName) ?? "") ? parsed.get(fileName) : undefined;
+    const file = MAY_RE_EXPORT.test(parsed.text(fileName) ?? "") ? parsed.get(fileName) : undefined;
     if (!file) return;
+    barrels.add(file);
     const { exports, locals, stars } = indexOf(file);
     for (const node of wanted === EVERY_EXPORT ? [...exports.values()].flat() : (exports.get(wanted) ?? [])) {
       if (ts.isTypeOnlyImportOrExportDeclaration(node)) continue;
@@ -32,4 +36,5 @@ export function reExportedBy(
     for (const star of stars) reach(star, wanted);
   };
   follow(entry, EVERY_EXPORT);
+  return barrels;
 }

@@ -4,7 +4,7 @@ import { isDeclarationFile, isInstalled, isJavaScript, ts, withSlashes } from ".
 import { readingOptions } from "./compiler-options.js";
 import { isInside, type Tsconfig, withReferences } from "./tsconfig.js";
 
-interface Settings {
+interface Resolution {
   options: ts.CompilerOptions;
   cache: ts.ModuleResolutionCache;
 }
@@ -16,7 +16,7 @@ export class Resolver {
   readonly options: ts.CompilerOptions;
   readonly host: ts.ModuleResolutionHost;
   private readonly referenced: Tsconfig[];
-  private readonly settings = new Map<Tsconfig, Settings[]>();
+  private readonly settings = new Map<Tsconfig, Resolution[]>();
   private readonly formats = new Map<string, ts.ResolutionMode>();
   private readonly packageNames = new Map<string, string | undefined>();
 
@@ -103,7 +103,7 @@ export class Resolver {
   }
 
   /** The options of the project that owns the file, then a bundler's: compiler versions differ in their defaults. */
-  private settingsFor(file: string): Settings[] {
+  private settingsFor(file: string): Resolution[] {
     const owner =
       this.referenced.find((config) => isInside(config.folder, file) && config.files.includes(file)) ?? this.config;
     let settings = this.settings.get(owner);

@@ -11,12 +11,12 @@ const BUILD_FOLDER = /(?:^|\/)(?:dist|build|out|coverage)\//;
 const SOURCE_MAP_COMMENT = /^\/\/# sourceMappingURL=/m;
 
 /** A file, a folder or a glob, split into the part that exists on disk and the pattern below it. */
-interface Pattern {
+interface Glob {
   base: string;
   matches: (file: string) => boolean;
 }
 
-function parsePattern(disk: Disk, pattern: string): Pattern {
+export function parseGlob(disk: Disk, pattern: string): Glob {
   // Folder names such as "app/(shop)" or "[id]" look like globs, so whatever exists is taken literally.
   let base = pattern;
   while (disk.kind(base) === "missing" && path.posix.dirname(base) !== base) base = path.posix.dirname(base);
@@ -28,25 +28,25 @@ function parsePattern(disk: Disk, pattern: string): Pattern {
 
 /** Decides which files may hold tools. */
 export class Scope {
-  private readonly excluded: Pattern[];
+  private readonly excluded: Glob[];
 
   constructor(
     private readonly disk: Disk,
     exclude: readonly string[],
     private readonly outputFolders: readonly string[],
   ) {
-    this.excluded = exclude.map((pattern) => parsePattern(disk, pattern));
+    this.excluded = exclude.map((pattern) => parseGlob(disk, pattern));
   }
 
   /** The source files that the user's own files, folders and globs name. */
   expand(include: readonly string[]): string[] {
     const files = include.flatMap((text) => {
-      const { base, matches } = parsePattern(this.disk, text);
+      const { base, matches } = parseGlob(this.disk, text);
       if (base !== text && !picomatch.scan(path.posix.relative(base, text)).isGlob) {
         throw new CouldNotRun(`${text}: no such file or folder; name a source file, a folder or a glob`);
       }
       // A file named by itself is read even if it looks like a test.
-      if (this.disk.kind(base) === "file") return this.isExcluded(base) ? [] : [base];
+      if (this.disk.kind(base) === "file") return this.isSkipped(base) ? [] : [base];
       return this.filesBelow(base, new Set()).filter((file) => matches(file) && this.admits(file, base));
     });
     return [...new Set(files)];
@@ -55,8 +55,13 @@ export class Scope {
   /** False for tests, declarations, build output and excluded files, judged by the path below `folder`. */
   admits(file: string, folder: string): boolean {
     const relative = isInside(folder, file) ? file.slice(folder.length).replace(/^\//, "") : path.posix.basename(file);
-    if (TEST_FILE.test(relative) || /(?:^|\/)node_modules\//.test(relative) || this.isExcluded(file)) return false;
+    if (TEST_FILE.test(relative) || /(?:^|\/)node_modules\//.test(relative) || this.isSkipped(file)) return false;
     return !this.isBuildOutput(file, relative);
+  }
+
+  /** Whether `exclude` names the file or folder. */
+  excludes(entry: string): boolean {
+    return this.excluded.some(({ matches }) => matches(entry));
   }
 
   isBuildOutput(file: string, relative: string): boolean {
@@ -66,9 +71,8 @@ export class Scope {
     return hasTypeScriptTwin || SOURCE_MAP_COMMENT.test(this.disk.read(file) ?? "");
   }
 
-  private isExcluded(file: string): boolean {
-    if (isDeclarationFile(file) || this.excluded.some(({ matches }) => matches(file))) return true;
-    return isGeneratedModule(this.disk, file);
+  private isSkipped(file: string): boolean {
+    return isDeclarationFile(file) || this.excludes(file) || isGeneratedModule(this.disk, file);
   }
 
   private filesBelow(folder: string, entered: Set<string>): string[] {

@@ -57,7 +57,7 @@ function hostOn(disk: Disk): ts.ParseConfigHost {
   };
 }
 
-function refuse(file: string, diagnostic: ts.Diagnostic): never {
+function refuseTsconfig(file: string, diagnostic: ts.Diagnostic): never {
   const position = diagnostic.file?.getLineAndCharacterOfPosition(diagnostic.start ?? 0);
   const place = position ? `${diagnostic.file?.fileName}:${position.line + 1}:${position.character + 1}` : file;
   const cause = ts.flattenDiagnosticMessageText(diagnostic.messageText, " ");
@@ -87,7 +87,10 @@ export function loadTsconfig(disk: Disk, file: string | undefined, root: string)
     const folder = path.posix.dirname(file);
     const parsed = ts.parseJsonSourceFileConfigFileContent(source, host, folder, undefined, file);
     const fault = syntaxErrorsOf(source)[0] ?? parsed.errors.find(isFatal);
-    if (fault) refuse(file, fault);
+    if (fault) refuseTsconfig(file, fault);
+    // Invalid bytes in a comment do no harm, but in a path they would lose its files.
+    if (disk.failureOf(file) && JSON.stringify(parsed.raw).includes("\ufffd"))
+      throw new CouldNotRun(`${file}: is neither UTF-8 nor UTF-16 text; save it as UTF-8`);
     const config: Tsconfig = { file, folder, options: parsed.options, files: parsed.fileNames, references: [] };
     loaded.set(file, config);
     config.references = (parsed.projectReferences ?? [])
