@@ -448,3 +448,31 @@ describe("the recorded inputs", () => {
     expect(inputsUnchanged(inputs)).toBe(true);
   });
 });
+
+describe("the whole program is not loaded for", () => {
+  const part = (space, type) => `declare module "ledger" { namespace ${space} { interface Total { of: ${type} } } }`;
+  const guarded = (statement) => ({
+    "tools.ts": taking("typeof config", `declare const mode: string; ${statement} const config = { mode };`),
+  });
+  test.each([
+    [
+      "types of one name in different namespaces",
+      {
+        "tools.ts": taking("{ a: Sales.Total; b: Stock.Total }", 'import type { Sales, Stock } from "ledger";'),
+        "sales.d.ts": part("Sales", "string"),
+        "stock.d.ts": part("Stock", "number"),
+      },
+    ],
+    ["a polyfill of globalThis", guarded('if (typeof self !== "undefined") self.globalThis = self;')],
+    ["a test of the global object", guarded('if (self && self === window && "a" in self) Object.freeze(self);')],
+  ])("%s", (_, files) => {
+    expect(read(files)).toMatchObject({ reports: [], loaded: "narrow" });
+  });
+});
+
+test.each([
+  ["const all = globalThis;", "typeof all.NaN", "the global object is passed on at tools.ts:1"],
+  ["", "Missing", "the tool at tools.ts:2 has an unresolved type"],
+])("a load of the whole program gives its reason: %s %s", (head, type, reason) => {
+  expect(read(taking(type, head)).loads).toMatchObject([{ kind: "whole", reason: expect.stringContaining(reason) }]);
+});
