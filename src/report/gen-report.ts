@@ -1,3 +1,4 @@
+import { relativePath } from "../disk/files.js";
 import type { Analysis } from "../project/analyse.js";
 import type { GenerateResult } from "../project/options.js";
 import type { Plan } from "../project/plan.js";
@@ -20,5 +21,14 @@ export function formatGenSummary({ ok, files, tools }: GenerateResult, isCheck: 
 export function formatGenDetails(analysis: Analysis, plan: Plan, elapsed: string): string {
   const inputs = countOf(Object.values(analysis.inputs.contents).filter(Boolean).length, "file");
   const configuration = plan.config.source ? escapeLine(plan.config.source.file) : "none";
-  return `Configuration: ${configuration}. ${analysis.cached ? "Cached, from" : "Read"} ${inputs} in ${elapsed}.`;
+  const loads = analysis.loads.map(({ kind, tsconfig, files, reason }) => {
+    const project = tsconfig === undefined ? "" : ` of ${relativePath(plan.read.root, tsconfig)}`;
+    return escapeLine(
+      `${kind === "narrow" ? "Narrow" : "Whole"} load${project}: ${countOf(files, "file")}, because ${reason}.`,
+    );
+  });
+  return [
+    ...loads,
+    `Configuration: ${configuration}. ${analysis.cached ? "Cached, from" : "Read"} ${inputs} in ${elapsed}.`,
+  ].join("\n");
 }
