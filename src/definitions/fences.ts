@@ -8,7 +8,7 @@ const blank = (text: string): string => text.replace(/[^\r\n]+/g, (run) => " ".r
  * Text without such a block is returned as it is.
  */
 export function keepFencedJson(text: string): string {
-  // A fence can be part of JSON only inside a block comment.
+  // Text that starts as JSON is not Markdown, even if one of its comments holds a fence.
   if (/^\s*(?:\{|\[\s*[{\]/]|\/[/*])/.test(text)) return text;
   const fences = [...text.matchAll(FENCE)];
   let kept = "";

@@ -5,7 +5,7 @@ export interface WrittenNumber {
   node: JsonNode;
   /** As it stands in the file. */
   text: string;
-  /** Reading it gave another number. */
+  /** It has more digits than a JavaScript number holds, so reading it changed its value. */
   isRounded: boolean;
 }
 

@@ -26,7 +26,7 @@ export interface Entry {
   bare: boolean;
   /** Its schemas are in the OpenAPI subset. The tool holds them as JSON Schema. */
   openApi: boolean;
-  /** The whole entry, and the parts that the tool was made of. */
+  /** The entry's JSON, and the nodes of its name, description, schemas and so on. */
   node: JsonNode;
   parts: Parts;
 }

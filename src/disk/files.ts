@@ -82,7 +82,7 @@ export function realTarget(file: string): string {
   try {
     return fs.realpathSync.native(file);
   } catch (error) {
-    // Writing reports a loop of links, or any other fault, in its own words.
+    // Any other error, such as a loop of links, is reported when the write fails.
     if (errorCode(error) !== "ENOENT" || parent === file) return file;
   }
   const folder = realTarget(parent);
@@ -91,7 +91,7 @@ export function realTarget(file: string): string {
   return realTarget(path.resolve(folder, link));
 }
 
-/** For steps whose failure does no harm: gives undefined instead of throwing. */
+/** Returns undefined instead of throwing. For steps whose failure does no harm. */
 export function attempt<T>(action: () => T): T | undefined {
   try {
     return action();

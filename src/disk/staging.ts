@@ -10,7 +10,7 @@ function machine(): string {
   return os.hostname().replace(/\W/g, "").slice(0, 40);
 }
 
-/** A fresh name beside `target`, since a rename is atomic only within one file system. No compiler reads such a file. */
+/** A temporary name in `target`'s folder, since a rename is atomic only within one file system. */
 export function stagingName(target: string): string {
   const unique = Math.random().toString(36).slice(2);
   return path.join(path.dirname(target), `.toolgen-${machine()}-${process.pid}-${unique}.tmp`);

@@ -7,11 +7,11 @@ import { removeLeftovers, stagingName } from "./staging.js";
 export interface FileContent {
   /** Absolute. */
   file: string;
-  /** Text counts as unchanged in a CRLF checkout; bytes are compared exactly. */
+  /** A string also matches a file that has it with CRLF line ends. Bytes are compared exactly. */
   content: string | Uint8Array;
 }
 
-interface Change extends FileContent {
+interface Replacement extends FileContent {
   target: string;
   before: fs.Stats | undefined;
   staged: string;
@@ -27,7 +27,7 @@ export function isUpToDate({ file, content }: FileContent): boolean {
   return text === content || text.replaceAll("\r\n", "\n") === content;
 }
 
-function changeFor(wanted: FileContent): Change {
+function planReplacement(wanted: FileContent): Replacement {
   const target = realTarget(wanted.file);
   const before = fs.statSync(target, { throwIfNoEntry: false });
   if (before && !before.isFile()) throw new Error(before.isDirectory() ? "it is a folder" : "it is not a regular file");
@@ -43,7 +43,7 @@ function makeFolders(file: string, created: string[]): void {
   if (fs.mkdirSync(folder, { recursive: true }) !== undefined) created.push(folder);
 }
 
-function stage({ staged, content, before }: Change): void {
+function stage({ staged, content, before }: Replacement): void {
   const descriptor = fs.openSync(staged, "wx", before?.mode);
   try {
     fs.writeFileSync(descriptor, content);
@@ -58,7 +58,7 @@ function stage({ staged, content, before }: Change): void {
   }
 }
 
-function keepBackup({ target, backup, before }: Change): void {
+function keepBackup({ target, backup, before }: Replacement): void {
   if (!before) return;
   try {
     fs.linkSync(target, backup);
@@ -67,18 +67,18 @@ function keepBackup({ target, backup, before }: Change): void {
   }
 }
 
-function undo({ target, backup, before }: Change): void {
+function undo({ target, backup, before }: Replacement): void {
   attempt(() => (before ? fs.renameSync(backup, target) : fs.unlinkSync(target)));
 }
 
 /**
- * Replaces all of the files or none, and gives those that changed. Each is written in full beside its target before any
- * is renamed into place, so no reader and no crash ever meets half a file. Links and modes are kept.
+ * Replaces all of the files or none, and returns those that changed. Each is written in full beside its target before any
+ * is renamed into place, so a reader never sees half a file, even after a crash. Links and modes are kept.
  */
 export function writeFiles(files: readonly FileContent[], cwd: string): string[] {
   for (const folder of new Set(files.map(({ file }) => path.dirname(realTarget(file))))) removeLeftovers(folder);
-  const changes: Change[] = [];
-  const replaced: Change[] = [];
+  const changes: Replacement[] = [];
+  const replaced: Replacement[] = [];
   const createdFolders: string[] = [];
   const removeStaging = (): void => {
     for (const file of changes.flatMap(({ staged, backup }) => [staged, backup])) attempt(() => fs.unlinkSync(file));
@@ -88,7 +88,7 @@ export function writeFiles(files: readonly FileContent[], cwd: string): string[]
     const outdated = files.filter((wanted) => !isUpToDate(wanted));
     for (const wanted of outdated) {
       current = wanted.file;
-      const change = changeFor(wanted);
+      const change = planReplacement(wanted);
       changes.push(change);
       makeFolders(change.target, createdFolders);
       stage(change);

@@ -4,7 +4,7 @@ import { literal } from "./module-literal.js";
 
 const INDENT = "      ";
 
-/** Schemas go in getters, which an engine skips over until a tool is used: a large module then starts far sooner. */
+/** Schemas go in getters, whose bodies V8 compiles only on first use, so a large module starts far sooner. */
 function memberLines([key, value]: [string, unknown]): string[] {
   if (key !== "input" && key !== "output")
     return [`${INDENT}${key}: ${literal(value, INDENT, INDENT.length + key.length + 2)},`];

@@ -3,7 +3,7 @@ import { posixPath } from "../disk/files.js";
 import type { Handler } from "../model/tool.js";
 import type { ReadResult } from "../read/options.js";
 import { compareText } from "../support/json.js";
-import { isIdentifier, quote } from "./module-literal.js";
+import { isIdentifier, stringLiteral } from "./module-literal.js";
 
 /** Words that cannot name an import, and the names that the generated module declares or relies on. */
 const TAKEN = `
@@ -54,8 +54,8 @@ export class Imports {
     return local;
   }
 
-  private claim(wish: string): string {
-    const base = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(wish) ? wish : "imported";
+  private claim(preferred: string): string {
+    const base = /^[\p{ID_Start}_$][\p{ID_Continue}$]*$/u.test(preferred) ? preferred : "imported";
     let [name, number] = [base, this.used.get(base) ?? 2];
     while (this.used.has(name)) name = `${base}${number++}`;
     this.used.set(name, 2).set(base, number);
@@ -71,11 +71,11 @@ export class Imports {
           .filter(([exported]) => exported !== "default")
           .sort(([a], [b]) => compareText(a, b))
           .map(([exported, local]) =>
-            exported === local ? local : `${isIdentifier(exported) ? exported : quote(exported)} as ${local}`,
+            exported === local ? local : `${isIdentifier(exported) ? exported : stringLiteral(exported)} as ${local}`,
           );
         const list = named.join(", ").length > 80 ? `{\n  ${named.join(",\n  ")},\n}` : `{ ${named.join(", ")} }`;
         const clauses = [locals.get("default"), named.length > 0 && list].filter(Boolean);
-        return `import ${clauses.join(", ")} from ${quote(source)};`;
+        return `import ${clauses.join(", ")} from ${stringLiteral(source)};`;
       });
   }
 }

@@ -2,7 +2,7 @@ import type { SourceTool } from "../model/tool.js";
 import { MODULE_HEADER, type ReadResult } from "../read/options.js";
 import { dataLiteral } from "./module-data.js";
 import { Imports } from "./module-imports.js";
-import { isIdentifier, objectKey, quote, typeKey } from "./module-literal.js";
+import { isIdentifier, objectKey, stringLiteral, typeKey } from "./module-literal.js";
 
 interface ModuleOptions {
   /** Absolute path of the module. */
@@ -22,11 +22,11 @@ interface Reference {
 }
 
 const access = (local: string, keys: string[]): string =>
-  local + keys.map((key) => (isIdentifier(key) ? `.${key}` : `[${quote(key)}]`)).join("");
+  local + keys.map((key) => (isIdentifier(key) ? `.${key}` : `[${stringLiteral(key)}]`)).join("");
 
 function typeOf(local: string, keys: string[]): string {
   if (keys.every(isIdentifier)) return `typeof ${access(local, keys)}`;
-  return `(typeof ${local})${keys.map((key) => `[${quote(key)}]`).join("")}`;
+  return `(typeof ${local})${keys.map((key) => `[${stringLiteral(key)}]`).join("")}`;
 }
 
 function refer(tool: SourceTool, imports: Imports): Reference {
@@ -36,12 +36,13 @@ function refer(tool: SourceTool, imports: Imports): Reference {
   if (method && !method.static) {
     // `InstanceType` would refuse a class whose constructor is not public.
     const instance: [string, string] = [access(local, keys), typeOf(local, [...keys, "prototype"])];
-    const handler = `{ class: ${instance[0]}, method: ${quote(method.name)} }`;
+    const handler = `{ class: ${instance[0]}, method: ${stringLiteral(method.name)} }`;
     return { tool, handler, type: typeOf(local, [...keys, "prototype", method.name]), instance };
   }
   if (method) keys.push(method.name);
   const key = keys.at(-1);
-  const handler = key === undefined ? local : `{ owner: ${access(local, keys.slice(0, -1))}, key: ${quote(key)} }`;
+  const handler =
+    key === undefined ? local : `{ owner: ${access(local, keys.slice(0, -1))}, key: ${stringLiteral(key)} }`;
   return { tool, handler, type: typeOf(local, keys) };
 }
 

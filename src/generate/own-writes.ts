@@ -8,8 +8,8 @@ function missingPaths(file: string): string[] {
 }
 
 /**
- * Runs `write`, and gives the folder listings with the folders that it created. Without this, an output's new folder
- * would make the next run miss the cache. A folder in which anything else changed keeps its old record.
+ * Runs `write`, and returns the recorded folder listings updated for the files and folders that it created. Otherwise
+ * an output's new folder would make the next run miss the cache. If anything else changed there, nothing is updated.
  */
 export function listingsAfter(write: () => void, files: readonly string[], inputs: Inputs): Inputs["listings"] {
   const { listings, hidden } = inputs;

@@ -40,7 +40,7 @@ async function compareOutputs(
     files.push({ file: relativePath(cwd, output.file), status });
     if (status === "unchanged") continue;
     const { mendingCommand, staleFinding } = await import("./stale.js");
-    findings.push(await staleFinding(output, cwd, mendingCommand(options)));
+    findings.push(staleFinding(output, cwd, mendingCommand(options)));
   }
   return { files, findings };
 }

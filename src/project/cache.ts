@@ -4,7 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { inputsUnchanged } from "../disk/disk.js";
 import { attempt, foldersUpToRoot } from "../disk/files.js";
-import { removeLeftovers, stagingName } from "../disk/staging.js";
+import { writeFiles } from "../disk/write.js";
 import type { ReadResult } from "../read/options.js";
 import type { Checked } from "./check.js";
 import type { Plan } from "./plan.js";
@@ -66,18 +66,9 @@ function removeOldest(folder: string): void {
 export function saveEntry(plan: Plan, { read, checked }: CacheEntry): void {
   attempt(() => {
     const file = entryFile(plan);
-    const folder = path.dirname(file);
-    const staged = stagingName(file);
     const recent = Object.fromEntries(Object.entries(checked).slice(-MOST_PLANS));
-    const body = Buffer.from(JSON.stringify({ read, checked: recent }));
-    fs.mkdirSync(folder, { recursive: true });
-    try {
-      fs.writeFileSync(staged, Buffer.concat([Buffer.from(sha1(buildIdentity(), body)), body]));
-      fs.renameSync(staged, file);
-    } finally {
-      fs.rmSync(staged, { force: true });
-    }
-    removeLeftovers(folder);
-    removeOldest(folder);
+    const body = JSON.stringify({ read, checked: recent });
+    writeFiles([{ file, content: Buffer.from(sha1(buildIdentity(), body) + body) }], plan.cwd);
+    removeOldest(path.dirname(file));
   });
 }

@@ -6,48 +6,48 @@ import { CouldNotRun } from "../support/could-not-run.js";
 import { type Config, loadConfig, type OutputConfig } from "./config.js";
 import type { GenerateOptions } from "./options.js";
 
-const DEFAULT_TARGET: TargetName = "mcp";
+const DEFAULT_OUTPUT_TARGET: TargetName = "mcp";
 const DEFAULT_FILE = "tools.json";
 
-export interface Output {
+export interface PlannedOutput {
   file: string;
   target: TargetName;
   strict: boolean;
 }
 
-/** Configuration and flags merged into all that decides a run's result. It is plain data with absolute paths. */
+/** The configuration merged with the flags. It is plain data with absolute paths, since it is also a cache key. */
 export interface Plan {
   cwd: string;
   config: Config;
   read: Omit<ReadOptions, "onProgress">;
-  /** The project's default, which the module remembers and serving uses. */
+  /** Whether the generated module and `serve` use strict mode by default. */
   strict: boolean;
-  outputs: Output[];
+  outputs: PlannedOutput[];
   module: string | undefined;
   tokenBudget: number | undefined;
   maxWarnings: number | undefined;
   cache: boolean;
 }
 
-/** Said here because a cached run must not load the targets. A test keeps it in step with them. */
+/** Repeats what the targets say, so that a cached run need not load them. A test checks that both agree. */
 export function hasStrictMode(target: TargetName): boolean {
   return target !== "gemini";
 }
 
-function targetOf(output: OutputConfig): TargetName {
-  return output.target ?? DEFAULT_TARGET;
+function outputTarget(output: OutputConfig): TargetName {
+  return output.target ?? DEFAULT_OUTPUT_TARGET;
 }
 
 function outputNamedByFlag(file: string, configured: readonly OutputConfig[], target?: TargetName): OutputConfig {
   const same = configured.find((output) => realTarget(output.file) === realTarget(file));
-  // The only configured output lends its settings to another file, but several would be a guess.
+  // A file that is not configured takes the settings of the configured output, if there is exactly one.
   const base = same ?? (configured.length === 1 ? configured[0] : undefined);
   if (target !== undefined && target !== (base?.target ?? target)) return { file, target };
   return { ...base, file, ...(target && { target }) };
 }
 
 function outputsOfTarget(target: TargetName, configured: readonly OutputConfig[], config: Config): OutputConfig[] {
-  const matching = configured.filter((output) => targetOf(output) === target);
+  const matching = configured.filter((output) => outputTarget(output) === target);
   if (matching.length > 0) return matching;
   const open = configured.filter((output) => output.target === undefined);
   if (open.length > 0) return open.map((output) => ({ ...output, target }));
@@ -66,14 +66,14 @@ function chooseOutputs({ out, target }: GenerateOptions, config: Config, cwd: st
   return target === undefined ? configured : outputsOfTarget(target, configured, config);
 }
 
-function settleStrict(chosen: readonly OutputConfig[], flag: boolean | undefined, config: Config): Output[] {
-  const noneHasStrictMode = !chosen.some((output) => hasStrictMode(targetOf(output)));
+function settleStrict(chosen: readonly OutputConfig[], flag: boolean | undefined, config: Config): PlannedOutput[] {
+  const noneHasStrictMode = !chosen.some((output) => hasStrictMode(outputTarget(output)));
   return chosen.map((output) => {
-    const target = targetOf(output);
+    const target = outputTarget(output);
     if (hasStrictMode(target)) {
       return { file: output.file, target, strict: flag ?? output.strict ?? config.strict ?? false };
     }
-    // Strict mode for the whole project passes such a target by; asking it of the target itself is a mistake.
+    // A project-wide "strict" skips a target without strict mode. Asking for it on that target alone is an error.
     if (flag && noneHasStrictMode) throw new CouldNotRun(`${target} has no strict mode. Leave out --strict.`);
     if (output.strict && flag !== false) {
       throw new CouldNotRun(`${target} has no strict mode. Remove "strict" from its entry in "outputs".`);
@@ -114,7 +114,7 @@ export function plannedFiles({ outputs, module }: Pick<Plan, "outputs" | "module
   return [...outputs.map((output) => output.file), ...(module === undefined ? [] : [module])];
 }
 
-/** A plan with no outputs, for a configuration that is already in hand. */
+/** A plan with no outputs, for a configuration that is already loaded. */
 export function planWith(config: Config, options: GenerateOptions): Plan {
   const cwd = path.resolve(options.cwd ?? ".");
   const read = {

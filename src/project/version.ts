@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 
 const codeFolder = fileURLToPath(new URL("..", import.meta.url));
 
-/** Toolgen's declarations never run, and the compiler's library changes only with the compiler. */
+/** Left out of the build's identity, to save time: they change only when the rest of the build does. */
 const DECLARATION_FOLDERS = ["types", "cjs", "lib"];
 
 export const packageFolder: string = path.dirname(codeFolder);

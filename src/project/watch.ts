@@ -61,21 +61,18 @@ function foldersToWatch(all: readonly Inputs[]): Set<string> {
 }
 
 /**
- * Runs `rebuild` whenever one of its inputs or the configuration really changes. File events only say when to look;
- * a slow poll looks too, for the mounts and containers that deliver none.
+ * Runs `rebuild` whenever one of its inputs or the configuration really changes. A file event only prompts a
+ * comparison of contents. So does a slow poll, for the mounts and containers that deliver no events.
  */
 export class Watcher {
-  private readonly options: WatchOptions;
   private inputs: readonly Inputs[] = [];
   private watchers: fs.FSWatcher[] = [];
   private timer: NodeJS.Timeout | undefined;
   private state: "polling" | "settling" | "running" | "closed" = "running";
-  /** While retrying: the last failure, which is reported once, and what the attempt cost. */
+  /** While retrying: the last error, so that it is reported only once, and how long that run took. */
   private failure: { text: string; duration: number } | undefined;
 
-  constructor(options: WatchOptions) {
-    this.options = options;
-  }
+  constructor(private readonly options: WatchOptions) {}
 
   /** Makes the first run, and then keeps the process alive until `close`. */
   async start(): Promise<void> {

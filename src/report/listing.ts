@@ -60,7 +60,7 @@ function parameterLines(input: Schema, verbose: boolean, paint: Paint): string[]
   });
 }
 
-/** Each tool with its parameters and cost. No line starts with a user's text, so none can be a CI workflow command. */
+/** Each tool with its parameters and cost. Odd names are quoted, so that no line can start with CI's "::error". */
 export function formatListing({ source, tools, budget }: Listing, verbose: boolean, paint: Paint): string {
   const blocks = tools.map(({ tool: { name, description = "", input }, tokens }) => {
     const summary = verbose ? description : shorten(description.trim().split(/\r?\n/, 1).join(), LONGEST_SUMMARY);

@@ -11,7 +11,7 @@ import type { CommandLine, ExitCode } from "../command-line.js";
 import { type FileArgument, readFileArgument } from "../input.js";
 import { painterFor, printError, write } from "../output.js";
 
-type Version = Pick<FileArgument, "name" | "bytes">;
+type ComparedFile = Pick<FileArgument, "name" | "bytes">;
 
 function projectFile({ cwd, flags }: CommandLine): string {
   const [output] = planForWriting({ cwd, config: flags.config }).outputs;
@@ -19,7 +19,7 @@ function projectFile({ cwd, flags }: CommandLine): string {
   return output.file;
 }
 
-async function readNew(argument: string | undefined, commandLine: CommandLine): Promise<Version> {
+async function readNew(argument: string | undefined, commandLine: CommandLine): Promise<ComparedFile> {
   const { cwd } = commandLine;
   if (argument !== undefined) return readFileArgument(argument, cwd);
   const file = relativePath(cwd, projectFile(commandLine));
@@ -27,7 +27,11 @@ async function readNew(argument: string | undefined, commandLine: CommandLine): 
   throw new CouldNotRun(`${file} does not exist. Run toolgen gen first, or name the file: toolgen diff OLD NEW`);
 }
 
-async function readOld(argument: string, newArgument: string | undefined, commandLine: CommandLine): Promise<Version> {
+async function readOld(
+  argument: string,
+  newArgument: string | undefined,
+  commandLine: CommandLine,
+): Promise<ComparedFile> {
   const { cwd } = commandLine;
   // A branch may share its name with a folder, such as docs.
   const isFile = attempt(() => !fs.statSync(path.resolve(cwd, argument)).isDirectory());

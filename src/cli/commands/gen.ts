@@ -1,4 +1,5 @@
 import type { Inputs } from "../../disk/disk.js";
+import { isUpToDate } from "../../disk/write.js";
 import { type Run, runPlan } from "../../generate/run.js";
 import { Analyser } from "../../project/analyse.js";
 import type { GenerateOptions } from "../../project/options.js";
@@ -34,9 +35,10 @@ export async function genCommand({ positionals, flags, cwd }: CommandLine): Prom
   const rebuild = async (): Promise<Inputs[]> => {
     progress.startedAt = Date.now();
     const plan = makePlan();
-    const { analysis } = await runAndPrint(plan);
-    // An output that someone edits or deletes is written again.
-    return [analysis.inputs, recordFiles(plannedFiles(plan))];
+    const { result, analysis } = await runAndPrint(plan);
+    // An output that someone edits or deletes is written again, even if that happened just before this record.
+    const outputs = recordFiles(plannedFiles(plan));
+    return result.ok && !analysis.files.every(isUpToDate) ? rebuild() : [analysis.inputs, outputs];
   };
   await new Watcher({ cwd, config: flags.config, rebuild, onError: printFailure, retry: true }).start();
   const stopped = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));

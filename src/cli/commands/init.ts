@@ -5,7 +5,7 @@ import { relativePath } from "../../disk/files.js";
 import { type FileContent, writeFiles } from "../../disk/write.js";
 import { refusalFor } from "../../generate/guard.js";
 import { Analyser } from "../../project/analyse.js";
-import { CONFIG_NAME, type Config, configCandidates, loadConfig } from "../../project/config.js";
+import { CONFIG_NAME, type Config, type ConfigLocation, configCandidates, loadConfig } from "../../project/config.js";
 import { planWith } from "../../project/plan.js";
 import { packageFolder } from "../../project/version.js";
 import { escapeLines, safeJson } from "../../report/escape.js";
@@ -40,8 +40,8 @@ function configText(root: string, sample: SamplePlace | undefined): string {
   return `{\n  ${members.join(",\n  ")}\n}\n`;
 }
 
-function nextSteps({ cwd, flags }: CommandLine, manifest: Manifest, hasSample: boolean): string {
-  const configFlag = flags.config === undefined ? [] : ["--config", flags.config];
+function nextSteps({ cwd, config }: ConfigLocation, manifest: Manifest, hasSample: boolean): string {
+  const configFlag = config === undefined ? [] : ["--config", config];
   const command = (...words: string[]): string =>
     ["npx --no toolgen", ...words, ...configFlag.map(shellWord)].join(" ");
   const server = {
@@ -61,8 +61,7 @@ function nextSteps({ cwd, flags }: CommandLine, manifest: Manifest, hasSample: b
   ].join("\n");
 }
 
-export async function initCommand(commandLine: CommandLine): Promise<ExitCode> {
-  const { cwd, flags } = commandLine;
+export async function initCommand({ cwd, flags }: CommandLine): Promise<ExitCode> {
   const location = { cwd, config: flags.config };
   const hasConfig = configCandidates(location).some((file) => fs.existsSync(file));
   const configFile = path.resolve(cwd, flags.config ?? CONFIG_NAME);
@@ -92,7 +91,7 @@ export async function initCommand(commandLine: CommandLine): Promise<ExitCode> {
   if (sample?.isFound === false)
     notes.push('The tsconfig would miss that file, so the configuration has an "include".');
   const hasSample = sample !== undefined || tools.some((tool) => tool.name === SAMPLE_NAME);
-  const steps = nextSteps({ ...commandLine, cwd: folder }, manifest, hasSample);
+  const steps = nextSteps({ ...location, cwd: folder }, manifest, hasSample);
   print(escapeLines(`${notes.join("\n") || "Already set up: nothing was changed."}\n\n${steps}`));
   return 0;
 }

@@ -5,6 +5,7 @@ import { settleFindings } from "../../lint/findings.js";
 import { withoutSlowSamples } from "../../lint/slow-samples.js";
 import type { Finding } from "../../model/finding.js";
 import { Analyser } from "../../project/analyse.js";
+import type { ConfigLocation } from "../../project/config.js";
 import { type Plan, planForUse, planForWriting } from "../../project/plan.js";
 import { formatListing, type Listing } from "../../report/listing.js";
 import type { Json } from "../../support/json.js";
@@ -34,10 +35,10 @@ async function fromFile(argument: string, cwd: string): Promise<ListingResult> {
 }
 
 async function fromSources(
-  { cwd, flags }: CommandLine,
+  location: ConfigLocation,
   { outputs, strict: projectIsStrict }: Plan,
 ): Promise<ListingResult> {
-  const { tools, findings } = await new Analyser().analyse(planForUse({ cwd, config: flags.config }));
+  const { tools, findings } = await new Analyser().analyse(planForUse(location));
   const { target = "mcp", strict = projectIsStrict } = outputs[0] ?? {};
   return {
     source: "the sources",
@@ -49,20 +50,19 @@ async function fromSources(
   };
 }
 
-async function fromProject(commandLine: CommandLine): Promise<ListingResult> {
-  const { cwd, flags } = commandLine;
-  const plan = planForWriting({ cwd, config: flags.config });
+async function fromProject(location: ConfigLocation): Promise<ListingResult> {
+  const plan = planForWriting(location);
   const file = plan.outputs[0]?.file;
   const read =
-    file && fs.existsSync(file) ? await fromFile(relativePath(cwd, file), cwd) : await fromSources(commandLine, plan);
+    file && fs.existsSync(file)
+      ? await fromFile(relativePath(plan.cwd, file), plan.cwd)
+      : await fromSources(location, plan);
   return { ...read, budget: plan.tokenBudget };
 }
 
-export async function listCommand(commandLine: CommandLine): Promise<ExitCode> {
-  const { positionals, flags, cwd } = commandLine;
-  const [argument] = positionals;
+export async function listCommand({ positionals: [argument], flags, cwd }: CommandLine): Promise<ExitCode> {
   const { errors, sources, ...listing } = await (argument === undefined
-    ? fromProject(commandLine)
+    ? fromProject({ cwd, config: flags.config })
     : fromFile(argument, cwd));
   if (listing.tools.length > 0 || errors.length === 0) {
     write("stdout", formatListing(listing, flags.verbose === true, painterFor("stdout")));

@@ -34,11 +34,8 @@ const NOT_FOR_TOOLS = /(?:^|\/)(?:tests?|__tests__|__mocks__|dist|build|out|cove
 
 /** The disk as it would be with one more file. */
 class DiskWith extends Disk {
-  private readonly added: string;
-
-  constructor(added: string) {
+  constructor(private readonly added: string) {
     super();
-    this.added = added;
   }
 
   override list(folder: string): FolderEntries {
