@@ -13,7 +13,8 @@ import { passes } from "../model/verdict.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import type { JsonObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
-import { exportTools, isTargetName, type Part, type TargetName, targetNames, targets } from "../targets/index.js";
+import { exportTools, type Part, type TargetName, targets } from "../targets/index.js";
+import { checkTargetName } from "../targets/registry.js";
 import { findLosses } from "./dropped.js";
 import type { ConvertOptions, ConvertResult } from "./options.js";
 
@@ -28,7 +29,7 @@ const REFUSED: ReadonlySet<RuleName> = new Set([
   "empty-enum",
 ] as const);
 
-/** What stands in the file outside any tool's parts. */
+/** Reports built-in tools, and keys of a definition that no target has a place for. */
 function reportUnread({ written, builtIns, text }: ReturnType<typeof readPortably>, file: string): Report[] {
   const locate = locator(text, file);
   const common = { rule: "dropped-on-convert", hint: "add it to the result by hand if the target takes it" } as const;
@@ -68,8 +69,7 @@ function reportRounded({ written, text }: ReturnType<typeof readPortably>, file:
 /** Rewrites definitions in any envelope for one target. Throws if `source` is not JSON or is past a size limit. */
 export function convert(source: Uint8Array | string, options: ConvertOptions): ConvertResult {
   const { target, strict = false, rules } = options;
-  if (!isTargetName(target))
-    throw new CouldNotRun(`unknown target ${quote(target)}; use one of ${targetNames.join(", ")}`);
+  checkTargetName(target);
   if (strict && !targets[target].strict) throw new CouldNotRun(`${target} has no strict mode. Leave out --strict.`);
   const file = options.file === undefined ? "<stdin>" : path.resolve(options.file);
   const read = readPortably(source, file);
@@ -81,7 +81,7 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
   const refused = new Set(problems.filter(({ rule }) => rule !== "dropped-on-convert").map(({ index }) => index));
   const named = new Set([...slow, ...problems].map(({ index, pointer }) => `${index} ${pointer}`));
   const losses = read.written.flatMap((written, index): Problem[] => {
-    // A tool that strict mode refuses is exported as it was, which says nothing of what would be lost.
+    // A tool that strict mode refuses is exported unchanged, so there is nothing to compare it with.
     if (strict && refused.has(index)) return [];
     const found = findLosses(written, entries[index] as JsonObject, target, strict);
     return found

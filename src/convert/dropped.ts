@@ -54,12 +54,12 @@ function lostParts({ tool, entry }: Written, exported: JsonObject, target: Targe
   return losses;
 }
 
-/** What a keyword says, apart from any schema below it, which is looked at in its own turn. */
-function markOf(keyword: string, value: unknown): string {
+/** Identifies a keyword with its value. Subschemas are left out, since the walk compares them separately. */
+function keywordKey(keyword: string, value: unknown): string {
   return `${keyword} ${[value].flat().some(isObject) ? "" : canonicalText(value)}`;
 }
 
-/** Whether a keyword of the structure has no other spelling here, so that only words can stand in for it. */
+/** Whether a structural keyword has no equivalent here, so that it is lost unless the export keeps it as it is. */
 function mustStay(schema: Schema, keyword: string, strict: boolean): boolean {
   if (strict) return false;
   if (keyword === "const") return typeof schema.const !== "string" && typeof schema.const !== "number";
@@ -71,17 +71,17 @@ function lostKeywords(before: Schema, after: Schema, label: string, strict: bool
   const kept = new Map<string, number>();
   walkSchema(after, "", ({ schema }) => {
     for (const [keyword, value] of Object.entries(schema)) {
-      const mark = markOf(keyword, value);
-      kept.set(mark, (kept.get(mark) ?? 0) + 1);
+      const key = keywordKey(keyword, value);
+      kept.set(key, (kept.get(key) ?? 0) + 1);
     }
   });
   const losses: Loss[] = [];
   walkSchema(before, "/input", ({ schema, pointer }) => {
     for (const [keyword, value] of Object.entries(schema)) {
       if (STRUCTURE.has(keyword) && !mustStay(schema, keyword, strict)) continue;
-      const mark = markOf(keyword, value);
-      const count = kept.get(mark) ?? 0;
-      kept.set(mark, count - 1);
+      const key = keywordKey(keyword, value);
+      const count = kept.get(key) ?? 0;
+      kept.set(key, count - 1);
       if (count > 0) continue;
       const message = `${quote(keyword)} is not kept as a keyword for ${label}`;
       losses.push({ pointer: appendPointer(pointer, keyword), message, hint: "apply it in the handler if it matters" });

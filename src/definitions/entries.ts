@@ -6,7 +6,7 @@ import { type KeyPath, type TargetName, targetNames, targets } from "../targets/
 const TOOL_LISTS: readonly KeyPath[] = [["tools"], ["functions"]];
 const WRAPPERS = ["result", "body", "params", "request", "config", "toolConfig"];
 
-/** Something that stands where a definition should. */
+/** A JSON value in a place where a tool definition is expected. */
 export interface Candidate {
   node: JsonNode;
   /** Candidates with the same number are offered to a model together. */

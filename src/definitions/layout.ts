@@ -1,4 +1,5 @@
 import type { JsonNode } from "../disk/jsonc.js";
+import { COMBINATORS } from "../schema/keywords.js";
 import { isObject } from "../support/json.js";
 import { type Envelope, type KeyPath, type Part, type TargetName, targetNames, targets } from "../targets/index.js";
 import { type Candidate, memberAt } from "./entries.js";
@@ -6,14 +7,14 @@ import { type Candidate, memberAt } from "./entries.js";
 export type Parts = { [part in Part]?: JsonNode };
 
 type Layout =
-  /** Without a target, nothing in the entry shows one, and it takes that of its neighbours. */
+  /** `target` is missing if nothing in the entry shows the provider. The entry then takes that of its neighbours. */
   | { kind: "definition"; target?: TargetName; parts: Parts; openApi?: true }
   | { kind: "schema" }
   /** A tool that the provider itself defines, such as its web search. */
   | { kind: "built-in" }
   | { kind: "unknown" };
 
-const SCHEMA_KEYS = ["properties", "$schema", "$ref", "$defs", "anyOf", "oneOf", "allOf"];
+const BARE_SCHEMA_KEYS = ["properties", "$schema", "$ref", "$defs", ...COMBINATORS];
 const BUILT_IN_KEY =
   /^(?:google_?search(?:_?retrieval)?|google_?maps|code_?execution|url_?context|file_?search|computer_?use|retrieval|cache_?point|system_?tool)$/i;
 const BUILT_IN_TYPE =
@@ -35,7 +36,7 @@ function partsIn(node: JsonNode, { paths, alsoRead }: Envelope): Parts {
 function inEnvelope(node: JsonNode, target: TargetName): Layout {
   const { envelope } = targets[target];
   const parts = partsIn(node, envelope);
-  // An envelope's second place for the input is its older one, which takes the OpenAPI subset.
+  // Gemini's older key, `parameters`, holds the OpenAPI subset and not JSON Schema.
   const isOlder = parts.input !== undefined && parts.input !== memberAt(node, envelope.paths.input);
   return {
     kind: "definition",
@@ -69,6 +70,6 @@ export function layoutOf({ node, group }: Candidate): Layout {
   if ("name" in value) return withoutEnvelope(node);
   const isSchema =
     /^(?:object|dict)$/i.test(typeof value.type === "string" ? value.type : "") ||
-    SCHEMA_KEYS.some((key) => key in value);
+    BARE_SCHEMA_KEYS.some((key) => key in value);
   return { kind: isSchema ? "schema" : "unknown" };
 }

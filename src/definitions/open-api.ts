@@ -31,7 +31,7 @@ export function fromOpenApi(schema: Schema): Schema {
   return modernise(plain);
 }
 
-/** What a schema, as it was written, holds beyond the subset. `otherKey` is where full JSON Schema goes. */
+/** Reports what a schema, as written, uses beyond the subset. `otherKey` is where full JSON Schema goes. */
 export function checkOpenApi(written: Schema, index: number, label: string, otherKey: string): Problem[] {
   const problems: Problem[] = [];
   walkSchema(written, "/input", ({ schema, pointer }) => {

@@ -34,7 +34,7 @@ function extrasOf({ node: entry, parts }: Entry): JsonNode[] {
   return within(entry);
 }
 
-/** Reads definitions for use outside their envelope: Python's type names become JSON Schema's, and nothing is hidden. */
+/** Reads definitions for use outside their envelope: Python's type names become JSON Schema's; extra keys are listed. */
 export function readPortably(
   source: Uint8Array | string,
   file: string,

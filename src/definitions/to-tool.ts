@@ -1,7 +1,7 @@
 import { anchorOf, type JsonNode } from "../disk/jsonc.js";
 import type { Locate } from "../disk/locator.js";
 import type { RuleName } from "../model/rules.js";
-import type { Annotations, Tool } from "../model/tool.js";
+import type { Tool } from "../model/tool.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { isObject, isText, type JsonObject, setOwn } from "../support/json.js";
@@ -10,7 +10,7 @@ import type { Part } from "../targets/index.js";
 import type { Parts } from "./layout.js";
 import { fromOpenApi } from "./open-api.js";
 
-/** Parts below a longer pointer take their ancestor's place, so that huge keys cannot multiply in memory. */
+/** A part with a longer pointer is reported at its ancestor, so that huge keys cannot multiply in memory. */
 const LONGEST_POINTER = 4096;
 
 export interface Reading {
@@ -18,7 +18,7 @@ export interface Reading {
   report(rule: RuleName, node: JsonNode, message: string, hint: string): void;
 }
 
-const KINDS: Readonly<Record<Part, [string, (value: unknown) => boolean]>> = {
+const PART_FORMS: Readonly<Record<Part, [string, (value: unknown) => boolean]>> = {
   name: ["a string", isText],
   title: ["a string", isText],
   description: ["a string", isText],
@@ -75,25 +75,18 @@ function readArgumentList(tool: Tool, list: JsonNode, { locate, report }: Readin
 export function toTool(entry: JsonNode, parts: Parts, openApi: boolean, reading: Reading): Tool {
   const origin = reading.locate(entry.start);
   const tool: Tool = { name: "", input: { type: "object", properties: {} }, origins: { "": origin } };
-  const values: { [part in Part]?: unknown } = {};
   for (const [part, node] of Object.entries(parts) as [Part, JsonNode][]) {
-    const [wanted, fits] = KINDS[part];
+    const [wanted, fits] = PART_FORMS[part];
     if (node.key === "arguments" && part === "input") readArgumentList(tool, node, reading);
     else if (fits(node.value)) {
-      values[part] = node.value;
+      const isOpenApi = openApi && (part === "input" || part === "output");
+      if (part !== "strict")
+        Object.assign(tool, { [part]: isOpenApi ? fromOpenApi(node.value as Schema) : node.value });
       addOrigins(tool, node, `/${part}`, reading.locate);
     } else {
       const rule = part === "input" || part === "output" ? "invalid-schema" : "unknown-shape";
       reading.report(rule, node, `${quote(node.key)} must be ${wanted}, not ${quote(node.value)}`, `write ${wanted}`);
     }
   }
-  const schemaOf = (schema: unknown): Schema => (openApi ? fromOpenApi(schema as Schema) : (schema as Schema));
-  if (values.name !== undefined) tool.name = values.name as string;
-  if (values.title !== undefined) tool.title = values.title as string;
-  if (values.description !== undefined) tool.description = values.description as string;
-  if (values.input !== undefined) tool.input = schemaOf(values.input);
-  if (values.output !== undefined) tool.output = schemaOf(values.output);
-  if (values.annotations !== undefined) tool.annotations = values.annotations as Annotations;
-  if (values.examples !== undefined) tool.examples = values.examples as JsonObject[];
   return tool;
 }

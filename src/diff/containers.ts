@@ -1,6 +1,6 @@
 import type { Subschema } from "../schema/schema.js";
 import { quote } from "../support/quote.js";
-import { type Difference, effectOf, type Side, type Step } from "./difference.js";
+import { type Difference, effectOf, type SchemaSide, type Step } from "./difference.js";
 import {
   declaredKeys,
   keyPatterns,
@@ -14,33 +14,33 @@ import {
 } from "./members.js";
 
 /** A member that both versions have, with the schemas that it must fit in each. */
-export interface Member {
+interface SharedMember {
   step: Step;
   before: Subschema[];
   after: Subschema[];
 }
 
-export interface Contents {
+interface Contents {
   differences: Difference[];
-  members: Member[];
+  members: SharedMember[];
 }
 
-export interface Place {
-  side: Side;
+interface ObjectPosition {
+  side: SchemaSide;
   isRoot: boolean;
 }
 
-const ANY_KEY: Subschema = { type: "string" };
+const STRING_KEY: Subschema = { type: "string" };
 
 const isClosed = (schemas: Subschema[]): boolean => schemas.includes(false);
 const isFree = (schemas: Subschema[]): boolean =>
   schemas.every((schema) => schema === true || (schema !== false && Object.keys(schema).length === 0));
 
-export function compareArrays(before: TypedBranch, after: TypedBranch): Contents {
+function compareArrays(before: TypedBranch, after: TypedBranch): Contents {
   const prefix = Math.max(prefixLength(before), prefixLength(after));
   // A position that only one version has is a change of maxItems, which is reported as such.
   const positions = Math.min(prefix + 1, mostItems(before), mostItems(after));
-  const members: Member[] = [];
+  const members: SharedMember[] = [];
   for (let index = 0; index < positions; index++) {
     const step = index < prefix ? { index } : "items";
     members.push({ step, before: schemasAtIndex(before, index), after: schemasAtIndex(after, index) });
@@ -51,7 +51,7 @@ export function compareArrays(before: TypedBranch, after: TypedBranch): Contents
 function compareDeclaredKeys(
   before: TypedBranch,
   after: TypedBranch,
-  { side, isRoot }: Place,
+  { side, isRoot }: ObjectPosition,
   contents: Contents,
 ): void {
   const [had, has] = [declaredKeys(before), declaredKeys(after)];
@@ -59,19 +59,12 @@ function compareDeclaredKeys(
   const noun = side === "output" ? "field" : isRoot ? "parameter" : "property";
   for (const key of new Set([...had, ...has])) {
     const member = { step: { key }, before: schemasAtKey(before, key), after: schemasAtKey(after, key) };
-    const note = (effect: Difference["effect"], message: string): void => {
-      contents.differences.push({ effect, message, step: member.step });
+    const note = (effect: Difference["effect"], message: string, alwaysCounts = false): void => {
+      contents.differences.push({ effect, message, step: member.step, alwaysCounts });
     };
     if (!has.has(key)) {
       // Even where the key is still tolerated, nothing reads it or sends it any more.
-      if (side === "input") note("narrows", `${noun} removed`);
-      else
-        contents.differences.push({
-          effect: "widens",
-          message: "field removed",
-          step: member.step,
-          alwaysCounts: true,
-        });
+      note(side === "input" ? "narrows" : "widens", `${noun} removed`, side === "output");
     } else if (had.has(key)) {
       if (isRequired.has(key) && !wasRequired.has(key))
         note("narrows", side === "input" ? "now required" : "now always present");
@@ -91,8 +84,13 @@ function compareDeclaredKeys(
   }
 }
 
-function compareOtherKeys(before: TypedBranch, after: TypedBranch, { side, isRoot }: Place, contents: Contents): void {
-  const rest: Member = { step: "values", before: schemasForOtherKeys(before), after: schemasForOtherKeys(after) };
+function compareOtherKeys(
+  before: TypedBranch,
+  after: TypedBranch,
+  { side, isRoot }: ObjectPosition,
+  contents: Contents,
+): void {
+  const rest: SharedMember = { step: "values", before: schemasForOtherKeys(before), after: schemasForOtherKeys(after) };
   const [had, has] = [keyPatterns(before), keyPatterns(after)];
   for (const pattern of new Set([...had, ...has])) {
     if (had.has(pattern) && has.has(pattern)) {
@@ -108,7 +106,7 @@ function compareOtherKeys(before: TypedBranch, after: TypedBranch, { side, isRoo
   }
   const others = `undeclared ${side === "output" ? "fields" : isRoot ? "parameters" : "properties"}`;
   if (isClosed(rest.before) && isFree(rest.after)) {
-    // An added output field is compatible, and so is leave to add one.
+    // Allowing more output fields is compatible, just as adding one is.
     contents.differences.push({
       effect: side === "input" ? "widens" : "neutral",
       message: `${others} are now allowed`,
@@ -118,12 +116,15 @@ function compareOtherKeys(before: TypedBranch, after: TypedBranch, { side, isRoo
   } else contents.members.push(rest);
 }
 
-export function compareObjects(before: TypedBranch, after: TypedBranch, place: Place): Contents {
+/** How the members of two branches of one kind differ, and the members that are still to be compared. */
+export function compareContents(before: TypedBranch, after: TypedBranch, place: ObjectPosition): Contents {
+  if (before.kind === "array") return compareArrays(before, after);
   const contents: Contents = { differences: [], members: [] };
+  if (before.kind !== "object") return contents;
   compareDeclaredKeys(before, after, place, contents);
   compareOtherKeys(before, after, place, contents);
   const namesOf = ({ parts }: TypedBranch): Subschema[] => [
-    ANY_KEY,
+    STRING_KEY,
     ...parts.map((part) => part.propertyNames ?? true),
   ];
   contents.members.push({ step: "keys", before: namesOf(before), after: namesOf(after) });

@@ -6,11 +6,11 @@ import { declaredKeys, isInteger, prefixLength, requiredKeys, schemasAtIndex, ty
 import type { Shape, Shapes } from "./shape.js";
 
 export const ANY_VALUE = "any value";
-const MOST_LISTED = 8;
+const MOST_DESCRIBED = 8;
 
-function listed(names: string[], separator: string): string {
-  const more = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : "";
-  return names.slice(0, MOST_LISTED).join(separator) + more;
+function joinCapped(names: string[], separator: string): string {
+  const more = names.length > MOST_DESCRIBED ? ` and ${names.length - MOST_DESCRIBED} more` : "";
+  return names.slice(0, MOST_DESCRIBED).join(separator) + more;
 }
 
 function describeObject(branch: TypedBranch, shapes: Shapes): string {
@@ -20,7 +20,7 @@ function describeObject(branch: TypedBranch, shapes: Shapes): string {
     const [only] = tag?.size === 1 ? tag : [];
     return only === undefined ? keyText(key) : `${keyText(key)}: ${quote(JSON.parse(only))}`;
   });
-  return fields.length === 0 ? "object" : `{ ${listed(fields, ", ")} }`;
+  return fields.length === 0 ? "object" : `{ ${joinCapped(fields, ", ")} }`;
 }
 
 function describeBranch(branch: TypedBranch, shapes: Shapes, isItem: boolean): string {
@@ -35,7 +35,10 @@ function describeBranch(branch: TypedBranch, shapes: Shapes, isItem: boolean): s
 export function describeCases(values: Json[], branches: TypedBranch[], shapes: Shapes, isItem = false): string {
   const isBoolean = values.includes(true) && values.includes(false);
   const singles = values.map((value) => (isBoolean && typeof value === "boolean" ? "boolean" : quote(value)));
-  return listed([...new Set([...branches.map((branch) => describeBranch(branch, shapes, isItem)), ...singles])], " | ");
+  return joinCapped(
+    [...new Set([...branches.map((branch) => describeBranch(branch, shapes, isItem)), ...singles])],
+    " | ",
+  );
 }
 
 export function describeShape({ literals, branches }: Shape, shapes: Shapes, isItem = false): string {

@@ -4,7 +4,7 @@
  */
 export type Effect = "narrows" | "widens" | "shifts" | "neutral" | "wording";
 
-export type Side = "input" | "output";
+export type SchemaSide = "input" | "output";
 
 /** A property, a position in a tuple, any item of an array, any undeclared key's value, or the keys themselves. */
 export type Step = { key: string } | { index: number } | "items" | "values" | "keys";

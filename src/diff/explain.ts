@@ -1,3 +1,4 @@
+import { getOrInsert } from "../support/groups.js";
 import { ANY_VALUE, describeCases, describeShape } from "./describe.js";
 import { type Difference, effectOf, type PlacedDifference, type Step } from "./difference.js";
 import { type Comparison, type ComparisonGraph, type Direction, type Pairing, uncovered } from "./graph.js";
@@ -57,7 +58,7 @@ function compareCases(comparison: Comparison, matches: Pairing[], graph: Compari
   return differences;
 }
 
-interface Visit extends Record<Direction, boolean> {
+interface ComparisonVisit extends Record<Direction, boolean> {
   comparison: Comparison;
   steps: Step[];
 }
@@ -74,17 +75,17 @@ function within(difference: Difference, counts: Record<Direction, boolean>): Dif
   };
 }
 
-/** Every difference with the way to it. One inside a shared or recursive type is listed once, at its nearest use. */
+/** Every difference with its path. One inside a shared or recursive type is listed once, at its nearest use. */
 export function explain(graph: ComparisonGraph): PlacedDifference[] {
   const found: PlacedDifference[] = [];
   const seen = new Map<Comparison, Set<string>>();
-  const queue: Visit[] = [{ comparison: graph.root, steps: [], narrows: true, widens: true }];
+  const queue: ComparisonVisit[] = [{ comparison: graph.root, steps: [], narrows: true, widens: true }];
   for (const visit of queue) {
     const { comparison, steps } = visit;
     const mode = `${visit.narrows && comparison.narrows} ${visit.widens && comparison.widens}`;
-    const modes = seen.get(comparison) ?? new Set();
+    const modes = getOrInsert(seen, comparison, () => new Set());
     if (modes.has(mode)) continue;
-    seen.set(comparison, modes.add(mode));
+    modes.add(mode);
     const report = (differences: Difference[], counts: Record<Direction, boolean>): void => {
       for (const difference of differences.map((one) => within(one, counts))) {
         found.push({ ...difference, steps: difference.step ? [...steps, difference.step] : steps });
@@ -93,7 +94,7 @@ export function explain(graph: ComparisonGraph): PlacedDifference[] {
     const matches = matchBranches(comparison);
     report(compareCases(comparison, matches, graph), visit);
     report(compareNotes(comparison.before, graph.before, comparison.after, graph.after), visit);
-    // "Now accepts only ..." has said it all.
+    // After "now accepts only ...", the differences inside would add nothing.
     if (comparison.lostValues.length > 0 && describeShape(comparison.before, graph.before) === ANY_VALUE) continue;
     const [lost, gained] = [new Set(uncovered(comparison, "narrows")), new Set(uncovered(comparison, "widens"))];
     for (const { before, after, differences, members } of matches) {

@@ -1,7 +1,8 @@
 import type { Schema, Subschema } from "../schema/schema.js";
+import { getOrInsert, innerMap } from "../support/groups.js";
 import type { Json } from "../support/json.js";
-import { compareArrays, compareObjects } from "./containers.js";
-import type { Difference, Side, Step } from "./difference.js";
+import { compareContents } from "./containers.js";
+import type { Difference, SchemaSide, Step } from "./difference.js";
 import { excludeEachOther } from "./disjoint.js";
 import { compareLimits } from "./limits.js";
 import type { TypedBranch } from "./members.js";
@@ -60,8 +61,8 @@ function refresh(comparison: Comparison, direction: Direction): boolean {
 }
 
 /**
- * Every pair of shapes that the two schemas can bring side by side, each once. A recursive type makes a cycle here
- * and not an endless descent, and a shared one is compared once however often it is used.
+ * One comparison for each pair of an old and a new shape that describe the same place. A recursive type makes a cycle
+ * in this graph, and a shared type is compared once however often it is used.
  */
 export class ComparisonGraph {
   readonly before: Shapes;
@@ -74,7 +75,7 @@ export class ComparisonGraph {
   constructor(
     before: Schema,
     after: Schema,
-    readonly side: Side,
+    readonly side: SchemaSide,
   ) {
     this.before = new Shapes(before);
     this.after = new Shapes(after);
@@ -87,24 +88,20 @@ export class ComparisonGraph {
 
   private compare(was: Subschema[], is: Subschema[]): Comparison {
     const [before, after] = [this.before.of(was), this.after.of(is)];
-    const partners = this.known.get(before) ?? new Map<Shape, Comparison>();
-    let comparison = partners.get(after);
-    if (!comparison) {
-      const [lostValues, gainedValues] = [valuesOutside(before, after), valuesOutside(after, before)];
-      comparison = {
+    return getOrInsert(innerMap(this.known, before), after, () => {
+      const values = { lostValues: valuesOutside(before, after), gainedValues: valuesOutside(after, before) };
+      const comparison: Comparison = {
         before,
         after,
-        lostValues,
-        gainedValues,
+        ...values,
         pairings: [],
         users: new Set(),
         narrows: false,
         widens: false,
       };
-      this.known.set(before, partners.set(after, comparison));
       this.all.push(comparison);
-    }
-    return comparison;
+      return comparison;
+    });
   }
 
   private pairBranches(comparison: Comparison): void {
@@ -121,14 +118,9 @@ export class ComparisonGraph {
 
   private pair(before: TypedBranch, after: TypedBranch, user: Comparison): Pairing {
     const place = { side: this.side, isRoot: user === this.root };
-    const contents =
-      before.kind === "object"
-        ? compareObjects(before, after, place)
-        : before.kind === "array"
-          ? compareArrays(before, after)
-          : undefined;
-    const differences = [...compareLimits(before, after), ...(contents?.differences ?? [])];
-    const members = (contents?.members ?? []).map((member) => ({
+    const contents = compareContents(before, after, place);
+    const differences = [...compareLimits(before, after), ...contents.differences];
+    const members = contents.members.map((member) => ({
       step: member.step,
       comparison: this.compare(member.before, member.after),
     }));

@@ -1,3 +1,4 @@
+import { keywordInfo, LIMITS } from "../schema/keywords.js";
 import { isMultipleOf } from "../support/decimal.js";
 import { canonicalText } from "../support/json.js";
 import { quote } from "../support/quote.js";
@@ -21,7 +22,7 @@ function edit(
   return effect && { effect, message: describeEdit(name, before, after) };
 }
 
-/** A limit as a lower one: an upper limit has its sign turned. */
+/** A lower limit, or an upper one negated, so that a larger value is always tighter. */
 interface Bound {
   value: number;
   exclusive: boolean;
@@ -31,19 +32,21 @@ function tighter(a: Bound, b: Bound): boolean {
   return a.value > b.value || (a.value === b.value && a.exclusive && !b.exclusive);
 }
 
-function compareBound(
-  before: TypedBranch,
-  after: TypedBranch,
-  keyword: string,
-  exclusiveKeyword: string,
-  sign: 1 | -1,
-): Found {
-  const boundOf = (branch: TypedBranch): Bound => {
-    const [closed, open] = [keyword, exclusiveKeyword].map((name) =>
-      Math.max(...valuesOf<number>(branch, name).map((value) => value * sign)),
-    ) as [number, number];
-    return { value: Math.max(closed, open), exclusive: open >= closed && open > -Infinity };
-  };
+const NO_BOUND: Bound = { value: -Infinity, exclusive: false };
+
+/** Compares the lower or the upper limit: on a number itself, or on the size of any other value. */
+function compareBound(before: TypedBranch, after: TypedBranch, side: "lower" | "upper"): Found {
+  const keywords = LIMITS[side].filter((keyword) => keywordInfo(keyword).type === before.kind);
+  const sign = side === "lower" ? 1 : -1;
+  const boundOf = (branch: TypedBranch): Bound =>
+    keywords
+      .flatMap((keyword) =>
+        (keyword === "maxItems" ? [mostItems(branch)] : valuesOf<number>(branch, keyword))
+          // A size is never below 0, so a lower limit of 0 is none.
+          .filter((value) => branch.kind === "number" || side === "upper" || value > 0)
+          .map((value) => ({ value: value * sign, exclusive: keyword.startsWith("exclusive") })),
+      )
+      .reduce((tightest, bound) => (tighter(bound, tightest) ? bound : tightest), NO_BOUND);
   // Among integers, "above 0" and "at least 1" are one limit.
   const rounded = (bound: Bound): Bound =>
     isInteger(before) && isInteger(after) && Math.abs(bound.value) < Number.MAX_SAFE_INTEGER
@@ -52,26 +55,11 @@ function compareBound(
   const show = ({ value, exclusive }: Bound): string | undefined =>
     value === -Infinity ? undefined : `${value * sign}${exclusive ? " (exclusive)" : ""}`;
   const [was, is] = [boundOf(before), boundOf(after)];
-  return edit(keyword, show(was), show(is), tighter(rounded(is), rounded(was)), tighter(rounded(was), rounded(is)));
+  const [narrows, widens] = [tighter(rounded(is), rounded(was)), tighter(rounded(was), rounded(is))];
+  return edit(keywords[0] ?? "", show(was), show(is), narrows, widens);
 }
 
-function compareLeast(before: TypedBranch, after: TypedBranch, keyword: string): Found {
-  const [was, is] = [
-    Math.max(0, ...valuesOf<number>(before, keyword)),
-    Math.max(0, ...valuesOf<number>(after, keyword)),
-  ];
-  return edit(keyword, was ? String(was) : undefined, is ? String(is) : undefined, is > was, is < was);
-}
-
-function compareMost(before: TypedBranch, after: TypedBranch, keyword: string): Found {
-  const most = (branch: TypedBranch): number =>
-    keyword === "maxItems" ? mostItems(branch) : Math.min(...valuesOf<number>(branch, keyword));
-  const show = (limit: number): string | undefined => (limit === Infinity ? undefined : String(limit));
-  const [was, is] = [most(before), most(after)];
-  return edit(keyword, show(was), show(is), is < was, is > was);
-}
-
-/** For a keyword of which every value must hold. `follows` says whether one does, given the other branch's values. */
+/** For a keyword such as `pattern`, where all its values apply. `follows` says if the other branch's values imply one. */
 function compareDemands<T>(
   before: TypedBranch,
   after: TypedBranch,
@@ -82,13 +70,8 @@ function compareDemands<T>(
   const [was, is] = [valuesOf<T>(before, keyword), valuesOf<T>(after, keyword)];
   const show = (values: T[]): string | undefined => values.map(quote).join(" and ") || undefined;
   const narrows = is.some((value) => !follows(value, was, before));
-  return edit(
-    keyword,
-    show(was),
-    show(is),
-    narrows,
-    was.some((value) => !follows(value, is, after)),
-  );
+  const widens = was.some((value) => !follows(value, is, after));
+  return edit(keyword, show(was), show(is), narrows, widens);
 }
 
 function divides(step: number, held: number[], holder: TypedBranch): boolean {
@@ -108,7 +91,7 @@ function compareWholeness(before: TypedBranch, after: TypedBranch): Found {
   return edit("type", was ? "integer" : "number", is ? "integer" : "number", is && !was, was && !is);
 }
 
-/** Listed arrays and objects, and listed values under an opaque condition. All others are a shape's literals. */
+/** Compares enums of arrays or objects, or under an opaque condition. Other enums are compared as a shape's literals. */
 function compareListed(before: TypedBranch, after: TypedBranch): Found {
   const [was, is] = [listedValues(before), listedValues(after)];
   const loses = (from: typeof was, to: typeof was): boolean => {
@@ -129,37 +112,23 @@ function compareOpaque(before: TypedBranch, after: TypedBranch): Difference[] {
   });
 }
 
-function limitsOfKind(before: TypedBranch, after: TypedBranch): Found[] {
-  switch (before.kind) {
-    case "string":
-      return [
-        compareLeast(before, after, "minLength"),
-        compareMost(before, after, "maxLength"),
-        ...["pattern", "format", "contentEncoding"].map((keyword) => compareDemands(before, after, keyword)),
-      ];
-    case "number":
-      return [
-        compareWholeness(before, after),
-        compareBound(before, after, "minimum", "exclusiveMinimum", 1),
-        compareBound(before, after, "maximum", "exclusiveMaximum", -1),
-        compareDemands(before, after, "multipleOf", divides),
-        compareDemands(before, after, "format"),
-      ];
-    case "array":
-      return [
-        compareLeast(before, after, "minItems"),
-        compareMost(before, after, "maxItems"),
-        compareUniqueness(before, after),
-      ];
-    case "object":
-      return [compareLeast(before, after, "minProperties"), compareMost(before, after, "maxProperties")];
-    default:
-      return [];
-  }
+function compareOthersOfKind(before: TypedBranch, after: TypedBranch): Found[] {
+  if (before.kind === "array") return [compareUniqueness(before, after)];
+  if (before.kind === "number")
+    return [compareDemands(before, after, "multipleOf", divides), compareDemands(before, after, "format")];
+  const keywords = before.kind === "string" ? ["pattern", "format", "contentEncoding"] : [];
+  return keywords.map((keyword) => compareDemands(before, after, keyword));
 }
 
 /** How two branches of one kind differ, leaving their members aside. */
 export function compareLimits(before: TypedBranch, after: TypedBranch): Difference[] {
-  const found = [...limitsOfKind(before, after), compareListed(before, after), ...compareOpaque(before, after)];
+  const found = [
+    compareWholeness(before, after),
+    compareBound(before, after, "lower"),
+    compareBound(before, after, "upper"),
+    ...compareOthersOfKind(before, after),
+    compareListed(before, after),
+    ...compareOpaque(before, after),
+  ];
   return found.filter((difference) => difference !== undefined);
 }

@@ -7,9 +7,9 @@ import { matchesInTime } from "./patterns.js";
 /** The values of one JSON type that fit all of `parts` and `opaque`. */
 export interface TypedBranch {
   kind: JsonType;
-  /** Only their own keywords count: `$ref`, `anyOf` and the like have been multiplied out. */
+  /** Only their own keywords count: `$ref`, `anyOf` and the like have been expanded into separate branches. */
   parts: Schema[];
-  /** Conditions that can only be compared for equality: the keyword, by its fingerprint. */
+  /** Conditions that can only be compared for equality: each one's fingerprint, mapped to its keyword. */
   opaque: Map<string, string>;
 }
 

@@ -1,6 +1,6 @@
 import { partsOf } from "../schema/parts.js";
 import type { Schema } from "../schema/schema.js";
-import { walkSchema } from "../schema/walk.js";
+import { schemaNodes } from "../schema/walk.js";
 import { getOwn, isObject } from "../support/json.js";
 import { keyText } from "../validate/issue.js";
 import type { Step } from "./difference.js";
@@ -27,8 +27,7 @@ function childAt(schema: Schema, step: Step): unknown {
 
 /** Gives the JSON Pointer of the node that steps lead to, or of the last one on the way that the schema still has. */
 export function pointerFinder(root: Schema, rootPointer: string): (steps: readonly Step[]) => string {
-  const pointers = new Map<Schema, string>();
-  walkSchema(root, rootPointer, ({ schema, pointer }) => pointers.set(schema, pointer));
+  const pointers = new Map(schemaNodes(root, rootPointer).map(({ schema, pointer }) => [schema, pointer]));
   return (steps) => {
     let node = root;
     for (const step of steps) {

@@ -2,14 +2,14 @@ import type { WrittenNumber } from "../definitions/numbers.js";
 import type { JsonNode } from "../disk/jsonc.js";
 import type { PlacedDifference } from "./difference.js";
 
-const SAMPLES = new Set(["default", "example", "examples"]);
+const SAMPLE_KEYWORDS = new Set(["default", "example", "examples"]);
 
 function isInSample({ key, parent }: JsonNode): boolean {
   if (parent === undefined) return false;
-  return (SAMPLES.has(key ?? "") && parent.key !== "properties") || isInSample(parent);
+  return (SAMPLE_KEYWORDS.has(key ?? "") && parent.key !== "properties") || isInSample(parent);
 }
 
-/** For each number as it was read, the different numbers that were written. */
+/** For each parsed number, the different texts that round to it. */
 function spellingsOf(numbers: readonly WrittenNumber[]): Map<unknown, Set<string>> {
   const spellings = new Map<unknown, Set<string>>();
   for (const { node, text, isRounded } of numbers)

@@ -1,15 +1,15 @@
 import type { Schema } from "../schema/schema.js";
 import { canonicalText } from "../support/json.js";
 import type { ChangeKind } from "./change.js";
-import type { Effect, PlacedDifference, Side } from "./difference.js";
+import type { Effect, PlacedDifference, SchemaSide } from "./difference.js";
 import { explain } from "./explain.js";
 import { ComparisonGraph } from "./graph.js";
 import { Shapes } from "./shape.js";
 import { Undecidable } from "./undecidable.js";
 import { compareUnionFields } from "./union-fields.js";
 
-/** Callers may send all that they did, and must get nothing that they did not. */
-export function kindOfEffect(effect: Effect, side: Side): ChangeKind {
+/** Narrowing an input or widening an output breaks callers. */
+export function kindOfEffect(effect: Effect, side: SchemaSide): ChangeKind {
   if (effect === "wording") return "wording";
   return effect === "shifts" || effect === (side === "input" ? "narrows" : "widens") ? "breaking" : "compatible";
 }
@@ -23,7 +23,7 @@ function explainOutput(graph: ComparisonGraph): PlacedDifference[] {
     ({ steps }) => !steps.some((_, at) => broken.has(placeOf({ steps: steps.slice(0, at + 1) }))),
   );
   const places = new Set(hidden.map(placeOf));
-  // Where the change was listed with its widening excused, that wording is the more exact.
+  // If the change is already listed as harmless, keep its more exact message and make it breaking.
   const restored = new Set<string>();
   const listed = found.map((one): PlacedDifference => {
     if (!one.isWideningExcused || !places.has(placeOf(one))) return one;
@@ -33,7 +33,7 @@ function explainOutput(graph: ComparisonGraph): PlacedDifference[] {
   return [...listed, ...hidden.filter((one) => !restored.has(placeOf(one)))];
 }
 
-export function compareSchemas(before: Schema, after: Schema, side: Side): PlacedDifference[] {
+export function compareSchemas(before: Schema, after: Schema, side: SchemaSide): PlacedDifference[] {
   if (canonicalText(before) === canonicalText(after)) return [];
   try {
     const graph = new ComparisonGraph(before, after, side);

@@ -97,7 +97,7 @@ export class Shapes {
       return;
     }
     const opaque = new Map(branch.opaque);
-    // Keys that several nodes match by pattern cannot be sorted into cases.
+    // The key patterns of several nodes may overlap in unknown ways, so they are only compared for equality.
     const patterned = branch.kind === "object" ? branch.parts.filter((part) => part.patternProperties) : [];
     if (patterned.length > 1) opaque.set(this.fingerprint({ allOf: patterned }), "patternProperties");
     shape.branches.push({ ...branch, opaque });

@@ -2,11 +2,12 @@ import type { WrittenNumber } from "../definitions/numbers.js";
 import { locationOf } from "../model/locate.js";
 import type { Tool } from "../model/tool.js";
 import { appendPointer } from "../schema/pointer.js";
+import { groupBy } from "../support/groups.js";
 import { canonicalText, getOwn } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { type Part, type TargetName, targets } from "../targets/index.js";
 import type { Change, ChangeKind } from "./change.js";
-import type { Side } from "./difference.js";
+import type { SchemaSide } from "./difference.js";
 import { compareNote } from "./notes.js";
 import { pathOf, pointerFinder } from "./place.js";
 import { compareRounded } from "./rounded.js";
@@ -19,7 +20,7 @@ export interface Version {
   strict: boolean | undefined;
   /** The keys of the entry that are no part of a tool, such as `cache_control`. */
   extras: Record<string, unknown>;
-  numbers: Record<Side, WrittenNumber[]>;
+  numbers: Record<SchemaSide, WrittenNumber[]>;
 }
 
 function changeAt(
@@ -33,7 +34,7 @@ function changeAt(
   return { kind, tool: tool.name, ...(Object.fromEntries(given) as typeof about), line, column };
 }
 
-/** A part that one envelope has no place for was not added or removed by anybody. */
+/** False if one of the two envelopes has no place for the part, in which case its absence is no change. */
 function bothCanHold(part: Part, before: Version, after: Version): boolean {
   return (
     before.target === after.target || [before, after].every(({ target }) => part in targets[target].envelope.paths)
@@ -62,7 +63,7 @@ function compareOwnParts(before: Version, after: Version): Change[] {
   return changes;
 }
 
-function compareSide(before: Version, after: Version, side: Side): Change[] {
+function compareSide(before: Version, after: Version, side: SchemaSide): Change[] {
   const [was, is] = [before.tool[side], after.tool[side]];
   if (was === undefined || is === undefined) {
     if (was === is || !bothCanHold(side, before, after)) return [];
@@ -84,11 +85,8 @@ function pairUp(olds: readonly Version[], news: readonly Version[]): Map<Version
   const taken = new Set<Version>();
   const whole = ({ origins: _origins, ...definition }: Tool): string => canonicalText(definition);
   for (const keyOf of [whole, (tool: Tool): string => tool.name]) {
-    const waiting = new Map<string, Version[]>();
-    for (const version of news.filter((one) => !taken.has(one)).reverse()) {
-      const key = keyOf(version.tool);
-      if (!waiting.get(key)?.push(version)) waiting.set(key, [version]);
-    }
+    const unpaired = news.filter((one) => !taken.has(one)).reverse();
+    const waiting = groupBy(unpaired, ({ tool }) => keyOf(tool));
     for (const old of olds.filter((one) => !pairs.has(one))) {
       const partner = waiting.get(keyOf(old.tool))?.pop();
       if (!partner) continue;

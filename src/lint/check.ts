@@ -16,9 +16,7 @@ import { checkEmptyEnums, checkRanges, checkSingleValues } from "./rules/values.
 import { checkGuidance, checkParameterList, checkReadOnlyHint, checkRestatedNames } from "./rules/wording.js";
 import { type Subject, sideOf } from "./subject.js";
 
-type Check = (subject: Subject) => void;
-
-const EVERY_TOOL: Check[] = [
+const EVERY_TOOL: ((subject: Subject) => void)[] = [
   checkSingleValues,
   checkRanges,
   checkDefaultsAndExamples,
@@ -33,8 +31,8 @@ const EVERY_TOOL: Check[] = [
   checkParameterList,
 ];
 
-/** The reader rules these faults out, or reports them itself. */
-const HAND_WRITTEN: Check[] = [
+/** Only for JSON definitions: a schema read from TypeScript cannot have these faults. */
+const HAND_WRITTEN: ((subject: Subject) => void)[] = [
   checkSchemaValidity,
   checkReferences,
   checkRequiredNames,

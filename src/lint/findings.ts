@@ -2,12 +2,13 @@ import { inputName } from "../disk/files.js";
 import type { Finding, Report } from "../model/finding.js";
 import type { Paired } from "../model/locate.js";
 import { type RuleName, rules, type Severity } from "../model/rules.js";
+import { getOrInsert } from "../support/groups.js";
 import { compareText } from "../support/json.js";
 
 /** The `rules` key of the configuration. */
 export type RuleSettings = Partial<Record<RuleName, Severity | "off">>;
 
-function severityOf(rule: RuleName, settings: RuleSettings | undefined): Severity | "off" {
+function configuredSeverity(rule: RuleName, settings: RuleSettings | undefined): Severity | "off" {
   return (rules[rule].fixed ? undefined : settings?.[rule]) ?? rules[rule].severity;
 }
 
@@ -21,14 +22,10 @@ export function settleFindings(
   options: { cwd: string; rules?: RuleSettings | undefined },
 ): Finding[] {
   const shownNames = new Map<string, string>();
-  const relative = (file: string): string => {
-    const shown = shownNames.get(file) ?? inputName(options.cwd, file);
-    shownNames.set(file, shown);
-    return shown;
-  };
+  const relative = (file: string): string => getOrInsert(shownNames, file, () => inputName(options.cwd, file));
   const findings = new Map<string, Finding>();
   for (const { rule, message, hint, tool, path: argument, file, line, column, other } of reports) {
-    const severity = severityOf(rule, options.rules);
+    const severity = configuredSeverity(rule, options.rules);
     // A type that many tools share is mended once, so its uses count as one finding.
     const key = JSON.stringify([rule, file, line, column, message, argument?.split(".").at(-1)]);
     if (severity === "off" || findings.has(key)) continue;

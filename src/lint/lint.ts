@@ -1,8 +1,8 @@
 import path from "node:path";
 import type { Finding } from "../model/finding.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { quote } from "../support/quote.js";
-import { isTargetName, type TargetName, targetNames } from "../targets/index.js";
+import type { TargetName } from "../targets/index.js";
+import { checkTargetName } from "../targets/registry.js";
 import type { RuleSettings } from "./findings.js";
 import { review } from "./review.js";
 
@@ -31,9 +31,7 @@ export function lint(source: string | Uint8Array, options: LintOptions = {}): Li
   if (typeof source !== "string" && !ArrayBuffer.isView(source)) {
     throw new CouldNotRun("lint takes JSON text or its bytes; pass parsed definitions through JSON.stringify");
   }
-  if (options.target !== undefined && !isTargetName(options.target)) {
-    throw new CouldNotRun(`unknown target ${quote(options.target)}; use one of ${targetNames.join(", ")}`);
-  }
+  if (options.target !== undefined) checkTargetName(options.target);
   const file = options.file === undefined ? "<stdin>" : path.resolve(options.file);
   const { findings, text, encoding } = review(source, { ...options, file, cwd: process.cwd() });
   return options.fix ? { findings, fixed: encoding.bom ? `\uFEFF${text}` : text } : { findings };

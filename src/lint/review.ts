@@ -2,7 +2,6 @@ import { type Definitions, type Entry, readDefinitions } from "../definitions/re
 import type { Encoding } from "../disk/encoding.js";
 import type { Finding, Problem } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
-import type { RuleName } from "../model/rules.js";
 import type { Tool } from "../model/tool.js";
 import { groupBy } from "../support/groups.js";
 import { checkAsWritten, type TargetName } from "../targets/index.js";
@@ -34,38 +33,36 @@ interface Review {
 /** Repairs settle in two rounds; the limit only rules out a loop. */
 const MOST_ROUNDS = 5;
 
-interface Member {
+interface ListedTool {
   index: number;
   tool: Tool;
   entry: Entry;
 }
 
-/** What was never written cannot be at fault: the name of a bare schema, or a schema that was left out. */
-function concerns({ entry }: Member, { pointer }: Problem): boolean {
+/** False for a problem in a part that the file does not have: the name of a bare schema, or a missing input schema. */
+function concerns({ entry }: ListedTool, { pointer }: Problem): boolean {
   if (!entry.parts.input && pointer.startsWith("/input")) return false;
   return !entry.bare || !/^\/(?:name|description)$/.test(pointer);
 }
 
 /** A root of `"type": "dict"` is one mistake, though it breaks a provider's rule too. */
 function withoutEchoes(problems: readonly Problem[]): Problem[] {
-  const atRootType =
-    (rule: RuleName) =>
-    (problem: Problem): boolean =>
-      problem.rule === rule && problem.pointer === "/input/type";
-  const misnamed = new Set(problems.filter(atRootType("invalid-schema")).map(({ index }) => index));
-  const isEcho = atRootType("invalid-root-schema");
-  return problems.filter((problem) => !(isEcho(problem) && misnamed.has(problem.index)));
+  const atRootType = problems.filter(({ pointer }) => pointer === "/input/type");
+  const misnamed = new Set(atRootType.filter(({ rule }) => rule === "invalid-schema").map(({ index }) => index));
+  const echoes = new Set(atRootType.filter(({ rule, index }) => rule === "invalid-root-schema" && misnamed.has(index)));
+  return problems.filter((problem) => !echoes.has(problem));
 }
 
 function findProblems({ tools, entries }: Definitions, options: ReviewOptions): Problem[] {
   const members = tools.map((tool, index) => ({ index, tool, entry: entries[index] as Entry }));
-  const targetOf = ({ entry }: Member): TargetName => options.target ?? entry.target;
-  const isStrict = (member: Member | undefined): boolean => options.strict === true || member?.entry.strict === true;
+  const targetOf = ({ entry }: ListedTool): TargetName => options.target ?? entry.target;
+  const isStrict = (member: ListedTool | undefined): boolean =>
+    options.strict === true || member?.entry.strict === true;
   const problems = members.flatMap((member) =>
     checkEnvelope(member.entry, member.index, targetOf(member), isStrict(member)),
   );
 
-  const run = (group: readonly Member[], check: (tools: Tool[]) => Problem[]): void => {
+  const run = (group: readonly ListedTool[], check: (tools: Tool[]) => Problem[]): void => {
     for (const problem of check(group.map(({ tool }) => tool))) {
       const member = group[problem.index];
       if (member && concerns(member, problem)) problems.push({ ...problem, index: member.index });

@@ -33,7 +33,7 @@ export function hasOneValue(schema: Schema): boolean {
   return literalsOf(modernise(schema))?.length === 1;
 }
 
-/** Tells whether a node lies in one of several alternatives, where a constant says which was chosen. */
+/** Tells whether a node is inside a member of a union, where a constant can serve as the discriminator. */
 export function unionMembership({ root, nodes }: Side): (node: Visit) => boolean {
   const members = new Set<Schema>();
   for (const { schema } of nodes) {

@@ -1,7 +1,7 @@
 import type { RuleName } from "../model/rules.js";
 import type { Tool } from "../model/tool.js";
 import type { Schema } from "../schema/schema.js";
-import { type Visit, walkSchema } from "../schema/walk.js";
+import { schemaNodes, type Visit } from "../schema/walk.js";
 import { isObject } from "../support/json.js";
 
 /** A tool's input or output schema, walked once for all rules. */
@@ -22,10 +22,7 @@ export interface Subject {
 }
 
 export function sideOf(root: unknown, pointer: string): Side {
-  if (!isObject(root)) return { root: {}, nodes: [] };
-  const nodes: Visit[] = [];
-  walkSchema(root, pointer, (node) => nodes.push(node));
-  return { root, nodes };
+  return isObject(root) ? { root, nodes: schemaNodes(root, pointer) } : { root: {}, nodes: [] };
 }
 
 /** A description that says something, trimmed. */

@@ -52,13 +52,13 @@ function foreignSigns(words: readonly string[]): number {
   return words.filter((word) => NOT_ENGLISH.has(word) || /[^a-z0-9]/.test(word)).length;
 }
 
-/** For rules that report an absence, which any other language would seem to have: English must show. */
+/** Whether the text is clearly English. Rules that look for a missing phrase would misfire on any other language. */
 export function isEnglish(text: string): boolean {
   const words = wordsOf(text);
   return words.filter((word) => ENGLISH.has(word)).length > 2 * foreignSigns(words);
 }
 
-/** For rules that report an English phrase which they found: another language must not show. */
+/** Whether the text is not clearly another language, which is enough for rules that report a phrase they found. */
 export function mayBeEnglish(text: string): boolean {
   const words = wordsOf(text);
   return words.filter((word) => ENGLISH.has(word)).length >= foreignSigns(words);

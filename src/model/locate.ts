@@ -1,34 +1,33 @@
+import { getOrInsert } from "../support/groups.js";
 import { getOwn } from "../support/json.js";
 import { argumentPaths } from "./argument-path.js";
 import type { Problem, Report } from "./finding.js";
 import { rules } from "./rules.js";
 import type { Location, Tool } from "./tool.js";
 
-/** The other place in a complaint about two. It joins the message once paths are relative. */
+/** The second location of a problem such as a duplicate name. It is added to the message once paths are relative. */
 export interface Paired {
   other?: Location;
 }
 
-interface Place {
+interface NearestOrigin {
   location: Location;
   /** The rules that `@toolgen-ignore` silences here, or anywhere above. */
   ignored: readonly string[];
 }
 
 /** Finds the nearest origin of a pointer into one tool. */
-function placeFinder(tool: Tool): (pointer: string) => Place {
-  const known = new Map<string, Place>();
-  return function placeOf(pointer: string): Place {
-    const remembered = known.get(pointer);
-    if (remembered) return remembered;
-    const above = pointer === "" ? undefined : placeOf(pointer.slice(0, Math.max(0, pointer.lastIndexOf("/"))));
-    const origin = getOwn(tool.origins, pointer);
-    const location = origin ? { file: origin.file, line: origin.line, column: origin.column } : above?.location;
-    if (!location) throw new Error(`The tool ${tool.name} has no origin`);
-    const place = { location, ignored: [...(above?.ignored ?? []), ...(origin?.ignore ?? [])] };
-    known.set(pointer, place);
-    return place;
-  };
+function placeFinder(tool: Tool): (pointer: string) => NearestOrigin {
+  const known = new Map<string, NearestOrigin>();
+  const placeOf = (pointer: string): NearestOrigin =>
+    getOrInsert(known, pointer, () => {
+      const above = pointer === "" ? undefined : placeOf(pointer.slice(0, Math.max(0, pointer.lastIndexOf("/"))));
+      const origin = getOwn(tool.origins, pointer);
+      const location = origin ? { file: origin.file, line: origin.line, column: origin.column } : above?.location;
+      if (!location) throw new Error(`The tool ${tool.name} has no origin`);
+      return { location, ignored: [...(above?.ignored ?? []), ...(origin?.ignore ?? [])] };
+    });
+  return placeOf;
 }
 
 export function locationOf(tool: Tool, pointer: string): Location {

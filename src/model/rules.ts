@@ -3,7 +3,7 @@ export type Severity = "error" | "warning" | "info";
 export interface Rule {
   severity: Severity;
   summary: string;
-  /** No truthful output exists while it fires, so neither the configuration nor `@toolgen-ignore` lowers it. */
+  /** The output would be wrong while it fires, so neither the configuration nor `@toolgen-ignore` lowers it. */
   fixed?: true;
 }
 

@@ -42,7 +42,7 @@ export type ResultBinding = "text" | "none" | "object" | "wrapped" | "open";
 export interface Binding {
   parameters: ParameterBinding[];
   result: ResultBinding;
-  /** For an `open` result, what could be read of its type. It is never published, and only cuts the value down. */
+  /** For an `open` result, what could be read of its type. It is never published, and only filters the result. */
   shape?: Schema;
 }
 

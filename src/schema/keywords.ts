@@ -131,6 +131,10 @@ export function keywordsWhere(test: (meaning: Keyword) => unknown): string[] {
 }
 
 export const COMBINATORS: readonly string[] = keywordsWhere(({ logic }) => logic === "combinator");
+export const LIMITS: Readonly<Record<"lower" | "upper", readonly string[]>> = {
+  lower: keywordsWhere(({ limit }) => limit === "lower"),
+  upper: keywordsWhere(({ limit }) => limit === "upper"),
+};
 export const CONDITIONS: readonly string[] = keywordsWhere(({ logic }) => logic === "condition");
 
 export function isConstraint(keyword: string): boolean {

@@ -36,13 +36,13 @@ function isSameJson(a: unknown, b: unknown): boolean {
   return a === b || (isContainer(a) && isContainer(b) && canonicalText(a) === canonicalText(b));
 }
 
-/** The values that `const` and `enum` leave. Undefined if the schema has neither. */
+/** The values that `const` and `enum` allow. Undefined if the schema has neither. */
 export function literalsOf({ const: only, enum: listed }: Schema): Json[] | undefined {
   if (!Array.isArray(listed)) return only === undefined ? undefined : [only];
   return only === undefined ? listed : listed.filter((value) => isSameJson(value, only));
 }
 
-/** The values that every schema lists, among those that list any. */
+/** The literals that all the schemas allow. Undefined if none of them lists any. */
 export function commonLiterals(schemas: readonly Schema[]): Json[] | undefined {
   const [first, ...others] = schemas.map(literalsOf).filter((values) => values !== undefined);
   const allowed = others.map((values) => new Set(values.map(canonicalText)));

@@ -37,7 +37,7 @@ function openUnions(members: readonly unknown[], root: Schema, opened: Set<Schem
   });
 }
 
-/** Every value that a schema allows, if it lists them and all are scalars. */
+/** Every value that a schema allows, through unions and references, if it lists them and all are scalars. */
 export function scalarsOf(schema: unknown, root: Schema): unknown[] | undefined {
   const values: unknown[] = [];
   for (const member of openUnions([schema], root, new Set())) {
@@ -106,7 +106,7 @@ export class Union {
     return this.discriminator?.branches.get(getOwn(value, this.discriminator.key));
   }
 
-  /** The branches that the value may fit, in written order. It fits none of the others. */
+  /** The branches that the value may fit, in written order. The others are sure to refuse it. */
   candidates(value: unknown): Branch[] {
     const branches = this.ofType(jsonTypeOf(value));
     if (branches.length < 2 || Array.isArray(value)) return branches;
@@ -118,7 +118,7 @@ export class Union {
 
 const unions = new WeakMap<Schema, Map<readonly unknown[], Union>>();
 
-/** The analysis of an `anyOf` list, made once. */
+/** The cached analysis of an `anyOf` list. */
 export function unionOf(members: readonly unknown[], root: Schema): Union {
   return getOrInsert(innerMap(unions, root), members, () => new Union(members, root));
 }

@@ -10,6 +10,9 @@ export const isBoolean = (value: unknown): value is boolean => typeof value === 
 export const isContainer = (value: unknown): value is object => typeof value === "object" && value !== null;
 export const isNumber = (value: unknown): value is number => typeof value === "number";
 
+/** The keys of an object; none for anything else. */
+export const keysOf = (value: unknown): string[] => (isObject(value) ? Object.keys(value) : []);
+
 /** Reads a key as plain data, so that `constructor` and `__proto__` find nothing inherited. */
 export function getOwn<T>(object: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return object !== undefined && Object.hasOwn(object, key) ? object[key] : undefined;

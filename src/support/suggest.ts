@@ -5,7 +5,7 @@ function fold(word: string): string {
 }
 
 /** Edit distance in which two swapped neighbours, the commonest slip, count as one edit. */
-function slips(a: string, b: string): number {
+function editDistance(a: string, b: string): number {
   let twoAbove: number[] = [];
   let above = Array.from({ length: b.length + 1 }, (_, column) => column);
   for (let i = 0; i < a.length; i++) {
@@ -29,7 +29,7 @@ export function closest(word: string, candidates: Iterable<string>): string | un
   for (const candidate of candidates) {
     const other = fold(candidate);
     if (Math.abs(other.length - folded.length) > limit) continue;
-    const edits = slips(folded, other);
+    const edits = editDistance(folded, other);
     if (edits > limit) continue;
     best = candidate;
     limit = edits - 1;

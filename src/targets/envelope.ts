@@ -1,4 +1,4 @@
-import { getOwn, isObject, type Json, type JsonObject } from "../support/json.js";
+import { getOwn, isObject, type JsonObject } from "../support/json.js";
 
 export type KeyPath = readonly string[];
 
@@ -37,21 +37,16 @@ export function readPath(entry: unknown, path: KeyPath): unknown {
   return node;
 }
 
-function writePath(entry: JsonObject, [key, ...rest]: KeyPath, value: Json): void {
-  if (key === undefined) return;
-  if (rest.length === 0) entry[key] = value;
-  else {
-    entry[key] ??= {};
-    writePath(entry[key] as JsonObject, rest, value);
-  }
-}
-
 /** One definition in the envelope, sharing no object with `parts`. */
 export function wrap(envelope: Envelope, parts: { [part in Part]?: unknown }): JsonObject {
   const entry: JsonObject = { ...envelope.constants };
   for (const [part, path] of Object.entries(envelope.paths)) {
     const value = parts[part as Part];
-    if (value !== undefined) writePath(entry, path, JSON.parse(JSON.stringify(value)));
+    if (value === undefined) continue;
+    for (const at of path.keys()) {
+      const [holder, key] = [readPath(entry, path.slice(0, at)) as JsonObject, path[at] as string];
+      holder[key] ??= at === path.length - 1 ? JSON.parse(JSON.stringify(value)) : {};
+    }
   }
   return entry;
 }

@@ -45,6 +45,17 @@ export interface Exchange<Reply, Message> {
   messages(answers: readonly Answer[]): Message[];
 }
 
+/** A content block of a reply, as Anthropic and MCP both write it. */
+export type UseBlock = { type: string; id?: unknown; name?: unknown; input?: unknown };
+
+/** The calls among a reply's blocks. Only the last block of an interrupted reply can be cut off. */
+export function toolUseCalls(blocks: readonly UseBlock[], isInterrupted: boolean): RequestedCall[] {
+  return blocks.flatMap(({ type, id, name, input }, at) => {
+    const cutOff = isInterrupted && at === blocks.length - 1;
+    return type === "tool_use" ? { id: String(id ?? ""), name: String(name ?? ""), arguments: input, cutOff } : [];
+  });
+}
+
 export type ImageType = "image/png" | "image/jpeg" | "image/gif" | "image/webp";
 
 export function isImageType(mimeType: string): mimeType is ImageType {

@@ -16,7 +16,7 @@ function allowsStrict({ strictOff }: Definition, name: TargetName): boolean {
   return strictOff !== true && !strictOff?.includes(name);
 }
 
-/** Arguments are always an object, so a root that does not say so loses nothing by saying it. */
+/** Adds `type: "object"` to a root that lacks a type, which is safe because arguments are always an object. */
 function plainInput({ input }: Definition): Schema {
   const plain = withoutPrivateKeys(input);
   return plain.type === undefined && plain.$ref === undefined ? { type: "object", ...plain } : plain;

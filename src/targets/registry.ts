@@ -1,4 +1,7 @@
 import type { TargetName } from "../model/target-names.js";
+import { isTargetName, targetNames } from "../model/target-names.js";
+import { CouldNotRun } from "../support/could-not-run.js";
+import { quote } from "../support/quote.js";
 import { anthropic } from "./providers/anthropic.js";
 import { bedrock } from "./providers/bedrock.js";
 import { gemini } from "./providers/gemini.js";
@@ -7,15 +10,8 @@ import { openaiChat } from "./providers/openai-chat.js";
 import { openaiResponses } from "./providers/openai-responses.js";
 import type { Target } from "./target.js";
 
-/** A new target is one file in `providers`, listed here and in `names.ts`. */
-const registry: {
-  mcp: typeof mcp;
-  "openai-chat": typeof openaiChat;
-  "openai-responses": typeof openaiResponses;
-  anthropic: typeof anthropic;
-  gemini: typeof gemini;
-  bedrock: typeof bedrock;
-} = { mcp, "openai-chat": openaiChat, "openai-responses": openaiResponses, anthropic, gemini, bedrock };
+/** A new target is one file in `providers`, listed here and in `model/target-names.ts`. */
+const registry = { mcp, "openai-chat": openaiChat, "openai-responses": openaiResponses, anthropic, gemini, bedrock };
 
 type Registry = typeof registry;
 
@@ -29,3 +25,8 @@ export type ReplyFor<T extends TargetName> = Parameters<Registry[T]["exchange"][
 export type MessagesFor<T extends TargetName> = ReturnType<Registry[T]["exchange"]["messages"]>;
 
 export const targets: Readonly<Record<TargetName, Target>> = registry;
+
+export function checkTargetName(target: unknown): void {
+  if (!isTargetName(target))
+    throw new CouldNotRun(`unknown target ${quote(target)}; use one of ${targetNames.join(", ")}`);
+}

@@ -7,9 +7,9 @@ type Wording = (value: unknown) => string;
 
 const json = (value: unknown): string => JSON.stringify(value);
 const list = (values: unknown): string => [values].flat().map(json).join(", ");
-const plain = (value: unknown): string => (typeof value === "string" ? value : json(value));
+const unquoted = (value: unknown): string => (typeof value === "string" ? value : json(value));
 
-function counted(bound: "least" | "most", one: string, many: string): Wording {
+function countWording(bound: "least" | "most", one: string, many: string): Wording {
   return (count) => (bound === "least" && count === 0 ? "" : `At ${bound} ${json(count)} ${count === 1 ? one : many}.`);
 }
 
@@ -26,18 +26,18 @@ const WORDINGS: Record<string, Wording> = {
   exclusiveMinimum: (limit) => `More than ${json(limit)}.`,
   exclusiveMaximum: (limit) => `Less than ${json(limit)}.`,
   multipleOf: (step) => `A multiple of ${json(step)}.`,
-  minLength: counted("least", "character", "characters"),
-  maxLength: counted("most", "character", "characters"),
-  minItems: counted("least", "item", "items"),
-  maxItems: counted("most", "item", "items"),
-  minProperties: counted("least", "key", "keys"),
-  maxProperties: counted("most", "key", "keys"),
+  minLength: countWording("least", "character", "characters"),
+  maxLength: countWording("most", "character", "characters"),
+  minItems: countWording("least", "item", "items"),
+  maxItems: countWording("most", "item", "items"),
+  minProperties: countWording("least", "key", "keys"),
+  maxProperties: countWording("most", "key", "keys"),
   uniqueItems: (unique) => (unique ? "No duplicates." : ""),
-  pattern: (pattern) => `Must match /${plain(pattern)}/.`,
-  format: (format) => `Format: ${plain(format)}.`,
+  pattern: (pattern) => `Must match /${unquoted(pattern)}/.`,
+  format: (format) => `Format: ${unquoted(format)}.`,
   propertyNames: keysInWords,
-  contentEncoding: (encoding) => `Encoded as ${plain(encoding)}.`,
-  contentMediaType: (type) => `Media type: ${plain(type)}.`,
+  contentEncoding: (encoding) => `Encoded as ${unquoted(encoding)}.`,
+  contentMediaType: (type) => `Media type: ${unquoted(type)}.`,
   const: (value) => `Always ${json(value)}.`,
   enum: (values) => `One of ${list(values)}.`,
   default: (value) => `Default: ${json(value)}.`,

@@ -2,7 +2,7 @@ import { propertiesOf, requiredOf, schemaForItem, schemasForKey, targetOf } from
 import { modernise } from "../schema/modernise.js";
 import type { Schema } from "../schema/schema.js";
 import { fitsKind } from "../schema/types.js";
-import { unionOf } from "../schema/union.js";
+import { type Union, unionOf } from "../schema/union.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
 import { getOwn, isContainer, isObject } from "../support/json.js";
 import { brokenConstraints } from "./constraints.js";
@@ -56,15 +56,18 @@ export class Checker {
       ?.schema;
   }
 
-  /** `fits`, for one of several branches. */
-  tries(value: unknown, schema: Schema): boolean {
-    this.countTrial(value);
-    return this.fits(value, schema);
+  /** `fits`, for one of several branches. It counts towards the work limit. */
+  tries(value: unknown, schema: Schema, fits: (value: unknown, schema: Schema) => boolean = this.fits): boolean {
+    if (typeof value === "object" && ++this.trials > MOST_TRIALS) throw new TooMuchWork();
+    return fits(value, schema);
   }
 
-  /** Counts one try of a branch towards the work limit. */
-  countTrial(value: unknown): void {
-    if (typeof value === "object" && ++this.trials > MOST_TRIALS) throw new TooMuchWork();
+  /** Asks `fits` only about the branches that the value's type, discriminator and keys leave. */
+  fitsUnion(value: unknown, union: Union, fits: (value: unknown, schema: Schema) => boolean): boolean {
+    const candidates = union.candidates(value);
+    return candidates.some(({ schema }) =>
+      candidates.length > 1 ? this.tries(value, schema, fits) : fits(value, schema),
+    );
   }
 
   private check(value: unknown, written: unknown, path: Path, sink: Sink): boolean {
@@ -146,7 +149,8 @@ export class Checker {
   private checkCombined(value: unknown, schema: Schema, path: Path, sink: Sink): boolean {
     let valid = true;
     const { anyOf, oneOf, allOf } = schema;
-    if (Array.isArray(anyOf)) valid = this.checkUnion(value, anyOf, path, sink);
+    if (Array.isArray(anyOf) && !this.fitsUnion(value, unionOf(anyOf, this.root), this.fits))
+      valid = this.explainUnion(value, anyOf, path, sink);
     if (Array.isArray(oneOf)) {
       const count = oneOf.filter((member) => this.tries(value, member)).length;
       if (count === 0) valid = this.explainUnion(value, oneOf, path, sink);
@@ -158,16 +162,6 @@ export class Checker {
     }
     if (schema.if === undefined) return valid;
     return this.check(value, this.fits(value, schema.if) ? schema.then : schema.else, path, sink) && valid;
-  }
-
-  private checkUnion(value: unknown, anyOf: Schema[], path: Path, sink: Sink): boolean {
-    const [first, ...others] = unionOf(anyOf, this.root).candidates(value);
-    const valid =
-      first !== undefined &&
-      (others.length === 0
-        ? this.check(value, first.schema, path, undefined)
-        : [first, ...others].some(({ schema }) => this.tries(value, schema)));
-    return valid || this.explainUnion(value, anyOf, path, sink);
   }
 
   /** Reports the faults of a value that fits no branch: only those against the branch that was meant. */

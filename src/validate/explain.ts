@@ -4,7 +4,7 @@ import { propertiesOf, requiredOf, shapeOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { jsonTypeOf, literalsOf, typesOf } from "../schema/types.js";
 import { scalarsOf, unionOf } from "../schema/union.js";
-import { isNumber, isObject, isText } from "../support/json.js";
+import { isNumber, isObject, isText, keysOf } from "../support/json.js";
 import { closest } from "../support/suggest.js";
 import { countOf } from "../support/wording.js";
 import { sizeOf } from "./constraints.js";
@@ -77,7 +77,7 @@ export function explainUnknownKey(key: string, value: Record<string, unknown>, s
   const unused = declared.filter((name) => !Object.hasOwn(value, name));
   const near = closest(key, unused);
   if (near !== undefined) return `unknown; did you mean ${keyText(near)}?`;
-  const patterns = Object.keys(isObject(schema.patternProperties) ? schema.patternProperties : {});
+  const patterns = keysOf(schema.patternProperties);
   const allowed = [...declared.map(keyText), ...patterns.map((pattern) => `those matching ${patternText(pattern)}`)];
   return allowed.length === 0
     ? "unknown; no keys are allowed here"

@@ -11,7 +11,7 @@ type Fits = (value: unknown, schema: Schema | undefined) => boolean;
 /** Enough members to tell what a value was meant to be, however large it is. */
 const SAMPLE = 64;
 
-/** How much of an object speaks for a branch; undefined if the branch knows none of its keys. */
+/** How well an object's keys and values match a branch; undefined if the branch knows none of its keys. */
 function objectScore(value: Record<string, unknown>, keys: string[], branch: Branch, fits: Fits): number | undefined {
   let evidence = 0;
   for (const key of keys) {
@@ -51,7 +51,7 @@ function meantObject(value: Record<string, unknown>, union: Union, fits: Fits): 
   return best(branches, (branch) => objectScore(value, keys, branch, fits));
 }
 
-/** The branch that a value which fits none was most likely meant for, if anything shows it. */
+/** For a value that fits no branch, the one that the sender most likely meant. Undefined if nothing points to one. */
 export function meantBranch(value: unknown, union: Union, fits: Fits): Branch | undefined {
   if (isObject(value)) return meantObject(value, union, fits);
   const branches = union.ofType(jsonTypeOf(value));

@@ -13,8 +13,8 @@ function sharingKey(positions: number[], keyOf: (position: number, index: number
 }
 
 /**
- * For each value, the position of the first that equals it. It enters a value only as far as another is alike,
- * whereas serialising each item would read a nested set again at every level.
+ * For each value, the position of the first that equals it. It looks inside a value only while another still
+ * matches it. Comparing JSON texts instead would read a nested set again at every level.
  */
 function firstEquals(values: readonly unknown[]): number[] {
   const firsts = values.map((_, position) => position);

@@ -104,15 +104,8 @@ class AjvValidators {
     };
   }
 
-  /** Tries only the branches that the value's type, discriminator and keys leave. */
   private choiceAmong(union: Union): Validate {
-    return (value, run) => {
-      const candidates = union.candidates(value);
-      return candidates.some(({ schema }) => {
-        if (candidates.length > 1) run.checker.countTrial(value);
-        return this.validate(value, schema, run);
-      });
-    };
+    return (value, run) => run.checker.fitsUnion(value, union, (_value, branch) => this.validate(value, branch, run));
   }
 }
 

@@ -4,6 +4,7 @@ import type { Problem } from "../../model/finding.js";
 import type { Tool } from "../../model/tool.js";
 import { pointerSegments } from "../../schema/pointer.js";
 import { jsonTypeFor } from "../../schema/types.js";
+import { getOrInsert, groupBy } from "../../support/groups.js";
 import { sideOf } from "../subject.js";
 import { Editor } from "./editor.js";
 import { closeObject, requireProperties, selfContainedObjects } from "./strict.js";
@@ -48,7 +49,7 @@ function makeStrict(editor: Editor, entry: Entry, tool: Tool, problems: readonly
       open.add(pointer.replace(/(?<!\/properties)\/additionalProperties$/, ""));
     if (rule !== "strict-optional-property") continue;
     const owner = pointer.replace(/\/properties\/[^/]*$/, "");
-    optional.set(owner, (optional.get(owner) ?? new Set<string>()).add(pointerSegments(pointer).at(-1) ?? ""));
+    getOrInsert(optional, owner, () => new Set()).add(pointerSegments(pointer).at(-1) ?? "");
   }
   // Neither a list of arguments nor the OpenAPI subset can spell a strict schema.
   if (optional.size + open.size === 0 || entry.openApi || !entry.parts.input?.members) return;
@@ -65,16 +66,15 @@ function makeStrict(editor: Editor, entry: Entry, tool: Tool, problems: readonly
  * Type names go first and alone: until `dict` reads `object`, its other problems cannot be seen.
  */
 export function applyFixes({ text, tools, entries }: Definitions, problems: readonly Problem[]): string | undefined {
-  const byTool = tools.map((): Problem[] => []);
-  for (const problem of problems) byTool[problem.index]?.push(problem);
+  const byTool = groupBy(problems, ({ index }) => index);
   const editor = new Editor(text);
-  for (const [index, entry] of entries.entries()) renameTypes(editor, entry, byTool[index] ?? []);
+  for (const [index, entry] of entries.entries()) renameTypes(editor, entry, byTool.get(index) ?? []);
   if (!editor.isEmpty) return editor.result();
 
   for (const [index, tool] of tools.entries()) {
     const entry = entries[index] as Entry;
-    addItems(editor, entry, byTool[index] ?? []);
-    makeStrict(editor, entry, tool, byTool[index] ?? []);
+    addItems(editor, entry, byTool.get(index) ?? []);
+    makeStrict(editor, entry, tool, byTool.get(index) ?? []);
   }
   return editor.isEmpty ? undefined : editor.result();
 }

@@ -1,5 +1,6 @@
 import { stripComments } from "jsonc-parser";
 import { anchorOf, type JsonNode } from "../../disk/jsonc.js";
+import { addTo } from "../../support/groups.js";
 import { isObject, type Json } from "../../support/json.js";
 
 interface Edit {
@@ -8,7 +9,7 @@ interface Edit {
   text: string;
 }
 
-interface Addition {
+interface AppendedValue {
   key: string | undefined;
   value: Json;
 }
@@ -16,7 +17,7 @@ interface Addition {
 /** Collects changes to JSON text and makes them in its own style. All other characters stay as they are. */
 export class Editor {
   private readonly edits: Edit[] = [];
-  private readonly additions = new Map<JsonNode, Addition[]>();
+  private readonly additions = new Map<JsonNode, AppendedValue[]>();
   /** What follows a colon or a comma: nothing in minified text. */
   private readonly space: string;
 
@@ -51,7 +52,7 @@ export class Editor {
 
   /** Adds a last element to an array, or with a key, a last member to an object. */
   append(container: JsonNode, value: Json, key?: string): void {
-    if (!this.additions.get(container)?.push({ key, value })) this.additions.set(container, [{ key, value }]);
+    addTo(this.additions, container, { key, value });
   }
 
   result(): string {
@@ -86,7 +87,7 @@ export class Editor {
     return lineEnd && lineEnd + this.text.slice(start, offset);
   }
 
-  private appendEdits(container: JsonNode, added: readonly Addition[]): Edit[] {
+  private appendEdits(container: JsonNode, added: readonly AppendedValue[]): Edit[] {
     const last = container.children?.at(-1);
     const afterLast = last?.end ?? container.start + 1;
     const members = added.map(({ key, value }) => this.spell(value, key));

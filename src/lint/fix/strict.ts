@@ -11,10 +11,10 @@ import type { Side } from "../subject.js";
 import type { Editor } from "./editor.js";
 
 const COMBINERS = ["$ref", ...COMBINATORS];
-/** Beside these, requiring or closing could change which objects are valid past repair. */
+/** Beside these, requiring a property or closing the object could refuse objects that should stay valid. */
 const ENTANGLING = [...CONDITIONS, ...COMBINERS, "minProperties", "maxProperties"];
 
-/** Whether other schemas describe the same object as this one, rather than other choices of it. */
+/** Whether an enclosing schema also constrains this object, as under `allOf`, and is not just a union that lists it. */
 function isShared(node: Visit): boolean {
   return enclosing(node).some((outer) =>
     hasAnyKeyword(outer, ["properties", "required", "$ref", "allOf", ...CONDITIONS]),
@@ -80,7 +80,7 @@ function allowNull(editor: Editor, node: JsonNode, root: Schema): boolean {
   return true;
 }
 
-/** Draft 3 said it this way. Such a property is not optional, so null must not become valid for it. */
+/** Draft 3 put `required: true` on the property itself. Such a property is not optional, so null must not become valid for it. */
 function callsItselfRequired(property: JsonNode): boolean {
   return property.members?.get("required")?.value === true;
 }

@@ -27,7 +27,7 @@ function hasOptionalArguments({ parts }: Entry): boolean {
   return [...(parts.input?.members?.get("properties")?.members?.keys() ?? [])].some((name) => !required.has(name));
 }
 
-/** The rules about how a definition is wrapped, which its Tool no longer shows. */
+/** The rules about a definition's envelope. They need the JSON entry, since a Tool has no envelope. */
 export function checkEnvelope(entry: Entry, index: number, target: TargetName, isStrict: boolean): Problem[] {
   const problems = checkInputIsPresent(entry, index, target);
   if (entry.target !== target) return problems;

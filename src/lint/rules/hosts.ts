@@ -29,53 +29,46 @@ export function checkHostLengths({ tool, input, generated, report }: Subject): v
   for (const { schema, pointer } of input.nodes) checkCut(schema.description, pointer, VS_CODE_CUT, "VS Code");
 }
 
-/** Forms that the reader never produces, or produces only where a type leaves no choice. */
+/** Only for JSON definitions: a schema read from TypeScript has these forms only where its type leaves no choice. */
 export function checkPortability({ tool, input, sides, report }: Subject): void {
+  const warn = (pointer: string, message: string, hint: string): void =>
+    report("unportable-schema", pointer, message, hint);
   for (const { schema, pointer } of sides.flatMap((side) => side.nodes)) {
     for (const [key, value] of Object.entries(propertiesOf(schema))) {
       if (typeof value !== "boolean") continue;
-      report(
-        "unportable-schema",
+      const message = `a property whose schema is ${value} makes some clients drop every tool of the server`;
+      warn(
         appendPointer(pointer, "properties", key),
-        `a property whose schema is ${value} makes some clients drop every tool of the server`,
+        message,
         value ? 'write an object with a "type"' : "remove the property",
       );
     }
     if ((schema.items as unknown) === false) {
-      report(
-        "unportable-schema",
-        appendPointer(pointer, "items"),
-        '"items": false fails the whole request in VS Code, and older MCP clients reject valid tuples with it',
-        'end the tuple with "maxItems", and give "items" the type of its members',
-      );
+      const message =
+        '"items": false fails the whole request in VS Code, and older MCP clients reject valid tuples with it';
+      warn(`${pointer}/items`, message, 'end the tuple with "maxItems", and give "items" the type of its members');
     }
   }
   for (const keyword of COMBINATORS.filter((combinator) => Object.hasOwn(input.root, combinator))) {
-    report(
-      "unportable-schema",
-      appendPointer("/input", keyword),
-      `"${keyword}" at the root is deleted by VS Code and flattened by Claude Code`,
-      'list every property under the root\'s "properties", and say in the descriptions which go together',
-    );
+    const hint = 'list every property under the root\'s "properties", and say in the descriptions which go together';
+    warn(`/input/${keyword}`, `"${keyword}" at the root is deleted by VS Code and flattened by Claude Code`, hint);
   }
   for (const { schema, pointer, keyword, parent } of input.nodes) {
     if (typesOf(schema).filter((type) => type !== "null").length > 1) {
       const message = "some hosts refuse valid values for a list of types";
-      report(
-        "unportable-schema",
-        appendPointer(pointer, "type"),
-        message,
-        'write "anyOf" with one schema for each type',
-      );
+      warn(`${pointer}/type`, message, 'write "anyOf" with one schema for each type');
     }
     if (keyword !== "properties" || parent?.parent || schema.type !== undefined) continue;
     if (resolveRef(input.root, schema.$ref)?.type !== "object") continue;
     const message = 'Claude Desktop sends an object as JSON text when its parameter is only a "$ref"';
-    report("unportable-schema", appendPointer(pointer, "$ref"), message, "write the schema in place of the reference");
+    warn(`${pointer}/$ref`, message, "write the schema in place of the reference");
   }
   const dialect = tool.output?.$schema;
   if (typeof dialect === "string" && dialect.includes("draft-07")) {
-    const message = "Claude Desktop cannot use a tool whose output schema declares draft-07";
-    report("unportable-schema", "/output/$schema", message, 'remove "$schema"');
+    warn(
+      "/output/$schema",
+      "Claude Desktop cannot use a tool whose output schema declares draft-07",
+      'remove "$schema"',
+    );
   }
 }

@@ -9,7 +9,7 @@ const JOINING_SCRIPT = String.raw`(?![\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}\p{
 const UNSPACED_SCRIPT = String.raw`[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
 
 /** Uses that spelling needs: flags, emoji, joiners within a word, and word breaks where there are no spaces. */
-const SPELLING = new RegExp(
+const LEGITIMATE_USES = new RegExp(
   [
     String.raw`\u{1F3F4}[\u{E0061}-\u{E007A}]{4,6}\u{E007F}`,
     String.raw`(?<=\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?)\u200D(?=\p{Extended_Pictographic})`,
@@ -25,7 +25,7 @@ const DIRECTION_MARKS = /[\u200E\u200F\u061C\u2066-\u2069]/g;
 
 function invisibleIn(text: string): string[] {
   if (isPlainText(text) || text.search(INVISIBLE) < 0) return [];
-  const spelled = text.replace(SPELLING, "");
+  const spelled = text.replace(LEGITIMATE_USES, "");
   return (RIGHT_TO_LEFT.test(text) ? spelled.replace(DIRECTION_MARKS, "") : spelled).match(INVISIBLE) ?? [];
 }
 

@@ -4,6 +4,7 @@ import { branchesOf, partsOf } from "../../schema/parts.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Visit } from "../../schema/walk.js";
+import { addTo } from "../../support/groups.js";
 import { getOwn, isObject } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
 import { findDiscriminators } from "../discriminators.js";
@@ -47,7 +48,7 @@ function describe({ tool, input }: Subject, schema: Schema, pointer: string): De
   return { text: texts.join("\n"), borrowed: (branches.length > 0 ? branches : [schema]).some((part) => part.$ref) };
 }
 
-function hintFor({ tool, generated }: Subject, owner: Visit, key: string): string {
+function descriptionHint({ tool, generated }: Subject, owner: Visit, key: string): string {
   if (!generated) return 'add "description": what the value means, with its unit or format';
   const parameters = (tool as Partial<SourceTool>).binding?.parameters ?? [];
   const isParameter = !owner.parent && parameters.some((parameter) => "name" in parameter && parameter.name === key);
@@ -61,6 +62,10 @@ export function checkParameterDescriptions(subject: Subject): void {
   const isInUnion = unionMembership(input);
   const discriminators = findDiscriminators(input);
   for (const owner of input.nodes) {
+    const complain = (key: string, fault: string): void => {
+      const pointer = appendPointer(owner.pointer, "properties", key);
+      report("missing-parameter-description", pointer, `${quote(key)} ${fault}`, descriptionHint(subject, owner, key));
+    };
     const borrowers = new Map<string, string[]>();
     for (const [key, value] of Object.entries<unknown>(propertiesOf(owner.schema))) {
       if (!isObject(value) && value !== true) continue;
@@ -73,24 +78,13 @@ export function checkParameterDescriptions(subject: Subject): void {
         (hasOneValue(resolveRef(input.root, schema.$ref) ?? schema) && isInUnion(owner));
       if (isDiscriminator || isRefinement({ schema, pointer, keyword: "properties", key, parent: owner }, input.root))
         continue;
-      if (!described) {
-        report(
-          "missing-parameter-description",
-          pointer,
-          `${quote(key)} has no description`,
-          hintFor(subject, owner, key),
-        );
-      } else if (!borrowers.get(described.text)?.push(key)) borrowers.set(described.text, [key]);
+      if (described) addTo(borrowers, described.text, key);
+      else complain(key, "has no description");
     }
     for (const keys of borrowers.values()) {
       if (keys.length < 2) continue;
       for (const [at, key] of keys.entries()) {
-        report(
-          "missing-parameter-description",
-          appendPointer(owner.pointer, "properties", key),
-          `${quote(key)} has only its type's description, which does not tell it from ${quote(keys[at === 0 ? 1 : 0])}`,
-          hintFor(subject, owner, key),
-        );
+        complain(key, `has only its type's description, which does not tell it from ${quote(keys[at === 0 ? 1 : 0])}`);
       }
     }
   }

@@ -3,7 +3,7 @@ import { partsOf } from "../../schema/parts.js";
 import { appendPointer, pointerSegments, refPointer, resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
 import type { Visit } from "../../schema/walk.js";
-import { getOwn, isObject } from "../../support/json.js";
+import { getOwn, isObject, keysOf } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
 import { closest } from "../../support/suggest.js";
 import { enclosing } from "../shapes.js";
@@ -46,7 +46,7 @@ export function checkReferences({ sides, report }: Subject): void {
       if (typeof schema.$anchor === "string") anchors.add(`#${schema.$anchor}`);
     }
     const defined = ["$defs", "definitions"].flatMap((keyword) =>
-      Object.keys(isObject(root[keyword]) ? root[keyword] : {}).map((name) => appendPointer("#", keyword, name)),
+      keysOf(root[keyword]).map((name) => appendPointer("#", keyword, name)),
     );
     const looping = loopingSchemas(side);
     for (const node of nodes) {
@@ -67,7 +67,7 @@ export function checkReferences({ sides, report }: Subject): void {
   }
 }
 
-/** Whether keys that are not listed are described all the same. */
+/** Whether the schema also describes keys that are not under `properties`. */
 function takesOtherKeys(schema: Schema): boolean {
   return isObject(schema.additionalProperties) || isObject(schema.patternProperties);
 }

@@ -37,7 +37,7 @@ function samplesOf({ tool, input, sides }: Sampled): Sample[] {
   return samples;
 }
 
-function hintFor({ kind, value }: Sample, generated: boolean): string {
+function sampleHint({ kind, value }: Sample, generated: boolean): string {
   if (kind === "example") return `correct the ${generated ? "@example" : "example"}: models copy what they are shown`;
   if (generated) return "change the initializer or @default, or the tag that it breaks";
   return value === null
@@ -78,7 +78,7 @@ export function checkDefaultsAndExamples(subject: Subject): void {
     if (!issue) return;
     const what = isObject(value) ? `the ${kind}` : `the ${kind} ${quote(value)}`;
     const message = `${what} fails its schema: ${issue.path === "" ? "" : `${issue.path}: `}${issue.message}`;
-    report(`invalid-${kind}`, pointer, message, hintFor(sample, generated));
+    report(`invalid-${kind}`, pointer, message, sampleHint(sample, generated));
   });
   if (slow) report(slow.rule, slow.pointer, slow.message, slow.hint ?? "");
 }

@@ -9,13 +9,13 @@ import { mayBeEnglish } from "../words.js";
 
 // A number that stands alone: no part of a date, a version, a time or a size such as "10MB".
 const NUMBER = String.raw`(-?\d{1,3}(?:,\d{3})+|-?\d{1,15}(?:\.\d{1,15})?)(?![\w%]|[.:/,-]\d)`;
-const GLOSS = String.raw`(?: \([^()]{1,30}\))?`;
+const SHORT_ASIDE = String.raw`(?: \([^()]{1,30}\))?`;
 const LINK = "(?: (?:value|allowed|length|is|of)){0,3} ?[:=]? ?";
 const pattern = (source: string): RegExp => new RegExp(source, "i");
 
 const BOTH_LIMITS = [
-  pattern(String.raw`\bbetween ${NUMBER}${GLOSS} and ${NUMBER}`),
-  pattern(String.raw`\b(?:from|range(?: of| is|:)?|scale of) ${NUMBER}${GLOSS} (?:to|through) ${NUMBER}`),
+  pattern(String.raw`\bbetween ${NUMBER}${SHORT_ASIDE} and ${NUMBER}`),
+  pattern(String.raw`\b(?:from|range(?: of| is|:)?|scale of) ${NUMBER}${SHORT_ASIDE} (?:to|through) ${NUMBER}`),
   pattern(
     String.raw`(?:\(|\brange(?: of| is|:)? |[,:] )(-?\d{1,15}(?:\.\d{1,15})?) ?(?:-|–|\.\.|to) ?${NUMBER}(?= ?(?:[),.;]|$|char|item))`,
   ),

@@ -12,9 +12,9 @@ const MOST_SHOWN = 6;
 
 const QUOTED = String.raw`'[^'\n]{1,40}'|"[^"\n]{1,40}"|\x60[^\x60\n]{1,40}\x60`;
 const BARE = String.raw`(?!(?:or|and)\b)\w(?:[\w+/-]|\.(?=\w)){0,39}`;
-const GLOSS = String.raw`(?: \([^()]{1,80}\))?`;
+const ASIDE = String.raw`(?: \([^()]{1,80}\))?`;
 const SEPARATOR = String.raw`(?:,? (?:or|and) |, ?| ?\| ?)`;
-const listOf = (item: string): string => `((?:${item})${GLOSS}(?:${SEPARATOR}(?:${item})${GLOSS})+)`;
+const listPattern = (item: string): string => `((?:${item})${ASIDE}(?:${SEPARATOR}(?:${item})${ASIDE})+)`;
 const END = String.raw`(?= ?(?:[.;)\]}\n]|$))`;
 
 /** Words which say that what follows is the whole list. */
@@ -22,13 +22,13 @@ const LEAD = String.raw`\b(?:one of(?: the following(?: values)?)?|either|(?:pos
 
 const WEAK_LEAD = String.raw`(?:: |\(|\b(?:[Mm]ust|[Cc]an|[Ss]hould) be )`;
 
-const INTRODUCED = new RegExp(String.raw`${LEAD}:? [\[({]?${listOf(`${QUOTED}|${BARE}`)}${END}`, "i");
-const QUOTED_LIST = new RegExp(`${WEAK_LEAD}${listOf(QUOTED)}${END}`);
+const INTRODUCED = new RegExp(String.raw`${LEAD}:? [\[({]?${listPattern(`${QUOTED}|${BARE}`)}${END}`, "i");
+const QUOTED_LIST = new RegExp(`${WEAK_LEAD}${listPattern(QUOTED)}${END}`);
 /** Bare words may as well be prose, as in "the owner (user or organization)", so they count only after a CHOICE. */
-const BARE_LIST = new RegExp(`${WEAK_LEAD}${listOf(BARE)}${END}`);
+const BARE_LIST = new RegExp(`${WEAK_LEAD}${listPattern(BARE)}${END}`);
 const BULLETED = new RegExp(String.raw`${LEAD}:((?:\s*\n[ \t]*(?:[-*]|\d+\.) .*){2,})`, "i");
 const BULLET = new RegExp(String.raw`^\s*\S+ +(${QUOTED}|${BARE})(?: +[-–—(]|:|\s*$)`);
-const ITEM = new RegExp(`(${QUOTED}|${BARE})${GLOSS}`, "g");
+const ITEM = new RegExp(`(${QUOTED}|${BARE})${ASIDE}`, "g");
 
 /** Every list has a separator or several lines. The patterns above are slow even to compile. */
 const MAY_LIST = /[,|\n]| (?:or|and) /i;
@@ -61,7 +61,7 @@ function bulletedChoices(text: string): string | undefined {
   return values?.includes(undefined) ? undefined : values?.join(", ");
 }
 
-function listedValues(text: string, key: string): string[] | undefined {
+function valuesInText(text: string, key: string): string[] | undefined {
   const list =
     INTRODUCED.exec(text)?.[1] ?? bulletedChoices(text) ?? QUOTED_LIST.exec(text)?.[1] ?? bareChoices(text, key);
   if (list === undefined) return undefined;
@@ -85,7 +85,7 @@ export function checkStatedValues({ input, generated, report }: Subject): void {
     if (!MAY_LIST.test(text)) continue;
     const isList = schema.type === "array" && isObject(schema.items);
     if (!isFreeText(partsOf((isList && schema.items) || schema, input.root))) continue;
-    const values = OPEN_LIST.test(text) ? undefined : listedValues(text.replace(/"?``"?/g, "`"), String(key));
+    const values = OPEN_LIST.test(text) ? undefined : valuesInText(text.replace(/"?``"?/g, "`"), String(key));
     if (!values || !mayBeEnglish(text)) continue;
     const shown = [...values.slice(0, MOST_SHOWN).map(quote), ...(values.length > MOST_SHOWN ? ["…"] : [])];
     report(

@@ -1,27 +1,35 @@
 import type { Problem } from "../../model/finding.js";
 import { locationOf, type Paired } from "../../model/locate.js";
 import type { Tool } from "../../model/tool.js";
+import { getOrInsert } from "../../support/groups.js";
 import { quote } from "../../support/quote.js";
 import { textOf } from "../subject.js";
 import { FILLER, wordsOf } from "../words.js";
 
 const MOST_TOOLS = 40;
 
-export function findDuplicateTools(tools: readonly Tool[], generated: boolean): (Problem & Paired)[] {
-  const firstByName = new Map<string, Tool>();
+/** Each tool whose key an earlier tool has too, with the first such tool. An empty key matches nothing. */
+function repeatsBy(
+  tools: readonly Tool[],
+  keyOf: (tool: Tool) => string,
+): { tool: Tool; index: number; first: Tool }[] {
+  const firsts = new Map<string, number>();
   return tools.flatMap((tool, index) => {
-    const first = firstByName.get(tool.name);
-    if (!first && tool.name !== "") firstByName.set(tool.name, tool);
-    if (!first) return [];
-    return {
-      rule: "duplicate-tool",
-      index,
-      pointer: "/name",
-      message: `another tool is already named ${quote(tool.name)}`,
-      hint: generated ? 'give one of them another name with "@tool other_name"' : "rename or remove one of them",
-      other: locationOf(first, "/name"),
-    };
+    const key = keyOf(tool);
+    const first = getOrInsert(firsts, key, () => index);
+    return key === "" || first === index ? [] : { tool, index, first: tools[first] as Tool };
   });
+}
+
+export function findDuplicateTools(tools: readonly Tool[], generated: boolean): (Problem & Paired)[] {
+  return repeatsBy(tools, ({ name }) => name).map(({ index, first }) => ({
+    rule: "duplicate-tool",
+    index,
+    pointer: "/name",
+    message: `another tool is already named ${quote(first.name)}`,
+    hint: generated ? 'give one of them another name with "@tool other_name"' : "rename or remove one of them",
+    other: locationOf(first, "/name"),
+  }));
 }
 
 export function findTooManyTools(tools: readonly Tool[]): Problem[] {
@@ -55,19 +63,15 @@ function gistOf(description: string): string {
 
 /** Descriptions are looked up by their gist and never compared in pairs, so the time is linear. */
 export function findSimilarDescriptions(tools: readonly Tool[]): (Problem & Paired)[] {
-  const firstByGist = new Map<string, Tool>();
-  return tools.flatMap((tool, index) => {
-    const gist = gistOf(textOf(tool.description) ?? "");
-    const first = firstByGist.get(gist);
-    if (!first && gist !== "") firstByGist.set(gist, tool);
-    if (!first || first.name === tool.name) return [];
-    return {
+  const repeats = repeatsBy(tools, ({ description }) => gistOf(textOf(description) ?? ""));
+  return repeats
+    .filter(({ tool, first }) => tool.name !== first.name)
+    .map(({ index, first }) => ({
       rule: "similar-descriptions",
       index,
       pointer: "/description",
       message: `the description says the same as that of ${quote(first.name)}, so a model cannot choose between them`,
       hint: "say in each what sets it apart, and when to use the other",
       other: locationOf(first, "/description"),
-    };
-  });
+    }));
 }

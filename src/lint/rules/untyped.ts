@@ -6,14 +6,12 @@ import type { Subject } from "../subject.js";
 const VALUE_SLOTS = new Set(["properties", "items", "prefixItems"]);
 
 export function checkArrayItems({ sides, report }: Subject): void {
-  for (const { nodes } of sides) {
-    for (const { schema, pointer } of nodes) {
-      if (!typesOf(schema).includes("array") || schema.items !== undefined) continue;
-      const hint = schema.prefixItems
-        ? 'add "items" with the type of the members, and "maxItems" to end the tuple'
-        : 'add "items" with the type of an element, such as {"type": "string"}';
-      report("array-without-items", pointer, 'the array has no "items", so providers refuse the whole request', hint);
-    }
+  for (const { schema, pointer } of sides.flatMap((side) => side.nodes)) {
+    if (!typesOf(schema).includes("array") || schema.items !== undefined) continue;
+    const hint = schema.prefixItems
+      ? 'add "items" with the type of the members, and "maxItems" to end the tuple'
+      : 'add "items" with the type of an element, such as {"type": "string"}';
+    report("array-without-items", pointer, 'the array has no "items", so providers refuse the whole request', hint);
   }
 }
 

@@ -1,4 +1,4 @@
-import { keywordInfo, keywordsWhere } from "../../schema/keywords.js";
+import { keywordInfo, LIMITS } from "../../schema/keywords.js";
 import { modernise } from "../../schema/modernise.js";
 import { appendPointer } from "../../schema/pointer.js";
 import { fitsKind, isIntegerOnly } from "../../schema/types.js";
@@ -9,13 +9,11 @@ import { isRefinement, unionMembership } from "../shapes.js";
 import type { Subject } from "../subject.js";
 
 /** Each lower limit with each upper limit of the same type. */
-const LIMIT_PAIRS = keywordsWhere(({ limit }) => limit === "lower").flatMap((lower) =>
-  keywordsWhere(({ limit, type }) => limit === "upper" && type === keywordInfo(lower).type).map(
-    (upper) => [lower, upper] as const,
-  ),
-);
+const LIMIT_PAIRS = LIMITS.lower
+  .flatMap((lower) => LIMITS.upper.map((upper) => [lower, upper] as const))
+  .filter(([lower, upper]) => keywordInfo(lower).type === keywordInfo(upper).type);
 
-/** The one value of what should be a choice. A hand-written `const` is a constant on purpose. */
+/** The value of an enum or a generated literal that has only one. A hand-written `const` is a constant on purpose. */
 function onlyValue({ schema, keyword }: Visit, generated: boolean): { value: unknown } | undefined {
   const { enum: values } = modernise(schema);
   if (Array.isArray(values) && values.length === 1)

@@ -12,7 +12,7 @@ const MOST_PARAMETERS = 15;
 const VAGUE_NAMES = wordSet("id data value input info item object obj payload param params arg args thing");
 /** A tool's name of this many words is a whole sentence already. */
 const SENTENCE_NAME = 5;
-/** These say their own format. The ID of something other than the tool's subject needs a word on its source. */
+/** A name such as `repo_slug` needs no more said. `id` is not here, since a model must be told where to get one. */
 const PLAIN_HANDLES = wordSet("name number slug uuid");
 /** Leaves out verbs such as "add" and "post", which as often name arithmetic or a noun. */
 const WRITING_VERBS = wordSet(`

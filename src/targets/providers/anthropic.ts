@@ -1,6 +1,16 @@
 import type { JsonObject } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
-import { type Answer, asText, type ImageType, isImageType, joinText, PDF, type Piece } from "../exchange.js";
+import {
+  type Answer,
+  asText,
+  type ImageType,
+  isImageType,
+  joinText,
+  PDF,
+  type Piece,
+  toolUseCalls,
+  type UseBlock,
+} from "../exchange.js";
 import { anthropicStrict } from "../strict/dialect.js";
 import type { Target } from "../target.js";
 
@@ -12,23 +22,21 @@ export type AnthropicTool = {
   strict?: boolean;
 };
 
-type ReplyBlock = { type: string; id?: unknown; name?: unknown; input?: unknown };
+export type AnthropicReply = { content: readonly UseBlock[]; stop_reason?: string | null };
 
-export type AnthropicReply = { content: readonly ReplyBlock[]; stop_reason?: string | null };
-
-type Block =
+type AnthropicBlock =
   | { type: "text"; text: string }
   | { type: "image"; source: { type: "base64"; media_type: ImageType; data: string } }
   | { type: "document"; source: { type: "base64"; media_type: "application/pdf"; data: string } };
 
-type ToolResult = { type: "tool_result"; tool_use_id: string; content: string | Block[]; is_error?: true };
+type ToolResult = { type: "tool_result"; tool_use_id: string; content: string | AnthropicBlock[]; is_error?: true };
 
 export type AnthropicMessage = { role: "user"; content: ToolResult[] };
 
 /** The stop reasons that can end a reply in the middle of a call, in Bedrock too. */
 export const INTERRUPTIONS: readonly unknown[] = ["max_tokens", "model_context_window_exceeded", "refusal"];
 
-function toBlock(piece: Piece): Block {
+function toAnthropicBlock(piece: Piece): AnthropicBlock {
   if (piece.type === "media") {
     const { mimeType, data } = piece;
     if (isImageType(mimeType)) return { type: "image", source: { type: "base64", media_type: mimeType, data } };
@@ -37,8 +45,8 @@ function toBlock(piece: Piece): Block {
   return { type: "text", text: asText(piece) };
 }
 
-function toResult({ call, failed, pieces }: Answer): ToolResult {
-  const blocks = pieces.map(toBlock);
+function toAnthropicResult({ call, failed, pieces }: Answer): ToolResult {
+  const blocks = pieces.map(toAnthropicBlock);
   const content = blocks.every((block) => block.type === "text") ? joinText(pieces) : blocks;
   return { type: "tool_result", tool_use_id: call.id, content, ...(failed && { is_error: true }) };
 }
@@ -61,19 +69,8 @@ export const anthropic: Target<AnthropicTool, AnthropicReply, AnthropicMessage> 
   strict: anthropicStrict,
   exchange: {
     expects: "a message, with a `content` list",
-    calls: ({ content, stop_reason }) => {
-      if (!Array.isArray(content)) return undefined;
-      const blocks: readonly ReplyBlock[] = content;
-      const unfinished = INTERRUPTIONS.includes(stop_reason) ? blocks.at(-1) : undefined;
-      return blocks
-        .filter((block) => block.type === "tool_use")
-        .map((use) => ({
-          id: String(use.id),
-          name: String(use.name),
-          arguments: use.input,
-          cutOff: use === unfinished,
-        }));
-    },
-    messages: (answers) => [{ role: "user", content: answers.map(toResult) }],
+    calls: ({ content, stop_reason }) =>
+      Array.isArray(content) ? toolUseCalls(content, INTERRUPTIONS.includes(stop_reason)) : undefined,
+    messages: (answers) => [{ role: "user", content: answers.map(toAnthropicResult) }],
   },
 };

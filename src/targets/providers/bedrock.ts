@@ -1,3 +1,4 @@
+import { fromBase64 } from "../../support/base64.js";
 import { isObject } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
 import { type Answer, asText, isImageType, PDF, type Piece } from "../exchange.js";
@@ -9,40 +10,43 @@ export type BedrockTool = {
 };
 
 type ToolUse = { toolUseId: string | undefined; name: string | undefined; input: unknown; type?: string | undefined };
-type ReplyBlock = { toolUse?: ToolUse | undefined };
+type ConverseBlock = { toolUse?: ToolUse | undefined };
 
 export type BedrockReply = {
-  output: { message?: { content: readonly ReplyBlock[] | undefined } | undefined } | undefined;
+  output: { message?: { content: readonly ConverseBlock[] | undefined } | undefined } | undefined;
   stopReason?: string | undefined;
 };
 
 type ImageFormat = "png" | "jpeg" | "gif" | "webp";
 
-type Block =
+type BedrockBlock =
   | { text: string }
   | { image: { format: ImageFormat; source: { bytes: Uint8Array } } }
   | { document: { format: "pdf"; name: string; source: { bytes: Uint8Array } } };
 
 export type BedrockMessage = {
   role: "user";
-  content: { toolResult: { toolUseId: string; content: Block[]; status?: "error" } }[];
+  content: { toolResult: { toolUseId: string; content: BedrockBlock[]; status?: "error" } }[];
 };
 
-function sourceOf(base64: string): { bytes: Uint8Array } {
-  return { bytes: Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)) };
-}
-
-function toBlock(piece: Piece, name: string): Block {
+function toBedrockBlock(piece: Piece, name: string): BedrockBlock {
   if (piece.type === "media" && isImageType(piece.mimeType))
-    return { image: { format: piece.mimeType.slice("image/".length) as ImageFormat, source: sourceOf(piece.data) } };
+    return {
+      image: {
+        format: piece.mimeType.slice("image/".length) as ImageFormat,
+        source: { bytes: fromBase64(piece.data) },
+      },
+    };
   if (piece.type === "media" && piece.mimeType === PDF)
-    return { document: { format: "pdf", name, source: sourceOf(piece.data) } };
+    return { document: { format: "pdf", name, source: { bytes: fromBase64(piece.data) } } };
   return { text: asText(piece) };
 }
 
-function toResult({ call, failed, pieces }: Answer): BedrockMessage["content"][number] {
+function toBedrockResult({ call, failed, pieces }: Answer): BedrockMessage["content"][number] {
   // A document's name has a narrow alphabet and must not repeat in a conversation.
-  const content = pieces.map((piece, at) => toBlock(piece, `${call.id.replace(/[^A-Za-z0-9]/g, "-")}-${at + 1}`));
+  const content = pieces.map((piece, at) =>
+    toBedrockBlock(piece, `${call.id.replace(/[^A-Za-z0-9]/g, "-")}-${at + 1}`),
+  );
   return { toolResult: { toolUseId: call.id, content, ...(failed && { status: "error" }) } };
 }
 
@@ -74,6 +78,6 @@ export const bedrock: Target<BedrockTool, BedrockReply, BedrockMessage> = {
         return { id: use.toolUseId ?? "", name: use.name ?? "", arguments: use.input, cutOff };
       });
     },
-    messages: (answers) => [{ role: "user", content: answers.map(toResult) }],
+    messages: (answers) => [{ role: "user", content: answers.map(toBedrockResult) }],
   },
 };

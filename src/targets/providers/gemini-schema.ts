@@ -1,6 +1,7 @@
-import { partition } from "../../schema/keywords.js";
-import { isDefinitions, type Schema } from "../../schema/schema.js";
-import { mapChildren, type Slot, walkSchema } from "../../schema/walk.js";
+import { COMBINATORS, partition } from "../../schema/keywords.js";
+import { requiredOf } from "../../schema/members.js";
+import type { Schema } from "../../schema/schema.js";
+import { mapChildren, type Slot, schemaNodes } from "../../schema/walk.js";
 import { isObject } from "../../support/json.js";
 import { findLoops } from "../cycles.js";
 import type { Objection } from "../target.js";
@@ -50,42 +51,29 @@ export function toGeminiSchema(schema: Schema): Schema {
   return description === undefined ? kept : { ...kept, description };
 }
 
-/** Whether every value of the parent must hold a value of this subschema, as Gemini sees it: null is no way out. */
+/** Whether every value of the parent must hold a value of this subschema. Gemini does not let null end a loop. */
 function isUnavoidable(parent: Schema, { keyword, key }: Slot): boolean {
-  if (keyword === "properties") return Array.isArray(parent.required) && parent.required.includes(String(key));
+  if (keyword === "properties") return requiredOf(parent).includes(String(key));
   const minItems = typeof parent.minItems === "number" ? parent.minItems : 0;
   if (keyword === "prefixItems") return minItems > Number(key);
   if (keyword === "items") return minItems > (Array.isArray(parent.prefixItems) ? parent.prefixItems.length : 0);
-  return keyword === "anyOf" || keyword === "oneOf" || keyword === "allOf";
+  return COMBINATORS.includes(keyword);
 }
 
-export function checkGeminiLoops(input: Schema): Objection[] {
+export function checkGeminiSchema(input: Schema): Objection[] {
   const closing = findLoops(input, isUnavoidable);
   const objections: Objection[] = [];
-  walkSchema(input, "/input", ({ schema, pointer }) => {
-    if (!closing.has(schema)) return;
-    const message =
-      "Gemini refuses a recursive type unless the loop has an optional property or an array that may be empty";
-    objections.push({ rule: "unsupported-schema", pointer, message, hint: "make a property in the loop optional" });
-  });
-  return objections;
-}
-
-export function checkGeminiRefs(input: Schema): Objection[] {
-  const objections: Objection[] = [];
-  walkSchema(input, "/input", ({ schema, pointer }) => {
-    if (schema.$ref === undefined) return;
+  for (const { schema, pointer } of schemaNodes(input, "/input")) {
+    const refuse = (what: string, hint: string): unknown =>
+      objections.push({ rule: "unsupported-schema", pointer, message: `Gemini refuses ${what}`, hint });
+    const loop = "a recursive type unless the loop has an optional property or an array that may be empty";
+    if (closing.has(schema)) refuse(loop, "make a property in the loop optional");
+    if (schema.$ref === undefined) continue;
     const sibling = Object.keys(schema).find(
-      (keyword) => !keyword.startsWith("$") && !isDefinitions(keyword) && !["description", "default"].includes(keyword),
+      (keyword) => !/^(?:\$|(?:definitions|description|default)$)/.test(keyword),
     );
-    if (sibling === undefined) return;
-    const message = `Gemini refuses ${JSON.stringify(sibling)} beside \`$ref\``;
-    objections.push({
-      rule: "unsupported-schema",
-      pointer,
-      message,
-      hint: "move it into the schema that is referred to",
-    });
-  });
+    if (sibling !== undefined)
+      refuse(`${JSON.stringify(sibling)} beside \`$ref\``, "move it into the schema that is referred to");
+  }
   return objections;
 }

@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
 import { type Answer, isImageType, joinText, type MediaPiece, PDF, type Piece } from "../exchange.js";
 import type { Target } from "../target.js";
-import { checkGeminiLoops, checkGeminiRefs, toGeminiSchema } from "./gemini-schema.js";
+import { checkGeminiSchema, toGeminiSchema } from "./gemini-schema.js";
 
 export type GeminiTool = {
   functionDeclarations: { name: string; description?: string; parametersJsonSchema: ObjectSchema }[];
@@ -64,7 +64,7 @@ export const gemini: Target<GeminiTool, GeminiReply, GeminiMessage> = {
   propertyKey: { pattern: /^[A-Za-z_]\w{0,63}$/, allowed: "1 to 64 letters, digits or _, starting with a letter or _" },
   maxTools: 512,
   dialect: toGeminiSchema,
-  check: (input) => [...checkGeminiLoops(input), ...checkGeminiRefs(input)],
+  check: checkGeminiSchema,
   exchange: {
     expects: "the result of generateContent, with `candidates`",
     calls: ({ candidates, promptFeedback, usageMetadata }) => {

@@ -1,7 +1,8 @@
 import type { Annotations } from "../../model/tool.js";
-import { isObject } from "../../support/json.js";
+import { isContainer } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
 import type { Piece } from "../exchange.js";
+import { toolUseCalls, type UseBlock } from "../exchange.js";
 import { openaiStrict } from "../strict/dialect.js";
 import type { Target } from "../target.js";
 
@@ -14,12 +15,10 @@ export type McpTool = {
   annotations?: Pick<Annotations, keyof Annotations>;
 };
 
-type SamplingBlock = { type: string; id?: string; name?: string; input?: unknown };
-
 /** The result of `sampling/createMessage`, the one place where MCP carries a model's reply. */
-export type McpReply = { content: SamplingBlock | readonly SamplingBlock[]; stopReason?: string | undefined };
+export type McpReply = { content: UseBlock | readonly UseBlock[]; stopReason?: string | undefined };
 
-type Block =
+type McpBlock =
   | { type: "text"; text: string }
   | { type: "image"; data: string; mimeType: string }
   | { type: "audio"; data: string; mimeType: string }
@@ -27,10 +26,10 @@ type Block =
 
 export type McpMessage = {
   role: "user";
-  content: { type: "tool_result"; toolUseId: string; content: Block[]; isError?: true }[];
+  content: { type: "tool_result"; toolUseId: string; content: McpBlock[]; isError?: true }[];
 };
 
-function toBlock(piece: Piece): Block {
+function toMcpBlock(piece: Piece): McpBlock {
   if (piece.type === "text") return piece;
   const { data, mimeType, uri } = piece;
   if (uri !== undefined) return { type: "resource", resource: { uri, mimeType, blob: data } };
@@ -54,21 +53,15 @@ export const mcp: Target<McpTool, McpReply, McpMessage> = {
   strict: openaiStrict,
   exchange: {
     expects: "the result of a sampling request, with `content`",
-    calls: ({ content, stopReason }) => {
-      if (!isObject(content) && !Array.isArray(content)) return undefined;
-      const blocks: SamplingBlock[] = [content].flat();
-      const unfinished = stopReason === "maxTokens" ? blocks.at(-1) : undefined;
-      return blocks
-        .filter((block) => block.type === "tool_use")
-        .map((use) => ({ id: use.id ?? "", name: use.name ?? "", arguments: use.input, cutOff: use === unfinished }));
-    },
+    calls: ({ content, stopReason }) =>
+      isContainer(content) ? toolUseCalls([content].flat(), stopReason === "maxTokens") : undefined,
     messages: (answers) => [
       {
         role: "user",
         content: answers.map(({ call, failed, pieces }) => ({
           type: "tool_result",
           toolUseId: call.id,
-          content: pieces.map(toBlock),
+          content: pieces.map(toMcpBlock),
           ...(failed && { isError: true }),
         })),
       },

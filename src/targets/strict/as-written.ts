@@ -5,7 +5,7 @@ import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
 import { declaresType, typesOf } from "../../schema/types.js";
 import { forEachChild, slotPointer } from "../../schema/walk.js";
-import { getOwn, isObject } from "../../support/json.js";
+import { getOwn, isBoolean, isObject } from "../../support/json.js";
 import { findEmptyLoop } from "../cycles.js";
 import type { Objection } from "../target.js";
 import { type StrictDialect, verdictOn } from "./dialect.js";
@@ -95,14 +95,13 @@ function* checkShape(node: Schema, pointer: string, dialect: StrictDialect): Gen
     yield shapeObjection(pointer, `${refuses} a list of types beside \`enum\``, "use `anyOf`, with null as a member");
 }
 
-function* booleanSchemas(node: Schema, pointer: string): Generator<string> {
-  if (typeof node.items === "boolean") yield appendPointer(pointer, "items");
-  for (const keyword of ["properties", "anyOf", "$defs", "definitions"]) {
-    const children = node[keyword];
-    if (typeof children !== "object" || children === null) continue;
-    for (const [key, child] of Object.entries(children))
-      if (typeof child === "boolean") yield appendPointer(pointer, keyword, key);
-  }
+function booleanSchemas(node: Schema, pointer: string): string[] {
+  const members = ["properties", "anyOf", "$defs", "definitions"].flatMap((keyword) =>
+    Object.entries(node[keyword] ?? {}).flatMap(([key, child]) =>
+      isBoolean(child) ? appendPointer(pointer, keyword, key) : [],
+    ),
+  );
+  return isBoolean(node.items) ? [appendPointer(pointer, "items"), ...members] : members;
 }
 
 function isObjectNode(node: Schema): boolean {
@@ -115,10 +114,10 @@ function isObjectNode(node: Schema): boolean {
 function forEachValueNode(node: Schema, pointer: string, visit: (node: Schema, pointer: string) => void): void {
   visit(node, pointer);
   forEachChild(node, (child, slot) => {
-    // An open object is reported once, and not again for the `{}` that opens it.
+    // `additionalProperties: {}` is reported as an open object, so it is not also reported as untyped.
     const isOpening = slot.keyword === "additionalProperties" && !Object.keys(child).some(isConstraint);
-    // Members that only add a condition to the object around them have no shape of their own.
-    const isCondition = slot.keyword.endsWith("Of") && node.type !== undefined && child.type === undefined;
+    // A member such as `{ required: ["a"] }` only narrows the typed schema around it, and needs no type itself.
+    const isCondition = COMBINATORS.includes(slot.keyword) && node.type !== undefined && child.type === undefined;
     if (VALUE_KEYWORDS.has(slot.keyword) && !isOpening && !isCondition)
       forEachValueNode(child, slotPointer(pointer, slot), visit);
   });
@@ -134,7 +133,7 @@ export function checkStrictAsWritten(input: Schema, dialect: StrictDialect): Obj
   return objections;
 }
 
-function isBeyondDoubt(node: Schema, root: Schema, dialect: StrictDialect): boolean {
+function isSurelyAccepted(node: Schema, root: Schema, dialect: StrictDialect): boolean {
   if (findMalformed(node) !== undefined || modernise(node) !== node) return false;
   const keywords = Object.keys(node);
   if (keywords.some((keyword) => verdictOn(dialect, keyword, node[keyword]) !== "accepted")) return false;
@@ -161,7 +160,7 @@ function isBeyondDoubt(node: Schema, root: Schema, dialect: StrictDialect): bool
 export function isAlreadyStrict(input: Schema, dialect: StrictDialect): boolean {
   let certain = input.type === "object";
   forEachValueNode(input, "/input", (node) => {
-    certain &&= isBeyondDoubt(node, input, dialect);
+    certain &&= isSurelyAccepted(node, input, dialect);
   });
   return certain && checkStrictAsWritten(input, dialect).length === 0 && findEmptyLoop(input) === undefined;
 }

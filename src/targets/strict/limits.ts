@@ -1,27 +1,22 @@
 import type { Problem } from "../../model/finding.js";
+import { requiredOf } from "../../schema/members.js";
 import { resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
 import { literalsOf } from "../../schema/types.js";
 import { forEachChild, type Visit, walkSchema } from "../../schema/walk.js";
-import { isObject } from "../../support/json.js";
+import { getOrInsert } from "../../support/groups.js";
+import { isText, keysOf } from "../../support/json.js";
 import { findLoops } from "../cycles.js";
 import type { Objection } from "../target.js";
 import type { Budgets, SizeLimits, StrictDialect } from "./dialect.js";
 import { originOf } from "./marks.js";
 import { orLoose } from "./refusal.js";
 
-function keysOf(map: unknown): string[] {
-  return isObject(map) ? Object.keys(map) : [];
-}
-
 function lengthOf(values: readonly unknown[]): number {
-  return values.reduce<number>(
-    (sum, value) => sum + (typeof value === "string" ? value : JSON.stringify(value)).length,
-    0,
-  );
+  return values.map((value) => (isText(value) ? value : JSON.stringify(value))).join("").length;
 }
 
-/** Where each node is reported: at the place it was spelled from, or else where it stands. */
+/** The pointer to report each node at: its origin if the schema was respelled, or else its own place. */
 function placesOf(root: Schema): Map<Schema, string> {
   const places = new Map<Schema, string>();
   const isSpelled = originOf(root) !== undefined;
@@ -32,7 +27,8 @@ function placesOf(root: Schema): Map<Schema, string> {
   return places;
 }
 
-function partsOf(node: Schema, root: Schema): Schema[] {
+/** The subschemas of a node, and the target of its `$ref`. */
+function stepsFrom(node: Schema, root: Schema): Schema[] {
   const target = resolveRef(root, node.$ref);
   const parts = target === undefined ? [] : [target];
   forEachChild(node, (child, { keyword }) => {
@@ -41,26 +37,18 @@ function partsOf(node: Schema, root: Schema): Schema[] {
   return parts;
 }
 
-/** Folds a number up from the leaves, through references. The step that closes a loop counts as nothing. */
+/** Computes depth or size recursively, following `$ref`. A cycle counts as 0. */
 function measurer(
   root: Schema,
   own: (node: Schema) => number,
   join: (a: number, b: number) => number,
 ): (node: Schema) => number {
   const known = new Map<Schema, number>();
-  const measure = (node: Schema): number => {
-    if (!known.has(node)) {
+  const measure = (node: Schema): number =>
+    getOrInsert(known, node, () => {
       known.set(node, 0);
-      known.set(
-        node,
-        own(node) +
-          partsOf(node, root)
-            .map(measure)
-            .reduce((a, b) => join(a, b), 0),
-      );
-    }
-    return known.get(node) ?? 0;
-  };
+      return own(node) + stepsFrom(node, root).reduce((all, step) => join(all, measure(step)), 0);
+    });
   return measure;
 }
 
@@ -72,7 +60,7 @@ function measureDepth(root: Schema, limit: number): { depth: number; tooDeep: Sc
   let node = root;
   for (let level = own(root); depth > limit && level <= limit; level += own(node)) {
     const below = depthOf(node) - own(node);
-    const parts = partsOf(node, root).filter((part) => depthOf(part) === below);
+    const parts = stepsFrom(node, root).filter((part) => depthOf(part) === below);
     node = parts[0] ?? node;
   }
   return { depth, tooDeep: node };
@@ -129,15 +117,12 @@ type Spending = Record<keyof Budgets, number>;
 /** What one strict schema takes of the budgets. A shared type counts each time it is used. */
 export function spendingOf(root: Schema): Spending {
   const total = (own: (node: Schema) => number): number => measurer(root, own, (a, b) => a + b)(root);
-  const optionals = total(({ properties, required }) => {
-    const listed = new Set(Array.isArray(required) ? required : []);
-    return keysOf(properties).filter((key) => !listed.has(key)).length;
+  const optionals = total((node) => {
+    const required = new Set(requiredOf(node));
+    return keysOf(node.properties).filter((key) => !required.has(key)).length;
   });
-  return {
-    tools: 1,
-    optionals,
-    unions: total(({ anyOf, type }) => Number(anyOf !== undefined || Array.isArray(type))),
-  };
+  const unions = total(({ anyOf, type }) => Number(anyOf !== undefined || Array.isArray(type)));
+  return { tools: 1, optionals, unions };
 }
 
 const BUDGET_NAMES: Record<keyof Budgets, string> = {

@@ -8,7 +8,7 @@ interface PatternFeatures {
   largestRepeat: number;
 }
 
-const TOKEN = /\\u\{|\\.|\(\?<?[=!]|\(\?[^:]|\{\d+(?:,\d*)?\}|[[\]]/gs;
+const PATTERN_TOKEN = /\\u\{|\\.|\(\?<?[=!]|\(\?[^:]|\{\d+(?:,\d*)?\}|[[\]]/gs;
 
 /** What a pattern asks of a regular expression engine. Escaped text and character classes are not mistaken for syntax. */
 export function patternFeatures(pattern: string): PatternFeatures {
@@ -21,7 +21,7 @@ export function patternFeatures(pattern: string): PatternFeatures {
     largestRepeat: 0,
   };
   let inClass = false;
-  for (const [token] of pattern.matchAll(TOKEN)) {
+  for (const [token] of pattern.matchAll(PATTERN_TOKEN)) {
     if (/^\\p$/i.test(token)) uses.unicodeProperty = true;
     else if (token === "\\u{") uses.extendedSyntax = true;
     else if (inClass) inClass = token !== "]" && token !== "(?]";

@@ -19,7 +19,7 @@ import {
 } from "./marks.js";
 import { spellValue } from "./spell-value.js";
 
-interface Context {
+interface Publishing {
   root: Schema;
   dialect: StrictDialect;
   dropped: Objection[];
@@ -30,7 +30,7 @@ const MEANINGS: Record<Spelling, string> = {
   extras: "Any other properties, as a list of entries with distinct keys.",
   tuple: "A tuple, with its positions as keys.",
   json: "Any value, as JSON text: a string needs its quotes.",
-  // The place that holds a wrapper explains it.
+  // A wrapper is explained in the description of the property or union that holds it.
   wrapper: "",
 };
 
@@ -49,7 +49,7 @@ function meaningOfNull(node: Schema, fallback: Json | undefined): string {
 }
 
 /** Puts the default and the examples in the node's spelling, and gives the sentences for those that cannot stay keywords. */
-function placeValues(node: Schema, published: Schema, { root, dialect }: Context): string[] {
+function placeValues(node: Schema, published: Schema, { root, dialect }: Publishing): string[] {
   const respell = (value: Json): Json | undefined => spellValue(value, node, root);
   const examples = [(node[EXAMPLES] ?? []) as Json[]].flat().map((example) => respell(example) ?? example);
   const sentences = [inWords("examples", examples) ?? ""];
@@ -63,7 +63,7 @@ function placeValues(node: Schema, published: Schema, { root, dialect }: Context
 }
 
 /** Splits a node's keywords into those that the dialect takes and sentences for the others. */
-function sortKeywords(node: Schema, { dialect, dropped }: Context): [Schema, string[]] {
+function sortKeywords(node: Schema, { dialect, dropped }: Publishing): [Schema, string[]] {
   const kept: Schema = {};
   const sentences: string[] = [];
   for (const [keyword, value] of Object.entries(node)) {
@@ -87,7 +87,7 @@ function isRefHolder(node: Schema): boolean {
   return node.anyOf?.length === 1 && Object.keys(node).every((keyword) => keyword === "anyOf" || isPrivate(keyword));
 }
 
-/** What is said of the only value of a nullable belongs with the rest of the description. */
+/** For `anyOf: [member, null]`, removes the member's description and returns it, so that the union can carry it. */
 function takeMemberDescription({ anyOf = [] }: Schema): string {
   const [member, last] = anyOf;
   if (member === undefined || anyOf.length !== 2 || last?.type !== "null") return "";
@@ -96,7 +96,7 @@ function takeMemberDescription({ anyOf = [] }: Schema): string {
   return description;
 }
 
-function publish(node: Schema, context: Context): Schema {
+function publish(node: Schema, context: Publishing): Schema {
   const [kept, constraints] = sortKeywords(node, context);
   const published = mapChildren(kept, (child) => publish(child, context));
   const sentences = [...meaningOf(node), ...notesOf(node), ...constraints, ...placeValues(node, published, context)];
@@ -110,8 +110,8 @@ function publish(node: Schema, context: Context): Schema {
   return { ...(needsHolder ? { anyOf: [reference], ...siblings } : published), [ORIGIN]: originOf(node) };
 }
 
-/** A strict spelling as the model sees it, but for the origins: what the dialect refuses is moved into descriptions. */
+/** The schema sent to the provider, still marked with origins. Unsupported keywords move into descriptions. */
 export function publishSchema(root: Schema, dialect: StrictDialect): { schema: Schema; dropped: Objection[] } {
-  const context: Context = { root, dialect, dropped: [] };
+  const context: Publishing = { root, dialect, dropped: [] };
   return { schema: publish(root, context), dropped: context.dropped };
 }

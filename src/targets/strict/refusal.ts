@@ -1,12 +1,11 @@
 /** A schema has no strict spelling. The message completes "this schema has no strict spelling: ...". */
 export class Refusal extends Error {
-  readonly pointer: string;
-  readonly fix: string;
-
-  constructor(pointer: string, reason: string, fix: string) {
+  constructor(
+    readonly pointer: string,
+    reason: string,
+    readonly fix: string,
+  ) {
     super(reason);
-    this.pointer = pointer;
-    this.fix = fix;
   }
 }
 

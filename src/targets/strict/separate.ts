@@ -13,7 +13,7 @@ function labelFor(member: Schema, root: Schema): string {
   return `as_${spelling === "tuple" || spelling === "json" ? spelling : first.type}`;
 }
 
-/** The members to label so that no two unlabelled ones are ambiguous. One that is respelled anyway is preferred. */
+/** Picks the members to wrap in a label, so that no two others are ambiguous. It prefers one that is already respelled. */
 function chooseLabelled(members: readonly Schema[], overlaps: Overlaps): Set<number> {
   const labelled = new Set<number>();
   for (const [later, member] of members.entries()) {

@@ -1,5 +1,6 @@
 import { resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
+import { innerMap } from "../../support/groups.js";
 import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../../support/json.js";
 import { findIssues } from "../../validate/check-value.js";
 import { defaultOf, OMITTABLE, spellingOf, TUPLE_REST } from "./marks.js";
@@ -7,25 +8,22 @@ import { defaultOf, OMITTABLE, spellingOf, TUPLE_REST } from "./marks.js";
 type Spelled = Json | undefined;
 
 class ValueSpeller {
-  readonly #root: Schema;
   /** Without it, trying each member of a recursive union would take exponential time. */
   readonly #tried = new Map<Schema, Map<Json, Spelled>>();
 
-  constructor(root: Schema) {
-    this.#root = root;
-  }
+  constructor(private readonly root: Schema) {}
 
   fitting(value: Json, node: Schema): Spelled {
-    const tried = this.#tried.get(node) ?? new Map<Json, Spelled>();
+    const tried = innerMap(this.#tried, node);
     if (tried.has(value)) return tried.get(value);
-    this.#tried.set(node, tried.set(value, undefined));
+    tried.set(value, undefined);
     const spelled = this.#spell(value, node);
-    if (spelled !== undefined && findIssues(spelled, node, this.#root).length === 0) tried.set(value, spelled);
+    if (spelled !== undefined && findIssues(spelled, node, this.root).length === 0) tried.set(value, spelled);
     return tried.get(value);
   }
 
   #spell(value: Json, node: Schema): Spelled {
-    const target = resolveRef(this.#root, node.$ref);
+    const target = resolveRef(this.root, node.$ref);
     if (target !== undefined) return this.fitting(value, target);
     if (node.anyOf !== undefined) return this.#union(value, node[OMITTABLE] ? node.anyOf.slice(0, -1) : node.anyOf);
     switch (spellingOf(node)) {

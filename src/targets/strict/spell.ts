@@ -23,7 +23,7 @@ import {
 } from "./marks.js";
 import { hasKeySchema } from "./normalise.js";
 
-interface Context {
+interface Respelling {
   /** The normalised schema. */
   root: Schema;
   dialect: StrictDialect;
@@ -46,8 +46,8 @@ function changesShape(node: Schema): boolean {
 }
 
 /**
- * `shape` in the place of `node`, with its annotations. Constraints that the shape has not `absorbed` would mean
- * something else on it, so they go into words; the canonical schema enforces them once the value is turned back.
+ * Replaces `node` with `shape`, keeping its annotations. Constraints that are not `absorbed` by the new shape move into
+ * the description. They are still enforced, once the value has been turned back into its declared form.
  */
 function standIn(node: Schema, shape: Schema, absorbed: readonly string[]): Schema {
   const [, left] = partition(node, (keyword) => absorbed.includes(keyword) || keyword === "x-toolgen-native");
@@ -55,7 +55,7 @@ function standIn(node: Schema, shape: Schema, absorbed: readonly string[]): Sche
   return { ...shape, ...annotations, [NOTES]: allInWords(constraints) };
 }
 
-function spellOptional(node: Schema, context: Context): Schema {
+function spellOptional(node: Schema, context: Respelling): Schema {
   const spelled = spell(node, context);
   if (!context.dialect.requiresEveryProperty) return spelled;
   const nullable = acceptsNull(node, context.root);
@@ -70,7 +70,7 @@ function spellOptional(node: Schema, context: Context): Schema {
   return { anyOf: [...members, { type: "null" }], ...annotations, [OMITTABLE]: true, [EXCLUSIVE]: exclusive };
 }
 
-function spellMembers(members: [string, Schema][], isRequired: (key: string) => boolean, context: Context): Schema {
+function spellMembers(members: [string, Schema][], isRequired: (key: string) => boolean, context: Respelling): Schema {
   const properties = Object.fromEntries(
     members.map(([key, member]) => [key, isRequired(key) ? spell(member, context) : spellOptional(member, context)]),
   );
@@ -83,7 +83,7 @@ function addRequired(object: Schema, key: string, member: Schema): void {
   object.required?.push(key);
 }
 
-function spellEntries(node: Schema, spelling: Spelling, context: Context): Schema {
+function spellEntries(node: Schema, spelling: Spelling, context: Respelling): Schema {
   const entry = (key: Schema, value: Schema): Schema => closedObject({ key, value: spell(value, context) });
   const entries = Object.entries(node.patternProperties ?? {}).map(([pattern, value]) =>
     entry({ type: "string", pattern }, value),
@@ -95,7 +95,7 @@ function spellEntries(node: Schema, spelling: Spelling, context: Context): Schem
   return { type: "array", items, [SPELLING]: spelling, [ORIGIN]: originOf(node) };
 }
 
-function spellObject(node: Schema, context: Context): Schema {
+function spellObject(node: Schema, context: Respelling): Schema {
   const members = Object.entries(node.properties ?? {});
   const absorbed = hasKeySchema(node) ? [...OBJECT_SHAPE, "propertyNames"] : OBJECT_SHAPE;
   if (hasOpenKeys(node) && members.length === 0 && originOf(node) !== originOf(context.root)) {
@@ -115,7 +115,7 @@ function spellObject(node: Schema, context: Context): Schema {
   return standIn(node, object, absorbed);
 }
 
-function spellTuple(node: Schema, positions: readonly Schema[], context: Context): Schema {
+function spellTuple(node: Schema, positions: readonly Schema[], context: Respelling): Schema {
   const { minItems = 0, maxItems = Infinity } = node;
   const members = positions.slice(0, maxItems).map((position, at): [string, Schema] => [String(at), position]);
   const object = spellMembers(members, (key) => Number(key) < minItems, context);
@@ -130,7 +130,7 @@ function spellTuple(node: Schema, positions: readonly Schema[], context: Context
   return standIn(node, { ...object, [SPELLING]: "tuple" }, ["type", "prefixItems", "items", "minItems", "maxItems"]);
 }
 
-function spellShape(node: Schema, context: Context): Schema {
+function spellShape(node: Schema, context: Respelling): Schema {
   if (node.$ref !== undefined)
     return alternativesOf(node, context.root).some(changesShape) ? standIn(node, { $ref: node.$ref }, ["$ref"]) : node;
   if (node.anyOf !== undefined) return { ...node, anyOf: node.anyOf.map((member) => spell(member, context)) };
@@ -140,14 +140,14 @@ function spellShape(node: Schema, context: Context): Schema {
   return node.items === undefined ? node : { ...node, items: spell(node.items, context) };
 }
 
-function spell(node: Schema, context: Context): Schema {
+function spell(node: Schema, context: Respelling): Schema {
   const [values, spelled] = partition(spellShape(node, context), (key) => key === "default" || key === "examples");
   if (values.default !== undefined) spelled[DEFAULT] = values.default;
   if (values.examples !== undefined) spelled[EXAMPLES] = values.examples;
   return spelled;
 }
 
-/** A normalised schema in a dialect's shapes, with every constraint in place and marks that lead back. */
+/** Rewrites a normalised schema in the shapes that a dialect takes. It keeps every constraint, and marks what it changed. */
 export function spellSchema(root: Schema, dialect: StrictDialect): Schema {
   const context = { root, dialect };
   const { $defs, ...own } = root;

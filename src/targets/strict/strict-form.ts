@@ -26,25 +26,20 @@ function orderRequired(node: Schema): Schema {
   return copy.properties === undefined ? copy : { ...copy, required: Object.keys(copy.properties) };
 }
 
-function respell(input: Schema, dialect: StrictDialect): Schema {
-  return separateUnions(spellSchema(normalise(input), dialect));
-}
-
-function orObjection<T>(make: () => T): T | { refusal: Objection } {
+function respell(input: Schema, dialect: StrictDialect): Schema | Refusal {
   try {
-    return make();
+    return separateUnions(spellSchema(normalise(input), dialect));
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const message = `this schema has no strict spelling: ${error.message}`;
-    return { refusal: { rule: "strict-unsupported-shape", pointer: error.pointer, message, hint: orLoose(error.fix) } };
+    if (error instanceof Refusal) return error;
+    throw error;
   }
 }
 
 /** The schema that calls are checked against: the model's spelling, with every constraint and the marks. */
 export function toSpelling(input: Schema, dialect: StrictDialect): Schema | undefined {
   if (isAlreadyStrict(input, dialect)) return input;
-  const result = orObjection(() => ({ spelled: respell(input, dialect) }));
-  return "refusal" in result ? undefined : result.spelled;
+  const spelled = respell(input, dialect);
+  return spelled instanceof Refusal ? undefined : spelled;
 }
 
 export function toStrictForm(input: Schema, dialect: StrictDialect): StrictForm | { refusal: Objection } {
@@ -52,13 +47,14 @@ export function toStrictForm(input: Schema, dialect: StrictDialect): StrictForm 
     const schema = dialect.requiresEveryProperty ? orderRequired(input) : input;
     return { schema, objections: checkLimits(schema, dialect), spell: (value) => value };
   }
-  return orObjection((): StrictForm => {
-    const spelled = respell(input, dialect);
-    const { schema, dropped } = publishSchema(spelled, dialect);
+  const spelled = respell(input, dialect);
+  if (spelled instanceof Refusal) {
+    const message = `this schema has no strict spelling: ${spelled.message}`;
     return {
-      schema: withoutPrivateKeys(schema),
-      objections: [...dropped, ...checkLimits(schema, dialect)],
-      spell: (value) => spellValue(value, spelled, spelled),
+      refusal: { rule: "strict-unsupported-shape", pointer: spelled.pointer, message, hint: orLoose(spelled.fix) },
     };
-  });
+  }
+  const { schema, dropped } = publishSchema(spelled, dialect);
+  const objections = [...dropped, ...checkLimits(schema, dialect)];
+  return { schema: withoutPrivateKeys(schema), objections, spell: (value) => spellValue(value, spelled, spelled) };
 }
