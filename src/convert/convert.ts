@@ -29,41 +29,35 @@ const REFUSED: ReadonlySet<RuleName> = new Set([
   "empty-enum",
 ] as const);
 
-/** Reports built-in tools, and keys of a definition that no target has a place for. */
-function reportUnread({ written, builtIns, text }: ReturnType<typeof readPortably>, file: string): Report[] {
+/** What is lost on reading: built-in tools, keys that no target has, and digits that JavaScript does not keep. */
+function reportUnread(
+  { written, builtIns, text }: ReturnType<typeof readPortably>,
+  file: string,
+  target: TargetName,
+): Report[] {
   const locate = locator(text, file);
-  const common = { rule: "dropped-on-convert", hint: "add it to the result by hand if the target takes it" } as const;
-  return [
-    ...builtIns.map((place) => ({ ...common, message: "a provider's built-in tool is left out", ...place })),
-    ...written.flatMap(({ tool, extras }) =>
-      extras.map((extra) => ({
-        ...common,
-        message: `${quote(extra.key)} is left out, as it is not a part that targets share`,
-        tool: tool.name,
-        ...locate(anchorOf(extra)),
-      })),
-    ),
-  ];
-}
-
-/** Numbers with more digits than JavaScript keeps, in the parts that the target carries. */
-function reportRounded({ written, text }: ReturnType<typeof readPortably>, file: string, target: TargetName): Report[] {
-  const locate = locator(text, file);
-  const carried = Object.keys(targets[target].envelope.paths) as Part[];
-  return written.flatMap(({ tool, entry }) =>
-    carried
-      .flatMap((part) => numbersIn(entry.parts[part], text))
-      .filter(({ isRounded }) => isRounded)
-      .map(
-        ({ node, text: number }): Report => ({
-          rule: "dropped-on-convert",
-          message: `${number} cannot be kept exactly, and becomes ${JSON.stringify(node.value)}`,
-          hint: "correct it in the result by hand, or take such values as strings",
-          tool: tool.name,
-          ...locate(node.start),
-        }),
-      ),
-  );
+  const rule = "dropped-on-convert";
+  const hint = "add it to the result by hand if the target takes it";
+  const reports: Report[] = builtIns.map((place) => ({
+    rule,
+    message: "a provider's built-in tool is left out",
+    hint,
+    ...place,
+  }));
+  for (const { tool, entry, extras } of written) {
+    for (const extra of extras) {
+      const message = `${quote(extra.key)} is left out, as it is not a part that targets share`;
+      reports.push({ rule, message, hint, tool: tool.name, ...locate(anchorOf(extra)) });
+    }
+    const carried = Object.keys(targets[target].envelope.paths) as Part[];
+    for (const { node, text: number, isRounded } of carried.flatMap((part) => numbersIn(entry.parts[part], text))) {
+      if (!isRounded) continue;
+      const message = `${number} cannot be kept exactly, and becomes ${JSON.stringify(node.value)}`;
+      const hint = "correct it in the result by hand, or take such values as strings";
+      reports.push({ rule, message, hint, tool: tool.name, ...locate(node.start) });
+    }
+  }
+  return reports;
 }
 
 /** Rewrites definitions in any envelope for one target. Throws if `source` is not JSON or is past a size limit. */
@@ -93,8 +87,7 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
   const reports = [
     ...read.reports,
     ...locateProblems([...faults, ...slow, ...problems, ...losses], tools),
-    ...reportUnread(read, file),
-    ...reportRounded(read, file, target),
+    ...reportUnread(read, file, target),
   ];
   const findings = settleFindings(reports, { cwd: process.cwd(), rules });
   const ok = passes(findings);

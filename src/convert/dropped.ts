@@ -4,7 +4,8 @@ import type { Definition } from "../model/tool.js";
 import { keywordsWhere } from "../schema/keywords.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
-import { walkSchema } from "../schema/walk.js";
+import { schemaNodes, walkSchema } from "../schema/walk.js";
+import { groupBy } from "../support/groups.js";
 import { canonicalText, isObject, type JsonObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { readPath, strictSpelling, type TargetName, targets } from "../targets/index.js";
@@ -68,21 +69,13 @@ function mustStay(schema: Schema, keyword: string, strict: boolean): boolean {
 }
 
 function lostKeywords(before: Schema, after: Schema, label: string, strict: boolean): Loss[] {
-  const kept = new Map<string, number>();
-  walkSchema(after, "", ({ schema }) => {
-    for (const [keyword, value] of Object.entries(schema)) {
-      const key = keywordKey(keyword, value);
-      kept.set(key, (kept.get(key) ?? 0) + 1);
-    }
-  });
+  const exported = schemaNodes(after).flatMap(({ schema }) => Object.entries(schema));
+  const kept = groupBy(exported, ([keyword, value]) => keywordKey(keyword, value));
   const losses: Loss[] = [];
   walkSchema(before, "/input", ({ schema, pointer }) => {
     for (const [keyword, value] of Object.entries(schema)) {
       if (STRUCTURE.has(keyword) && !mustStay(schema, keyword, strict)) continue;
-      const key = keywordKey(keyword, value);
-      const count = kept.get(key) ?? 0;
-      kept.set(key, count - 1);
-      if (count > 0) continue;
+      if (kept.get(keywordKey(keyword, value))?.pop()) continue;
       const message = `${quote(keyword)} is not kept as a keyword for ${label}`;
       losses.push({ pointer: appendPointer(pointer, keyword), message, hint: "apply it in the handler if it matters" });
     }

@@ -21,13 +21,8 @@ export function readAtRef(ref: string, file: string, cwd: string): Uint8Array | 
     if (errorCode(error) === "ENOBUFS")
       throw new CouldNotRun(`cannot read the file at ${ref}: it is larger than 64 MiB`);
     if (error) throw refuse(`git did not run: ${causeOf(error)}`);
-    if (status !== 0)
-      throw failure(
-        stderr
-          .toString()
-          .trim()
-          .replace(/^fatal: /, ""),
-      );
+    const said = stderr.toString().trim();
+    if (status !== 0) throw failure(said.replace(/^fatal: /, ""));
     return stdout;
   };
   const passOn = (said: string): Error => new CouldNotRun(`git cannot read ${ref}: ${said}`);

@@ -2,7 +2,7 @@ import { propertiesOf } from "../schema/members.js";
 import { branchesOf, partsOf } from "../schema/parts.js";
 import type { Schema } from "../schema/schema.js";
 import { literalsOf } from "../schema/types.js";
-import { addTo, getOrInsert } from "../support/groups.js";
+import { addTo, getOrInsert, groupBy } from "../support/groups.js";
 import { canonicalText, isObject } from "../support/json.js";
 import type { Side } from "./subject.js";
 
@@ -32,10 +32,13 @@ export function findDiscriminators({ root, nodes }: Side): Map<Schema, Set<strin
     }
     for (const [key, uses] of byKey) {
       if (uses.length < 2 || uses.some(({ texts }) => texts.length === 0)) continue;
-      const counts = new Map<string, number>();
-      for (const text of uses.flatMap(({ texts }) => texts)) counts.set(text, (counts.get(text) ?? 0) + 1);
+      const holders = groupBy(
+        uses.flatMap(({ texts }) => texts),
+        (text) => text,
+      );
       for (const { member, texts } of uses) {
-        if (texts.every((text) => counts.get(text) === 1)) getOrInsert(found, member, () => new Set()).add(key);
+        if (texts.every((text) => holders.get(text)?.length === 1))
+          getOrInsert(found, member, () => new Set()).add(key);
       }
     }
   }

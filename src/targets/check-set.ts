@@ -25,7 +25,7 @@ const TOO_DEEP: Objection = {
 export function checkSet(
   tools: readonly Definition[],
   target: Target,
-  asksStrict: (tool: Definition, index: number) => boolean,
+  asksStrict: (index: number) => boolean,
   judge: (tool: Definition, index: number) => ToolVerdict,
 ): Problem[] {
   const problems = checkToolCount(tools.length, target);
@@ -44,7 +44,7 @@ export function checkSet(
   }
   if (budgets) problems.push(...checkBudgets(spenders, budgets, target.label));
 
-  const asking = target.strict === undefined ? tools.findIndex(asksStrict) : -1;
+  const asking = target.strict === undefined ? tools.findIndex((_tool, index) => asksStrict(index)) : -1;
   if (asking >= 0) {
     const message = `${target.label} has no strict mode, so its definitions are not strict`;
     problems.push({
@@ -65,16 +65,11 @@ export function checkAsWritten(
   isStrict: (index: number) => boolean,
 ): Problem[] {
   const target = targets[name];
-  return checkSet(
-    tools,
-    target,
-    (_tool, index) => isStrict(index),
-    ({ name: toolName, input }, index) => {
-      const dialect = isStrict(index) ? target.strict : undefined;
-      const objections = checkProviderRules(toolName, input, target, dialect !== undefined);
-      if (dialect === undefined) return { objections };
-      const strict = [...checkStrictAsWritten(input, dialect), ...checkLimits(input, dialect)];
-      return { objections: [...objections, ...strict], strictInput: input };
-    },
-  );
+  return checkSet(tools, target, isStrict, ({ name: toolName, input }, index) => {
+    const dialect = isStrict(index) ? target.strict : undefined;
+    const objections = checkProviderRules(toolName, input, target, dialect !== undefined);
+    if (dialect === undefined) return { objections };
+    const strict = [...checkStrictAsWritten(input, dialect), ...checkLimits(input, dialect)];
+    return { objections: [...objections, ...strict], strictInput: input };
+  });
 }

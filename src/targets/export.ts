@@ -69,10 +69,10 @@ export function exportTools(
   { strict }: { strict: boolean },
 ): { definitions: JsonObject[]; problems: Problem[] } {
   const target = targets[name];
-  const asksStrict = (tool: Definition): boolean => strict && allowsStrict(tool, name);
+  const asksStrict = (index: number): boolean => strict && allowsStrict(tools[index] as Definition, name);
   const exported = new Map<number, JsonObject>();
   const problems = checkSet(tools, target, asksStrict, (tool, index) => {
-    const result = exportTool(tool, target, asksStrict(tool));
+    const result = exportTool(tool, target, asksStrict(index));
     exported.set(index, result.entry);
     return result;
   });

@@ -33,7 +33,8 @@ export class Checker {
   private readonly answers = new Map<unknown, Map<unknown, boolean>>();
   /** The references being followed, with their values, to notice one that leads back to itself on the same value. */
   private readonly following: [Schema, unknown][] = [];
-  private trials = 0;
+  /** How often one of several look-alike branches has been tried. */
+  trials = 0;
 
   constructor(readonly root: Schema) {}
 

@@ -1,6 +1,6 @@
 import { _, Ajv2020, type KeywordCxt, type Options, type ValidateFunction } from "ajv/dist/2020.js";
 import { FORMATS } from "../schema/formats.js";
-import { isConstraint, isWellFormed, partition } from "../schema/keywords.js";
+import { COMBINATORS, CONDITIONS, hasAnyKeyword, isConstraint, isWellFormed, partition } from "../schema/keywords.js";
 import { modernise } from "../schema/modernise.js";
 import { compilePattern } from "../schema/patterns.js";
 import { resolveRef } from "../schema/pointer.js";
@@ -50,6 +50,8 @@ function callFromAjv(context: KeywordCxt, validate: Validate): void {
 class AjvValidators {
   private readonly ajv = new Ajv2020(AJV_OPTIONS);
   private readonly compiled = new Map<Schema, ValidateFunction | undefined>();
+  /** Whether Ajv itself applies several schemas to one value somewhere, as for `oneOf`. */
+  private hasAjvLogic = false;
 
   constructor(private readonly root: Schema) {
     for (const keyword of CUSTOM_CONSTRAINTS) {
@@ -85,6 +87,7 @@ class AjvValidators {
       node,
       isChecked,
     );
+    this.hasAjvLogic ||= hasAnyKeyword(own, [...COMBINATORS, ...CONDITIONS]);
     const result = mapChildren(own, (child) => this.forAjv(child));
     // Ajv passes over a property of this name, but not over a pattern that matches it.
     const proto = getOwn(result.properties, "__proto__");
@@ -99,8 +102,10 @@ class AjvValidators {
   private referenceTo(target: Schema): Validate {
     return (value, run) => {
       const validate = (): boolean => this.validate(value, target, run);
+      // Until branches are tried in turn, no object is reached twice, and the cache would only cost time.
+      if (!isContainer(value) || (run.checker.trials === 0 && !this.hasAjvLogic)) return validate();
       run.verdicts ??= new Map();
-      return isContainer(value) ? getOrInsert(innerMap(run.verdicts, target), value, validate) : validate();
+      return getOrInsert(innerMap(run.verdicts, target), value, validate);
     };
   }
 

@@ -69,3 +69,10 @@ test.each(CASES)("where code cannot be made from text, the interpreter decides %
   expect([accepts(schema, good), accepts(schema, bad)]).toEqual([true, false]);
   expect(compile).toHaveBeenCalled();
 });
+
+test("a recursive oneOf takes no longer for being deep", () => {
+  const branch = (mark) => closed({ "next?": ref("Node"), mark });
+  const input = { ...closed({ x: ref("Node") }), $defs: { Node: { oneOf: [branch(integer), branch(string)] } } };
+  const x = Array.from({ length: 50 }).reduce((next) => ({ next, mark: "a" }), { mark: 1 });
+  expect(oneTool({ input }, () => {}).check("run", { x }).ok).toBe(true);
+});

@@ -1,14 +1,13 @@
 import { PATTERN_DEADLINE_MS, withinDeadline } from "../../definitions/deadline.js";
-import type { Problem } from "../../model/finding.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { isObject, type Json } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
+import type { Objection } from "../../targets/target.js";
 import { findIssues } from "../../validate/check-value.js";
 import type { Subject } from "../subject.js";
 
 type Sampled = Pick<Subject, "tool" | "input" | "sides">;
-type SlowSample = Omit<Problem, "index">;
 
 /** A value that a definition gives as valid. */
 interface Sample {
@@ -45,12 +44,12 @@ function sampleHint({ kind, value }: Sample, generated: boolean): string {
     : "change the default, or the keyword that it breaks";
 }
 
-function hasPatterns({ sides }: Sampled): boolean {
+export function hasPatterns({ sides }: Sampled): boolean {
   return sides.some(({ nodes }) => nodes.some(({ schema }) => schema.pattern ?? schema.patternProperties));
 }
 
 /** Checks each sample, until a pattern takes too long on one. */
-function checkInTime(subject: Sampled, check: (sample: Sample) => void): SlowSample | undefined {
+export function checkInTime(subject: Sampled, check: (sample: Sample) => void): Objection | undefined {
   const samples = samplesOf(subject);
   let current: Sample | undefined;
   const checkAll = (): void => {
@@ -63,11 +62,6 @@ function checkInTime(subject: Sampled, check: (sample: Sample) => void): SlowSam
     return { rule: `invalid-${kind}`, pointer, message, hint: "rewrite the pattern without a repeat inside a repeat" };
   }
   return undefined;
-}
-
-export function findSlowSample(subject: Sampled): SlowSample | undefined {
-  if (!hasPatterns(subject)) return undefined;
-  return checkInTime(subject, ({ value, schema, root }) => findIssues(value, schema, root));
 }
 
 export function checkDefaultsAndExamples(subject: Subject): void {

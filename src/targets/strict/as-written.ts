@@ -27,10 +27,6 @@ const KEYWORD_HINTS: Record<string, string> = {
   patternProperties: AS_ENTRIES,
 };
 
-function shapeObjection(pointer: string, message: string, hint: string): Objection {
-  return { rule: "strict-unsupported-shape", pointer, message, hint };
-}
-
 function* checkKeywords(node: Schema, pointer: string, dialect: StrictDialect): Generator<Objection> {
   for (const [keyword, value] of Object.entries(node)) {
     const besideRef = node.$ref !== undefined && !dialect.allowsRefSiblings && !/^(\$|definitions$)/.test(keyword);
@@ -71,28 +67,23 @@ function* checkObject(node: Schema, pointer: string, dialect: StrictDialect): Ge
   }
 }
 
-function* checkShape(node: Schema, pointer: string, dialect: StrictDialect): Generator<Objection> {
-  const refuses = `${dialect.label}'s strict mode refuses`;
-  if (pointer !== "/input" && !declaresType(node))
-    yield shapeObjection(pointer, `${refuses} a schema without a type`, AS_JSON_TEXT);
-  if (Array.isArray(node.items)) yield shapeObjection(`${pointer}/items`, `${refuses} a tuple`, AS_OBJECT);
+function checkShape(node: Schema, pointer: string, dialect: StrictDialect): Objection[] {
+  const objections: Objection[] = [];
+  const refuse = (at: string, what: string, hint: string): void => {
+    const message = `${dialect.label}'s strict mode refuses ${what}`;
+    objections.push({ rule: "strict-unsupported-shape", pointer: at, message, hint });
+  };
+  if (pointer !== "/input" && !declaresType(node)) refuse(pointer, "a schema without a type", AS_JSON_TEXT);
+  if (Array.isArray(node.items)) refuse(`${pointer}/items`, "a tuple", AS_OBJECT);
   if (typeof node.$ref === "string" && !node.$ref.startsWith("#"))
-    yield shapeObjection(
-      `${pointer}/$ref`,
-      `${refuses} a reference to another document`,
-      "copy the schema into `$defs`",
-    );
-  for (const at of booleanSchemas(node, pointer))
-    yield shapeObjection(at, `${refuses} true or false as a schema`, AS_JSON_TEXT);
-  if (dialect.allowsMixedUnions) return;
+    refuse(`${pointer}/$ref`, "a reference to another document", "copy the schema into `$defs`");
+  for (const at of booleanSchemas(node, pointer)) refuse(at, "true or false as a schema", AS_JSON_TEXT);
+  if (dialect.allowsMixedUnions) return objections;
   if (node.anyOf !== undefined && (node.type ?? node.properties) !== undefined)
-    yield shapeObjection(
-      pointer,
-      `${refuses} \`anyOf\` beside \`type\` or \`properties\``,
-      "move them into each member",
-    );
+    refuse(pointer, "`anyOf` beside `type` or `properties`", "move them into each member");
   if (Array.isArray(node.type) && node.enum !== undefined)
-    yield shapeObjection(pointer, `${refuses} a list of types beside \`enum\``, "use `anyOf`, with null as a member");
+    refuse(pointer, "a list of types beside `enum`", "use `anyOf`, with null as a member");
+  return objections;
 }
 
 function booleanSchemas(node: Schema, pointer: string): string[] {
