@@ -24,7 +24,8 @@ interface Discriminator {
   others: Branch[];
 }
 
-const holdsOnly = (schema: Schema, keyword: string): boolean =>
+/** Whether the keyword is the only constraint of the schema. */
+export const holdsOnly = (schema: Schema, keyword: string): boolean =>
   Object.keys(schema).every((key) => key === keyword || !isConstraint(key));
 
 /** The members of a union, with nested unions replaced by their own members. */

@@ -2,7 +2,7 @@ import { propertiesOf, requiredOf, schemaForItem, schemasForKey, targetOf } from
 import { modernise } from "../schema/modernise.js";
 import type { Schema } from "../schema/schema.js";
 import { fitsKind } from "../schema/types.js";
-import { type Union, unionOf } from "../schema/union.js";
+import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
 import { getOwn, isContainer, isObject } from "../support/json.js";
 import { brokenConstraints } from "./constraints.js";
@@ -66,9 +66,8 @@ export class Checker {
   /** Asks `fits` only about the branches that the value's type, discriminator and keys leave. */
   fitsUnion(value: unknown, union: Union, fits: (value: unknown, schema: Schema) => boolean): boolean {
     const candidates = union.candidates(value);
-    return candidates.some(({ schema }) =>
-      candidates.length > 1 ? this.tries(value, schema, fits) : fits(value, schema),
-    );
+    if (candidates.length === 1) return fits(value, (candidates[0] as Branch).schema);
+    return candidates.some(({ schema }) => this.tries(value, schema, fits));
   }
 
   private check(value: unknown, written: unknown, path: Path, sink: Sink): boolean {

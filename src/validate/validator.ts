@@ -5,7 +5,7 @@ import { modernise } from "../schema/modernise.js";
 import { compilePattern } from "../schema/patterns.js";
 import { resolveRef } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
-import { type Union, unionOf } from "../schema/union.js";
+import { holdsOnly, type Union, unionOf } from "../schema/union.js";
 import { mapChildren } from "../schema/walk.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
 import { getOwn, isContainer } from "../support/json.js";
@@ -62,7 +62,7 @@ class AjvValidators {
   }
 
   validate(value: unknown, schema: Schema, run: ValidationRun): boolean {
-    const compiled = getOrInsert(this.compiled, schema, () => this.compile(schema));
+    const compiled = this.compiled.get(schema) ?? getOrInsert(this.compiled, schema, () => this.compile(schema));
     return compiled ? compiled.call(run, value) : run.checker.fits(value, schema);
   }
 
@@ -100,12 +100,15 @@ class AjvValidators {
 
   /** Validates each object once, however many look-alike branches lead to it. */
   private referenceTo(target: Schema): Validate {
+    // A recursive union is entered for every node of a value, so it is spared the call through Ajv.
+    const node = modernise(target);
+    const union = node.anyOf && holdsOnly(node, "anyOf") && unionOf(node.anyOf, this.root);
+    const validate: Validate = union ? this.choiceAmong(union) : (value, run) => this.validate(value, target, run);
     return (value, run) => {
-      const validate = (): boolean => this.validate(value, target, run);
       // Until branches are tried in turn, no object is reached twice, and the cache would only cost time.
-      if (!isContainer(value) || (run.checker.trials === 0 && !this.hasAjvLogic)) return validate();
+      if (!isContainer(value) || (run.checker.trials === 0 && !this.hasAjvLogic)) return validate(value, run);
       run.verdicts ??= new Map();
-      return getOrInsert(innerMap(run.verdicts, target), value, validate);
+      return getOrInsert(innerMap(run.verdicts, target), value, () => validate(value, run));
     };
   }
 
