@@ -3,7 +3,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { ts } from "ts-morph";
 import { expect, test } from "vitest";
+import { libDeclares } from "../../src/read/load/ambient.js";
+import { declarationsIn } from "../../src/read/load/declarations.js";
 import { isModuleText, scanDeclaredNames, scanImports } from "../../src/read/project/scan.js";
+import { LIB_FOLDER, readLibFile } from "../../src/read/typescript.js";
 import { repository } from "../support/project.js";
 import { read, taking } from "../support/read.js";
 
@@ -70,3 +73,13 @@ test.each([
   });
   expect([reports, tools[0].input.required.toSorted(), loaded]).toEqual([[], ["a", "b"], "narrow"]);
 });
+
+test.each(["dom", "webworker", "scripthost"])(
+  "each global of lib.%s starts a line, where the load looks for it",
+  (lib) => {
+    const file = ts.createSourceFile("lib.d.ts", readLibFile(`${LIB_FOLDER}/lib.${lib}.d.ts`), ts.ScriptTarget.ESNext);
+    const names = file.statements.flatMap(declarationsIn).map(([name]) => name);
+    expect(names.length).toBeGreaterThan(10);
+    expect(names.filter((name) => !libDeclares(`lib.${lib}.d.ts`, name))).toEqual([]);
+  },
+);

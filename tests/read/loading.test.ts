@@ -476,3 +476,33 @@ test.each([
 ])("a load of the whole program gives its reason: %s %s", (head, type, reason) => {
   expect(read(taking(type, head)).loads).toMatchObject([{ kind: "whole", reason: expect.stringContaining(reason) }]);
 });
+
+describe("an import through a barrel loads only what it names", () => {
+  const parts = { "args.ts": "export interface Args { a: 1 }", "heavy.ts": "export class Heavy {}" };
+  const head = 'import type { Args } from "./args.js"; import { Heavy } from "./heavy.js";';
+  test.each([
+    [
+      "a namespace",
+      "Api.Args",
+      "{ Api }",
+      { "index.ts": `${head} export declare namespace Api { export { Args, Heavy } }` },
+    ],
+    [
+      "the namespace of a default class",
+      "Client.Jobs.Input",
+      "Client",
+      {
+        "index.ts": `${head} class Client { heavy = new Heavy() } export default Client;
+          declare namespace Client { namespace Jobs { type Input = Args; type Other = Heavy } }`,
+      },
+    ],
+    ["JavaScript", "Args", "{ Args }", { "index.js": 'export * from "./heavy.js"; export * from "./args.js";' }],
+  ])("%s", (_, type, binding, barrel) => {
+    const { tools, loads } = read({
+      ...parts,
+      ...barrel,
+      "tools.ts": taking(type, `import type ${binding} from "./index.js";`),
+    });
+    expect([tools[0].input.required, loads]).toMatchObject([["a"], [{ kind: "narrow", files: 3 }]]);
+  });
+});

@@ -62,12 +62,14 @@ function parsedNames(file: ts.SourceFile | undefined): DeclaredNames {
   return declared;
 }
 
-const libNames = new Map<string, DeclaredNames | undefined>();
+/** Enough for TypeScript's own library, which is generated and regular. A false match only loads it. */
+const MAY_DECLARE = /^(?:declare \w+|interface|type) ([\w$]+)/gm;
+const libNames = new Map<string, Set<string | undefined>>();
 
-function libDeclares(lib: string, name: string): boolean {
-  if (!libNames.has(lib)) libNames.set(lib, scanDeclaredNames(readLibFile(`${LIB_FOLDER}/${lib}`) ?? "", lib));
-  const declared = libNames.get(lib);
-  return !declared || declared.others.has(name) || declared.namespaces.has(name);
+export function libDeclares(lib: string, name: string): boolean {
+  const text = readLibFile(`${LIB_FOLDER}/${lib}`) ?? "";
+  if (!libNames.has(lib)) libNames.set(lib, new Set(Array.from(text.matchAll(MAY_DECLARE), (match) => match[1])));
+  return libNames.get(lib)?.has(name) === true;
 }
 
 /** Declarations that reach a signature without an import. A file is parsed only when it may declare a wanted name. */

@@ -8,7 +8,7 @@ import { canMean, globalPathOf, isDeclaredNearby, isModuleBlock, ownerOfThis, st
 import { ExportPaths } from "./export-paths.js";
 import { orderDependentAmong } from "./file-order.js";
 import { GLOBAL_OBJECTS, globalsAskedOf } from "./global-object.js";
-import { importedBy, indexOf, type Module, mergedWith } from "./module-index.js";
+import { exportedNameOf, holdersOf, importedBy, indexOf, type Module, mergedWith } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
 import { forEachReference, type ReferenceVisitor } from "./references.js";
 import { assignmentsTo, guardsBefore } from "./top-level.js";
@@ -130,19 +130,20 @@ export class Closure {
 
   private need(node: ts.Node, members: string[] = []): void {
     const [member, ...rest] = members;
-    if (member !== undefined && globalPathOf(node)) {
-      // A namespace such as `NodeJS` is spread over many files, and all of it would bring in the rest of its package.
-      const { locals, exports } = indexOf(node as ts.ModuleDeclaration);
+    if (member !== undefined && ts.isModuleDeclaration(node) && !isModuleBlock(node)) {
+      // All of a namespace such as `NodeJS` or `OpenAI` would bring in the rest of its package.
+      if (!globalPathOf(node)) this.files.add(node.getSourceFile());
+      const { locals, exports } = indexOf(node);
       for (const index of [locals, exports]) for (const inner of index.get(member) ?? []) this.need(inner, rest);
       return;
     }
     this.files.add(node.getSourceFile());
     const imported = importedBy(node);
-    const exported = ts.isExportSpecifier(node) ? (node.propertyName ?? node.name) : undefined;
+    const exported = exportedNameOf(node);
     if (imported) {
       this.needImport(imported.from, imported.name === undefined ? members : [imported.name, ...members]);
-    } else if (exported) {
-      if (ts.isIdentifier(exported)) this.needName(exported, members);
+    } else if (exported && (members.length > 0 || ts.isExportSpecifier(node))) {
+      this.needName(exported, members);
     } else if (!this.declarations.has(node)) {
       this.declarations.add(node);
       this.queue.push(node);
@@ -171,7 +172,7 @@ export class Closure {
     const nodes = indexOf(module).locals.get(name);
     const path = members.slice(0, MEMBERS_FOLLOWED);
     if (nodes && this.isNew(module, "local", [name, ...path])) {
-      for (const node of nodes) this.need(node, path);
+      for (const node of holdersOf(path[0], nodes)) this.need(node, path);
       this.needAmbient("augmentation", name, []);
       if (isModuleBlock(module) && !nodes.every(importedBy)) this.needImport(module.name, [name, ...path]);
     }
@@ -202,7 +203,7 @@ export class Closure {
     } else if (this.isNew(module, "export", path)) {
       this.files.add(module.getSourceFile());
       this.needAmbient("augmentation", name, []);
-      for (const node of nodes ?? []) this.need(node, members);
+      for (const node of holdersOf(members[0], nodes ?? [])) this.need(node, members);
       for (const star of nodes ? [] : index.stars) if (this.paths.mayExport(star, name)) this.needImport(star, path);
     }
   }

@@ -19,10 +19,16 @@ export interface ModuleIndex {
 
 const indexes = new WeakMap<Module, ModuleIndex>();
 
-function build(module: Module): ModuleIndex {
+/** Whether a JavaScript file exports by `export` alone, and has no comment that may declare a type. */
+function isPlainEsModule(file: ts.SourceFile): boolean {
+  return ts.isExternalModule(file) && !/@(?:typedef|callback|enum|import)\b|\b(?:exports|require)\b/.test(file.text);
+}
+
+function buildIndex(module: Module): ModuleIndex {
   const isFile = ts.isSourceFile(module);
   const statements = isFile ? module.statements : statementsOf(module);
-  const opaque = isFile && (isJavaScript(module.fileName) || module.fileName.endsWith(".json"));
+  const opaque =
+    isFile && (module.fileName.endsWith(".json") || (isJavaScript(module.fileName) && !isPlainEsModule(module)));
   const index: ModuleIndex = { locals: new Map(), exports: new Map(), stars: [], opaque };
   for (const statement of statements) {
     const isDefault = hasModifier(statement, ts.SyntaxKind.DefaultKeyword);
@@ -53,7 +59,7 @@ function build(module: Module): ModuleIndex {
 export function indexOf(module: Module): ModuleIndex {
   let index = indexes.get(module);
   if (!index) {
-    index = build(module);
+    index = buildIndex(module);
     indexes.set(module, index);
   }
   return index;
@@ -66,6 +72,25 @@ export function mergedWith(block: ts.ModuleDeclaration): ts.ModuleDeclaration[] 
   const scopes = ts.isSourceFile(around) || isModuleBlock(around) ? [around] : mergedWith(around);
   const named = scopes.flatMap((scope) => indexOf(scope).locals.get(block.name.text) ?? []);
   return [...new Set([block, ...named.filter(ts.isModuleDeclaration)])];
+}
+
+/** Of the declarations that share a name, those that `name.member` needs: not a class, if its namespace has the member. */
+export function holdersOf(member: string | undefined, nodes: readonly ts.Node[]): readonly ts.Node[] {
+  if (member === undefined) return nodes;
+  const isInNamespace = nodes.some((node) => ts.isModuleDeclaration(node) && indexOf(node).exports.has(member));
+  const isStatic = (element: ts.ClassElement): boolean =>
+    hasModifier(element, ts.SyntaxKind.StaticKeyword) && element.name?.getText() === member;
+  return isInNamespace ? nodes.filter((node) => !ts.isClassDeclaration(node) || node.members.some(isStatic)) : nodes;
+}
+
+/** The `a` of `export { a as b }` or `export default a`. */
+export function exportedNameOf(node: ts.Node): ts.Identifier | undefined {
+  const name = ts.isExportSpecifier(node)
+    ? (node.propertyName ?? node.name)
+    : ts.isExportAssignment(node)
+      ? node.expression
+      : undefined;
+  return name && ts.isIdentifier(name) ? name : undefined;
 }
 
 /** What an import binding or a re-export stands for. An undefined `name` is the whole module. */
