@@ -33,7 +33,9 @@ class ProgramReader {
   private readonly checker: ts.TypeChecker;
   private readonly markReports: Report[] = [];
   private readonly isToolgen = (file: string): boolean => this.project.resolver.isToolgen(file);
-  private readonly requestWiderLoad = (): void => {
+  private readonly requestWiderLoad = (missingModule?: ts.StringLiteralLike): void => {
+    // An import that leads to no file would lead to none in the whole program either.
+    if (missingModule && !this.project.resolver.resolveLiteral(missingModule, missingModule.getSourceFile())) return;
     this.incomplete ??= this.current;
   };
 

@@ -463,10 +463,24 @@ describe("the whole program is not loaded for", () => {
         "stock.d.ts": part("Stock", "number"),
       },
     ],
+    [
+      "a wildcard module",
+      { "tools.ts": taking("typeof import('./a.css')"), "css.d.ts": 'declare module "*.css" { const a: 1 }' },
+    ],
     ["a polyfill of globalThis", guarded('if (typeof self !== "undefined") self.globalThis = self;')],
     ["a test of the global object", guarded('if (self && self === window && "a" in self) Object.freeze(self);')],
   ])("%s", (_, files) => {
     expect(read(files)).toMatchObject({ reports: [], loaded: "narrow" });
+  });
+
+  test.each(["any", "Record<string, any>"])("a toJSON that returns %s", (type) => {
+    const row = `class Row { toJSON(): ${type} { return {} } }`;
+    const result = read(`${row}\n/** @tool */ export function f(): { row: Row } { return { row: new Row() } }`);
+    expect(result).toMatchObject({ rules: ["untyped-value"], loaded: "narrow" });
+  });
+
+  test("an import that leads nowhere", () => {
+    expect(read(importing("Args", "./gone.js"))).toMatchObject({ rules: ["unresolved-type"], loaded: "narrow" });
   });
 });
 

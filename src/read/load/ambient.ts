@@ -77,6 +77,7 @@ export class AmbientDeclarations {
   coversPackages = false;
   private builtIns: Set<string> | undefined;
   private readonly declared = new Map<string, DeclaredNames>();
+  private readonly wildcards = new Set<string>();
   private readonly filesByName = new Map<string, string[]>();
 
   constructor(
@@ -118,6 +119,14 @@ export class AmbientDeclarations {
     });
   }
 
+  /** The names such as `*.css` under which a `declare module` block stands for the specifier. */
+  wildcardsFor(specifier: string): string[] {
+    return [...this.wildcards].filter((wildcard) => {
+      const [prefix = "", suffix = ""] = wildcard.split("*");
+      return specifier.startsWith(prefix) && specifier.endsWith(suffix);
+    });
+  }
+
   /** What augmentations declare, in the files that name a module which passes the test. */
   additionsTo(isTarget: (specifier: string, from: string) => boolean): AugmentedMember[] {
     return [...this.declared].flatMap(([fileName, { specifiers }]) => {
@@ -147,6 +156,7 @@ export class AmbientDeclarations {
     for (const file of files) {
       if (!this.resolver.disk.scan(file, mayBeAmbient)) continue;
       const { specifiers, namespaces, others } = this.declaredIn(file);
+      for (const specifier of specifiers) if (specifier.includes("*")) this.wildcards.add(specifier);
       for (const name of new Set([...specifiers, ...namespaces, ...others])) addTo(this.filesByName, name, file);
     }
   }

@@ -187,6 +187,8 @@ export class Closure {
     const isOutside = target === undefined || found?.isExternalLibraryImport || isInstalled(target);
     if (isOutside && !(target && this.resolver.isToolgen(target))) this.coverPackages();
     if (!specifier.text.startsWith(".")) this.needAmbient("module", specifier.text, names);
+    if (!target)
+      for (const wildcard of this.ambient.wildcardsFor(specifier.text)) this.needAmbient("module", wildcard, names);
     const file = target === undefined ? undefined : this.parsed.get(target);
     this.imports.set(from, (this.imports.get(from) ?? new Map()).set(specifier.text, file));
     if (file) this.needExport(file, names);

@@ -19,7 +19,7 @@ export interface Services {
   /** The user compiles without strictNullChecks. */
   laxNulls: boolean;
   /** Signals that a type could not be resolved, perhaps because a file that it needs was not loaded. */
-  requestWiderLoad(): void;
+  requestWiderLoad(missingModule?: ts.StringLiteralLike): void;
 }
 
 /** The context for reading one tool's arguments or result. */
@@ -41,8 +41,8 @@ export function unsupported(context: ReadContext, site: Site, what: string, inst
 }
 
 export function unresolved(context: ReadContext, site: Site, missing: ts.Node): Draft {
-  const { cause, hint } = context.unresolved.explain(missing);
-  context.requestWiderLoad();
+  const { cause, hint, missingModule } = context.unresolved.explain(missing);
+  context.requestWiderLoad(missingModule);
   const at = editableLocationOf(missing) ?? site.at;
   context.report("unresolved-type", { ...site, at }, `the type of ${describeSite(site)} is not known: ${cause}`, hint);
   return PLACEHOLDER;

@@ -187,8 +187,10 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
       return unsupported(context, site, "depends on a type parameter, which has no one schema", "use a concrete type");
   }
   const serialised = toJsonSignature(context, type);
-  if (serialised && serialised.getReturnType() !== type)
-    return context.read(serialised.getReturnType(), [], childSite(site, site.path));
+  if (serialised && serialised.getReturnType() !== type) {
+    const declaration = serialised.declaration?.type ? serialised.declaration : site.declaration;
+    return context.read(serialised.getReturnType(), [], { ...childSite(site, site.path), declaration });
+  }
   const properties = dataProperties(context, type, context.order.properties(type, leaf), site);
   if (!properties) return PLACEHOLDER;
 

@@ -18,11 +18,13 @@ export const SCALAR_NATIVES: Partial<Record<NativeKind, Draft>> = {
 
 /**
  * Whether an inferred `any` may be due to a file that was not loaded. It is not when it comes from a package, from
- * a call such as `JSON.parse(text)` or `z.any()`, or from a parameter that has no type.
+ * a call such as `JSON.parse(text)` or `z.any()`, from a written return type such as that of `toJSON`, or from a
+ * parameter that has no type.
  */
 function isUnexplainedAny(type: ts.Type, leaf: Leaf | undefined, { declaration }: Site): boolean {
   const isWritten = leaf?.node.kind === ts.SyntaxKind.AnyKeyword || leaf?.node.kind === ts.SyntaxKind.JSDocAllType;
   if (!hasFlag(type, TypeFlags.Any) || isWritten || declaration?.getSourceFile().isDeclarationFile) return false;
+  if (declaration && ts.isFunctionLike(declaration) && declaration.type) return false;
   const { initializer } = (declaration ?? {}) as Partial<ts.PropertyAssignment>;
   if (!initializer) return leaf !== undefined || !declaration || !ts.isParameter(declaration);
   return !ts.isCallExpression(ts.isAwaitExpression(initializer) ? initializer.expression : initializer);

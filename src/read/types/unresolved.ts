@@ -74,7 +74,7 @@ export class UnresolvedNames {
   }
 
   /** What is missing, and what to do about it. */
-  explain(missing: ts.Node): { cause: string; hint: string } {
+  explain(missing: ts.Node): { cause: string; hint: string; missingModule?: ts.StringLiteralLike } {
     const literal = ts.isImportTypeNode(missing) ? (missing.argument as ts.LiteralTypeNode).literal : missing;
     const from = ts.isStringLiteralLike(literal) ? literal : importOf(this.checker, missing)?.from;
     const name = missing.getText();
@@ -94,7 +94,7 @@ export class UnresolvedNames {
     const hint = from.text.startsWith(".")
       ? "correct the import's path"
       : "install the package and its types, or correct the import";
-    return { cause: `the module ${module} cannot be found`, hint };
+    return { cause: `the module ${module} cannot be found`, hint, missingModule: from };
   }
 
   private inReference(node: ts.Node): ts.Node | undefined {
