@@ -74,12 +74,12 @@ test.each([
   expect([reports, tools[0].input.required.toSorted(), loaded]).toEqual([[], ["a", "b"], "narrow"]);
 });
 
-test.each(["dom", "webworker", "scripthost"])(
-  "each global of lib.%s starts a line, where the load looks for it",
+test.each(["dom", "webworker", "webworker.importscripts", "scripthost"])(
+  "each global of lib.%s is known to need it",
   (lib) => {
     const file = ts.createSourceFile("lib.d.ts", readLibFile(`${LIB_FOLDER}/lib.${lib}.d.ts`), ts.ScriptTarget.ESNext);
     const names = file.statements.flatMap(declarationsIn).map(([name]) => name);
-    expect(names.length).toBeGreaterThan(10);
+    expect(names.length).toBeGreaterThan(0);
     expect(names.filter((name) => !libDeclares(`lib.${lib}.d.ts`, name))).toEqual([]);
   },
 );

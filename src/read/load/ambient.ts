@@ -63,7 +63,7 @@ function parsedNames(file: ts.SourceFile | undefined): DeclaredNames {
 }
 
 /** Enough for TypeScript's own library, which is generated and regular. A false match only loads it. */
-const MAY_DECLARE = /^(?:declare \w+|interface|type) ([\w$]+)/gm;
+const MAY_DECLARE = /\b(?:interface|type|var|function|namespace|class) ([\w$]+)/g;
 const libNames = new Map<string, Set<string | undefined>>();
 
 export function libDeclares(lib: string, name: string): boolean {
