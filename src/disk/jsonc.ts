@@ -1,8 +1,8 @@
-import { printParseErrorCode, visit } from "jsonc-parser";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { type Json, type JsonObject, setOwn } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { messageAt } from "./locator.js";
+import { requirePackage } from "./require-package.js";
 import { syntaxCause } from "./syntax-cause.js";
 
 const DEEPEST_NESTING = 256;
@@ -41,6 +41,7 @@ export function anchorOf(node: JsonNode): number {
 
 /** Adds the value that starts at `base` to `parsed`, and gives the offset of the next one, if there is any. */
 function parseDocument(text: string, base: number, name: string, parsed: Parsed): number | undefined {
+  const { visit, printParseErrorCode }: typeof import("jsonc-parser") = requirePackage("jsonc-parser");
   let open: JsonNode | undefined;
   let depth = 0;
   let key = "";
@@ -91,7 +92,7 @@ function parseDocument(text: string, base: number, name: string, parsed: Parsed)
       onError: (code, offset, length) => {
         const at = base + offset;
         if (printParseErrorCode(code) === "EndOfFileExpected" && /[[{]/.test(text.charAt(at))) next = at;
-        else refuse(at, `not valid JSON: ${syntaxCause(code, text, at, length)}`);
+        else refuse(at, `not valid JSON: ${syntaxCause(printParseErrorCode(code), text, at, length)}`);
       },
     },
     { allowTrailingComma: true, allowEmptyContent: true },

@@ -1,4 +1,3 @@
-import { type ParseErrorCode, printParseErrorCode } from "jsonc-parser";
 import { codePoint, quote } from "../support/quote.js";
 
 const PYTHON_WORDS = new Map([
@@ -21,11 +20,11 @@ function strayCause(token: string, rest: string): string {
   return `${quote(token)} is not a JSON value; text needs double quotes`;
 }
 
-/** Why parsing stopped at the token of this length and offset, and what to write there. */
-export function syntaxCause(code: ParseErrorCode, text: string, offset: number, length: number): string {
+/** Why jsonc-parser stopped at the token of this offset and length, and what to write there. */
+export function syntaxCause(errorName: string, text: string, offset: number, length: number): string {
   const token = text.slice(offset, offset + length);
   if (token === "") return "the text ends before every { and [ is closed; it may be cut short";
-  switch (printParseErrorCode(code)) {
+  switch (errorName) {
     case "InvalidSymbol":
       return strayCause(token, text.slice(offset + length, offset + length + 80));
     case "InvalidNumberFormat":

@@ -4,7 +4,6 @@ import { type Run, runPlan } from "../../generate/run.js";
 import { Analyser } from "../../project/analyse.js";
 import type { GenerateOptions } from "../../project/options.js";
 import { type Plan, planForWriting, plannedFiles } from "../../project/plan.js";
-import { recordFiles, Watcher } from "../../project/watch.js";
 import { formatGenDetails, formatGenSummary } from "../../report/gen-report.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
 import { printError, printFailure, write } from "../output.js";
@@ -32,6 +31,7 @@ export async function genCommand({ positionals, flags, cwd }: CommandLine): Prom
   const firstPlan = makePlan();
   if (!flags.watch) return (await runAndPrint(firstPlan)).result.ok ? 0 : 1;
 
+  const { recordFiles, Watcher } = await import("../../project/watch.js");
   const rebuild = async (): Promise<Inputs[]> => {
     progress.startedAt = Date.now();
     const plan = makePlan();
