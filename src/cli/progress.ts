@@ -14,7 +14,7 @@ export function formatDuration(milliseconds: number): string {
  * A worker thread draws it, since the compiler blocks the main thread for as long as a step takes.
  */
 export class ProgressLine {
-  startedAt = performance.timeOrigin;
+  startedAt = Date.now() - process.uptime() * 1000;
   private worker: Worker | undefined;
 
   step(name: string): void {

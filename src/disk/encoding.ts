@@ -14,28 +14,27 @@ export interface TextFile {
   encoding: Encoding;
 }
 
-/** `name` is what errors call the file. */
-export function decodeFile(source: Uint8Array | string, name: string): TextFile {
-  if (Buffer.byteLength(source) > LARGEST_INPUT) {
-    throw new CouldNotRun(`${name}: the input is larger than 64 MiB; split it into several files`);
-  }
+function whileReading<T>(name: string, step: () => T): T {
   try {
-    const isText = typeof source === "string";
-    const text = isText ? source : decodeText(source, { ignoreBOM: true });
-    const bom = text.startsWith("\uFEFF");
-    return { text: bom ? text.slice(1) : text, encoding: { charset: isText ? "utf-8" : charsetOf(source), bom } };
+    return step();
   } catch (error) {
     throw new CouldNotRun(`cannot read ${name}: ${causeOf(error)}`);
   }
 }
 
-export function readTextFile(file: string, name: string): TextFile {
-  let bytes: Uint8Array;
-  try {
-    bytes = fs.readFileSync(file);
-  } catch (error) {
-    throw new CouldNotRun(`cannot read ${name}: ${causeOf(error)}`);
+/** `name` is what errors call the file. */
+export function decodeFile(source: Uint8Array | string, name: string): TextFile {
+  if (Buffer.byteLength(source) > LARGEST_INPUT) {
+    throw new CouldNotRun(`${name}: the input is larger than 64 MiB; split it into several files`);
   }
+  const isText = typeof source === "string";
+  const text = isText ? source : whileReading(name, () => decodeText(source, { ignoreBOM: true }));
+  const bom = text.startsWith("\uFEFF");
+  return { text: bom ? text.slice(1) : text, encoding: { charset: isText ? "utf-8" : charsetOf(source), bom } };
+}
+
+export function readTextFile(file: string, name: string): TextFile {
+  const bytes = whileReading(name, () => fs.readFileSync(file));
   return decodeFile(bytes, name);
 }
 

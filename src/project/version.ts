@@ -14,16 +14,12 @@ export function version(): string {
   return manifest.version;
 }
 
-function stampOf(file: string): string | undefined {
-  const stats = fs.statSync(file, { throwIfNoEntry: false });
-  return stats && `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
-}
-
 function stampsBelow(folder: string): string[] {
   return fs.readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
     const file = `${folder}${path.sep}${entry.name}`;
     if (entry.isDirectory()) return DECLARATION_FOLDERS.includes(entry.name) ? [] : stampsBelow(file);
-    return [`${entry.name} ${stampOf(file)}`];
+    const stats = fs.statSync(file, { throwIfNoEntry: false });
+    return [`${entry.name} ${stats?.size} ${stats?.mtimeMs} ${stats?.ctimeMs}`];
   });
 }
 
