@@ -4,14 +4,14 @@ import { CouldNotRun } from "../support/could-not-run.js";
 import { attempt, causeOf, realTarget, relativePath } from "./files.js";
 import { removeLeftovers, stagingName } from "./staging.js";
 
-export interface FileContent {
+export interface FileToWrite {
   /** Absolute. */
   file: string;
   /** A string also matches a file that has it with CRLF line ends. Bytes are compared exactly. */
   content: string | Uint8Array;
 }
 
-interface Replacement extends FileContent {
+interface Replacement extends FileToWrite {
   target: string;
   before: fs.Stats | undefined;
   staged: string;
@@ -19,7 +19,7 @@ interface Replacement extends FileContent {
 }
 
 /** Whether the file already holds the content. */
-export function isUpToDate({ file, content }: FileContent): boolean {
+export function isUpToDate({ file, content }: FileToWrite): boolean {
   const bytes = attempt(() => (fs.statSync(file).isFile() ? fs.readFileSync(file) : undefined));
   if (bytes === undefined) return false;
   if (typeof content !== "string") return bytes.equals(content);
@@ -27,7 +27,7 @@ export function isUpToDate({ file, content }: FileContent): boolean {
   return text === content || text.replaceAll("\r\n", "\n") === content;
 }
 
-function planReplacement(wanted: FileContent): Replacement {
+function planReplacement(wanted: FileToWrite): Replacement {
   const target = realTarget(wanted.file);
   const before = fs.statSync(target, { throwIfNoEntry: false });
   if (before && !before.isFile()) throw new Error(before.isDirectory() ? "it is a folder" : "it is not a regular file");
@@ -75,7 +75,7 @@ function undo({ target, backup, before }: Replacement): void {
  * Replaces all of the files or none, and returns those that changed. Each is written in full beside its target before any
  * is renamed into place, so a reader never sees half a file, even after a crash. Links and modes are kept.
  */
-export function writeFiles(files: readonly FileContent[], cwd: string): string[] {
+export function writeFiles(files: readonly FileToWrite[], cwd: string): string[] {
   for (const folder of new Set(files.map(({ file }) => path.dirname(realTarget(file))))) removeLeftovers(folder);
   const changes: Replacement[] = [];
   const replaced: Replacement[] = [];

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { encodeFile, readTextFile, type TextFile } from "../../disk/encoding.js";
 import { relativePath } from "../../disk/files.js";
-import { type FileContent, writeFiles } from "../../disk/write.js";
+import { type FileToWrite, writeFiles } from "../../disk/write.js";
 import { refusalFor } from "../../generate/guard.js";
 import { Analyser } from "../../project/analyse.js";
 import { CONFIG_NAME, type Config, type ConfigLocation, configCandidates, loadConfig } from "../../project/config.js";
@@ -81,7 +81,7 @@ export async function initCommand({ cwd, flags }: CommandLine): Promise<ExitCode
     notes.push("Wrote no sample tool, since the configuration would not look at a new file.");
     sample = undefined;
   }
-  const created: FileContent[] = [
+  const created: FileToWrite[] = [
     ...(hasConfig ? [] : [{ file: configFile, content: configText(config.root, sample) }]),
     ...(sample ? [{ file: sample.file, content: SAMPLE_TOOL }] : []),
   ];
