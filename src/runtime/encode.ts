@@ -2,7 +2,7 @@ import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/m
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { jsonTypeOf } from "../schema/types.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
-import { getOrInsert } from "../support/groups.js";
+import { getOrInsert, innerMap } from "../support/groups.js";
 import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";
 import type { Path } from "../validate/issue.js";
@@ -70,8 +70,7 @@ class Encoder {
   }
 
   private attempt(value: object, schema: Schema, path: Path): Json | undefined {
-    const known = getOrInsert(this.attempts, schema, () => new Map());
-    return getOrInsert(known, value, () => this.encodeAs(value, schema, path));
+    return getOrInsert(innerMap(this.attempts, schema), value, () => this.encodeAs(value, schema, path));
   }
 
   /** How many values an encoding holds, at any depth. */

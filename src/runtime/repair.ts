@@ -2,7 +2,7 @@ import { propertiesOf, requiredOf, schemaForItem, schemasForKey, shapeOf } from 
 import type { NativeKind, Schema } from "../schema/schema.js";
 import { jsonTypeOf } from "../schema/types.js";
 import { type Union, unionOf } from "../schema/union.js";
-import { getOrInsert } from "../support/groups.js";
+import { getOrInsert, innerMap } from "../support/groups.js";
 import { getOwn, isObject, setOwn } from "../support/json.js";
 import { defaultOf, OMITTABLE } from "../targets/strict/marks.js";
 import type { Checker } from "../validate/check-value.js";
@@ -49,8 +49,7 @@ class Mender {
 
   mend(value: unknown, schema: Schema | undefined): Mended {
     if (!schema || this.checker.fits(value, schema)) return unchanged(value);
-    const known = getOrInsert(this.mended, schema, () => new Map());
-    return getOrInsert(known, value, () => this.mendInvalid(value, schema));
+    return getOrInsert(innerMap(this.mended, schema), value, () => this.mendInvalid(value, schema));
   }
 
   private mendInvalid(value: unknown, schema: Schema): Mended {

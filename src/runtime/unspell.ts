@@ -1,7 +1,7 @@
 import { shapeOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { unionOf } from "../schema/union.js";
-import { getOrInsert } from "../support/groups.js";
+import { innerMap } from "../support/groups.js";
 import { getOwn, setOwn } from "../support/json.js";
 import { OMITTABLE, spellingOf, TUPLE_REST } from "../targets/strict/marks.js";
 import { Checker } from "../validate/check-value.js";
@@ -67,7 +67,7 @@ class Unspeller {
   }
 
   #attempt(value: unknown, schema: Schema, path: Path): BranchReading {
-    const known = getOrInsert(this.#attempts, schema, () => new Map());
+    const known = innerMap(this.#attempts, schema);
     const before = this.faults.length;
     const attempt = known.get(value) ?? { value: this.read(value, schema, path), faults: this.faults.splice(before) };
     if (typeof value === "object") known.set(value, attempt);

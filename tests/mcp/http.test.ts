@@ -2,6 +2,7 @@ import http from "node:http";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { ToolError } from "../../src/index.js";
 import { createFetchHandler, serveHttp } from "../../src/mcp/index.js";
+import { createToolset } from "../../src/runtime/index.js";
 import { callMessage, clientKinds, connect, eventually, textOf } from "../support/mcp.js";
 import { probeTools } from "./probe.js";
 
@@ -143,6 +144,24 @@ describe.each(clientKinds)("%s client", (kind) => {
     await close();
     expect(log).toEqual(["waiting a", "aborted a"]);
   });
+});
+
+test("middleware learns of a cancellation, though the handler has no context and never ends", async () => {
+  const log = [];
+  const tool = { name: "hang", input: { type: "object" }, binding: { parameters: [], result: "none" } };
+  const hang = () => new Promise(() => log.push("started"));
+  const middleware = async (_, next) => {
+    const result = await next();
+    log.push(result.error.kind);
+    return result;
+  };
+  const tools = createToolset({ format: 1, strict: false, tools: [tool] }, { hang }, { middleware });
+  const { fetch, close } = createFetchHandler(tools);
+  const body = JSON.stringify(callMessage(1, "hang", {}));
+  await fetch(new Request("http://localhost/", { method: "POST", headers: JSON_HEADERS, body }));
+  await eventually(() => expect(log).toEqual(["started"]));
+  await close();
+  await eventually(() => expect(log).toEqual(["started", "cancelled"]));
 });
 
 test("idle connections stay open for longer than proxies reuse them", async () => {
