@@ -1,6 +1,7 @@
 import { hash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { memoized } from "../support/memoize.js";
 import { attempt, causeOf, decodeText, errorCode } from "./files.js";
 
 export interface FolderEntries {
@@ -24,7 +25,7 @@ export interface Inputs {
 
 const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
 
-const isAbsent = (error: unknown): boolean => errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
+const isMissingPath = (error: unknown): boolean => errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
 
 function digest(data: string | Uint8Array | undefined): string {
   return data === undefined ? "" : hash("sha1", data, "base64");
@@ -41,7 +42,7 @@ function entriesOf(folder: string, hidden: string | undefined): FolderEntries {
   try {
     listed = fs.readdirSync(folder, { withFileTypes: true });
   } catch (error) {
-    return isAbsent(error) ? entries : { ...entries, failure: causeOf(error) };
+    return isMissingPath(error) ? entries : { ...entries, failure: causeOf(error) };
   }
   for (const entry of listed) {
     const isFolder = entry.isSymbolicLink() ? kindAt(path.join(folder, entry.name)) === "folder" : entry.isDirectory();
@@ -56,21 +57,21 @@ function entriesOf(folder: string, hidden: string | undefined): FolderEntries {
 
 const realPathOf = (file: string): string => attempt(() => fs.realpathSync.native(file)) ?? file;
 
-interface FileContent {
+interface DiskFile {
   digest: string;
   text: string | undefined;
   failure?: string | undefined;
   scans?: Map<unknown, unknown>;
 }
 
-function readContent(file: string, earlier: FileContent | undefined): FileContent {
+function readContent(file: string, earlier: DiskFile | undefined): DiskFile {
   let bytes: Buffer | undefined;
   try {
     bytes = fs.readFileSync(file);
     const now = digest(bytes);
     return earlier?.digest === now ? earlier : { digest: now, text: decodeText(bytes) };
   } catch (error) {
-    const failure = isAbsent(error) ? undefined : causeOf(error);
+    const failure = isMissingPath(error) ? undefined : causeOf(error);
     return { digest: digest(bytes), text: bytes && decodeText(bytes, { fatal: false }), failure };
   }
 }
@@ -78,8 +79,8 @@ function readContent(file: string, earlier: FileContent | undefined): FileConten
 /** The reader's only way to the disk. It gives one consistent view, and records it as the cache key. */
 export class Disk {
   readonly inputs: Inputs;
-  private readonly contents = new Map<string, FileContent>();
-  private readonly earlier: ReadonlyMap<string, FileContent> | undefined;
+  private readonly contents = new Map<string, DiskFile>();
+  private readonly earlier: ReadonlyMap<string, DiskFile> | undefined;
   /** The folders listed so far. */
   readonly folders = new Map<string, FolderEntries>();
 
@@ -97,8 +98,7 @@ export class Disk {
   scan<T>(file: string, look: (text: string, file: string) => T): T {
     const content = this.contentOf(file);
     content.scans ??= new Map();
-    if (!content.scans.has(look)) content.scans.set(look, look(content.text ?? "", file));
-    return content.scans.get(look) as T;
+    return memoized(content.scans, look, () => look(content.text ?? "", file)) as T;
   }
 
   /** Why the file could not be read or decoded. In the second case `read` gives U+FFFD for the invalid bytes. */
@@ -106,14 +106,10 @@ export class Disk {
     return this.contentOf(file).failure;
   }
 
-  private contentOf(file: string): FileContent {
+  private contentOf(file: string): DiskFile {
     if (file === this.inputs.hidden) return { digest: "", text: undefined };
-    let content = this.contents.get(file);
-    if (!content) {
-      content = readContent(file, this.earlier?.get(file));
-      this.inputs.contents[file] = content.digest;
-      this.contents.set(file, content);
-    }
+    const content = memoized(this.contents, file, () => readContent(file, this.earlier?.get(file)));
+    this.inputs.contents[file] = content.digest;
     return content;
   }
 
@@ -125,12 +121,8 @@ export class Disk {
 
   /** A folder's subfolders and source files, sorted. */
   list(folder: string): FolderEntries {
-    let entries = this.folders.get(folder);
-    if (!entries) {
-      entries = entriesOf(folder, this.inputs.hidden);
-      this.folders.set(folder, entries);
-      this.inputs.listings[folder] = digest(JSON.stringify(entries));
-    }
+    const entries = memoized(this.folders, folder, () => entriesOf(folder, this.inputs.hidden));
+    this.inputs.listings[folder] ??= digest(JSON.stringify(entries));
     return entries;
   }
 

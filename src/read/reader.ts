@@ -2,6 +2,7 @@ import path from "node:path";
 import { Disk } from "../disk/disk.js";
 import type { Report } from "../model/finding.js";
 import { compareText } from "../support/json.js";
+import { memoized } from "../support/memoize.js";
 import { ParsedFiles, type SyntaxCache } from "./load/parsed-files.js";
 import type { ReadOptions, ReadResult } from "./options.js";
 import { importExtensionOf } from "./project/compiler-options.js";
@@ -167,8 +168,7 @@ export class Reader {
   private filesOf({ resolver }: Project): ParsedFiles {
     const { module, moduleResolution, moduleDetection } = resolver.options;
     const key = [module, moduleResolution, moduleDetection].join();
-    const cache = this.syntax.get(key) ?? new Map();
-    this.syntax.set(key, cache);
+    const cache = memoized(this.syntax, key, () => new Map());
     return new ParsedFiles(resolver, cache);
   }
 }

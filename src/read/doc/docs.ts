@@ -1,8 +1,8 @@
 import { isRuleName, rules } from "../../model/rules.js";
+import { memoized } from "../../support/memoize.js";
 import { closest } from "../../support/suggest.js";
 import { locationAt } from "../location.js";
 import type { ReportProblem, Site } from "../types/draft.js";
-import { memoized } from "../types/memoize.js";
 import { isInstalled, isLibFile, ts } from "../typescript.js";
 import type { Comment } from "./comment.js";
 import { commentOf } from "./find-comment.js";

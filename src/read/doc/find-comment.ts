@@ -1,4 +1,4 @@
-import { memoized } from "../types/memoize.js";
+import { memoized } from "../../support/memoize.js";
 import { ts } from "../typescript.js";
 import { type Comment, parseComment } from "./comment.js";
 

@@ -1,4 +1,5 @@
 import { addTo } from "../../support/groups.js";
+import { memoized } from "../../support/memoize.js";
 import { ES_LIB, hostLibs, libFileOf } from "../project/compiler-options.js";
 import type { FileGraph } from "../project/file-graph.js";
 import type { Resolver } from "../project/resolver.js";
@@ -22,9 +23,12 @@ export interface AugmentedMember {
 
 const ambientIndexes = new WeakMap<ts.SourceFile, Map<string, ts.Node[]>>();
 
+/** A file's ambient declarations, under keys such as "global Window". */
 function indexAmbient(file: ts.SourceFile): Map<string, ts.Node[]> {
-  const known = ambientIndexes.get(file);
-  if (known) return known;
+  return memoized(ambientIndexes, file, () => buildAmbientIndex(file));
+}
+
+function buildAmbientIndex(file: ts.SourceFile): Map<string, ts.Node[]> {
   const index = new Map<string, ts.Node[]>();
   const addAll = (kind: AmbientKind, statements: readonly ts.Statement[]): void => {
     for (const [name, node] of statements.flatMap(declarationsIn)) addTo(index, `${kind} ${name}`, node);
@@ -47,7 +51,6 @@ function indexAmbient(file: ts.SourceFile): Map<string, ts.Node[]> {
   const isCommonJs = isJavaScript(file.fileName) && isModuleText(file.text, file.fileName);
   if (!isModule && !isCommonJs) addAll("global", file.statements);
   addBlocks(file.statements, isModule);
-  ambientIndexes.set(file, index);
   return index;
 }
 
@@ -67,9 +70,8 @@ const MAY_DECLARE = /\b(?:interface|type|var|function|namespace|class) ([\w$]+)/
 const libNames = new Map<string, Set<string | undefined>>();
 
 export function libDeclares(lib: string, name: string): boolean {
-  const text = readLibFile(`${LIB_FOLDER}/${lib}`) ?? "";
-  if (!libNames.has(lib)) libNames.set(lib, new Set(Array.from(text.matchAll(MAY_DECLARE), (match) => match[1])));
-  return libNames.get(lib)?.has(name) === true;
+  const find = (): string[] => readLibFile(`${LIB_FOLDER}/${lib}`)?.match(MAY_DECLARE) ?? [];
+  return memoized(libNames, lib, () => new Set(find().map((words) => words.split(" ")[1]))).has(name);
 }
 
 /** Declarations that reach a signature without an import. A file is parsed only when it may declare a wanted name. */
@@ -146,10 +148,8 @@ export class AmbientDeclarations {
   }
 
   private declaredIn(file: string): DeclaredNames {
-    const declared =
-      this.declared.get(file) ?? this.resolver.disk.scan(file, scanDeclaredNames) ?? parsedNames(this.files.get(file));
-    this.declared.set(file, declared);
-    return declared;
+    const { disk } = this.resolver;
+    return memoized(this.declared, file, () => disk.scan(file, scanDeclaredNames) ?? parsedNames(this.files.get(file)));
   }
 
   private add(files: Iterable<string>): void {

@@ -18,7 +18,7 @@ const MEMBERS_FOLLOWED = 4;
 
 /**
  * The files that a set of signatures depends on, found by following names from declaration to declaration.
- * It works on syntax alone and errs on the side of more.
+ * It works on syntax alone, and includes a file when in doubt.
  */
 export class Closure {
   readonly files = new Set<ts.SourceFile>();
@@ -96,7 +96,7 @@ export class Closure {
     },
   };
 
-  /** Looks in every scope that the name could come from. Blocks with one name each see the others' members. */
+  /** Looks in every scope that the name could come from. A namespace written in several blocks is one scope. */
   private needName(identifier: ts.Identifier, members: string[]): void {
     const names = [identifier.text, ...members];
     let scope = identifier.parent;
@@ -223,7 +223,7 @@ export class Closure {
     for (const star of stars) this.needImport(star, []);
   }
 
-  /** A module taken whole includes what augmentations add to it under new names. */
+  /** A module that is used as a whole, as in `typeof import("./a.js")`, includes what augmentations add to it under new names. */
   private needAddedExports(): void {
     const whole = [...this.takenWhole];
     if (whole.length === 0) return;
@@ -236,7 +236,7 @@ export class Closure {
     for (const addition of this.ambient.additionsTo(isWhole)) this.needAddition(addition);
   }
 
-  /** Augmentations are found by the name of what they add to, which misses one that knows it by another. */
+  /** Augmentations are found by name, which misses one that adds to `Options` through `export { Options as Settings }`. */
   private needRenamedAdditions(): void {
     const mayAugment = (specifier: string, from: string): boolean => !isInstalled(from) || !isBuiltin(specifier);
     for (const addition of this.ambient.additionsTo(mayAugment)) {
@@ -276,6 +276,7 @@ export class Closure {
     }
   }
 
+  /** From now on packages are searched for ambient declarations too, so earlier searches are repeated. */
   private coverPackages(): void {
     if (this.ambient.coversPackages) return;
     this.ambient.coverPackages();

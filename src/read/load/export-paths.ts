@@ -5,7 +5,7 @@ import type { AmbientDeclarations } from "./ambient.js";
 import { importedBy, indexOf, type Module } from "./module-index.js";
 import type { ParsedFiles } from "./parsed-files.js";
 
-/** Questions about where an export leads, answered without parsing the files that never mention its name. */
+/** Follows an export through barrel files, without parsing the files that never mention its name. */
 export class ExportPaths {
   constructor(
     private readonly resolver: Resolver,

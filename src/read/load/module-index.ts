@@ -1,4 +1,5 @@
 import { addTo } from "../../support/groups.js";
+import { memoized } from "../../support/memoize.js";
 import { isJavaScript, ts } from "../typescript.js";
 import { declarationsIn, hasModifier, isModuleBlock, scopeOf, statementsOf } from "./declarations.js";
 
@@ -57,12 +58,7 @@ function buildIndex(module: Module): ModuleIndex {
 }
 
 export function indexOf(module: Module): ModuleIndex {
-  let index = indexes.get(module);
-  if (!index) {
-    index = buildIndex(module);
-    indexes.set(module, index);
-  }
-  return index;
+  return memoized(indexes, module, () => buildIndex(module));
 }
 
 /** The blocks of a namespace in one file, the given one included. */

@@ -1,5 +1,7 @@
 // Statements at the top of a file that declare nothing, and yet change types.
-import { addTo } from "../../support/groups.js";
+
+import { groupBy } from "../../support/groups.js";
+import { memoized } from "../../support/memoize.js";
 import { mentions } from "../project/scan.js";
 import { isJavaScript, ts } from "../typescript.js";
 
@@ -7,7 +9,7 @@ interface TopLevel {
   /** Conditions, loops and bare calls. */
   steps: ts.Statement[];
   /** `name.key = value`, by name. */
-  assignments: Map<string, ts.Statement[]>;
+  assignments: Map<string | undefined, ts.Statement[]>;
 }
 
 const { SyntaxKind } = ts;
@@ -29,16 +31,10 @@ function assignedOwner(statement: ts.Statement): string | undefined {
 }
 
 function topLevelOf(file: ts.SourceFile): TopLevel {
-  let found = topLevels.get(file);
-  if (!found) {
-    found = { steps: file.statements.filter(isStep), assignments: new Map() };
-    for (const step of found.steps) {
-      const owner = assignedOwner(step);
-      if (owner !== undefined) addTo(found.assignments, owner, step);
-    }
-    topLevels.set(file, found);
-  }
-  return found;
+  return memoized(topLevels, file, () => {
+    const steps = file.statements.filter(isStep);
+    return { steps, assignments: groupBy(steps, assignedOwner) };
+  });
 }
 
 /** The statements that give properties to a function or, in JavaScript, to anything. */

@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Disk } from "../../disk/disk.js";
+import { memoized } from "../../support/memoize.js";
 import type { ReadOptions } from "../options.js";
 import { isDeclarationFile, isInstalled, isJavaScript } from "../typescript.js";
 import { FileGraph } from "./file-graph.js";
@@ -85,15 +86,12 @@ export class Workspace {
   }
 
   private project(config: Tsconfig): Project {
-    let project = this.projects.get(config);
-    if (!project) {
+    return memoized(this.projects, config, () => {
       const resolver = new Resolver(this.disk, config);
       const sources = config.files.filter(
         (file) => !isJavaScript(file) || !this.scope.isBuildOutput(file, path.posix.relative(config.folder, file)),
       );
-      project = { config, resolver, graph: new FileGraph(resolver, sources) };
-      this.projects.set(config, project);
-    }
-    return project;
+      return { config, resolver, graph: new FileGraph(resolver, sources) };
+    });
   }
 }

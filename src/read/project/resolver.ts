@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Disk } from "../../disk/disk.js";
+import { memoized } from "../../support/memoize.js";
 import { isDeclarationFile, isInstalled, isJavaScript, ts, withSlashes } from "../typescript.js";
 import { readingOptions } from "./compiler-options.js";
 import { isInside, type Tsconfig, withReferences } from "./tsconfig.js";
@@ -40,25 +41,16 @@ export class Resolver {
   /** Whether Node would load the file as an ES module or as CommonJS, where the options make that matter. */
   formatOf(file: string): ts.ResolutionMode {
     const key = `${path.posix.dirname(file)}/${path.posix.extname(file)}`;
-    if (!this.formats.has(key)) {
+    return memoized(this.formats, key, () => {
       const packages = this.settingsFor(file)[0]?.cache.getPackageJsonInfoCache();
-      this.formats.set(key, ts.getImpliedNodeFormatForFile(file, packages, this.host, this.options));
-    }
-    return this.formats.get(key);
+      return ts.getImpliedNodeFormatForFile(file, packages, this.host, this.options);
+    });
   }
 
   resolve(specifier: string, from: string, mode: ts.ResolutionMode): ts.ResolvedModuleFull | undefined {
     for (const [attempt, { options, cache }] of this.settingsFor(from).entries()) {
-      const attemptMode = attempt === 0 ? mode : undefined;
-      const found = ts.resolveModuleName(
-        specifier,
-        from,
-        options,
-        this.host,
-        cache,
-        undefined,
-        attemptMode,
-      ).resolvedModule;
+      const format = attempt === 0 ? mode : undefined;
+      const found = ts.resolveModuleName(specifier, from, options, this.host, cache, undefined, format).resolvedModule;
       if (!found) continue;
       const source = this.sourceOfOutput(found.resolvedFileName);
       const resolvedFileName = source ?? found.resolvedFileName;
@@ -92,31 +84,27 @@ export class Resolver {
   }
 
   private packageName(folder: string): string | undefined {
-    if (!this.packageNames.has(folder)) {
+    return memoized(this.packageNames, folder, () => {
       const manifest = path.posix.join(folder, "package.json");
       const text = this.disk.kind(manifest) === "file" ? this.disk.read(manifest) : undefined;
       const parent = path.posix.dirname(folder);
       const name = text && /"name"\s*:\s*"([^"]*)"/.exec(text)?.[1];
-      this.packageNames.set(folder, name || (parent === folder ? undefined : this.packageName(parent)));
-    }
-    return this.packageNames.get(folder);
+      return name || (parent === folder ? undefined : this.packageName(parent));
+    });
   }
 
   /** The options of the project that owns the file, then a bundler's: compiler versions differ in their defaults. */
   private settingsFor(file: string): Resolution[] {
     const owner =
       this.referenced.find((config) => isInside(config.folder, file) && config.files.includes(file)) ?? this.config;
-    let settings = this.settings.get(owner);
-    if (!settings) {
+    return memoized(this.settings, owner, () => {
       const own = owner === this.config ? this.options : readingOptions(owner);
       const bundler = { ...own, module: ts.ModuleKind.Preserve, moduleResolution: ts.ModuleResolutionKind.Bundler };
-      settings = [own, bundler].map((options) => ({
+      return [own, bundler].map((options) => ({
         options,
         cache: ts.createModuleResolutionCache(owner.folder, (name) => name, options),
       }));
-      this.settings.set(owner, settings);
-    }
-    return settings;
+    });
   }
 
   /** A referenced project is read from its sources, so that it need not be built and a stale build cannot mislead. */

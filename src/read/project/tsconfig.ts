@@ -37,23 +37,15 @@ export function findTsconfig(disk: Disk, root: string, project: string | undefin
 }
 
 function hostOn(disk: Disk): ts.ParseConfigHost {
+  const realpath = (file: string): string => withSlashes(disk.realPath(file));
+  const list = disk.list.bind(disk);
   return {
     useCaseSensitiveFileNames: true,
     fileExists: (file) => disk.kind(file) === "file",
     readFile: (file) => disk.read(file),
-    realpath: (file) => withSlashes(disk.realPath(file)),
+    realpath,
     readDirectory: (folder, extensions, excludes, includes, depth) =>
-      internals.matchFiles(
-        folder,
-        extensions,
-        excludes,
-        includes,
-        true,
-        folder,
-        depth,
-        (inner) => disk.list(inner),
-        (file) => withSlashes(disk.realPath(file)),
-      ),
+      internals.matchFiles(folder, extensions, excludes, includes, true, folder, depth, list, realpath),
   };
 }
 

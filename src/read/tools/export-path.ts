@@ -1,7 +1,7 @@
 import { addTo } from "../../support/groups.js";
+import { memoized } from "../../support/memoize.js";
 import { hasModifier } from "../load/declarations.js";
 import { indexOf } from "../load/module-index.js";
-import { memoized } from "../types/memoize.js";
 import { keyName, memberValue } from "../types/symbols.js";
 import { ts } from "../typescript.js";
 

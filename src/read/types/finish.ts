@@ -3,10 +3,10 @@ import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { mapChildren, slotPointer } from "../../schema/walk.js";
 import { setOwn } from "../../support/json.js";
+import { memoized } from "../../support/memoize.js";
 import { merged } from "../merged.js";
 import { isEnumNameLine } from "./describe-literal.js";
 import { type Draft, expanded, expandedOnce, isAnyOfOnly, META, type SharedType } from "./draft.js";
-import { memoized } from "./memoize.js";
 import { chooseDefinitions } from "./sharing.js";
 
 const KEYWORD_ORDER = [

@@ -2,12 +2,12 @@
 // in the program. Output must depend on the declarations alone, so every order is worked out here.
 
 import { compareText } from "../../support/json.js";
+import { memoized } from "../../support/memoize.js";
 import { forEachReference } from "../load/references.js";
 import { isInstalled, isMappedType, mappedSource, ts } from "../typescript.js";
 import { isNull, type LiteralValue, literalValue, sourceKeyOf } from "./kinds.js";
 import type { Leaf, WrittenType } from "./leaf.js";
 import type { Alternative } from "./match.js";
-import { memoized } from "./memoize.js";
 import { compareDeclarations, declarationsOf, heritageOf, symbolAt } from "./symbols.js";
 import type { WrittenTypes } from "./written.js";
 

@@ -1,6 +1,7 @@
 // The checker says what a type is, but forgets how it was written: aliases of primitives with their comments and tags,
 // and the order of a union. This follows the syntax alongside it to recover those, and never decides a type itself.
 
+import { memoized } from "../../support/memoize.js";
 import { internals, ts } from "../typescript.js";
 import { Conditionals } from "./conditional.js";
 import {
@@ -13,7 +14,6 @@ import {
   NO_BINDINGS,
   type WrittenType,
 } from "./leaf.js";
-import { memoized } from "./memoize.js";
 import { aliasBody, declarationsOf, heritageOf, keyName, referencedName, symbolAt } from "./symbols.js";
 
 const MAX_SYNTAX_STEPS = 5000;
