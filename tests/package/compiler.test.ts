@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Project } from "ts-morph";
 import { expect, test } from "vitest";
-import { BASIC_LIB, BASIC_NAMES } from "../../src/read/load/basic-lib.js";
+import { BASIC_NAMES, readBasicLib } from "../../src/read/load/basic-lib.js";
 import { repository } from "../support/project.js";
 
 test("the build holds no copy of the compiler or its library", () => {
@@ -14,11 +14,15 @@ test("the build holds no copy of the compiler or its library", () => {
   expect(files.filter(isCopy)).toEqual([]);
 });
 
-test("the basic library declares every name that it is trusted with", () => {
-  const project = new Project({ useInMemoryFileSystem: true, compilerOptions: { lib: [BASIC_LIB] } });
-  project.createSourceFile("empty.ts", "");
-  const libraries = project.getProgram().compilerObject.getSourceFiles();
-  const declared = new Set(libraries.flatMap((file) => file.statements.map(({ name }) => name?.text)));
+test("the basic library is sound by itself, and declares every name that it is trusted with", () => {
+  const project = new Project({
+    useInMemoryFileSystem: true,
+    skipLoadingLibFiles: true,
+    compilerOptions: { noLib: true },
+  });
   const keywords = ["undefined", "arguments", "const", "intrinsic", "this"];
-  expect([...BASIC_NAMES].filter((name) => !declared.has(name))).toEqual(keywords);
+  const file = project.createSourceFile("basic.d.ts", readBasicLib());
+  const isDeclared = (name) => file.getInterface(name) ?? file.getTypeAlias(name);
+  expect([...BASIC_NAMES, "Float32Array"].filter((name) => !isDeclared(name))).toEqual([...keywords, "Float32Array"]);
+  expect(project.getPreEmitDiagnostics().map((fault) => fault.getMessageText())).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import type { Resolver } from "../project/resolver.js";
-import { internals, isJavaScript, isLibFile, PARSING, readLibFile, ts } from "../typescript.js";
+import { internals, isJavaScript, isLibFile, LIB_FOLDER, PARSING, readLibFile, ts } from "../typescript.js";
+import { BASIC_LIB, readBasicLib } from "./basic-lib.js";
 
 const TYPE_TAGS =
   /^(?:param|arg|argument|prop|property|returns?|type|typedef|callback|template|this|overload|import|satisfies|enum|class|constructor|extends|augments|implements|private|protected|public|readonly)$/;
@@ -26,6 +27,7 @@ export class ParsedFiles {
   ) {}
 
   text(file: string): string | undefined {
+    if (file === `${LIB_FOLDER}/${BASIC_LIB}`) return readBasicLib();
     return isLibFile(file) ? readLibFile(file) : this.resolver.disk.read(file);
   }
 

@@ -3,7 +3,7 @@
 import { isDeclarationFile, isJavaScript, ts } from "../typescript.js";
 
 const Kind = ts.SyntaxKind;
-const scanner = ts.createScanner(ts.ScriptTarget.ESNext, true);
+export const scanner = ts.createScanner(ts.ScriptTarget.ESNext, true);
 
 /** The keyword and what may follow it. A `/` may open a comment between the two. */
 const MAY_IMPORT = /\b(?:from\s*["'/]|(?:import|require)\s*["'/(])/g;
@@ -20,7 +20,7 @@ type TokenVisitor = (
 ) => boolean;
 
 /** False if it met what only the parser can read: a fault, a `/` that may open a regular expression, or JSX. */
-function scanTokens(text: string, file: string, visit: TokenVisitor): boolean {
+export function scanTokens(text: string, file: string, visit: TokenVisitor): boolean {
   const mayHoldJsx = !/\.[cm]?ts$/.test(file);
   const kinds: ts.SyntaxKind[] = [];
   const earlier = (back: number): ts.SyntaxKind | undefined => kinds[kinds.length - back];
