@@ -1,5 +1,5 @@
+export type { ConvertOptions, ConvertResult } from "./convert/convert.js";
 export { convert } from "./convert/convert.js";
-export type { ConvertOptions, ConvertResult } from "./convert/options.js";
 export type { Change, ChangeKind, DiffOptions, DiffResult } from "./diff/change.js";
 export { diff } from "./diff/diff.js";
 export { generate } from "./generate/generate.js";

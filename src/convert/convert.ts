@@ -1,22 +1,42 @@
 import path from "node:path";
-import { numbersIn } from "../definitions/numbers.js";
-import { readPortably } from "../definitions/portable.js";
-import { anchorOf } from "../disk/jsonc.js";
+import { extrasOf, readPortably } from "../definitions/portable.js";
+import type { Definitions } from "../definitions/read-definitions.js";
+import { anchorOf, numbersIn } from "../disk/jsonc.js";
 import { locator } from "../disk/locator.js";
 import { checkTools } from "../lint/check.js";
+import type { RuleSettings } from "../lint/findings.js";
 import { settleFindings } from "../lint/findings.js";
-import { withoutSlowSamples } from "../lint/slow-samples.js";
-import type { Problem, Report } from "../model/finding.js";
+import { withoutSlowSamples } from "../lint/rules/samples.js";
+import type { Finding, Problem, Report } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
 import type { RuleName } from "../model/rules.js";
 import { passes } from "../model/verdict.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import type { JsonObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
-import { exportTools, type Part, type TargetName, targets } from "../targets/index.js";
+import type { Part, TargetName } from "../targets/index.js";
+import { exportTools, targets } from "../targets/index.js";
 import { checkTargetName } from "../targets/registry.js";
 import { findLosses } from "./dropped.js";
-import type { ConvertOptions, ConvertResult } from "./options.js";
+
+export interface ConvertOptions {
+  target: TargetName;
+  /** Write the definitions in the target's strict mode. */
+  strict?: boolean | undefined;
+  /** What findings call the input. Nothing is read from it or written to it. Default: `<stdin>`. */
+  file?: string | undefined;
+  /** Severities, as under `rules` in the configuration. */
+  rules?: RuleSettings | undefined;
+}
+
+export interface ConvertResult {
+  /** False if any finding is an error. */
+  ok: boolean;
+  /** The target's list of tools. Empty unless `ok`. */
+  definitions: JsonObject[];
+  /** What the target refuses, and under `dropped-on-convert` what was left out. */
+  findings: Finding[];
+}
 
 /** The faults for which a provider refuses a request. Wording is for `lint` to judge. */
 const REFUSED: ReadonlySet<RuleName> = new Set([
@@ -30,31 +50,23 @@ const REFUSED: ReadonlySet<RuleName> = new Set([
 ] as const);
 
 /** What is lost on reading: built-in tools, keys that no target has, and digits that JavaScript does not keep. */
-function reportUnread(
-  { written, builtIns, text }: ReturnType<typeof readPortably>,
-  file: string,
-  target: TargetName,
-): Report[] {
+function reportUnread({ entries, builtIns, text }: Definitions, file: string, target: TargetName): Report[] {
   const locate = locator(text, file);
   const rule = "dropped-on-convert";
   const hint = "add it to the result by hand if the target takes it";
-  const reports: Report[] = builtIns.map((place) => ({
-    rule,
-    message: "a provider's built-in tool is left out",
-    hint,
-    ...place,
-  }));
-  for (const { tool, entry, extras } of written) {
-    for (const extra of extras) {
+  const message = "a provider's built-in tool is left out";
+  const reports: Report[] = builtIns.map((place) => ({ rule, message, hint, ...place }));
+  const carried = Object.keys(targets[target].envelope.paths) as Part[];
+  for (const entry of entries) {
+    for (const extra of extrasOf(entry)) {
       const message = `${quote(extra.key)} is left out, as it is not a part that targets share`;
-      reports.push({ rule, message, hint, tool: tool.name, ...locate(anchorOf(extra)) });
+      reports.push({ rule, message, hint, tool: entry.tool.name, ...locate(anchorOf(extra)) });
     }
-    const carried = Object.keys(targets[target].envelope.paths) as Part[];
-    for (const { node, text: number, isRounded } of carried.flatMap((part) => numbersIn(entry.parts[part], text))) {
-      if (!isRounded) continue;
-      const message = `${number} cannot be kept exactly, and becomes ${JSON.stringify(node.value)}`;
+    for (const { rounded, value, start } of carried.flatMap((part) => numbersIn(entry.parts[part]))) {
+      if (rounded === undefined) continue;
+      const message = `${rounded} cannot be kept exactly, and becomes ${JSON.stringify(value)}`;
       const hint = "correct it in the result by hand, or take such values as strings";
-      reports.push({ rule, message, hint, tool: tool.name, ...locate(node.start) });
+      reports.push({ rule, message, hint, tool: entry.tool.name, ...locate(start) });
     }
   }
   return reports;
@@ -67,21 +79,21 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
   if (strict && !targets[target].strict) throw new CouldNotRun(`${target} has no strict mode. Leave out --strict.`);
   const file = options.file === undefined ? "<stdin>" : path.resolve(options.file);
   const read = readPortably(source, file);
-  const { tools, problems: slow } = withoutSlowSamples(read.written.map(({ tool }) => tool));
+  const { tools, problems: slow } = withoutSlowSamples(read.tools);
   const { definitions, problems } = exportTools(tools, target, { strict });
 
   const { group, paths } = targets[target].envelope;
-  const entries = group === undefined ? definitions : definitions.flatMap((all) => all[group] as JsonObject[]);
+  const exported = group === undefined ? definitions : definitions.flatMap((all) => all[group] as JsonObject[]);
   const refused = new Set(problems.filter(({ rule }) => rule !== "dropped-on-convert").map(({ index }) => index));
   const named = new Set([...slow, ...problems].map(({ index, pointer }) => `${index} ${pointer}`));
-  const losses = read.written.flatMap((written, index): Problem[] => {
+  const losses: Problem[] = [];
+  for (const [index, entry] of read.entries.entries()) {
     // A tool that strict mode refuses is exported unchanged, so there is nothing to compare it with.
-    if (strict && refused.has(index)) return [];
-    const found = findLosses(written, entries[index] as JsonObject, target, strict);
-    return found
-      .filter(({ pointer }) => !named.has(`${index} ${pointer}`))
-      .map((loss) => ({ ...loss, rule: "dropped-on-convert", index }));
-  });
+    if (strict && refused.has(index)) continue;
+    findLosses(entry, exported[index] as JsonObject, target, strict, (pointer, message, hint) => {
+      if (!named.has(`${index} ${pointer}`)) losses.push({ rule: "dropped-on-convert", index, pointer, message, hint });
+    });
+  }
   const sent = paths.output ? tools : tools.map((tool) => ({ ...tool, output: undefined }));
   const faults = checkTools(sent, { generated: false, targets: [target] }).filter(({ rule }) => REFUSED.has(rule));
   const reports = [

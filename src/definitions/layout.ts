@@ -1,18 +1,21 @@
 import type { JsonNode } from "../disk/jsonc.js";
 import { COMBINATORS } from "../schema/keywords.js";
-import { isObject } from "../support/json.js";
+import { isObject, isText } from "../support/json.js";
 import { type Envelope, type KeyPath, type Part, type TargetName, targetNames, targets } from "../targets/index.js";
 import { type Candidate, memberAt } from "./entries.js";
 
 export type Parts = { [part in Part]?: JsonNode };
 
-type Layout =
-  /** `target` is missing if nothing in the entry shows the provider. The entry then takes that of its neighbours. */
-  | { kind: "definition"; target?: TargetName; parts: Parts; openApi?: true }
-  | { kind: "schema" }
-  /** A tool that the provider itself defines, such as its web search. */
-  | { kind: "built-in" }
-  | { kind: "unknown" };
+/** Where an entry keeps the parts of a tool. */
+export interface Layout {
+  /** The provider whose envelope it is in. If nothing in the entry shows that, it takes its neighbours'. */
+  target?: TargetName;
+  parts: Parts;
+  /** A schema with no definition around it. Its tool's name is made up, and its description is the schema's. */
+  bare?: boolean;
+  /** Its schemas are in the OpenAPI subset. The tool holds them as JSON Schema. */
+  openApi?: boolean;
+}
 
 const BARE_SCHEMA_KEYS = ["properties", "$schema", "$ref", "$defs", ...COMBINATORS];
 const BUILT_IN_KEY =
@@ -38,12 +41,7 @@ function inEnvelope(node: JsonNode, target: TargetName): Layout {
   const parts = partsIn(node, envelope);
   // Gemini's older key, `parameters`, holds the OpenAPI subset and not JSON Schema.
   const isOlder = parts.input !== undefined && parts.input !== memberAt(node, envelope.paths.input);
-  return {
-    kind: "definition",
-    target,
-    parts,
-    ...(isOlder && !parts.input?.members?.has("$schema") && { openApi: true }),
-  };
+  return { target, parts, openApi: isOlder && !parts.input?.members?.has("$schema") };
 }
 
 /** A definition with no envelope keeps its parts at the top, under the keys that some envelope uses. */
@@ -51,25 +49,23 @@ function withoutEnvelope(node: JsonNode): Layout {
   const parts: Parts = {};
   for (const name of targetNames) Object.assign(parts, partsIn(node, targets[name].envelope));
   const listed = node.members?.get("arguments");
-  if (!parts.input)
-    return { kind: "definition", parts: Array.isArray(listed?.value) ? { ...parts, input: listed } : parts };
+  if (!parts.input) return { parts: Array.isArray(listed?.value) ? { ...parts, input: listed } : parts };
   // `{ name, parameters }` is what OpenAI's envelope holds, unless its types are in Gemini's upper case.
   const isUpperCase = parts.input.members?.get("type")?.value === "OBJECT";
-  return isUpperCase ? inEnvelope(node, "gemini") : { kind: "definition", target: "openai-chat", parts };
+  return isUpperCase ? inEnvelope(node, "gemini") : { target: "openai-chat", parts };
 }
 
-export function layoutOf({ node, group }: Candidate): Layout {
+/** A built-in tool is one that the provider itself defines, such as its web search. */
+export function layoutOf({ node, group }: Candidate): Layout | "built-in" | "unknown" {
   const { value } = node;
-  if (!isObject(value)) return { kind: "unknown" };
+  if (!isObject(value)) return "unknown";
   const target = group ?? targetNames.find((name) => targets[name].envelope.recognises(value));
   if (target) return inEnvelope(node, target);
   const keys = Object.keys(value);
-  if (BUILT_IN_TYPE.test(typeof value.type === "string" ? value.type : "") && !("parameters" in value))
-    return { kind: "built-in" };
-  if (keys.length > 0 && keys.every((key) => BUILT_IN_KEY.test(key))) return { kind: "built-in" };
+  const type = isText(value.type) ? value.type : "";
+  if (BUILT_IN_TYPE.test(type) && !("parameters" in value)) return "built-in";
+  if (keys.length > 0 && keys.every((key) => BUILT_IN_KEY.test(key))) return "built-in";
   if ("name" in value) return withoutEnvelope(node);
-  const isSchema =
-    /^(?:object|dict)$/i.test(typeof value.type === "string" ? value.type : "") ||
-    BARE_SCHEMA_KEYS.some((key) => key in value);
-  return { kind: isSchema ? "schema" : "unknown" };
+  const isSchema = /^(?:object|dict)$/i.test(type) || BARE_SCHEMA_KEYS.some((key) => key in value);
+  return isSchema ? { parts: { input: node }, bare: true } : "unknown";
 }

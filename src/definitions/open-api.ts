@@ -1,9 +1,7 @@
-import type { Problem } from "../model/finding.js";
 import { keywordsWhere } from "../schema/keywords.js";
 import { modernise } from "../schema/modernise.js";
-import { appendPointer } from "../schema/pointer.js";
 import type { Schema, SchemaType } from "../schema/schema.js";
-import { mapChildren, walkSchema } from "../schema/walk.js";
+import { mapChildren } from "../schema/walk.js";
 import { quote } from "../support/quote.js";
 
 const COUNTS = keywordsWhere(({ type, limit }) => limit && type !== "number");
@@ -31,24 +29,11 @@ export function fromOpenApi(schema: Schema): Schema {
   return modernise(plain);
 }
 
-/** Reports what a schema, as written, uses beyond the subset. `otherKey` is where full JSON Schema goes. */
-export function checkOpenApi(written: Schema, index: number, label: string, otherKey: string): Problem[] {
-  const problems: Problem[] = [];
-  walkSchema(written, "/input", ({ schema, pointer }) => {
-    const refuse = (keyword: string, what: string): void => {
-      problems.push({
-        rule: "unsupported-schema",
-        index,
-        pointer: appendPointer(pointer, keyword),
-        message: `${label} refuses ${what} under "parameters"`,
-        hint: `rename "parameters" to "${otherKey}", which takes JSON Schema`,
-      });
-    };
-    for (const keyword of Object.keys(schema)) if (!KEYWORDS.has(camelCase(keyword))) refuse(keyword, quote(keyword));
-    if (Array.isArray(schema.type)) refuse("type", "a list of types");
-    if (Array.isArray(schema.enum) && schema.enum.some((value) => typeof value !== "string" || value === "")) {
-      refuse("enum", "an enum of anything but non-empty strings");
-    }
-  });
-  return problems;
+/** What one node, as written, uses beyond the subset: each keyword, with its fault in words. */
+export function* beyondOpenApi(schema: Schema): Generator<[keyword: string, what: string]> {
+  for (const keyword of Object.keys(schema)) if (!KEYWORDS.has(camelCase(keyword))) yield [keyword, quote(keyword)];
+  if (Array.isArray(schema.type)) yield ["type", "a list of types"];
+  if (Array.isArray(schema.enum) && schema.enum.some((value) => typeof value !== "string" || value === "")) {
+    yield ["enum", "an enum of anything but non-empty strings"];
+  }
 }

@@ -1,17 +1,9 @@
 import type { JsonNode } from "../disk/jsonc.js";
 import type { Report } from "../model/finding.js";
-import type { Tool } from "../model/tool.js";
 import type { Schema } from "../schema/schema.js";
 import { jsonTypeFor } from "../schema/types.js";
 import { mapChildren } from "../schema/walk.js";
 import { type Definitions, type Entry, readDefinitions } from "./read-definitions.js";
-
-export interface Written {
-  tool: Tool;
-  entry: Entry;
-  /** The members of the entry that are no part of a tool, such as `cache_control`. */
-  extras: JsonNode[];
-}
 
 function withJsonTypes(schema: Schema): Schema {
   const copy = mapChildren(schema, withJsonTypes);
@@ -21,7 +13,8 @@ function withJsonTypes(schema: Schema): Schema {
   return copy;
 }
 
-function extrasOf({ node: entry, parts }: Entry): JsonNode[] {
+/** The members of an entry that are no part of a tool, such as `cache_control`. */
+export function extrasOf({ node: entry, parts }: Entry): JsonNode[] {
   const read = new Set(Object.values(parts));
   const holders = new Set<JsonNode>();
   for (const part of read) for (let at = part.parent; at; at = at.parent) holders.add(at);
@@ -34,18 +27,14 @@ function extrasOf({ node: entry, parts }: Entry): JsonNode[] {
   return within(entry);
 }
 
-/** Reads definitions for use outside their envelope: Python's type names become JSON Schema's; extra keys are listed. */
-export function readPortably(
-  source: Uint8Array | string,
-  file: string,
-): Pick<Definitions, "reports" | "builtIns" | "text"> & { written: Written[] } {
-  const { tools, entries, reports, builtIns, text } = readDefinitions(source, file);
-  const written = entries.map((entry, index): Written => {
-    const tool = tools[index] as Tool;
-    const schemas = { input: withJsonTypes(tool.input), ...(tool.output && { output: withJsonTypes(tool.output) }) };
-    return { tool: { ...tool, ...schemas }, entry, extras: extrasOf(entry) };
-  });
-  return { written, reports, builtIns, text };
+/** Reads definitions for use outside their envelope, so Python's type names become JSON Schema's. */
+export function readPortably(source: Uint8Array | string, file: string): Definitions {
+  const read = readDefinitions(source, file);
+  for (const tool of read.tools) {
+    tool.input = withJsonTypes(tool.input);
+    if (tool.output) tool.output = withJsonTypes(tool.output);
+  }
+  return read;
 }
 
 /** Whether a report means that a definition, or a part of one, was left unread. */

@@ -1,5 +1,6 @@
 import { anchorOf, type JsonNode } from "../disk/jsonc.js";
 import type { Locate } from "../disk/locator.js";
+import type { Report } from "../model/finding.js";
 import type { RuleName } from "../model/rules.js";
 import type { Tool } from "../model/tool.js";
 import { appendPointer } from "../schema/pointer.js";
@@ -7,16 +8,13 @@ import type { Schema } from "../schema/schema.js";
 import { isObject, isText, type JsonObject, setOwn } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { Part } from "../targets/index.js";
-import type { Parts } from "./layout.js";
+import type { Layout } from "./layout.js";
 import { fromOpenApi } from "./open-api.js";
 
 /** A part with a longer pointer is reported at its ancestor, so that huge keys cannot multiply in memory. */
 const LONGEST_POINTER = 4096;
 
-export interface Reading {
-  locate: Locate;
-  report(rule: RuleName, node: JsonNode, message: string, hint: string): void;
-}
+type ReportAt = (rule: RuleName, node: JsonNode, message: string, hint: string) => void;
 
 const PART_FORMS: Readonly<Record<Part, [string, (value: unknown) => boolean]>> = {
   name: ["a string", isText],
@@ -38,27 +36,18 @@ function addOrigins(tool: Tool, node: JsonNode, pointer: string, locate: Locate)
 }
 
 /** Reads `[{ name, type, desc, optional }]`, the form that Docker's MCP registry uses in place of a schema. */
-function readArgumentList(tool: Tool, list: JsonNode, { locate, report }: Reading): void {
+function readArgumentList(tool: Tool, list: JsonNode, locate: Locate, report: ReportAt): void {
   const properties: Record<string, Schema> = {};
   const required: string[] = [];
   tool.origins["/input"] = locate(anchorOf(list));
   for (const node of list.children ?? []) {
-    const {
-      name,
-      desc,
-      optional,
-      required: isRequired,
-      ...schema
-    } = isObject(node.value) ? node.value : ({} as JsonObject);
+    const argument: JsonObject = isObject(node.value) ? node.value : {};
+    const { name, desc, optional, required: isRequired, ...schema } = argument;
     if (typeof name !== "string") {
       report("unknown-shape", node, "this argument has no name", 'write {"name": ..., "type": ..., "desc": ...}');
     } else if (Object.hasOwn(properties, name)) {
-      report(
-        "duplicate-parameter",
-        node,
-        `another parameter is already named ${quote(name)}`,
-        "rename or remove one of them",
-      );
+      const message = `another parameter is already named ${quote(name)}`;
+      report("duplicate-parameter", node, message, "rename or remove one of them");
     } else {
       setOwn<Schema>(properties, name, desc === undefined ? schema : { ...schema, description: desc as string });
       if (optional !== true && isRequired !== false) required.push(name);
@@ -72,21 +61,26 @@ function readArgumentList(tool: Tool, list: JsonNode, { locate, report }: Readin
 }
 
 /** A part of the wrong kind is reported and left out, so that the rest is still checked. */
-export function toTool(entry: JsonNode, parts: Parts, openApi: boolean, reading: Reading): Tool {
-  const origin = reading.locate(entry.start);
-  const tool: Tool = { name: "", input: { type: "object", properties: {} }, origins: { "": origin } };
+export function toTool(entry: JsonNode, { parts, bare, openApi }: Layout, locate: Locate, reports: Report[]): Tool {
+  const name = isText(parts.name?.value) ? parts.name.value : undefined;
+  const report: ReportAt = (rule, node, message, hint) =>
+    reports.push({ rule, message, hint, tool: name, ...locate(anchorOf(node)) });
+  const tool: Tool = { name: "", input: { type: "object", properties: {} }, origins: { "": locate(entry.start) } };
   for (const [part, node] of Object.entries(parts) as [Part, JsonNode][]) {
     const [wanted, fits] = PART_FORMS[part];
-    if (node.key === "arguments" && part === "input") readArgumentList(tool, node, reading);
+    if (node.key === "arguments" && part === "input") readArgumentList(tool, node, locate, report);
     else if (fits(node.value)) {
       const isOpenApi = openApi && (part === "input" || part === "output");
       if (part !== "strict")
         Object.assign(tool, { [part]: isOpenApi ? fromOpenApi(node.value as Schema) : node.value });
-      addOrigins(tool, node, `/${part}`, reading.locate);
+      addOrigins(tool, node, `/${part}`, locate);
     } else {
       const rule = part === "input" || part === "output" ? "invalid-schema" : "unknown-shape";
-      reading.report(rule, node, `${quote(node.key)} must be ${wanted}, not ${quote(node.value)}`, `write ${wanted}`);
+      report(rule, node, `${quote(node.key)} must be ${wanted}, not ${quote(node.value)}`, `write ${wanted}`);
     }
   }
-  return tool;
+  if (!bare) return tool;
+  const { title, description } = tool.input;
+  tool.name = isText(title) && /^[A-Za-z]\w{0,39}$/.test(title) ? title : "schema";
+  return isText(description) ? { ...tool, description } : tool;
 }

@@ -3,9 +3,8 @@ import { quote } from "../support/quote.js";
 import { type Difference, effectOf, type SchemaSide, type Step } from "./difference.js";
 import {
   declaredKeys,
+  itemSteps,
   keyPatterns,
-  mostItems,
-  prefixLength,
   requiredKeys,
   schemasAtIndex,
   schemasAtKey,
@@ -25,35 +24,28 @@ interface Contents {
   members: SharedMember[];
 }
 
-interface ObjectPosition {
-  side: SchemaSide;
-  isRoot: boolean;
-}
-
 const STRING_KEY: Subschema = { type: "string" };
+
+function schemasForNames({ parts }: TypedBranch): Subschema[] {
+  return [STRING_KEY, ...parts.map((part) => part.propertyNames ?? true)];
+}
 
 const isClosed = (schemas: Subschema[]): boolean => schemas.includes(false);
 const isFree = (schemas: Subschema[]): boolean =>
   schemas.every((schema) => schema === true || (schema !== false && Object.keys(schema).length === 0));
 
-function compareArrays(before: TypedBranch, after: TypedBranch): Contents {
-  const prefix = Math.max(prefixLength(before), prefixLength(after));
+function sharedItems(before: TypedBranch, after: TypedBranch): SharedMember[] {
   // A position that only one version has is a change of maxItems, which is reported as such.
-  const positions = Math.min(prefix + 1, mostItems(before), mostItems(after));
-  const members: SharedMember[] = [];
-  for (let index = 0; index < positions; index++) {
-    const step = index < prefix ? { index } : "items";
-    members.push({ step, before: schemasAtIndex(before, index), after: schemasAtIndex(after, index) });
-  }
-  return { differences: [], members };
+  const steps = itemSteps([before, after]);
+  return steps.map((step, index) => ({
+    step,
+    before: schemasAtIndex(before, index),
+    after: schemasAtIndex(after, index),
+  }));
 }
 
-function compareDeclaredKeys(
-  before: TypedBranch,
-  after: TypedBranch,
-  { side, isRoot }: ObjectPosition,
-  contents: Contents,
-): void {
+function compareDeclaredKeys(before: TypedBranch, after: TypedBranch, side: SchemaSide, isRoot: boolean): Contents {
+  const contents: Contents = { differences: [], members: [] };
   const [had, has] = [declaredKeys(before), declaredKeys(after)];
   const [wasRequired, isRequired] = [requiredKeys(before), requiredKeys(after)];
   const noun = side === "output" ? "field" : isRoot ? "parameter" : "property";
@@ -82,51 +74,38 @@ function compareDeclaredKeys(
       if (!wasUnused) contents.members.push(member);
     }
   }
+  return contents;
 }
 
-function compareOtherKeys(
-  before: TypedBranch,
-  after: TypedBranch,
-  { side, isRoot }: ObjectPosition,
-  contents: Contents,
-): void {
+function compareObjects(before: TypedBranch, after: TypedBranch, side: SchemaSide, isRoot: boolean): Contents {
+  const { differences, members } = compareDeclaredKeys(before, after, side, isRoot);
   const rest: SharedMember = { step: "values", before: schemasForOtherKeys(before), after: schemasForOtherKeys(after) };
   const [had, has] = [keyPatterns(before), keyPatterns(after)];
   for (const pattern of new Set([...had, ...has])) {
     if (had.has(pattern) && has.has(pattern)) {
       const [was, is] = [schemasForOtherKeys(before, pattern), schemasForOtherKeys(after, pattern)];
-      contents.members.push({ step: "values", before: was, after: is });
+      members.push({ step: "values", before: was, after: is });
       continue;
     }
     // Patterns may overlap, so the effect is known only if the version without this one allowed no such key.
     const onlyWidens = had.size === 0 && isClosed(rest.before);
     const onlyNarrows = has.size === 0 && isClosed(rest.after);
     const message = `key pattern ${quote(pattern)} ${has.has(pattern) ? "added" : "removed"}`;
-    contents.differences.push({ effect: effectOf(!onlyWidens, !onlyNarrows) ?? "shifts", message });
+    differences.push({ effect: effectOf(!onlyWidens, !onlyNarrows) ?? "shifts", message });
   }
   const others = `undeclared ${side === "output" ? "fields" : isRoot ? "parameters" : "properties"}`;
   if (isClosed(rest.before) && isFree(rest.after)) {
     // Allowing more output fields is compatible, just as adding one is.
-    contents.differences.push({
-      effect: side === "input" ? "widens" : "neutral",
-      message: `${others} are now allowed`,
-    });
+    differences.push({ effect: side === "input" ? "widens" : "neutral", message: `${others} are now allowed` });
   } else if (isFree(rest.before) && isClosed(rest.after)) {
-    contents.differences.push({ effect: "narrows", message: `${others} are no longer allowed` });
-  } else contents.members.push(rest);
+    differences.push({ effect: "narrows", message: `${others} are no longer allowed` });
+  } else members.push(rest);
+  members.push({ step: "keys", before: schemasForNames(before), after: schemasForNames(after) });
+  return { differences, members };
 }
 
 /** How the members of two branches of one kind differ, and the members that are still to be compared. */
-export function compareContents(before: TypedBranch, after: TypedBranch, place: ObjectPosition): Contents {
-  if (before.kind === "array") return compareArrays(before, after);
-  const contents: Contents = { differences: [], members: [] };
-  if (before.kind !== "object") return contents;
-  compareDeclaredKeys(before, after, place, contents);
-  compareOtherKeys(before, after, place, contents);
-  const namesOf = ({ parts }: TypedBranch): Subschema[] => [
-    STRING_KEY,
-    ...parts.map((part) => part.propertyNames ?? true),
-  ];
-  contents.members.push({ step: "keys", before: namesOf(before), after: namesOf(after) });
-  return contents;
+export function compareContents(before: TypedBranch, after: TypedBranch, side: SchemaSide, isRoot: boolean): Contents {
+  if (before.kind === "object") return compareObjects(before, after, side, isRoot);
+  return { differences: [], members: before.kind === "array" ? sharedItems(before, after) : [] };
 }

@@ -1,24 +1,18 @@
-import { numbersIn } from "../definitions/numbers.js";
 import { isUnread, readPortably } from "../definitions/portable.js";
+import type { Entry } from "../definitions/read-definitions.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { compareText } from "../support/json.js";
 import type { ChangeKind, DiffOptions, DiffResult } from "./change.js";
-import { compareTools, type Version } from "./tools.js";
+import { compareTools } from "./tools.js";
 
 const ORDER: Readonly<Record<ChangeKind, number>> = { breaking: 0, compatible: 1, wording: 2 };
 
-function readVersions(source: Uint8Array | string, name: string): Version[] {
-  const { written, reports, text } = readPortably(source, name);
+function readEntries(source: Uint8Array | string, name: string): Entry[] {
+  const { entries, reports } = readPortably(source, name);
   // What was not read could hide a break.
   const unread = reports.find(isUnread);
   if (unread) throw new CouldNotRun(`${name}:${unread.line}:${unread.column}: ${unread.message}`);
-  return written.map(({ tool, entry, extras }) => ({
-    tool,
-    target: entry.target,
-    strict: entry.strict,
-    extras: Object.fromEntries(extras.map(({ key, value }) => [key, value])),
-    numbers: { input: numbersIn(entry.parts.input, text), output: numbersIn(entry.parts.output, text) },
-  }));
+  return entries;
 }
 
 /**
@@ -27,7 +21,7 @@ function readVersions(source: Uint8Array | string, name: string): Version[] {
  */
 export function diff(before: Uint8Array | string, after: Uint8Array | string, options: DiffOptions = {}): DiffResult {
   const { beforeName = "<before>", afterName = "<after>" } = options;
-  const found = compareTools(readVersions(before, beforeName), readVersions(after, afterName));
+  const found = compareTools(readEntries(before, beforeName), readEntries(after, afterName));
   // The members of a union often change alike.
   const changes = [...new Map(found.map((change) => [JSON.stringify(change), change])).values()];
   changes.sort((a, b) => ORDER[a.kind] - ORDER[b.kind] || compareText(a.tool, b.tool));

@@ -40,21 +40,12 @@ function compareCases(comparison: Comparison, matches: Pairing[], graph: Compari
   const [was, is] = [describeShape(comparison.before, graph.before), describeShape(comparison.after, graph.after)];
   if (lost === was && gained === is) return [{ effect: "shifts", message: `changed from ${was} to ${is}` }];
   const verb = graph.side === "input" ? "accepts" : "returns";
+  const isRestricted = was === ANY_VALUE || (lost === was && !gained);
+  const loss = isRestricted ? `now ${verb} only ${is}` : `no longer ${verb} ${lost}`;
+  const gain = `${graph.side === "input" ? "now accepts" : "may now be"} ${is === ANY_VALUE ? is : gained}`;
   const differences: Difference[] = [];
-  if (lost) {
-    const isRestricted = was === ANY_VALUE || (lost === was && !gained);
-    differences.push({
-      effect: "narrows",
-      message: isRestricted ? `now ${verb} only ${is}` : `no longer ${verb} ${lost}`,
-    });
-  }
-  if (gained) {
-    const cases = is === ANY_VALUE ? is : gained;
-    differences.push({
-      effect: "widens",
-      message: graph.side === "input" ? `now accepts ${cases}` : `may now be ${cases}`,
-    });
-  }
+  if (lost) differences.push({ effect: "narrows", message: loss });
+  if (gained) differences.push({ effect: "widens", message: gain });
   return differences;
 }
 
@@ -68,11 +59,8 @@ function within(difference: Difference, counts: Record<Direction, boolean>): Dif
   const { effect } = difference;
   if (effect === "neutral" || effect === "wording" || difference.alwaysCounts) return difference;
   const [narrows, widens] = [effect !== "widens" && counts.narrows, effect !== "narrows" && counts.widens];
-  return {
-    ...difference,
-    effect: effectOf(narrows, widens) ?? "neutral",
-    isWideningExcused: effect !== "narrows" && !widens,
-  };
+  const isWideningExcused = effect !== "narrows" && !widens;
+  return { ...difference, effect: effectOf(narrows, widens) ?? "neutral", isWideningExcused };
 }
 
 /** Every difference with its path. One inside a shared or recursive type is listed once, at its nearest use. */

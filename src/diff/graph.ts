@@ -51,10 +51,10 @@ export function valuesOutside(from: Shape, to: Shape): Json[] {
 
 /** Sets a comparison's flags from its members' flags, and says whether they changed. */
 function refresh(comparison: Comparison, direction: Direction): boolean {
-  if (comparison[direction]) return false;
   for (const pairing of comparison.pairings) {
     pairing[direction] ||= pairing.members.some((member) => member.comparison[direction]);
   }
+  if (comparison[direction]) return false;
   const values = direction === "narrows" ? comparison.lostValues : comparison.gainedValues;
   comparison[direction] = values.length > 0 || uncovered(comparison, direction).length > 0;
   return comparison[direction];
@@ -117,8 +117,7 @@ export class ComparisonGraph {
   }
 
   private pair(before: TypedBranch, after: TypedBranch, user: Comparison): Pairing {
-    const place = { side: this.side, isRoot: user === this.root };
-    const contents = compareContents(before, after, place);
+    const contents = compareContents(before, after, this.side, user === this.root);
     const differences = [...compareLimits(before, after), ...contents.differences];
     const members = contents.members.map((member) => ({
       step: member.step,
@@ -138,10 +137,6 @@ export class ComparisonGraph {
     for (const comparison of pending) {
       pending.delete(comparison);
       if (refresh(comparison, direction)) for (const user of comparison.users) pending.add(user);
-    }
-    for (const { pairings } of this.all) {
-      for (const pairing of pairings)
-        pairing[direction] ||= pairing.members.some((member) => member.comparison[direction]);
     }
   }
 }

@@ -1,4 +1,5 @@
 import { keywordInfo, LIMITS } from "../schema/keywords.js";
+import type { JsonType } from "../schema/schema.js";
 import { isMultipleOf } from "../support/decimal.js";
 import { canonicalText } from "../support/json.js";
 import { quote } from "../support/quote.js";
@@ -7,19 +8,19 @@ import { isInteger, listedValues, mostItems, type TypedBranch } from "./members.
 
 type Found = Difference | undefined;
 
+const DEMANDS: Partial<Record<JsonType, string[]>> = {
+  number: ["multipleOf", "format"],
+  string: ["pattern", "format", "contentEncoding"],
+};
+
 function valuesOf<T>({ parts }: TypedBranch, keyword: string): T[] {
   return [...new Set(parts.flatMap((part) => (part[keyword] === undefined ? [] : [part[keyword] as T])))];
 }
 
-function edit(
-  name: string,
-  before: string | undefined,
-  after: string | undefined,
-  narrows: boolean,
-  widens: boolean,
-): Found {
+/** A keyword's old and new value in words, each undefined where it is absent. */
+function edit(name: string, [was, is]: (string | undefined)[], narrows: boolean, widens: boolean): Found {
   const effect = effectOf(narrows, widens);
-  return effect && { effect, message: describeEdit(name, before, after) };
+  return effect && { effect, message: describeEdit(name, was, is) };
 }
 
 /** A lower limit, or an upper one negated, so that a larger value is always tighter. */
@@ -56,26 +57,22 @@ function compareBound(before: TypedBranch, after: TypedBranch, side: "lower" | "
     value === -Infinity ? undefined : `${value * sign}${exclusive ? " (exclusive)" : ""}`;
   const [was, is] = [boundOf(before), boundOf(after)];
   const [narrows, widens] = [tighter(rounded(is), rounded(was)), tighter(rounded(was), rounded(is))];
-  return edit(keywords[0] ?? "", show(was), show(is), narrows, widens);
+  return edit(keywords[0] ?? "", [was, is].map(show), narrows, widens);
 }
 
-/** For a keyword such as `pattern`, where all its values apply. `follows` says if the other branch's values imply one. */
-function compareDemands<T>(
-  before: TypedBranch,
-  after: TypedBranch,
-  keyword: string,
-  follows: (value: T, held: T[], holder: TypedBranch) => boolean = (value: T, held: T[]): boolean =>
-    held.includes(value),
-): Found {
-  const [was, is] = [valuesOf<T>(before, keyword), valuesOf<T>(after, keyword)];
-  const show = (values: T[]): string | undefined => values.map(quote).join(" and ") || undefined;
-  const narrows = is.some((value) => !follows(value, was, before));
-  const widens = was.some((value) => !follows(value, is, after));
-  return edit(keyword, show(was), show(is), narrows, widens);
+/** Whether a branch that has the `held` values of a keyword is sure to meet `value` too. */
+function follows(keyword: string, value: unknown, held: unknown[], holder: TypedBranch): boolean {
+  if (keyword !== "multipleOf") return held.includes(value);
+  return [...held, ...(isInteger(holder) ? [1] : [])].some((step) => isMultipleOf(Number(step), Number(value)));
 }
 
-function divides(step: number, held: number[], holder: TypedBranch): boolean {
-  return [...held, ...(isInteger(holder) ? [1] : [])].some((other) => isMultipleOf(other, step));
+/** For a keyword such as `pattern`, where all its values apply. */
+function compareDemands(before: TypedBranch, after: TypedBranch, keyword: string): Found {
+  const [was, is] = [valuesOf(before, keyword), valuesOf(after, keyword)];
+  const show = (values: unknown[]): string | undefined => values.map(quote).join(" and ") || undefined;
+  const narrows = is.some((value) => !follows(keyword, value, was, before));
+  const widens = was.some((value) => !follows(keyword, value, is, after));
+  return edit(keyword, [was, is].map(show), narrows, widens);
 }
 
 function compareUniqueness(before: TypedBranch, after: TypedBranch): Found {
@@ -88,7 +85,7 @@ function compareUniqueness(before: TypedBranch, after: TypedBranch): Found {
 
 function compareWholeness(before: TypedBranch, after: TypedBranch): Found {
   const [was, is] = [isInteger(before), isInteger(after)];
-  return edit("type", was ? "integer" : "number", is ? "integer" : "number", is && !was, was && !is);
+  return edit("type", [was ? "integer" : "number", is ? "integer" : "number"], is && !was, was && !is);
 }
 
 /** Compares enums of arrays or objects, or under an opaque condition. Other enums are compared as a shape's literals. */
@@ -98,7 +95,7 @@ function compareListed(before: TypedBranch, after: TypedBranch): Found {
     const kept = new Set(to?.map(canonicalText));
     return to !== undefined && !from?.every((value) => kept.has(canonicalText(value)));
   };
-  return edit("enum", was && quote(was), is && quote(is), loses(was, is), loses(is, was));
+  return edit("enum", [was && quote(was), is && quote(is)], loses(was, is), loses(is, was));
 }
 
 function compareOpaque(before: TypedBranch, after: TypedBranch): Difference[] {
@@ -112,21 +109,14 @@ function compareOpaque(before: TypedBranch, after: TypedBranch): Difference[] {
   });
 }
 
-function compareOthersOfKind(before: TypedBranch, after: TypedBranch): Found[] {
-  if (before.kind === "array") return [compareUniqueness(before, after)];
-  if (before.kind === "number")
-    return [compareDemands(before, after, "multipleOf", divides), compareDemands(before, after, "format")];
-  const keywords = before.kind === "string" ? ["pattern", "format", "contentEncoding"] : [];
-  return keywords.map((keyword) => compareDemands(before, after, keyword));
-}
-
 /** How two branches of one kind differ, leaving their members aside. */
 export function compareLimits(before: TypedBranch, after: TypedBranch): Difference[] {
   const found = [
     compareWholeness(before, after),
     compareBound(before, after, "lower"),
     compareBound(before, after, "upper"),
-    ...compareOthersOfKind(before, after),
+    before.kind === "array" ? compareUniqueness(before, after) : undefined,
+    ...(DEMANDS[before.kind] ?? []).map((keyword) => compareDemands(before, after, keyword)),
     compareListed(before, after),
     ...compareOpaque(before, after),
   ];

@@ -2,7 +2,8 @@ import { schemaForItem, schemasForKey } from "../schema/members.js";
 import type { JsonType, Schema, Subschema } from "../schema/schema.js";
 import { commonLiterals, isIntegerOnly, jsonTypeOf } from "../schema/types.js";
 import { getOwn, type Json } from "../support/json.js";
-import { matchesInTime } from "./patterns.js";
+import type { Step } from "./difference.js";
+import { matchesInTime } from "./undecidable.js";
 
 /** The values of one JSON type that fit all of `parts` and `opaque`. */
 export interface TypedBranch {
@@ -69,4 +70,11 @@ export function mostItems({ parts }: TypedBranch): number {
     ...parts.map((part) => part.maxItems ?? Infinity),
     ...closed.map((part) => part.prefixItems?.length ?? 0),
   );
+}
+
+/** A step for each position of a tuple that all the arrays can have, then one for the other items. */
+export function itemSteps(arrays: readonly TypedBranch[]): Step[] {
+  const prefix = Math.max(...arrays.map(prefixLength));
+  const length = Math.min(prefix + 1, ...arrays.map(mostItems));
+  return Array.from({ length }, (_, index) => (index < prefix ? { index } : "items"));
 }

@@ -4,7 +4,7 @@ import { innerMap } from "../support/groups.js";
 import { canonicalText, isObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { type Difference, describeEdit } from "./difference.js";
-import { isNote } from "./keywords.js";
+import { isNote } from "./opaque.js";
 import type { Shape, Shapes } from "./shape.js";
 
 /** One difference in something that does not limit values, or none if the two are equal. */

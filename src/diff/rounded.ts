@@ -1,5 +1,6 @@
-import type { WrittenNumber } from "../definitions/numbers.js";
 import type { JsonNode } from "../disk/jsonc.js";
+import { numbersIn } from "../disk/jsonc.js";
+import { getOrInsert } from "../support/groups.js";
 import type { PlacedDifference } from "./difference.js";
 
 const SAMPLE_KEYWORDS = new Set(["default", "example", "examples"]);
@@ -10,18 +11,17 @@ function isInSample({ key, parent }: JsonNode): boolean {
 }
 
 /** For each parsed number, the different texts that round to it. */
-function spellingsOf(numbers: readonly WrittenNumber[]): Map<unknown, Set<string>> {
+function spellingsOf(numbers: readonly JsonNode[]): Map<unknown, Set<string>> {
   const spellings = new Map<unknown, Set<string>>();
-  for (const { node, text, isRounded } of numbers)
-    spellings.set(node.value, (spellings.get(node.value) ?? new Set<string>()).add(isRounded ? text : `${node.value}`));
+  for (const { value, rounded } of numbers) getOrInsert(spellings, value, () => new Set()).add(rounded ?? `${value}`);
   return spellings;
 }
 
 /** Changes in digits that reading loses, which the comparison of schemas cannot see. */
-export function compareRounded(before: readonly WrittenNumber[], after: readonly WrittenNumber[]): PlacedDifference[] {
-  if (![...before, ...after].some(({ isRounded }) => isRounded)) return [];
+export function compareRounded(was: JsonNode | undefined, is: JsonNode | undefined): PlacedDifference[] {
+  const [before, after] = [numbersIn(was), numbersIn(is)];
   return [false, true].flatMap((isSample) => {
-    const isWanted = ({ node }: WrittenNumber): boolean => isInSample(node) === isSample;
+    const isWanted = (node: JsonNode): boolean => isInSample(node) === isSample;
     const has = spellingsOf(after.filter(isWanted));
     return [...spellingsOf(before.filter(isWanted))].flatMap(([value, olds]): PlacedDifference[] => {
       const [was, is] = [olds, has.get(value) ?? olds].map((texts) => [...texts].sort().join(" and "));

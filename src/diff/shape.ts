@@ -6,11 +6,9 @@ import { getOrInsert } from "../support/groups.js";
 import type { Json } from "../support/json.js";
 import { findIssues } from "../validate/check-value.js";
 import { areDisjoint } from "./disjoint.js";
-import { fingerprint, hasInnerIds } from "./fingerprint.js";
-import { splitKeywords } from "./keywords.js";
 import { isInteger, listedValues, type TypedBranch } from "./members.js";
-import { matchesInTime } from "./patterns.js";
-import { Undecidable } from "./undecidable.js";
+import { fingerprint, hasInnerIds, splitKeywords } from "./opaque.js";
+import { matchesInTime, Undecidable } from "./undecidable.js";
 
 const JSON_TYPES: readonly JsonType[] = ["string", "number", "boolean", "array", "object", "null"];
 

@@ -1,11 +1,12 @@
-import type { WrittenNumber } from "../definitions/numbers.js";
+import { extrasOf } from "../definitions/portable.js";
+import type { Entry } from "../definitions/read-definitions.js";
 import { locationOf } from "../model/locate.js";
 import type { Tool } from "../model/tool.js";
 import { appendPointer } from "../schema/pointer.js";
 import { groupBy } from "../support/groups.js";
 import { canonicalText, getOwn } from "../support/json.js";
 import { quote } from "../support/quote.js";
-import { type Part, type TargetName, targets } from "../targets/index.js";
+import { type Part, targets } from "../targets/index.js";
 import type { Change, ChangeKind } from "./change.js";
 import type { SchemaSide } from "./difference.js";
 import { compareNote } from "./notes.js";
@@ -13,35 +14,24 @@ import { pathOf, pointerFinder } from "./place.js";
 import { compareRounded } from "./rounded.js";
 import { compareSchemas, kindOfEffect } from "./schemas.js";
 
-/** A tool as one file has it. */
-export interface Version {
-  tool: Tool;
-  target: TargetName;
-  strict: boolean | undefined;
-  /** The keys of the entry that are no part of a tool, such as `cache_control`. */
-  extras: Record<string, unknown>;
-  numbers: Record<SchemaSide, WrittenNumber[]>;
-}
+const SIDES: readonly SchemaSide[] = ["input", "output"];
 
-function changeAt(
-  tool: Tool,
-  pointer: string,
-  kind: ChangeKind,
-  about: Omit<Change, "kind" | "tool" | "line" | "column">,
-): Change {
+type ChangeDetails = Omit<Change, "kind" | "tool" | "line" | "column">;
+
+function changeAt(tool: Tool, pointer: string, kind: ChangeKind, about: ChangeDetails): Change {
   const { line, column } = locationOf(tool, pointer);
   const given = Object.entries(about).filter(([, value]) => value !== undefined);
   return { kind, tool: tool.name, ...(Object.fromEntries(given) as typeof about), line, column };
 }
 
 /** False if one of the two envelopes has no place for the part, in which case its absence is no change. */
-function bothCanHold(part: Part, before: Version, after: Version): boolean {
+function bothCanHold(part: Part, before: Entry, after: Entry): boolean {
   return (
     before.target === after.target || [before, after].every(({ target }) => part in targets[target].envelope.paths)
   );
 }
 
-function compareOwnParts(before: Version, after: Version): Change[] {
+function compareOwnParts(before: Entry, after: Entry): Change[] {
   const changes: Change[] = [];
   const compare = (name: string, pointer: string, was: unknown, is: unknown): void => {
     for (const { effect, ...about } of compareNote(name, was, is)) {
@@ -59,18 +49,19 @@ function compareOwnParts(before: Version, after: Version): Change[] {
   if (bothCanHold("annotations", before, after))
     compareKeys("/annotations", before.tool.annotations, after.tool.annotations);
   if (bothCanHold("strict", before, after)) compare("strict", "/strict", before.strict ?? false, after.strict ?? false);
-  if (before.target === after.target) compareKeys("", before.extras, after.extras);
+  const extras = (entry: Entry): object => Object.fromEntries(extrasOf(entry).map(({ key, value }) => [key, value]));
+  if (before.target === after.target) compareKeys("", extras(before), extras(after));
   return changes;
 }
 
-function compareSide(before: Version, after: Version, side: SchemaSide): Change[] {
+function compareSide(before: Entry, after: Entry, side: SchemaSide): Change[] {
   const [was, is] = [before.tool[side], after.tool[side]];
   if (was === undefined || is === undefined) {
     if (was === is || !bothCanHold(side, before, after)) return [];
     const message = `schema ${is ? "added" : "removed"}`;
     return [changeAt(after.tool, `/${side}`, is ? "compatible" : "breaking", { side, message })];
   }
-  const differences = [...compareSchemas(was, is, side), ...compareRounded(before.numbers[side], after.numbers[side])];
+  const differences = [...compareSchemas(was, is, side), ...compareRounded(before.parts[side], after.parts[side])];
   if (differences.length === 0) return [];
   const pointerOf = pointerFinder(is, `/${side}`);
   return differences.map(({ effect, steps, message, before, after: now }) => {
@@ -80,9 +71,9 @@ function compareSide(before: Version, after: Version, side: SchemaSide): Change[
 }
 
 /** Pairs tools by name. Of several with one name, unchanged ones pair first and the rest in their order. */
-function pairUp(olds: readonly Version[], news: readonly Version[]): Map<Version, Version> {
-  const pairs = new Map<Version, Version>();
-  const taken = new Set<Version>();
+function pairUp(olds: readonly Entry[], news: readonly Entry[]): Map<Entry, Entry> {
+  const pairs = new Map<Entry, Entry>();
+  const taken = new Set<Entry>();
   const whole = ({ origins: _origins, ...definition }: Tool): string => canonicalText(definition);
   for (const keyOf of [whole, (tool: Tool): string => tool.name]) {
     const unpaired = news.filter((one) => !taken.has(one)).reverse();
@@ -97,7 +88,7 @@ function pairUp(olds: readonly Version[], news: readonly Version[]): Map<Version
   return pairs;
 }
 
-export function compareTools(olds: readonly Version[], news: readonly Version[]): Change[] {
+export function compareTools(olds: readonly Entry[], news: readonly Entry[]): Change[] {
   const pairs = pairUp(olds, news);
   const kept = new Set(pairs.values());
   const added = news.filter((version) => !kept.has(version)).map(({ tool }) => tool);
@@ -105,12 +96,7 @@ export function compareTools(olds: readonly Version[], news: readonly Version[])
   const newNames = new Map(added.map((tool) => [contentOf(tool), tool.name]));
   const changes = olds.flatMap((before): Change[] => {
     const after = pairs.get(before);
-    if (after)
-      return [
-        compareOwnParts(before, after),
-        compareSide(before, after, "input"),
-        compareSide(before, after, "output"),
-      ].flat();
+    if (after) return compareOwnParts(before, after).concat(...SIDES.map((side) => compareSide(before, after, side)));
     const newName = newNames.get(contentOf(before.tool));
     const message = newName === undefined ? "tool removed" : `tool removed, or renamed to ${quote(newName)}`;
     return [{ kind: "breaking", tool: before.tool.name, message, line: 1, column: 1 }];

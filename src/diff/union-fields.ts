@@ -5,14 +5,7 @@ import type { PlacedDifference, Step } from "./difference.js";
 import { shareNothing, tagValues, traitsOf } from "./disjoint.js";
 import { type ComparisonGraph, valuesOutside } from "./graph.js";
 import { compareLimits } from "./limits.js";
-import {
-  mostItems,
-  prefixLength,
-  schemasAtIndex,
-  schemasAtKey,
-  schemasForOtherKeys,
-  type TypedBranch,
-} from "./members.js";
+import { itemSteps, schemasAtIndex, schemasAtKey, schemasForOtherKeys, type TypedBranch } from "./members.js";
 import type { Shape, Shapes } from "./shape.js";
 import { Undecidable } from "./undecidable.js";
 
@@ -45,10 +38,7 @@ function slotsOf(branch: TypedBranch, shapes: Shapes, others: TypedBranch[], oth
     others: holders.map(at),
   });
   if (branch.kind === "array") {
-    const prefix = prefixLength(branch);
-    return Array.from({ length: Math.min(prefix + 1, mostItems(branch)) }, (_, index) =>
-      slot(index < prefix ? { index } : "items", others, (holder) => schemasAtIndex(holder, index)),
-    );
+    return itemSteps([branch]).map((step, index) => slot(step, others, (holder) => schemasAtIndex(holder, index)));
   }
   const related = others.filter((other) => areRelated(branch, shapes, other, otherShapes));
   if (related.length === 0) return [];

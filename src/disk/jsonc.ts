@@ -1,4 +1,5 @@
 import { CouldNotRun } from "../support/could-not-run.js";
+import { survivesReading } from "../support/decimal.js";
 import { type Json, type JsonObject, setOwn } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { messageAt } from "./locator.js";
@@ -16,6 +17,8 @@ export interface JsonNode {
   /** For a member of an object: its key, and where that starts. */
   key?: string;
   keyStart?: number;
+  /** For a number with more digits than JavaScript keeps: its text, which `value` only approximates. */
+  rounded?: string;
   /** An array's elements, or an object's members as written, repeated keys too. */
   children?: JsonNode[];
   /** An object's members by key. The last of a repeated key wins, as in `JSON.parse`. */
@@ -32,6 +35,12 @@ export function nodeAt(node: JsonNode | undefined, path: readonly string[]): Jso
   let found = node;
   for (const key of path) found = found?.members ? found.members.get(key) : found?.children?.[Number(key)];
   return found;
+}
+
+/** The numbers at or below a node. */
+export function numbersIn(node: JsonNode | undefined): JsonNode[] {
+  if (typeof node?.value === "number") return [node];
+  return [...(node?.members?.values() ?? node?.children ?? [])].flatMap(numbersIn);
 }
 
 /** Where a finding about a node points: at its key, if it has one. */
@@ -53,6 +62,8 @@ function parseDocument(text: string, base: number, name: string, parsed: Parsed)
   };
   const add = (value: Json, offset: number, length: number): JsonNode => {
     const node: JsonNode = { value, start: base + offset, end: base + offset + length, parent: open };
+    const literal = typeof value === "number" && text.slice(node.start, node.end);
+    if (literal && !survivesReading(literal)) node.rounded = literal;
     (open?.children ?? parsed.documents).push(node);
     if (open?.members) {
       node.key = key;

@@ -1,5 +1,5 @@
 import type { Problem } from "../model/finding.js";
-import type { Paired } from "../model/locate.js";
+import { collectInto } from "../model/finding.js";
 import type { Tool } from "../model/tool.js";
 import type { TargetName } from "../targets/index.js";
 import { checkHostLengths, checkPortability } from "./rules/hosts.js";
@@ -11,8 +11,13 @@ import { checkDefaultsAndExamples } from "./rules/samples.js";
 import { checkStatedRanges } from "./rules/stated-range.js";
 import { checkStatedValues } from "./rules/stated-values.js";
 import { findDuplicateTools, findSimilarDescriptions, findTooManyTools } from "./rules/tool-set.js";
-import { checkArrayItems, checkUntypedValues } from "./rules/untyped.js";
-import { checkEmptyEnums, checkRanges, checkSingleValues } from "./rules/values.js";
+import {
+  checkArrayItems,
+  checkEmptyEnums,
+  checkRanges,
+  checkSingleValues,
+  checkUntypedValues,
+} from "./rules/values.js";
 import { checkGuidance, checkParameterList, checkReadOnlyHint, checkRestatedNames } from "./rules/wording.js";
 import { type Subject, sideOf } from "./subject.js";
 
@@ -45,21 +50,15 @@ const HAND_WRITTEN: ((subject: Subject) => void)[] = [
 export function checkTools(
   tools: readonly Tool[],
   { generated, targets }: { generated: boolean; targets: readonly TargetName[] },
-): (Problem & Paired)[] {
+): Problem[] {
   const checks = generated ? [...EVERY_TOOL] : [...HAND_WRITTEN, ...EVERY_TOOL];
   if (targets.includes("mcp")) checks.push(checkHostLengths, ...(generated ? [] : [checkPortability]));
 
   const problems: Problem[] = [];
   for (const [index, tool] of tools.entries()) {
     const input = sideOf(tool.input, "/input");
-    const subject: Subject = {
-      tool,
-      generated,
-      input,
-      sides: tool.output === undefined ? [input] : [input, sideOf(tool.output, "/output")],
-      report: (rule, pointer, message, hint) => problems.push({ rule, index, pointer, message, hint }),
-    };
-    for (const check of checks) check(subject);
+    const sides = tool.output === undefined ? [input] : [input, sideOf(tool.output, "/output")];
+    for (const check of checks) check({ tool, generated, input, sides, report: collectInto(problems, index) });
   }
   return [
     ...problems,

@@ -1,6 +1,5 @@
 import { inputName } from "../disk/files.js";
 import type { Finding, Report } from "../model/finding.js";
-import type { Paired } from "../model/locate.js";
 import { type RuleName, rules, type Severity } from "../model/rules.js";
 import { getOrInsert } from "../support/groups.js";
 import { compareText } from "../support/json.js";
@@ -8,24 +7,20 @@ import { compareText } from "../support/json.js";
 /** The `rules` key of the configuration. */
 export type RuleSettings = Partial<Record<RuleName, Severity | "off">>;
 
-function configuredSeverity(rule: RuleName, settings: RuleSettings | undefined): Severity | "off" {
-  return (rules[rule].fixed ? undefined : settings?.[rule]) ?? rules[rule].severity;
-}
-
 function compareFindings(a: Finding, b: Finding): number {
   return compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.rule, b.rule);
 }
 
 /** Gives reports their severities and relative paths, without repeats and in the order of the files. */
 export function settleFindings(
-  reports: readonly (Report & Paired)[],
+  reports: readonly Report[],
   options: { cwd: string; rules?: RuleSettings | undefined },
 ): Finding[] {
   const shownNames = new Map<string, string>();
   const relative = (file: string): string => getOrInsert(shownNames, file, () => inputName(options.cwd, file));
   const findings = new Map<string, Finding>();
   for (const { rule, message, hint, tool, path: argument, file, line, column, other } of reports) {
-    const severity = configuredSeverity(rule, options.rules);
+    const severity = (rules[rule].fixed ? undefined : options.rules?.[rule]) ?? rules[rule].severity;
     // A type that many tools share is mended once, so its uses count as one finding.
     const key = JSON.stringify([rule, file, line, column, message, argument?.split(".").at(-1)]);
     if (severity === "off" || findings.has(key)) continue;

@@ -1,10 +1,17 @@
 import path from "node:path";
-import type { Finding } from "../model/finding.js";
+import { type Definitions, type Entry, readDefinitions } from "../definitions/read-definitions.js";
+import type { Finding, Problem } from "../model/finding.js";
+import { collectInto } from "../model/finding.js";
+import { locateProblems } from "../model/locate.js";
+import type { Tool } from "../model/tool.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import type { TargetName } from "../targets/index.js";
+import { groupBy } from "../support/groups.js";
+import { checkAsWritten, type TargetName } from "../targets/index.js";
 import { checkTargetName } from "../targets/registry.js";
-import type { RuleSettings } from "./findings.js";
-import { review } from "./review.js";
+import { checkTools } from "./check.js";
+import { type RuleSettings, settleFindings } from "./findings.js";
+import { applyFixes } from "./fix/apply-fixes.js";
+import { checkEnvelope } from "./rules/envelope.js";
 
 export interface LintOptions {
   /** What findings call the input. Nothing is read from it or written to it. Default: `<stdin>`. */
@@ -26,6 +33,66 @@ export interface LintResult {
   fixed?: string;
 }
 
+/** Repairs settle in two rounds; the limit only rules out a loop. */
+const MOST_ROUNDS = 5;
+
+/** False for a problem in a part that the file does not have: the name of a bare schema, or a missing input schema. */
+function concerns(entry: Entry, { pointer }: Problem): boolean {
+  if (!entry.parts.input && pointer.startsWith("/input")) return false;
+  return !entry.bare || !/^\/(?:name|description)$/.test(pointer);
+}
+
+/** A root of `"type": "dict"` is one mistake, though it breaks a provider's rule too. */
+function withoutEchoes(problems: readonly Problem[]): Problem[] {
+  const atRootType = problems.filter(({ pointer }) => pointer === "/input/type");
+  const misnamed = new Set(atRootType.filter(({ rule }) => rule === "invalid-schema").map(({ index }) => index));
+  const echoes = new Set(atRootType.filter(({ rule, index }) => rule === "invalid-root-schema" && misnamed.has(index)));
+  return problems.filter((problem) => !echoes.has(problem));
+}
+
+function findProblems(entries: readonly Entry[], options: LintOptions): Problem[] {
+  const targetOf = (entry: Entry): TargetName => options.target ?? entry.target;
+  const isStrict = (entry: Entry | undefined): boolean => options.strict === true || entry?.strict === true;
+  const problems: Problem[] = [];
+  const listed = entries.map((entry, index) => ({ ...entry, index }));
+  for (const entry of listed)
+    checkEnvelope(entry, targetOf(entry), isStrict(entry), collectInto(problems, entry.index));
+
+  const run = (group: typeof listed, check: (tools: Tool[]) => Problem[]): void => {
+    for (const problem of check(group.map(({ tool }) => tool))) {
+      const entry = group[problem.index];
+      if (entry && concerns(entry, problem)) problems.push({ ...problem, index: entry.index });
+    }
+  };
+  for (const list of groupBy(listed, (entry) => entry.list).values()) {
+    const byTarget = groupBy(list, targetOf);
+    run(list, (together) => checkTools(together, { generated: false, targets: [...byTarget.keys()] }));
+    for (const [target, group] of byTarget) {
+      run(group, (together) => checkAsWritten(together, target, (index) => isStrict(group[index])));
+    }
+  }
+  return withoutEchoes(problems);
+}
+
+/** Checks definitions that were read from `file`, after repairing them if asked. The findings are about `final`. */
+export function review(
+  read: Definitions,
+  file: string,
+  options: LintOptions,
+): { final: Definitions; findings: Finding[] } {
+  let final = read;
+  let problems = findProblems(final.entries, options);
+  for (let round = 0; options.fix && round < MOST_ROUNDS; round++) {
+    const enabled = problems.filter(({ rule }) => options.rules?.[rule] !== "off");
+    const text = applyFixes(final, enabled);
+    if (text === final.text) break;
+    final = readDefinitions(text, file);
+    problems = findProblems(final.entries, options);
+  }
+  const reports = final.reports.concat(locateProblems(problems, final.tools));
+  return { final, findings: settleFindings(reports, { cwd: process.cwd(), rules: options.rules }) };
+}
+
 /** Checks tool definitions written in JSON. Throws if `source` is not JSON or is past a size limit. */
 export function lint(source: string | Uint8Array, options: LintOptions = {}): LintResult {
   if (typeof source !== "string" && !ArrayBuffer.isView(source)) {
@@ -33,6 +100,7 @@ export function lint(source: string | Uint8Array, options: LintOptions = {}): Li
   }
   if (options.target !== undefined) checkTargetName(options.target);
   const file = options.file === undefined ? "<stdin>" : path.resolve(options.file);
-  const { findings, text, encoding } = review(source, { ...options, file, cwd: process.cwd() });
-  return options.fix ? { findings, fixed: encoding.bom ? `\uFEFF${text}` : text } : { findings };
+  const read = readDefinitions(source, file);
+  const { final, findings } = review(read, file, options);
+  return options.fix ? { findings, fixed: read.encoding.bom ? `\uFEFF${final.text}` : final.text } : { findings };
 }

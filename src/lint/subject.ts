@@ -1,8 +1,7 @@
-import type { RuleName } from "../model/rules.js";
+import type { Complain } from "../model/finding.js";
 import type { Tool } from "../model/tool.js";
 import type { Schema } from "../schema/schema.js";
 import { schemaNodes, type Visit } from "../schema/walk.js";
-import { isObject } from "../support/json.js";
 
 /** A tool's input or output schema, walked once for all rules. */
 export interface Side {
@@ -18,11 +17,11 @@ export interface Subject {
   input: Side;
   /** The input, then the output if there is one. */
   sides: Side[];
-  report(rule: RuleName, pointer: string, message: string, hint: string): void;
+  report: Complain;
 }
 
-export function sideOf(root: unknown, pointer: string): Side {
-  return isObject(root) ? { root, nodes: schemaNodes(root, pointer) } : { root: {}, nodes: [] };
+export function sideOf(root: Schema, pointer: string): Side {
+  return { root, nodes: schemaNodes(root, pointer) };
 }
 
 /** A description that says something, trimmed. */

@@ -21,24 +21,11 @@ const NOT_ENGLISH = wordSet(`
   het een van voor och att av yang dan untuk dari ve bir nie na dla
 `);
 
-/** Most text is ASCII, which needs none of the far slower Unicode classes. */
-export function isPlainText(text: string): boolean {
-  return !/[^\t\n\r -~]/.test(text);
-}
-
 /** The lower-case words of a name or a text: `getUserID` and `get_user_id` give the same three. */
 export function wordsOf(text: string): string[] {
-  if (isPlainText(text)) {
-    const spaced = text.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, " ").replace(/'s\b/g, "");
-    return spaced.toLowerCase().match(/[a-z\d]+/g) ?? [];
-  }
-  return (
-    text
-      .replace(/(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, " ")
-      .replace(/['’]s\b/g, "")
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
-  );
+  const spaced = text.replace(/(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, " ");
+  const lower = spaced.replace(/['’]s\b/g, "").toLowerCase();
+  return lower.match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 
 /** Enough stemming for "lists" to meet "list", and "queries" to meet "query". */

@@ -7,7 +7,12 @@ interface Complaint {
   message: string;
   /** What to write instead. */
   hint?: string;
+  /** A second place, such as the first use of a duplicate name. It is added to the message once paths are relative. */
+  other?: Location;
 }
+
+/** How a check tells of a problem at a pointer into the tool that it is checking. */
+export type Complain = (rule: RuleName, pointer: string, message: string, hint?: string) => void;
 
 /** What a check says about a list of definitions. It knows nothing of files. */
 export interface Problem extends Complaint {
@@ -15,6 +20,11 @@ export interface Problem extends Complaint {
   index: number;
   /** JSON Pointer into that tool, as in `Tool.origins`. */
   pointer: string;
+}
+
+/** Adds the complaints about the tool at `index` to `problems`. */
+export function collectInto(problems: Problem[], index: number): Complain {
+  return (rule, pointer, message, hint) => problems.push({ rule, index, pointer, message, hint });
 }
 
 /** A complaint at its place in a file, before the configuration has given it a severity. */
@@ -25,6 +35,6 @@ export interface Report extends Complaint, Location {
 }
 
 /** One result of checking. `file` is relative to the working folder; `line` and `column` start at 1. */
-export interface Finding extends Report {
+export interface Finding extends Omit<Report, "other"> {
   severity: Severity;
 }

@@ -5,11 +5,6 @@ import type { Problem, Report } from "./finding.js";
 import { rules } from "./rules.js";
 import type { Location, Tool } from "./tool.js";
 
-/** The second location of a problem such as a duplicate name. It is added to the message once paths are relative. */
-export interface Paired {
-  other?: Location;
-}
-
 interface NearestOrigin {
   location: Location;
   /** The rules that `@toolgen-ignore` silences here, or anywhere above. */
@@ -35,21 +30,14 @@ export function locationOf(tool: Tool, pointer: string): Location {
 }
 
 /** Puts each problem at its place in a file, and drops those that `@toolgen-ignore` silences. */
-export function locateProblems(problems: readonly (Problem & Paired)[], tools: readonly Tool[]): (Report & Paired)[] {
+export function locateProblems(problems: readonly Problem[], tools: readonly Tool[]): Report[] {
   const finders = tools.map((tool) => ({ name: tool.name, placeOf: placeFinder(tool), pathOf: argumentPaths(tool) }));
-  const reports: (Report & Paired)[] = [];
-  for (const { index, pointer, ...complaint } of problems) {
+  return problems.flatMap(({ index, pointer, ...complaint }) => {
     const finder = finders[index];
     if (!finder) throw new Error(`A ${complaint.rule} problem names tool ${index} of ${tools.length}`);
     const { location, ignored } = finder.placeOf(pointer);
-    if (ignored.includes(complaint.rule) && !rules[complaint.rule].fixed) continue;
-    const argument = finder.pathOf(pointer);
-    reports.push({
-      ...complaint,
-      ...(finder.name !== "" && { tool: finder.name }),
-      ...(argument !== "" && { path: argument }),
-      ...location,
-    });
-  }
-  return reports;
+    if (ignored.includes(complaint.rule) && !rules[complaint.rule].fixed) return [];
+    const path = finder.pathOf(pointer) || undefined;
+    return { ...complaint, tool: finder.name || undefined, path, ...location };
+  });
 }

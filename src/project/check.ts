@@ -1,6 +1,6 @@
 import { checkTools } from "../lint/check.js";
 import { settleFindings } from "../lint/findings.js";
-import { withoutSlowSamples } from "../lint/slow-samples.js";
+import { withoutSlowSamples } from "../lint/rules/samples.js";
 import type { Finding } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
 import { passes } from "../model/verdict.js";

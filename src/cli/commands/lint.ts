@@ -1,6 +1,7 @@
+import { readDefinitions } from "../../definitions/read-definitions.js";
 import { encodeFile } from "../../disk/encoding.js";
 import { writeFiles } from "../../disk/write.js";
-import { review } from "../../lint/review.js";
+import { review } from "../../lint/lint.js";
 import { passes } from "../../model/verdict.js";
 import { loadConfig } from "../../project/config.js";
 import { escapeLine, escapeLines } from "../../report/escape.js";
@@ -13,27 +14,19 @@ import { printFindings } from "../print-findings.js";
 export async function lintCommand({ positionals: [argument = "-"], flags, cwd }: CommandLine): Promise<ExitCode> {
   const config = loadConfig({ cwd, config: flags.config });
   const { file, name, bytes } = await readFileArgument(argument, cwd);
-  const { target, strict, fix, format = "text", verbose, maxWarnings = config.maxWarnings } = flags;
-  const { findings, toolCount, text, encoding, isChanged } = review(bytes, {
-    file,
-    cwd,
-    target,
-    strict,
-    fix,
-    rules: config.rules,
-  });
+  const { fix, format = "text", verbose, maxWarnings = config.maxWarnings } = flags;
+  const read = readDefinitions(bytes, file);
+  const { final, findings } = review(read, file, { ...flags, rules: config.rules });
+  const { text, tools } = final;
+  const isChanged = final !== read;
 
   const printsText = argument === "-" && fix === true;
-  if (printsText) write("stdout", process.stdout.isTTY ? escapeLines(text) : encodeFile(text, encoding));
-  else if (isChanged) writeFiles([{ file, content: encodeFile(text, encoding) }], cwd);
+  if (printsText) write("stdout", process.stdout.isTTY ? escapeLines(text) : encodeFile(text, read.encoding));
+  else if (isChanged) writeFiles([{ file, content: encodeFile(text, read.encoding) }], cwd);
 
   const stream = printsText ? "stderr" : "stdout";
   printFindings(findings, { cwd, format, verbose, maxWarnings, stream, sources: { [name]: text } });
-  if (format === "text") {
-    write(
-      stream,
-      `${isChanged ? "Repaired and checked" : "Checked"} ${countOf(toolCount, "tool")} in ${escapeLine(name)}\n`,
-    );
-  }
+  const done = isChanged ? "Repaired and checked" : "Checked";
+  if (format === "text") write(stream, `${done} ${countOf(tools.length, "tool")} in ${escapeLine(name)}\n`);
   return passes(findings, maxWarnings) ? 0 : 1;
 }

@@ -2,13 +2,12 @@ import fs from "node:fs";
 import { isUnread, readPortably } from "../../definitions/portable.js";
 import { relativePath } from "../../disk/files.js";
 import { settleFindings } from "../../lint/findings.js";
-import { withoutSlowSamples } from "../../lint/slow-samples.js";
+import { withoutSlowSamples } from "../../lint/rules/samples.js";
 import type { Finding } from "../../model/finding.js";
 import { Analyser } from "../../project/analyse.js";
 import type { ConfigLocation } from "../../project/config.js";
-import { type Plan, planForUse, planForWriting } from "../../project/plan.js";
+import { planForUse, planForWriting } from "../../project/plan.js";
 import { formatListing, type Listing } from "../../report/listing.js";
-import type { Json } from "../../support/json.js";
 import { exportTools } from "../../targets/index.js";
 import { estimateTokens } from "../../tokens/estimate.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
@@ -24,40 +23,28 @@ interface ListingResult extends Listing {
 
 async function fromFile(argument: string, cwd: string): Promise<ListingResult> {
   const { file, name: source, bytes } = await readFileArgument(argument, cwd);
-  const { written, reports, text } = readPortably(bytes, file);
-  const unread = reports.filter(isUnread);
+  const { entries, reports, text } = readPortably(bytes, file);
   return {
     source,
-    tools: written.map(({ tool, entry }) => ({ tool, tokens: estimateTokens(entry.node.value as Json) })),
-    errors: settleFindings(unread, { cwd }),
+    tools: entries.map(({ tool, node }) => ({ tool, tokens: estimateTokens(node.value) })),
+    errors: settleFindings(reports.filter(isUnread), { cwd }),
     sources: { [source]: text },
   };
 }
 
-async function fromSources(
-  location: ConfigLocation,
-  { outputs, strict: projectIsStrict }: Plan,
-): Promise<ListingResult> {
-  const { tools, findings } = await new Analyser().analyse(planForUse(location));
-  const { target = "mcp", strict = projectIsStrict } = outputs[0] ?? {};
-  return {
-    source: "the sources",
-    tools: withoutSlowSamples(tools).tools.map((tool) => ({
-      tool,
-      tokens: estimateTokens(exportTools([tool], target, { strict }).definitions[0] ?? {}),
-    })),
-    errors: findings.filter(({ severity }) => severity === "error"),
-  };
-}
-
+/** The first output, or the marked functions if that has not been written. */
 async function fromProject(location: ConfigLocation): Promise<ListingResult> {
-  const plan = planForWriting(location);
-  const file = plan.outputs[0]?.file;
-  const read =
-    file && fs.existsSync(file)
-      ? await fromFile(relativePath(plan.cwd, file), plan.cwd)
-      : await fromSources(location, plan);
-  return { ...read, budget: plan.tokenBudget };
+  const { outputs, cwd, config, strict: projectIsStrict } = planForWriting(location);
+  const { file, target = "mcp", strict = projectIsStrict } = outputs[0] ?? {};
+  const budget = config.tokenBudget;
+  if (file && fs.existsSync(file)) return { ...(await fromFile(relativePath(cwd, file), cwd)), budget };
+  const analysis = await new Analyser().analyse(planForUse(location));
+  const tools = withoutSlowSamples(analysis.tools).tools.map((tool) => ({
+    tool,
+    tokens: estimateTokens(exportTools([tool], target, { strict }).definitions[0] ?? {}),
+  }));
+  const errors = analysis.findings.filter(({ severity }) => severity === "error");
+  return { source: "the sources", tools, errors, budget };
 }
 
 export async function listCommand({ positionals: [argument], flags, cwd }: CommandLine): Promise<ExitCode> {

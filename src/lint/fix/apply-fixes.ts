@@ -1,7 +1,6 @@
 import type { Definitions, Entry } from "../../definitions/read-definitions.js";
 import { type JsonNode, nodeAt } from "../../disk/jsonc.js";
 import type { Problem } from "../../model/finding.js";
-import type { Tool } from "../../model/tool.js";
 import { pointerSegments } from "../../schema/pointer.js";
 import { jsonTypeFor } from "../../schema/types.js";
 import { getOrInsert, groupBy } from "../../support/groups.js";
@@ -21,14 +20,12 @@ function nodeFor({ parts }: Entry, pointer: string): JsonNode | undefined {
   );
 }
 
+/** The pointer of a `type` keyword or of a name in its list, and not of a property that is named "type". */
+const TYPE_POINTER = /(?<!\/properties)\/type(?:\/\d+)?$|\/properties\/properties\/type$/;
+
 function renameTypes(editor: Editor, entry: Entry, problems: readonly Problem[]): void {
   for (const { rule, pointer } of problems) {
-    if (
-      rule !== "invalid-schema" ||
-      !/(?<!\/properties)\/type(?:\/\d+)?$|\/properties\/properties\/type$/.test(pointer)
-    )
-      continue;
-    const node = nodeFor(entry, pointer);
+    const node = rule === "invalid-schema" && TYPE_POINTER.test(pointer) ? nodeFor(entry, pointer) : undefined;
     const type = jsonTypeFor(node?.value);
     if (node && type !== undefined && type !== node.value) editor.replace(node, type);
   }
@@ -41,7 +38,7 @@ function addItems(editor: Editor, entry: Entry, problems: readonly Problem[]): v
   }
 }
 
-function makeStrict(editor: Editor, entry: Entry, tool: Tool, problems: readonly Problem[]): void {
+function makeStrict(editor: Editor, entry: Entry, problems: readonly Problem[]): void {
   const optional = new Map<string, Set<string>>();
   const open = new Set<string>();
   for (const { rule, pointer } of problems) {
@@ -53,28 +50,25 @@ function makeStrict(editor: Editor, entry: Entry, tool: Tool, problems: readonly
   }
   // Neither a list of arguments nor the OpenAPI subset can spell a strict schema.
   if (optional.size + open.size === 0 || entry.openApi || !entry.parts.input?.members) return;
-  for (const [pointer, schema] of selfContainedObjects(sideOf(tool.input, "/input"))) {
+  for (const [pointer, schema] of selfContainedObjects(sideOf(entry.tool.input, "/input"))) {
     const names = optional.get(pointer);
     const node = names || open.has(pointer) ? nodeFor(entry, pointer) : undefined;
-    if (node && names) requireProperties(editor, node, names, tool.input);
+    if (node && names) requireProperties(editor, node, names, entry.tool.input);
     if (node && open.has(pointer)) closeObject(editor, node, schema, pointer === "/input");
   }
 }
 
 /**
- * The text with one round of repairs, or undefined if no problem has a repair.
+ * The text with one round of repairs.
  * Type names go first and alone: until `dict` reads `object`, its other problems cannot be seen.
  */
-export function applyFixes({ text, tools, entries }: Definitions, problems: readonly Problem[]): string | undefined {
+export function applyFixes({ text, entries }: Definitions, problems: readonly Problem[]): string {
   const byTool = groupBy(problems, ({ index }) => index);
-  const editor = new Editor(text);
-  for (const [index, entry] of entries.entries()) renameTypes(editor, entry, byTool.get(index) ?? []);
-  if (!editor.isEmpty) return editor.result();
-
-  for (const [index, tool] of tools.entries()) {
-    const entry = entries[index] as Entry;
-    addItems(editor, entry, byTool.get(index) ?? []);
-    makeStrict(editor, entry, tool, byTool.get(index) ?? []);
-  }
-  return editor.isEmpty ? undefined : editor.result();
+  const repairedBy = (...repairs: (typeof renameTypes)[]): string => {
+    const editor = new Editor(text);
+    for (const [index, own] of byTool) for (const repair of repairs) repair(editor, entries[index] as Entry, own);
+    return editor.result();
+  };
+  const renamed = repairedBy(renameTypes);
+  return renamed === text ? repairedBy(addItems, makeStrict) : renamed;
 }

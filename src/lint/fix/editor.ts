@@ -3,30 +3,16 @@ import { anchorOf, type JsonNode } from "../../disk/jsonc.js";
 import { addTo } from "../../support/groups.js";
 import { isObject, type Json } from "../../support/json.js";
 
-interface Edit {
-  start: number;
-  end: number;
-  text: string;
-}
-
-interface AppendedValue {
-  key: string | undefined;
-  value: Json;
-}
-
 /** Collects changes to JSON text and makes them in its own style. All other characters stay as they are. */
 export class Editor {
-  private readonly edits: Edit[] = [];
-  private readonly additions = new Map<JsonNode, AppendedValue[]>();
+  private readonly edits: { start: number; end: number; text: string }[] = [];
+  /** The text of the members to append, by container. */
+  private readonly additions = new Map<JsonNode, string[]>();
   /** What follows a colon or a comma: nothing in minified text. */
   private readonly space: string;
 
   constructor(private readonly text: string) {
     this.space = /"[ \t]*:(\s?)/.exec(text)?.[1] === "" ? "" : " ";
-  }
-
-  get isEmpty(): boolean {
-    return this.edits.length === 0 && this.additions.size === 0;
   }
 
   replace(node: JsonNode, value: Json): void {
@@ -52,14 +38,15 @@ export class Editor {
 
   /** Adds a last element to an array, or with a key, a last member to an object. */
   append(container: JsonNode, value: Json, key?: string): void {
-    addTo(this.additions, container, { key, value });
+    addTo(this.additions, container, this.spell(value, key));
   }
 
   result(): string {
-    const edits = [...this.edits, ...[...this.additions].flatMap(([node, added]) => this.appendEdits(node, added))];
+    for (const [container, members] of this.additions) this.insertLast(container, members);
+    this.additions.clear();
     let result = "";
     let copied = 0;
-    for (const { start, end, text } of edits.sort((a, b) => a.start - b.start)) {
+    for (const { start, end, text } of this.edits.sort((a, b) => a.start - b.start)) {
       result += this.text.slice(copied, start) + text;
       copied = end;
     }
@@ -87,23 +74,19 @@ export class Editor {
     return lineEnd && lineEnd + this.text.slice(start, offset);
   }
 
-  private appendEdits(container: JsonNode, added: readonly AppendedValue[]): Edit[] {
+  private insertLast(container: JsonNode, members: readonly string[]): void {
     const last = container.children?.at(-1);
     const afterLast = last?.end ?? container.start + 1;
-    const members = added.map(({ key, value }) => this.spell(value, key));
     const lineBreak = last && this.breakBefore(anchorOf(last));
     if (lineBreak === undefined) {
-      const comma = `,${this.space}`;
-      return [{ start: afterLast, end: afterLast, text: (last ? comma : "") + members.join(comma) }];
+      this.insert(afterLast, (last ? ["", ...members] : members).join(`,${this.space}`));
+      return;
     }
     // New lines go below any comment, which so stays with the member that it is about.
     const gap = this.text.slice(afterLast, container.end - 1).trimEnd();
     const hasTrailingComma = stripComments(gap).includes(",");
     const lines = members.map((member) => lineBreak + member).join(",");
-    const below = afterLast + gap.length;
-    return [
-      { start: afterLast, end: afterLast, text: hasTrailingComma ? "" : "," },
-      { start: below, end: below, text: hasTrailingComma ? `${lines},` : lines },
-    ];
+    if (!hasTrailingComma) this.insert(afterLast, ",");
+    this.insert(afterLast + gap.length, hasTrailingComma ? `${lines},` : lines);
   }
 }

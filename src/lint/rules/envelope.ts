@@ -1,48 +1,48 @@
-import { checkOpenApi } from "../../definitions/open-api.js";
+import { beyondOpenApi } from "../../definitions/open-api.js";
 import type { Entry } from "../../definitions/read-definitions.js";
-import type { Problem } from "../../model/finding.js";
-import { isObject } from "../../support/json.js";
+import type { Complain } from "../../model/finding.js";
+import { requiredOf } from "../../schema/members.js";
+import { appendPointer } from "../../schema/pointer.js";
+import { schemaNodes } from "../../schema/walk.js";
+import { isObject, keysOf } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
 import { type TargetName, targets } from "../../targets/index.js";
 
-function checkInputIsPresent({ node, parts, target: written }: Entry, index: number, target: TargetName): Problem[] {
-  if (parts.input) return [];
+function explainMissingInput({ node, parts, target: written }: Entry, target: TargetName, report: Complain): void {
   const { input, name } = targets[written].envelope.paths;
   const place = quote(input.slice(name.length - 1).join("."));
   const stray = (parts.name?.parent ?? node).children?.find(
     (member) => member !== parts.output && isObject(member.value) && isObject(member.value.properties),
   );
-  const problem = { rule: "missing-input-schema", index, pointer: "" } as const;
   if (stray) {
     const message = `the schema is right under ${quote(stray.key)}, where ${targets[written].label} does not look`;
-    return [{ ...problem, message, hint: `move it to ${place}` }];
+    report("missing-input-schema", "", message, `move it to ${place}`);
+  } else if (!targets[target].envelope.optionalInput) {
+    const message = `the definition has no schema for its arguments, and ${targets[target].label} requires one`;
+    const hint = `add ${place}; without arguments, it is {"type": "object", "properties": {}}`;
+    report("missing-input-schema", "", message, hint);
   }
-  if (targets[target].envelope.optionalInput) return [];
-  const message = `the definition has no schema for its arguments, and ${targets[target].label} requires one`;
-  return [{ ...problem, message, hint: `add ${place}; without arguments, it is {"type": "object", "properties": {}}` }];
-}
-
-function hasOptionalArguments({ parts }: Entry): boolean {
-  const required = new Set(parts.input?.members?.get("required")?.children?.map((name) => name.value));
-  return [...(parts.input?.members?.get("properties")?.members?.keys() ?? [])].some((name) => !required.has(name));
 }
 
 /** The rules about a definition's envelope. They need the JSON entry, since a Tool has no envelope. */
-export function checkEnvelope(entry: Entry, index: number, target: TargetName, isStrict: boolean): Problem[] {
-  const problems = checkInputIsPresent(entry, index, target);
-  if (entry.target !== target) return problems;
+export function checkEnvelope(entry: Entry, target: TargetName, isStrict: boolean, report: Complain): void {
+  if (!entry.parts.input) explainMissingInput(entry, target, report);
+  const written = entry.parts.input?.value;
+  if (entry.target !== target || !isObject(written)) return;
   const { label, envelope } = targets[target];
-  if (envelope.strictByDefault && entry.strict === undefined && !isStrict && hasOptionalArguments(entry)) {
-    problems.push({
-      rule: "implicit-strict",
-      index,
-      pointer: "",
-      message: `without "strict", ${label} makes the optional arguments required, so the model invents values for them`,
-      hint: 'write "strict": false, or "strict": true with each optional argument nullable',
-    });
+  const required = new Set(requiredOf(written));
+  const hasOptional = keysOf(written.properties).some((name) => !required.has(name));
+  if (envelope.strictByDefault && entry.strict === undefined && !isStrict && hasOptional) {
+    const message = `without "strict", ${label} makes the optional arguments required, so the model invents values for them`;
+    const hint = 'write "strict": false, or "strict": true with each optional argument nullable';
+    report("implicit-strict", "", message, hint);
   }
-  const written = entry.openApi ? entry.parts.input?.value : undefined;
-  return isObject(written)
-    ? problems.concat(checkOpenApi(written, index, label, envelope.paths.input.join(".")))
-    : problems;
+  if (!entry.openApi) return;
+  const hint = `rename "parameters" to "${envelope.paths.input.join(".")}", which takes JSON Schema`;
+  for (const { schema, pointer } of schemaNodes(written, "/input")) {
+    for (const [keyword, what] of beyondOpenApi(schema)) {
+      const message = `${label} refuses ${what} under "parameters"`;
+      report("unsupported-schema", appendPointer(pointer, keyword), message, hint);
+    }
+  }
 }

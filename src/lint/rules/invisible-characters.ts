@@ -1,7 +1,6 @@
 import { appendPointer } from "../../schema/pointer.js";
 import { codePoint } from "../../support/quote.js";
 import type { Subject } from "../subject.js";
-import { isPlainText } from "../words.js";
 
 const INVISIBLE = /(?![\t\n\r])[\p{Cc}\p{Default_Ignorable_Code_Point}\uFFF9-\uFFFB]/gu;
 
@@ -24,7 +23,7 @@ const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 const DIRECTION_MARKS = /[\u200E\u200F\u061C\u2066-\u2069]/g;
 
 function invisibleIn(text: string): string[] {
-  if (isPlainText(text) || text.search(INVISIBLE) < 0) return [];
+  if (text.search(INVISIBLE) < 0) return [];
   const spelled = text.replace(LEGITIMATE_USES, "");
   return (RIGHT_TO_LEFT.test(text) ? spelled.replace(DIRECTION_MARKS, "") : spelled).match(INVISIBLE) ?? [];
 }

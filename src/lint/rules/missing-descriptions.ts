@@ -7,8 +7,7 @@ import type { Visit } from "../../schema/walk.js";
 import { addTo } from "../../support/groups.js";
 import { getOwn, isObject } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
-import { findDiscriminators } from "../discriminators.js";
-import { hasOneValue, isRefinement, unionMembership } from "../shapes.js";
+import { findDiscriminators, hasOneValue, isRefinement, unionMembership } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 
 /** What the author wrote about the tool, without the "Returns: ..." that `@returns` adds. */

@@ -1,13 +1,18 @@
 import { PATTERN_DEADLINE_MS, withinDeadline } from "../../definitions/deadline.js";
+import type { Problem } from "../../model/finding.js";
+import { collectInto } from "../../model/finding.js";
+import type { Tool } from "../../model/tool.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
+import { mapChildren } from "../../schema/walk.js";
 import { isObject, type Json } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
-import type { Objection } from "../../targets/target.js";
 import { findIssues } from "../../validate/check-value.js";
+import type { Issue } from "../../validate/issue.js";
 import type { Subject } from "../subject.js";
+import { sideOf } from "../subject.js";
 
-type Sampled = Pick<Subject, "tool" | "input" | "sides">;
+type Sampled = Omit<Subject, "generated">;
 
 /** A value that a definition gives as valid. */
 interface Sample {
@@ -44,35 +49,52 @@ function sampleHint({ kind, value }: Sample, generated: boolean): string {
     : "change the default, or the keyword that it breaks";
 }
 
-export function hasPatterns({ sides }: Sampled): boolean {
-  return sides.some(({ nodes }) => nodes.some(({ schema }) => schema.pattern ?? schema.patternProperties));
-}
-
-/** Checks each sample, until a pattern takes too long on one. */
-export function checkInTime(subject: Sampled, check: (sample: Sample) => void): Objection | undefined {
+/** Tells `onFault` of each sample that fails its schema. If a pattern takes too long on one, reports that and stops. */
+function checkInTime(subject: Sampled, onFault?: (sample: Sample, issue: Issue) => void): boolean {
   const samples = samplesOf(subject);
   let current: Sample | undefined;
   const checkAll = (): void => {
-    for (current of samples) check(current);
+    for (current of samples) {
+      const [issue] = findIssues(current.value, current.schema, current.root);
+      if (issue) onFault?.(current, issue);
+    }
   };
-  if (samples.length === 0 || !hasPatterns(subject)) checkAll();
-  else if (!withinDeadline(PATTERN_DEADLINE_MS, checkAll) && current) {
+  const mayBeSlow = subject.sides.some(({ nodes }) =>
+    nodes.some(({ schema }) => schema.pattern ?? schema.patternProperties),
+  );
+  if (samples.length === 0 || !mayBeSlow) checkAll();
+  else if (!withinDeadline(checkAll) && current) {
     const { kind, pointer } = current;
     const message = `the ${kind} takes a pattern more than ${PATTERN_DEADLINE_MS / 1000} seconds to check`;
-    return { rule: `invalid-${kind}`, pointer, message, hint: "rewrite the pattern without a repeat inside a repeat" };
+    subject.report(`invalid-${kind}`, pointer, message, "rewrite the pattern without a repeat inside a repeat");
+    return false;
   }
-  return undefined;
+  return true;
 }
 
 export function checkDefaultsAndExamples(subject: Subject): void {
-  const { generated, report } = subject;
-  const slow = checkInTime(subject, (sample) => {
-    const { kind, value, pointer, schema, root } = sample;
-    const [issue] = findIssues(value, schema, root);
-    if (!issue) return;
+  checkInTime(subject, (sample, issue) => {
+    const { kind, value, pointer } = sample;
     const what = isObject(value) ? `the ${kind}` : `the ${kind} ${quote(value)}`;
     const message = `${what} fails its schema: ${issue.path === "" ? "" : `${issue.path}: `}${issue.message}`;
-    report(`invalid-${kind}`, pointer, message, sampleHint(sample, generated));
+    subject.report(`invalid-${kind}`, pointer, message, sampleHint(sample, subject.generated));
   });
-  if (slow) report(slow.rule, slow.pointer, slow.message, slow.hint ?? "");
+}
+
+function withoutSamples({ default: _default, examples: _examples, ...schema }: Schema): Schema {
+  return mapChildren(schema, withoutSamples);
+}
+
+/**
+ * Makes tools safe to export. An export checks defaults and examples with no deadline, as it also runs outside Node,
+ * so if a pattern does not finish on one of them, the tool loses them all and a problem says why.
+ */
+export function withoutSlowSamples(tools: readonly Tool[]): { tools: Tool[]; problems: Problem[] } {
+  const problems: Problem[] = [];
+  const safe = tools.map((tool, index): Tool => {
+    const input = sideOf(tool.input, "/input");
+    if (checkInTime({ tool, input, sides: [input], report: collectInto(problems, index) })) return tool;
+    return { ...tool, input: withoutSamples(tool.input), examples: undefined };
+  });
+  return { tools: safe, problems };
 }

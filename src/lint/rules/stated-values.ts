@@ -30,9 +30,6 @@ const BULLETED = new RegExp(String.raw`${LEAD}:((?:\s*\n[ \t]*(?:[-*]|\d+\.) .*)
 const BULLET = new RegExp(String.raw`^\s*\S+ +(${QUOTED}|${BARE})(?: +[-–—(]|:|\s*$)`);
 const ITEM = new RegExp(`(${QUOTED}|${BARE})${ASIDE}`, "g");
 
-/** Every list has a separator or several lines. The patterns above are slow even to compile. */
-const MAY_LIST = /[,|\n]| (?:or|and) /i;
-
 /** The list is open, or a value may combine several of its members. */
 const OPEN_LIST =
   /\b(?:e\.g|eg|examples?|for instance|such as|like|etc|includ(?:es?|ing)|common|others?|custom|separated|delimited|combination|any (?:valid|of))\b|\.\.\.|…/i;
@@ -82,7 +79,6 @@ export function checkStatedValues({ input, generated, report }: Subject): void {
   for (const { schema, pointer, keyword, key } of input.nodes) {
     const text = textOf(schema.description);
     if (keyword !== "properties" || text === undefined || text.length > LONGEST_READ) continue;
-    if (!MAY_LIST.test(text)) continue;
     const isList = schema.type === "array" && isObject(schema.items);
     if (!isFreeText(partsOf((isList && schema.items) || schema, input.root))) continue;
     const values = OPEN_LIST.test(text) ? undefined : valuesInText(text.replace(/"?``"?/g, "`"), String(key));

@@ -1,5 +1,5 @@
 import type { Problem } from "../../model/finding.js";
-import { locationOf, type Paired } from "../../model/locate.js";
+import { locationOf } from "../../model/locate.js";
 import type { Tool } from "../../model/tool.js";
 import { getOrInsert } from "../../support/groups.js";
 import { quote } from "../../support/quote.js";
@@ -21,7 +21,7 @@ function repeatsBy(
   });
 }
 
-export function findDuplicateTools(tools: readonly Tool[], generated: boolean): (Problem & Paired)[] {
+export function findDuplicateTools(tools: readonly Tool[], generated: boolean): Problem[] {
   return repeatsBy(tools, ({ name }) => name).map(({ index, first }) => ({
     rule: "duplicate-tool",
     index,
@@ -62,7 +62,7 @@ function gistOf(description: string): string {
 }
 
 /** Descriptions are looked up by their gist and never compared in pairs, so the time is linear. */
-export function findSimilarDescriptions(tools: readonly Tool[]): (Problem & Paired)[] {
+export function findSimilarDescriptions(tools: readonly Tool[]): Problem[] {
   const repeats = repeatsBy(tools, ({ description }) => gistOf(textOf(description) ?? ""));
   return repeats
     .filter(({ tool, first }) => tool.name !== first.name)
