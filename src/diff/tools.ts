@@ -1,6 +1,6 @@
 import { extrasOf } from "../definitions/portable.js";
 import type { Entry } from "../definitions/read-definitions.js";
-import { locationOf } from "../model/locate.js";
+import { placeInTool } from "../model/locate.js";
 import type { Tool } from "../model/tool.js";
 import { appendPointer } from "../schema/pointer.js";
 import { groupBy } from "../support/groups.js";
@@ -19,7 +19,7 @@ const SIDES: readonly SchemaSide[] = ["input", "output"];
 type ChangeDetails = Omit<Change, "kind" | "tool" | "line" | "column">;
 
 function changeAt(tool: Tool, pointer: string, kind: ChangeKind, about: ChangeDetails): Change {
-  const { line, column } = locationOf(tool, pointer);
+  const { line, column } = placeInTool(tool, pointer);
   const given = Object.entries(about).filter(([, value]) => value !== undefined);
   return { kind, tool: tool.name, ...(Object.fromEntries(given) as typeof about), line, column };
 }

@@ -24,35 +24,25 @@ function strayCause(token: string, rest: string): string {
 export function syntaxCause(errorName: string, text: string, offset: number, length: number): string {
   const token = text.slice(offset, offset + length);
   if (token === "") return "the text ends before every { and [ is closed; it may be cut short";
-  switch (errorName) {
-    case "InvalidSymbol":
-      return strayCause(token, text.slice(offset + length, offset + length + 80));
-    case "InvalidNumberFormat":
-    case "UnexpectedEndOfNumber":
-      return `${quote(token)} is not a complete number`;
-    case "PropertyNameExpected":
-      return `expected a key in double quotes or "}", but found ${quote(token)}`;
-    case "ColonExpected":
-      return `expected ":" after the key, but found ${quote(token)}`;
-    case "CommaExpected":
-      return /^[\]}]$/.test(token)
-        ? `${quote(token)} does not match the bracket that is open`
-        : `a comma is missing before ${quote(token)}`;
-    case "UnexpectedEndOfComment":
-      return "this comment is never closed with */";
-    case "UnexpectedEndOfString":
-      return "this string is not closed on its line; close it, and write a line break inside it as \\n";
-    case "InvalidUnicode":
-      return "\\u in this string needs four hexadecimal digits; write a backslash as \\\\";
-    case "InvalidEscapeCharacter":
-      return "this string holds an escape that JSON lacks; write a backslash as \\\\, or in a path as /";
-    case "InvalidCharacter":
-      return "this string holds a raw tab or control character; write it as an escape, such as \\t";
-    case "EndOfFileExpected":
-      return token === ","
+  if (errorName === "InvalidSymbol") return strayCause(token, text.slice(offset + length, offset + length + 80));
+  const found = quote(token);
+  const causes: Record<string, string> = {
+    InvalidNumberFormat: `${found} is not a complete number`,
+    UnexpectedEndOfNumber: `${found} is not a complete number`,
+    PropertyNameExpected: `expected a key in double quotes or "}", but found ${found}`,
+    ColonExpected: `expected ":" after the key, but found ${found}`,
+    CommaExpected: /^[\]}]$/.test(token)
+      ? `${found} does not match the bracket that is open`
+      : `a comma is missing before ${found}`,
+    UnexpectedEndOfComment: "this comment is never closed with */",
+    UnexpectedEndOfString: "this string is not closed on its line; close it, and write a line break inside it as \\n",
+    InvalidUnicode: "\\u in this string needs four hexadecimal digits; write a backslash as \\\\",
+    InvalidEscapeCharacter: "this string holds an escape that JSON lacks; write a backslash as \\\\, or in a path as /",
+    InvalidCharacter: "this string holds a raw tab or control character; write it as an escape, such as \\t",
+    EndOfFileExpected:
+      token === ","
         ? "a comma follows the top-level value; remove it, or put several values inside [ and ]"
-        : `${quote(token)} follows the end of the JSON`;
-    default:
-      return `expected a value, but found ${quote(token)}`;
-  }
+        : `${found} follows the end of the JSON`,
+  };
+  return causes[errorName] ?? `expected a value, but found ${found}`;
 }

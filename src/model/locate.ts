@@ -25,7 +25,7 @@ function placeFinder(tool: Tool): (pointer: string) => NearestOrigin {
   return placeOf;
 }
 
-export function locationOf(tool: Tool, pointer: string): Location {
+export function placeInTool(tool: Tool, pointer: string): Location {
   return placeFinder(tool)(pointer).location;
 }
 

@@ -5,7 +5,7 @@ import { loadEntry, planKey, saveEntry } from "./cache.js";
 import type { Checked } from "./check.js";
 import type { Plan } from "./plan.js";
 
-export interface Analysis extends Checked, Pick<ReadResult, "tools" | "inputs" | "loads"> {
+export interface Analysis extends Checked, ReadResult {
   /** Whether the sources were read from the cache, without the compiler. */
   cached: boolean;
 }
@@ -28,13 +28,7 @@ export class Analyser {
     const read = entry?.read ?? (await this.read(plan));
     const key = planKey(plan);
     const checked = entry?.checked[key] ?? (await this.check(read, plan, steps));
-    const analysis = {
-      ...checked,
-      tools: read.tools,
-      inputs: read.inputs,
-      loads: read.loads,
-      cached: entry !== undefined,
-    };
+    const analysis = { ...read, ...checked, cached: entry !== undefined };
     const listingsBefore = read.inputs.listings;
     steps?.beforeCaching(analysis);
     const isNew = checked !== entry?.checked[key] || read.inputs.listings !== listingsBefore;

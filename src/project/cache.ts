@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -22,9 +22,7 @@ interface CacheEntry {
   checked: Record<string, Checked>;
 }
 
-function sha1(...parts: (string | Uint8Array)[]): string {
-  return parts.reduce((hash, part) => hash.update(part), createHash("sha1")).digest("hex");
-}
+const sha1 = (text: string): string => hash("sha1", text);
 
 export function planKey(plan: Plan): string {
   return sha1(JSON.stringify({ ...plan, maxWarnings: undefined }));
@@ -46,11 +44,10 @@ function entryFile({ read }: Plan): string {
 
 /** The entry for the plan's sources, if it is undamaged, this build of toolgen wrote it, and no input has changed. */
 export function loadEntry(plan: Plan): CacheEntry | undefined {
-  const bytes = attempt(() => fs.readFileSync(entryFile(plan)));
-  if (!bytes) return undefined;
-  const body = bytes.subarray(CHECKSUM_LENGTH);
-  if (bytes.toString("latin1", 0, CHECKSUM_LENGTH) !== sha1(buildIdentity(), body)) return undefined;
-  const entry: CacheEntry = JSON.parse(body.toString("utf8"));
+  const text = attempt(() => fs.readFileSync(entryFile(plan), "utf8")) ?? "";
+  const body = text.slice(CHECKSUM_LENGTH);
+  if (!text.startsWith(sha1(buildIdentity() + body))) return undefined;
+  const entry: CacheEntry = JSON.parse(body);
   return inputsUnchanged(entry.read.inputs) ? entry : undefined;
 }
 
@@ -68,7 +65,7 @@ export function saveEntry(plan: Plan, { read, checked }: CacheEntry): void {
     const file = entryFile(plan);
     const recent = Object.fromEntries(Object.entries(checked).slice(-MOST_PLANS));
     const body = JSON.stringify({ read, checked: recent });
-    writeFiles([{ file, content: Buffer.from(sha1(buildIdentity(), body) + body) }], plan.cwd);
+    writeFiles([{ file, content: Buffer.from(sha1(buildIdentity() + body) + body) }], plan.cwd);
     removeOldest(path.dirname(file));
   });
 }

@@ -1,12 +1,18 @@
+import { relativePath } from "../disk/files.js";
+import { anchorOf, nodeAt, parseSettings } from "../disk/jsonc.js";
+import { locator } from "../disk/locator.js";
 import { checkTools } from "../lint/check.js";
 import { settleFindings } from "../lint/findings.js";
 import { withoutSlowSamples } from "../lint/rules/samples.js";
-import type { Finding } from "../model/finding.js";
+import type { Finding, Report } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
+import type { TargetName } from "../model/target-names.js";
+import type { Tool } from "../model/tool.js";
 import { passes } from "../model/verdict.js";
 import type { ReadResult } from "../read/options.js";
-import { exportTools, type TargetName } from "../targets/index.js";
-import { checkBudget } from "./budget.js";
+import type { Json, JsonObject } from "../support/json.js";
+import { exportTools } from "../targets/index.js";
+import { estimateTokens } from "../tokens/estimate.js";
 import type { Plan } from "./plan.js";
 
 export type OutputKind = "definitions" | "module";
@@ -21,6 +27,41 @@ export interface Checked {
   findings: Finding[];
   /** What each output should hold. Empty if any finding is an error. */
   files: RenderedFile[];
+}
+
+const LARGEST_NAMED = 3;
+
+interface Exported {
+  file?: string;
+  target: TargetName;
+  definitions: JsonObject[];
+}
+
+/** Reports each output that costs more than `tokenBudget`. They are not added up, since a request sends only one. */
+function checkBudget(tools: readonly Tool[], outputs: readonly Exported[], plan: Plan): Report[] {
+  const { tokenBudget, cwd } = plan;
+  const { source } = plan.config;
+  if (tokenBudget === undefined || source === undefined) return [];
+  const setting = nodeAt(parseSettings(source.text, source.file), ["tokenBudget"]);
+  const largest = (): string[] =>
+    tools
+      .map(({ name, description, input }) => ({ name, cost: estimateTokens({ description, input } as Json) }))
+      .sort((a, b) => b.cost - a.cost)
+      .slice(0, LARGEST_NAMED)
+      .map(({ name }) => name);
+  return outputs.flatMap(({ file, target, definitions }): Report | [] => {
+    const cost = definitions.reduce((sum, definition) => sum + estimateTokens(definition), 0);
+    if (cost <= tokenBudget) return [];
+    const where = file === undefined ? `for ${target}` : `in ${relativePath(cwd, file)}`;
+    const message = `the definitions ${where} cost an estimated ${cost} tokens, over the budget of ${tokenBudget}`;
+    const hint = `shorten or remove tools, starting with the largest (${largest().join(", ")}), or raise "tokenBudget"`;
+    return {
+      rule: "token-budget",
+      message,
+      hint,
+      ...locator(source.text, source.file)(setting ? anchorOf(setting) : 0),
+    };
+  });
 }
 
 /** Runs every rule on what was read, and renders the plan's files of definitions. */

@@ -64,18 +64,14 @@ function withAbsolutePaths(keys: ConfigKeys, file: string, text: string): Config
   return config;
 }
 
-function readConfig(file: string, shownName: string): Config {
-  const { text } = readTextFile(file, shownName);
-  const root = parseSettings(text, shownName);
-  const mistakes = root
-    ? checkConfig(root).map(({ offset, message }) => messageAt(text, shownName, offset, message))
-    : [];
-  if (mistakes.length > 0) throw new CouldNotRun(mistakes.join("\n"));
-  return withAbsolutePaths((root?.value ?? {}) as ConfigKeys, file, text);
-}
-
 /** Finds, checks and resolves the configuration. Throws CouldNotRun with every mistake in it. */
 export function loadConfig(location: ConfigLocation): Config {
   const file = configCandidates(location).find((found) => location.config !== undefined || fs.existsSync(found));
-  return file === undefined ? { root: location.cwd } : readConfig(file, relativePath(location.cwd, file));
+  if (file === undefined) return { root: location.cwd };
+  const name = relativePath(location.cwd, file);
+  const { text } = readTextFile(file, name);
+  const root = parseSettings(text, name);
+  const mistakes = root ? checkConfig(root).map(({ offset, message }) => messageAt(text, name, offset, message)) : [];
+  if (mistakes.length > 0) throw new CouldNotRun(mistakes.join("\n"));
+  return withAbsolutePaths((root?.value ?? {}) as ConfigKeys, file, text);
 }

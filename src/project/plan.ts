@@ -6,14 +6,9 @@ import { CouldNotRun } from "../support/could-not-run.js";
 import { type Config, loadConfig, type OutputConfig } from "./config.js";
 import type { GenerateOptions } from "./options.js";
 
-const DEFAULT_OUTPUT_TARGET: TargetName = "mcp";
 const DEFAULT_FILE = "tools.json";
 
-export interface PlannedOutput {
-  file: string;
-  target: TargetName;
-  strict: boolean;
-}
+const outputTarget = ({ target = "mcp" }: OutputConfig): TargetName => target;
 
 /** The configuration merged with the flags. It is plain data with absolute paths, since it is also a cache key. */
 export interface Plan {
@@ -22,7 +17,7 @@ export interface Plan {
   read: Omit<ReadOptions, "onProgress">;
   /** Whether the generated module and `serve` use strict mode by default. */
   strict: boolean;
-  outputs: PlannedOutput[];
+  outputs: Required<OutputConfig>[];
   module: string | undefined;
   tokenBudget: number | undefined;
   maxWarnings: number | undefined;
@@ -34,14 +29,13 @@ export function hasStrictMode(target: TargetName): boolean {
   return target !== "gemini";
 }
 
-function outputTarget(output: OutputConfig): TargetName {
-  return output.target ?? DEFAULT_OUTPUT_TARGET;
+function outputAt(file: string, outputs: readonly OutputConfig[]): OutputConfig | undefined {
+  return outputs.find((output) => realTarget(output.file) === realTarget(file));
 }
 
 function outputNamedByFlag(file: string, configured: readonly OutputConfig[], target?: TargetName): OutputConfig {
-  const same = configured.find((output) => realTarget(output.file) === realTarget(file));
   // A file that is not configured takes the settings of the configured output, if there is exactly one.
-  const base = same ?? (configured.length === 1 ? configured[0] : undefined);
+  const base = outputAt(file, configured) ?? (configured.length === 1 ? configured[0] : undefined);
   if (target !== undefined && target !== (base?.target ?? target)) return { file, target };
   return { ...base, file, ...(target && { target }) };
 }
@@ -52,7 +46,7 @@ function outputsOfTarget(target: TargetName, configured: readonly OutputConfig[]
   const open = configured.filter((output) => output.target === undefined);
   if (open.length > 0) return open.map((output) => ({ ...output, target }));
   const file = path.join(config.root, DEFAULT_FILE);
-  const taken = configured.find((output) => realTarget(output.file) === realTarget(file));
+  const taken = outputAt(file, configured);
   if (!taken) return [{ file, target }];
   throw new CouldNotRun(
     `no configured output has the target ${target}, and ${DEFAULT_FILE} is configured for ${taken.target}. ` +
@@ -66,7 +60,11 @@ function chooseOutputs({ out, target }: GenerateOptions, config: Config, cwd: st
   return target === undefined ? configured : outputsOfTarget(target, configured, config);
 }
 
-function settleStrict(chosen: readonly OutputConfig[], flag: boolean | undefined, config: Config): PlannedOutput[] {
+function settleStrict(
+  chosen: readonly OutputConfig[],
+  flag: boolean | undefined,
+  config: Config,
+): Required<OutputConfig>[] {
   const noneHasStrictMode = !chosen.some((output) => hasStrictMode(outputTarget(output)));
   return chosen.map((output) => {
     const target = outputTarget(output);
@@ -82,12 +80,11 @@ function settleStrict(chosen: readonly OutputConfig[], flag: boolean | undefined
   });
 }
 
-function chooseModule(options: GenerateOptions, config: Config, cwd: string): string | undefined {
-  if (options.module !== undefined) return path.resolve(cwd, options.module);
-  if (options.out === undefined || config.outputs === undefined) return config.module;
-  // An export to some other file is a one-off, whose flags should not reach the committed module.
-  const out = realTarget(path.resolve(cwd, options.out));
-  return config.outputs.some((output) => realTarget(output.file) === out) ? config.module : undefined;
+/** An export to a file that is not configured is a one-off, whose flags should not reach the committed module. */
+function isOneOff({ out, module }: GenerateOptions, { outputs }: Config, cwd: string): boolean {
+  return (
+    module === undefined && out !== undefined && outputs !== undefined && !outputAt(path.resolve(cwd, out), outputs)
+  );
 }
 
 function checkFiles({ outputs, module, cwd }: Plan): void {
@@ -143,7 +140,7 @@ export function planForWriting(options: GenerateOptions): Plan {
   const plan: Plan = {
     ...base,
     outputs: settleStrict(chooseOutputs(options, config, cwd), options.strict, config),
-    module: chooseModule(options, config, cwd),
+    module: isOneOff(options, config, cwd) ? undefined : base.read.module,
     tokenBudget: config.tokenBudget,
     maxWarnings: options.maxWarnings ?? config.maxWarnings,
   };

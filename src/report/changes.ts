@@ -1,15 +1,17 @@
 import type { Change, ChangeKind } from "../diff/change.js";
 import type { Severity } from "../model/rules.js";
+import { groupBy } from "../support/groups.js";
 import type { Paint, Style } from "./colour.js";
 import { escapeLine, safeJson } from "./escape.js";
 import type { Format } from "./findings.js";
 import { githubAnnotation } from "./github.js";
 
-const CHANGE_SECTIONS: readonly { kind: ChangeKind; heading: string; style: Style }[] = [
-  { kind: "breaking", heading: "Breaking", style: "red" },
-  { kind: "compatible", heading: "Compatible", style: "green" },
-  { kind: "wording", heading: "Wording only", style: "cyan" },
-];
+const HEADINGS: Record<ChangeKind, string> = {
+  breaking: "Breaking",
+  compatible: "Compatible",
+  wording: "Wording only",
+};
+const KIND_STYLES: Record<ChangeKind, Style> = { breaking: "red", compatible: "green", wording: "cyan" };
 
 interface ChangeOptions {
   format: Format;
@@ -33,25 +35,22 @@ function versionsOf({ before, after }: Change): [sign: string, text: string][] {
     .map(([sign, value]) => [sign, escapeLine(typeof value === "string" ? value : JSON.stringify(value))]);
 }
 
-function sections(changes: readonly Change[]): ((typeof CHANGE_SECTIONS)[number] & { members: Change[] })[] {
-  const all = CHANGE_SECTIONS.map((section) => ({
-    ...section,
-    members: changes.filter(({ kind }) => kind === section.kind),
-  }));
-  return all.filter(({ members }) => members.length > 0);
+/** The changes under their headings. They come sorted by kind. */
+function sections(changes: readonly Change[]): [heading: string, members: Change[]][] {
+  return [...groupBy(changes, ({ kind }) => HEADINGS[kind])];
 }
 
 function countChanges(changes: readonly Change[]): string {
-  const counts = sections(changes).map(({ heading, members }) => `${members.length} ${heading.toLowerCase()}`);
+  const counts = sections(changes).map(([heading, members]) => `${members.length} ${heading.toLowerCase()}`);
   return counts.join(", ") || "No changes";
 }
 
 function asTerminalLines(changes: readonly Change[], paint: Paint): string[] {
   // The marks keep a user's text from starting a line, where CI would read "::error" as a command.
-  const lines = sections(changes).flatMap(({ heading, style, members }) => [
+  const lines = sections(changes).flatMap(([heading, members]) => [
     paint("bold", heading),
     ...members.flatMap((change) => [
-      `  ${paint(style, "*")} ${escapeLine(changeSubject(change))}: ${escapeLine(change.message)}`,
+      `  ${paint(KIND_STYLES[change.kind], "*")} ${escapeLine(changeSubject(change))}: ${escapeLine(change.message)}`,
       ...versionsOf(change).map(([sign, text]) => paint("dim", `      ${sign} ${text}`)),
     ]),
     "",
@@ -80,7 +79,7 @@ function markdownMessage(message: string): string {
 }
 
 function asMarkdown(changes: readonly Change[]): string[] {
-  const lines = sections(changes).flatMap(({ heading, members }) => [
+  const lines = sections(changes).flatMap(([heading, members]) => [
     "",
     `### ${heading}`,
     "",
@@ -95,10 +94,7 @@ function asMarkdown(changes: readonly Change[]): string[] {
 function asAnnotation(change: Change, { file, cwd }: ChangeOptions): string {
   const message = [change.message, ...versionsOf(change).map((version) => version.join(" "))].join("\n");
   const title = `${change.kind} change in ${changeSubject(change)}`;
-  return githubAnnotation(
-    { severity: changeSeverity(change), title, message, file, line: change.line, column: change.column },
-    cwd,
-  );
+  return githubAnnotation({ ...change, severity: changeSeverity(change), title, message, file }, cwd);
 }
 
 /** A change with the keys of a finding, so that one reader serves every command's JSON. */

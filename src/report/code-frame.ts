@@ -5,12 +5,6 @@ const FRAME_WIDTH = 100;
 const MOST_BEFORE = 60;
 const MARKED_TOKEN = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|@?[\p{ID_Continue}$]+)/u;
 
-/** One line of source, ready to print, and the carets that go under it. */
-interface Frame {
-  code: string;
-  carets: string;
-}
-
 /** Splits as the file's own parser counts lines: TypeScript also breaks at U+2028 and U+2029, and JSON does not. */
 export function splitLines(text: string, file: string): string[] {
   return text.split(/\.[cm]?[jt]sx?$/.test(file) ? /\r\n|[\n\r\u2028\u2029]/ : /\r\n|[\n\r]/);
@@ -26,7 +20,7 @@ function wholeCharacter(line: string, at: number): number {
 }
 
 /** Marks the token at `column` (UTF-16 units, from 1). Of a long line, only the part around it is shown. */
-export function codeFrame(line: string, column: number): Frame {
+export function codeFrame(line: string, column: number): { code: string; carets: string } {
   const at = wholeCharacter(line, Math.min(Math.max(column - 1, 0), line.length));
   const start = line.length <= FRAME_WIDTH ? 0 : wholeCharacter(line, Math.max(0, at - MOST_BEFORE));
   const end = wholeCharacter(line, Math.min(line.length, start + FRAME_WIDTH));

@@ -3,6 +3,8 @@ import { readTextIfAny } from "../disk/files.js";
 import type { Finding } from "../model/finding.js";
 import type { Severity } from "../model/rules.js";
 import { countSeverity, hasTooManyWarnings } from "../model/verdict.js";
+import { getOrInsert } from "../support/groups.js";
+import { getOwn } from "../support/json.js";
 import { countOf } from "../support/wording.js";
 import { codeFrame, splitLines } from "./code-frame.js";
 import type { Paint, Style } from "./colour.js";
@@ -24,19 +26,15 @@ export interface FindingOptions {
 
 const STYLES: Readonly<Record<Severity, Style>> = { error: "red", warning: "yellow", info: "cyan" };
 
-type LineOf = (finding: Finding) => string | undefined;
-
-function sourceLines({ cwd, sources }: FindingOptions): LineOf {
-  const given = new Map(Object.entries(sources ?? {}));
+function sourceLines({ cwd, sources }: FindingOptions): (finding: Finding) => string | undefined {
   const files = new Map<string, string[]>();
-  return ({ file, line, rule }: Finding): string | undefined => {
+  return ({ file, line, rule }) => {
     // These are about a whole file, so no line of it is to blame.
     if (rule === "stale-output" || rule === "no-tools-found") return undefined;
-    if (!files.has(file)) {
-      const text = given.get(file) ?? readTextIfAny(path.resolve(cwd, file));
-      files.set(file, text ? splitLines(text, file) : []);
-    }
-    return files.get(file)?.[line - 1];
+    return getOrInsert(files, file, () => {
+      const text = getOwn(sources, file) ?? readTextIfAny(path.resolve(cwd, file));
+      return text ? splitLines(text, file) : [];
+    })[line - 1];
   };
 }
 

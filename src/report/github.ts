@@ -1,17 +1,10 @@
 import path from "node:path";
 import { posixPath } from "../disk/files.js";
-import type { Severity } from "../model/rules.js";
+import type { Finding } from "../model/finding.js";
 import { escapeLines } from "./escape.js";
 
-interface Annotation {
-  severity: Severity;
-  title: string;
-  message: string;
-  /** Relative to the working folder, or absolute. */
-  file?: string;
-  line?: number;
-  column?: number;
-}
+/** `file` is relative to the working folder, or absolute. */
+type Annotation = Pick<Finding, "severity" | "message" | "file" | "line" | "column"> & { title: string };
 
 function encodeData(text: string): string {
   return escapeLines(text).replaceAll("%", "%25").replaceAll("\n", "%0A");
@@ -28,9 +21,7 @@ function checkoutPath(file: string, cwd: string): string {
 
 /** One workflow command, which GitHub Actions shows beside the line. */
 export function githubAnnotation({ severity, title, message, file, line, column }: Annotation, cwd: string): string {
-  const place = file === undefined || file === "<stdin>" ? {} : { file: checkoutPath(file, cwd), line, col: column };
-  const properties = Object.entries({ ...place, title })
-    .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => `${key}=${encodeProperty(String(value))}`);
+  const place = file === "<stdin>" ? {} : { file: checkoutPath(file, cwd), line, col: column };
+  const properties = Object.entries({ ...place, title }).map(([key, value]) => `${key}=${encodeProperty(`${value}`)}`);
   return `::${severity === "info" ? "notice" : severity} ${properties.join(",")}::${encodeData(message)}`;
 }

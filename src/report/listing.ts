@@ -38,7 +38,7 @@ function parametersOf(input: Schema): ListedParameter[] {
     const types = new Set(uses.map((schemas) => describeShape(shapes.of(schemas), shapes)));
     const { default: fallback, description } = uses.flat().find(isObject) ?? ({} as Schema);
     return {
-      label: `${keyText(key)}${members.every(({ required }) => required.has(key)) ? "" : "?"}`,
+      label: `${escapeLine(keyText(key))}${members.every(({ required }) => required.has(key)) ? "" : "?"}`,
       type: `${types.has(ANY_VALUE) ? ANY_VALUE : [...types].join(" | ")}${fallback === undefined ? "" : ` = ${quote(fallback)}`}`,
       description,
     };
@@ -48,7 +48,7 @@ function parametersOf(input: Schema): ListedParameter[] {
 function parameterLines(input: Schema, verbose: boolean, paint: Paint): string[] {
   let parameters: ListedParameter[];
   try {
-    parameters = parametersOf(input).map((parameter) => ({ ...parameter, label: escapeLine(parameter.label) }));
+    parameters = parametersOf(input);
   } catch (error) {
     if (error instanceof Undecidable) return [`  | the parameters cannot be listed: ${error.message}`];
     throw error;

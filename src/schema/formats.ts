@@ -7,7 +7,7 @@ const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/;
 const DATE_TIME = /^(.{10}).(\d\d:\d\d:\d\d)(\.\d+)?(?:z|([+-]\d\d):?(\d\d)?)$/is;
 
 /** A value of each format that a model could get wrong, for error messages. */
-const FORMAT_SAMPLES: Record<string, string> = {
+export const FORMAT_SAMPLES: Readonly<Record<string, string>> = {
   "date-time": "2025-01-31T09:30:00Z",
   date: "2025-01-31",
   time: "09:30:00Z",
@@ -20,10 +20,6 @@ const FORMAT_SAMPLES: Record<string, string> = {
   url: "https://example.com/page",
   uuid: "123e4567-e89b-42d3-a456-426614174000",
 };
-
-export function formatSample(format: string): string | undefined {
-  return getOwn(FORMAT_SAMPLES, format);
-}
 
 export function isKnownFormat(format: string): boolean {
   return Object.hasOwn(FORMATS, format);

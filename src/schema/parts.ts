@@ -24,11 +24,8 @@ export function branchesOf(schema: Schema): readonly Schema[] {
 export function partsOf(schema: Schema, root: Schema): Schema[] {
   const parts = new Set([schema]);
   for (const part of parts) {
-    for (const next of [
-      resolveRef(root, part.$ref),
-      ...schemasIn(part.allOf),
-      ...branchesOf(part).slice(0, MOST_PARTS),
-    ]) {
+    const branches = branchesOf(part).slice(0, MOST_PARTS);
+    for (const next of [resolveRef(root, part.$ref), ...schemasIn(part.allOf), ...branches]) {
       if (next) parts.add(next);
       if (parts.size >= MOST_PARTS) return [...parts];
     }

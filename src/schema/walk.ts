@@ -1,8 +1,7 @@
 import { isObject, setOwn } from "../support/json.js";
 import { keywordInfo, partition } from "./keywords.js";
 import { appendPointer } from "./pointer.js";
-import type { Schema } from "./schema.js";
-import { isPrivate } from "./schema.js";
+import { isPrivate, type Schema } from "./schema.js";
 
 /** Where a schema sits in its parent: under `keyword`, and at `key` when that holds a map or a list. */
 export interface Slot {

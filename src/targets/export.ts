@@ -5,10 +5,10 @@ import type { Schema } from "../schema/schema.js";
 import { withoutPrivateKeys } from "../schema/walk.js";
 import type { Json, JsonObject } from "../support/json.js";
 import { findIssues } from "../validate/check-value.js";
-import { checkSet, type ToolVerdict } from "./check-set.js";
+import { checkProviderRules, checkSet } from "./check-set.js";
 import { wrap } from "./envelope.js";
-import { checkProviderRules } from "./provider-rules.js";
 import { targets } from "./registry.js";
+import { orLoose, Refusal } from "./strict/refusal.js";
 import { type StrictForm, toSpelling, toStrictForm } from "./strict/strict-form.js";
 import type { Target } from "./target.js";
 
@@ -45,20 +45,6 @@ function toEntry(tool: Definition, { envelope }: Target, input: Schema, form: St
   });
 }
 
-function exportTool(tool: Definition, target: Target, asksStrict: boolean): ToolVerdict & { entry: JsonObject } {
-  const form = asksStrict && target.strict !== undefined ? toStrictForm(tool.input, target.strict) : undefined;
-  if (form !== undefined && !("refusal" in form)) {
-    const objections = [...checkProviderRules(tool.name, form.schema, target, true), ...form.objections];
-    return { entry: toEntry(tool, target, form.schema, form), objections, strictInput: form.schema };
-  }
-  const plain = plainInput(tool);
-  const input = target.dialect?.(plain) ?? plain;
-  const objections = checkProviderRules(tool.name, input, target, form !== undefined);
-  if (form !== undefined && !objections.some(({ rule }) => rule === "invalid-root-schema"))
-    objections.push(form.refusal);
-  return { entry: toEntry(tool, target, input, undefined), objections };
-}
-
 /**
  * The list of tools that a target's API takes, and everything that it would refuse. Every tool has its entry: one
  * without a strict spelling is exported as it is, beside a problem that gives the reason.
@@ -71,10 +57,17 @@ export function exportTools(
   const target = targets[name];
   const asksStrict = (index: number): boolean => strict && allowsStrict(tools[index] as Definition, name);
   const exported = new Map<number, JsonObject>();
-  const problems = checkSet(tools, target, asksStrict, (tool, index) => {
-    const result = exportTool(tool, target, asksStrict(index));
-    exported.set(index, result.entry);
-    return result;
+  const problems = checkSet(tools, target, asksStrict, (tool, index, report) => {
+    const tried = asksStrict(index) && target.strict ? toStrictForm(tool.input, target.strict, report) : undefined;
+    const form = tried instanceof Refusal ? undefined : tried;
+    const input = form?.schema ?? target.dialect?.(plainInput(tool)) ?? plainInput(tool);
+    const hasSoundRoot = checkProviderRules({ ...tool, input }, target, tried !== undefined, report);
+    if (tried instanceof Refusal && hasSoundRoot) {
+      const message = `this schema has no strict spelling: ${tried.message}`;
+      report("strict-unsupported-shape", tried.pointer, message, orLoose(tried.fix));
+    }
+    exported.set(index, toEntry(tool, target, input, form));
+    return form?.schema;
   });
   const entries = tools.map((tool, index) => exported.get(index) ?? toEntry(tool, target, plainInput(tool), undefined));
   const { group } = target.envelope;

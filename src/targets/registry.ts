@@ -1,5 +1,4 @@
-import type { TargetName } from "../model/target-names.js";
-import { isTargetName, targetNames } from "../model/target-names.js";
+import { isTargetName, type TargetName, targetNames } from "../model/target-names.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { quote } from "../support/quote.js";
 import { anthropic } from "./providers/anthropic.js";

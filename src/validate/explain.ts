@@ -1,10 +1,10 @@
-import { formatSample } from "../schema/formats.js";
+import { FORMAT_SAMPLES } from "../schema/formats.js";
 import { type Keyword, keywordInfo, keywordsWhere } from "../schema/keywords.js";
 import { propertiesOf, requiredOf, shapeOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { jsonTypeOf, literalsOf, typesOf } from "../schema/types.js";
 import { scalarsOf, unionOf } from "../schema/union.js";
-import { isNumber, isObject, isText, keysOf } from "../support/json.js";
+import { getOwn, isNumber, isObject, isText, keysOf } from "../support/json.js";
 import { closest } from "../support/suggest.js";
 import { countOf } from "../support/wording.js";
 import { sizeOf } from "./constraints.js";
@@ -19,7 +19,7 @@ const patternText = (pattern: string): string => `/${shorten(pattern, LONGEST_PA
 const literalText = (value: unknown): string => shorten(JSON.stringify(value), LONGEST_PATTERN);
 
 function formatText(format: string): string {
-  const sample = formatSample(format);
+  const sample = getOwn(FORMAT_SAMPLES, format);
   return `a valid ${shorten(format, LONGEST_PATTERN)}${sample ? `, like "${sample}"` : ""}`;
 }
 

@@ -19,25 +19,20 @@ function projectFile({ cwd, flags }: CommandLine): string {
   return output.file;
 }
 
-async function readNew(argument: string | undefined, commandLine: CommandLine): Promise<ComparedFile> {
-  const { cwd } = commandLine;
-  if (argument !== undefined) return readFileArgument(argument, cwd);
-  const file = relativePath(cwd, projectFile(commandLine));
-  if (fs.existsSync(path.resolve(cwd, file))) return readFileArgument(file, cwd);
-  throw new CouldNotRun(`${file} does not exist. Run toolgen gen first, or name the file: toolgen diff OLD NEW`);
+/** The project's own definitions, as an argument that names them. */
+function projectArgument(commandLine: CommandLine): string {
+  const file = projectFile(commandLine);
+  const name = relativePath(commandLine.cwd, file);
+  if (fs.existsSync(file)) return name;
+  throw new CouldNotRun(`${name} does not exist. Run toolgen gen first, or name the file: toolgen diff OLD NEW`);
 }
 
-async function readOld(
-  argument: string,
-  newArgument: string | undefined,
-  commandLine: CommandLine,
-): Promise<ComparedFile> {
+async function readOld(argument: string, after: FileArgument, commandLine: CommandLine): Promise<ComparedFile> {
   const { cwd } = commandLine;
   // A branch may share its name with a folder, such as docs.
   const isFile = attempt(() => !fs.statSync(path.resolve(cwd, argument)).isDirectory());
   if (isFile || argument === "-") return readFileArgument(argument, cwd);
-  const file =
-    newArgument === undefined || newArgument === "-" ? projectFile(commandLine) : path.resolve(cwd, newArgument);
+  const file = after.file === "<stdin>" ? projectFile(commandLine) : after.file;
   const shown = relativePath(cwd, file);
   const bytes = readAtRef(argument, file, cwd);
   if (!bytes) printError(escapeLine(`toolgen: ${argument} has no ${shown}, so every tool is new`));
@@ -49,12 +44,10 @@ export async function diffCommand(commandLine: CommandLine): Promise<ExitCode> {
   const [oldArgument = "", newArgument] = positionals;
   if (oldArgument === "-" && newArgument === "-")
     throw new CouldNotRun("only one of OLD and NEW can be standard input");
-  const after = await readNew(newArgument, commandLine);
-  const before = await readOld(oldArgument, newArgument, commandLine);
+  const after = await readFileArgument(newArgument ?? projectArgument(commandLine), cwd);
+  const before = await readOld(oldArgument, after, commandLine);
   const { ok, changes } = diff(before.bytes, after.bytes, { beforeName: before.name, afterName: after.name });
-  write(
-    "stdout",
-    formatChanges(changes, { format: flags.format ?? "text", cwd, file: after.name, paint: painterFor("stdout") }),
-  );
+  const { format = "text" } = flags;
+  write("stdout", formatChanges(changes, { format, cwd, file: after.name, paint: painterFor("stdout") }));
   return ok ? 0 : 1;
 }

@@ -1,5 +1,5 @@
 import type { Problem } from "../../model/finding.js";
-import { locationOf } from "../../model/locate.js";
+import { placeInTool } from "../../model/locate.js";
 import type { Tool } from "../../model/tool.js";
 import { getOrInsert } from "../../support/groups.js";
 import { quote } from "../../support/quote.js";
@@ -28,7 +28,7 @@ export function findDuplicateTools(tools: readonly Tool[], generated: boolean): 
     pointer: "/name",
     message: `another tool is already named ${quote(first.name)}`,
     hint: generated ? 'give one of them another name with "@tool other_name"' : "rename or remove one of them",
-    other: locationOf(first, "/name"),
+    other: placeInTool(first, "/name"),
   }));
 }
 
@@ -72,6 +72,6 @@ export function findSimilarDescriptions(tools: readonly Tool[]): Problem[] {
       pointer: "/description",
       message: `the description says the same as that of ${quote(first.name)}, so a model cannot choose between them`,
       hint: "say in each what sets it apart, and when to use the other",
-      other: locationOf(first, "/description"),
+      other: placeInTool(first, "/description"),
     }));
 }

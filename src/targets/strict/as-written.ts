@@ -1,13 +1,13 @@
+import type { Complain } from "../../model/finding.js";
 import { COMBINATORS, findMalformed, hasAnyKeyword, isConstraint } from "../../schema/keywords.js";
-import { propertiesOf, requiredOf } from "../../schema/members.js";
+import { requiredOf } from "../../schema/members.js";
 import { modernise } from "../../schema/modernise.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
 import { declaresType, typesOf } from "../../schema/types.js";
 import { forEachChild, slotPointer } from "../../schema/walk.js";
-import { getOwn, isBoolean, isObject } from "../../support/json.js";
+import { getOwn, isBoolean, isObject, keysOf } from "../../support/json.js";
 import { findEmptyLoop } from "../cycles.js";
-import type { Objection } from "../target.js";
 import { type StrictDialect, verdictOn } from "./dialect.js";
 
 /** Keywords whose subschemas describe a value. Those under `not` or `if` are conditions, and need not be closed. */
@@ -27,7 +27,7 @@ const KEYWORD_HINTS: Record<string, string> = {
   patternProperties: AS_ENTRIES,
 };
 
-function* checkKeywords(node: Schema, pointer: string, dialect: StrictDialect): Generator<Objection> {
+function checkKeywords(node: Schema, pointer: string, dialect: StrictDialect, report: Complain): void {
   for (const [keyword, value] of Object.entries(node)) {
     const besideRef = node.$ref !== undefined && !dialect.allowsRefSiblings && !/^(\$|definitions$)/.test(keyword);
     if (!besideRef && verdictOn(dialect, keyword, value) !== "refused") continue;
@@ -40,50 +40,41 @@ function* checkKeywords(node: Schema, pointer: string, dialect: StrictDialect): 
       ? 'move the reference into "anyOf": [{ "$ref": ... }]'
       : (getOwn(KEYWORD_HINTS, keyword) ?? "say it in the description, and check it in the handler");
     const message = `${dialect.label}'s strict mode refuses ${what}`;
-    yield { rule: "strict-unsupported-keyword", pointer: appendPointer(pointer, keyword), message, hint };
+    report("strict-unsupported-keyword", appendPointer(pointer, keyword), message, hint);
   }
 }
 
-function* checkObject(node: Schema, pointer: string, dialect: StrictDialect): Generator<Objection> {
-  const properties = Object.keys(propertiesOf(node));
+function checkObject(node: Schema, pointer: string, dialect: StrictDialect, report: Complain): void {
+  const properties = keysOf(node.properties);
   if (node.additionalProperties !== false) {
     const isMap = isObject(node.additionalProperties) || (properties.length === 0 && pointer !== "/input");
-    yield {
-      rule: "strict-additional-properties",
-      pointer: node.additionalProperties === undefined ? pointer : appendPointer(pointer, "additionalProperties"),
-      message: "strict mode requires every object to set `additionalProperties` to false",
-      hint: isMap ? `list its properties and close it, or ${AS_ENTRIES}` : 'add "additionalProperties": false',
-    };
+    const at = node.additionalProperties === undefined ? pointer : appendPointer(pointer, "additionalProperties");
+    const message = "strict mode requires every object to set `additionalProperties` to false";
+    const hint = isMap ? `list its properties and close it, or ${AS_ENTRIES}` : 'add "additionalProperties": false';
+    report("strict-additional-properties", at, message, hint);
   }
   if (!dialect.requiresEveryProperty) return;
   const required = new Set(requiredOf(node));
   for (const key of properties.filter((listed) => !required.has(listed))) {
-    yield {
-      rule: "strict-optional-property",
-      pointer: appendPointer(pointer, "properties", key),
-      message: "strict mode requires every property to be listed as required",
-      hint: `list ${JSON.stringify(key)} in \`required\`, and allow null instead`,
-    };
+    const message = "strict mode requires every property to be listed as required";
+    const hint = `list ${JSON.stringify(key)} in \`required\`, and allow null instead`;
+    report("strict-optional-property", appendPointer(pointer, "properties", key), message, hint);
   }
 }
 
-function checkShape(node: Schema, pointer: string, dialect: StrictDialect): Objection[] {
-  const objections: Objection[] = [];
-  const refuse = (at: string, what: string, hint: string): void => {
-    const message = `${dialect.label}'s strict mode refuses ${what}`;
-    objections.push({ rule: "strict-unsupported-shape", pointer: at, message, hint });
-  };
+function checkShape(node: Schema, pointer: string, dialect: StrictDialect, report: Complain): void {
+  const refuse = (at: string, what: string, hint: string): void =>
+    report("strict-unsupported-shape", at, `${dialect.label}'s strict mode refuses ${what}`, hint);
   if (pointer !== "/input" && !declaresType(node)) refuse(pointer, "a schema without a type", AS_JSON_TEXT);
   if (Array.isArray(node.items)) refuse(`${pointer}/items`, "a tuple", AS_OBJECT);
   if (typeof node.$ref === "string" && !node.$ref.startsWith("#"))
     refuse(`${pointer}/$ref`, "a reference to another document", "copy the schema into `$defs`");
   for (const at of booleanSchemas(node, pointer)) refuse(at, "true or false as a schema", AS_JSON_TEXT);
-  if (dialect.allowsMixedUnions) return objections;
+  if (dialect.allowsMixedUnions) return;
   if (node.anyOf !== undefined && (node.type ?? node.properties) !== undefined)
     refuse(pointer, "`anyOf` beside `type` or `properties`", "move them into each member");
   if (Array.isArray(node.type) && node.enum !== undefined)
     refuse(pointer, "a list of types beside `enum`", "use `anyOf`, with null as a member");
-  return objections;
 }
 
 function booleanSchemas(node: Schema, pointer: string): string[] {
@@ -115,13 +106,12 @@ function forEachValueNode(node: Schema, pointer: string, visit: (node: Schema, p
 }
 
 /** What a dialect is known to refuse in a schema as it stands. Invalid JSON Schema is left to the structure rules. */
-export function checkStrictAsWritten(input: Schema, dialect: StrictDialect): Objection[] {
-  const objections: Objection[] = [];
+export function checkStrictAsWritten(input: Schema, dialect: StrictDialect, report: Complain): void {
   forEachValueNode(input, "/input", (node, pointer) => {
-    const checks = [checkKeywords, checkShape, ...(isObjectNode(node) ? [checkObject] : [])];
-    for (const check of checks) for (const objection of check(node, pointer, dialect)) objections.push(objection);
+    checkKeywords(node, pointer, dialect, report);
+    checkShape(node, pointer, dialect, report);
+    if (isObjectNode(node)) checkObject(node, pointer, dialect, report);
   });
-  return objections;
 }
 
 function isSurelyAccepted(node: Schema, root: Schema, dialect: StrictDialect): boolean {
@@ -153,5 +143,6 @@ export function isAlreadyStrict(input: Schema, dialect: StrictDialect): boolean 
   forEachValueNode(input, "/input", (node) => {
     certain &&= isSurelyAccepted(node, input, dialect);
   });
-  return certain && checkStrictAsWritten(input, dialect).length === 0 && findEmptyLoop(input) === undefined;
+  if (certain) checkStrictAsWritten(input, dialect, () => (certain = false));
+  return certain && findEmptyLoop(input) === undefined;
 }

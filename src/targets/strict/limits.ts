@@ -1,4 +1,4 @@
-import type { Problem } from "../../model/finding.js";
+import type { Complain, Problem } from "../../model/finding.js";
 import { requiredOf } from "../../schema/members.js";
 import { resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
@@ -7,7 +7,6 @@ import { forEachChild, type Visit, walkSchema } from "../../schema/walk.js";
 import { getOrInsert } from "../../support/groups.js";
 import { isText, keysOf } from "../../support/json.js";
 import { findLoops } from "../cycles.js";
-import type { Objection } from "../target.js";
 import type { Budgets, SizeLimits, StrictDialect } from "./dialect.js";
 import { originOf } from "./marks.js";
 import { orLoose } from "./refusal.js";
@@ -66,13 +65,11 @@ function measureDepth(root: Schema, limit: number): { depth: number; tooDeep: Sc
   return { depth, tooDeep: node };
 }
 
-function checkSize(root: Schema, limits: SizeLimits, label: string): Objection[] {
+function checkSize(root: Schema, limits: SizeLimits, label: string, report: Complain): void {
   const places = placesOf(root);
-  const objections: Objection[] = [];
   const check = (count: number, limit: number, what: string, fix: string, node: Schema): void => {
-    if (count <= limit) return;
     const message = `the strict schema has ${count} ${what}, and ${label} takes at most ${limit}`;
-    objections.push({ rule: "strict-size-limit", pointer: places.get(node) ?? "/input", message, hint: orLoose(fix) });
+    if (count > limit) report("strict-size-limit", places.get(node) ?? "/input", message, orLoose(fix));
   };
   const openEnum = "take a string and check it in the handler";
   const totals = { properties: 0, enumValues: 0, characters: 0 };
@@ -93,29 +90,21 @@ function checkSize(root: Schema, limits: SizeLimits, label: string): Objection[]
   check(totals.properties, limits.properties, "properties", "split the tool", root);
   check(totals.enumValues, limits.enumValues, "enum values", openEnum, largest.node);
   check(totals.characters, limits.characters, "characters in its names and listed values", "split the tool", root);
-  return objections;
-}
-
-function checkRecursion(root: Schema, label: string): Objection[] {
-  const closing = [...findLoops(root, () => true)];
-  const places = closing.length === 0 ? undefined : placesOf(root);
-  return closing.map((node) => ({
-    rule: "strict-recursion",
-    pointer: places?.get(node) ?? "/input",
-    message: `${label}'s strict mode refuses a recursive type`,
-    hint: orLoose("write the levels out to a fixed depth"),
-  }));
 }
 
 /** The limits on one strict schema. */
-export function checkLimits(root: Schema, { size, allowsRecursion, label }: StrictDialect): Objection[] {
-  return [...(size ? checkSize(root, size, label) : []), ...(allowsRecursion ? [] : checkRecursion(root, label))];
+export function checkLimits(root: Schema, { size, allowsRecursion, label }: StrictDialect, report: Complain): void {
+  if (size) checkSize(root, size, label, report);
+  const closing = allowsRecursion ? [] : [...findLoops(root, () => true)];
+  const places = closing.length === 0 ? undefined : placesOf(root);
+  for (const node of closing) {
+    const hint = orLoose("write the levels out to a fixed depth");
+    report("strict-recursion", places?.get(node) ?? "/input", `${label}'s strict mode refuses a recursive type`, hint);
+  }
 }
 
-type Spending = Record<keyof Budgets, number>;
-
 /** What one strict schema takes of the budgets. A shared type counts each time it is used. */
-export function spendingOf(root: Schema): Spending {
+export function spendingOf(root: Schema): Budgets {
   const total = (own: (node: Schema) => number): number => measurer(root, own, (a, b) => a + b)(root);
   const optionals = total((node) => {
     const required = new Set(requiredOf(node));
@@ -134,7 +123,7 @@ const BUDGET_NAMES: Record<keyof Budgets, string> = {
 export interface Spender {
   index: number;
   name: string;
-  spending: Spending;
+  spending: Budgets;
 }
 
 /** Each budget that the set overspends is reported once, at the tool that takes it past the limit. */

@@ -1,6 +1,6 @@
 import type { Schema, SchemaType } from "../../schema/schema.js";
 import { asJsonType, literalsOf } from "../../schema/types.js";
-import { innerMap } from "../../support/groups.js";
+import { getOrInsert, innerMap } from "../../support/groups.js";
 import { getOwn } from "../../support/json.js";
 import { acceptsNull, alternativesOf, OMITTABLE, spellingOf } from "./marks.js";
 
@@ -20,12 +20,10 @@ export class Overlaps {
     if (a.type !== undefined && b.type !== undefined) return this.#plainOverlap(a, b);
     const known = innerMap(this.#known, a);
     // The pair counts as overlapping while it is being compared, which ends the recursion of a recursive type.
-    if (!known.has(b))
-      known.set(b, true).set(
-        b,
-        this.#anyPair(a, b, (x, y) => this.#plainOverlap(x, y)),
-      );
-    return known.get(b) === true;
+    return getOrInsert(known, b, () => {
+      known.set(b, true);
+      return this.#anyPair(a, b, (x, y) => this.#plainOverlap(x, y));
+    });
   }
 
   /** Whether some JSON may fit both and stand for a different value in each. */
@@ -55,31 +53,18 @@ export class Overlaps {
 
   #plainOverlap(a: Schema, b: Schema): boolean {
     if (asJsonType(a.type as SchemaType) !== asJsonType(b.type as SchemaType)) return false;
-    if (a.type === "object")
-      return (
-        !this.#discriminated(a, b) &&
-        this.#holdsRequired(a, b) &&
-        this.#holdsRequired(b, a) &&
-        this.#sharedOverlap(a, b)
-      );
+    if (a.type === "object") return this.#objectsOverlap(a, b);
     const [ofA, ofB] = [literalsOf(a), literalsOf(b)];
     return ofA === undefined || ofB === undefined || ofA.some((value) => ofB.includes(value));
   }
 
-  /** The quick answer for most pairs in a large union: a required key has a different constant in each. */
-  #discriminated(a: Schema, b: Schema): boolean {
-    return (a.required ?? []).some((key) => {
-      const [own, other] = [getOwn(a.properties, key)?.const, getOwn(b.properties, key)?.const];
-      return own !== undefined && other !== undefined && own !== other;
-    });
-  }
-
-  #holdsRequired(holder: Schema, other: Schema): boolean {
-    return (other.required ?? []).every((key) => getOwn(holder.properties, key) !== undefined);
-  }
-
-  #sharedOverlap(a: Schema, b: Schema): boolean {
-    const keys = new Set([...(a.required ?? []), ...(b.required ?? [])]);
-    return [...keys].every((key) => this.overlap(getOwn(a.properties, key) ?? {}, getOwn(b.properties, key) ?? {}));
+  /** Each key that either object requires must be declared by both, with a value that may fit both. */
+  #objectsOverlap(a: Schema, b: Schema): boolean {
+    const keys = [...(a.required ?? []), ...(b.required ?? [])];
+    const pairs = [...new Set(keys)].map((key) => [getOwn(a.properties, key), getOwn(b.properties, key)]);
+    // Constants are compared first, since they tell most members of a union apart without any recursion.
+    const clash = ([own, other]: (Schema | undefined)[]): boolean =>
+      !own || !other || (own.const !== undefined && other.const !== undefined && own.const !== other.const);
+    return !pairs.some(clash) && pairs.every(([own = {}, other = {}]) => this.overlap(own, other));
   }
 }

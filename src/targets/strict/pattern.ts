@@ -1,25 +1,11 @@
-interface PatternFeatures {
-  lookaround: boolean;
-  backreference: boolean;
-  wordBoundary: boolean;
-  unicodeProperty: boolean;
-  /** Named groups, inline flags and `\u{...}`, which other regular expression engines write differently. */
-  extendedSyntax: boolean;
-  largestRepeat: number;
-}
+/** `extendedSyntax` is named groups, inline flags and `\u{...}`, which other engines write differently. */
+type PatternFeature = "lookaround" | "backreference" | "wordBoundary" | "unicodeProperty" | "extendedSyntax";
 
 const PATTERN_TOKEN = /\\u\{|\\.|\(\?<?[=!]|\(\?[^:]|\{\d+(?:,\d*)?\}|[[\]]/gs;
 
 /** What a pattern asks of a regular expression engine. Escaped text and character classes are not mistaken for syntax. */
-export function patternFeatures(pattern: string): PatternFeatures {
-  const uses: PatternFeatures = {
-    lookaround: false,
-    backreference: false,
-    wordBoundary: false,
-    unicodeProperty: false,
-    extendedSyntax: false,
-    largestRepeat: 0,
-  };
+export function patternFeatures(pattern: string): { [feature in PatternFeature]?: true } & { largestRepeat: number } {
+  const uses: ReturnType<typeof patternFeatures> = { largestRepeat: 0 };
   let inClass = false;
   for (const [token] of pattern.matchAll(PATTERN_TOKEN)) {
     if (/^\\p$/i.test(token)) uses.unicodeProperty = true;

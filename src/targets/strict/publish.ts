@@ -1,9 +1,9 @@
+import type { Complain } from "../../model/finding.js";
 import { isConstraint, partition } from "../../schema/keywords.js";
 import { appendPointer } from "../../schema/pointer.js";
 import { isPrivate, type Schema } from "../../schema/schema.js";
 import { mapChildren } from "../../schema/walk.js";
 import { type Json, setOwn } from "../../support/json.js";
-import type { Objection } from "../target.js";
 import { extendDescription, inWords } from "../words.js";
 import { type StrictDialect, verdictOn } from "./dialect.js";
 import {
@@ -22,7 +22,7 @@ import { spellValue } from "./spell-value.js";
 interface Publishing {
   root: Schema;
   dialect: StrictDialect;
-  dropped: Objection[];
+  report: Complain;
 }
 
 const MEANINGS: Record<Spelling, string> = {
@@ -63,7 +63,7 @@ function placeValues(node: Schema, published: Schema, { root, dialect }: Publish
 }
 
 /** Splits a node's keywords into those that the dialect takes and sentences for the others. */
-function sortKeywords(node: Schema, { dialect, dropped }: Publishing): [Schema, string[]] {
+function sortKeywords(node: Schema, { dialect, report }: Publishing): [Schema, string[]] {
   const kept: Schema = {};
   const sentences: string[] = [];
   for (const [keyword, value] of Object.entries(node)) {
@@ -76,7 +76,7 @@ function sortKeywords(node: Schema, { dialect, dropped }: Publishing): [Schema, 
     else {
       const pointer = appendPointer(originOf(node) ?? "/input", keyword);
       const message = `${dialect.label}'s strict mode has no place for ${JSON.stringify(keyword)}, so it is left out`;
-      dropped.push({ rule: "dropped-on-convert", pointer, message });
+      report("dropped-on-convert", pointer, message);
     }
   }
   if (kept.required?.length === 0 && !dialect.requiresEveryProperty) delete kept.required;
@@ -96,9 +96,10 @@ function takeMemberDescription({ anyOf = [] }: Schema): string {
   return description;
 }
 
-function publish(node: Schema, context: Publishing): Schema {
+/** The schema sent to the provider, still marked with origins. Unsupported keywords move into descriptions. */
+export function publishNode(node: Schema, context: Publishing): Schema {
   const [kept, constraints] = sortKeywords(node, context);
-  const published = mapChildren(kept, (child) => publish(child, context));
+  const published = mapChildren(kept, (child) => publishNode(child, context));
   const sentences = [...meaningOf(node), ...notesOf(node), ...constraints, ...placeValues(node, published, context)];
   const own = extendDescription(published.description, [takeMemberDescription(published)]);
   const description = extendDescription(own, sentences);
@@ -108,10 +109,4 @@ function publish(node: Schema, context: Publishing): Schema {
   const needsHolder =
     reference.$ref !== undefined && Object.keys(siblings).length > 0 && !context.dialect.allowsRefSiblings;
   return { ...(needsHolder ? { anyOf: [reference], ...siblings } : published), [ORIGIN]: originOf(node) };
-}
-
-/** The schema sent to the provider, still marked with origins. Unsupported keywords move into descriptions. */
-export function publishSchema(root: Schema, dialect: StrictDialect): { schema: Schema; dropped: Objection[] } {
-  const context: Publishing = { root, dialect, dropped: [] };
-  return { schema: publish(root, context), dropped: context.dropped };
 }

@@ -1,6 +1,7 @@
 import type { Schema } from "../../schema/schema.js";
-import { mapChildren, walkSchema } from "../../schema/walk.js";
-import { alternativesOf, EXCLUSIVE, freeName, NOTES, notesOf, OMITTABLE, spellingOf, wrapper } from "./marks.js";
+import { mapChildren, schemaNodes } from "../../schema/walk.js";
+import { keysOf } from "../../support/json.js";
+import { alternativesOf, EXCLUSIVE, freeName, NOTES, notesOf, spellingOf, wrapper } from "./marks.js";
 import { Overlaps } from "./overlap.js";
 
 const LABEL_NOTE = "The one key only names this alternative.";
@@ -31,14 +32,7 @@ function chooseLabelled(members: readonly Schema[], overlaps: Overlaps): Set<num
  * is put in an object with one key. No other object in the schema has that key, so labels cause no new ambiguity.
  */
 export function separateUnions(root: Schema): Schema {
-  const keys = new Set<string>();
-  let hasUnions = false;
-  walkSchema(root, "", ({ schema }) => {
-    for (const key of Object.keys(schema.properties ?? {})) keys.add(key);
-    hasUnions ||= schema.anyOf !== undefined && (schema.anyOf.length > 2 || schema[OMITTABLE] !== true);
-  });
-  if (!hasUnions) return root;
-
+  const keys = new Set(schemaNodes(root).flatMap(({ schema }) => keysOf(schema.properties)));
   const overlaps = new Overlaps(root);
   const separate = (node: Schema): Schema => {
     const copy = mapChildren(node, separate);

@@ -1,13 +1,13 @@
+import type { Complain } from "../../model/finding.js";
 import type { Schema } from "../../schema/schema.js";
 import { mapChildren, withoutPrivateKeys } from "../../schema/walk.js";
 import type { Json } from "../../support/json.js";
-import type { Objection } from "../target.js";
 import { isAlreadyStrict } from "./as-written.js";
 import type { StrictDialect } from "./dialect.js";
 import { checkLimits } from "./limits.js";
 import { normalise } from "./normalise.js";
-import { publishSchema } from "./publish.js";
-import { orLoose, Refusal } from "./refusal.js";
+import { publishNode } from "./publish.js";
+import { Refusal } from "./refusal.js";
 import { separateUnions } from "./separate.js";
 import { spellSchema } from "./spell.js";
 import { spellValue } from "./spell-value.js";
@@ -15,7 +15,6 @@ import { spellValue } from "./spell-value.js";
 export interface StrictForm {
   /** What the model is shown. */
   schema: Schema;
-  objections: Objection[];
   /** Arguments as the model would write them. */
   spell(value: Json): Json | undefined;
 }
@@ -42,19 +41,14 @@ export function toSpelling(input: Schema, dialect: StrictDialect): Schema | unde
   return spelled instanceof Refusal ? undefined : spelled;
 }
 
-export function toStrictForm(input: Schema, dialect: StrictDialect): StrictForm | { refusal: Objection } {
+export function toStrictForm(input: Schema, dialect: StrictDialect, report: Complain): StrictForm | Refusal {
   if (isAlreadyStrict(input, dialect)) {
-    const schema = dialect.requiresEveryProperty ? orderRequired(input) : input;
-    return { schema, objections: checkLimits(schema, dialect), spell: (value) => value };
+    checkLimits(input, dialect, report);
+    return { schema: dialect.requiresEveryProperty ? orderRequired(input) : input, spell: (value) => value };
   }
   const spelled = respell(input, dialect);
-  if (spelled instanceof Refusal) {
-    const message = `this schema has no strict spelling: ${spelled.message}`;
-    return {
-      refusal: { rule: "strict-unsupported-shape", pointer: spelled.pointer, message, hint: orLoose(spelled.fix) },
-    };
-  }
-  const { schema, dropped } = publishSchema(spelled, dialect);
-  const objections = [...dropped, ...checkLimits(schema, dialect)];
-  return { schema: withoutPrivateKeys(schema), objections, spell: (value) => spellValue(value, spelled, spelled) };
+  if (spelled instanceof Refusal) return spelled;
+  const schema = publishNode(spelled, { root: spelled, dialect, report });
+  checkLimits(schema, dialect, report);
+  return { schema: withoutPrivateKeys(schema), spell: (value) => spellValue(value, spelled, spelled) };
 }
