@@ -34,9 +34,6 @@ const MAY_IMPORT = {
   "compiler.ts": ["generate", "convert", "diff"],
 };
 
-/** Imports that still go against the layout. */
-const NOT_YET_MOVED = ["diff lint"];
-
 const layerOf = (file) => file.split("/")[0];
 const layersBelow = (layer) => [layer, ...MAY_IMPORT[layer].flatMap(layersBelow)];
 const packageOf = (name) => name.split("/", name.startsWith("@") ? 2 : 1).join("/");
@@ -52,18 +49,30 @@ const imports = files.flatMap((from) =>
     return { from, to, isOurs };
   }),
 );
+const targetsOf = new Map(files.map((file) => [file, imports.filter(({ from }) => from === file).map(({ to }) => to)]));
 const outside = imports.filter(({ isOurs }) => !isOurs);
 
 function reachedFrom(...entries) {
   const reached = new Set(entries);
-  for (const file of reached) for (const { from, to } of imports) if (from === file) reached.add(to);
+  for (const file of reached) for (const to of targetsOf.get(file) ?? []) reached.add(to);
   return [...reached];
 }
 
 test("each folder imports only those below it", () => {
-  const allowed = ({ from, to }) =>
-    layersBelow(layerOf(from)).includes(layerOf(to)) || NOT_YET_MOVED.includes(`${layerOf(from)} ${layerOf(to)}`);
+  const allowed = ({ from, to }) => layersBelow(layerOf(from)).includes(layerOf(to));
   expect(imports.filter((edge) => edge.isOurs && !allowed(edge))).toEqual([]);
+});
+
+test("no file imports itself through others, not even for a type", () => {
+  expect(files.filter((file) => reachedFrom(...targetsOf.get(file)).includes(file))).toEqual([]);
+});
+
+test("no name is exported by two files", () => {
+  const declared = /^export (?:async |abstract )?(?:function\*?|const|class|interface|type) (\w+)/gm;
+  const names = files.flatMap((file) => [
+    ...new Set(Array.from(fs.readFileSync(path.join(source, file), "utf8").matchAll(declared), ([, name]) => name)),
+  ]);
+  expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
 });
 
 test("one file imports the compiler", () => {
