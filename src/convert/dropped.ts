@@ -12,7 +12,14 @@ import { originOf, type Spelling, spellingOf } from "../targets/strict/marks.js"
 
 type OnLoss = (pointer: string, message: string, hint?: string) => void;
 
-const PART_NAMES = { title: "a title", output: "an output schema", annotations: "annotations", examples: "examples" };
+const PART_NAMES = {
+  title: "a title",
+  output: "an output schema",
+  annotations: "annotations",
+  icons: "icons",
+  _meta: "_meta",
+  examples: "examples",
+};
 
 /** Keywords that an export may rearrange while the same values, or their strict spelling, still fit. */
 const STRUCTURE = new Set([

@@ -23,6 +23,8 @@ const PART_FORMS: Readonly<Record<Part, [string, (value: unknown) => boolean]>> 
   input: ["a schema object", isObject],
   output: ["a schema object", isObject],
   annotations: ["an object", isObject],
+  icons: ["an array", Array.isArray],
+  _meta: ["an object", isObject],
   examples: ["an array", Array.isArray],
   strict: ["true or false", (value) => typeof value === "boolean"],
 };

@@ -50,6 +50,9 @@ function compareOwnParts(before: Entry, after: Entry): Change[] {
     compareKeys("/annotations", before.tool.annotations, after.tool.annotations);
   if (bothCanHold("strict", before, after)) compare("strict", "/strict", before.strict ?? false, after.strict ?? false);
   const extras = (entry: Entry): object => Object.fromEntries(extrasOf(entry).map(({ key, value }) => [key, value]));
+  for (const part of ["icons", "_meta"] as const) {
+    if (bothCanHold(part, before, after)) compare(part, `/${part}`, before.tool[part], after.tool[part]);
+  }
   if (before.target === after.target) compareKeys("", extras(before), extras(after));
   return changes;
 }

@@ -9,14 +9,26 @@ export interface Annotations {
   openWorldHint?: boolean;
 }
 
+export type Icon = { src: string; mimeType?: string; sizes?: string[]; theme?: "light" | "dark" };
+
+/** Who is offered a tool. It is never exported. */
+export interface Access {
+  groups?: string[];
+  /** A caller needs every one of these OAuth scopes. */
+  scopes?: string[];
+}
+
 /** What a model is told about a tool, before any provider's envelope or dialect. */
-export interface Definition {
+export interface Definition extends Access {
   name: string;
   title?: string;
   description?: string;
   input: Schema;
   output?: Schema;
   annotations?: Annotations;
+  icons?: Icon[];
+  /** MCP's notes for the host, which a model is not shown. */
+  _meta?: JsonObject;
   /** Whole argument objects that fit `input`. */
   examples?: JsonObject[];
   /** From `@strict false`: every target, or the named ones. */

@@ -29,11 +29,15 @@ export function checkFormat(data: ToolsetData): asserts data is CurrentData {
   throw new Error(`${versions}; run toolgen gen with the toolgen that is installed.`);
 }
 
+const STORED_KEYS: readonly (keyof StoredTool & keyof SourceTool)[] = [
+  ...(["name", "title", "description", "annotations", "icons", "_meta", "groups", "scopes", "strictOff"] as const),
+  ...(["input", "output", "examples", "binding"] as const),
+];
+
 /** Leaves out source locations and file paths, which differ between machines. */
 export function toToolsetData(tools: readonly SourceTool[], strict: boolean): ToolsetData {
-  const stored = tools.map(({ name, title, description, annotations, strictOff, input, output, examples, binding }) => {
-    const fields = Object.entries({ name, title, description, annotations, strictOff, input, output, examples });
-    return { ...Object.fromEntries(fields.filter(([, value]) => value !== undefined)), binding } as StoredTool;
-  });
+  const stored = tools.map((tool) =>
+    Object.fromEntries(STORED_KEYS.filter((key) => tool[key] !== undefined).map((key) => [key, tool[key]])),
+  );
   return { format: FORMAT_VERSION, strict, tools: stored };
 }

@@ -2,7 +2,8 @@ import { getOwn, isObject, type JsonObject } from "../support/json.js";
 
 export type KeyPath = readonly string[];
 
-export type Part = "name" | "title" | "description" | "input" | "output" | "annotations" | "examples" | "strict";
+export type Part =
+  "name" | "title" | "description" | "input" | "output" | "annotations" | "icons" | "_meta" | "examples" | "strict";
 
 /** Where a provider keeps each part of a definition. */
 export interface Envelope {

@@ -40,6 +40,8 @@ function toEntry(tool: Definition, { envelope }: Target, input: Schema, form: St
     input,
     output: paths.output && tool.output && withoutPrivateKeys(tool.output),
     annotations: tool.annotations,
+    icons: tool.icons,
+    _meta: tool._meta,
     examples: paths.examples && fittingExamples(tool, input, form),
     strict: form !== undefined || (envelope.explicitStrict && false),
   });

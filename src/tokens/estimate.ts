@@ -1,4 +1,4 @@
-import type { Json } from "../support/json.js";
+import { isObject, type Json } from "../support/json.js";
 
 // A tokenizer first cuts text into words, short numbers and runs of punctuation, and never merges across those cuts.
 // So we cut alike and price each piece by its script and length. The prices are averages measured with o200k.
@@ -55,7 +55,10 @@ function pricePunctuation(piece: string): number {
 
 /** About how many o200k tokens a definition takes as compact JSON. Providers add framing of their own. */
 export function estimateTokens(definition: Json): number {
-  const text = JSON.stringify(definition);
+  // Icons and `_meta` are for the host, and one icon's data would outweigh a whole definition.
+  const text = JSON.stringify(
+    isObject(definition) ? { ...definition, icons: undefined, _meta: undefined } : definition,
+  );
   const isForeign = isForeignProse(text);
   let tokens = 0;
   for (const [piece, lead = "", word] of text.matchAll(PIECE)) {

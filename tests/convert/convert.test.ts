@@ -35,7 +35,7 @@ test("each part that a target has no place for is reported at its line", () => {
     "dropped-on-convert: openai-chat definitions are written without a title",
     "dropped-on-convert: openai-chat definitions are written without an output schema",
     "dropped-on-convert: openai-chat definitions are written without annotations",
-    'dropped-on-convert: "_meta" is left out, as it is not a part that targets share',
+    "dropped-on-convert: openai-chat definitions are written without _meta",
   ]);
   const lines = JSON.stringify([rich], null, 2).split("\n");
   expect(result.findings.map(({ line }) => lines[line - 1].split('"')[1])).toEqual([

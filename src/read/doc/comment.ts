@@ -1,5 +1,5 @@
 // TypeScript's own JSDoc parser ends the text at any " @word", keeps the hyphen of @param and runs link labels together.
-import { intendedTag, KNOWN_TAGS, TAG_ALIASES } from "./tag-names.js";
+import { intendedTag, KNOWN_TAGS, SERVER_TAGS, TAG_ALIASES, TERSE_TAGS } from "./tag-names.js";
 
 export interface Tag {
   name: string;
@@ -29,7 +29,7 @@ const MARGIN = /^\s*(?:\*+(?: |$)|\*(?!\*))?/;
 const FENCE_LINE = /^\s*(?:```|~~~)(?!.*```)/;
 /** Matches a tag, or a span in which `@` is plain text: inline code, an inline tag or a quoted string. */
 const TAG_TOKEN = /`[^`]*`|\{@[^{}]*\}|"(?:[^"\\]|\\.)*"|(?<!\S)@([A-Za-z][\w-]*)(?![^\s{])/g;
-const QUOTING_TAGS = new Set(["example", "default"]);
+const QUOTING_TAGS = new Set(["example", "default", "meta"]);
 
 /** Parses the text between a comment's opening and closing marks, which starts at `offset` in its file. */
 export function parseComment(body: string, offset: number): Comment {
@@ -52,7 +52,8 @@ export function parseComment(body: string, offset: number): Comment {
       const name = midLine ? written : (TAG_ALIASES.get(written) ?? written);
       const intended = KNOWN_TAGS.has(name) ? undefined : intendedTag(written);
       if (intended) comment.misspeltTags.push({ written, intended, position });
-      if (midLine && !KNOWN_TAGS.has(name)) continue;
+      const isChained = SERVER_TAGS.has(name) && TERSE_TAGS.has(current.name) && current.position >= start;
+      if (midLine && !KNOWN_TAGS.has(name) && !isChained) continue;
       current.text += line.slice(taken, token.index);
       current = { name, text: "", position, midLine };
       comment.tags.push(current);

@@ -13,6 +13,7 @@ import { ts } from "../typescript.js";
 import type { Identity } from "./identify.js";
 import { type InputDraft, noArguments, readParameters } from "./input.js";
 import { type OutputDraft, readOutput } from "./output.js";
+import { readServerTags } from "./server-tags.js";
 import { type Signature, signatureOf } from "./signature.js";
 
 const PATH_SHOWN = 60;
@@ -112,6 +113,7 @@ export function readTool(
   return {
     name,
     ...settings,
+    ...readServerTags(mark, site, report),
     ...(doc.description !== "" && { description: doc.description }),
     input: finish(input?.draft ?? noArguments(), "/input", origins, at),
     ...(output?.draft && { output: finish(output.draft, "/output", origins, at) }),

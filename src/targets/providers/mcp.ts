@@ -1,4 +1,4 @@
-import type { Annotations } from "../../model/tool.js";
+import type { Annotations, Icon } from "../../model/tool.js";
 import { isContainer } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
 import type { Piece } from "../exchange.js";
@@ -13,6 +13,8 @@ export type McpTool = {
   inputSchema: ObjectSchema;
   outputSchema?: ObjectSchema;
   annotations?: Pick<Annotations, keyof Annotations>;
+  icons?: Icon[];
+  _meta?: Record<string, unknown>;
 };
 
 /** The result of `sampling/createMessage`, the one place where MCP carries a model's reply. */
@@ -47,6 +49,8 @@ export const mcp: Target<McpTool, McpReply, McpMessage> = {
       input: ["inputSchema"],
       output: ["outputSchema"],
       annotations: ["annotations"],
+      icons: ["icons"],
+      _meta: ["_meta"],
     },
   },
   toolName: { pattern: /^[\w.-]{1,128}$/, allowed: "1 to 128 letters, digits, _, . or -" },

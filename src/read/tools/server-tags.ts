@@ -1,0 +1,119 @@
+// Other tools use these tag names too, such as TypeDoc's @group, so one that cannot be read is only a warning.
+import type { Access, Definition, Icon, Location } from "../../model/tool.js";
+import { isObject, type JsonObject } from "../../support/json.js";
+import { closest } from "../../support/suggest.js";
+import type { Comment, Tag } from "../doc/comment.js";
+import { commentOf } from "../doc/find-comment.js";
+import { SERVER_TAGS } from "../doc/tag-names.js";
+import { parseTagJson, unfenced } from "../doc/tag-value.js";
+import { locationAt, locationOf } from "../location.js";
+import type { TagError } from "../types/constraints.js";
+import type { ReportProblem, Site } from "../types/draft.js";
+import { ts } from "../typescript.js";
+
+export type ServerSettings = Access & Pick<Definition, "icons" | "_meta">;
+
+/** Such a tag after a sentence, as in `Close an issue. @scope write`, where it is read as text. */
+const TAG_IN_PROSE = new RegExp(`[.!?}][ \\t]+@(${[...SERVER_TAGS].join("|")})[ \\t]+\\S(?!.*[.!?][ \\t]*$)`, "gm");
+/** The characters that OAuth allows in a scope (RFC 6749, 3.3). */
+const SCOPE = /^[!#-[\]-~]+$/;
+
+const firstLine = ({ text }: Tag): string => text.split("\n", 1)[0]?.trim() ?? "";
+
+function addNames(settings: Access, key: keyof Access, words: string[]): string[] {
+  const names = words.map((word) => word.trim()).filter((word) => word !== "");
+  if (names.length > 0) settings[key] = [...new Set([...(settings[key] ?? []), ...names])];
+  return names;
+}
+
+function addGroups(settings: Access, tag: Tag): TagError | undefined {
+  if (addNames(settings, "groups", firstLine(tag).split(",")).length > 0) return undefined;
+  return { message: "@group names no group", hint: "write it as in `@group issues`" };
+}
+
+/** Every word counts, on later lines too: to drop one would open the tool to more callers. */
+function addScopes(settings: Access, { text }: Tag): TagError | undefined {
+  const scopes = addNames(settings, "scopes", text.split(/[\s,]+/));
+  const odd = scopes.find((scope) => !SCOPE.test(scope));
+  if (scopes.length > 0 && odd === undefined) return undefined;
+  return {
+    message: odd ? `@scope names ${JSON.stringify(odd)}, which no OAuth token can grant` : "@scope names no scope",
+    hint: "write it as in `@scope issues:write`, without quotes",
+  };
+}
+
+function addMeta(settings: ServerSettings, { text }: Tag): TagError | undefined {
+  const meta = parseTagJson(unfenced(text).text);
+  if (!isObject(meta)) {
+    return {
+      message: "@meta is not a JSON object, so it has no effect",
+      hint: 'write it as in `@meta {"anthropic/alwaysLoad": true}`',
+    };
+  }
+  const repeated = Object.keys(meta).find((key) => Object.hasOwn(settings._meta ?? {}, key));
+  settings._meta = { ...settings._meta, ...(meta as JsonObject) };
+  if (repeated === undefined) return undefined;
+  return { message: `@meta sets ${JSON.stringify(repeated)} again, so its first value is lost`, hint: "keep one" };
+}
+
+function addIcon(settings: ServerSettings, tag: Tag): TagError | undefined {
+  const [src = "", ...details] = firstLine(tag).split(/\s+/);
+  const refuse = (fault: string): TagError => ({
+    message: `@icon ${fault}, so it has no effect`,
+    hint: "write it as in `@icon https://example.com/icon.png image/png 48x48 dark`; only the address is required",
+  });
+  if (!/^(?:https:\/\/|data:image\/)/i.test(src) || !URL.canParse(src)) return refuse("needs an https: or data: URL");
+  const icon: Icon = { src };
+  for (const word of details) {
+    if (/^(?:\d+x\d+|any)$/.test(word)) icon.sizes = [...(icon.sizes ?? []), word];
+    else if (!icon.mimeType && /^image\/[\w.+-]+$/.test(word)) icon.mimeType = word;
+    else if (!icon.theme && (word === "light" || word === "dark")) icon.theme = word;
+    else return refuse(`has no place for ${JSON.stringify(word)}`);
+  }
+  settings.icons = [...(settings.icons ?? []), icon];
+  return undefined;
+}
+
+const READERS = new Map([
+  ["group", addGroups],
+  ["scope", addScopes],
+  ["meta", addMeta],
+  ["icon", addIcon],
+]);
+
+/** Reads `@group`, `@scope`, `@meta` and `@icon`. A method also has those of the class that declares it. */
+export function readServerTags(
+  { node, comment }: { node: ts.Node; comment: Comment | undefined },
+  site: Site,
+  report: ReportProblem,
+): ServerSettings {
+  const settings: ServerSettings = {};
+  const place = (tag: Tag | undefined): Location =>
+    tag ? locationAt(node.getSourceFile(), tag.position) : locationOf(node);
+  const warn = (rule: "misspelt-tag", tag: Tag | undefined, { message, hint }: TagError): void =>
+    report(rule, { ...site, at: place(tag) }, message, hint);
+
+  for (const { summary = "", tags = [] } of [
+    (ts.isClassLike(node.parent) && commentOf(node.parent)) || {},
+    comment ?? {},
+  ] as Partial<Comment>[]) {
+    for (const tag of tags) {
+      const fault = READERS.get(tag.name)?.(settings, tag);
+      if (fault) warn("misspelt-tag", tag, fault);
+      // TSDoc's @beta is one letter from @meta.
+      const meant = READERS.has(tag.name) || tag.name === "beta" ? undefined : closest(tag.name, SERVER_TAGS);
+      if (meant)
+        warn("misspelt-tag", tag, {
+          message: `@${tag.name} is not a tag, so it has no effect`,
+          hint: `write @${meant}`,
+        });
+    }
+    for (const tag of [undefined, ...tags]) {
+      for (const [, name] of (tag?.text ?? summary).matchAll(TAG_IN_PROSE)) {
+        const hint = "start a line with it, or put it after @tool; if it is meant as text, put it in backticks";
+        warn("misspelt-tag", tag, { message: `@${name} follows a sentence, so it is read as text`, hint });
+      }
+    }
+  }
+  return settings;
+}
