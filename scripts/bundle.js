@@ -17,6 +17,18 @@ const MODULE_URL = {
   banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
 };
 
+/** Importing a CommonJS package has Node scan its text for exports first, which for ts-morph is a tenth of a small run. */
+const requireTsMorph = {
+  name: "require-ts-morph",
+  setup(builder) {
+    builder.onResolve({ filter: /^ts-morph$/ }, () => ({ path: "ts-morph", namespace: "required" }));
+    builder.onLoad({ filter: /./, namespace: "required" }, () => ({
+      contents: `import { createRequire } from "node:module";
+        export const { Project, ts } = createRequire(import.meta.url)("ts-morph");`,
+    }));
+  },
+};
+
 async function bundleEntries(root, entries, options) {
   const { outputFiles } = await build({
     absWorkingDir: root,
@@ -40,6 +52,7 @@ export async function bundle(root) {
         format: "esm",
         outdir: "dist",
         splitting: true,
+        plugins: [requireTsMorph],
         chunkNames: `${folder}/[name]-[hash]`,
       }),
     ),
