@@ -3,6 +3,7 @@ import { posixPath } from "../disk/files.js";
 import type { Handler } from "../model/tool.js";
 import type { ReadResult } from "../read/options.js";
 import { compareText } from "../support/json.js";
+import { RUNTIME_TYPES } from "./module-declarations.js";
 import { isIdentifier, stringLiteral } from "./module-literal.js";
 
 /** Words that cannot name an import, and the names that the generated module declares or relies on. */
@@ -10,9 +11,9 @@ const TAKEN = `
   arguments await break case catch class const continue debugger default delete do else enum eval export extends false
   finally for function if implements import in instanceof interface let new null package private protected public return
   static super switch this throw true try typeof undefined var void while with yield
-  exports module require Object Promise
-  createToolset DataOf InstancesFor ResultOf Toolset ToolsetData ToolsetOptions
-  createTools data handlers Given ToolData ToolInstances ToolName ToolResults Tools
+  exports module require Object Promise Record
+  createToolset ${RUNTIME_TYPES.join(" ")} createTools data handlers options Given
+  ToolData ToolInputs ToolInstances ToolMiddleware ToolName ToolResults ToolServices Tools
 `
   .trim()
   .split(/\s+/);

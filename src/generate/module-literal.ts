@@ -22,6 +22,11 @@ export function objectKey(key: string): string {
   return key === "__proto__" ? `[${stringLiteral(key)}]` : typeKey(key);
 }
 
+/** Statements or members between braces, one to a line. */
+export function block(lines: string[]): string {
+  return lines.length === 0 ? "{}" : `{\n${lines.map((line) => `  ${line.replaceAll("\n", "\n  ")}\n`).join("")}}`;
+}
+
 function labelledMembers(value: object): [label: string, member: unknown][] {
   if (!isObject(value)) return (value as unknown[]).map((item) => ["", item]);
   return Object.entries(value).flatMap(([key, member]): [string, unknown][] =>

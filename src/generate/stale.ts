@@ -1,12 +1,20 @@
 import fs from "node:fs";
+import path from "node:path";
 import { readDefinitions } from "../definitions/read-definitions.js";
 import { attempt, readTextIfAny, relativePath } from "../disk/files.js";
 import type { Finding } from "../model/finding.js";
+import type { SourceTool } from "../model/tool.js";
 import type { RenderedFile } from "../project/check.js";
 import type { GenerateOptions } from "../project/options.js";
+import { choosesSources, type Plan } from "../project/plan.js";
+import { FORMAT_VERSION } from "../runtime/data.js";
 import { shellWord } from "../support/wording.js";
 import { listText } from "../validate/issue.js";
 import { refusalFor } from "./guard.js";
+import { PARTIAL_NOTE } from "./module.js";
+import { moduleContents } from "./module-contents.js";
+import { dataLiteral } from "./module-data.js";
+import { isInProject } from "./other-modules.js";
 
 /** The `gen` command that would bring the outputs of this check up to date. */
 export function mendingCommand(options: GenerateOptions): string {
@@ -25,13 +33,6 @@ function definitionsByName(text: string): Map<string, unknown> | undefined {
   return read && new Map(read.tools.map(({ name }, at) => [name, read.entries[at]?.node.value]));
 }
 
-/** Each tool's text in a generated module, by name. The module is not run: each tool starts on a line of its own. */
-function embeddedByName(text: string): Map<string, unknown> | undefined {
-  const data = /^const data\b.*\n([\s\S]*?)^ {2}\],$/m.exec(text.replaceAll("\r\n", "\n"))?.[1];
-  const entries = data?.split(/^(?= {4}\{)/m).slice(1);
-  return entries && new Map(entries.map((entry) => [/name: "(.*?)",/.exec(entry)?.[1] ?? "", entry]));
-}
-
 function toolChanges(before: Map<string, unknown>, after: Map<string, unknown>): string[] {
   // Property order reaches the model, so it counts as a change.
   const differs = (name: string): boolean => JSON.stringify(before.get(name)) !== JSON.stringify(after.get(name));
@@ -45,14 +46,23 @@ function toolChanges(before: Map<string, unknown>, after: Map<string, unknown>):
   );
 }
 
+const DAMAGED = "it is damaged, or was edited";
+
+function moduleDifference(text: string, content: string): string {
+  const [before, after] = [moduleContents(text), moduleContents(content)];
+  if (!before || !after) return DAMAGED;
+  if (before.format !== after.format) return `it has format ${before.format}, and this toolgen writes ${after.format}`;
+  if (before.code === after.code) return "the tools are the same, but its layout differs; have formatters skip it";
+  return toolChanges(before.tools, after.tools).join("; ") || "the tools are the same, but its code differs";
+}
+
 function describeDifference({ kind, content }: RenderedFile, text: string): string {
   if (/^<{7}/m.test(text)) return "it holds merge conflict markers";
   if (text.trim() === "") return "it is empty";
-  const toolsIn = kind === "module" ? embeddedByName : definitionsByName;
-  const [before, after] = [toolsIn(text), toolsIn(content)];
-  if (!before || !after) return "it is damaged, or was edited";
-  const changes = toolChanges(before, after);
-  return changes.join("; ") || `the tools are the same, but its ${kind === "module" ? "code" : "layout"} differs`;
+  if (kind === "module") return moduleDifference(text, content);
+  const [before, after] = [definitionsByName(text), definitionsByName(content)];
+  if (!before || !after) return DAMAGED;
+  return toolChanges(before, after).join("; ") || "the tools are the same, but its layout differs";
 }
 
 function firstDifferingLine(text: string, wanted: string): number {
@@ -75,6 +85,44 @@ export function staleFinding(output: RenderedFile, cwd: string, command: string)
     hint: `${refusal ? "move it away, then " : ""}run \`${command}\` and commit the result`,
     file,
     line: firstDifferingLine(text, output.content),
+    column: 1,
+  };
+}
+
+const withoutExtension = (file: string): string => path.resolve(file).replace(/\.[cm]?[jt]sx?$/, "");
+
+/** The finding for a module that this run does not write, if its tools are no longer those of the sources. */
+export function otherModuleFinding(
+  module: string,
+  tools: readonly SourceTool[],
+  plan: Plan,
+  options: GenerateOptions,
+): Finding | undefined {
+  const text = readTextIfAny(module) ?? "";
+  const held = moduleContents(text);
+  if (!held || held.format > FORMAT_VERSION || !isInProject(plan, module)) return undefined;
+  // Format 1 does not say whether it was written from all sources, and has no names of parameters.
+  const isWhole = held.format > 1 && !text.includes(PARTIAL_NOTE) && !choosesSources(options);
+  const imported = new Set(held.specifiers.map((name) => withoutExtension(path.join(module, "..", name))));
+  const compared = tools
+    .filter(({ name, handler }) => isWhole || (held.tools.has(name) && imported.has(withoutExtension(handler.file))))
+    .map((tool) => (held.format > 1 ? tool : { ...tool, parameterNames: undefined }));
+  const wanted = moduleContents(`export const data = ${dataLiteral(compared, held.strict)}`)?.tools ?? new Map();
+  const changes = toolChanges(new Map([...held.tools].filter(([name]) => isWhole || wanted.has(name))), wanted);
+  if (changes.length === 0) return undefined;
+
+  const file = relativePath(plan.cwd, module);
+  const command = mendingCommand({ ...options, module: file, strict: held.strict && !plan.config.strict });
+  const setting = `"module": ${JSON.stringify(relativePath(plan.config.root, module))}`;
+  const lasting = plan.config.module === undefined ? `; with ${setting} in the configuration, every gen writes it` : "";
+  return {
+    rule: "stale-output",
+    // A script may run gen once for each module, so a run that writes must not stop the next one.
+    severity: options.check ? "error" : "warning",
+    message: `${file} was written with --module, and is stale: ${changes.join("; ")}`,
+    hint: text.includes(PARTIAL_NOTE) ? "run the command that wrote it again" : `run \`${command}\`${lasting}`,
+    file,
+    line: 1,
     column: 1,
   };
 }

@@ -42,7 +42,11 @@ export type ParameterBinding =
   | { kind: "rest"; name: string }
   /** The whole argument object. */
   | { kind: "spread" }
-  | { kind: "context" };
+  | { kind: "context" }
+  /** The signal of the call's context. */
+  | { kind: "signal" }
+  /** From `@inject`: the member of the call's `data` with this name. */
+  | { kind: "inject"; name: string; optional?: true };
 
 /**
  * - `text`: a string. `none`: nothing.
@@ -56,6 +60,16 @@ export interface Binding {
   result: ResultBinding;
   /** For an `open` result, what could be read of its type. It is never published, and only filters the result. */
   shape?: Schema;
+  /** The handler is an async generator, and `result` describes its final value. */
+  generator?: true;
+}
+
+/** What a generated module states about its handler's parameters, so that it fails once they change. */
+export interface StatedSignature {
+  /** The elements of a tuple type that they fit. Absent where the module may see other types than the reader did. */
+  types?: string[];
+  /** `typeof` the handler does not give the types of its arguments: it has overloads, or is generic. */
+  hasOtherTypes?: true;
 }
 
 /** Where the function behind a tool is found. */
@@ -73,6 +87,13 @@ export interface Handler {
     className: string;
     /** Whether `new Class()` is allowed with no arguments. */
     constructible: boolean;
+  };
+  /** For a method of a factory's result, `exportPath` leads to the factory. */
+  service?: {
+    /** The key of the result in `services`. */
+    name: string;
+    /** The keys from the result down to the method. */
+    path: string[];
   };
 }
 
@@ -103,4 +124,7 @@ export interface Tool extends Definition {
 export interface SourceTool extends Tool {
   binding: Binding;
   handler: Handler;
+  /** With "" for a pattern. Absent where the function that runs may have other names, as a wrapper has. */
+  parameterNames?: string[] | undefined;
+  signature?: StatedSignature;
 }

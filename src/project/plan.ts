@@ -107,6 +107,11 @@ function checkFiles({ outputs, module, cwd }: Plan): void {
   }
 }
 
+/** Whether flags may select other tools than a plain `gen` finds. */
+export function choosesSources({ paths = [], project, config }: GenerateOptions): boolean {
+  return paths.length > 0 || project !== undefined || config !== undefined;
+}
+
 export function plannedFiles({ outputs, module }: Pick<Plan, "outputs" | "module">): string[] {
   return [...outputs.map((output) => output.file), ...(module === undefined ? [] : [module])];
 }

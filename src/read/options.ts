@@ -26,6 +26,8 @@ export interface ReadResult {
   reports: Report[];
   /** How the project writes relative imports: `./a.js`, `./a.ts` or `./a`. */
   importExtension: "js" | "ts" | "none";
+  /** The generated modules among the files that were read. */
+  modules: string[];
   inputs: Inputs;
   /** One for each tsconfig that has tools. */
   loads: Load[];

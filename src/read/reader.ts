@@ -111,7 +111,8 @@ export class Reader {
     const config = neighbours[0] ? workspace.projectOf(neighbours[0]).config : workspace.root;
     const importExtension = importExtensionOf(disk, config, neighbours);
     const loads = readers.map((reader) => reader.load);
-    return { tools, reports: withoutRepeatedFaults(reports), importExtension, inputs: disk.inputs, loads };
+    const modules = Object.keys(disk.inputs.contents).filter((file) => isGeneratedModule(disk, file));
+    return { tools, reports: withoutRepeatedFaults(reports), importExtension, modules, inputs: disk.inputs, loads };
   }
 
   private findMarked(

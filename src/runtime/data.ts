@@ -1,10 +1,11 @@
 import type { Binding, Definition, SourceTool } from "../model/tool.js";
 
 /** Goes up whenever a runtime could misread what another version's generator stored. */
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 export interface StoredTool extends Definition {
   binding: Binding;
+  parameterNames?: SourceTool["parameterNames"];
 }
 
 /** All that a toolset needs besides its handlers. A generated module embeds it. */
@@ -24,14 +25,15 @@ export interface CurrentData extends ToolsetData {
 }
 
 export function checkFormat(data: ToolsetData): asserts data is CurrentData {
-  if (data.format === FORMAT_VERSION) return;
-  const versions = `The generated module has format ${data.format}, but this runtime reads format ${FORMAT_VERSION}`;
+  // Each format so far only adds to the one before.
+  if (Number.isInteger(data.format) && data.format >= 1 && data.format <= FORMAT_VERSION) return;
+  const versions = `The generated module has format ${data.format}, but this runtime reads formats 1 to ${FORMAT_VERSION}`;
   throw new Error(`${versions}; run toolgen gen with the toolgen that is installed.`);
 }
 
 const STORED_KEYS: readonly (keyof StoredTool & keyof SourceTool)[] = [
   ...(["name", "title", "description", "annotations", "icons", "_meta", "groups", "scopes", "strictOff"] as const),
-  ...(["input", "output", "examples", "binding"] as const),
+  ...(["input", "output", "examples", "binding", "parameterNames"] as const),
 ];
 
 /** Leaves out source locations and file paths, which differ between machines. */

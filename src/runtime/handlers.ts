@@ -1,7 +1,8 @@
 import { getOrInsert } from "../support/groups.js";
 import { getOwn } from "../support/json.js";
+import { keyText } from "../validate/issue.js";
 import type { StoredTool } from "./data.js";
-import { inherits, REGENERATE, refuseUnknownMarks } from "./stale-module.js";
+import { inherits, REGENERATE, refuseMovedParameters, refuseUnknownMarks } from "./stale-module.js";
 import type { InstanceOptions } from "./types.js";
 
 /** Any class, be it abstract or without a public constructor. */
@@ -10,9 +11,17 @@ interface AnyClass {
   readonly prototype: object;
 }
 
-/** A function; a member of an object, namespace or class, called with it as `this`; or an instance method. */
+/**
+ * A function; a member of an object, namespace or class, called with it as `this`; an instance method; or a method of
+ * what a factory made.
+ */
 export type HandlerRef =
-  ((...args: never[]) => unknown) | { owner: object; key: string } | { class: AnyClass; method: string };
+  | ((...args: never[]) => unknown)
+  | { owner: object; key: string }
+  | { class: AnyClass; method: string }
+  | { service: string; path: readonly string[] };
+
+type MemberRef = Exclude<HandlerRef, { service: string }>;
 
 type BoundHandler = (args: unknown[]) => unknown;
 
@@ -33,6 +42,28 @@ function instanceFor(wanted: AnyClass, { instances = [], resolve }: InstanceOpti
   throw new Error(
     `The tools of ${wanted.name} need an instance: pass { instances: [new ${wanted.name}(...)] }, or a resolve function that gives one.`,
   );
+}
+
+function serviceFor(name: string, { services = {} }: InstanceOptions): object {
+  const service = getOwn(services as Record<string, unknown>, name);
+  if (service instanceof Promise) throw new Error(`services.${name} is a promise; await it first.`);
+  if (typeof service === "object" && service !== null) return service;
+  throw new Error(`The tools of ${name} need what it returns: pass { services: { ${keyText(name)}: ${name}(...) } }.`);
+}
+
+/** A service's method is a member of an object like any other, once the service is known. */
+function toMember(handler: HandlerRef | undefined, options: InstanceOptions): MemberRef | undefined {
+  if (typeof handler !== "object" || !("service" in handler)) return handler;
+  const service = serviceFor(handler.service, options);
+  const owner = handler.path.slice(0, -1).reduce<object>((outer, key) => outer && Reflect.get(outer, key), service);
+  return { owner, key: handler.path.at(-1) ?? "" };
+}
+
+/** The function that the module was generated from, rather than an override of it, whose names are its own. */
+function declaredFunction(handler: MemberRef | undefined): unknown {
+  if (typeof handler !== "object") return handler;
+  if ("owner" in handler) return Reflect.get(handler.owner, handler.key);
+  return Object.getOwnPropertyDescriptor(handler.class.prototype, handler.method)?.value;
 }
 
 /** Joins each tool to its function, by name. It fails now, rather than on a call, if one is missing. */
@@ -57,7 +88,7 @@ export function bindHandlers(
     return (args) => Reflect.apply(Reflect.get(owner, key), owner, args);
   }
 
-  function bind(handler: HandlerRef | undefined): BoundHandler | undefined {
+  function bind(handler: MemberRef | undefined): BoundHandler | undefined {
     if (typeof handler !== "object") return handler && ((args) => Reflect.apply(handler, undefined, args));
     if ("owner" in handler) return bindMember(handler.owner, handler.owner, handler.key);
     const { class: wanted, method } = handler;
@@ -73,8 +104,10 @@ export function bindHandlers(
 
   const bound = new Map<string, () => BoundTool>();
   for (const tool of tools) {
-    const handler = bind(getOwn(handlers, tool.name));
+    const reference = toMember(getOwn(handlers, tool.name), options);
+    const handler = bind(reference);
     if (!handler) throw new Error(`The function behind the tool ${tool.name} is missing; ${REGENERATE}.`);
+    refuseMovedParameters(tool, declaredFunction(reference));
     let opened: BoundTool | undefined;
     // A module may keep schemas in getters that build them anew, so they are read once, on first use.
     bound.set(tool.name, () => (opened ??= { ...tool, handler }));

@@ -6,7 +6,18 @@ export { type OpenAiAgentsTool, toOpenAiAgents } from "./adapters/openai-agents.
 export type { AdapterOptions } from "./adapters/shown.js";
 export { type StandardToolSchema, toStandardSchema } from "./adapters/standard-schema.js";
 export type { ToolsetData } from "./data.js";
-export type { DataOf, Encoded, InstancesFor, ResultOf } from "./module-types.js";
+export type { ToolCall } from "./inputs.js";
+export type {
+  DataOf,
+  Encoded,
+  FinalValueOf,
+  InputOf,
+  InstancesFor,
+  ParameterOf,
+  ResultOf,
+  ServiceOf,
+  Takes,
+} from "./module-types.js";
 export { createToolset } from "./toolset.js";
 export type {
   CallError,
@@ -16,11 +27,11 @@ export type {
   DefinitionOptions,
   ErrorKind,
   Middleware,
+  ModuleOptions,
   Presentation,
   Progress,
   Repair,
   RespondOptions,
-  ToolCall,
   Toolset,
   ToolsetOptions,
 } from "./types.js";

@@ -1,5 +1,5 @@
 import { isToolContent, mixedContent } from "../api/content.js";
-import type { ParameterBinding } from "../model/tool.js";
+import { ToolError } from "../api/tool-error.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { getOwn, type JsonObject } from "../support/json.js";
 import { Checker } from "../validate/check-value.js";
@@ -7,22 +7,29 @@ import type { Issue } from "../validate/issue.js";
 import { validationIssues } from "../validate/validator.js";
 import { encode } from "./encode.js";
 import { handlerError, invalidResult, issueOf } from "./failure.js";
+import { runGenerator } from "./generator.js";
 import type { BoundTool } from "./handlers.js";
 import type { Lifetime } from "./lifetime.js";
 import type { CallResult, Repair } from "./types.js";
 
 const STRING_RESULT: Schema = { type: "string" };
 
-function positional(
-  parameters: readonly ParameterBinding[],
-  args: Record<string, unknown>,
-  lifetime: Lifetime,
-): unknown[] {
+const DATA_SOURCES = "pass it as the call's data option, or under toolgen serve and call from the setup module";
+
+function injected(tool: string, { name, optional }: { name: string; optional?: true }, data: unknown): unknown {
+  const value = (data as Record<string, unknown> | undefined)?.[name];
+  if (value !== undefined || optional) return value;
+  throw new ToolError(`The tool ${tool} did not run: the application gave no data.${name}; ${DATA_SOURCES}.`);
+}
+
+function positional({ name, binding }: BoundTool, args: Record<string, unknown>, lifetime: Lifetime): unknown[] {
   let values: unknown[] = [];
-  for (const parameter of parameters) {
+  for (const parameter of binding.parameters) {
     if (parameter.kind === "spread") values.push(args);
     else if (parameter.kind === "context") values.push(lifetime.context());
     else if (parameter.kind === "named") values.push(getOwn(args, parameter.name));
+    else if (parameter.kind === "signal") values.push(lifetime.context().signal);
+    else if (parameter.kind === "inject") values.push(injected(name, parameter, lifetime.context().data));
     else values = values.concat(getOwn(args, parameter.name) ?? []);
   }
   return values;
@@ -67,7 +74,8 @@ export function invoke(
     return issues?.length ? invalidResult(tool.name, issues, maskErrors) : { ok: true, value, repairs };
   };
   try {
-    const returned = tool.handler(positional(tool.binding.parameters, args, lifetime));
+    let returned = tool.handler(positional(tool, args, lifetime));
+    if (tool.binding.generator) returned = runGenerator(returned, lifetime.context());
     const isThenable = typeof (returned as PromiseLike<unknown> | undefined)?.then === "function";
     return isThenable ? Promise.resolve(returned).then(finished, failed) : finished(returned);
   } catch (thrown) {

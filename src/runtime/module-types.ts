@@ -54,6 +54,57 @@ export type ResultOf<Handler> = Handler extends (...args: never[]) => infer Retu
   ? CallValue<Awaited<Returned>>
   : never;
 
+type FinalValue<Steps> =
+  Steps extends AsyncGenerator<infer Yielded, infer Returned, never>
+    ? unknown extends Returned
+      ? Yielded
+      : Returned extends NonNullable<unknown> | null
+        ? Returned
+        : Yielded
+    : Steps extends AsyncIterable<infer Yielded>
+      ? Yielded
+      : never;
+
+/** The `value` of a successful call to an async generator: what it returns, or else its last `yield`. */
+export type FinalValueOf<Handler> = Handler extends (...args: never[]) => infer Steps
+  ? CallValue<FinalValue<Awaited<Steps>>>
+  : never;
+
+/** What a factory makes. */
+export type ServiceOf<Factory> = Factory extends (...args: never[]) => infer Made ? NonNullable<Awaited<Made>> : never;
+
+/** The type of a handler's parameter, when it is given. */
+export type ParameterOf<Handler, Position extends number> = Handler extends (...args: infer Args) => unknown
+  ? Exclude<Args[Position], undefined>
+  : unknown;
+
+/** The arguments of a tool that takes one object. Those with a default are always there. */
+export type InputOf<Parameter, Defaulted = never> = { [Key in keyof Parameter]: Parameter[Key] } & {
+  [Key in Defaulted & keyof Parameter]: Exclude<Parameter[Key], undefined>;
+};
+
+type RequiredKeys<Value> = keyof {
+  [Key in keyof Value as Record<never, never> extends Pick<Value, Key> ? never : Key & string]: unknown;
+};
+
+/** The required properties that the stated objects do not have. */
+type AddedKeys<Args extends unknown[], Stated extends unknown[]> = {
+  [Index in keyof Stated]-?: [keyof NonNullable<Stated[Index]>] extends [never]
+    ? never
+    : NonNullable<Stated[Index]> extends Record<string, unknown>
+      ? Exclude<RequiredKeys<NonNullable<Args[Index & keyof Args]>>, keyof NonNullable<Stated[Index]>>
+      : never;
+}[number];
+
+/** Anything satisfies it while the handler's parameters still fit `Stated`, and nothing does once they do not. */
+export type Takes<Handler, Stated extends unknown[]> = 0 extends 1 & Handler
+  ? unknown
+  : [Handler] extends [(...args: infer Args) => unknown]
+    ? [Args, Stated["length"], AddedKeys<Args, Stated>] extends [Stated, Args["length"], never]
+      ? unknown
+      : "The handler's parameters have changed: run toolgen gen"
+    : "The handler is gone: run toolgen gen";
+
 /** The `Data` of the `ToolContext` that a handler takes at a position. */
 export type DataOf<Handler, Position extends number> = Handler extends (...args: infer Args) => unknown
   ? NonNullable<Args[Position]> extends ToolContext<infer Data>

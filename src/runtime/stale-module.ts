@@ -1,4 +1,6 @@
 import { markedMethods } from "../api/marks.js";
+import type { StoredTool } from "./data.js";
+import { movedParameter } from "./parameter-names.js";
 
 export const REGENERATE = "run toolgen gen";
 
@@ -24,4 +26,10 @@ export function refuseUnknownMarks(known: KnownMethods, owners: readonly object[
     const method = `${typeof holder === "function" ? holder.name : holder.constructor.name}.${name}`;
     throw new Error(`${method} is marked @tool, but the generated module does not know it; ${REGENERATE}.`);
   }
+}
+
+/** Arguments are passed by position, so each would otherwise reach another's parameter. */
+export function refuseMovedParameters({ name, parameterNames }: StoredTool, handler: unknown): void {
+  const moved = parameterNames && movedParameter(handler, parameterNames);
+  if (moved) throw new Error(`The parameter ${moved} of the tool ${name} has changed its place; ${REGENERATE}.`);
 }

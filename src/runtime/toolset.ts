@@ -11,7 +11,15 @@ import { Lifetime } from "./lifetime.js";
 import { DEFAULT_LIMITS } from "./limits.js";
 import { present } from "./present.js";
 import { respond } from "./respond.js";
-import type { CallOptions, CallResult, CheckOptions, InstanceOptions, Toolset, ToolsetOptions } from "./types.js";
+import type {
+  CallOptions,
+  CallResult,
+  CheckOptions,
+  InstanceOptions,
+  ModuleOptions,
+  Toolset,
+  ToolsetOptions,
+} from "./types.js";
 
 function requirePositiveLimits(options: ToolsetOptions): void {
   for (const key of ["timeout", "maxBytes", "maxDepth"] as const) {
@@ -23,11 +31,11 @@ function requirePositiveLimits(options: ToolsetOptions): void {
 }
 
 /** What a generated module calls. Nothing is compiled or exported until a tool is first used. */
-export function createToolset<Results = Record<string, unknown>, Data = unknown>(
+export function createToolset<Results = Record<string, unknown>, Data = unknown, Inputs = unknown>(
   data: ToolsetData,
   handlers: Readonly<Record<string, HandlerRef>>,
-  givenOptions: ToolsetOptions<Data> & InstanceOptions = {},
-): Toolset<Results, Data> {
+  givenOptions: ModuleOptions<Data, Inputs> & InstanceOptions = {},
+): Toolset<Results, Data, keyof Results & string, Inputs> {
   const options = givenOptions as ToolsetOptions & InstanceOptions;
   checkFormat(data);
   requirePositiveLimits(options);
@@ -83,5 +91,5 @@ export function createToolset<Results = Record<string, unknown>, Data = unknown>
     respond: (target, reply, settings = {}) => respond(call, target, reply, settings),
   };
   // The generated module supplies the types of names and results, which cannot be checked here.
-  return toolset as unknown as Toolset<Results, Data>;
+  return toolset as never;
 }

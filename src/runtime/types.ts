@@ -1,9 +1,8 @@
 import type { ContentBlock } from "../api/content.js";
-import type { ToolContext } from "../api/context.js";
-import type { Annotations } from "../model/tool.js";
 import type { JsonObject } from "../support/json.js";
 import type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
 import type { Issue } from "../validate/issue.js";
+import type { NamedInput, ToolCallOf } from "./inputs.js";
 
 export type ErrorKind =
   "unknown-tool" | "invalid-arguments" | "handler-error" | "invalid-result" | "timeout" | "cancelled";
@@ -67,18 +66,9 @@ export interface RespondOptions<Data = unknown> extends Omit<CallOptions<Data>, 
   concurrency?: number | undefined;
 }
 
-/** What middleware is told of a call. */
-export interface ToolCall<Data = unknown> {
-  readonly name: string;
-  /** As the handler will get them. Undefined if the tool is unknown or they are invalid: `next` then gives that failure. */
-  readonly arguments: Readonly<Record<string, unknown>> | undefined;
-  readonly annotations: Readonly<Annotations>;
-  readonly context: ToolContext<Data>;
-}
-
 /** Runs around every call. Throw a `ToolError` to refuse one. */
-export type Middleware<Data = unknown> = (
-  call: ToolCall<Data>,
+export type Middleware<Data = unknown, Inputs = unknown> = (
+  call: ToolCallOf<Data, Inputs>,
   next: () => Promise<CallResult>,
 ) => CallResult | Promise<CallResult>;
 
@@ -96,10 +86,19 @@ export interface ToolsetOptions<Data = unknown> {
   middleware?: Middleware<Data> | undefined;
 }
 
+/** The options of a generated module's `createTools`, whose middleware knows each tool's arguments. */
+export interface ModuleOptions<Data, Inputs> extends Omit<ToolsetOptions<Data>, "middleware"> {
+  middleware?:
+    | ((call: ToolCallOf<Data, Inputs>, next: () => Promise<CallResult>) => CallResult | Promise<CallResult>)
+    | undefined;
+}
+
 /** Where the objects behind instance methods come from. `resolve` is asked for each class that `instances` lacks. */
 export interface InstanceOptions {
   instances?: readonly object[] | undefined;
   resolve?: ((Class: new (...args: unknown[]) => object) => unknown) | undefined;
+  /** What each factory returned, by the factory's name. */
+  services?: object | undefined;
 }
 
 /** A name from a model is any string, but a literal must be one of the tools. */
@@ -114,14 +113,21 @@ type NamedResult<Results, Name extends string> = string extends Name
     : never;
 
 /**
- * `Results` maps each tool's name to the `value` of its calls. `Names` is never written: it is a parameter so that
- * every toolset is assignable to a plain `Toolset`.
+ * `Results` maps each tool's name to the `value` of its calls, and `Inputs` to its arguments. `Names` is a parameter so
+ * that every toolset is assignable to a plain `Toolset`.
  */
-export interface Toolset<Results = Record<string, unknown>, Data = unknown, Names = keyof Results & string> {
+export interface Toolset<
+  Results = Record<string, unknown>,
+  Data = unknown,
+  Names = keyof Results & string,
+  Inputs = unknown,
+> {
   /** Sorted. */
   readonly names: readonly Names[];
   /** The project's setting: the default wherever there is a `strict` option. */
   readonly strict: boolean;
+  /** Never present. It lets a function that takes a toolset infer `Inputs`. */
+  readonly "~inputs"?: Inputs;
 
   /** A fresh array for the target's list of tools. Throws, listing the findings, if the target cannot take a tool. */
   definitions<Target extends TargetName = "mcp">(target?: Target, options?: DefinitionOptions): DefinitionFor<Target>[];
@@ -137,7 +143,7 @@ export interface Toolset<Results = Record<string, unknown>, Data = unknown, Name
   ): Promise<CallResult<NamedResult<Results, Name>>>;
 
   /** Checks arguments as `call` does, and runs nothing. `value` holds them as the handler would get them. */
-  check(name: string, args?: unknown, options?: CheckOptions): CallResult<Record<string, unknown>>;
+  check<Name extends string>(name: Name, args?: unknown, options?: CheckOptions): CallResult<NamedInput<Inputs, Name>>;
 
   /** Turns the result of calling `name` into content for a model. */
   present(name: string, result: CallResult): Presentation;

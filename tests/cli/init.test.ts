@@ -7,7 +7,7 @@ import { initCommand as init } from "../../src/cli/commands/init.js";
 import { withGenScript } from "../../src/cli/init/manifest.js";
 import { generate } from "../../src/generate/generate.js";
 import { toolSource } from "../support/install-copy.js";
-import { makeProject, repository, toolgen, tsc } from "../support/project.js";
+import { makeProject, repository, run, toolgen, tsc } from "../support/project.js";
 
 vi.mock("../../src/cli/output.js", () => ({ print() {} }));
 
@@ -97,7 +97,10 @@ describe("the first tool", () => {
     expect(after["package.json"][0]).toBe(manifest[0]);
     await init({ cwd, flags: {}, positionals: [] });
     expect(snapshot(cwd)).toEqual(after);
-    expect(await generate({ cwd, cache: false })).toMatchObject({ ok: true, findings: [], tools: ["count_words"] });
+    const result = await generate({ cwd, cache: false });
+    expect(result).toMatchObject({ ok: true, findings: [], tools: ["count_words"] });
+    const module = files["toolgen.config.json"] ? undefined : expected.replace(/[\w-]+(?=\.m?ts$)/, "tools.gen");
+    expect(result.files[1]?.file).toBe(module);
     if (name === "CommonJS") expect(await tsc(7, ["--noEmit"], { cwd })).toMatchObject({ code: 0 });
   });
 
@@ -105,6 +108,32 @@ describe("the first tool", () => {
     const cwd = makeProject({ "a.ts": toolSource("alpha") });
     await init({ cwd, flags: {}, positionals: [] });
     expect(Object.keys(snapshot(cwd))).toEqual(["a.ts", "package.json", "toolgen.config.json"]);
+  });
+});
+
+describe("the module", () => {
+  const moduleAfterInit = async (cwd) => {
+    await init({ cwd, flags: {}, positionals: [] });
+    return (await generate({ cwd, cache: false })).files[1]?.file;
+  };
+
+  it("is JavaScript where the tools are", async () => {
+    const source = "/** Greets whoever is there. @tool */ export function greet() { return 'hi'; }";
+    const cwd = makeProject({ "package.json": {}, "lib/a.mjs": source });
+    expect(await moduleAfterInit(cwd)).toBe("lib/tools.gen.mjs");
+    const script = 'import("./lib/tools.gen.mjs").then((m) => m.createTools().call("greet")).then(console.log)';
+    expect((await run(process.execPath, ["-e", script], { cwd })).stdout).toContain("value: 'hi'");
+  });
+
+  it.each([
+    [{}, {}, "src/ai.ts"],
+    [{ "toolgen.config.json": '{\n  // Mine.\n  "maxWarnings": 9,\n}' }, {}, "src/ai.ts"],
+    [{}, { strict: true }, "src/tools.gen.ts"],
+    [{}, { paths: ["src/a.ts"] }, "src/tools.gen.ts"],
+  ])("that a flag wrote is taken over only if it stays the same: %j %j", async (files, flags, expected) => {
+    const cwd = makeProject({ "src/a.ts": toolSource("alpha"), ...files });
+    await generate({ cwd, cache: false, module: "src/ai.ts", ...flags });
+    expect(await moduleAfterInit(cwd)).toBe(expected);
   });
 });
 

@@ -4,10 +4,11 @@ import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { diff, generate } from "../../src/compiler.js";
-import { FORMAT_VERSION } from "../../src/runtime/data.js";
 import { makeProject, tsc } from "../support/project.js";
 
-describe.each(Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1))("a project of format %i", (format) => {
+const formats = fs.readdirSync(new URL(".", import.meta.url)).filter((name) => /^\d+$/.test(name));
+
+describe.each(formats)("a project of format %s", (format) => {
   const stored = fileURLToPath(new URL(`${format}/`, import.meta.url));
   const files = Object.fromEntries(
     fs.readdirSync(stored).map((name) => [name, fs.readFileSync(path.join(stored, name), "utf8")]),

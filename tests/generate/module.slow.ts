@@ -2,6 +2,9 @@ import { describe, expect, test } from "vitest";
 import { expectToCompileAndRun, render, toolsIn } from "../support/handler-kinds.js";
 import { makeProject, run, toolgen, tsc, writeFiles } from "../support/project.js";
 import { closed, string } from "../support/toolset.js";
+import { expectTypedInputs } from "../support/typed-inputs.js";
+
+test.each([5, 6])("TypeScript %i refuses a misspelt argument, and takes untyped code", expectTypedInputs);
 
 test.each([5, 6])("a module with every kind of handler compiles with TypeScript %i, and runs", expectToCompileAndRun);
 

@@ -13,6 +13,9 @@ import {
   toolsIn,
 } from "../support/handler-kinds.js";
 import { makeProject, run, tsc, writeFiles } from "../support/project.js";
+import { expectTypedInputs } from "../support/typed-inputs.js";
+
+test("a misspelt argument does not compile, and untyped code still does", () => expectTypedInputs(7));
 
 describe("a module with every kind of handler", () => {
   test("compiles with TypeScript 7, and runs", () => expectToCompileAndRun(7));

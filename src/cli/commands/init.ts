@@ -12,6 +12,7 @@ import { escapeLines, safeJson } from "../../report/escape.js";
 import { shellWord } from "../../support/wording.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
 import { type Manifest, withGenScript } from "../init/manifest.js";
+import { moduleToAdopt, placeModule, withModule } from "../init/module.js";
 import { placeSample, SAMPLE_NAME, SAMPLE_TOOL, type SamplePlace } from "../init/sample.js";
 import { print } from "../output.js";
 
@@ -27,7 +28,7 @@ function installedPath(folder: string, inPackage: string): string {
   }
 }
 
-function configText(root: string, sample: SamplePlace | undefined): string {
+function configText(root: string, sample: SamplePlace | undefined, module: string | undefined): string {
   const schema = relativePath(root, installedPath(root, "config.schema.json"));
   const isTaken = refusalFor(path.join(root, "tools.json"), "definitions") !== undefined;
   const members = [
@@ -36,6 +37,7 @@ function configText(root: string, sample: SamplePlace | undefined): string {
       ? [`"include": [${JSON.stringify(relativePath(root, path.dirname(sample.file)))}]`]
       : []),
     `"outputs": [{ "file": "${isTaken ? "tools.gen.json" : "tools.json"}" }]`,
+    ...(module === undefined ? [] : [`"module": ${JSON.stringify(relativePath(root, module))}`]),
   ];
   return `{\n  ${members.join(",\n  ")}\n}\n`;
 }
@@ -51,7 +53,7 @@ function nextSteps({ cwd, config }: ConfigLocation, manifest: Manifest, hasSampl
   const name = (manifest.name ?? path.basename(cwd)).replace(/^@.*\//, "").replace(/[^\w-]+/g, "-");
   return [
     "Next:",
-    "1. Write the definitions, and commit them:",
+    "1. Generate the files, and commit them:",
     `     npm run ${manifest.script}`,
     hasSample ? "2. Call the tool as a model would:" : "2. See what a model will see:",
     `     ${hasSample ? command("call", SAMPLE_NAME, `'{"text": "one two three"}'`) : command("list")}`,
@@ -74,18 +76,24 @@ export async function initCommand({ cwd, flags }: CommandLine): Promise<ExitCode
     flags.config === undefined ? "toolgen gen" : `toolgen gen --config ${shellWord(relativePath(cwd, configFile))}`;
   const manifest = withGenScript(text, script);
 
-  const { tools } = await new Analyser().analyse(planWith(config, { cwd, cache: false }));
+  const plan = planWith(config, { cwd, cache: false });
+  const analysis = await new Analyser().analyse(plan);
+  const { tools } = analysis;
   let sample = tools.length === 0 ? await placeSample(config, manifest.isEsModule) : undefined;
   const notes = [...manifest.changes];
   if (hasConfig && sample?.isFound === false) {
     notes.push("Wrote no sample tool, since the configuration would not look at a new file.");
     sample = undefined;
   }
+  const written = config.module === undefined ? moduleToAdopt(plan, analysis) : undefined;
+  const module = written ?? (hasConfig ? undefined : await placeModule(config, manifest.isEsModule, tools, sample));
+  const edited = config.source && module !== undefined ? [withModule(config.source.file, module)] : [];
+  notes.push(...edited.map(({ file }) => `Added "module" to ${relativePath(cwd, file)}, so that gen keeps it fresh.`));
   const created: FileToWrite[] = [
-    ...(hasConfig ? [] : [{ file: configFile, content: configText(config.root, sample) }]),
+    ...(hasConfig ? [] : [{ file: configFile, content: configText(config.root, sample, module) }]),
     ...(sample ? [{ file: sample.file, content: SAMPLE_TOOL }] : []),
   ];
-  writeFiles([...created, { file: manifestFile, content: encodeFile(manifest.text, encoding) }], cwd);
+  writeFiles([...created, ...edited, { file: manifestFile, content: encodeFile(manifest.text, encoding) }], cwd);
 
   notes.push(...created.map(({ file }) => `Created ${relativePath(cwd, file)}.`));
   if (sample?.isFound === false)

@@ -16,7 +16,7 @@ const RUNS_GEN = /\btoolgen\s+gen\b(?!.*--(?:check|watch))/;
 const SCRIPT_RUNNERS = new Set(["npm", "pnpm", "yarn", "bun", "node", "run-s", "run-p", "npm-run-all"]);
 
 /** Adds a last member to an object, spaced like the members that it has. */
-function appendMember(text: string, object: JsonNode, key: string, value: string, depth: number): string {
+export function appendMember(text: string, object: JsonNode, key: string, value: string, depth: number): string {
   const member = `${JSON.stringify(key)}: ${value}`;
   const last = object.children?.at(-1);
   if (last) {
