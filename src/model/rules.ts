@@ -27,6 +27,7 @@ const catalogue = {
   "class-as-data": warning("A class with methods or private state arrives as a plain object."),
   "unknown-parameter": warning("A @param tag names nothing."),
   "misspelt-tag": warning("A tag is one slip away from a known one."),
+  "unapplied-tag": warning("A tag that was written about a tool or its values has no effect."),
 
   // Structure
   "unknown-shape": error("An entry is not a tool definition in any known envelope."),

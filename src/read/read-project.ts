@@ -43,13 +43,16 @@ class ProgramReader {
     private readonly project: Project,
     readonly program: ts.Program,
     marks: readonly Mark[],
-    naming: ReadOptions["naming"],
+    { naming, module }: ReadOptions,
   ) {
     this.checker = program.getTypeChecker();
     const { checker, isToolgen, requestWiderLoad, markReports: reports } = this;
     this.identities = marks.flatMap((mark) => {
       this.current = mark;
-      return identify({ checker, naming, isToolgen, requestWiderLoad, reports }, mark) ?? [];
+      return (
+        identify({ checker, naming, writesModule: module !== undefined, isToolgen, requestWiderLoad, reports }, mark) ??
+        []
+      );
     });
   }
 
@@ -155,7 +158,7 @@ export class ProjectReader {
   private loadProgram(): ProgramReader {
     if (this.fallback) this.options.onProgress?.("loading the whole program");
     const program = (this.fallback ? wholeProgram : narrowProgram)(this.project, this.parsed, this.closure);
-    return new ProgramReader(this.project, program, this.marks, this.options.naming);
+    return new ProgramReader(this.project, program, this.marks, this.options);
   }
 
   private where(node: ts.Node): string {

@@ -104,7 +104,7 @@ export class Reader {
     );
     const tools = results.flatMap((result) => result.tools).sort((a, b) => compareText(a.name, b.name));
     reports.push(...results.flatMap((result) => result.reports));
-    if (tools.length === 0 && reports.every(({ rule }) => rule === "misspelt-tag"))
+    if (tools.length === 0 && reports.every(({ rule }) => rule === "misspelt-tag" || rule === "unapplied-tag"))
       reports.push(noToolsReport(workspace, options, candidates.length));
 
     const neighbours = nearest(options.module ?? options.root, candidates);

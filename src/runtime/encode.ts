@@ -7,7 +7,7 @@ import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../support
 import type { Checker } from "../validate/check-value.js";
 import type { Path } from "../validate/issue.js";
 import { circular, notJson } from "./limits.js";
-import { lower, nativeKindOf, refuseOpaque } from "./natives.js";
+import { DAY_LENGTH, lower, nativeKindOf, refuseOpaque } from "./natives.js";
 
 /** Reads own fields and a class's getters, but not members of `Object.prototype` such as `constructor`. */
 function readField(object: Record<string, unknown>, key: string): unknown {
@@ -47,7 +47,15 @@ class Encoder {
       encoded = this.encodeAs(given, schema, path);
     }
     this.ancestors.delete(given);
-    return encoded;
+    return typeof encoded === "string" && nativeKindOf(given) === "Date" ? this.encodeDate(encoded, schema) : encoded;
+  }
+
+  /** Where the schema takes a calendar day and no instant, a Date is its day in UTC. */
+  private encodeDate(instant: string, schema: Schema): string {
+    const { format, anyOf } = shapeOf(schema, this.checker.root);
+    const day = instant.slice(0, DAY_LENGTH);
+    const isDay = anyOf ? !this.checker.fits(instant, schema) && this.checker.fits(day, schema) : format === "date";
+    return isDay ? day : instant;
   }
 
   private encodeAs(value: unknown, schema: Schema, path: Path): Json | undefined {

@@ -5,6 +5,8 @@ import { isNumber, isText } from "../support/json.js";
 import type { Path } from "../validate/issue.js";
 import { notJson } from "./limits.js";
 
+export const DAY_LENGTH = "2025-01-31".length;
+
 const tagOf = (value: object): string => Object.prototype.toString.call(value).slice(8, -1);
 
 /** Goes by tag rather than `instanceof`, which fails on a value from another realm, as under Jest. */
@@ -64,7 +66,8 @@ function lowerNative(value: unknown, path: Path): unknown {
 export function reviveText(text: string, kind: NativeKind | undefined): unknown {
   switch (kind) {
     case "Date":
-      return parseDateTime(text);
+      // A calendar day is its midnight in UTC.
+      return parseDateTime(text.length === DAY_LENGTH ? `${text}T00:00:00Z` : text);
     case "URL":
       return new URL(text);
     case "bigint":

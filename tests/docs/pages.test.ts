@@ -24,6 +24,17 @@ test("the guides' tools give no warning", async () => {
   expect({ ok, tools }).toEqual({ ok: true, tools: ["add_to_basket", "find_orders", "probe"] });
 });
 
+test("existing code goes in as its page says", async () => {
+  const sources = blocksOf(pages["docs/existing-code.md"], "ts").filter((code) => /editAlbum|payBack/.test(code));
+  const cwd = makeProject(Object.fromEntries(sources.map((source, index) => [`example${index}.ts`, source])));
+  expect(await generate({ cwd, cache: false, maxWarnings: 0 })).toMatchObject({ ok: true });
+  const [edit, refund] = JSON.parse(fs.readFileSync(path.join(cwd, "tools.json"), "utf8"));
+  const { album, changes } = edit.inputSchema.properties;
+  expect([album.format, changes.properties.title.maxLength]).toEqual(["uuid", 80]);
+  expect(changes.properties.audience).not.toHaveProperty("default");
+  expect(refund.inputSchema.properties.cents.maximum).toBe(5000);
+});
+
 test("the configurations shown are accepted", async () => {
   const configurations = Object.values(pages)
     .flatMap((text) => blocksOf(text, "json"))

@@ -215,7 +215,7 @@ test("an undocumented property takes the comment of its base or of its named typ
     order: 'The order.\n- "asc": Oldest first.\n- "desc": Newest first.',
   });
   expect(input.properties.title.maxLength).toBe(9);
-  expect(input.properties.flags.properties.n).toEqual({ type: "boolean", description: "Set or not." });
+  expect(input.properties.flags.properties.n).toEqual({ type: "boolean" });
   expect(origins["/input/properties/from"].inheritedDescription).toBe(true);
   expect(origins["/input/properties/order"].inheritedDescription).toBeUndefined();
 });

@@ -1,5 +1,13 @@
 // TypeScript's own JSDoc parser ends the text at any " @word", keeps the hyphen of @param and runs link labels together.
-import { intendedTag, KNOWN_TAGS, SERVER_TAGS, TAG_ALIASES, TERSE_TAGS } from "./tag-names.js";
+import {
+  intendedTag,
+  isUnsupportedTag,
+  KNOWN_TAGS,
+  ownSpelling,
+  SERVER_TAGS,
+  TAG_ALIASES,
+  TERSE_TAGS,
+} from "./tag-names.js";
 
 export interface Tag {
   name: string;
@@ -9,11 +17,14 @@ export interface Tag {
   position: number;
   /** Something else comes before it on its line. */
   midLine: boolean;
+  /** How it is written, if that is another tool's way, such as `TJS-minimum`. A fault in it is only a warning. */
+  spelling?: string | undefined;
 }
 
 export interface MisspeltTag {
   written: string;
-  intended: string;
+  /** Undefined for a limit that toolgen has no tag for. */
+  intended: string | undefined;
   position: number;
 }
 
@@ -21,6 +32,8 @@ export interface Comment {
   summary: string;
   tags: Tag[];
   misspeltTags: MisspeltTag[];
+  /** The value in `@property [name=value]`. */
+  bracketedDefault?: Tag | undefined;
 }
 
 const LINE_BREAK = /\r\n?|\n/;
@@ -49,13 +62,16 @@ export function parseComment(body: string, offset: number): Comment {
       if (written === undefined) continue;
       const position = start + token.index;
       const midLine = token.index > line.search(/\S/);
-      const name = midLine ? written : (TAG_ALIASES.get(written) ?? written);
-      const intended = KNOWN_TAGS.has(name) ? undefined : intendedTag(written);
-      if (intended) comment.misspeltTags.push({ written, intended, position });
+      const translated = ownSpelling(written, line.slice(TAG_TOKEN.lastIndex));
+      const name = translated ?? (midLine ? written : (TAG_ALIASES.get(written) ?? written));
+      const isUnsupported = !translated && isUnsupportedTag(written);
+      const intended = KNOWN_TAGS.has(name) || isUnsupported ? undefined : intendedTag(written);
+      if (intended || isUnsupported) comment.misspeltTags.push({ written, intended, position });
       const isChained = SERVER_TAGS.has(name) && TERSE_TAGS.has(current.name) && current.position >= start;
       if (midLine && !KNOWN_TAGS.has(name) && !isChained) continue;
       current.text += line.slice(taken, token.index);
       current = { name, text: "", position, midLine };
+      if (translated) current.spelling = written;
       comment.tags.push(current);
       taken = TAG_TOKEN.lastIndex;
     }
@@ -76,4 +92,13 @@ export function parseComment(body: string, offset: number): Comment {
   }
   comment.summary = summary.text;
   return comment;
+}
+
+/** What `@inheritDoc` or `{@inheritDoc Store.save}` names: "" for the overridden member, undefined without the tag. */
+export function inheritDocOf(comment: Comment | undefined): string | undefined {
+  const texts = [comment?.summary ?? "", ...(comment?.tags ?? []).map(({ name, text }) => `\n@${name}${text}`)];
+  const found = /(?:^|[\s{])@inheritDoc\b(?:[ \t]+(?:\{@link\s+)?([\w$.#]+)(?:\(\))?[ \t]*(?=\}|$))?/im.exec(
+    texts.join(""),
+  );
+  return found ? (found[1] ?? "") : undefined;
 }

@@ -3,15 +3,18 @@ import { memoized } from "../../support/memoize.js";
 import { closest } from "../../support/suggest.js";
 import { locationAt } from "../location.js";
 import type { ReportProblem, Site } from "../types/draft.js";
+import { isNamedType, keyName } from "../types/symbols.js";
 import { isInstalled, isLibFile, ts } from "../typescript.js";
 import type { Comment } from "./comment.js";
-import { commentOf } from "./find-comment.js";
+import { commentOf, holderOf } from "./find-comment.js";
 import type { LinkResolver } from "./prose.js";
-import { ignoredBy, isIgnoreTag, type ValueDoc, valueDoc } from "./value-doc.js";
+import { type ToolDoc, toolDoc } from "./tool-doc.js";
+import { ignoredBy, isIgnoreTag, limitsAndDescription, type ValueDoc, valueDoc } from "./value-doc.js";
 
 /** The comments of declarations, read once each. */
 export class Docs {
   private readonly known = new Map<ts.Node, ValueDoc | undefined>();
+  private readonly passedOn = new Map<ts.Node, ValueDoc | undefined>();
 
   constructor(
     readonly linksIn: (file: ts.SourceFile) => LinkResolver,
@@ -31,6 +34,28 @@ export class Docs {
     });
   }
 
+  /** What a declaration gives to a value whose type passes through it. */
+  along(declaration: ts.Declaration): ValueDoc | undefined {
+    if (isNamedType(declaration)) return this.of(declaration);
+    return memoized(this.passedOn, declaration, () => {
+      const own = this.of(declaration);
+      const tagged = (ts.isParameter(declaration) ? this.ofFunction(holderOf(declaration.parent)).params : []).find(
+        ({ path }) => path.join(".") === keyName(declaration),
+      );
+      const doc =
+        tagged && own
+          ? { ...own, description: tagged.description || own.description, tags: [...tagged.tags, ...own.tags] }
+          : (tagged ?? own);
+      return doc && limitsAndDescription(doc);
+    });
+  }
+
+  /** The comment of a function, or of the name that holds one. */
+  ofFunction(holder: ts.Node): ToolDoc {
+    const file = holder.getSourceFile();
+    return toolDoc(isLibFile(file.fileName) ? undefined : commentOf(holder), file, this.linksIn(file));
+  }
+
   from(comment: Comment, file: ts.SourceFile): ValueDoc {
     return valueDoc(comment, file, this.linksIn(file));
   }
@@ -45,9 +70,14 @@ export function checkSpelling(
   if ((misspeltTags.length === 0 && !tags.some(isIgnoreTag)) || isInstalled(file.fileName)) return;
   const ignored = [...site.ignored, ...ignoredBy(tags)];
   for (const { written, intended, position } of misspeltTags) {
+    const place = { ...site, ignored, at: locationAt(file, position) };
+    if (intended === undefined) {
+      const hint = "check it in the handler and say so in the description, or write it as a type";
+      report("unapplied-tag", place, `toolgen has no @${written}, so it is not applied`, hint);
+      continue;
+    }
     const hint = `write @${intended}; if it is meant as text, put it in backticks`;
-    const at = locationAt(file, position);
-    report("misspelt-tag", { ...site, ignored, at }, `@${written} is not a tag, so it has no effect`, hint);
+    report("misspelt-tag", place, `@${written} is not a tag, so it has no effect`, hint);
   }
   for (const tag of tags.filter(isIgnoreTag)) {
     const at = locationAt(file, tag.position);

@@ -1,10 +1,13 @@
 import { memoized } from "../../support/memoize.js";
 import { ts } from "../typescript.js";
 import { type Comment, parseComment } from "./comment.js";
+import { bracketedDefaultTag } from "./value-doc.js";
 
 /** Space, then a comment. A `|` is passed over, since a union member's comment may stand on either side of it. */
 const NEXT_COMMENT = /[\s\u0085\u200b|]*(\/\*[\s\S]*?\*\/|(?:\/\/|#!).*)/y;
 const LINE_BREAK_CHARACTER = /[\r\n]/;
+const BRACKETED_VALUE = /^\s*=((?:"[^"]*"|\[[^\]]*\]|[^\]\n])*)\]\s*(?:- )?/;
+const memberStarts = new WeakMap<ts.Node, Map<ts.Node, number | undefined>>();
 const comments = new WeakMap<ts.Node, Comment | undefined>();
 
 /** Whether a comment ends the previous member's line, and so describes that member. */
@@ -25,10 +28,27 @@ function addCommentsBefore(token: ts.Node, from: number, { text }: ts.SourceFile
     const end = NEXT_COMMENT.lastIndex;
     const start = end - comment.length;
     if (!comment.startsWith("/**") || comment.length < 5 || isTrailingComment(text, from, start, end, token)) continue;
-    let length = comment.length - 2;
-    while (length > 3 && comment[length - 1] === "*") length--;
-    found.push(parseComment(comment.slice(3, length), start + 3));
+    found.push(parseJsDoc(comment, start));
   }
+}
+
+function parseJsDoc(comment: string, start: number): Comment {
+  let length = comment.length - 2;
+  while (length > 3 && comment[length - 1] === "*") length--;
+  return parseComment(comment.slice(3, length), start + 3);
+}
+
+/** The JSDoc comment that holds a position, whether or not it belongs to a declaration. */
+export function commentAround(file: ts.SourceFile, position: number): Comment | undefined {
+  const holds = (node: ts.Node): boolean => !ts.isJSDoc(node) && node.pos <= position && position < node.end;
+  let token: ts.Node = file;
+  for (let child: ts.Node | undefined = file; child; child = child.getChildren(file).find(holds)) token = child;
+  if (ts.isJsxText(token)) return undefined;
+  const ranges = [ts.getTrailingCommentRanges, ts.getLeadingCommentRanges].flatMap(
+    (get) => get(file.text, token.pos) ?? [],
+  );
+  const range = ranges.find(({ pos, end }) => pos <= position && position < end && file.text.startsWith("/**", pos));
+  return range && parseJsDoc(file.text.slice(range.pos, range.end), range.pos);
 }
 
 /** The node that a declaration's comment stands in front of. */
@@ -55,11 +75,13 @@ function commentOfTag(tag: ts.JSDocTypedefTag | ts.JSDocPropertyTag): Comment {
   const owner = ts.findAncestor(tag, ts.isJSDoc) ?? tag;
   const start = ts.isJSDocPropertyTag(tag) ? tag.name.end : owner.pos + 3;
   const rest = text.slice(start, owner.end - 2);
+  const bracketed = ts.isJSDocPropertyTag(tag) ? BRACKETED_VALUE.exec(rest) : null;
   const body = ts.isJSDocPropertyTag(tag)
-    ? rest.replace(/^[^\s]*\s*(?:- )?/, (skipped) => " ".repeat(skipped.length))
+    ? rest.replace(bracketed ? BRACKETED_VALUE : /^[^\s]*\s*(?:- )?/, (skipped) => " ".repeat(skipped.length))
     : rest;
   const end = body.search(/@prop(?:erty)?\b/);
-  return parseComment(end < 0 ? body : body.slice(0, end), start);
+  const comment = parseComment(end < 0 ? body : body.slice(0, end), start);
+  return { ...comment, bracketedDefault: bracketedDefaultTag(bracketed?.[1], start) };
 }
 
 export function commentOf(node: ts.Node): Comment | undefined {
@@ -73,8 +95,20 @@ export function commentOf(node: ts.Node): Comment | undefined {
 export function commentOfMember(member: ts.TypeNode): Comment | undefined {
   const union = member.parent;
   if (!ts.isUnionTypeNode(union)) return undefined;
-  const from = union.types[union.types.indexOf(member) - 1]?.end ?? union.pos;
+  const starts = memoized(
+    memberStarts,
+    union,
+    () => new Map(union.types.map((one, at) => [one, union.types[at - 1]?.end])),
+  );
+  const from = starts.get(member) ?? union.pos;
   const found: Comment[] = [];
   addCommentsBefore(member, from, member.getSourceFile(), found);
   return found.at(-1);
+}
+
+/** The declaration whose comment describes a function: the function itself, or the name that holds it. */
+export function holderOf(node: ts.Node): ts.Node {
+  const isAnonymous = ts.isExpression(node) || ts.isFunctionTypeNode(node) || ts.isParenthesizedTypeNode(node);
+  const isHeld = !ts.isCallExpression(node.parent) && !ts.isFunctionLike(node.parent);
+  return isAnonymous && isHeld ? holderOf(node.parent) : node;
 }

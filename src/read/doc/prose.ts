@@ -19,7 +19,7 @@ export function prose(paragraphs: readonly string[], resolveLink: LinkResolver):
     .replace(INLINE_LINK, (_link, target: string, label: string) =>
       linkText(target, label.trim().replace(/\s+/g, " "), resolveLink),
     )
-    .replace(/\{@inheritDoc[^{}]*\}/gi, "")
+    .replace(/\{@inheritDoc[^{}]*\}|(?<!\S)@inheritDoc(?!\S)/gi, "")
     .replaceAll("*\\/", "*/")
     .replace(/(^|\s)\\@/g, "$1@")
     .replace(/\n{3,}/g, "\n\n")

@@ -45,6 +45,25 @@ export const TAG_ALIASES: ReadonlyMap<string, string> = new Map([
   ["summary", "description"],
 ]);
 
+/** Our name for a tag of another tool: `@TJS-minimum`, `@TJS-type integer`, `@type int` or MCP's `@readOnlyHint`. */
+export function ownSpelling(word: string, restOfLine: string): string | undefined {
+  const bare = word.replace(/^TJS-/, "");
+  if (bare === "type") return /^\s+(?:int|integer)\s*(?:@|$)/.test(restOfLine) ? "asType" : undefined;
+  if (bare !== word) return CONSTRAINT_TAGS.has(bare) ? bare : undefined;
+  return HINT_TAGS.find((hint) => word === `${hint}Hint`);
+}
+
+/** JSON Schema's keywords that other generators take as tags, and that toolgen does not. */
+const UNSUPPORTED_TAGS = new Set([
+  ...["minProperties", "maxProperties", "propertyNames", "patternProperties", "additionalProperties"],
+  ...["contains", "minContains", "maxContains", "dependentRequired", "contentEncoding"],
+]);
+
+export function isUnsupportedTag(word: string): boolean {
+  const bare = word.replace(/^TJS-/, "");
+  return UNSUPPORTED_TAGS.has(bare) || (bare !== word && intendedTag(word) === undefined);
+}
+
 /** Real JSDoc and TSDoc tags that resemble ours, and must not be reported as misspellings. */
 const LOOKALIKES = new Set(["readonly", "todo", "type", "defaultValue", "remark", "typeParam", "pure"]);
 
@@ -59,5 +78,10 @@ const GUESSES: ReadonlyMap<string, string> = new Map([
 
 /** The known tag that an unknown one was probably meant to be. */
 export function intendedTag(word: string): string | undefined {
-  return LOOKALIKES.has(word) ? undefined : (GUESSES.get(word) ?? closest(word, KNOWN_TAGS));
+  // `@ts-ignore` and its kin are the compiler's.
+  if (LOOKALIKES.has(word) || word.startsWith("ts-")) return undefined;
+  const bare = word.replace(/^TJS-/, "");
+  return LOOKALIKES.has(bare)
+    ? undefined
+    : (GUESSES.get(bare) ?? (KNOWN_TAGS.has(bare) ? bare : closest(bare, KNOWN_TAGS)));
 }

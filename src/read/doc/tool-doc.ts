@@ -2,7 +2,7 @@ import type { ts } from "../typescript.js";
 import type { Comment, MisspeltTag, Tag } from "./comment.js";
 import { deprecationNote, type LinkResolver, prose } from "./prose.js";
 import { SHARED_TAGS, VALUE_TAGS } from "./tag-names.js";
-import { splitValue, type ValueDoc, valueDoc } from "./value-doc.js";
+import { bracketedDefaultTag, splitValue, type ValueDoc, valueDoc } from "./value-doc.js";
 
 export interface ParamDoc extends ValueDoc {
   /** `opts.items[].name` is `["opts", "items", "name"]`. */
@@ -12,6 +12,8 @@ export interface ParamDoc extends ValueDoc {
 
 export interface ToolDoc {
   description: string;
+  /** The `Returns:` and `Deprecated:` paragraphs, which end the description if there is one. */
+  closing: string[];
   params: ParamDoc[];
   /** The tags about the tool as a whole, with trimmed text. */
   tags: Tag[];
@@ -30,7 +32,7 @@ function withoutType(text: string): string {
   return trimmed;
 }
 
-const PARAM_NAME = /^(?:\[\s*((?:[^\s=[\]]|\[\])+)\s*(?:=(?:"[^"]*"|\[[^\]]*\]|[^\]])*)?\]|(?:\.\.\.)?([^\s:]+))/;
+const PARAM_NAME = /^(?:\[\s*((?:[^\s=[\]]|\[\])+)\s*(?:=((?:"[^"]*"|\[[^\]]*\]|[^\]])*))?\]|(?:\.\.\.)?([^\s:]+))/;
 const LEADING_SEPARATOR = /^\s*(?::|[-–—](?=\s|$))?/;
 
 /** Drops the dash or colon before the text of `@param` or `@returns`, and the indentation of its later lines. */
@@ -40,11 +42,15 @@ function tagProse(text: string): string {
 
 function paramDoc(tag: Tag, attached: Tag[], file: ts.SourceFile, resolveLink: LinkResolver): ParamDoc {
   const text = withoutType(tag.text);
-  const [whole = "", bracketed, plain] = PARAM_NAME.exec(text) ?? [];
+  const [whole = "", bracketed, value, plain] = PARAM_NAME.exec(text) ?? [];
   const path = (bracketed ?? plain ?? "").replaceAll("[]", "").replace(/\?$/, "").split(".");
   const summary = tagProse(text.slice(whole.length));
   return {
-    ...valueDoc({ summary, tags: attached, misspeltTags: [] }, file, resolveLink),
+    ...valueDoc(
+      { summary, tags: attached, misspeltTags: [], bracketedDefault: bracketedDefaultTag(value, tag.position) },
+      file,
+      resolveLink,
+    ),
     path,
     position: tag.position,
   };
@@ -57,6 +63,7 @@ function belongsToParam(tag: Tag): boolean {
 export function toolDoc(comment: Comment | undefined, file: ts.SourceFile, resolveLink: LinkResolver): ToolDoc {
   const summary = [comment?.summary ?? ""];
   const remarks: string[] = [];
+  const returns: string[] = [];
   const closing: string[] = [];
   const tags: Tag[] = [];
   const params: [Tag, Tag[]][] = [];
@@ -74,14 +81,15 @@ export function toolDoc(comment: Comment | undefined, file: ts.SourceFile, resol
     else if (tag.name === "deprecated") closing.push(deprecationNote(value.text));
     else if (tag.name === "returns") {
       const returned = tagProse(withoutType(value.text)).trim();
-      if (returned !== "") closing.unshift(`Returns: ${returned}`);
+      if (returned !== "") returns.push(`Returns: ${returned}`);
     } else tags.push(value);
     summary.push(below);
   }
   const isDescribed = prose([...summary, ...remarks], resolveLink) !== "";
   return {
     // "Returns: ..." alone must not count as a description.
-    description: isDescribed ? prose([...summary, ...remarks, ...closing], resolveLink) : "",
+    description: isDescribed ? prose([...summary, ...remarks, ...returns, ...closing], resolveLink) : "",
+    closing: [...returns, ...closing].map((paragraph) => prose([paragraph], resolveLink)),
     params: params.map(([tag, own]) => paramDoc(tag, own, file, resolveLink)),
     tags,
     misspeltTags: comment?.misspeltTags ?? [],

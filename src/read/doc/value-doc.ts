@@ -1,7 +1,7 @@
 import type { ts } from "../typescript.js";
 import type { Comment, MisspeltTag, Tag } from "./comment.js";
 import { type LinkResolver, prose } from "./prose.js";
-import { ONE_LINE_TAGS, SHARED_TAGS, VALUE_TAGS } from "./tag-names.js";
+import { CONSTRAINT_TAGS, ONE_LINE_TAGS, SHARED_TAGS, VALUE_TAGS } from "./tag-names.js";
 
 /** What a comment says about a parameter, a property or a named type. */
 export interface ValueDoc {
@@ -10,16 +10,20 @@ export interface ValueDoc {
   /** The tags that apply to a value, with their text trimmed. */
   tags: Tag[];
   misspeltTags: MisspeltTag[];
+  /** The value in `[name=value]`. */
+  bracketedDefault?: Tag | undefined;
+  /** It was written for another declaration, which this value's type passes through. A fault in it is a warning. */
+  isBorrowed?: true;
 }
 
 /** Splits a tag's text into its value and the prose on the lines below it. */
 export function splitValue(tag: Tag): [value: Tag, below: string] {
-  const { name, text, position, midLine } = tag;
+  const { name, text } = tag;
   const isJsonBlock =
     name === "default" && /^\s*[[{]/.test(text) && !/[\]}]$/.test(text.trim().split("\n", 1)[0] ?? "");
   const lineEnd = ONE_LINE_TAGS.has(name) && !isJsonBlock ? text.indexOf("\n") : -1;
   const end = lineEnd < 0 ? text.length : lineEnd;
-  return [{ name, text: text.slice(0, end).trim(), position, midLine }, text.slice(end + 1)];
+  return [{ ...tag, text: text.slice(0, end).trim() }, text.slice(end + 1)];
 }
 
 export function valueDoc(comment: Comment, file: ts.SourceFile, resolveLink: LinkResolver): ValueDoc {
@@ -34,7 +38,27 @@ export function valueDoc(comment: Comment, file: ts.SourceFile, resolveLink: Lin
     else if (VALUE_TAGS.has(tag.name) || SHARED_TAGS.has(tag.name)) tags.push(value);
     paragraphs.push(below);
   }
-  return { file, description: prose(paragraphs, resolveLink), tags, misspeltTags: comment.misspeltTags };
+  const { misspeltTags, bracketedDefault } = comment;
+  return { file, description: prose(paragraphs, resolveLink), tags, misspeltTags, bracketedDefault };
+}
+
+/** What travels with a value from a property, a variable or a parameter. Its default and `@ignore` stay behind. */
+export function limitsAndDescription({ file, description, tags, misspeltTags }: ValueDoc): ValueDoc {
+  const limits = tags.filter((tag) => CONSTRAINT_TAGS.has(tag.name) || isIgnoreTag(tag));
+  return { file, description, tags: limits, misspeltTags, isBorrowed: true };
+}
+
+/** A property's comment without its limits. Unless `isSameValue`, only what it says about the key is left. */
+export function withoutLimits(doc: ValueDoc, isSameValue: boolean): ValueDoc {
+  if (isSameValue) return { ...doc, tags: doc.tags.filter(({ name }) => !CONSTRAINT_TAGS.has(name)) };
+  const tags = doc.tags.filter((tag) => tag.name === "ignore" || tag.name === "deprecated" || isIgnoreTag(tag));
+  return { file: doc.file, description: "", tags, misspeltTags: [] };
+}
+
+/** The tag that `[name=value]` stands for. */
+export function bracketedDefaultTag(value: string | undefined, position: number): Tag | undefined {
+  const text = value?.trim();
+  return text ? { name: "default", text, position, midLine: true, spelling: "default" } : undefined;
 }
 
 export function isIgnoreTag({ name }: Tag): boolean {

@@ -92,6 +92,15 @@ function locateMethod(
   };
 }
 
+/** Refuses a function that is only declared, which a generated module could not import. */
+export function ambientError(node: ts.Node): MarkError | undefined {
+  if (!ts.findAncestor(node, (outer) => hasModifier(outer, SyntaxKind.DeclareKeyword))) return undefined;
+  return misplaced(
+    "the function is only declared, so the generated module would have nothing to call",
+    "remove `declare` and give it a body, or mark a function that calls it",
+  );
+}
+
 /** Where the marked function is found at run time, or why it cannot be a tool. */
 export function locateHandler(checker: ts.TypeChecker, node: ts.Node, decorated: boolean): HandlerLocation | MarkError {
   const { parent } = node;

@@ -5,7 +5,7 @@ import { locationAt, locationOf } from "../location.js";
 import { keyName } from "../types/symbols.js";
 import type { ts } from "../typescript.js";
 import { type DecoratorContext, resolveDecorator } from "./decorators.js";
-import { type HandlerLocation, locateHandler, type MarkError, misplaced } from "./handler.js";
+import { ambientError, type HandlerLocation, locateHandler, type MarkError, misplaced } from "./handler.js";
 import type { LinkTarget } from "./links.js";
 import type { Mark } from "./marks.js";
 import { readSettings, type ToolSettings } from "./settings.js";
@@ -20,6 +20,8 @@ export interface Identity extends LinkTarget {
 
 export interface IdentifyContext extends DecoratorContext {
   naming: "snake_case" | undefined;
+  /** Definitions alone need no handler, and a module does. */
+  writesModule: boolean;
   reports: Report[];
 }
 
@@ -39,7 +41,8 @@ export function identify(context: IdentifyContext, mark: Mark): Identity | undef
   if (ours && "rule" in ours) return refuse(ours, locationOf(decorator ?? node));
   if (!decorator && !tag) return undefined;
 
-  const place = locateHandler(context.checker, node, decorator !== undefined);
+  const place =
+    (context.writesModule && ambientError(node)) || locateHandler(context.checker, node, decorator !== undefined);
   if ("rule" in place) {
     const markedAt = decorator ? locationOf(decorator) : tag && locationAt(file, tag.position);
     return refuse(place, place.rule === "misplaced-tool" && markedAt ? markedAt : at);

@@ -1,10 +1,10 @@
 import type { ParameterBinding } from "../../model/tool.js";
 import { checkSpelling } from "../doc/docs.js";
 import type { ParamDoc } from "../doc/tool-doc.js";
-import { ignoredBy } from "../doc/value-doc.js";
+import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
 import { merged } from "../merged.js";
-import { applyConstraints } from "../types/apply-doc.js";
+import { applyConstraints, reportTag } from "../types/apply-doc.js";
 import { defaultValueOf } from "../types/constant.js";
 import { type ReadContext, unresolved } from "../types/context.js";
 import { type Draft, expanded, META, type Override, type Site, withMeta } from "../types/draft.js";
@@ -50,24 +50,34 @@ function spreadType({ checker }: ReadContext, { type, rest }: SignatureParameter
   return isOpen || isOpaque ? undefined : only;
 }
 
+/** The comments about a spread parameter as a whole, and the test for a `@param` that starts with its name. */
+function wholeDocsOf(
+  context: ReadContext,
+  { name, declaration }: SignatureParameter,
+  type: ts.Type,
+  docs: ParamDoc[],
+): { whole: ValueDoc[]; isLabelled: (doc: ParamDoc) => boolean } {
+  const namesField = (doc: ParamDoc): boolean => type.getProperty(doc.path[0] ?? "") !== undefined;
+  const label = name ?? docs.find((doc) => !namesField(doc))?.path[0];
+  // `@param opts.field` and plain `@param field` both name a property.
+  const isLabelled = (doc: ParamDoc): boolean => doc.path[0] === label && !(doc.path.length === 1 && namesField(doc));
+  const inline = declaration && context.docs.of(declaration);
+  return {
+    whole: [...docs.filter((doc) => isLabelled(doc) && doc.path.length === 1), ...(inline ? [inline] : [])],
+    isLabelled,
+  };
+}
+
 function readSpread(
   context: ReadContext,
-  signature: Signature,
   parameter: SignatureParameter,
   type: ts.Type,
   docs: ParamDoc[],
   root: Override,
   outer: Site,
 ): Draft {
-  const { declaration, typed } = parameter;
-  const namesField = (doc: ParamDoc): boolean => type.getProperty(doc.path[0] ?? "") !== undefined;
-  const label = parameter.name ?? docs.find((doc) => !namesField(doc))?.path[0];
-  // `@param opts.field` and plain `@param field` both name a property.
-  const isLabelled = (doc: ParamDoc): boolean => doc.path[0] === label && !(doc.path.length === 1 && namesField(doc));
-  const wholeDocs = [
-    ...docs.filter((doc) => isLabelled(doc) && doc.path.length === 1),
-    ...(declaration ? [context.docs.of(declaration) ?? []].flat() : []),
-  ];
+  const { declaration, typed, written } = parameter;
+  const { whole: wholeDocs, isLabelled } = wholeDocsOf(context, parameter, type, docs);
   const ignore = wholeDocs.flatMap(({ tags }) => ignoredBy(tags));
   const site: Site = {
     ...outer,
@@ -84,7 +94,6 @@ function readSpread(
   addSpreadDefaults(root, type, defaultValueOf(context.checker, declaration?.initializer));
 
   const missing = context.unresolved.inAnnotation(typed);
-  const written = context.written.annotation(typed, signature.bindings);
   const draft = expanded(
     missing
       ? unresolved(context, site, missing)
@@ -96,7 +105,15 @@ function readSpread(
   }
   for (const doc of wholeDocs) {
     checkSpelling(doc, site, context.report);
-    applyConstraints([draft], { doc, site, report: context.report, inherited: false });
+    const use = { doc, site, report: context.report, inherited: false };
+    applyConstraints([draft], use);
+    for (const tag of doc.tags.filter(({ name }) => name === "ignore")) {
+      const message = "@ignore would leave this required parameter without a value";
+      reportTag({ ...use, doc: { ...doc, isBorrowed: true } }, tag, {
+        message,
+        hint: "make it optional, or remove @ignore",
+      });
+    }
   }
   // The tool's own description is what describes the arguments as a whole.
   const {
@@ -126,7 +143,6 @@ function argumentNames(parameters: SignatureParameter[], docs: ParamDoc[]): (str
 function addParameter(
   context: ReadContext,
   draft: Draft,
-  signature: Signature,
   parameter: SignatureParameter,
   key: string,
   site: Site & { override: Override },
@@ -145,7 +161,8 @@ function addParameter(
   const member: ObjectMember = {
     key,
     type,
-    written: context.written.annotation(typed, signature.bindings),
+    written: parameter.written,
+    isInitialized: declaration?.initializer !== undefined,
     optional: parameter.optional || takesNone || declaration?.initializer !== undefined,
     declaration: declaration && (declaration.type || !typed) ? declaration : typed,
     docs: typeDoc ? [{ doc: typeDoc, inherited: false }] : [],
@@ -173,8 +190,11 @@ export function readParameters(
 
   const [lone] = visible;
   const spread = lone && visible.length === 1 ? spreadType(context, lone) : undefined;
+  const isIgnored = (doc: ValueDoc): boolean => doc.tags.some(({ name }) => name === "ignore");
+  if (lone?.optional && spread && wholeDocsOf(context, lone, spread, docs).whole.some(isIgnored))
+    return { draft: noArguments(), parameters: bind(() => ({ kind: "named", name: lone.name ?? "options" })) };
   if (lone && spread) {
-    const draft = readSpread(context, signature, lone, spread, docs, root, site);
+    const draft = readSpread(context, lone, spread, docs, root, site);
     checkParamDocs(context, root, site);
     return { draft, parameters: bind(() => ({ kind: "spread" })) };
   }
@@ -202,7 +222,7 @@ export function readParameters(
         `two parameters are named \`${name}\``,
         "rename one of them",
       );
-    } else addParameter(context, draft, signature, parameter, name, { ...site, at, override: root });
+    } else addParameter(context, draft, parameter, name, { ...site, at, override: root });
   }
   checkParamDocs(context, root, site);
   draft.additionalProperties = false;

@@ -1,6 +1,7 @@
 import type { Report } from "../../model/finding.js";
-import type { Comment, Tag } from "../doc/comment.js";
-import { commentsOf } from "../doc/find-comment.js";
+import { type Comment, inheritDocOf, type Tag } from "../doc/comment.js";
+import { commentAround, commentsOf } from "../doc/find-comment.js";
+import { indexOf } from "../load/module-index.js";
 import { locationAt } from "../location.js";
 import { heritageOf } from "../types/symbols.js";
 import { jsDocOf, ts } from "../typescript.js";
@@ -46,12 +47,23 @@ function mayHoldFunction(node: ts.Node): boolean {
   return ts.isFunctionLike(node) || (initializer !== undefined && ts.isFunctionLike(initializer));
 }
 
+function isFollowedByProse({ midLine, text }: Tag): boolean {
+  return midLine && /^\s*\S+ +\S|\W$/.test(text.split("\n", 1)[0]?.trim() ?? "");
+}
+
+function followsArticle({ text }: ts.SourceFile, { midLine, position }: Tag): boolean {
+  const before = midLine ? text.slice(Math.max(0, position - 12), position) : "";
+  return /\b(?:an?|the|each|every|any|all|no|its|this|these|those) +$/i.test(before);
+}
+
 export function findMarks(
   file: ts.SourceFile,
   pattern: RegExp,
   decoratorNames: ReadonlySet<string>,
 ): { marks: Mark[]; reports: Report[] } {
-  const owners = new Set([...file.text.matchAll(new RegExp(pattern, "gi"))].map(({ index }) => ownerAt(file, index)));
+  const positions = [...file.text.matchAll(new RegExp(pattern, "gi"))].map(({ index }) => index);
+  const owners = new Set(positions.map((position) => ownerAt(file, position)));
+  const used = new Set<number>();
   const marks: Mark[] = [];
   const reports: Report[] = [];
   for (const owner of owners) {
@@ -59,13 +71,11 @@ export function findMarks(
     const node = declarationOf(owner);
     const comments = commentsOf(owner);
     // "Helpers for @tool functions" above an import or a type is prose.
-    const isMark = (tag: Tag): boolean =>
-      tag.name === "tool" &&
-      (!tag.midLine || mayHoldFunction(node) || !/^\s*\S+ +\S|\W$/.test(tag.text.split("\n", 1)[0]?.trim() ?? ""));
+    const isMark = (tag: Tag): boolean => tag.name === "tool" && (mayHoldFunction(node) || !isFollowedByProse(tag));
     const comment = comments.findLast(({ tags }) => tags.some(isMark)) ?? comments.at(-1);
     const tag = comment?.tags.find(isMark);
-    const before = tag?.midLine ? file.text.slice(Math.max(0, tag.position - 12), tag.position) : "";
-    if (tag && /\b(?:an?|the|each|every|any|all|no|its|this|these|those) +$/i.test(before)) {
+    for (const { position } of comment?.tags ?? []) used.add(position);
+    if (tag && followsArticle(file, tag)) {
       const hint = "to mention the tag, put it in backticks; to mark a tool, put it on a line of its own";
       reports.push({
         rule: "invalid-tag",
@@ -86,7 +96,20 @@ export function findMarks(
       }
     }
   }
-  return { marks, reports };
+  const strays = positions.filter((position) => !used.has(position) && file.text.startsWith("@tool", position));
+  return { marks, reports: [...reports, ...strays.flatMap((position) => strayMarkAt(file, position) ?? [])] };
+}
+
+/** Reports a `@tool` whose comment belongs to no declaration, such as one that ends a line or a block. */
+function strayMarkAt(file: ts.SourceFile, position: number): Report | undefined {
+  const tag = commentAround(file, position)?.tags.find((one) => one.position === position && one.name === "tool");
+  if (!tag || isFollowedByProse(tag) || followsArticle(file, tag)) return undefined;
+  return {
+    rule: "unapplied-tag",
+    message: "this comment is not the comment of any function, so its @tool marks nothing",
+    hint: "put it on the lines just above the function, as that function's only JSDoc comment",
+    ...locationAt(file, position),
+  };
 }
 
 /** The annotations and `satisfies` types of the object literals around a function, which type its parameters. */
@@ -99,10 +122,24 @@ function contextualTypesOf(node: ts.Node): ts.Node[] {
   return types;
 }
 
+/** Where `@inheritDoc` leads: to the declaration that it names, or else to all that the class extends or implements. */
+function inheritanceOf(node: ts.Node, comment: Comment | undefined): readonly ts.Node[] {
+  const target = inheritDocOf(comment);
+  if (target) return indexOf(node.getSourceFile()).locals.get(target.split(/[.#]/)[0] ?? "") ?? [];
+  const clauses = target === "" && ts.isClassLike(node.parent) ? node.parent.heritageClauses : undefined;
+  return clauses?.flatMap(({ types }) => types) ?? [];
+}
+
 /** What the definition of a marked node depends on. */
-export function rootsOf({ node, decorators }: Mark): ts.Node[] {
+export function rootsOf({ node, comment, decorators }: Mark): ts.Node[] {
   const owner = ts.isClassLike(node.parent) ? node.parent : undefined;
   // A class without a constructor inherits one, which decides whether it can be created without arguments.
   const bases = owner && !owner.members.some(ts.isConstructorDeclaration) ? heritageOf(owner) : [];
-  return [node, ...decorators.map(({ expression }) => expression), ...bases, ...contextualTypesOf(node)];
+  return [
+    node,
+    ...decorators.map(({ expression }) => expression),
+    ...bases,
+    ...contextualTypesOf(node),
+    ...inheritanceOf(node, comment),
+  ];
 }

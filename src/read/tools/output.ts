@@ -3,7 +3,6 @@ import { editableLocationOf } from "../location.js";
 import { type ReadContext, unresolved } from "../types/context.js";
 import { type Draft, expanded, type Site } from "../types/draft.js";
 import { hasFlag, isAbsent, isPlainObject, isPrimitive, underlyingType, unionMembers } from "../types/kinds.js";
-import type { WrittenType } from "../types/leaf.js";
 import { matchAlternatives } from "../types/match.js";
 import { isDeclaredIn } from "../types/symbols.js";
 import { unionDraft } from "../types/union.js";
@@ -20,14 +19,6 @@ export interface OutputDraft {
 
 function isContent({ isToolgen }: ReadContext, type: ts.Type): boolean {
   return type.getSymbol()?.name === "ToolContent" && isDeclaredIn(type.getSymbol(), isToolgen);
-}
-
-function awaited(context: ReadContext, written: WrittenType, depth = 0): WrittenType {
-  return written.flatMap((leaf) => {
-    const isPromise =
-      ts.isInterfaceDeclaration(leaf.node) && /^Promise(?:Like)?$/.test(leaf.node.name.text) && depth < 5;
-    return isPromise ? awaited(context, context.written.argumentsOf(leaf)[0] ?? [], depth + 1) : [leaf];
-  });
 }
 
 /** Unwraps a promise. A plain `Promise<T>` avoids `getAwaitedType`, which is slow: it resolves every member. */
@@ -61,7 +52,7 @@ export function readOutput(context: ReadContext, signature: Signature, outer: Si
     (checker.isArrayType(member) && member.getNumberIndexType()) || member;
   if (only && hasFlag(underlyingType(checker, only), ts.TypeFlags.StringLike)) return { result: "text" };
 
-  const written = annotation ? awaited(context, context.written.of(annotation, signature.bindings)) : [];
+  const written = annotation ? context.written.awaited(context.written.of(annotation, signature.bindings)) : [];
   const isOrHoldsContent = (member: ts.Type): boolean =>
     unionMembers(checker, elementOf(member)).some((part) => isContent(context, part));
   if (members.some(isOrHoldsContent)) {

@@ -7,7 +7,7 @@ import { type DefaultValue, defaultValueOf } from "../types/constant.js";
 import type { ReadContext } from "../types/context.js";
 import type { Override, Site } from "../types/draft.js";
 import { keyName } from "../types/symbols.js";
-import { ts } from "../typescript.js";
+import { isInstalled, ts } from "../typescript.js";
 
 export function emptyOverride(): Override {
   return { docs: [], inside: new Map(), keysSeen: new Set() };
@@ -32,6 +32,12 @@ export function addParamDoc(
 ): void {
   const override = overrideAt(root, path);
   const at = locationAt(doc.file, doc.position);
+  if (override.namedAt && doc.isBorrowed) {
+    // A nearer comment has spoken already, and its tags replace those of the same name.
+    const said = new Set(override.docs.flatMap(({ tags }) => tags.map(({ name }) => name)));
+    override.docs.push({ ...doc, tags: doc.tags.filter(({ name }) => !said.has(name)) });
+    return;
+  }
   if (override.namedAt) {
     const name = doc.path.join(".");
     context.report(
@@ -90,7 +96,7 @@ export function checkParamDocs(context: ReadContext, owner: Override, site: Site
     const meant = closest(key, owner.keysSeen);
     const choices = [...owner.keysSeen].slice(0, 8).join(", ");
     const hint = meant ? `did you mean \`${meant}\`?` : choices ? `remove it, or name one of ${choices}` : "remove it";
-    for (const doc of paramDocsIn(override)) {
+    for (const doc of paramDocsIn(override).filter(({ file }) => !isInstalled(file.fileName))) {
       const place = {
         ...site,
         at: locationAt(doc.file, doc.position),

@@ -2,15 +2,14 @@ import type { Report } from "../../model/finding.js";
 import { rules } from "../../model/rules.js";
 import type { Origin, SourceTool } from "../../model/tool.js";
 import { checkSpelling } from "../doc/docs.js";
-import { commentOf } from "../doc/find-comment.js";
-import { type ToolDoc, toolDoc } from "../doc/tool-doc.js";
+import { toolDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
 import type { ReadContext, Services } from "../types/context.js";
 import type { ReportProblem, Site } from "../types/draft.js";
 import { finish } from "../types/finish.js";
 import { MAX_TYPE_DEPTH, MAX_VALUES, TypeTooLargeError, ValueReader } from "../types/value-reader.js";
-import { ts } from "../typescript.js";
 import type { Identity } from "./identify.js";
+import { withInheritedDoc } from "./inherited-doc.js";
 import { type InputDraft, noArguments, readParameters } from "./input.js";
 import { type OutputDraft, readOutput } from "./output.js";
 import { readServerTags } from "./server-tags.js";
@@ -36,9 +35,11 @@ function withinLimits<T>(context: ReadContext, read: () => T): T | undefined {
       site.depth > MAX_TYPE_DEPTH
         ? `nests more than ${MAX_TYPE_DEPTH} levels deep`
         : `has more than ${MAX_VALUES} different parts`;
+    const pick = "Pick the properties that the tool needs";
     const hint =
-      "use a type that refers to itself with the same type arguments, or Pick the properties that the tool needs";
-    context.report("type-too-large", { ...site, path }, `the type ${cause} at \`${path}\``, hint);
+      site.depth > MAX_TYPE_DEPTH ? `use a type that refers to itself with the same type arguments, or ${pick}` : pick;
+    const subject = context.side === "input" ? "the type" : "the type of the result";
+    context.report("type-too-large", { ...site, path }, `${subject} ${cause} at \`${path}\``, hint);
     return undefined;
   }
 }
@@ -48,9 +49,10 @@ function outputOf(services: Services, signature: Signature, site: Site, reports:
   const found: Report[] = [];
   const { context } = new ValueReader(services, "output", reporterFor(found, tool));
   const output = withinLimits(context, () => readOutput(context, signature, site));
-  const obstacle = found.find(({ rule }) => rule === "unsupported-type" || rule === "type-too-large");
-  reports.push(...found.filter(({ rule }) => !obstacle || rule === "unresolved-type"));
-  if (!obstacle) return output ?? { result: "open" };
+  const obstacle = found.find(({ rule }) => rule === "unsupported-type");
+  // A result that was not read to its end could not be cut down to its declared fields, so that stays an error.
+  reports.push(...found.filter(({ rule }) => !obstacle || rule === "unresolved-type" || rule === "type-too-large"));
+  if (!obstacle || !output) return output ?? { result: "open" };
   const { message, hint = "", path = "" } = obstacle;
   reporterFor(reports, tool)(
     "unsupported-return-type",
@@ -59,22 +61,6 @@ function outputOf(services: Services, signature: Signature, site: Site, reports:
     hint,
   );
   return { result: "open", shape: output?.shape };
-}
-
-/** A re-exported or wrapped function keeps the comment written where it was declared, unless the mark has its own. */
-function docOf({ docs }: Services, { mark }: Identity, signature: Signature | undefined): ToolDoc {
-  const file = mark.node.getSourceFile();
-  const own = toolDoc(mark.comment, file, docs.linksIn(file));
-  const declaration = signature?.declaration;
-  const origin = declaration && ts.isExpression(declaration) ? declaration.parent : declaration;
-  if (!origin || origin === mark.node || !(ts.isFunctionDeclaration(origin) || ts.isVariableDeclaration(origin)))
-    return own;
-  const inherited = toolDoc(commentOf(origin), origin.getSourceFile(), docs.linksIn(origin.getSourceFile()));
-  return {
-    ...own,
-    description: own.description || inherited.description,
-    params: own.params.length > 0 ? own.params : inherited.params,
-  };
 }
 
 export function readTool(
@@ -88,22 +74,25 @@ export function readTool(
   const report = reporterFor(reports, name);
   const found = signatureOf(services, mark.node);
   const signature = "rule" in found ? undefined : found;
-  const doc = docOf(services, identity, signature);
-  const ignore = ignoredBy(doc.tags);
+  const file = mark.node.getSourceFile();
+  const own = toolDoc(mark.comment, file, services.docs.linksIn(file));
+  const ignore = ignoredBy(own.tags);
   const site: Site = { path: "", at, declaration: mark.node, ignored: ignore, depth: 0 };
+  const doc = signature ? withInheritedDoc(services, mark, signature, own, site, report) : own;
 
   if ("rule" in found) report(found.rule, site, found.message, found.hint);
   for (const tagError of tagErrors)
-    report("invalid-tag", { ...site, at: tagError.at }, tagError.message, tagError.hint);
+    report(
+      tagError.isWarning ? "unapplied-tag" : "invalid-tag",
+      { ...site, at: tagError.at },
+      tagError.message,
+      tagError.hint,
+    );
   // JSDoc's @readonly is for properties, so on a tool it must be a misspelling of @readOnly.
   const readonly = doc.tags
     .filter((tag) => tag.name === "readonly")
     .map(({ position }) => ({ written: "readonly", intended: "readOnly", position }));
-  checkSpelling(
-    { file: mark.node.getSourceFile(), tags: doc.tags, misspeltTags: [...doc.misspeltTags, ...readonly] },
-    site,
-    report,
-  );
+  checkSpelling({ file, tags: doc.tags, misspeltTags: [...doc.misspeltTags, ...readonly] }, site, report);
 
   const { context } = new ValueReader(services, "input", report);
   const input: InputDraft | undefined =

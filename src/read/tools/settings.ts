@@ -14,7 +14,7 @@ import type { ts } from "../typescript.js";
 export interface ToolSettings
   extends Partial<Pick<Definition, "name" | "title" | "annotations" | "examples" | "strictOff">> {
   origins: Record<string, Origin>;
-  tagErrors: (TagError & { at: Location })[];
+  tagErrors: (TagError & { at: Location; isWarning: boolean })[];
 }
 
 const OPTION_TYPES: ReadonlyMap<string, string> = new Map([
@@ -132,11 +132,11 @@ export function readSettings(
   argument: ts.Expression | undefined,
 ): ToolSettings {
   const settings: ToolSettings = { origins: {}, tagErrors: [] };
-  const note = (at: Location, tagError: TagError | undefined): unknown =>
-    tagError && settings.tagErrors.push({ ...tagError, at });
+  const note = (at: Location, tagError: TagError | undefined, isWarning = false): unknown =>
+    tagError && settings.tagErrors.push({ ...tagError, at, isWarning });
   for (const tag of tags) {
     const at = locationAt(file, tag.position);
-    note(at, applyTag(settings, tag, at));
+    note(at, applyTag(settings, tag, at), tag.spelling !== undefined);
   }
   if (argument) {
     const at = locationOf(argument);

@@ -1,7 +1,7 @@
 import type { Services } from "../types/context.js";
-import { type Bindings, NO_BINDINGS } from "../types/leaf.js";
-import { keyName, symbolAt } from "../types/symbols.js";
-import { arrayOf, internals, isErrorType, ts } from "../typescript.js";
+import { type Bindings, NO_BINDINGS, type WrittenType } from "../types/leaf.js";
+import { keyName, symbolAt, valueParameters } from "../types/symbols.js";
+import { arrayOf, isErrorType, ts } from "../typescript.js";
 import { exportedBy, unwrapExpression } from "./export-path.js";
 import { type MarkError, misplaced } from "./handler.js";
 
@@ -15,7 +15,10 @@ export interface SignatureParameter {
   declaration: ts.ParameterDeclaration | undefined;
   /** Where its type is written, which for `const f: Handler = (a) => ...` is elsewhere. */
   typed: ts.Node | undefined;
+  written: WrittenType;
 }
+
+type BareParameter = Omit<SignatureParameter, "written">;
 
 export interface Signature {
   parameters: SignatureParameter[];
@@ -54,7 +57,7 @@ function callSignatureOf({ checker, unresolved, requestWiderLoad }: Services, no
 }
 
 /** A wrapper's `...args: Parameters<F>` stands for the parameters of the function that it wraps. */
-function expandRest(checker: ts.TypeChecker, parameter: SignatureParameter): SignatureParameter[] {
+function expandRest(checker: ts.TypeChecker, parameter: BareParameter): BareParameter[] {
   if (!parameter.rest || !checker.isTupleType(parameter.type)) return [parameter];
   const tuple = parameter.type as ts.TupleTypeReference;
   const { elementFlags, labeledElementDeclarations: labels } = tuple.target;
@@ -82,7 +85,7 @@ function classParameterIn(checker: ts.TypeChecker, node: ts.Node): ts.Symbol | u
 }
 
 export function signatureOf(services: Services, node: ts.Node): Signature | MarkError {
-  const { checker, written } = services;
+  const { checker } = services;
   const signature = callSignatureOf(services, node);
   if ("rule" in signature) return signature;
   const classParameter = ts.isMethodDeclaration(node)
@@ -96,11 +99,23 @@ export function signatureOf(services: Services, node: ts.Node): Signature | Mark
       hint,
     );
   }
+  return readSignature(services, node, signature);
+}
+
+/** The parameters of any function that a tool stands for. Empty if it has no single signature. */
+export function declaredParametersOf(services: Services, node: ts.Node): SignatureParameter[] {
+  const { checker } = services;
+  const signature = ts.isFunctionLike(node)
+    ? checker.getSignatureFromDeclaration(node)
+    : checker.getTypeAtLocation((node as ts.NamedDeclaration).name ?? node).getCallSignatures()[0];
+  return signature ? readSignature(services, node, signature).parameters : [];
+}
+
+function readSignature({ checker, written }: Services, node: ts.Node, signature: ts.Signature): Signature {
   const { initializer } = node as ts.VariableDeclaration;
   const value = initializer && unwrapExpression(initializer);
-  const own =
-    value && ts.isFunctionLike(value) ? value.parameters.filter((parameter) => keyName(parameter) !== "this") : [];
-  const parameters = signature.parameters.flatMap((symbol): SignatureParameter[] => {
+  const own = value && ts.isFunctionLike(value) ? valueParameters(value) : [];
+  const parameters = signature.parameters.flatMap((symbol): BareParameter[] => {
     const typed = symbol.valueDeclaration;
     const declaration = typed && ts.isParameter(typed) ? typed : undefined;
     const name = declaration ? keyName(declaration) : symbol.name;
@@ -108,15 +123,20 @@ export function signatureOf(services: Services, node: ts.Node): Signature | Mark
     const rest = declaration?.dotDotDotToken !== undefined;
     return expandRest(checker, { name, type: checker.getTypeOfSymbol(symbol), optional, rest, declaration, typed });
   });
-  const annotation = internals.getEffectiveTypeAnnotationNode(node);
+  // What the type parameters of a function type, a generic wrapper or a method's class stand for here.
+  const exported = exportedBy(node)?.value;
+  const origin = ts.isExportSpecifier(node) ? symbolAt(checker, node.name)?.valueDeclaration : node;
+  const [leaf] = exported ? written.values.of(exported) : written.values.declared(origin);
+  const bindings = leaf?.bindings ?? NO_BINDINGS;
   return {
-    parameters: parameters.map((parameter, index) => {
+    parameters: parameters.map((bare, index) => {
+      const parameter = { ...bare, written: written.values.declared(bare.typed, bindings) };
       const declaration = own[index];
       if (!declaration || (declaration.dotDotDotToken !== undefined) !== parameter.rest) return parameter;
       return { ...parameter, declaration, name: keyName(declaration) ?? parameter.name };
     }),
     returns: signature.getReturnType(),
     declaration: signature.declaration ?? node,
-    bindings: (annotation && written.of(annotation)[0]?.bindings) ?? NO_BINDINGS,
+    bindings,
   };
 }

@@ -1,5 +1,5 @@
 import type { Location } from "../../model/tool.js";
-import type { Json } from "../../support/json.js";
+import { canonicalText, type Json } from "../../support/json.js";
 import { findIssues } from "../../validate/check-value.js";
 import type { Tag } from "../doc/comment.js";
 import { deprecationNote } from "../doc/prose.js";
@@ -26,10 +26,16 @@ function tagLocation({ doc }: DocContext, tag: Tag): Location | undefined {
   return isInstalled(doc.file.fileName) ? undefined : locationAt(doc.file, tag.position);
 }
 
-/** Reports an invalid tag, unless it is in an installed package, which the user cannot edit. */
-function reportTag(use: DocContext, tag: Tag, { message, hint }: TagError): void {
+/**
+ * Reports an invalid tag, unless it is in an installed package, which the user cannot edit. A tag that was written
+ * for another declaration or another generator is passed over with a warning.
+ */
+export function reportTag(use: DocContext, tag: Tag, { message, hint }: TagError): void {
   const at = tagLocation(use, tag);
-  if (at) use.report("invalid-tag", { ...use.site, at }, message, hint);
+  if (!at) return;
+  const site = { ...use.site, at };
+  if (use.doc.isBorrowed || tag.spelling) use.report("unapplied-tag", site, `${message}, so it is not applied`, hint);
+  else use.report("invalid-tag", site, message, hint);
 }
 
 /** Applies each constraint tag of a comment to the alternatives of its type: `@minimum` to numbers, and so on. */
@@ -42,7 +48,7 @@ export function applyConstraints(alternatives: readonly Draft[], use: DocContext
       reportTag(use, tag, constraint);
       continue;
     }
-    const narrowed = result.map((draft) => constrain(draft, constraint, tagLocation(use, tag)));
+    const narrowed = result.map((draft) => constrain(draft, constraint, tag, tagLocation(use, tag)));
     if (!narrowed.some(Boolean) && !use.inherited) reportTag(use, tag, mismatchError(tag, constraint, result[0] ?? {}));
     result = result.map((draft, index) => narrowed[index] ?? draft);
   }
@@ -72,7 +78,10 @@ function tagValue(tag: Tag, draft: Draft): Json | undefined {
 
 /** A value from a package's or an inherited comment is used only if it is a valid scalar, since it is often prose. */
 function isUsable(use: DocContext, tag: Tag, value: Json, draft: Draft): boolean {
-  if (!use.inherited && tagLocation(use, tag)) return true;
+  return (!use.inherited && tagLocation(use, tag) !== undefined) || isValidScalar(tag, value, draft);
+}
+
+function isValidScalar(tag: Tag, value: Json, draft: Draft): boolean {
   const node = expanded(draft);
   const isLiteral = typeof value !== "string" || /^["'`]/.test(tag.text) || node.enum !== undefined;
   const isSimple = (node.anyOf ?? [node]).every(
@@ -109,4 +118,37 @@ export function applyAnnotations(start: Draft, use: DocContext): Draft {
     draft = tag.name === "default" ? { ...draft, default: value } : { ...draft, examples };
   }
   return draft === start ? draft : withMeta(draft, { keywords });
+}
+
+/** Applies JSDoc's `[name=value]`. It is often prose or code, so it counts only where it is a valid value. */
+export function applyBracketedDefault(
+  draft: Draft,
+  use: DocContext,
+  member: "required" | "optional" | "initialized",
+): Draft {
+  const tag = use.doc.bracketedDefault;
+  if (!tag || tag.text === "undefined" || (member === "initialized" && draft.default === undefined)) return draft;
+  const value = tagValue(tag, draft);
+  const refuse = (why: string, hint: string): Draft => {
+    reportTag(use, tag, { message: `the default ${tag.text} in brackets ${why}`, hint });
+    return draft;
+  };
+  if (
+    draft.default !== undefined &&
+    (member === "initialized" || use.doc.tags.some(({ name }) => name === "default"))
+  ) {
+    if (value === undefined || canonicalText(value) === canonicalText(draft.default)) return draft;
+    return refuse(`differs from the default ${JSON.stringify(draft.default)}`, "remove one, or make them agree");
+  }
+  if (member === "required") return refuse("is for a value that is required", "make the value optional with `?`");
+  const node = expanded(draft);
+  const isValid = (json: Json): boolean =>
+    typeof json === "object" ? findIssues(json, node, node).length === 0 : isValidScalar(tag, json, draft);
+  if (value === undefined || !isValid(value))
+    return refuse(
+      "is not a JSON value of this type",
+      'write JSON, as in `[limit=10]` or `[sort="new"]`, or move it to the text',
+    );
+  const at = tagLocation(use, tag);
+  return withMeta({ ...draft, default: value }, { keywords: { ...draft[META]?.keywords, ...(at && { default: at }) } });
 }

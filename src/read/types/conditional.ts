@@ -1,19 +1,23 @@
-import { ts } from "../typescript.js";
-import { type Bindings, INDEX_KEY, type Leaf, lazy, unwrapType, type WrittenType } from "./leaf.js";
+import { isMappedType, ts } from "../typescript.js";
+import type { Inference } from "./infer.js";
+import { isAnyOrUnknown, isSymbolKeyed } from "./kinds.js";
+import {
+  type Bindings,
+  isListLeaf,
+  type Leaf,
+  type LeafSource,
+  through,
+  unwrapType,
+  type WrittenType,
+} from "./leaf.js";
 import { symbolAt } from "./symbols.js";
-
-/** The part of `WrittenTypes` that conditional types call back into. */
-interface LeafSource {
-  of(node: ts.TypeNode, bindings?: Bindings): WrittenType;
-  member(leaf: Leaf, key: string): WrittenType;
-  argumentsOf(leaf: Leaf): WrittenType[];
-}
 
 /** Follows a written conditional type into the branch that the checker took, or into both where that is not known. */
 export class Conditionals {
   constructor(
     private readonly checker: ts.TypeChecker,
     private readonly written: LeafSource,
+    private readonly inference: Inference,
   ) {}
 
   follow(node: ts.ConditionalTypeNode, bindings: Bindings): WrittenType {
@@ -25,22 +29,40 @@ export class Conditionals {
     return (distributes ? leaves.map((leaf) => [leaf]) : [leaves]).flatMap((subject) => {
       const inside = new Map(bindings);
       if (distributes) inside.set(checked, () => subject);
-      this.bindInferred(node.extendsType, subject, inside);
+      this.inference.match(
+        node.extendsType,
+        () => subject,
+        (slot, part) => {
+          if (slot.declarations?.some(({ parent }) => ts.isInferTypeNode(parent))) inside.set(slot, part);
+        },
+      );
       const holds = this.decide(subject, node.extendsType);
-      if (holds !== undefined) return this.written.of(holds ? node.trueType : node.falseType, inside);
+      if (holds !== undefined) return this.branch(holds ? node.trueType : node.falseType, subject, inside);
       return [node.trueType, node.falseType].flatMap((branch) =>
-        this.written.of(branch, inside).map((leaf) => ({ ...leaf, branches: [...(leaf.branches ?? []), branch] })),
+        this.branch(branch, subject, inside).map((leaf) => ({ ...leaf, branches: [...(leaf.branches ?? []), branch] })),
       );
     });
   }
 
+  /** A list that a branch rebuilds, as `T extends (infer U)[] ? Deep<U>[] : T` does, keeps the limits on its length. */
+  private branch(branch: ts.TypeNode, subject: WrittenType, bindings: Bindings): WrittenType {
+    const found = this.written.of(branch, bindings);
+    const [list, ...others] = subject;
+    if (!list || others.length > 0 || !isListLeaf(list) || !found.every(isListLeaf)) return found;
+    const infers = (node: ts.Node): boolean => ts.isInferTypeNode(node) || node.forEachChild(infers) === true;
+    const shape = unwrapType(branch);
+    const builds = ts.isArrayTypeNode(shape) || (ts.isTypeReferenceNode(shape) && shape.typeArguments !== undefined);
+    const { extendsType, trueType } = branch.parent as ts.ConditionalTypeNode;
+    return builds && branch === trueType && infers(extendsType) ? through(list.names, found) : found;
+  }
+
   /** Evaluates `subject extends pattern`. Undefined if that would take instantiating a generic type. */
   private decide(subject: WrittenType, pattern: ts.TypeNode): boolean | undefined {
-    const types = subject.map((leaf) => this.concreteType(leaf));
+    const types = subject.map((leaf) => this.written.concreteType(leaf));
     const [type] = types;
     if (types.length !== 1 || type?.isUnion()) return undefined;
     if (!type) return subject[0] && this.decideForList(subject[0], pattern);
-    if (!this.isGeneric(pattern))
+    if (!this.written.isGeneric(pattern))
       return this.checker.isTypeAssignableTo(type, this.checker.getTypeFromTypeNode(pattern));
     const [{ node: shape } = { node: pattern }] = this.written.of(pattern);
     if (
@@ -49,6 +71,7 @@ export class Conditionals {
       this.checker.isArrayType(type)
     )
       return true;
+    if (this.lacksMember(type, pattern)) return false;
     const wantsObject = ts.isArrayTypeNode(shape) || ts.isInterfaceDeclaration(shape) || ts.isFunctionTypeNode(shape);
     return wantsObject && !(type.flags & ts.TypeFlags.Object) ? false : undefined;
   }
@@ -74,36 +97,14 @@ export class Conditionals {
     return element && ts.isInferTypeNode(unwrapType(element)) ? true : undefined;
   }
 
-  /** Binds `U` in the two common patterns, `(infer U)[]` and `Box<infer U>`. */
-  private bindInferred(pattern: ts.TypeNode, subject: WrittenType, bindings: Map<ts.Symbol, () => WrittenType>): void {
-    const bind = (slot: ts.TypeNode, pick: (leaf: Leaf) => WrittenType): void => {
-      const inferred = unwrapType(slot);
-      const symbol = ts.isInferTypeNode(inferred) && this.checker.getSymbolAtLocation(inferred.typeParameter.name);
-      const inferredType = lazy(() => subject.flatMap(pick));
-      if (symbol) bindings.set(symbol, inferredType);
-    };
-    const shape = unwrapType(pattern);
-    if (ts.isArrayTypeNode(shape)) bind(shape.elementType, (leaf) => this.written.member(leaf, INDEX_KEY));
-    if (!ts.isTypeReferenceNode(shape)) return;
-    for (const [index, slot] of (shape.typeArguments ?? []).entries()) {
-      bind(slot, (leaf) =>
-        ts.isArrayTypeNode(leaf.node)
-          ? this.written.member(leaf, INDEX_KEY)
-          : (this.written.argumentsOf(leaf)[index] ?? []),
-      );
-    }
-  }
-
-  /** The checker's type for a leaf. Undefined if it depends on a type parameter. */
-  private concreteType(leaf: Leaf): ts.Type | undefined {
-    const node = leaf.isFallback ? undefined : leaf.equivalentNodes.find((equivalent) => !this.isGeneric(equivalent));
-    return node && this.checker.getTypeFromTypeNode(node);
-  }
-
-  private isGeneric(node: ts.Node): boolean {
-    if (ts.isInferTypeNode(node) || ts.isThisTypeNode(node)) return true;
-    const symbol = ts.isTypeReferenceNode(node) ? symbolAt(this.checker, node.typeName) : undefined;
-    if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) return true;
-    return node.forEachChild((child) => this.isGeneric(child)) === true;
+  /** Whether the type lacks a member that the pattern needs, whatever its type arguments are. */
+  private lacksMember(type: ts.Type, pattern: ts.TypeNode): boolean {
+    const wanted = this.checker.getTypeFromTypeNode(pattern);
+    if (!(wanted.flags & ts.TypeFlags.Object) || isMappedType(wanted) || isAnyOrUnknown(type)) return false;
+    if (wanted.getCallSignatures().length > 0) return type.getCallSignatures().length === 0;
+    const apparent = this.checker.getApparentType(type);
+    const isNeeded = (property: ts.Symbol): boolean =>
+      !(property.flags & ts.SymbolFlags.Optional) && !isSymbolKeyed(property);
+    return wanted.getProperties().some((property) => isNeeded(property) && !apparent.getProperty(property.name));
   }
 }

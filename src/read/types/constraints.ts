@@ -27,10 +27,10 @@ const COMMON_FORMATS = ["date-time", "date", "time", "duration", "email", "hostn
 const NUMBER_FORMATS = new Set(["int32", "int64", "float", "double"]);
 const NUMBER_TEXT = /^[+-]?(?:\d[\d_]*(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
-function invalidValue({ name, text }: Tag, needs: string, example: string): TagError {
+function invalidValue({ name, spelling = name, text }: Tag, needs: string, example: string): TagError {
   const found = text === "" ? "has no value" : `has the value ${JSON.stringify(text)}`;
   return {
-    message: `@${name} ${found}, but needs ${needs}`,
+    message: `@${spelling} ${found}, but needs ${needs}`,
     hint: `write it as in \`@${name} ${example}\`, with any prose before the tag`,
   };
 }
@@ -78,7 +78,9 @@ export function parseConstraint(tag: Tag): Constraint | TagError | undefined {
   if (tag.name === "pattern") return parsePatternTag(tag);
   if (tag.name === "format") return parseFormat(tag);
   const flag =
-    tag.name !== "asType" ? parseFlag(tag) : tag.text === "integer" || invalidValue(tag, "`integer`", "integer");
+    tag.name !== "asType"
+      ? parseFlag(tag)
+      : /^int(?:eger)?$/.test(tag.text) || invalidValue(tag, "`integer`", "integer");
   if (flag !== true) return flag || undefined;
   return tag.name === "uniqueItems"
     ? { keyword: "uniqueItems", value: true, appliesTo: "array" }
@@ -100,11 +102,17 @@ function stricter({ keyword, value }: Constraint, before: unknown): Constraint["
   return Number((value * before).toPrecision(15));
 }
 
-function canConstrain(draft: Draft, { keyword, value, appliesTo }: Constraint): boolean {
+/** Whether a keyword that has the value `present` already says all that the constraint does. */
+export function isImplied(constraint: Constraint, present: unknown): boolean {
+  return stricter(constraint, present) === present;
+}
+
+export function canConstrain(draft: Draft, { keyword, value, appliesTo }: Constraint): boolean {
   const type = draft.type as SchemaType | undefined;
   if ((type === "integer" ? "number" : type) !== appliesTo) return false;
   // A Date or a bigint is sent as a string of a fixed form, so string tags such as `@maxLength` do not apply.
   const native = draft["x-toolgen-native"];
+  if (native === "Date" && keyword === "format") return value === "date" || value === "date-time";
   return (
     appliesTo !== "string" ||
     native === undefined ||
@@ -114,10 +122,10 @@ function canConstrain(draft: Draft, { keyword, value, appliesTo }: Constraint): 
 }
 
 /** Adds the constraint to every alternative of the matching type. Undefined if there is none. */
-export function constrain(draft: Draft, constraint: Constraint, at: Location | undefined): Draft | undefined {
+export function constrain(draft: Draft, constraint: Constraint, tag: Tag, at: Location | undefined): Draft | undefined {
   const node = expanded(draft);
   if (node.anyOf) {
-    const narrowed = node.anyOf.map((member) => constrain(member, constraint, at));
+    const narrowed = node.anyOf.map((member) => constrain(member, constraint, tag, at));
     return narrowed.some(Boolean)
       ? { ...node, anyOf: node.anyOf.map((member, index) => narrowed[index] ?? member) }
       : undefined;
@@ -127,7 +135,7 @@ export function constrain(draft: Draft, constraint: Constraint, at: Location | u
   const { keyword } = constraint;
   const keywords = merged(node[META]?.keywords ?? {});
   if (at) keywords[keyword] = at;
-  const narrowed = withMeta(node, { keywords });
+  const narrowed = withMeta(node, { keywords, limitedBy: [...(node[META]?.limitedBy ?? []), tag] });
   narrowed[keyword] = stricter(constraint, node[keyword]);
   return narrowed;
 }

@@ -26,6 +26,8 @@ export interface Services {
 export interface ReadContext extends Services {
   side: "input" | "output";
   report: ReportProblem;
+  /** The declarations of the parameters and properties that have been read so far. */
+  met: Set<ts.Node | undefined>;
   read(type: ts.Type, written: WrittenType, site: Site): Draft;
 }
 

@@ -1,6 +1,7 @@
 import type { RuleName } from "../../model/rules.js";
 import type { Location } from "../../model/tool.js";
 import type { Schema } from "../../schema/schema.js";
+import type { Tag } from "../doc/comment.js";
 import type { ValueDoc } from "../doc/value-doc.js";
 import { merged } from "../merged.js";
 import type { ts } from "../typescript.js";
@@ -18,12 +19,16 @@ export interface DraftMeta {
   declaredAt?: Location;
   /** Where each keyword was written. */
   keywords?: Record<string, Location>;
+  /** The tags that have narrowed it, also those that a stricter one has since overtaken. */
+  limitedBy?: readonly Tag[];
   ignore?: string[];
   inheritedDescription?: boolean;
   /** Lines that follow the description, such as the comments of enum members. */
   extraLines?: string[];
   /** The type could not be read, which has been reported. */
   placeholder?: true;
+  /** On a property: no written type was found for its value. */
+  isUntraced?: true;
 }
 
 /** A schema under construction. Its children are drafts too. */
@@ -36,6 +41,8 @@ export interface SharedType {
   path: string;
   /** Unset while it is being read. */
   draft?: Draft;
+  /** It was met too deep in other types to be read in place. */
+  wasDeferred?: true;
 }
 
 export const PLACEHOLDER: Draft = { [META]: { placeholder: true } };
@@ -101,7 +108,10 @@ export interface Site {
   /** The nearest declaration. */
   declaration: ts.Node | undefined;
   ignored: readonly string[];
+  /** The levels since the last property that was met for the first time. Only a type without end keeps adding to it. */
   depth: number;
+  /** The tags that are written on this value itself. */
+  restated?: readonly Tag[] | undefined;
   override?: Override | undefined;
   /** The second location of a problem that has two, such as a duplicate name. */
   other?: Location | undefined;

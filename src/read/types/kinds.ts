@@ -35,13 +35,22 @@ export function isNull(type: ts.Type): boolean {
   return hasFlag(type, TypeFlags.Null);
 }
 
+/** The type `this`, which the checker takes for a type parameter of its class. */
+export function isThisType(type: ts.Type): boolean {
+  const owner = hasFlag(type, TypeFlags.IndexedAccess) ? (type as ts.IndexedAccessType).objectType : type;
+  return owner.isTypeParameter() && (owner.symbol?.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface)) !== 0;
+}
+
 /** The members of a union, without impossible ones such as `{ k: 1 } & { k: 2 }`, which the checker keeps. */
 export function unionMembers(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
+  if (isThisType(type)) return unionMembers(checker, checker.getBaseConstraintOfType(type) ?? checker.getUnknownType());
   if (!(type.flags & (TypeFlags.UnionOrIntersection | TypeFlags.Never))) return [type];
   const isEmpty = (member: ts.Type): boolean =>
     hasFlag(member, TypeFlags.Never) ||
     (member.isIntersection() && checker.isTypeAssignableTo(member, checker.getNeverType()));
-  return (type.isUnion() ? type.types : [type]).filter((member) => !isEmpty(member));
+  return (type.isUnion() ? type.types : [type])
+    .filter((member) => !isEmpty(member))
+    .flatMap((member) => (isThisType(member) ? unionMembers(checker, member) : member));
 }
 
 export function intersectionParts(type: ts.Type): ts.Type[] {

@@ -2,7 +2,7 @@ import { canonicalText } from "../../support/json.js";
 import { ts } from "../typescript.js";
 import { childSite, infersAny, type ReadContext, unsupported, untyped } from "./context.js";
 import { type Draft, expanded, META, type Site } from "./draft.js";
-import { isAbsent, unionMembers } from "./kinds.js";
+import { intersectionParts, isAbsent, isList, underlyingType, unionMembers } from "./kinds.js";
 import { INDEX_KEY, type Leaf, type WrittenType } from "./leaf.js";
 import { keyName } from "./symbols.js";
 import { unionDraft } from "./union.js";
@@ -76,8 +76,29 @@ function readTuple(context: ReadContext, type: ts.TypeReference, leaf: Leaf | un
   return { type: "array", prefixItems, items, ...lengths };
 }
 
-export function readList(context: ReadContext, type: ts.TypeReference, leaf: Leaf | undefined, site: Site): Draft {
-  if (context.checker.isTupleType(type)) return readTuple(context, type, leaf, site);
-  const [element = context.checker.getAnyType()] = context.checker.getTypeArguments(type);
+/** `whole` is the type as written, which may be an intersection of `type` with brands or with other lists. */
+export function readList(
+  context: ReadContext,
+  type: ts.TypeReference,
+  whole: ts.Type,
+  leaf: Leaf | undefined,
+  site: Site,
+): Draft {
+  const { checker } = context;
+  const lists = intersectionParts(whole)
+    .map((part) => underlyingType(checker, part))
+    .filter((part) => isList(checker, part));
+  if (checker.isTupleType(type)) {
+    const elementFits = (list: ts.Type, element: ts.Type): boolean =>
+      checker.isArrayType(list) && checker.isTypeAssignableTo(element, list.getNumberIndexType() ?? element);
+    const addsNothing = (list: ts.Type): boolean =>
+      checker.isTypeAssignableTo(type, list) || checker.getTypeArguments(type).every((one) => elementFits(list, one));
+    if (lists.every(addsNothing)) return readTuple(context, type, leaf, site);
+    const what = "is the intersection of a tuple and a list of other elements, which no schema here can express";
+    return unsupported(context, site, what, "write one tuple, and intersect its elements");
+  }
+  const [own = checker.getAnyType()] = checker.getTypeArguments(type);
+  // The elements of `A[] & B[]` are `A & B`.
+  const element = (lists.length > 1 && whole.getNumberIndexType()) || own;
   return readArray(context, element, leaf ? context.written.member(leaf, INDEX_KEY) : [], site);
 }

@@ -1,15 +1,18 @@
 import { addTo } from "../../support/groups.js";
+import { commentOf } from "../doc/find-comment.js";
 import { ts } from "../typescript.js";
 import { hasFlag, intersectionParts, isList, isPlainObject, literalValue, underlyingType } from "./kinds.js";
 import type { Leaf, WrittenType } from "./leaf.js";
-import { declarationsOf } from "./symbols.js";
+import { declarationsOf, isNamedType } from "./symbols.js";
 
 /** One alternative of a type, with the syntax that it came from where that is known. */
 export interface Alternative {
   type: ts.Type;
   leaf: Leaf | undefined;
-  /** The named types that describe or constrain it, outermost first. */
+  /** The declarations that describe or constrain it, outermost first. */
   names: ts.Declaration[];
+  /** The leaves that it may have come from, where it is not known which. */
+  unsure?: WrittenType;
 }
 
 /** A key to compare types by. The checker has several type objects for one literal, so literals use their value. */
@@ -26,6 +29,7 @@ function equivalentTypes(checker: ts.TypeChecker, leaf: Leaf): ts.Type[] {
 function hasOrigin(checker: ts.TypeChecker, leaf: Leaf, type: ts.Type): boolean {
   const { node, parts } = leaf;
   if (parts) return parts.every((part) => intersectionParts(type).some((inner) => describes(checker, part, inner)));
+  if (leaf.firstParameter !== undefined) return isList(checker, type);
   if (checker.isTupleType(type)) return ts.isTupleTypeNode(node) || ts.isMappedTypeNode(node);
   if (checker.isArrayType(type) && (ts.isArrayTypeNode(node) || ts.isMappedTypeNode(node))) return true;
   if (hasFlag(type, ts.TypeFlags.TemplateLiteral)) return ts.isTemplateLiteralTypeNode(node) && leaf.bindings.size > 0;
@@ -62,6 +66,7 @@ function namedTypesOf(checker: ts.TypeChecker, leaf: Leaf, type: ts.Type): ts.De
   if (!leaf.parts || isPlainObject(checker, type)) return leaf.names;
   const underlying = underlyingType(checker, type);
   const isUnderlyingPart = (part: Leaf): boolean =>
+    part.isFallback === true ||
     equivalentTypes(checker, part).some((equivalent) => !isPlainObject(checker, equivalent)) ||
     (isList(checker, underlying) && hasOrigin(checker, part, underlying));
   return [...leaf.names, ...leaf.parts.filter(isUnderlyingPart).flatMap((part) => namedTypesOf(checker, part, type))];
@@ -115,10 +120,11 @@ export function matchAlternatives(
     }
     // The source leaf is uncertain, so keep only the named types that all candidates share.
     const sources = leaves.length > 0 ? candidates : exact.length > 0 ? exact : fallbacks;
+    const unsure = sources.length > 0 ? sources : written;
     const sure = sources[0]?.names.filter((name) => sources.every((leaf) => leaf.names.includes(name))) ?? [];
     const leaf =
       leaves.length === 1 && isPlainObject(checker, type) ? leaves[0] : sources.find(({ isFallback }) => isFallback);
-    return [{ type, leaf, names: [...new Set([...sure, ...unionNames, ...namesFromChecker(type)])] }];
+    return [{ type, leaf, names: [...new Set([...sure, ...unionNames, ...namesFromChecker(type)])], unsure }];
   });
 }
 
@@ -131,7 +137,9 @@ function absorbedLiterals(
 ): Alternative[] {
   if (!hasFlag(type, ts.TypeFlags.String | ts.TypeFlags.Number)) return [];
   const isNamedApart = (literal: Leaf): boolean =>
-    wide.every(({ names }) => names.some((name) => !literal.names.includes(name)));
+    wide.every(({ names }) =>
+      names.some((name) => !literal.names.includes(name) && (isNamedType(name) || commentOf(name)?.tags.length)),
+    );
   return written
     .filter((leaf) => !leaf.isFallback && !leaf.branches && isNamedApart(leaf))
     .flatMap((leaf) => equivalentTypes(checker, leaf).map((literal) => ({ type: literal, leaf, names: leaf.names })))

@@ -2,9 +2,10 @@ import { pathTo } from "../../schema/pointer.js";
 import { canonicalText, setOwn } from "../../support/json.js";
 import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
-import { editableLocationOf, locationAt } from "../location.js";
-import { isInstalled, type ts } from "../typescript.js";
-import { applyAnnotations, applyConstraints, type DocContext } from "./apply-doc.js";
+import { editableLocationOf } from "../location.js";
+import { ts } from "../typescript.js";
+import { applyAnnotations, applyBracketedDefault, applyConstraints, type DocContext, reportTag } from "./apply-doc.js";
+import { withDays } from "./calendar-day.js";
 import type { DefaultValue } from "./constant.js";
 import { type ReadContext, unresolved } from "./context.js";
 import { type Draft, type DraftMeta, describeSite, isPlaceholder, META, type Site, withMeta } from "./draft.js";
@@ -20,20 +21,22 @@ export interface ObjectMember {
   declaration: ts.Node | undefined;
   /** The type is no longer the declared one, as after `{ [K in keyof T]: boolean }`. */
   retyped?: boolean;
+  /** A mapped type such as `Partial` made it optional, so leaving it out does not ask for the declared default. */
+  takesNoDefault?: boolean;
+  /** It has an initializer, whether or not that is constant. */
+  isInitialized?: boolean;
   /** Its own comments, then those it inherits. */
   docs: { doc: ValueDoc; inherited: boolean }[];
   defaultValue?: DefaultValue | undefined;
 }
 
-function isIgnored(context: ReadContext, uses: DocContext[], optional: boolean): boolean {
-  for (const { doc, site } of uses) {
-    const tag = doc.tags.find(({ name }) => name === "ignore");
+function isIgnored(uses: DocContext[], optional: boolean): boolean {
+  for (const use of uses) {
+    const tag = use.doc.tags.find(({ name }) => name === "ignore");
     if (!tag) continue;
     if (optional) return true;
-    if (isInstalled(doc.file.fileName)) continue;
-    const message = `${describeSite(site)} is required, so @ignore would leave it without a value`;
-    const at = locationAt(doc.file, tag.position);
-    context.report("invalid-tag", { ...site, at }, message, "make it optional, or remove @ignore");
+    const message = `${describeSite(use.site)} is required, and @ignore would leave it without a value`;
+    reportTag(use, tag, { message, hint: "make it optional, or remove @ignore" });
   }
   return false;
 }
@@ -41,17 +44,32 @@ function isIgnored(context: ReadContext, uses: DocContext[], optional: boolean):
 function withDefault(
   context: ReadContext,
   draft: Draft,
-  { value, at }: DefaultValue,
+  { value: given, at }: DefaultValue,
   uses: DocContext[],
   site: Site,
 ): Draft {
+  const value = withDays(given, draft);
+  if (value === undefined) return draft;
   const tagged = draft[META]?.keywords?.default;
-  const isOwnTag = uses.some(({ doc, inherited }) => !inherited && doc.tags.some(({ name }) => name === "default"));
+  const isOwnTag = uses.some(
+    ({ doc, inherited }) => !inherited && !doc.isBorrowed && doc.tags.some(({ name }) => name === "default"),
+  );
   if (tagged && isOwnTag && canonicalText(draft.default) !== canonicalText(value)) {
     const message = `@default says ${JSON.stringify(draft.default)}, but the initializer gives ${JSON.stringify(value)}`;
     context.report("invalid-tag", { ...site, at: tagged }, message, "remove the tag: the initializer is the default");
   }
   return withMeta({ ...draft, default: value }, { keywords: { ...draft[META]?.keywords, default: at } });
+}
+
+function withoutDefault({ default: _value, ...draft }: Draft): Draft {
+  const { default: _at, ...keywords } = draft[META]?.keywords ?? {};
+  return withMeta(draft, { keywords });
+}
+
+/** Whether its type is a type parameter or the like, which the walk could not follow to a written type. */
+function isUntraced({ written, declaration }: ObjectMember): boolean {
+  if (!declaration) return written.every(({ isFallback }) => isFallback);
+  return !ts.isObjectLiteralExpression(declaration.parent) && written.some(({ isFallback }) => isFallback);
 }
 
 /** Reads a member into `object`. One that is ignored, or that can hold nothing, is left out. */
@@ -66,26 +84,33 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
     path: pathTo(parent.path, key),
     at: at ?? parent.at,
     declaration: declaration ?? parent.declaration,
-    ignored: [...parent.ignored, ...ignore],
-    depth: parent.depth + 1,
+    ignored: ignore.length > 0 ? [...new Set([...parent.ignored, ...ignore])] : parent.ignored,
+    depth: context.met.has(declaration) ? parent.depth + 1 : 1,
+    restated: docs.flatMap(({ doc }) => doc.tags),
     override: override?.inside.size ? override : undefined,
   };
+  context.met.add(declaration);
   const uses = docs.map(({ doc, inherited }): DocContext => ({ doc, site, report: context.report, inherited }));
   for (const { doc } of docs) checkSpelling(doc, site, context.report);
 
   const alternatives = unionMembers(context.checker, type);
   const optional = member.optional || override?.optional === true || alternatives.some(isAbsent);
   if (override) override.skipped = true;
-  if (isIgnored(context, uses, optional) || (optional && alternatives.every(isAbsent))) return;
+  if (isIgnored(uses, optional) || (optional && alternatives.every(isAbsent))) return;
 
   const missing = member.retyped ? undefined : context.unresolved.inAnnotation(declaration);
   let draft = missing ? unresolved(context, site, missing) : context.read(type, member.written, site);
   // An unreadable type has been reported already. Its tags are skipped, or each would be reported too.
   const isFaulty = isPlaceholder(draft);
   if (override) override.skipped = isFaulty;
-  for (const use of isFaulty ? [] : uses.toReversed()) {
-    if (use.doc.tags.length > 0) draft = applyAnnotations(applyConstraints([draft], use)[0] ?? draft, use);
-  }
+  const apply = (some: DocContext[]): void => {
+    for (const use of isFaulty ? [] : some.toReversed())
+      if (use.doc.tags.length > 0) draft = applyAnnotations(applyConstraints([draft], use)[0] ?? draft, use);
+  };
+  const [ofThisUse, declared] = [uses.slice(0, override?.docs.length ?? 0), uses.slice(override?.docs.length ?? 0)];
+  apply(declared);
+  if (member.takesNoDefault && draft.default !== undefined) draft = withoutDefault(draft);
+  apply(ofThisUse);
   const defaultValue = override?.defaultValue ?? (optional ? member.defaultValue : undefined);
   // Without strictNullChecks, `owner: string = null` only says that the argument may be left out.
   if (
@@ -99,9 +124,14 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
       override?.defaultValue && !override.docs.length ? [] : uses,
       site,
     );
+  const isInitialized = member.isInitialized || override?.optional === true;
+  const bracketed = (member.takesNoDefault ? ofThisUse : uses).find(({ doc }) => doc.bracketedDefault);
+  if (bracketed && !isFaulty)
+    draft = applyBracketedDefault(draft, bracketed, isInitialized ? "initialized" : optional ? "optional" : "required");
 
   const description = docs.find(({ doc }) => doc.description !== "")?.doc.description;
   const meta: DraftMeta = { at, ignore: [...ignore, ...(draft[META]?.ignore ?? [])] };
+  if (isUntraced(member)) meta.isUntraced = true;
   if (description) meta.inheritedDescription = false;
   const property = withMeta(draft, meta);
   if (description) property.description = description;

@@ -1,6 +1,5 @@
 import { editableLocationOf } from "../location.js";
-import { isInstalled, isLibFile, isMappedType, mappedKey, mappedSource, ts } from "../typescript.js";
-import { defaultValueOf } from "./constant.js";
+import { isInstalled, isLibFile, isMappedType, mappedSource, ts } from "../typescript.js";
 import { childSite, type ReadContext, unresolved, unsupported, untyped } from "./context.js";
 import { type Draft, describeSite, PLACEHOLDER, type Site } from "./draft.js";
 import {
@@ -9,14 +8,15 @@ import {
   isPlatformSymbol,
   isPlatformType,
   isSymbolKeyed,
-  sourceKeyOf,
+  isThisType,
   typeName,
 } from "./kinds.js";
 import { INDEX_KEY, type Leaf } from "./leaf.js";
-import { addProperty, type ObjectMember } from "./member.js";
+import { addProperty } from "./member.js";
 import { escapePattern } from "./pattern.js";
+import { memberOf } from "./property.js";
 import { addIndexSignatures } from "./record.js";
-import { declarationsOf, isDeclaredIn, isNonPublic, keyName } from "./symbols.js";
+import { isDeclaredIn, isNonPublic, keyName } from "./symbols.js";
 
 const REPLACEMENT_HINTS: Readonly<Record<string, string>> = {
   RegExp: "take the pattern as a string",
@@ -105,51 +105,6 @@ function dataProperties(
   return data;
 }
 
-/** The declarations of the property that this one overrides or implements. */
-function baseDeclarations(checker: ts.TypeChecker, declaration: ts.Node, name: string): ts.Declaration[] {
-  const clauses = (declaration.parent as ts.InterfaceDeclaration).heritageClauses ?? [];
-  return clauses.flatMap(({ types }) =>
-    types.flatMap((base) => declarationsOf(checker.getTypeAtLocation(base).getProperty(name))),
-  );
-}
-
-function memberOf(context: ReadContext, owner: ts.Type, property: ts.Symbol, leaf: Leaf | undefined): ObjectMember {
-  const { checker, written } = context;
-  const type = checker.getTypeOfSymbol(property);
-  const keyType = mappedKey(property);
-  const sourceKey = sourceKeyOf(property);
-  const source = isMappedType(owner) ? mappedSource(owner)?.getProperty(sourceKey) : undefined;
-  const declarations = declarationsOf(property.declarations?.length ? property : source);
-  const declaration = declarations[0];
-  const declared = keyType && declaration && checker.getNonNullableType(checker.getTypeAtLocation(declaration));
-  const retyped = declared !== undefined && declared !== checker.getNonNullableType(type);
-
-  const docs: ObjectMember["docs"] = [];
-  const commented = new Set<ts.Node>(declarations);
-  for (const node of commented) {
-    const doc = context.docs.of(node);
-    if (doc) docs.push({ doc, inherited: retyped || !declarations.includes(node as ts.Declaration) });
-    if (docs.some(({ doc }) => doc.description !== "")) continue;
-    for (const base of baseDeclarations(checker, node, property.name)) commented.add(base);
-  }
-  const followed = leaf ? written.member(leaf, sourceKey) : [];
-  const isField = declaration && (ts.isPropertyDeclaration(declaration) || ts.isParameter(declaration));
-  const initializer = isField && context.side === "input" && !retyped ? declaration.initializer : undefined;
-  return {
-    key: property.name,
-    type,
-    written:
-      followed.some(({ isFallback }) => !isFallback) || retyped || !declaration
-        ? followed
-        : written.annotation(declaration, leaf?.bindings),
-    optional: (property.flags & ts.SymbolFlags.Optional) !== 0,
-    declaration,
-    retyped,
-    docs,
-    defaultValue: defaultValueOf(checker, initializer),
-  };
-}
-
 /** Reports a property that is declared twice. The checker would silently keep the first. */
 function checkDuplicateKeys(context: ReadContext, type: ts.Type, site: Site): void {
   for (const { members = [] } of (type.getSymbol()?.declarations ?? []) as ts.InterfaceDeclaration[]) {
@@ -183,7 +138,7 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
     const missing =
       context.unresolved.inDeclarations(source.getSymbol()) ?? context.unresolved.inDeclarations(source.aliasSymbol);
     if (missing) return unresolved(context, site, missing);
-    if (source.flags & ts.TypeFlags.Instantiable)
+    if (source.flags & ts.TypeFlags.Instantiable && !isThisType(source))
       return unsupported(context, site, "depends on a type parameter, which has no one schema", "use a concrete type");
   }
   const serialised = toJsonSignature(context, type);
@@ -200,7 +155,7 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
   const signatures = checker.getIndexInfosOfType(type).map(({ keyType, type: value }) => ({
     key: keyType,
     value,
-    writtenKey: leaf ? written.keysOf(leaf) : [],
+    writtenKey: leaf ? written.members.indexKeysOf(leaf) : [],
     writtenValue: leaf ? written.member(leaf, INDEX_KEY) : [],
   }));
   if (signatures.length > 0) addIndexSignatures(context, draft, signatures, site);

@@ -59,5 +59,6 @@ export function anchored(pattern: string): string {
 
 /** A pattern that matches only the strings that both patterns match. */
 export function bothPatterns(first: string, second: string): string {
-  return first === second ? first : `^(?=${ANY_TEXT}?(?:${first}))${ANY_TEXT}?(?:${second})`;
+  const includesSecond = first === second || first.endsWith(`))${ANY_TEXT}?(?:${second})`);
+  return includesSecond ? first : `^(?=${ANY_TEXT}?(?:${first}))${ANY_TEXT}?(?:${second})`;
 }

@@ -1,7 +1,8 @@
+import { isConstraint } from "../../schema/keywords.js";
 import { compareText, setOwn } from "../../support/json.js";
 import { ts } from "../typescript.js";
 import { childSite, type ReadContext, unsupported } from "./context.js";
-import type { Draft, Site } from "./draft.js";
+import { type Draft, describeSite, META, type Site } from "./draft.js";
 import { isAbsent, unionMembers } from "./kinds.js";
 import type { WrittenType } from "./leaf.js";
 import { anchored, DECIMAL, INTEGER } from "./pattern.js";
@@ -30,19 +31,28 @@ function addEntries(context: ReadContext, draft: Draft, entries: Entries, site: 
   if (unionMembers(context.checker, entries.value).every(isAbsent)) return;
   const value = context.read(entries.value, entries.writtenValue, valueSite(site));
   for (const { type, ...limits } of keys) {
+    let isLimited = false;
     const literals = limits.enum ?? (limits.const === undefined ? undefined : [limits.const]);
     const solePattern = Object.keys(limits).join() === "pattern" ? limits.pattern : undefined;
     const pattern = type === "string" ? solePattern : anchored(type === "integer" ? INTEGER : DECIMAL);
     if (literals) {
+      isLimited = true;
       draft.properties ??= {};
       for (const literal of literals) setOwn(draft.properties, String(literal), value);
     } else if (pattern !== undefined) {
+      isLimited = type === "string";
       draft.patternProperties = { ...draft.patternProperties, [pattern]: value };
     } else {
       draft.additionalProperties = value;
       // `propertyNames` also applies to named properties, so it is used only when there are none.
-      if (Object.keys(limits).length > 0 && keys.length === 1 && !draft.properties)
-        draft.propertyNames = { type, ...limits };
+      isLimited = Object.keys(limits).length > 0 && keys.length === 1 && !draft.properties;
+      if (isLimited) draft.propertyNames = { type, ...limits };
+    }
+    for (const [keyword, at] of Object.entries(isLimited ? {} : (limits[META]?.keywords ?? {}))) {
+      if (keyword === "type" || !isConstraint(keyword)) continue;
+      const message = `@${keyword} is not applied to the keys of ${describeSite(site)}`;
+      const hint = "limit the keys with one @pattern on a string type, or take a list of objects";
+      context.report("unapplied-tag", { ...site, at }, message, hint);
     }
   }
 }

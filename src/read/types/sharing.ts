@@ -41,7 +41,11 @@ export function chooseDefinitions(root: Draft): Set<SharedType> {
     }
   }
 
-  const chosen = new Set<SharedType>();
+  // A long chain of models, inlined, would nest too deeply for anyone to read. Each gets an entry of its own.
+  const all = [...measurements.keys()];
+  const isModel = ({ name, draft, wasDeferred }: SharedType): boolean =>
+    wasDeferred === true || (name !== undefined && draft?.type === "object");
+  const chosen = new Set(all.some(({ wasDeferred }) => wasDeferred) ? all.filter(isModel) : []);
   const reachesItself = (start: SharedType): boolean => {
     const reached = new Set(measurements.get(start)?.uses);
     for (const shared of reached) {
@@ -52,8 +56,8 @@ export function chooseDefinitions(root: Draft): Set<SharedType> {
   };
   // A cycle always has a type that is used twice: from outside the cycle and from within.
   if ([...useCounts.values()].every((count) => count === 1)) return chosen;
-  for (const shared of [...measurements.keys()].sort((a, b) => definitionRank(b) - definitionRank(a)))
-    if (reachesItself(shared)) chosen.add(shared);
+  for (const shared of all.sort((a, b) => definitionRank(b) - definitionRank(a)))
+    if (!chosen.has(shared) && reachesItself(shared)) chosen.add(shared);
 
   const totalSize = (shares: boolean): number => {
     const sizes = new Map<SharedType, number>();

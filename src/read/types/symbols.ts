@@ -1,7 +1,7 @@
 import { compareText } from "../../support/json.js";
 import { isModuleBlock } from "../load/declarations.js";
 import { importedBy } from "../load/module-index.js";
-import { isInstalled, ts } from "../typescript.js";
+import { isInstalled, isLibFile, ts } from "../typescript.js";
 
 /** What a name stands for, through any imports. Undefined if the checker cannot find it. */
 export function symbolAt(checker: ts.TypeChecker, name: ts.Node): ts.Symbol | undefined {
@@ -71,4 +71,25 @@ export function memberValue(member: ts.ObjectLiteralElementLike): ts.Expression 
 
 export function keyName({ name }: ts.NamedDeclaration): string | undefined {
   return name && (ts.isMemberName(name) || ts.isLiteralExpression(name)) ? name.text : undefined;
+}
+
+/** An alias, an interface, a class or an enum. */
+export function isNamedType(node: ts.Node): boolean {
+  return (
+    aliasBody(node) !== undefined ||
+    ts.isInterfaceDeclaration(node) ||
+    ts.isClassLike(node) ||
+    ts.isEnumDeclaration(node)
+  );
+}
+
+/** In an installed package other than TypeScript's library. */
+export function isInPackage(node: ts.Node): boolean {
+  const { fileName } = node.getSourceFile();
+  return isInstalled(fileName) && !isLibFile(fileName);
+}
+
+/** The parameters that take an argument, which `this` does not. */
+export function valueParameters({ parameters }: ts.SignatureDeclaration): ts.ParameterDeclaration[] {
+  return parameters.filter((parameter) => keyName(parameter) !== "this");
 }

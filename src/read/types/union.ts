@@ -27,7 +27,11 @@ function groupKey(draft: Draft): unknown {
 export function unionDraft(alternatives: readonly Draft[]): Draft {
   // A member that could not be read has been reported, and as `{}` it would swallow the others.
   const readable = alternatives.filter((draft) => !isPlaceholder(draft));
-  if (readable.length < alternatives.length) return readable.length > 0 ? unionDraft(readable) : PLACEHOLDER;
+  if (readable.length < alternatives.length) {
+    const rest = readable.length > 0 ? unionDraft(readable) : PLACEHOLDER;
+    // One literal that is left over would be taken for a constant.
+    return isLiteral(rest) ? PLACEHOLDER : rest;
+  }
   const flat = alternatives.flatMap((draft) => (isAnyOfOnly(draft) ? (draft.anyOf ?? []) : [draft]));
   const groups = groupBy(flat, groupKey);
   const members = [...groups.values()].flatMap((group): Draft[] =>
@@ -36,10 +40,9 @@ export function unionDraft(alternatives: readonly Draft[]): Draft {
   const [only] = members;
   if (only && members.length === 1) return only;
   // The lines that explain literals move up into the description of the whole union.
-  const extraLines = [
-    ...alternatives.filter((draft) => !flat.includes(draft)),
-    ...members.filter((member) => !member.description),
-  ].flatMap((draft) => draft[META]?.extraLines ?? []);
+  const extraLines = [...alternatives.filter(isAnyOfOnly), ...members.filter((member) => !member.description)].flatMap(
+    (draft) => draft[META]?.extraLines ?? [],
+  );
   const anyOf = members.map((member) => (member.description ? member : withMeta(member, { extraLines: [] })));
   return withMeta(
     { anyOf: anyOf.toSorted((a, b) => Number(a.type === "null") - Number(b.type === "null")) },

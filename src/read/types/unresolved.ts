@@ -26,7 +26,8 @@ export class UnresolvedNames {
     if (ts.isTypeLiteralNode(node) || ts.isFunctionOrConstructorTypeNode(node) || ts.isToken(node)) return undefined;
     if (!this.checked.has(node)) {
       this.checked.set(node, undefined);
-      this.checked.set(node, this.inReference(node) ?? node.forEachChild((child) => this.inType(child)));
+      const missing = this.inReference(node) ?? node.forEachChild((child) => this.inType(child));
+      if (missing && !this.isGuard(node, missing)) this.checked.set(node, missing);
     }
     return this.checked.get(node);
   }
@@ -95,6 +96,20 @@ export class UnresolvedNames {
       ? "correct the import's path"
       : "install the package and its types, or correct the import";
     return { cause: `the module ${module} cannot be found`, hint, missingModule: from };
+  }
+
+  /** Whether it is like `IfInstalled<import("peer").Options>` under a `@ts-ignore`, which expects the import to fail. */
+  private isGuard(node: ts.Node, missing: ts.Node): boolean {
+    if (!ts.isTypeReferenceNode(node) || !node.typeArguments?.some((argument) => this.inType(argument) === missing))
+      return false;
+    const body = declarationsOf(symbolAt(this.checker, node.typeName)).map(aliasBody).find(Boolean);
+    const holder = ts.findAncestor(node, (outer) => ts.isStatement(outer) || ts.isTypeElement(outer));
+    return (
+      body !== undefined &&
+      ts.isConditionalTypeNode(body) &&
+      /@ts-(?:ignore|expect-error)/.test(holder?.getFullText() ?? "") &&
+      !(this.checker.getTypeFromTypeNode(node).flags & ts.TypeFlags.Any)
+    );
   }
 
   private inReference(node: ts.Node): ts.Node | undefined {

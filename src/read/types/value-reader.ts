@@ -2,7 +2,7 @@ import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
 import { merged } from "../merged.js";
-import { ts, typeId } from "../typescript.js";
+import { internals, ts, typeId } from "../typescript.js";
 import { applyAnnotations, applyConstraints } from "./apply-doc.js";
 import { infersAny, type ReadContext, type Services, unsupported, untyped } from "./context.js";
 import { describeLiteral } from "./describe-literal.js";
@@ -12,18 +12,20 @@ import {
   isAbsent,
   isList,
   isNull,
+  isPlainObject,
   isPrimitive,
   nativeKindOfType,
   underlyingType,
   unionMembers,
 } from "./kinds.js";
-import type { Leaf, WrittenType } from "./leaf.js";
+import type { WrittenType } from "./leaf.js";
 import { readArray, readList } from "./list.js";
+import { LostLimits } from "./lost-limits.js";
 import { type Alternative, matchAlternatives } from "./match.js";
 import { readObject } from "./object.js";
 import { readMap } from "./record.js";
 import { readScalar, SCALAR_NATIVES } from "./scalar.js";
-import { aliasBody } from "./symbols.js";
+import { aliasBody, isNamedType } from "./symbols.js";
 import { unionDraft } from "./union.js";
 
 export const MAX_TYPE_DEPTH = 100;
@@ -50,7 +52,8 @@ function isStructured(checker: ts.TypeChecker, type: ts.Type): boolean {
 /** Most values are a bare `string` or `number`, which need none of the work below. */
 function plainScalar(members: ts.Type[], written: WrittenType): Draft | undefined {
   const [leaf] = written;
-  if (members.length !== 1 || written.length !== 1 || leaf?.names.length !== 0 || leaf.parts) return undefined;
+  if (members.length !== 1 || written.length !== 1 || leaf?.names.length !== 0 || leaf.parts || leaf.unfollowed)
+    return undefined;
   if (members[0]?.flags === ts.TypeFlags.String) return { type: "string" };
   return members[0]?.flags === ts.TypeFlags.Number ? { type: "number" } : undefined;
 }
@@ -70,14 +73,30 @@ export class ValueReader {
   readonly context: ReadContext;
   private readonly inProgress = new Map<string, SharedType>();
   private readonly finished = new Map<string, SharedType>();
+  private readonly deferred: (() => void)[] = [];
+  private readonly lostLimits: LostLimits;
   private values = 0;
+  private nesting = 0;
 
   constructor(services: Services, side: ReadContext["side"], report: ReportProblem) {
-    this.context = { side, report, read: (type, written, site) => this.read(type, written, site), ...services };
+    const read: ReadContext["read"] = (type, written, site) => this.read(type, written, site);
+    this.context = { side, report, met: new Set(), read, ...services };
+    this.lostLimits = new LostLimits(this.context);
   }
 
-  private read(type: ts.Type, written: WrittenType, outer: Site): Draft {
-    if (outer.depth > MAX_TYPE_DEPTH || ++this.values > MAX_VALUES) throw new TypeTooLargeError(outer);
+  private read(type: ts.Type, written: WrittenType, site: Site): Draft {
+    if (site.depth > MAX_TYPE_DEPTH || ++this.values > MAX_VALUES) throw new TypeTooLargeError(site);
+    this.nesting++;
+    const draft = this.readValue(type, written, site);
+    if (this.nesting === 1) {
+      for (let next = this.deferred.shift(); next; next = this.deferred.shift()) next();
+      this.lostLimits.report();
+    }
+    this.nesting--;
+    return draft;
+  }
+
+  private readValue(type: ts.Type, written: WrittenType, outer: Site): Draft {
     const { checker, order } = this.context;
     const members = unionMembers(checker, type).filter((member) => !isAbsent(member));
     const plain = plainScalar(members, written);
@@ -90,9 +109,9 @@ export class ValueReader {
     const alternatives = all.some(({ type }) => !isNull(type)) ? all.filter(({ type }) => !isNull(type)) : all;
     const common =
       alternatives[0]?.names.filter((name) => alternatives.every(({ names }) => names.includes(name))) ?? [];
-    const docs = common.map((name) => this.context.docs.of(name)).filter((doc) => doc !== undefined);
+    const docs = common.map((name) => this.context.docs.along(name)).filter((doc) => doc !== undefined);
     const ignore = docs.flatMap((doc) => ignoredBy(doc.tags));
-    const site = ignore.length > 0 ? { ...outer, ignored: [...outer.ignored, ...ignore] } : outer;
+    const site = ignore.length > 0 ? { ...outer, ignored: [...new Set([...outer.ignored, ...ignore])] } : outer;
 
     const readAll = (): Draft => this.readAlternatives(alternatives, common, site);
     const isShared = alternatives.length > 1 && alternatives.some(({ type }) => isStructured(checker, type));
@@ -107,7 +126,17 @@ export class ValueReader {
   }
 
   private descriptionOf(names: readonly ts.Declaration[]): string | undefined {
-    return names.map((name) => (isUtilityType(name) ? "" : this.context.docs.of(name)?.description)).find(Boolean);
+    for (const name of names) {
+      const description = this.context.docs.along(name)?.description;
+      if (description && !isUtilityType(name) && !this.isSlot(name)) return description;
+    }
+    return undefined;
+  }
+
+  /** Whether a property is like `value: T` of a library's wrapper, whose comment describes no one value. */
+  private isSlot(declaration: ts.Declaration): boolean {
+    const annotation = isNamedType(declaration) ? undefined : internals.getEffectiveTypeAnnotationNode(declaration);
+    return annotation !== undefined && !ts.isParameter(declaration) && this.context.written.isGeneric(annotation);
   }
 
   private readAlternatives(alternatives: Alternative[], common: ts.Declaration[], site: Site): Draft {
@@ -117,7 +146,7 @@ export class ValueReader {
     const innermostFirst = new Set<ts.Declaration>();
     for (const { names } of alternatives) for (const name of names.toReversed()) innermostFirst.add(name);
     for (const name of innermostFirst) {
-      const doc = this.context.docs.of(name);
+      const doc = this.context.docs.along(name);
       if (!doc) continue;
       checkSpelling(doc, site, this.context.report);
       const indexes = [...alternatives.keys()].filter((index) => alternatives[index]?.names.includes(name));
@@ -128,10 +157,20 @@ export class ValueReader {
       );
       for (const [at, index] of indexes.entries()) drafts[index] = narrowed[at] ?? {};
     }
+    for (const [index, { leaf, unsure }] of alternatives.entries()) {
+      const draft = drafts[index];
+      if (draft && draft.const === undefined && (unsure || leaf?.unfollowed))
+        this.lostLimits.add(draft, leaf, unsure ?? leaf?.unfollowed?.() ?? [], site);
+    }
     if (drafts[0] && drafts.length === 1) return drafts[0];
     const described = drafts.map((draft, index): Draft => {
-      const own = alternatives[index]?.names.filter((name) => !common.includes(name)) ?? [];
-      const description = draft.const === undefined ? this.descriptionOf(own) : undefined;
+      const alternative = alternatives[index];
+      if (!alternative || draft.const !== undefined) return draft;
+      // `(A | B)["id"]` is one string, even if each `id` has a comment of its own.
+      const hasTwin = alternatives.some((other) => other !== alternative && other.type === alternative.type);
+      const description = this.descriptionOf(
+        alternative.names.filter((name) => !common.includes(name) && (isNamedType(name) || !hasTwin)),
+      );
       return description ? withMeta({ ...draft, description }, { inheritedDescription: true }) : draft;
     });
     return unionDraft(described);
@@ -141,11 +180,11 @@ export class ValueReader {
   private hasAllMembers(name: ts.Declaration, count: number): boolean {
     const { checker } = this.context;
     const body = aliasBody(name);
-    return (
-      !body ||
-      (!isUtilityType(name) &&
-        unionMembers(checker, checker.getNonNullableType(checker.getTypeFromTypeNode(body))).length <= count)
+    if (!body && isNamedType(name)) return true;
+    const declared = checker.getNonNullableType(
+      body ? checker.getTypeFromTypeNode(body) : checker.getTypeAtLocation(name),
     );
+    return !isUtilityType(name) && unionMembers(checker, declared).length <= count;
   }
 
   private readAlternative(alternative: Alternative, unionNames: ts.Declaration[], site: Site): Draft {
@@ -154,16 +193,16 @@ export class ValueReader {
     const names = alternative.names.filter((name) => !unionNames.includes(name));
     const underlying = underlyingType(checker, type);
     if (isStructured(checker, type))
-      return this.share([alternative], names, site, () => this.readStructure(underlying, alternative.leaf, site));
+      return this.share([alternative], names, site, () => this.readStructure(underlying, alternative, site));
     const native = nativeKindOfType(underlying);
     const draft = (native && SCALAR_NATIVES[native]) ?? readScalar(this.context, alternative, underlying, site);
     const line = draft.const === undefined ? undefined : describeLiteral(this.context.docs, alternative);
     return line ? withMeta(draft, { extraLines: [line] }) : draft;
   }
 
-  private readStructure(underlying: ts.Type, leaf: Leaf | undefined, site: Site): Draft {
+  private readStructure(underlying: ts.Type, { type, leaf }: Alternative, site: Site): Draft {
     const { checker, written } = this.context;
-    if (isList(checker, underlying)) return readList(this.context, underlying as ts.TypeReference, leaf, site);
+    if (isList(checker, underlying)) return readList(this.context, underlying as ts.TypeReference, type, leaf, site);
     const native = nativeKindOfType(underlying);
     if (!native) return readObject(this.context, underlying, leaf, site);
     const [key = checker.getAnyType(), value = key] = checker.getTypeArguments(underlying as ts.TypeReference);
@@ -189,17 +228,24 @@ export class ValueReader {
       .join();
     const leaves = alternatives.map(({ leaf }) => leaf).filter((leaf) => leaf !== undefined);
     const key = `${types} ${this.fingerprint(leaves, FINGERPRINT_DEPTH, alternatives.length > 1)} ${site.ignored}`;
-    let shared = this.inProgress.get(types) ?? this.finished.get(key);
-    if (!shared) {
-      const named = names.find((name) => !isUtilityType(name));
-      shared = { name: (named as ts.InterfaceDeclaration | undefined)?.name?.text, path: site.path };
+    const known = this.inProgress.get(types) ?? this.finished.get(key);
+    if (known) return { [META]: { shared: known } };
+    const named = names.find((name) => isNamedType(name) && !isUtilityType(name));
+    const shared: SharedType = { name: (named as ts.InterfaceDeclaration | undefined)?.name?.text, path: site.path };
+    const readShared = (): void => {
       this.inProgress.set(types, shared);
       const draft = read();
       const at = editableLocationOf(named);
       shared.draft = at && !draft[META]?.shared ? withMeta(draft, { declaredAt: at }) : draft;
       this.inProgress.delete(types);
-      this.finished.set(key, shared);
-    }
+    };
+    this.finished.set(key, shared);
+    // Models that refer to each other form long chains. The rest of a chain waits, so that it cannot fill the stack.
+    const isChain = this.nesting > MAX_TYPE_DEPTH + 1 && site.depth < MAX_TYPE_DEPTH / 2;
+    if (isChain && alternatives.every(({ type }) => isPlainObject(this.context.checker, type))) {
+      shared.wasDeferred = true;
+      this.deferred.push(readShared);
+    } else readShared();
     return { [META]: { shared } };
   }
 
@@ -209,8 +255,10 @@ export class ValueReader {
     const { written, docs } = this.context;
     const prints = leaves.map((leaf) => {
       if (leaf.names.length === 0 && ts.isLiteralTypeNode(leaf.node)) return "";
-      const names = withOwnNames ? leaf.names.filter((name) => docs.of(name)) : [];
-      const inside = written.componentsOf(leaf).map((part) => this.fingerprint(part, depth - 1, true));
+      const names = withOwnNames ? leaf.names.filter((name) => docs.along(name)) : [];
+      const inside = [...written.componentsOf(leaf), leaf.unfollowed?.() ?? []].map((part) =>
+        this.fingerprint(part, depth - 1, true),
+      );
       const own = names.map((name) => `${name.getSourceFile().fileName}:${name.pos}`).join();
       return own + (inside.some(Boolean) ? `(${inside})` : "");
     });

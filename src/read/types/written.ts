@@ -1,52 +1,50 @@
 // The checker says what a type is, but forgets how it was written: aliases of primitives with their comments and tags,
-// and the order of a union. This follows the syntax alongside it to recover those, and never decides a type itself.
+// and the order of a union. This walk follows the syntax alongside it and records every declaration that a value's type
+// passes through. Where it cannot go on, it records what it left behind. It never decides a type itself.
 
 import { memoized } from "../../support/memoize.js";
-import { internals, ts } from "../typescript.js";
+import { internals, isLibFile, ts } from "../typescript.js";
 import { Conditionals } from "./conditional.js";
+import { Inference } from "./infer.js";
 import {
   type Bindings,
   INDEX_KEY,
   innerTypeOf,
+  isBlank,
+  isListLeaf,
   type Leaf,
+  type LeafSource,
   lazy,
   leafAt,
   NO_BINDINGS,
+  type Route,
+  through,
+  unfollowedAt,
   type WrittenType,
 } from "./leaf.js";
-import { aliasBody, declarationsOf, heritageOf, keyName, referencedName, symbolAt } from "./symbols.js";
+import { aliasBody, declarationsOf, isNamedType, keyName, referencedName, symbolAt } from "./symbols.js";
+import { intersected, WrittenMembers } from "./written-members.js";
+import { WrittenValues } from "./written-values.js";
 
 const MAX_SYNTAX_STEPS = 5000;
-const MAX_SYNTAX_DEPTH = 60;
-const MAX_COMBINATIONS = 256;
+const MAX_SYNTAX_DEPTH = 100;
+const MAX_PROMISE_DEPTH = 5;
 
-function isRestElement(node: ts.Node): node is ts.RestTypeNode | ts.NamedTupleMember {
-  return ts.isRestTypeNode(node) || (ts.isNamedTupleMember(node) && node.dotDotDotToken !== undefined);
-}
-
-const memberIndexes = new WeakMap<ts.Node, Map<string | undefined, ts.Node>>();
-
-/** The first member of that name, or with `ANY_KEY` the first index signature. */
-function memberNamed(declaration: ts.Node, key: string): ts.Node | undefined {
-  const index = memoized(memberIndexes, declaration, () => {
-    const members = (declaration as ts.InterfaceDeclaration).members?.toReversed() ?? [];
-    return new Map(
-      members.map((member) => [ts.isIndexSignatureDeclaration(member) ? INDEX_KEY : keyName(member), member]),
-    );
-  });
-  return index.get(key);
-}
-
-export class WrittenTypes {
+export class WrittenTypes implements LeafSource {
   private steps = 0;
   private depth = 0;
 
+  readonly members: WrittenMembers;
+  readonly values: WrittenValues;
   private readonly conditionals: Conditionals;
   private readonly known = new Map<ts.TypeNode, WrittenType>();
-  private readonly declarations = new Map<ts.Node, ts.Node[]>();
+  private readonly generic = new Map<ts.Node, boolean>();
 
   constructor(private readonly checker: ts.TypeChecker) {
-    this.conditionals = new Conditionals(checker, this);
+    const inference = new Inference(checker, this);
+    this.members = new WrittenMembers(checker, this);
+    this.values = new WrittenValues(checker, this, inference);
+    this.conditionals = new Conditionals(checker, this, inference);
   }
 
   /** The annotation of a parameter or property. */
@@ -58,96 +56,64 @@ export class WrittenTypes {
   }
 
   of(node: ts.TypeNode, bindings: Bindings = NO_BINDINGS): WrittenType {
-    // Most types are a keyword such as `string`, with nothing to follow.
-    if (ts.isToken(node)) return [leafAt(node, bindings, { equivalentNodes: [node] })];
-    if (this.depth > 0) return this.follow(node, bindings);
-    this.steps = 0;
-    if (bindings.size > 0) return this.follow(node, bindings);
+    // Most types are a keyword such as `string` or a literal, with nothing to follow.
+    if (ts.isToken(node) || ts.isLiteralTypeNode(node)) return [leafAt(node, bindings, { equivalentNodes: [node] })];
+    if (this.depth > 0 || bindings.size > 0) return this.follow(node, bindings);
     return memoized(this.known, node, () => this.follow(node, bindings));
   }
 
-  private follow(node: ts.TypeNode, bindings: Bindings): WrittenType {
-    const leaves = this.withinLimits(() => this.unfold(node, bindings));
-    if (leaves.length === 0) return [leafAt(node, bindings, { equivalentNodes: [node], isFallback: true })];
-    const isEquivalent = (leaf: Leaf): boolean => leaves.length === 1 || leaf.isFallback === true;
-    return leaves.map((leaf) =>
-      isEquivalent(leaf) ? { ...leaf, equivalentNodes: [...leaf.equivalentNodes, node] } : leaf,
-    );
+  /** How a property, or with `INDEX_KEY` an element or a record's value, is written. */
+  member(leaf: Leaf, key: string, routes?: readonly Route[]): WrittenType {
+    return this.members.member(leaf, key, routes);
+  }
+
+  property(node: ts.Node, owners: WrittenType, key: string, type: ts.Type | undefined): WrittenType {
+    return this.members.property(node, owners, key, type);
   }
 
   /** The type arguments of a reference to a generic interface, such as `Map<K, V>`. */
   argumentsOf({ node, bindings }: Leaf): WrittenType[] {
-    return this.parametersOf(node).map(([symbol]) => (symbol && bindings.get(symbol)?.()) ?? []);
+    return this.typeParametersOf(node).map(([symbol]) => (symbol && bindings.get(symbol)?.()) ?? []);
   }
 
   /** The type arguments of a leaf, its elements, or the members of its intersection. */
   componentsOf(leaf: Leaf): WrittenType[] {
     if (leaf.parts) return leaf.parts.map((part) => [part]);
-    if (ts.isArrayTypeNode(leaf.node) || ts.isTupleTypeNode(leaf.node)) return [this.member(leaf, INDEX_KEY)];
+    if (ts.isArrayTypeNode(leaf.node) || ts.isTupleTypeNode(leaf.node) || leaf.firstParameter !== undefined)
+      return [this.member(leaf, INDEX_KEY)];
     return [...leaf.bindings.values()].map((argument) => argument());
   }
 
-  /** How a property, or with `ANY_KEY` an element or a record's value, is written. */
-  member(leaf: Leaf, key: string): WrittenType {
-    const { node, bindings } = leaf;
-    if (leaf.parts) {
-      const found = leaf.parts.map((part) => this.member(part, key)).filter((written) => written.length > 0);
-      return found.length > 1 ? this.combine(node, bindings, found) : (found[0] ?? []);
-    }
-    if (ts.isArrayTypeNode(node)) return this.of(node.elementType, bindings);
-    if (ts.isTupleTypeNode(node)) {
-      const elements = this.elementsOf(leaf);
-      return key === INDEX_KEY ? elements.flat() : (elements[Number(key)] ?? []);
-    }
-    if (ts.isMappedTypeNode(node)) {
-      const parameter = this.checker.getSymbolAtLocation(node.typeParameter.name);
-      if (!parameter || !node.type) return [];
-      const withKey = new Map(bindings).set(parameter, () => [
-        leafAt(node.typeParameter, bindings, { key, isFallback: true }),
-      ]);
-      return this.of(node.type, withKey);
-    }
-    if (ts.isInterfaceDeclaration(node) && (node.name.text === "Array" || node.name.text === "ReadonlyArray"))
-      return this.argumentsOf(leaf)[0] ?? [];
-    const declarations = this.mergedDeclarations(leaf);
-    for (const declaration of declarations) {
-      const found = memberNamed(declaration, key);
-      if (found)
-        return ts.isIndexSignatureDeclaration(found) ? this.of(found.type, bindings) : this.annotation(found, bindings);
-    }
-    for (const base of declarations.flatMap(heritageOf).flatMap((clause) => this.of(clause, bindings))) {
-      const inherited = this.withinLimits(() => this.member(base, key));
-      if (inherited.length > 0) return inherited;
-    }
-    return [];
+  /** How the keys of a mapped type are written. */
+  keysOf({ node, bindings }: Leaf): WrittenType {
+    const constraint = ts.isMappedTypeNode(node) && !node.nameType ? node.typeParameter.constraint : undefined;
+    return constraint ? this.of(constraint, bindings) : [];
   }
 
-  /** How the keys of a record are written. */
-  keysOf(leaf: Leaf): WrittenType {
-    const { node, bindings } = leaf;
-    if (ts.isMappedTypeNode(node)) {
-      const { constraint } = node.typeParameter;
-      return constraint && !node.nameType ? this.of(constraint, bindings) : [];
-    }
-    const members = this.mergedDeclarations(leaf).flatMap((part) => (part as ts.InterfaceDeclaration).members ?? []);
-    return this.annotation(members.find(ts.isIndexSignatureDeclaration)?.parameters[0], bindings);
-  }
-
-  /** The elements of a tuple. A spread tuple is flattened, and a rest element counts as one. */
-  elementsOf({ node, bindings }: Leaf): WrittenType[] {
-    if (!ts.isTupleTypeNode(node)) return [];
-    return node.elements.flatMap((element): readonly WrittenType[] => {
-      if (!isRestElement(element)) return [this.of(ts.isNamedTupleMember(element) ? element.type : element, bindings)];
-      const [spread] = this.of(element.type, bindings);
-      if (!spread) return [[]];
-      return ts.isTupleTypeNode(spread.node)
-        ? this.withinLimits(() => this.elementsOf(spread))
-        : [this.member(spread, INDEX_KEY)];
+  awaited(written: WrittenType, depth = 0): WrittenType {
+    return written.flatMap((leaf) => {
+      const isPromise = ts.isInterfaceDeclaration(leaf.node) && /^Promise(?:Like)?$/.test(leaf.node.name.text);
+      return isPromise && depth < MAX_PROMISE_DEPTH ? this.awaited(this.argumentsOf(leaf)[0] ?? [], depth + 1) : [leaf];
     });
   }
 
-  /** Runs one step within the depth and step limits, so that circular declarations cannot hang the reader. */
-  private withinLimits<T>(follow: () => readonly T[]): readonly T[] {
+  concreteType(leaf: Leaf): ts.Type | undefined {
+    const node = leaf.isFallback ? undefined : leaf.equivalentNodes.find((equivalent) => !this.isGeneric(equivalent));
+    return node && this.checker.getTypeFromTypeNode(node);
+  }
+
+  isGeneric(node: ts.Node): boolean {
+    if (ts.isInferTypeNode(node) || ts.isThisTypeNode(node)) return true;
+    if (ts.isToken(node)) return false;
+    return memoized(this.generic, node, () => {
+      const symbol = ts.isTypeReferenceNode(node) ? symbolAt(this.checker, node.typeName) : undefined;
+      if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) return true;
+      return node.forEachChild((child) => this.isGeneric(child)) === true;
+    });
+  }
+
+  withinLimits<T>(follow: () => readonly T[]): readonly T[] {
+    if (this.depth === 0) this.steps = 0;
     if (++this.steps >= MAX_SYNTAX_STEPS || this.depth >= MAX_SYNTAX_DEPTH) return [];
     this.depth++;
     const result = follow();
@@ -155,12 +121,19 @@ export class WrittenTypes {
     return result;
   }
 
-  private mergedDeclarations({ node }: Leaf): ts.Node[] {
-    const name = ts.isInterfaceDeclaration(node) || ts.isClassLike(node) ? node.name : undefined;
-    return name ? memoized(this.declarations, node, () => declarationsOf(symbolAt(this.checker, name))) : [node];
+  private follow(node: ts.TypeNode, bindings: Bindings): WrittenType {
+    let leaves = this.withinLimits(() => this.unfold(node, bindings));
+    // Past the limit each member of a long union is a fallback for the whole union. One of them says as much.
+    const fallback = this.steps >= MAX_SYNTAX_STEPS ? leaves.findLast(isBlank) : undefined;
+    if (fallback) leaves = leaves.filter((leaf) => leaf === fallback || !isBlank(leaf));
+    if (leaves.length === 0) return [leafAt(node, bindings, { equivalentNodes: [node], isFallback: true })];
+    const isEquivalent = (leaf: Leaf): boolean => leaves.length === 1 || leaf.isFallback === true;
+    return leaves.map((leaf) =>
+      isEquivalent(leaf) ? { ...leaf, equivalentNodes: [...leaf.equivalentNodes, node] } : leaf,
+    );
   }
 
-  private parametersOf(declaration: ts.Node): [ts.Symbol | undefined, ts.TypeParameterDeclaration][] {
+  private typeParametersOf(declaration: ts.Node): [ts.Symbol | undefined, ts.TypeParameterDeclaration][] {
     const parameters = (declaration as ts.InterfaceDeclaration).typeParameters ?? [];
     return parameters.map((parameter) => [this.checker.getSymbolAtLocation(parameter.name), parameter]);
   }
@@ -172,24 +145,27 @@ export class WrittenTypes {
     if (ts.isIntersectionTypeNode(node)) {
       const parts = node.types.filter((part) => !ts.isTypeLiteralNode(part) || part.members.length > 0);
       const written = parts.map((part) => this.of(part, bindings));
-      return this.combine(node, bindings, written);
+      return intersected({ node, bindings }, written);
     }
     if (ts.isConditionalTypeNode(node)) return this.conditionals.follow(node, bindings);
     if (ts.isIndexedAccessTypeNode(node)) return this.indexed(node, bindings);
-    const name = ts.isTypeQueryNode(node) ? undefined : referencedName(node);
+    if (ts.isMappedTypeNode(node)) return this.mapped(node, bindings);
+    if (ts.isTypeQueryNode(node)) return this.typeQuery(node, bindings);
+    if (ts.isTemplateLiteralTypeNode(node)) {
+      const unfollowed = (): WrittenType => node.templateSpans.flatMap(({ type }) => this.of(type, bindings));
+      return [leafAt(node, bindings, { unfollowed })];
+    }
+    const name = referencedName(node);
     return name ? this.reference(node as ts.NodeWithTypeArguments, name, bindings) : [leafAt(node, bindings)];
   }
 
   private reference(node: ts.NodeWithTypeArguments, name: ts.Node, bindings: Bindings): WrittenType {
     const symbol = symbolAt(this.checker, name);
     if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) return bindings.get(symbol)?.() ?? [];
-    const declaration = declarationsOf(symbol).find(
-      (found) =>
-        aliasBody(found) || ts.isInterfaceDeclaration(found) || ts.isClassLike(found) || ts.isEnumDeclaration(found),
-    );
+    const declaration = declarationsOf(symbol).find(isNamedType);
     if (!declaration) return [leafAt(node, bindings)];
     const inside = new Map<ts.Symbol, () => WrittenType>();
-    for (const [index, [parameter, { default: fallback }]] of this.parametersOf(declaration).entries()) {
+    for (const [index, [parameter, { default: fallback }]] of this.typeParametersOf(declaration).entries()) {
       const argument = node.typeArguments?.[index];
       const given = argument ?? fallback;
       if (!parameter || !given) continue;
@@ -198,27 +174,56 @@ export class WrittenTypes {
     }
     const body = aliasBody(declaration);
     if (!body) return [leafAt(declaration, inside, { names: [declaration] })];
+    const [first] = inside.values();
+    const builtIn = first && isLibFile(declaration.getSourceFile().fileName) ? keyName(declaration) : undefined;
+    if (first && builtIn === "Awaited") return this.awaited(first());
+    if (first && builtIn === "NoInfer") return first();
+    // The compiler itself works out `Uppercase<T>` and its kin.
+    if (body.kind === ts.SyntaxKind.IntrinsicKeyword) return [leafAt(node, bindings, { unfollowed: first })];
     return this.of(body, inside).map((leaf) => ({ ...leaf, names: [declaration, ...leaf.names] }));
   }
 
-  /** An intersection, distributed over the unions in it as the checker does. */
-  private combine(node: ts.Node, bindings: Bindings, parts: WrittenType[]): WrittenType {
-    if (parts.length <= 1) return parts[0] ?? [];
-    if (parts.reduce((count, part) => count * part.length, 1) > MAX_COMBINATIONS) return [];
-    let combinations: Leaf[][] = [[]];
-    for (const part of parts) combinations = combinations.flatMap((before) => part.map((leaf) => [...before, leaf]));
-    return combinations.map((leaves) => leafAt(node, bindings, { parts: leaves }));
+  /** `{ [K in keyof T]: ... }` leaves a primitive as it is, and a list is still that list. */
+  private mapped(node: ts.MappedTypeNode, bindings: Bindings): WrittenType {
+    const leaf = leafAt(node, bindings);
+    const { constraint } = node.typeParameter;
+    const operand = constraint && ts.isTypeOperatorNode(constraint) && !node.nameType ? constraint.type : undefined;
+    const symbol = operand && ts.isTypeReferenceNode(operand) ? symbolAt(this.checker, operand.typeName) : undefined;
+    const subjects = (symbol && bindings.get(symbol)?.()) ?? [];
+    const isPrimitive = ({ node, parts }: Leaf): boolean =>
+      parts?.some(isPrimitive) ??
+      (ts.isToken(node) || ts.isLiteralTypeNode(node) || ts.isTemplateLiteralTypeNode(node));
+    const primitives = subjects.filter(isPrimitive);
+    const [only, ...others] = subjects.filter((subject) => !isPrimitive(subject));
+    if (!only) return primitives.length > 0 ? primitives : [leaf];
+    if (others.length === 0 && (isListLeaf(only) || keyName(only.node as ts.NamedDeclaration) === "Date"))
+      leaf.names = only.names;
+    if (only.isFallback && only.unfollowed) leaf.unfollowed = only.unfollowed;
+    return [leaf, ...primitives];
+  }
+
+  private typeQuery(node: ts.TypeQueryNode, bindings: Bindings): WrittenType {
+    const found = this.values.of(node.exprName, bindings);
+    const variable = symbolAt(this.checker, node.exprName)?.valueDeclaration;
+    const own = variable && (ts.isVariableDeclaration(variable) || ts.isParameter(variable)) ? [variable] : [];
+    if (found.length > 1 || (found[0] && !found[0].isFallback)) return through(own, found);
+    // The value's type is written nowhere, so this node is the nearest thing to it.
+    return through(own, [leafAt(node, bindings, { names: found[0]?.names ?? [], unfollowed: found[0]?.unfollowed })]);
   }
 
   private indexed(node: ts.IndexedAccessTypeNode, bindings: Bindings): WrittenType {
-    const keys = this.of(node.indexType, bindings).map(({ node: index, key }) => {
-      if (index.kind === ts.SyntaxKind.NumberKeyword || index.kind === ts.SyntaxKind.StringKeyword) return INDEX_KEY;
-      return ts.isLiteralTypeNode(index) && ts.isLiteralExpression(index.literal) ? index.literal.text : key;
+    const owners = this.of(node.objectType, bindings);
+    const type = this.isGeneric(node.objectType) ? undefined : this.checker.getTypeFromTypeNode(node.objectType);
+    return this.of(node.indexType, bindings).flatMap(({ node: index, key, routes }) => {
+      if (ts.isLiteralTypeNode(index) && ts.isLiteralExpression(index.literal))
+        return this.property(node, owners, index.literal.text, type);
+      const isAny = index.kind === ts.SyntaxKind.NumberKeyword || index.kind === ts.SyntaxKind.StringKeyword;
+      const known = isAny ? INDEX_KEY : key;
+      if (known === undefined) return [unfollowedAt(node, () => owners)];
+      return owners.flatMap((owner) => {
+        const found = this.member(owner, known, routes);
+        return found.length > 0 ? found : [unfollowedAt(node, owner.unfollowed)];
+      });
     });
-    const found = this.of(node.objectType, bindings).flatMap((leaf) =>
-      keys.map((key) => (key === undefined ? [] : this.member(leaf, key))),
-    );
-    const isComplete = found.every((written) => written.length > 0);
-    return isComplete ? found.flat() : [...found.flat(), leafAt(node, bindings, { isFallback: true })];
   }
 }

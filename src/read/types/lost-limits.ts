@@ -1,0 +1,132 @@
+import { forEachChild } from "../../schema/walk.js";
+import type { Tag } from "../doc/comment.js";
+import { CONSTRAINT_TAGS } from "../doc/tag-names.js";
+import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
+import { locationAt } from "../location.js";
+import { isInstalled, ts } from "../typescript.js";
+import { type Constraint, canConstrain, isImplied, parseConstraint } from "./constraints.js";
+import type { ReadContext } from "./context.js";
+import { type Draft, describeSite, expanded, META, type SharedType, type Site } from "./draft.js";
+import { isPlainObject } from "./kinds.js";
+import { INDEX_KEY, type Leaf, type WrittenType } from "./leaf.js";
+import { membersOf } from "./written-members.js";
+
+const MAX_DEPTH = 6;
+const MAX_LEAVES = 2000;
+
+/** The declarations that the leaves, or any of their parts, pass through. */
+function declarationsBehind(context: ReadContext, start: WrittenType): Set<ts.Declaration> {
+  const found = new Set<ts.Declaration>();
+  const pending = start.map((leaf): [Leaf, number] => [leaf, 0]);
+  for (const [leaf, depth] of pending) {
+    for (const name of leaf.names) found.add(name);
+    if (depth >= MAX_DEPTH || pending.length > MAX_LEAVES) continue;
+    for (const part of [leaf.unfollowed?.() ?? [], ...partsOf(context, leaf)].flat()) pending.push([part, depth + 1]);
+  }
+  return found;
+}
+
+function partsOf({ checker, written }: ReadContext, leaf: Leaf): WrittenType[] {
+  if (leaf.isFallback || ts.isToken(leaf.node)) return [];
+  const isOwn = !isInstalled(leaf.node.getSourceFile().fileName);
+  const type = isOwn || ts.isMappedTypeNode(leaf.node) ? written.concreteType(leaf) : undefined;
+  if (!type || !isPlainObject(checker, type)) {
+    const keys = isOwn ? [...membersOf(leaf.node).keys()] : [];
+    return [...written.componentsOf(leaf), ...keys.map((key) => written.member(leaf, key ?? ""))];
+  }
+  // The checker knows which properties are left after `Pick` and its kin.
+  const properties = type.getProperties().map(({ name }) => written.property(leaf.node, [leaf], name, type));
+  const isRecord = checker.getIndexInfosOfType(type).length > 0;
+  return isRecord ? [...properties, written.member(leaf, INDEX_KEY), written.members.indexKeysOf(leaf)] : properties;
+}
+
+interface Arrivals {
+  /** The values whose own syntax is not known, any of which a lost limit may have been meant for. */
+  untraced: Draft[];
+  /** The tags that did arrive. */
+  arrived: Set<Tag>;
+}
+
+function arrivalsIn(root: Draft): Arrivals {
+  const arrivals: Arrivals = { untraced: [], arrived: new Set() };
+  const seen = new Set<SharedType>();
+  const visit = (draft: Draft, isUntraced: boolean): void => {
+    const shared = draft[META]?.shared;
+    if (shared && seen.has(shared)) return;
+    if (shared) seen.add(shared);
+    const node = expanded(draft);
+    for (const tag of node[META]?.limitedBy ?? []) arrivals.arrived.add(tag);
+    if (isUntraced && node.const === undefined && node.enum === undefined) arrivals.untraced.push(node);
+    forEachChild(node, (child: Draft, { keyword }) =>
+      visit(child, isUntraced && (keyword !== "properties" || child[META]?.isUntraced === true)),
+    );
+  };
+  visit(root, true);
+  return arrivals;
+}
+
+/** A value that may have come from any part of `left`. */
+interface Doubt {
+  draft: Draft;
+  left: WrittenType;
+  site: Site;
+  /** It is text with the values of `left` inside, which only a pattern can limit. */
+  isTemplate: boolean;
+  arrivals?: Arrivals;
+}
+
+function constraintOf(tag: Tag): Constraint | undefined {
+  const constraint = CONSTRAINT_TAGS.has(tag.name) ? parseConstraint(tag) : undefined;
+  return constraint && !("message" in constraint) ? constraint : undefined;
+}
+
+function isLost(doubt: Doubt, tag: Tag): boolean {
+  const constraint = constraintOf(tag);
+  if (!constraint) return false;
+  const restated = (doubt.site.restated ?? []).flatMap((own) => constraintOf(own) ?? []);
+  if (doubt.isTemplate) return !restated.some(({ keyword }) => keyword === "pattern");
+  if (restated.some(({ keyword, value }) => keyword === constraint.keyword && isImplied(constraint, value)))
+    return false;
+  doubt.arrivals ??= arrivalsIn(doubt.draft);
+  const lacksIt = (node: Draft): boolean =>
+    canConstrain(node, constraint) && !isImplied(constraint, node[constraint.keyword]);
+  return !doubt.arrivals.arrived.has(tag) && doubt.arrivals.untraced.some(lacksIt);
+}
+
+/** The safety net: reports the limits on what the walk left behind, unless they arrived some other way. */
+export class LostLimits {
+  private readonly doubts: Doubt[] = [];
+
+  constructor(private readonly context: ReadContext) {}
+
+  /** Notes that `draft`, read from `leaf`, may have come from any part of `left`. */
+  add(draft: Draft, leaf: Leaf | undefined, left: WrittenType, site: Site): void {
+    const isTemplate = leaf !== undefined && ts.isTemplateLiteralTypeNode(leaf.node) && draft.pattern !== undefined;
+    if (left.length > 0) this.doubts.push({ draft, left, site, isTemplate });
+  }
+
+  /** To be called once every draft is whole. */
+  report(): void {
+    for (const doubt of this.doubts.splice(0)) {
+      for (const declaration of declarationsBehind(this.context, doubt.left)) {
+        const doc = this.context.docs.along(declaration);
+        if (!doc || isInstalled(doc.file.fileName)) continue;
+        for (const tag of doc.tags) if (isLost(doubt, tag)) this.reportTag(doc, tag, doubt.site);
+      }
+    }
+  }
+
+  private reportTag(doc: ValueDoc, tag: Tag, site: Site): void {
+    const place = {
+      ...site,
+      at: locationAt(doc.file, tag.position),
+      ignored: [...site.ignored, ...ignoredBy(doc.tags)],
+    };
+    this.context.report(
+      "unapplied-tag",
+      place,
+      `@${tag.spelling ?? tag.name} is not applied to ${describeSite(site)}, whose type is made from this declaration`,
+      "write the limit on that value too, or name the tagged type there directly; if it is not meant to hold there, add `@toolgen-ignore unapplied-tag` to that value",
+    );
+  }
+}

@@ -1,0 +1,77 @@
+import { memoized } from "../../support/memoize.js";
+import { isMappedType, mappedSource, ts } from "../typescript.js";
+import { sourceKeyOf } from "./kinds.js";
+import { type Route, unwrapType } from "./leaf.js";
+import { declarationsOf, isInPackage } from "./symbols.js";
+
+const MAX_MAPPINGS = 50;
+
+/** The routes of a property: one for each member of an intersection that has it. */
+export function routesOf(
+  checker: ts.TypeChecker,
+  owner: ts.Type,
+  key: string,
+  mappings: ts.MappedTypeNode[] = [],
+): Route[] {
+  const property = owner.isUnion() || mappings.length > MAX_MAPPINGS ? undefined : owner.getProperty(key);
+  if (!property) return [];
+  if (owner.isIntersection()) return owner.types.flatMap((part) => routesOf(checker, part, key, mappings));
+  const route: Route = { declarations: declarationsOf(property), key, mappings };
+  if (!(property.flags & ts.SymbolFlags.Transient)) return [route];
+  if (isMappedType(owner)) {
+    route.key = sourceKeyOf(property);
+    route.mappings = [...mappings, ...declarationsOf(owner.getSymbol()).filter(ts.isMappedTypeNode)];
+    const source = mappedSource(owner);
+    const further = source && source !== owner ? routesOf(checker, source, route.key, route.mappings) : [];
+    return further.length > 0 ? further : [route];
+  }
+  const target = (owner as ts.TypeReference).target ?? owner;
+  const supplies = (base: ts.Type): boolean => {
+    const inherited = base.getProperty(key);
+    return inherited !== undefined && inherited.declarations?.[0] === property.declarations?.[0];
+  };
+  const base = target.isClassOrInterface() ? checker.getBaseTypes(target).find(supplies) : undefined;
+  const inherited = base ? routesOf(checker, base, key, mappings) : [];
+  return inherited.length > 0 ? inherited : [route];
+}
+
+const keyUses = new WeakMap<ts.MappedTypeNode, ts.Node[]>();
+
+/** The places where the value of a mapped type names its key. */
+function usesOfKey(mapping: ts.MappedTypeNode): ts.Node[] {
+  return memoized(keyUses, mapping, () => {
+    const uses: ts.Node[] = [];
+    const visit = (node: ts.Node): void => {
+      const name = ts.isTypeReferenceNode(node) && ts.isIdentifier(node.typeName) ? node.typeName.text : undefined;
+      if (name === mapping.typeParameter.name.text) uses.push(node);
+      else node.forEachChild(visit);
+    };
+    if (mapping.type) visit(mapping.type);
+    return uses;
+  });
+}
+
+/** The `T[K]` that a mapped type makes its values from. */
+export function lookupIn(mapping: ts.MappedTypeNode): ts.IndexedAccessTypeNode | undefined {
+  return usesOfKey(mapping)
+    .map(({ parent }) => parent)
+    .find(ts.isIndexedAccessTypeNode);
+}
+
+/** Whether the value owes nothing to the declared one, as in `{ [K in keyof T]: boolean }`. */
+export function isReplaced({ mappings }: Route): boolean {
+  // Schema libraries intersect with `{ [K in keyof T]?: unknown }`, which changes no value.
+  const replaces = (mapping: ts.MappedTypeNode): boolean =>
+    usesOfKey(mapping).length === 0 &&
+    (!mapping.type || unwrapType(mapping.type).kind !== ts.SyntaxKind.UnknownKeyword);
+  return mappings.some(replaces);
+}
+
+/** Whether a mapped type such as `Partial` lets the property be left out. */
+export function isMadeOptional({ declarations, mappings }: Route): boolean {
+  // A schema library writes `?` for a key that its schema calls optional, so only what is mapped after it counts.
+  const library = declarations.some(ts.isPropertyAssignment) ? mappings.findIndex(isInPackage) : -1;
+  return mappings
+    .slice(0, library < 0 ? undefined : library)
+    .some(({ questionToken }) => questionToken && questionToken.kind !== ts.SyntaxKind.MinusToken);
+}
