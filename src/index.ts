@@ -11,3 +11,4 @@ export {
 export type { Int, ToolContext } from "./api/context.js";
 export { type ToolDecorator, type ToolOptions, tool } from "./api/decorator.js";
 export { ToolError } from "./api/tool-error.js";
+export { type ToolResult, type ToolResultOptions, toolResult } from "./api/tool-result.js";

@@ -3,10 +3,12 @@ import type { Schema } from "../schema/schema.js";
 import { getOwn } from "../support/json.js";
 import { block, stringLiteral, typeKey } from "./module-literal.js";
 import type { Reference } from "./module-reference.js";
+import { traitsType } from "./module-traits.js";
 
 /** The types of "toolgen/runtime" that a module may import. */
 export const RUNTIME_TYPES: readonly string[] = `
   DataOf FinalValueOf InputOf InstancesFor Middleware ModuleOptions ParameterOf ResultOf ServiceOf Takes Toolset ToolsetData
+  ViewableToolset
 `
   .trim()
   .split(/\s+/);
@@ -70,6 +72,8 @@ export function moduleTypes(references: Reference[]): ModuleTypes {
     `/** What the handlers expect in a call's \`data\`. */\nexport type ToolData = ${references.flatMap(dataTypes).join(" &\n  ") || "unknown"};`,
     "export type ToolMiddleware = Middleware<ToolData, ToolInputs>;",
     "export type Tools = Toolset<ToolResults, ToolData, ToolName, ToolInputs>;",
+    `type Traits = ${traitsType(references.map(({ tool }) => tool))};`,
+    "/** `Tools` with `view`. */\nexport type ViewableTools = ViewableToolset<ToolResults, ToolData, ToolInputs, Traits>;",
   ];
   const options = ["ModuleOptions<ToolData, ToolInputs>"];
   const declareOwners = (kind: "instance" | "service", name: string, comment: string, option: string): boolean => {
@@ -85,8 +89,8 @@ export function moduleTypes(references: Reference[]): ModuleTypes {
   const isGeneric = declareOwners("instance", "ToolInstances", "The classes whose methods are tools.", instances);
   const signature =
     options.length === 1
-      ? `(options: ${options[0]} = {}): Tools`
-      : `${isGeneric ? "<Given extends readonly object[] = []>" : ""}(\n  options: ${options.join(" & ")},\n): Tools`;
+      ? `(options: ${options[0]} = {}): ViewableTools`
+      : `${isGeneric ? "<Given extends readonly object[] = []>" : ""}(\n  options: ${options.join(" & ")},\n): ViewableTools`;
   // Strings are left out, since a tool's name or key may be any text.
   const code = [...declarations, signature, ...references.map(statedParameters)]
     .join()

@@ -13,7 +13,7 @@ const TAKEN = `
   static super switch this throw true try typeof undefined var void while with yield
   exports module require Object Promise Record
   createToolset ${RUNTIME_TYPES.join(" ")} createTools data handlers options Given
-  ToolData ToolInputs ToolInstances ToolMiddleware ToolName ToolResults ToolServices Tools
+  ToolData ToolInputs ToolInstances ToolMiddleware ToolName ToolResults ToolServices Tools Traits ViewableTools
 `
   .trim()
   .split(/\s+/);

@@ -39,7 +39,7 @@ export function renderModule(tools: readonly SourceTool[], options: RenderOption
   // The table is built inside the function, so a handler's file may itself import this module.
   const body = [
     `const handlers = ${handlers};`,
-    `return createToolset${typed ? "<ToolResults, ToolData, ToolInputs>" : ""}(data, handlers, options);`,
+    `return createToolset${typed ? "<ToolResults, ToolData, ToolInputs, Traits>" : ""}(data, handlers, options);`,
   ];
   const sections = [
     head.join("\n"),

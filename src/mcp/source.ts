@@ -5,7 +5,7 @@ import { getOrInsert } from "../support/groups.js";
 export const REPAIRS_KEY = "toolgen/repairs";
 
 /** MCP answers an unknown tool with a protocol error, and every other failure with a result. */
-export type CallOutcome = (Presentation & { _meta?: { [REPAIRS_KEY]: Repair[] } }) | { unknownTool: string };
+export type CallOutcome = (Presentation & { _meta?: { [REPAIRS_KEY]?: Repair[] } }) | { unknownTool: string };
 
 export type SourceCallOptions = Pick<CallOptions, "signal" | "data" | "onProgress">;
 
@@ -35,7 +35,7 @@ export function toToolSource<Results, Data>(toolset: Toolset<Results, Data>, str
       if (!result.ok && result.error.kind === "unknown-tool") return { unknownTool: result.error.message };
       const presented = tools.present(name, result);
       if (!result.ok || result.repairs.length === 0) return presented;
-      return { ...presented, _meta: { [REPAIRS_KEY]: result.repairs } };
+      return { ...presented, _meta: { ...presented._meta, [REPAIRS_KEY]: result.repairs } };
     },
   };
 }

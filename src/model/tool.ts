@@ -55,11 +55,16 @@ export type ParameterBinding =
  */
 export type ResultBinding = "text" | "none" | "object" | "wrapped" | "open";
 
+/** What is no plain data: `ToolResult`, `ToolContent`, MCP's `CallToolResult`, or its content blocks. */
+export type ResultForm = "result" | "content" | "mcp" | "blocks";
+
 export interface Binding {
   parameters: ParameterBinding[];
   result: ResultBinding;
   /** For an `open` result, what could be read of its type. It is never published, and only filters the result. */
   shape?: Schema;
+  /** The forms that the return type allows besides its data. */
+  forms?: ResultForm[];
   /** The handler is an async generator, and `result` describes its final value. */
   generator?: true;
 }

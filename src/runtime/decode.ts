@@ -1,9 +1,10 @@
-import type { Definition } from "../model/tool.js";
 import type { Schema } from "../schema/schema.js";
+import type { JsonObject } from "../support/json.js";
 import { Checker } from "../validate/check-value.js";
-import type { Issue } from "../validate/issue.js";
+import { type Issue, keyText } from "../validate/issue.js";
 import { isValid, validationIssues } from "../validate/validator.js";
 import { invalidArguments, issueOf } from "./failure.js";
+import type { BoundTool } from "./handlers.js";
 import { parseArguments } from "./json-text.js";
 import type { Limits } from "./limits.js";
 import { repairArguments } from "./repair.js";
@@ -52,17 +53,29 @@ function fromStrictSpelling(
   return { ...reading, value, issues: validationIssues(value, canonical) };
 }
 
+/** Adds the arguments that a view has fixed. An open schema would let the model send one, so that is refused here. */
+function withFixed(reading: ReadArguments, values: JsonObject, whole: Checker): ReadArguments {
+  if (reading.issues.length > 0) return reading;
+  const sent = reading.value as JsonObject;
+  const taken = Object.keys(values).filter((key) => Object.hasOwn(sent, key));
+  if (taken.length > 0)
+    return { ...reading, issues: taken.map((key) => ({ path: keyText(key), message: "unknown; leave it out" })) };
+  // A copy, so that a handler which changes its arguments harms no later call.
+  const value = { ...sent, ...JSON.parse(JSON.stringify(values)) };
+  return { ...reading, value, issues: validationIssues(value, whole) };
+}
+
 /** Takes arguments from how they were sent to how the handler declares them. It never throws. */
-export function decode(tool: Definition, args: unknown, decoding: Decoding): CallResult<Record<string, unknown>> {
+export function decode(tool: BoundTool, args: unknown, decoding: Decoding): CallResult<Record<string, unknown>> {
   try {
     const { spelled, limits } = decoding;
     const canonical = new Checker(tool.input);
-    const { value, repairs, issues } = spelled
+    const reading = spelled
       ? fromStrictSpelling(read(args, new Checker(spelled), decoding), spelled, canonical, limits)
       : read(args, canonical, decoding);
-    return issues.length > 0
-      ? invalidArguments(tool.name, issues)
-      : { ok: true, value: revive(value, canonical), repairs };
+    const whole = tool.fixed ? new Checker(tool.fixed.input) : canonical;
+    const { value, repairs, issues } = tool.fixed ? withFixed(reading, tool.fixed.values, whole) : reading;
+    return issues.length > 0 ? invalidArguments(tool.name, issues) : { ok: true, value: revive(value, whole), repairs };
   } catch (thrown) {
     return invalidArguments(tool.name, [issueOf(thrown)]);
   }

@@ -1,5 +1,6 @@
+import { isToolContent, type ToolContent } from "../api/content.js";
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
-import { ANYTHING, type Schema } from "../schema/schema.js";
+import { ANYTHING, CONTENT_LABEL, type Schema } from "../schema/schema.js";
 import { jsonTypeOf } from "../schema/types.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
@@ -27,17 +28,27 @@ function plausibleBranches(object: Record<string, unknown>, union: Union): Branc
   return branches.filter(({ required }) => required.every((key) => readField(object, key) !== undefined));
 }
 
+/** The content that was found inside a value, with the label that took its place. */
+export type Attachments = Map<ToolContent, string>;
+
 class Encoder {
   private readonly ancestors = new Set<unknown>();
   private readonly attempts = new Map<Schema, Map<unknown, Json | undefined>>();
   private readonly weights = new Map<object, number>();
 
-  constructor(private readonly checker: Checker) {}
+  constructor(
+    private readonly checker: Checker,
+    private readonly attachments: Attachments | undefined,
+  ) {}
 
   /** Gives undefined for a value that JSON leaves out, such as a function. */
   encode(given: unknown, schema: Schema, path: Path): Json | undefined {
     if (typeof given === "function" || typeof given === "symbol") return undefined;
     if (typeof given !== "object" || given === null) return this.encodeAs(lower(given, path), schema, path);
+    const { attachments } = this;
+    if (attachments && "blocks" in given && this.isContent(given, schema)) {
+      return getOrInsert(attachments, given, () => `[content ${attachments.size + 1}]`);
+    }
     if (this.ancestors.has(given)) throw circular(path);
     this.ancestors.add(given);
     const lowered = lower(given, path);
@@ -56,6 +67,15 @@ class Encoder {
     const day = instant.slice(0, DAY_LENGTH);
     const isDay = anyOf ? !this.checker.fits(instant, schema) && this.checker.fits(day, schema) : format === "date";
     return isDay ? day : instant;
+  }
+
+  /** What the helpers made is content wherever it may stand, and one written by hand only where no data may. */
+  private isContent(value: object, schema: Schema): value is ToolContent {
+    const shape = shapeOf(schema, this.checker.root);
+    const branches = (shape.anyOf ?? [shape]).map((branch) => shapeOf(branch, this.checker.root));
+    const isDeclared = branches.some(({ pattern }) => pattern === CONTENT_LABEL);
+    if (isToolContent(value)) return isDeclared || isUntyped(shape);
+    return isDeclared && branches.every(({ type }) => type !== undefined && type !== "object");
   }
 
   private encodeAs(value: unknown, schema: Schema, path: Path): Json | undefined {
@@ -124,6 +144,6 @@ class Encoder {
 }
 
 /** A handler's value as JSON, with only the fields that the checker's schema declares. It is not yet checked. */
-export function encode(value: unknown, checker: Checker): Json | undefined {
-  return new Encoder(checker).encode(value, checker.root, undefined);
+export function encode(value: unknown, checker: Checker, attachments?: Attachments): Json | undefined {
+  return new Encoder(checker, attachments).encode(value, checker.root, undefined);
 }

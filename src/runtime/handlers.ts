@@ -1,5 +1,6 @@
+import type { Schema } from "../schema/schema.js";
 import { getOrInsert } from "../support/groups.js";
-import { getOwn } from "../support/json.js";
+import { getOwn, type JsonObject } from "../support/json.js";
 import { keyText } from "../validate/issue.js";
 import type { StoredTool } from "./data.js";
 import { inherits, REGENERATE, refuseMovedParameters, refuseUnknownMarks } from "./stale-module.js";
@@ -27,6 +28,8 @@ type BoundHandler = (args: unknown[]) => unknown;
 
 export interface BoundTool extends StoredTool {
   handler: BoundHandler;
+  /** The arguments that views have fixed, and the tool's own schema, which still has them. */
+  fixed?: { values: JsonObject; input: Schema };
 }
 
 function instanceFor(wanted: AnyClass, { instances = [], resolve }: InstanceOptions): object {

@@ -35,3 +35,4 @@ export type {
   Toolset,
   ToolsetOptions,
 } from "./types.js";
+export type { ToolTraits, ViewableToolset, ViewOptions } from "./view-types.js";

@@ -1,18 +1,12 @@
-import { isToolContent, mixedContent } from "../api/content.js";
 import { ToolError } from "../api/tool-error.js";
-import { ANYTHING, type Schema } from "../schema/schema.js";
-import { getOwn, type JsonObject } from "../support/json.js";
-import { Checker } from "../validate/check-value.js";
-import type { Issue } from "../validate/issue.js";
-import { validationIssues } from "../validate/validator.js";
-import { encode } from "./encode.js";
-import { handlerError, invalidResult, issueOf } from "./failure.js";
+import { getOwn } from "../support/json.js";
+import { failure, handlerError, invalidResult, issueOf } from "./failure.js";
 import { runGenerator } from "./generator.js";
 import type { BoundTool } from "./handlers.js";
 import type { Lifetime } from "./lifetime.js";
+import { ErrorResult } from "./present.js";
+import { encodeResult, UnfitResult } from "./result.js";
 import type { CallResult, Repair } from "./types.js";
-
-const STRING_RESULT: Schema = { type: "string" };
 
 const DATA_SOURCES = "pass it as the call's data option, or under toolgen serve and call from the setup module";
 
@@ -35,32 +29,6 @@ function positional({ name, binding }: BoundTool, args: Record<string, unknown>,
   return values;
 }
 
-function isContentList(value: unknown): value is Parameters<typeof mixedContent> {
-  return (
-    Array.isArray(value) &&
-    value.some(isToolContent) &&
-    value.every((part) => typeof part === "string" || isToolContent(part))
-  );
-}
-
-/** Turns what a handler returned into a call's `value`, and checks it against the return type. It never throws. */
-function encodeResult(returned: unknown, { binding, output }: BoundTool): { value?: unknown; issues?: Issue[] } {
-  const kind = binding.result;
-  if (kind === "none") return {};
-  if (kind === "text" && typeof returned === "string") return { value: returned };
-  try {
-    if (kind === "open" && isToolContent(returned)) return { value: returned };
-    if (kind === "open" && isContentList(returned)) return { value: mixedContent(...returned) };
-    const schema = kind === "text" ? STRING_RESULT : (output ?? binding.shape ?? ANYTHING);
-    const checker = new Checker(schema);
-    const value = encode(kind === "wrapped" ? { result: returned } : returned, checker);
-    const issues = kind === "open" ? [] : validationIssues(value, checker);
-    return { value: kind === "wrapped" ? (value as JsonObject).result : value, issues };
-  } catch (thrown) {
-    return { issues: [issueOf(thrown)] };
-  }
-}
-
 /** Runs a handler on checked arguments. It neither throws nor rejects. */
 export function invoke(
   tool: BoundTool,
@@ -70,8 +38,13 @@ export function invoke(
 ): CallResult | Promise<CallResult> {
   const failed = (thrown: unknown): CallResult => handlerError(tool.name, thrown, maskErrors);
   const finished = (returned: unknown): CallResult => {
-    const { value, issues } = encodeResult(returned, tool);
-    return issues?.length ? invalidResult(tool.name, issues, maskErrors) : { ok: true, value, repairs };
+    try {
+      return { ok: true, ...encodeResult(returned, tool), repairs };
+    } catch (thrown) {
+      if (thrown instanceof ErrorResult)
+        return failure("handler-error", thrown.message || `The tool ${tool.name} failed.`, [], thrown);
+      return invalidResult(tool.name, thrown instanceof UnfitResult ? thrown.issues : [issueOf(thrown)], maskErrors);
+    }
   };
   try {
     let returned = tool.handler(positional(tool, args, lifetime));

@@ -1,5 +1,6 @@
 import type { ToolContent } from "../api/content.js";
 import type { ToolContext } from "../api/context.js";
+import type { ToolResult } from "../api/tool-result.js";
 import type { Json } from "../support/json.js";
 import type { InstanceOptions } from "./types.js";
 
@@ -7,25 +8,30 @@ type AnyFunction = (...args: never[]) => unknown;
 
 /** The compiler expands a mapped tuple at once, so tuples nested past a few levels are typed as arrays. */
 type EncodedArray<Items extends readonly unknown[], Depth extends unknown[]> = Items[number][] extends Items
-  ? Encoded<Items[number]>[]
+  ? EncodedPart<Items[number]>[]
   : Depth["length"] extends 4
-    ? Encoded<Items[number]>[]
+    ? EncodedPart<Items[number]>[]
     : { -readonly [Index in keyof Items]: EncodedAt<Items[Index], [...Depth, unknown]> };
 
 type EncodedObject<Value> = {
-  -readonly [Key in keyof Value as Key extends symbol ? never : Value[Key] extends AnyFunction ? never : Key]: Encoded<
-    Value[Key]
-  >;
+  -readonly [Key in keyof Value as Key extends symbol
+    ? never
+    : Value[Key] extends AnyFunction
+      ? never
+      : Key]: EncodedPart<Value[Key]>;
 };
 
 /** A value as it travels in JSON: a Date, URL, bigint or bytes as a string, a Set as an array, a Map as an object. */
-export type Encoded<Value> = EncodedAt<Value, []>;
+export type Encoded<Value> = unknown extends Value ? unknown : Value extends ToolContent ? Value : EncodedPart<Value>;
+
+/** Content inside data is sent beside it, and a label takes its place. */
+type EncodedPart<Value> = EncodedAt<Value, []>;
 
 type EncodedAt<Value, Depth extends unknown[]> = unknown extends Value
   ? unknown
-  : Value extends Json | undefined | ToolContent
+  : Value extends Json | undefined
     ? Value
-    : Value extends bigint | Uint8Array
+    : Value extends bigint | Uint8Array | ToolContent
       ? string
       : Value extends { toJSON(): infer Lowered }
         ? [Lowered] extends [{ toJSON: unknown }]
@@ -33,21 +39,27 @@ type EncodedAt<Value, Depth extends unknown[]> = unknown extends Value
           : EncodedAt<Lowered, Depth>
         : Value extends ReadonlyMap<infer Key, infer Item>
           ? string extends Key
-            ? { [key: string]: Encoded<Item> }
-            : { [Name in Key & (string | number)]?: Encoded<Item> }
+            ? { [key: string]: EncodedPart<Item> }
+            : { [Name in Key & (string | number)]?: EncodedPart<Item> }
           : Value extends ReadonlySet<infer Item>
-            ? Encoded<Item>[]
+            ? EncodedPart<Item>[]
             : Value extends readonly unknown[]
               ? EncodedArray<Value, Depth>
               : Value extends object
                 ? EncodedObject<Value>
                 : undefined;
 
-type CallValue<Returned> = [Returned] extends [readonly ToolContent[]]
-  ? [Returned] extends [readonly never[]]
-    ? Encoded<Returned>
-    : ToolContent | []
-  : Encoded<Returned>;
+type CallValue<Returned> = unknown extends Returned
+  ? unknown
+  : Returned extends ToolResult<infer Value>
+    ? EncodedPart<Value>
+    : Returned extends readonly (infer Item)[]
+      ? [Extract<Item, ToolContent>] extends [never]
+        ? Encoded<Returned>
+        : unknown extends Item
+          ? Encoded<Returned>
+          : ToolContent | ([Item] extends [ToolContent] ? [] : Encoded<Returned>)
+      : Encoded<Returned>;
 
 /** The `value` of a successful call to a handler. */
 export type ResultOf<Handler> = Handler extends (...args: never[]) => infer Returned

@@ -3,13 +3,18 @@ import type { ResultBinding } from "../model/tool.js";
 import type { JsonObject } from "../support/json.js";
 import type { CallResult, Presentation } from "./types.js";
 
+/** A `CallToolResult` with `isError`, as the `cause` of the call's failure. Its message is its text. */
+export class ErrorResult extends Error {
+  constructor(readonly result: Presentation) {
+    super(result.content.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n"));
+  }
+}
+
 export function presentError(text: string): Presentation {
   return { content: [{ type: "text", text }], isError: true };
 }
 
-export function present(result: CallResult, binding: ResultBinding | undefined): Presentation {
-  if (!result.ok) return presentError(result.error.message);
-  const { value } = result;
+function presentValue(value: unknown, binding: ResultBinding | undefined): Presentation {
   if (isToolContent(value)) return { content: [...value.blocks] };
   if (binding === "object" || binding === "wrapped") {
     const structuredContent = (
@@ -19,4 +24,18 @@ export function present(result: CallResult, binding: ResultBinding | undefined):
   }
   if (value === undefined) return { content: [] };
   return { content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }] };
+}
+
+export function present(result: CallResult, binding: ResultBinding | undefined): Presentation {
+  if (!result.ok) {
+    const { cause, message } = result.error;
+    // Middleware may have reworded the failure.
+    return cause instanceof ErrorResult && message === (cause.message || message)
+      ? cause.result
+      : presentError(message);
+  }
+  const { value, content, mcp } = result;
+  if (!content && !mcp) return presentValue(value, binding);
+  const usual = content && binding === "open" ? { content } : presentValue(value, binding);
+  return { ...usual, ...mcp, ...(content && { content: [...content] }) };
 }

@@ -36,10 +36,11 @@ function isData(value: unknown): value is Json {
   return value !== undefined && typeof value !== "string" && !isToolContent(value);
 }
 
-/** A call's value as a model is shown it. It is never empty. */
-export function piecesOf(value: unknown): Piece[] {
-  if (isData(value)) return [text(JSON.stringify(value))];
-  const pieces = isToolContent(value) ? value.blocks.map(toPiece) : [text(String(value ?? ""))];
+/** A call's result as a model is shown it. It is never empty. */
+export function piecesOf({ value, content }: { value: unknown; content?: readonly ContentBlock[] }): Piece[] {
+  if (!content && isData(value)) return [text(JSON.stringify(value))];
+  const blocks = content ?? (isToolContent(value) ? value.blocks : undefined);
+  const pieces = blocks?.map(toPiece) ?? [text(String(value ?? ""))];
   const filled = pieces.filter((piece) => piece.type !== "text" || piece.text.trim() !== "");
   return filled.length > 0 ? filled : [text(NO_OUTPUT)];
 }
@@ -56,8 +57,8 @@ async function answer(call: Call, request: RequestedCall, options: CallOptions):
   // Gemini leaves the arguments out when there are none, which should not count as a repair.
   const result = await call(name, args ?? {}, options);
   if (!result.ok) return failed(result.error.message);
-  const { value } = result;
-  return { call: request, failed: false, pieces: piecesOf(value), ...(isData(value) && { value }) };
+  const { value, content } = result;
+  return { call: request, failed: false, pieces: piecesOf(result), ...(!content && isData(value) && { value }) };
 }
 
 /** Starts the items in order, at most `limit` at a time, and gives the results in order. */

@@ -3,12 +3,12 @@ import { getOrInsert } from "../support/groups.js";
 import { isTargetName, strictSpelling } from "../targets/index.js";
 import { checkFormat, type ToolsetData } from "./data.js";
 import { decode } from "./decode.js";
-import { definitionSource, unknownTargetMessage } from "./definitions.js";
+import { definitionSource, sharedExports, unknownTargetMessage } from "./definitions.js";
 import { failure, handlerError, unknownTool } from "./failure.js";
 import { bindHandlers, type HandlerRef } from "./handlers.js";
 import { invoke } from "./invoke.js";
 import { Lifetime } from "./lifetime.js";
-import { DEFAULT_LIMITS } from "./limits.js";
+import { DEFAULT_LIMITS, type Limits } from "./limits.js";
 import { present } from "./present.js";
 import { respond } from "./respond.js";
 import type {
@@ -20,6 +20,8 @@ import type {
   Toolset,
   ToolsetOptions,
 } from "./types.js";
+import { narrow, type ToolTable } from "./view.js";
+import type { PlainTraits, ToolTraits, ViewableToolset } from "./view-types.js";
 
 function requirePositiveLimits(options: ToolsetOptions): void {
   for (const key of ["timeout", "maxBytes", "maxDepth"] as const) {
@@ -30,31 +32,39 @@ function requirePositiveLimits(options: ToolsetOptions): void {
   }
 }
 
-/** What a generated module calls. Nothing is compiled or exported until a tool is first used. */
-export function createToolset<Results = Record<string, unknown>, Data = unknown, Inputs = unknown>(
-  data: ToolsetData,
-  handlers: Readonly<Record<string, HandlerRef>>,
-  givenOptions: ModuleOptions<Data, Inputs> & InstanceOptions = {},
-): Toolset<Results, Data, keyof Results & string, Inputs> {
-  const options = givenOptions as ToolsetOptions & InstanceOptions;
-  checkFormat(data);
-  requirePositiveLimits(options);
+/** What a toolset shares with all its views. */
+interface Shared {
+  whole: ToolTable;
+  strict: boolean;
+  options: ToolsetOptions;
+  limits: Limits;
+  exportOne: ReturnType<typeof sharedExports>;
+  spellings: WeakMap<Schema, Map<string, Schema | undefined>>;
+}
+
+function toolsetOf(tools: ToolTable, shared: Shared): ViewableToolset {
+  const { options, limits } = shared;
   const { middleware, maskErrors = false } = options;
-  const { maxBytes = DEFAULT_LIMITS.maxBytes, maxDepth = DEFAULT_LIMITS.maxDepth } = options;
-  const tools = bindHandlers(data.tools, handlers, options);
   const names = Object.freeze([...tools.keys()]);
-  const definitions = definitionSource(data);
-  const spellings = new Map<string, Schema | undefined>();
+  const definitions = definitionSource(
+    () => [...tools.values()].map((open) => open()),
+    shared.strict,
+    shared.exportOne,
+  );
 
   function check(name: string, args: unknown, settings?: CheckOptions): CallResult<Record<string, unknown>> {
     const tool = tools.get(name)?.();
     if (!tool) return unknownTool(name, names);
-    const { target = "mcp", strict = data.strict, repair = options.repair ?? true } = settings ?? {};
+    const { target = "mcp", strict = shared.strict, repair = options.repair ?? true } = settings ?? {};
     if (!isTargetName(target)) return failure("invalid-arguments", unknownTargetMessage(target));
     const spelled = strict
-      ? getOrInsert(spellings, `${target} ${name}`, () => strictSpelling(tool, target))
+      ? getOrInsert(
+          getOrInsert(shared.spellings, tool.input, () => new Map()),
+          `${target} ${name}`,
+          () => strictSpelling(tool, target),
+        )
       : undefined;
-    return decode(tool, args, { spelled, repair, limits: { maxBytes, maxDepth } });
+    return decode(tool, args, { spelled, repair, limits });
   }
 
   async function call(name: string, args?: unknown, settings?: CallOptions): Promise<CallResult> {
@@ -81,15 +91,42 @@ export function createToolset<Results = Record<string, unknown>, Data = unknown,
     }
   }
 
-  const toolset: Toolset = {
+  return {
     names,
-    strict: data.strict,
+    strict: shared.strict,
     definitions: (target, settings) => definitions(target ?? "mcp", settings?.strict) as never,
     call: call as Toolset["call"],
     check,
     present: (name, result) => present(result, tools.get(name)?.().binding.result),
     respond: (target, reply, settings = {}) => respond(call, target, reply, settings),
+    view: (settings) => toolsetOf(narrow(tools, shared.whole, settings, limits), shared) as never,
   };
+}
+
+/** What a generated module calls. Nothing is compiled or exported until a tool is first used. */
+export function createToolset<
+  Results = Record<string, unknown>,
+  Data = unknown,
+  Inputs = unknown,
+  Traits extends ToolTraits = PlainTraits,
+>(
+  data: ToolsetData,
+  handlers: Readonly<Record<string, HandlerRef>>,
+  givenOptions: ModuleOptions<Data, Inputs> & InstanceOptions = {},
+): ViewableToolset<Results, Data, Inputs, Traits> {
+  const options = givenOptions as ToolsetOptions & InstanceOptions;
+  checkFormat(data);
+  requirePositiveLimits(options);
+  const { maxBytes = DEFAULT_LIMITS.maxBytes, maxDepth = DEFAULT_LIMITS.maxDepth } = options;
+  const whole = bindHandlers(data.tools, handlers, options);
+  const toolset = toolsetOf(whole, {
+    whole,
+    strict: data.strict,
+    options,
+    limits: { maxBytes, maxDepth },
+    exportOne: sharedExports(),
+    spellings: new WeakMap(),
+  });
   // The generated module supplies the types of names and results, which cannot be checked here.
   return toolset as never;
 }

@@ -23,14 +23,24 @@ export interface Repair {
 }
 
 export type CallResult<Value = unknown> =
-  { ok: true; value: Value; repairs: Repair[] } | { ok: false; error: CallError };
+  | {
+      ok: true;
+      value: Value;
+      repairs: Repair[];
+      /** What the model reads, where that is not `value`: from `toolResult`, say. */
+      content?: ContentBlock[];
+      /** Further members of the MCP result, such as `_meta`. */
+      mcp?: Omit<Presentation, "content">;
+    }
+  | { ok: false; error: CallError };
 
 /** A result as a model is shown it, in MCP's form. */
 export type Presentation = {
   content: ContentBlock[];
-  /** Fits the tool's output schema. Absent from a failure, and where there is no such schema. */
+  /** Fits the tool's output schema. Without such a schema, it is there only if the handler gave it. */
   structuredContent?: JsonObject;
   isError?: true;
+  _meta?: Record<string, unknown>;
 };
 
 export interface Progress {
@@ -102,7 +112,7 @@ export interface InstanceOptions {
 }
 
 /** A name from a model is any string, but a literal must be one of the tools. */
-type KnownName<Name, Names> = string extends Name ? Name : Name extends Names ? Name : Names;
+export type KnownName<Name, Names> = string extends Name ? Name : Name extends Names ? Name : Names;
 
 type NamedResult<Results, Name extends string> = string extends Name
   ? unknown
@@ -128,6 +138,8 @@ export interface Toolset<
   readonly strict: boolean;
   /** Never present. It lets a function that takes a toolset infer `Inputs`. */
   readonly "~inputs"?: Inputs;
+  /** The same for `Results`. The other members of the union keep it from limiting what is assignable. */
+  readonly "~results"?: Results | NonNullable<unknown> | null | undefined;
 
   /** A fresh array for the target's list of tools. Throws, listing the findings, if the target cannot take a tool. */
   definitions<Target extends TargetName = "mcp">(target?: Target, options?: DefinitionOptions): DefinitionFor<Target>[];

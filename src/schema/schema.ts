@@ -76,3 +76,6 @@ export function isPrivate(keyword: string): boolean {
 
 /** Allows every value. It is one shared object, so that caches keyed by schema can hit. */
 export const ANYTHING: Schema = {};
+
+/** The `pattern` of a result's string that stands for a `ToolContent`, which is sent beside the data. */
+export const CONTENT_LABEL = "^\\[content \\d+\\]$";

@@ -31,3 +31,14 @@ export function groupBy<Key, Item>(
   for (const [index, item] of items.entries()) addTo(groups, keyOf(item, index), item);
   return groups;
 }
+
+const MOST_KEPT = 32;
+
+/** `getOrInsert` for keys that may come without end. The entry that was used least recently makes room. */
+export function getOrInsertBounded<Value>(map: Map<string, Value>, key: string, create: () => NoInfer<Value>): Value {
+  const value = getOrInsert(map, key, create);
+  map.delete(key);
+  if (map.size >= MOST_KEPT) map.delete(map.keys().next().value as string);
+  map.set(key, value);
+  return value;
+}

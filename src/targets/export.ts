@@ -1,4 +1,4 @@
-import type { Problem } from "../model/finding.js";
+import type { Complain, Problem } from "../model/finding.js";
 import type { TargetName } from "../model/target-names.js";
 import type { Definition } from "../model/tool.js";
 import type { Schema } from "../schema/schema.js";
@@ -47,6 +47,28 @@ function toEntry(tool: Definition, { envelope }: Target, input: Schema, form: St
   });
 }
 
+export interface ExportedTool {
+  entry: JsonObject;
+  strictInput: Schema | undefined;
+  complaints: Parameters<Complain>[];
+}
+
+/** The part of an export that does not depend on the other tools. */
+export function exportTool(tool: Definition, name: TargetName, asksStrict: boolean): ExportedTool {
+  const target = targets[name];
+  const complaints: Parameters<Complain>[] = [];
+  const report: Complain = (...complaint) => void complaints.push(complaint);
+  const tried = asksStrict && target.strict ? toStrictForm(tool.input, target.strict, report) : undefined;
+  const form = tried instanceof Refusal ? undefined : tried;
+  const input = form?.schema ?? target.dialect?.(plainInput(tool)) ?? plainInput(tool);
+  const hasSoundRoot = checkProviderRules({ ...tool, input }, target, tried !== undefined, report);
+  if (tried instanceof Refusal && hasSoundRoot) {
+    const message = `this schema has no strict spelling: ${tried.message}`;
+    report("strict-unsupported-shape", tried.pointer, message, orLoose(tried.fix));
+  }
+  return { entry: toEntry(tool, target, input, form), strictInput: form?.schema, complaints };
+}
+
 /**
  * The list of tools that a target's API takes, and everything that it would refuse. Every tool has its entry: one
  * without a strict spelling is exported as it is, beside a problem that gives the reason.
@@ -54,22 +76,16 @@ function toEntry(tool: Definition, { envelope }: Target, input: Schema, form: St
 export function exportTools(
   tools: readonly Definition[],
   name: TargetName,
-  { strict }: { strict: boolean },
+  { strict, exportOne = exportTool }: { strict: boolean; exportOne?: typeof exportTool },
 ): { definitions: JsonObject[]; problems: Problem[] } {
   const target = targets[name];
   const asksStrict = (index: number): boolean => strict && allowsStrict(tools[index] as Definition, name);
   const exported = new Map<number, JsonObject>();
   const problems = checkSet(tools, target, asksStrict, (tool, index, report) => {
-    const tried = asksStrict(index) && target.strict ? toStrictForm(tool.input, target.strict, report) : undefined;
-    const form = tried instanceof Refusal ? undefined : tried;
-    const input = form?.schema ?? target.dialect?.(plainInput(tool)) ?? plainInput(tool);
-    const hasSoundRoot = checkProviderRules({ ...tool, input }, target, tried !== undefined, report);
-    if (tried instanceof Refusal && hasSoundRoot) {
-      const message = `this schema has no strict spelling: ${tried.message}`;
-      report("strict-unsupported-shape", tried.pointer, message, orLoose(tried.fix));
-    }
-    exported.set(index, toEntry(tool, target, input, form));
-    return form?.schema;
+    const { entry, strictInput, complaints } = exportOne(tool, name, asksStrict(index));
+    for (const complaint of complaints) report(...complaint);
+    exported.set(index, entry);
+    return strictInput;
   });
   const entries = tools.map((tool, index) => exported.get(index) ?? toEntry(tool, target, plainInput(tool), undefined));
   const { group } = target.envelope;

@@ -87,17 +87,17 @@ test("the same words in prose stay prose", () => {
 });
 
 test("a tag that has no effect is a warning", () => {
-  expect(reportsOn("afterSentence")).toEqual(["misspelt-tag: @scope follows a sentence, so it is read as text"]);
+  expect(reportsOn("afterSentence")).toEqual(["unapplied-tag: @scope follows a sentence, so it is read as text"]);
   expect(reportsOn("faulty").sort()).toEqual(
     [
       "misspelt-tag: @scopes is not a tag, so it has no effect",
-      "misspelt-tag: @group names no group",
-      'misspelt-tag: @icon has no place for "large", so it has no effect',
-      "misspelt-tag: @icon needs an https: or data: URL, so it has no effect",
-      "misspelt-tag: @icon needs an https: or data: URL, so it has no effect",
-      "misspelt-tag: @meta is not a JSON object, so it has no effect",
-      'misspelt-tag: @meta sets "a" again, so its first value is lost',
-      'misspelt-tag: @scope names "\\"a\\"", which no OAuth token can grant',
+      "unapplied-tag: @group names no group",
+      'unapplied-tag: @icon has no place for "large", so it has no effect',
+      "unapplied-tag: @icon needs an https: or data: URL, so it has no effect",
+      "unapplied-tag: @icon needs an https: or data: URL, so it has no effect",
+      "unapplied-tag: @meta is not a JSON object, so it has no effect",
+      'unapplied-tag: @meta sets "a" again, so its first value is lost',
+      'unapplied-tag: @scope names "\\"a\\"", which no OAuth token can grant',
     ].sort(),
   );
 });

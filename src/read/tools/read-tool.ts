@@ -60,7 +60,7 @@ function outputOf(services: Services, signature: Signature, site: Site, reports:
     `the tool has no output schema: in its result, ${message}`,
     hint,
   );
-  return { result: "open", shape: output?.shape };
+  return { result: "open", shape: output?.shape, forms: output?.forms };
 }
 
 export function readTool(
@@ -110,6 +110,7 @@ export function readTool(
       parameters: input?.parameters ?? [],
       result: output?.result ?? "open",
       ...(output?.result === "open" && output.shape && { shape: finish(output.shape, "", {}, at) }),
+      ...(output?.forms && { forms: output.forms }),
     },
     handler: {
       file: identity.file,

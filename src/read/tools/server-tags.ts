@@ -90,7 +90,7 @@ export function readServerTags(
   const settings: ServerSettings = {};
   const place = (tag: Tag | undefined): Location =>
     tag ? locationAt(node.getSourceFile(), tag.position) : locationOf(node);
-  const warn = (rule: "misspelt-tag", tag: Tag | undefined, { message, hint }: TagError): void =>
+  const warn = (rule: "unapplied-tag" | "misspelt-tag", tag: Tag | undefined, { message, hint }: TagError): void =>
     report(rule, { ...site, at: place(tag) }, message, hint);
 
   for (const { summary = "", tags = [] } of [
@@ -99,7 +99,7 @@ export function readServerTags(
   ] as Partial<Comment>[]) {
     for (const tag of tags) {
       const fault = READERS.get(tag.name)?.(settings, tag);
-      if (fault) warn("misspelt-tag", tag, fault);
+      if (fault) warn("unapplied-tag", tag, fault);
       // TSDoc's @beta is one letter from @meta.
       const meant = READERS.has(tag.name) || tag.name === "beta" ? undefined : closest(tag.name, SERVER_TAGS);
       if (meant)
@@ -111,7 +111,7 @@ export function readServerTags(
     for (const tag of [undefined, ...tags]) {
       for (const [, name] of (tag?.text ?? summary).matchAll(TAG_IN_PROSE)) {
         const hint = "start a line with it, or put it after @tool; if it is meant as text, put it in backticks";
-        warn("misspelt-tag", tag, { message: `@${name} follows a sentence, so it is read as text`, hint });
+        warn("unapplied-tag", tag, { message: `@${name} follows a sentence, so it is read as text`, hint });
       }
     }
   }

@@ -24,6 +24,7 @@ import { LostLimits } from "./lost-limits.js";
 import { type Alternative, matchAlternatives } from "./match.js";
 import { readObject } from "./object.js";
 import { readMap } from "./record.js";
+import { readEmbedded } from "./result-types.js";
 import { readScalar, SCALAR_NATIVES } from "./scalar.js";
 import { aliasBody, isNamedType } from "./symbols.js";
 import { unionDraft } from "./union.js";
@@ -192,6 +193,8 @@ export class ValueReader {
     const { type } = alternative;
     const names = alternative.names.filter((name) => !unionNames.includes(name));
     const underlying = underlyingType(checker, type);
+    const embedded = readEmbedded(this.context, underlying, site);
+    if (embedded) return embedded;
     if (isStructured(checker, type))
       return this.share([alternative], names, site, () => this.readStructure(underlying, alternative, site));
     const native = nativeKindOfType(underlying);

@@ -1,8 +1,9 @@
-import { mixedContent, type ToolContent } from "../../api/content.js";
+import type { ToolContent } from "../../api/content.js";
 import { isObject, type JsonObject } from "../../support/json.js";
 import { joinText, type Piece } from "../../targets/exchange.js";
 import { piecesOf } from "../respond.js";
 import type { Toolset } from "../types.js";
+import type { PlainTraits, ToolTraits } from "../view-types.js";
 import { type AdapterOptions, type ShownTool, shownTools } from "./shown.js";
 import type { StandardToolSchema } from "./standard-schema.js";
 
@@ -37,7 +38,7 @@ function isStoredContent(output: unknown): output is ToolContent {
 }
 
 function toModelOutput({ output }: { output: unknown }): ReturnType<AiSdkTool["toModelOutput"]> {
-  const pieces = piecesOf(isStoredContent(output) ? mixedContent(output) : output);
+  const pieces = piecesOf({ value: output, ...(isStoredContent(output) && { content: output.blocks }) });
   if (pieces.every(({ type }) => type === "text")) return { type: "text", value: joinText(pieces) };
   return { type: "content", value: pieces.map(toAiSdkPart) };
 }
@@ -60,6 +61,8 @@ function toAiSdkTool({ description, schema, strict, examples, call }: ShownTool)
     ...(examples && { inputExamples: examples.map((input) => ({ input })) }),
     execute: async (input: unknown, options?: { abortSignal?: AbortSignal | undefined }) => {
       const result = await call(input, options?.abortSignal);
+      // The SDK stores the output and converts it again on a later turn, so the content has to be part of it.
+      if (result.ok && result.content) return { kind: "toolgen/content", blocks: result.content, value: result.value };
       if (result.ok) return result.value;
       throw new Error(result.error.message, { cause: result.error });
     },
@@ -67,11 +70,17 @@ function toAiSdkTool({ description, schema, strict, examples, call }: ShownTool)
   };
 }
 
+type OutputWithContent<Value> = Value | (ToolContent & { value: Value });
+
 /** The value for `tools` in the AI SDK's `generateText`, `streamText` and agents. */
-export function toAiSdk<Results, Data>(
-  tools: Toolset<Results, Data>,
+export function toAiSdk<Results, Data, Traits extends ToolTraits = PlainTraits>(
+  tools: Toolset<Results, Data> & { readonly "~traits"?: Traits },
   options: AdapterOptions<Data> = {},
-): { [Name in keyof Results]: AiSdkTool<Results[Name]> } {
+): {
+  [Name in keyof Results]: AiSdkTool<
+    Name extends Traits["withContent"] ? OutputWithContent<Results[Name]> : Results[Name]
+  >;
+} {
   const entries = shownTools(tools, options).map((tool) => [tool.name, toAiSdkTool(tool)]);
   return Object.fromEntries(entries);
 }

@@ -22,7 +22,7 @@ function toLangChainBlock(piece: Piece): object {
 
 function messageContent(result: CallResult): string | object[] {
   if (!result.ok) return `Error: ${result.error.message}`;
-  const pieces = piecesOf(result.value);
+  const pieces = piecesOf(result);
   return pieces.every(({ type }) => type === "text") ? joinText(pieces) : pieces.map(toLangChainBlock);
 }
 

@@ -61,7 +61,7 @@ export function toOpenAiAgents<Results, Data>(
     invoke: async (_context: unknown, input: string, details?: { signal?: AbortSignal | undefined }) => {
       const result = await call(input, details?.signal);
       if (!result.ok) return `Error: ${result.error.message}`;
-      const pieces = piecesOf(result.value);
+      const pieces = piecesOf(result);
       const outputs = pieces.map(toOutput);
       return outputs.every(({ type }) => type === "text") ? joinText(pieces) : outputs;
     },

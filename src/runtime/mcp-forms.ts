@@ -1,0 +1,42 @@
+import { ANYTHING, type Schema } from "../schema/schema.js";
+
+const text: Schema = { type: "string" };
+const base64: Schema = { type: "string", contentEncoding: "base64" };
+const anyObject: Schema = { type: "object" };
+
+function object(required: Record<string, Schema>, optional: Record<string, Schema>): Schema {
+  return { type: "object", properties: { ...required, ...optional }, required: Object.keys(required) };
+}
+
+function block(type: string, required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema {
+  return object(
+    { type: { type: "string", const: type }, ...required },
+    { ...optional, annotations: anyObject, _meta: anyObject },
+  );
+}
+
+const document = (body: Record<string, Schema>): Schema =>
+  object({ uri: text, ...body }, { mimeType: text, _meta: anyObject });
+
+/** MCP's content blocks. What a handler wrote by hand is checked here, so that a client is never sent a bad one. */
+const BLOCKS: Schema = {
+  type: "array",
+  items: {
+    anyOf: [
+      block("text", { text }),
+      block("image", { data: base64, mimeType: text }),
+      block("audio", { data: base64, mimeType: text }),
+      block("resource", { resource: { anyOf: [document({ text }), document({ blob: base64 })] } }),
+      block(
+        "resource_link",
+        { uri: text, name: text },
+        { title: text, description: text, mimeType: text, size: { type: "number" }, icons: { type: "array" } },
+      ),
+    ],
+  },
+};
+
+export const CALL_TOOL_RESULT: Schema = {
+  ...object({ content: BLOCKS }, { structuredContent: ANYTHING, isError: { type: "boolean" }, _meta: anyObject }),
+  additionalProperties: ANYTHING,
+};
