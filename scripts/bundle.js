@@ -3,9 +3,11 @@
 import path from "node:path";
 import { build } from "esbuild";
 
+const LIBRARY = ["index", "runtime/index", "mcp/index", "mcp/web"];
+
 /** Each group shares chunks within itself. Apart, a server loads a few files rather than a slice of every command. */
 const GROUPS = {
-  library: ["index", "runtime/index", "mcp/index", "mcp/web"],
+  library: [...LIBRARY, "serve/bundle-main"],
   chunks: ["compiler", "cli/bin", "cli/progress-worker", "serve/worker"],
 };
 
@@ -56,7 +58,7 @@ export async function bundle(root) {
         chunkNames: `${folder}/[name]-[hash]`,
       }),
     ),
-    bundleEntries(root, GROUPS.library, COMMONJS),
+    bundleEntries(root, LIBRARY, COMMONJS),
     bundleEntries(root, ["compiler"], { ...COMMONJS, ...MODULE_URL }),
   ]);
   return new Map(groups.flat());

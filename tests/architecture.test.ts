@@ -95,7 +95,7 @@ test("every package that the source imports is a dependency", () => {
 });
 
 test("every file is reached from an entry", () => {
-  const workers = files.filter((file) => file.endsWith("worker.ts"));
+  const workers = files.filter((file) => /(worker|bundle-main)\.ts$/.test(file));
   const reached = reachedFrom("index.ts", "runtime/index.ts", "mcp/index.ts", "compiler.ts", "cli/bin.ts", ...workers);
   expect(files.filter((file) => !reached.includes(file))).toEqual([]);
 });

@@ -1,3 +1,5 @@
+import type { Caller } from "./caller.js";
+
 /** A whole number. Any `number` can be assigned to it. The brand lets toolgen see it through generics and inference. */
 export type Int = number & { readonly __int?: never };
 
@@ -9,4 +11,6 @@ export interface ToolContext<Data = unknown> {
   readonly progress: (progress: number, total?: number, message?: string) => void;
   /** What the caller passed as `data`, such as the signed-in user. */
   readonly data: Data;
+  /** Who is calling, if the call came through an MCP server. */
+  readonly caller?: Caller | undefined;
 }

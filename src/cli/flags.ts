@@ -28,6 +28,14 @@ function outputFile(value: string, flag: string): string {
   return value;
 }
 
+function jsonValue(value: string, flag: string): unknown {
+  try {
+    return JSON.parse(value);
+  } catch (error) {
+    throw new CouldNotRun(`${flag} needs JSON, such as '{"user": "ada"}': ${(error as Error).message}.`);
+  }
+}
+
 function wholeNumberUpTo(largest: number): ValueParser<number> {
   return (value, flag) => {
     if (/^\d+$/.test(value) && Number(value) <= largest) return Number(value);
@@ -70,6 +78,7 @@ export const FLAGS = {
   ),
   format: formatFlag(["text", "json", "github"]),
   http: valueFlag("--http <PORT>", "Serve over HTTP, not standard input and output", wholeNumberUpTo(65535)),
+  data: valueFlag("--data <JSON>", "Give the handler this as ToolContext.data", jsonValue),
   host: valueFlag("--host <HOST>", "The address to listen on with --http (default: loopback)", String),
 };
 

@@ -1,24 +1,27 @@
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
-import type { Server } from "node:http";
+import type { IncomingMessage, Server } from "node:http";
 import { type AddressInfo, BlockList, isIPv6 } from "node:net";
 import { CouldNotRun } from "../support/could-not-run.js";
-import type { HttpOptions } from "./options.js";
+import type { AccessOptions, HttpOptions } from "./options.js";
 
 export interface ListenAddress {
   /** The IP address to bind: a name is looked up once, so what was checked is what is bound. */
   ip: string;
   port: number;
-  token: string | undefined;
   isLoopback: boolean;
 }
+
+export const ENDPOINT_PATH = "/mcp";
+/** Proxies reuse an idle connection for a minute. With Node's default of 5 seconds, one may close under a call. */
+const KEEP_ALIVE_MS = 75_000;
 
 const loopback = new BlockList();
 loopback.addSubnet("127.0.0.0", 8);
 loopback.addAddress("::1", "ipv6");
 
 /** An address as a URL writes it. */
-export function urlHost(ip: string): string {
+function urlHost(ip: string): string {
   return isIPv6(ip) ? `[${ip}]` : ip;
 }
 
@@ -30,20 +33,24 @@ async function ipOf(host: string): Promise<string> {
   );
 }
 
-/** Where to listen, or a refusal to be reachable from other machines without a token. */
-export async function chooseAddress(options: Pick<HttpOptions, "port" | "host" | "token">): Promise<ListenAddress> {
-  const { port, host, token = process.env.TOOLGEN_TOKEN || undefined } = options;
+export async function resolveAddress({ port, host }: Pick<HttpOptions, "port" | "host">): Promise<ListenAddress> {
   if (!Number.isInteger(port) || port < 0 || port > 65_535) {
     throw new CouldNotRun(`${port} is not a port; use a whole number up to 65535, or 0 for any free port`);
   }
   const ip = host === undefined ? "127.0.0.1" : await ipOf(host);
-  const isLoopback = loopback.check(ip, isIPv6(ip) ? "ipv6" : "ipv4");
-  if (!isLoopback && token === undefined) {
+  return { ip, port, isLoopback: loopback.check(ip, isIPv6(ip) ? "ipv6" : "ipv4") };
+}
+
+/** Who may use a server at this address. It refuses to let other machines in without a token. */
+export function accessAt({ ip, isLoopback }: ListenAddress, options: AccessOptions): AccessOptions {
+  const { token = process.env.TOOLGEN_TOKEN || undefined, allowedHosts, auth, cors } = options;
+  if (!isLoopback && token === undefined && auth === undefined) {
     throw new CouldNotRun(
-      `other machines can reach ${host}, so it needs a bearer token; set TOOLGEN_TOKEN to a long random secret`,
+      `other machines can reach ${ip}, so it needs a bearer token; set TOOLGEN_TOKEN to a long random secret, or use the auth option`,
     );
   }
-  return { ip, port, token, isLoopback };
+  // A loopback server always checks the Host header, even when it has a token.
+  return { token, auth, cors, allowedHosts: isLoopback ? [urlHost(ip), ...(allowedHosts ?? [])] : allowedHosts };
 }
 
 function listenFailure(error: NodeJS.ErrnoException, { ip, port }: ListenAddress): string {
@@ -59,10 +66,16 @@ function listenFailure(error: NodeJS.ErrnoException, { ip, port }: ListenAddress
   }
 }
 
-/** Gives the port that was bound. */
-export async function listen(server: Server, address: ListenAddress): Promise<number> {
+/** Gives the URL of the endpoint. */
+export async function listen(server: Server, address: ListenAddress): Promise<string> {
+  server.keepAliveTimeout = KEEP_ALIVE_MS;
   await once(server.listen(address.port, address.ip), "listening").catch((error) => {
     throw new CouldNotRun(listenFailure(error, address), { cause: error });
   });
-  return (server.address() as AddressInfo).port;
+  return `http://${urlHost(address.ip)}:${(server.address() as AddressInfo).port}${ENDPOINT_PATH}`;
+}
+
+/** A stream of change notifications never finishes by itself, so a shutdown does not wait for it. */
+export function isSubscription(request: IncomingMessage): boolean {
+  return request.method === "GET" || request.headers["mcp-method"] === "subscriptions/listen";
 }

@@ -3,8 +3,9 @@ import type { HttpOptions, HttpServer, RunningServer, ServeOptions } from "./opt
 import { toToolSource } from "./source.js";
 import { serveSourceOnStdio } from "./stdio.js";
 
+export type { Caller } from "../api/caller.js";
 export type {
-  Caller,
+  AuthOptions,
   FetchHandler,
   FetchHandlerOptions,
   HttpOptions,
@@ -12,7 +13,9 @@ export type {
   RunningServer,
   ServeOptions,
   ToolsOptions,
+  VerifiedToken,
 } from "./options.js";
+export type { Setup, SetupContext, SetupOptions } from "./setup.js";
 export { addTools, createFetchHandler } from "./web.js";
 
 /** Serves a toolset on standard input and output. From this call on, other writes to `process.stdout` go to stderr. */
@@ -23,7 +26,7 @@ export function serveStdio<Results, Data>(
   return serveSourceOnStdio(toToolSource(tools, options.strict), options);
 }
 
-/** Serves a toolset over stateless Streamable HTTP, at `/mcp`. It resolves once the port is open. */
+/** Serves a toolset over Streamable HTTP, at `/mcp`. It resolves once the port is open. */
 export async function serveHttp<Results, Data>(
   tools: Toolset<Results, Data>,
   options: HttpOptions<Data>,

@@ -10,8 +10,11 @@ const PLAIN_MEMBER = String.raw`\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*`;
 const ID_AT_START = new RegExp(String.raw`^\s*\{(?:${PLAIN_MEMBER},)*\s*${ID},`);
 const ID_AT_END = new RegExp(String.raw`${ID}(?:,${PLAIN_MEMBER})*\}\s*$`);
 
-/** Passes on whole lines of at most `maxBytes`. Of a longer line, only the two ends are kept, to find its id. */
-export function limitMessages(maxBytes: number, onTooLong: (id: RequestId | undefined) => void): Transform {
+/** Passes on each line of at most `maxBytes` as one chunk. Of a longer line, only the two ends are kept, to find its id. */
+export function limitMessages(
+  maxBytes: number,
+  onTooLong: (id: RequestId | undefined, message: string) => void,
+): Transform {
   let parts: Buffer[] = [];
   let length = 0;
   let head: string | undefined;
@@ -26,12 +29,16 @@ export function limitMessages(maxBytes: number, onTooLong: (id: RequestId | unde
       parts = [held.subarray(-KEPT_END_BYTES)];
     }
     if (!endsLine) return;
-    if (head === undefined) for (const held of parts) stream.push(held);
-    else onTooLong(JSON.parse((ID_AT_START.exec(head) ?? ID_AT_END.exec(parts.join("")))?.[1] ?? "null") ?? undefined);
+    if (head === undefined) stream.push(parts.length === 1 ? part : Buffer.concat(parts));
+    else {
+      const id = (ID_AT_START.exec(head) ?? ID_AT_END.exec(parts.join("")))?.[1];
+      onTooLong(id && JSON.parse(id), `The message is over ${maxBytes} bytes`);
+    }
     [parts, length, head] = [[], 0, undefined];
   }
 
   return new Transform({
+    readableObjectMode: true,
     transform(chunk: Buffer, _encoding: string, done: () => void): void {
       for (let start = 0, end = 0; start < chunk.length; start = end) {
         end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;

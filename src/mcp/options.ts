@@ -1,14 +1,5 @@
 import type { AuthInfo } from "@modelcontextprotocol/server";
-
-/** What is known about the sender of one call. */
-export interface Caller {
-  /** The HTTP request, for its headers. Absent over stdio. */
-  request: Request | undefined;
-  /** What the application's own authentication passed to the handler as `authInfo`. */
-  authInfo: AuthInfo | undefined;
-  /** The call's `_meta`, as the client sent it. */
-  meta: Record<string, unknown> | undefined;
-}
+import type { Caller } from "../api/caller.js";
 
 export interface ToolsOptions<Data = unknown> {
   /** Gives `ToolContext.data` for one call. If it throws, the call fails and the handler does not run. */
@@ -34,7 +25,34 @@ export interface ServeOptions<Data = unknown> extends ServerOptions<Data> {
   shutdownTimeoutMs?: number | undefined;
 }
 
+/** What a verifier says of a token whose signature it has checked. The server checks the rest. */
+export interface VerifiedToken extends Omit<AuthInfo, "token" | "expiresAt" | "resource"> {
+  /** In seconds since 1970. A token without it is refused. */
+  expiresAt?: number | undefined;
+  /** The token's audience. A token for any other than `auth.resource` is refused. */
+  resource?: URL | string | undefined;
+}
+
+export interface AuthOptions {
+  /** The endpoint's public URL, which must be the audience of every token. */
+  resource: string | URL;
+  /** The authorization server that issues the tokens, exactly as its own metadata names it. */
+  issuer: string;
+  /** Checks that a token is genuine. To refuse one, it throws or gives undefined. The SDK's verifiers fit too. */
+  verifier:
+    | ((token: string) => VerifiedToken | undefined | Promise<VerifiedToken | undefined>)
+    | { verifyAccessToken(token: string): Promise<AuthInfo> };
+  /** What every request needs, besides the `@scope` of a tool. */
+  requiredScopes?: readonly string[] | undefined;
+  /** What the metadata tells clients to ask for. The default is `requiredScopes`. */
+  scopesSupported?: readonly string[] | undefined;
+}
+
 export interface AccessOptions {
+  /** Makes the server an OAuth resource server. */
+  auth?: AuthOptions | undefined;
+  /** The origins, such as "https://app.example.com", whose pages may call from a browser. */
+  cors?: readonly string[] | undefined;
   /** Require `Authorization: Bearer <token>` on every request. */
   token?: string | undefined;
   /** Host names, besides loopback, that the Host and Origin headers may carry. */
@@ -46,7 +64,7 @@ export interface FetchHandlerOptions<Data = unknown> extends ServerOptions<Data>
 export interface HttpOptions<Data = unknown> extends ServeOptions<Data>, AccessOptions {
   /** 0 picks a free one. */
   port: number;
-  /** The default is 127.0.0.1. An address other than loopback needs `token`, which defaults to TOOLGEN_TOKEN. */
+  /** The default is 127.0.0.1. An address other than loopback needs `auth`, or `token`, which defaults to TOOLGEN_TOKEN. */
   host?: string | undefined;
 }
 

@@ -1,7 +1,9 @@
 import type { RunningServer, ServeOptions } from "./options.js";
 
-const SIGNALS = ["SIGTERM", "SIGINT"] as const;
-const DEFAULT_SHUTDOWN_TIMEOUT_MS = 30_000;
+export const SIGNALS = ["SIGTERM", "SIGINT"] as const;
+export const DEFAULT_SHUTDOWN_TIMEOUT_MS = 30_000;
+/** Long enough for `echo request | server` to get its answer, and shorter than hosts wait before they kill. */
+export const HANG_UP_TIMEOUT_MS = 1000;
 
 export interface Shutdown extends RunningServer {
   /** Like `close`, with another limit on the wait for calls in flight. */

@@ -7,9 +7,9 @@ export const REPAIRS_KEY = "toolgen/repairs";
 /** MCP answers an unknown tool with a protocol error, and every other failure with a result. */
 export type CallOutcome = (Presentation & { _meta?: { [REPAIRS_KEY]?: Repair[] } }) | { unknownTool: string };
 
-export type SourceCallOptions = Pick<CallOptions, "signal" | "data" | "onProgress">;
+export type SourceCallOptions = Pick<CallOptions, "signal" | "data" | "caller" | "onProgress">;
 
-/** What a server needs of its tools, whether they run in this process or in another. */
+/** What a server needs of its tools. */
 export interface ToolSource {
   /** The definitions, as the `mcp` target writes them. The caller does not change them. */
   list(): readonly object[];
@@ -30,8 +30,8 @@ export function toToolSource<Results, Data>(toolset: Toolset<Results, Data>, str
   const lists = getOrInsert(definitionLists, tools, () => ({}));
   return {
     list: () => (lists[strict ? "strict" : "loose"] ??= tools.definitions("mcp", { strict })),
-    call: async (name, args, { signal, data, onProgress }) => {
-      const result = await tools.call(name, args, { target: "mcp", strict, signal, data, onProgress });
+    call: async (name, args, { signal, data, caller, onProgress }) => {
+      const result = await tools.call(name, args, { target: "mcp", strict, signal, data, caller, onProgress });
       if (!result.ok && result.error.kind === "unknown-tool") return { unknownTool: result.error.message };
       const presented = tools.present(name, result);
       if (!result.ok || result.repairs.length === 0) return presented;

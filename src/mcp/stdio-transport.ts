@@ -1,50 +1,40 @@
-import { Writable } from "node:stream";
-import { INTERNAL_ERROR, INVALID_REQUEST, type JSONRPCMessage, type RequestId } from "@modelcontextprotocol/server";
+import type { Duplex, Readable, Writable } from "node:stream";
+import {
+  INTERNAL_ERROR,
+  INVALID_REQUEST,
+  type JSONRPCMessage,
+  type RequestId,
+  serializeMessage,
+} from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { InFlight } from "./in-flight.js";
 import { limitMessages } from "./message-limit.js";
+import { type DivertedStdout, divertStdout } from "./stdout.js";
 
-/** Gives the only stream that reaches standard output. Until it ends, all other writes there go to stderr. */
-function claimStdout(): Writable {
-  const { stdout, stderr } = process;
-  const write = stdout.write.bind(stdout);
-  stdout.write = (...args: unknown[]): boolean => {
-    Reflect.apply(stderr.write, stderr, args);
-    // After `false`, the writer would wait for a "drain" event that only stderr emits.
-    return true;
-  };
-  return new Writable({
-    decodeStrings: false,
-    // Standard output does the buffering.
-    highWaterMark: Number.MAX_SAFE_INTEGER,
-    write(text: string, _encoding: string, done: () => void): void {
-      write(text);
-      done();
-    },
-    final(done: () => void): void {
-      stdout.write = write;
-      write("", () => done());
-    },
-  });
-}
+/** With this much output unread, the client gets no more progress notifications until it catches up. */
+const MOST_UNREAD_BYTES = 256 * 1024;
 
 /**
- * The SDK's transport, with three additions. It keeps standard output to itself. It refuses a message that is too long
- * instead of closing. And when the client hangs up, it calls `onHangUp` and stays open until `drain` has finished.
+ * The SDK's transport, with four additions. It keeps standard output to itself. It refuses a message that is too long
+ * instead of closing. It drops progress that the client is too slow for. And when the client hangs up, it calls
+ * `onHangUp` and stays open until `drain` has finished.
  */
 export class DrainingTransport extends StdioServerTransport {
   private readonly unanswered = new InFlight<unknown>();
+  private readonly writer: DivertedStdout;
   private state: "serving" | "draining" | "drained" = "serving";
 
+  /** A `channel` takes the place of standard input and output. */
   constructor(
     maxBytes: number,
     private readonly onHangUp: () => void,
-    private readonly input = limitMessages(maxBytes, (id) => {
-      this.sendError(id, INVALID_REQUEST, `The message is over ${maxBytes} bytes`);
-    }),
-    private readonly output = claimStdout(),
+    channel?: Duplex,
+    private readonly input: Readable = channel ?? process.stdin,
+    private readonly output: Writable = channel ?? process.stdout,
+    private readonly lines = limitMessages(maxBytes, (id, message) => this.sendError(id, INVALID_REQUEST, message)),
   ) {
-    super(input, output, { maxBufferSize: Number.POSITIVE_INFINITY });
+    super(lines, output, { maxBufferSize: Number.POSITIVE_INFINITY });
+    this.writer = channel ? { write: channel.write.bind(channel), restore: () => {} } : divertStdout();
   }
 
   override start(): Promise<void> {
@@ -59,15 +49,16 @@ export class DrainingTransport extends StdioServerTransport {
       }
       deliver?.(message);
     };
-    // These listeners stay, since a write to a client that has gone can fail after the transport has closed.
-    process.stdout.on("error", this.onHangUp);
-    process.stdin.on("error", this.onHangUp).pipe(this.input);
+    // The SDK's own listener on the output stays too, since a write can fail after the transport has closed.
+    this.input.on("error", this.onHangUp).pipe(this.lines);
     return super.start();
   }
 
-  override send(message: JSONRPCMessage): Promise<void> {
+  /** The SDK's own `send` writes through `process.stdout.write`, which now leads to stderr. */
+  override async send(message: JSONRPCMessage): Promise<void> {
     if (!("method" in message)) this.unanswered.delete(message.id);
-    return super.send(message);
+    else if (message.method === "notifications/progress" && this.output.writableLength > MOST_UNREAD_BYTES) return;
+    this.writer.write(serializeMessage(message));
   }
 
   /** Refuses new requests and waits for the answers to earlier ones. Cancellations still get through. */
@@ -77,15 +68,16 @@ export class DrainingTransport extends StdioServerTransport {
     this.state = "drained";
   }
 
-  /** The SDK's transport calls this itself when its input ends. */
+  /** The SDK's transport calls this itself when its input ends or its output fails. */
   override async close(): Promise<void> {
     if (this.state !== "drained") return this.onHangUp();
-    process.stdin.unpipe(this.input);
+    this.input.unpipe(this.lines);
     await super.close();
-    await new Promise((resolve) => this.output.end(resolve));
+    this.writer.restore();
+    await new Promise<void>((resolve) => this.writer.write("", resolve));
   }
 
   private sendError(id: RequestId | undefined, code: number, message: string): void {
-    super.send({ jsonrpc: "2.0", id, error: { code, message } }).catch(() => {});
+    this.writer.write(serializeMessage({ jsonrpc: "2.0", id, error: { code, message } }));
   }
 }

@@ -9,9 +9,10 @@ import {
 } from "@modelcontextprotocol/server";
 import { isToolError } from "../api/tool-error.js";
 import { presentError } from "../runtime/present.js";
-import type { Progress } from "../runtime/types.js";
 import { isObject } from "../support/json.js";
+import { callerOf } from "./caller.js";
 import type { ToolsOptions } from "./options.js";
+import { progressReporter } from "./progress.js";
 import type { ToolSource } from "./source.js";
 
 type CallParams = { name: string; arguments?: object };
@@ -35,25 +36,16 @@ export function shieldArguments({ method, params }: Record<string, unknown>): vo
   params.arguments = placeholder;
 }
 
-function progressReporter({ mcpReq }: ServerContext): ((progress: Progress) => void) | undefined {
-  const progressToken = mcpReq._meta?.progressToken;
-  if (progressToken === undefined) return undefined;
-  return (progress) => {
-    // Sending fails if the client has gone, which must not fail the handler.
-    mcpReq.notify({ method: "notifications/progress", params: { progressToken, ...progress } }).catch(() => {});
-  };
-}
-
 async function callTool(
   source: ToolSource,
   { name, arguments: given }: CallParams,
   context: ServerContext,
   dataFor: ToolsOptions["data"],
 ): Promise<CallToolResult> {
-  const { mcpReq, http } = context;
+  const caller = callerOf(context);
   let data: unknown;
   try {
-    if (dataFor) data = await dataFor({ request: http?.req, authInfo: http?.authInfo, meta: mcpReq._meta });
+    if (dataFor) data = await dataFor(caller);
   } catch (error) {
     if (isToolError(error)) return presentError(error.message);
     // Such an error may name a credential or a database, so it goes to the log and not to the caller.
@@ -61,7 +53,12 @@ async function callTool(
     return presentError("The server could not identify the caller.");
   }
   const args = given && replacedArguments.has(given) ? replacedArguments.get(given) : given;
-  const outcome = await source.call(name, args, { signal: mcpReq.signal, data, onProgress: progressReporter(context) });
+  const outcome = await source.call(name, args, {
+    signal: context.mcpReq.signal,
+    data,
+    caller,
+    onProgress: progressReporter(context),
+  });
   if ("unknownTool" in outcome) throw new ProtocolError(INVALID_PARAMS, outcome.unknownTool);
   return outcome;
 }

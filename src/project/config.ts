@@ -25,6 +25,7 @@ interface ConfigKeys {
   strict?: boolean;
   outputs?: OutputConfig[];
   module?: string;
+  setup?: string;
   naming?: "snake_case";
   rules?: RuleSettings;
   maxWarnings?: number;
@@ -58,6 +59,7 @@ function withAbsolutePaths(keys: ConfigKeys, file: string, text: string): Config
   const config: Config = { ...keys, source: { file, text }, root };
   if (keys.project) config.project = resolve(keys.project);
   if (keys.module) config.module = resolve(keys.module);
+  if (keys.setup) config.setup = resolve(keys.setup);
   if (keys.include) config.include = keys.include.map(resolve);
   if (keys.exclude) config.exclude = keys.exclude.map(resolve);
   if (keys.outputs) config.outputs = keys.outputs.map((output) => ({ ...output, file: resolve(output.file) }));

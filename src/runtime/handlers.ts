@@ -32,7 +32,7 @@ export interface BoundTool extends StoredTool {
   fixed?: { values: JsonObject; input: Schema };
 }
 
-function instanceFor(wanted: AnyClass, { instances = [], resolve }: InstanceOptions): object {
+export function instanceFor(wanted: AnyClass, { instances = [], resolve }: InstanceOptions): object {
   const related = [...new Set(instances)].filter((instance) => inherits(instance, wanted.prototype));
   const exact = related.filter((instance) => Object.getPrototypeOf(instance) === wanted.prototype);
   const given = exact.length > 0 ? exact : related;

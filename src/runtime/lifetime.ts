@@ -40,6 +40,7 @@ export class Lifetime {
       },
       progress: (progress, total, message) => this.report(progress, total, message),
       data: this.options.data,
+      ...(this.options.caller && { caller: this.options.caller }),
     };
   }
 

@@ -1,3 +1,4 @@
+import type { Caller } from "../api/caller.js";
 import type { ContentBlock } from "../api/content.js";
 import type { JsonObject } from "../support/json.js";
 import type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
@@ -68,6 +69,8 @@ export interface CallOptions<Data = unknown> extends CheckOptions {
   timeout?: number | undefined;
   /** Reaches handlers and middleware as `context.data`. */
   data?: Data | undefined;
+  /** Reaches them as `context.caller`. */
+  caller?: Caller | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
 }
 

@@ -1,14 +1,17 @@
 import { readTextIfAny, relativePath } from "../disk/files.js";
 import type { Handler, SourceTool } from "../model/tool.js";
 import { inherits } from "../runtime/stale-module.js";
+import type { InstanceOptions } from "../runtime/types.js";
 import { CouldNotRun } from "../support/could-not-run.js";
+import { getOrInsert } from "../support/groups.js";
+import { explainError } from "./project-errors.js";
 
 /** The handler of a tool that needs an instance. */
 export type MethodHandler = Handler & Required<Pick<Handler, "method">>;
 
-export type Constructor = new () => object;
+type Constructor = new () => object;
 
-/** A class with tools. `handler` is one of them, and gives the class's name, file and tsconfig. */
+/** A class with tools. `handler` is one of them, and gives the class's name and file. */
 export interface LoadedClass {
   Class: Constructor;
   handler: MethodHandler;
@@ -39,33 +42,36 @@ function cannotMake(handlers: readonly MethodHandler[], cwd: string): CouldNotRu
   const lines = [
     `cannot make ${[...classes.keys()].join(" or ")} with \`new\` and no arguments.`,
     ...remedies,
-    "Or run `toolgen gen --module tools.gen.ts` and pass an instance:",
+    'Or pass an instance from a module that "setup" names in toolgen.config.json:',
     "",
-    '  import { serveStdio } from "toolgen/mcp";',
-    '  import { createTools } from "./tools.gen.js";',
-    "",
-    `  serveStdio(createTools({ instances: [${instances.join(", ")}] }));`,
+    `  export default () => ({ instances: [${instances.join(", ")}] });`,
   ];
   return new CouldNotRun(lines.join("\n"));
 }
 
-/**
- * The classes in `all` whose instance might serve one of `tools`, as far as can be told without running any code.
- * Throws if there are none and a tool's own class cannot be made.
- */
-export function possibleHeirs(tools: readonly SourceTool[], all: readonly SourceTool[], cwd: string): MethodHandler[] {
-  const wanted = tools.map(({ handler }) => handler).filter(needsInstance);
-  if (wanted.length === 0) return [];
+/** The classes in `all` whose instance might serve one of `tools`, as far as can be told without running any code. */
+export function possibleHeirs(tools: readonly SourceTool[], all: readonly SourceTool[]): MethodHandler[] {
+  if (!tools.some(({ handler }) => needsInstance(handler))) return [];
   const makeable = all.flatMap(({ handler }) =>
     needsInstance(handler) && handler.method.constructible ? [handler] : [],
   );
   const files = [...new Set(makeable.map(({ file }) => file))];
   const extending = new Set(files.filter((file) => /\bextends\b/.test(readTextIfAny(file) ?? "")));
-  const heirs = makeable.filter(({ file }) => extending.has(file));
-  const unmade = wanted.filter(({ method }) => !method.constructible);
-  if (heirs.length === 0 && unmade.length > 0) throw cannotMake(unmade, cwd);
-  return heirs;
+  return makeable.filter(({ file }) => extending.has(file));
 }
+
+/** For a project with no setup and no possible heirs: throws if a tool's own class cannot be made. */
+export function requireConstructible(tools: readonly SourceTool[], cwd: string): void {
+  const unmade = tools
+    .map(({ handler }) => handler)
+    .filter(needsInstance)
+    .filter(({ method }) => !method.constructible);
+  if (unmade.length > 0) throw cannotMake(unmade, cwd);
+}
+
+const distinct = (classes: readonly LoadedClass[]): LoadedClass[] => [
+  ...new Map(classes.map((loaded) => [loaded.Class, loaded])).values(),
+];
 
 const descends = (heir: LoadedClass, ancestor: LoadedClass): boolean =>
   inherits(heir.Class.prototype, ancestor.Class.prototype);
@@ -77,23 +83,45 @@ function lastInLine(family: readonly LoadedClass[]): LoadedClass | undefined {
 }
 
 /** For each wanted class, the one to make, so that a base class and its subclass share one object's state. */
-export function chooseClasses(
-  wanted: ReadonlyMap<Constructor, LoadedClass>,
-  heirs: ReadonlyMap<Constructor, LoadedClass>,
-  cwd: string,
-): Map<Constructor, LoadedClass> {
-  const families = new Map<object, LoadedClass[]>([...wanted.keys()].map((Class) => [Class.prototype, []]));
-  for (const loaded of new Map([...heirs, ...wanted]).values()) {
+function chooseClasses(wanted: readonly LoadedClass[], heirs: readonly LoadedClass[]): Map<Constructor, LoadedClass> {
+  const families = new Map<object, LoadedClass[]>(wanted.map(({ Class }) => [Class.prototype, []]));
+  for (const loaded of distinct([...heirs, ...wanted])) {
     if (!loaded.handler.method.constructible) continue;
     for (let at = loaded.Class.prototype; at; at = Object.getPrototypeOf(at)) families.get(at)?.push(loaded);
   }
   const chosen = new Map<Constructor, LoadedClass>();
   const unmade: MethodHandler[] = [];
-  for (const { Class, handler } of wanted.values()) {
+  for (const { Class, handler } of wanted) {
     const choice = lastInLine(families.get(Class.prototype) ?? []);
     if (choice) chosen.set(Class, choice);
     else unmade.push(handler);
   }
-  if (unmade.length > 0) throw cannotMake(unmade, cwd);
+  if (unmade.length > 0) throw cannotMake(unmade, process.cwd());
   return chosen;
+}
+
+/** Adds a `resolve` to the setup's options, with an instance of each wanted class for which they have none. */
+export function withInstances<Options extends InstanceOptions>(
+  options: Options,
+  wanted: readonly LoadedClass[],
+  heirs: readonly LoadedClass[],
+  verbose: boolean,
+): Options {
+  const resolved = new Map<unknown, unknown>();
+  const missing = distinct(wanted).filter(({ Class }) => {
+    if (options.instances?.some((instance) => inherits(instance, Class.prototype))) return false;
+    return !resolved.set(Class, options.resolve?.(Class)).get(Class);
+  });
+  const made = new Map<Constructor, object>();
+  for (const [served, { Class, handler }] of chooseClasses(missing, heirs)) {
+    try {
+      resolved.set(
+        served,
+        getOrInsert(made, Class, () => new Class()),
+      );
+    } catch (error) {
+      throw explainError(`make ${handler.method.className}`, verbose, error);
+    }
+  }
+  return { ...options, resolve: (Class) => resolved.get(Class) };
 }

@@ -4,10 +4,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { register as registerRequire } from "tsx/cjs/api";
 import { register as registerImport } from "tsx/esm/api";
 import { isObject } from "../support/json.js";
-
-export function isInNodeModules(file: string): boolean {
-  return /[\\/]node_modules[\\/]/.test(file);
-}
+import { isInNodeModules } from "./project-errors.js";
 
 /** Imports TypeScript into one module graph, and remembers which files that took. */
 export class Importer {

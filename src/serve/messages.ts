@@ -1,31 +1,47 @@
-import type { CallOutcome } from "../mcp/source.js";
+// What the supervisor and a worker tell each other. Clients' messages never pass here: they are relayed whole.
+import type { ListenAddress } from "../mcp/address.js";
 import type { SourceTool } from "../model/tool.js";
-import type { Progress } from "../runtime/types.js";
 import type { MethodHandler } from "./classes.js";
 
-/** What a worker loads. */
+/** The descriptor on which a worker speaks MCP, when it does not listen on a port. */
+export const CHANNEL_FD = 3;
+
+/** What a worker loads, and how it serves it. */
 export interface WorkerProject {
   tools: readonly SourceTool[];
   /** Classes that may turn out to be subclasses of the tools' own. */
   heirs: readonly MethodHandler[];
   strict: boolean;
+  identity: { name: string; version: string | undefined };
+  setup: { file: string; args: string[] } | undefined;
   /** Show the stack of an error thrown while loading. */
   verbose: boolean;
+  /** Whether to tell clients that the list can change. */
+  watch?: boolean | undefined;
+  /** Where the supervisor listens, for HTTP. */
+  address?: ListenAddress | undefined;
+  /** From `--data`. It takes the place of the setup's `data`. */
+  data?: unknown;
+  /** The answer to every call, from a worker that stands in for a project with errors. */
+  refusal?: string;
+}
+
+/** What the supervisor must know of a worker's server. */
+export interface WorkerServer {
+  /** For HTTP, where it listens on loopback. */
+  url: string | undefined;
+  maxMessageBytes: number | undefined;
+  shutdownTimeoutMs: number | undefined;
+  /** Whether handlers get a `ToolContext.data`. */
+  hasData: boolean;
 }
 
 export interface LoadReport {
   /** Why the tools cannot be used, if they cannot. */
-  failure: string | undefined;
+  failure?: string;
   /** The modules that were loaded or tried, installed packages aside. */
   files: string[];
+  server?: WorkerServer;
 }
 
-export type ToWorker =
-  | { kind: "load"; project: WorkerProject }
-  | { kind: "call"; id: number; name: string; args: unknown; wantsProgress: boolean }
-  | { kind: "cancel"; id: number };
-
-export type FromWorker =
-  | { kind: "loaded"; report: LoadReport }
-  | { kind: "progress"; id: number; progress: Progress }
-  | { kind: "outcome"; id: number; outcome: CallOutcome };
+export type ToWorker = { kind: "load"; project: WorkerProject } | { kind: "announce" };

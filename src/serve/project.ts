@@ -1,7 +1,12 @@
+import fs from "node:fs";
 import path from "node:path";
-import { attempt, readTextIfAny } from "../disk/files.js";
+import { attempt, readTextIfAny, relativePath } from "../disk/files.js";
+import type { SourceTool } from "../model/tool.js";
 import { type Plan, planForUse } from "../project/plan.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 import { isObject } from "../support/json.js";
+import { possibleHeirs, requireConstructible } from "./classes.js";
+import type { WorkerProject } from "./messages.js";
 
 /** Serves in the spelling of the project's `mcp` output, so that `tools/list` equals what `gen` writes. */
 export function planForServing(cwd: string, config: string | undefined): Plan {
@@ -11,11 +16,40 @@ export function planForServing(cwd: string, config: string | undefined): Plan {
 }
 
 /** What clients call the server: the package in the working folder, or else the folder. */
-export function serverIdentity(cwd: string): { name: string; version: string | undefined } {
+export function serverIdentity(cwd: string): WorkerProject["identity"] {
   const manifest: unknown = attempt(() => JSON.parse(readTextIfAny(path.join(cwd, "package.json")) ?? ""));
   const { name, version } = isObject(manifest) ? manifest : {};
   return {
     name: typeof name === "string" ? name : path.basename(cwd),
     version: typeof version === "string" ? version : undefined,
   };
+}
+
+interface ServingOptions {
+  /** For the setup. */
+  args: string[];
+  verbose: boolean;
+  /** The tools to load, if not all. */
+  only?: readonly SourceTool[];
+}
+
+/** What `serve`, `call` and `bundle` run. Throws CouldNotRun for whatever can be seen to fail without running it. */
+export function projectToServe(
+  { cwd, config, strict }: Plan,
+  all: readonly SourceTool[],
+  { args, verbose, only = all }: ServingOptions,
+): WorkerProject {
+  const { setup: file } = config;
+  if (file === undefined && args.length > 0) {
+    throw new CouldNotRun(`nothing takes the argument ${JSON.stringify(args[0])}: the configuration names no "setup".`);
+  }
+  if (file !== undefined && !fs.statSync(file, { throwIfNoEntry: false })?.isFile()) {
+    throw new CouldNotRun(`"setup" names ${relativePath(cwd, file)}, but there is no such file.`);
+  }
+  // A setup is written for the whole project: its options may name any tool or class.
+  const tools = file === undefined ? only : all;
+  const heirs = possibleHeirs(tools, all);
+  if (file === undefined && heirs.length === 0) requireConstructible(tools, cwd);
+  const setup = file === undefined ? undefined : { file, args };
+  return { tools, heirs, strict, identity: serverIdentity(cwd), setup, verbose };
 }

@@ -1,15 +1,15 @@
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Disk, type Inputs } from "../disk/disk.js";
+import { accessAt, type ListenAddress } from "../mcp/address.js";
 import type { Finding } from "../model/finding.js";
 import { passes } from "../model/verdict.js";
 import { Analyser } from "../project/analyse.js";
 import { recordFiles } from "../project/watch.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { possibleHeirs } from "./classes.js";
 import type { LoadReport, WorkerProject } from "./messages.js";
-import { planForServing } from "./project.js";
-import type { ProjectSource } from "./project-source.js";
+import { planForServing, projectToServe, serverIdentity } from "./project.js";
+import type { Supervisor } from "./supervisor.js";
 import type { ToolProcess } from "./tool-process.js";
 
 /** While watching, a module that never finishes loading must not hold up the edit that mends it. */
@@ -20,10 +20,13 @@ interface ReloaderOptions {
   config: string | undefined;
   verbose: boolean;
   watch: boolean;
+  /** For the setup. */
+  args: string[];
+  address: ListenAddress | undefined;
   onFindings(findings: readonly Finding[]): void;
 }
 
-/** Reads and loads the project, and hands each version that works to the source. */
+/** Reads and loads the project, and hands each version that works to the supervisor. */
 export class Reloader {
   /** All that the last attempt depended on, whether or not it worked. */
   inputs: readonly Inputs[] = [];
@@ -31,32 +34,49 @@ export class Reloader {
   private modules: readonly string[] = [];
 
   constructor(
-    private readonly source: ProjectSource,
+    private readonly supervisor: Supervisor,
     private readonly options: ReloaderOptions,
   ) {}
 
   /** Gives the number of tools now served, or undefined if a finding is an error. Throws CouldNotRun. */
   async reload(): Promise<number | undefined> {
-    const { cwd, config, verbose, watch, onFindings } = this.options;
+    const { cwd, config, verbose, watch, args, address, onFindings } = this.options;
     this.inputs = [];
     const plan = planForServing(cwd, config);
-    const worker = this.source.startWorker();
+    // Unless a setup may still protect it, an open address is refused before any of the project's code runs.
+    if (address && plan.config.setup === undefined) accessAt(address, {});
+    const worker = this.supervisor.startWorker();
     let isServed = false;
     try {
       const { tools, findings, inputs } = await this.analyser.analyse(plan);
       // Recorded before loading, so that an edit during the load counts as a change.
-      this.inputs = [inputs, recordFiles(this.modules)];
+      this.inputs = [inputs, recordFiles([...this.modules, ...(plan.config.setup ? [plan.config.setup] : [])])];
       onFindings(findings);
       if (!passes(findings)) return undefined;
-      const project = { tools, heirs: possibleHeirs(tools, tools, cwd), strict: plan.strict, verbose };
+      const project = { ...projectToServe(plan, tools, { args, verbose }), watch, address };
+      this.supervisor.handleSignals();
       const { failure } = await (watch ? this.loadAndRecord(worker, project) : worker.load(project));
       if (failure !== undefined) throw new CouldNotRun(failure);
-      this.source.serve(project, worker);
+      this.supervisor.serve(project, worker);
       isServed = true;
       return tools.length;
     } finally {
       if (!isServed) void worker.stop();
     }
+  }
+
+  /** Gives clients a server with no tools, until the project's errors are mended. */
+  async serveNothing(): Promise<void> {
+    const { cwd, verbose, watch, address } = this.options;
+    const refusal = "No tools are loaded, because the project has errors; see the server's log.";
+    const nothing = { tools: [], heirs: [], strict: false, setup: undefined, refusal };
+    const project = { ...nothing, identity: serverIdentity(cwd), verbose, watch, address };
+    const worker = this.supervisor.startWorker();
+    this.supervisor.handleSignals();
+    const { failure } = await worker.load(project);
+    if (failure !== undefined) throw new CouldNotRun(failure);
+    if (this.supervisor.current) await worker.stop();
+    else this.supervisor.serve(project, worker);
   }
 
   private async loadAndRecord(worker: ToolProcess, project: WorkerProject): Promise<LoadReport> {

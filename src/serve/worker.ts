@@ -1,58 +1,67 @@
-// The process that runs a project's handlers. Its standard output is the parent's stderr, so nothing that a handler
-// or a program it starts may write can reach the protocol, and a new one is a complete reload.
-import { type ToolSource, toToolSource } from "../mcp/source.js";
-import type { Progress } from "../runtime/types.js";
+// The process that runs a project: the same server that `toolgen/mcp` gives a library user. Its standard output is the
+// supervisor's stderr, so nothing that a handler may write can reach the protocol, and a new one is a complete reload.
+import { Socket } from "node:net";
+import type { HttpServer, RunningServer } from "../mcp/options.js";
+import { toToolSource } from "../mcp/source.js";
+import { serveSourceOnStdio } from "../mcp/stdio.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { Importer } from "./importer.js";
-import { loadToolset } from "./load.js";
-import type { FromWorker, ToWorker, WorkerProject } from "./messages.js";
+import { loadProject } from "./load.js";
+import { CHANNEL_FD, type LoadReport, type ToWorker, type WorkerProject, type WorkerServer } from "./messages.js";
+import { EXIT_GRACE_MS, explainErrors, logFloatingRejections } from "./project-errors.js";
 
-/** Time for handlers to finish a write once the parent has gone. */
-const EXIT_GRACE_MS = 500;
-
-const sendToParent = process.send?.bind(process);
+const sendToSupervisor = process.send?.bind(process);
 // Some libraries use `process.send` to talk to a process manager such as PM2. Hidden, it carries only our messages.
 delete process.send;
 
-const running = new Map<number, AbortController>();
-let source: ToolSource;
+const changeListeners = new Set<() => void>();
+let server: RunningServer | HttpServer | undefined;
 
-function send(message: FromWorker): void {
-  // Ignores the error if the parent has ended: the "disconnect" listener handles that.
-  sendToParent?.(message, () => {});
+function subscribe(onChange: () => void): () => void {
+  changeListeners.add(onChange);
+  return () => changeListeners.delete(onChange);
+}
+
+async function serve(project: WorkerProject, importer: Importer): Promise<WorkerServer> {
+  const { address, data, verbose } = project;
+  // Our own modules load first, so that they do not pass through the hooks that compile the project's.
+  const http = address && (await import("../mcp/http.js"));
+  const { tools, options: given } = await loadProject(project, importer);
+  // The supervisor takes the signals and waits for calls in flight.
+  const options = { ...project.identity, ...given, handleSignals: false, shutdownTimeoutMs: 0 };
+  if (data !== undefined) options.data = () => data;
+  const source = { ...toToolSource(tools, options.strict), ...(project.watch && { subscribe }) };
+  server = await explainErrors("start the server", verbose, () =>
+    http
+      ? http.serveSourceOnHttp(source, { ...options, port: 0 }, address)
+      : serveSourceOnStdio(source, options, new Socket({ fd: CHANNEL_FD, allowHalfOpen: true })),
+  );
+  const { maxMessageBytes, shutdownTimeoutMs } = given;
+  return { url: (server as Partial<HttpServer>).url, maxMessageBytes, shutdownTimeoutMs, hasData: !!options.data };
 }
 
 async function load(project: WorkerProject): Promise<void> {
   const importer = new Importer();
-  let failure: string | undefined;
-  try {
-    source = toToolSource(await loadToolset(project, importer));
-  } catch (error) {
-    if (!(error instanceof CouldNotRun)) throw error;
-    failure = error.message;
-  }
-  send({ kind: "loaded", report: { failure, files: await importer.files() } });
-}
-
-async function call({ id, name, args, wantsProgress }: Extract<ToWorker, { kind: "call" }>): Promise<void> {
-  const controller = new AbortController();
-  running.set(id, controller);
-  const onProgress = wantsProgress ? (progress: Progress): void => send({ kind: "progress", id, progress }) : undefined;
-  const outcome = await source.call(name, args, { signal: controller.signal, onProgress });
-  running.delete(id);
-  send({ kind: "outcome", id, outcome });
+  const outcome = await serve(project, importer).then(
+    (started) => ({ server: started }),
+    (error: Error) => ({ failure: error instanceof CouldNotRun ? error.message : String(error.stack) }),
+  );
+  const report: LoadReport = { ...outcome, files: await importer.files() };
+  // Ignores the error if the supervisor has ended: the "disconnect" listener handles that.
+  sendToSupervisor?.(report, () => {});
 }
 
 process.on("message", (message: ToWorker) => {
   if (message.kind === "load") void load(message.project);
-  else if (message.kind === "call") void call(message);
-  else running.get(message.id)?.abort();
+  else for (const onChange of changeListeners) onChange();
 });
 
 process.on("disconnect", () => {
-  for (const controller of running.values()) controller.abort();
+  void server?.close();
   setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
 });
+
+logFloatingRejections();
 
 // Node's own report would start with the compiled module, which tsx writes as one line.
 process.on("uncaughtException", (error) => {
@@ -61,5 +70,5 @@ process.on("uncaughtException", (error) => {
   process.exit(1);
 });
 
-// Terminals and service managers signal the whole group. The parent lets calls finish, and then disconnects.
+// Terminals and service managers signal the whole group. The supervisor lets calls finish, and then disconnects.
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});

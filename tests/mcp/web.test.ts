@@ -17,7 +17,7 @@ const WORKER = `
 
 /** All that the bundle is given: there is no `process`, `Buffer` or `require`. */
 const WEB_GLOBALS = `AbortController AbortSignal DOMException Headers ReadableStream Request Response TextDecoder
-  TextEncoder URL atob btoa clearInterval clearTimeout console crypto queueMicrotask setInterval setTimeout
+  TextEncoder TransformStream URL atob btoa clearInterval clearTimeout console crypto queueMicrotask setInterval setTimeout
   structuredClone`.split(/\s+/);
 
 describe.each(["workerd", "browser"])("bundled under the %s condition", (condition) => {

@@ -62,5 +62,5 @@ test("a class that needs arguments gets a message showing how to pass an instanc
   const { code, stderr } = await call(["database"]);
   expect(code).toBe(2);
   expect(stderr).toContain("cannot make Shop (shop.ts)");
-  expect(stderr).toContain("serveStdio(createTools({ instances: [new Shop(...)] }));");
+  expect(stderr).toContain("export default () => ({ instances: [new Shop(...)] });");
 });

@@ -1,12 +1,13 @@
 import { decodeFile } from "../../disk/encoding.js";
 import { type CallOutcome, REPAIRS_KEY } from "../../mcp/source.js";
+import type { SourceTool } from "../../model/tool.js";
 import { passes } from "../../model/verdict.js";
 import { Analyser } from "../../project/analyse.js";
 import { escapeLine, escapeLines, safeJson } from "../../report/escape.js";
-import type { Progress } from "../../runtime/types.js";
-import { possibleHeirs } from "../../serve/classes.js";
-import { planForServing } from "../../serve/project.js";
-import { ToolProcess } from "../../serve/tool-process.js";
+import type { Presentation, Progress } from "../../runtime/types.js";
+import { callOnce } from "../../serve/call-once.js";
+import { planForServing, projectToServe } from "../../serve/project.js";
+import { Supervisor } from "../../serve/supervisor.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import { suggestChoice } from "../../support/wording.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
@@ -20,8 +21,7 @@ function printProgress({ progress, total, message }: Progress): void {
   );
 }
 
-function printOutcome(outcome: CallOutcome): ExitCode {
-  if ("unknownTool" in outcome) throw new Error(outcome.unknownTool);
+function printOutcome(outcome: Exclude<CallOutcome, { unknownTool: string }>): ExitCode {
   const { content, structuredContent, isError, _meta } = outcome;
   const texts = content.flatMap((block) => (block.type === "text" ? [block.text] : []));
   if (isError) {
@@ -38,11 +38,26 @@ function printOutcome(outcome: CallOutcome): ExitCode {
   return 0;
 }
 
-export async function callCommand({ positionals: [name = "", json], flags, cwd }: CommandLine): Promise<ExitCode> {
-  const args = json === "-" ? decodeFile((await readFileArgument(json, cwd)).bytes, "<stdin>").text : (json ?? {});
-  const verbose = flags.verbose ?? false;
-  const plan = planForServing(cwd, flags.config);
-  const worker = new ToolProcess();
+/** The JSON, and the words for the setup. Without a setup, `--` only ends the flags. */
+function splitWords(words: string[], hasSetup: boolean): [json: string | undefined, args: string[]] {
+  const dashes = process.argv.indexOf("--");
+  const isAllForSetup = hasSetup && dashes !== -1 && process.argv.length - dashes - 1 === words.length;
+  return isAllForSetup ? [undefined, words] : [words[0], words.slice(1)];
+}
+
+/** A handler that reads a member of the data that it was not given fails with a bare TypeError. */
+function seemsToLackData({ binding }: SourceTool, outcome: Presentation): boolean {
+  const takesContext = binding.parameters.some(({ kind }) => kind === "context");
+  return takesContext && outcome.isError === true && JSON.stringify(outcome.content).includes("undefined");
+}
+
+export async function callCommand({ positionals: [name = "", ...words], flags, cwd }: CommandLine): Promise<ExitCode> {
+  const { config, verbose = false, data } = flags;
+  const plan = planForServing(cwd, config);
+  const [json, args] = splitWords(words, plan.config.setup !== undefined);
+  const input = json === "-" ? decodeFile((await readFileArgument(json, cwd)).bytes, "<stdin>").text : (json ?? {});
+  const supervisor = new Supervisor();
+  const worker = supervisor.startWorker();
   try {
     const { tools, findings } = await new Analyser().analyse(plan);
     if (verbose || !passes(findings)) printFindings(findings, { cwd, verbose, stream: "stderr" });
@@ -55,11 +70,17 @@ export async function callCommand({ positionals: [name = "", json], flags, cwd }
       printError(escapeLine(`There is no tool named ${JSON.stringify(name)}. ${advice}`));
       return 1;
     }
-    const heirs = possibleHeirs([tool], tools, cwd);
-    const { failure } = await worker.load({ tools: [tool], heirs, strict: plan.strict, verbose });
+    const project = { ...projectToServe(plan, tools, { args, verbose, only: [tool] }), data };
+    supervisor.handleSignals();
+    const { failure, server } = await worker.load(project);
     if (failure !== undefined) throw new CouldNotRun(failure);
-    return printOutcome(await worker.call(name, args, { onProgress: printProgress }));
+    const outcome = await callOnce(worker, name, input, printProgress);
+    const code = printOutcome(outcome);
+    if (!server?.hasData && seemsToLackData(tool, outcome)) {
+      printError('This call had no ToolContext.data. Pass --data JSON, or return "data" from a setup module.');
+    }
+    return code;
   } finally {
-    await worker.stop();
+    await supervisor.stop();
   }
 }

@@ -1,9 +1,11 @@
 import type { Inputs } from "../../disk/disk.js";
-import type { HttpServer, RunningServer } from "../../mcp/options.js";
+import { type ListenAddress, resolveAddress } from "../../mcp/address.js";
+import { DEFAULT_SHUTDOWN_TIMEOUT_MS, HANG_UP_TIMEOUT_MS } from "../../mcp/shutdown.js";
 import { Watcher } from "../../project/watch.js";
-import { serverIdentity } from "../../serve/project.js";
-import { ProjectSource } from "../../serve/project-source.js";
+import { HttpRelay } from "../../serve/http-relay.js";
 import { Reloader } from "../../serve/reloader.js";
+import { StdioRelay } from "../../serve/stdio-relay.js";
+import { Supervisor } from "../../serve/supervisor.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import { countOf } from "../../support/wording.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
@@ -12,15 +14,19 @@ import { printFindings } from "../print-findings.js";
 
 const WAITING = "Waiting for a change. The tools that last worked, if any, are still served.";
 
-type Start = (source: ProjectSource) => RunningServer | Promise<HttpServer>;
-
-async function transportFor({ cwd, flags: { http: port, host } }: CommandLine): Promise<Start> {
-  if (port === undefined) {
-    const { serveSourceOnStdio } = await import("../../mcp/stdio.js");
-    return (source) => serveSourceOnStdio(source, serverIdentity(cwd));
-  }
-  const { serveSourceOnHttp } = await import("../../mcp/http.js");
-  return (source) => serveSourceOnHttp(source, { ...serverIdentity(cwd), port, host });
+/** Connects clients to the supervisor's workers, until a signal comes or the client on stdio hangs up. */
+async function relayClients(supervisor: Supervisor, address: ListenAddress | undefined): Promise<void> {
+  let end: (timeoutMs: number) => void;
+  const ending = new Promise<number>((resolve) => {
+    end = resolve;
+  });
+  supervisor.onSignal = () => end(supervisor.current?.worker.server?.shutdownTimeoutMs ?? DEFAULT_SHUTDOWN_TIMEOUT_MS);
+  const relay = address
+    ? new HttpRelay(supervisor, address)
+    : new StdioRelay(supervisor, () => end(HANG_UP_TIMEOUT_MS));
+  const place = relay instanceof HttpRelay ? `at ${await relay.listen()}` : "on stdio";
+  printError(`Serving ${countOf(supervisor.current?.project.tools.length ?? 0, "tool")} ${place}`);
+  await relay.close(await ending);
 }
 
 async function watchProject(
@@ -50,39 +56,25 @@ async function watchProject(
 }
 
 export async function serveCommand(commandLine: CommandLine): Promise<ExitCode> {
-  const { cwd, flags } = commandLine;
-  if (flags.http !== undefined) {
-    // A wrong address is refused before any of the project's code runs.
-    const { chooseAddress } = await import("../../mcp/address.js");
-    await chooseAddress({ port: flags.http, host: flags.host });
-  } else if (flags.host !== undefined) throw new CouldNotRun("--host is for HTTP. Add --http PORT, or leave it out.");
-
-  const { config, verbose = false, watch: isWatching = false } = flags;
-  const source = new ProjectSource(isWatching);
-  const reloader = new Reloader(source, {
-    cwd,
-    config,
-    verbose,
-    watch: isWatching,
+  const { cwd, flags, positionals: args } = commandLine;
+  const { config, verbose = false, watch = false, http: port, host } = flags;
+  if (port === undefined && host !== undefined)
+    throw new CouldNotRun("--host is for HTTP. Add --http PORT, or leave it out.");
+  const address = port === undefined ? undefined : await resolveAddress({ port, host });
+  const supervisor = new Supervisor();
+  const reloader = new Reloader(supervisor, {
+    ...{ cwd, config, verbose, watch, args, address },
     onFindings: (findings) => printFindings(findings, { cwd, verbose, stream: "stderr" }),
   });
-  let server: RunningServer | HttpServer | undefined;
   let watcher: Watcher | undefined;
   try {
-    // The SDK loads while the worker does.
-    const loading = isWatching ? watchProject(reloader, commandLine, () => server !== undefined) : reloader.reload();
-    const [loaded, start] = await Promise.all([loading, transportFor(commandLine)]);
-    if (loaded === undefined) return 1;
-    if (loaded instanceof Watcher) watcher = loaded;
-
-    server = await start(source);
-    // The server ends the process on a signal unless another listener exists. This one lets the worker stop first.
-    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => {});
-    printError(`Serving ${countOf(source.size, "tool")} ${"url" in server ? `at ${server.url}` : "on stdio"}`);
-    await server.closed;
+    if (watch) watcher = await watchProject(reloader, commandLine, () => supervisor.onSignal !== undefined);
+    else if ((await reloader.reload()) === undefined) return 1;
+    if (!supervisor.current) await reloader.serveNothing();
+    await relayClients(supervisor, address);
     return 0;
   } finally {
     watcher?.close();
-    await source.stop();
+    await supervisor.stop();
   }
 }

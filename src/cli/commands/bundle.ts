@@ -1,0 +1,34 @@
+import fs from "node:fs";
+import path from "node:path";
+import { relativePath } from "../../disk/files.js";
+import { writeFiles } from "../../disk/write.js";
+import { passes } from "../../model/verdict.js";
+import { Analyser } from "../../project/analyse.js";
+import { escapeLine } from "../../report/escape.js";
+import { bundleProject, guardBundle } from "../../serve/bundle.js";
+import { planForServing, projectToServe } from "../../serve/project.js";
+import { countOf } from "../../support/wording.js";
+import type { CommandLine, ExitCode } from "../command-line.js";
+import { print, printError } from "../output.js";
+import { printFindings } from "../print-findings.js";
+
+export async function bundleCommand({ flags, cwd }: CommandLine): Promise<ExitCode> {
+  const { config, verbose = false, out = "server.mjs" } = flags;
+  const file = path.resolve(cwd, out);
+  guardBundle(file, cwd);
+  const plan = planForServing(cwd, config);
+  const { tools, findings } = await new Analyser().analyse(plan);
+  printFindings(findings, { cwd, verbose, stream: "stderr" });
+  if (!passes(findings)) return 1;
+
+  const { code, warnings } = await bundleProject(projectToServe(plan, tools, { args: [], verbose }), cwd);
+  for (const warning of warnings) printError(escapeLine(`warning: ${warning}`));
+  const isNew = !fs.existsSync(file);
+  writeFiles([{ file, content: code }], cwd);
+  // Whoever may read it may run it.
+  const { mode } = fs.statSync(file);
+  if (isNew) fs.chmodSync(file, mode | ((mode & 0o444) >> 2));
+  const size = `${(Buffer.byteLength(code) / 1e6).toFixed(1)} MB`;
+  print(escapeLine(`Wrote ${relativePath(cwd, file)}: ${countOf(tools.length, "tool")}, ${size}`));
+  return 0;
+}

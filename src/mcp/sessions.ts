@@ -1,0 +1,117 @@
+import {
+  type AuthInfo,
+  INTERNAL_ERROR,
+  isInitializeRequest,
+  type McpServer,
+  type RequestId,
+  WebStandardStreamableHTTPServerTransport,
+} from "@modelcontextprotocol/server";
+import { isObject } from "../support/json.js";
+import { callerKey } from "./caller.js";
+import { errorResponse } from "./error-response.js";
+import { forwardEvents } from "./event-stream.js";
+import { handshakeOf, newSessionId } from "./session-id.js";
+
+/** Beyond this, the least recently used session that has no open request is dropped. Its next request revives it. */
+export const MOST_IDLE_SESSIONS = 1000;
+
+const CANCELLED = "notifications/cancelled";
+const POST_HEADERS = { "content-type": "application/json", accept: "application/json, text/event-stream" };
+
+interface Admitted {
+  authInfo?: AuthInfo;
+  parsedBody?: unknown;
+}
+
+class Session {
+  openRequests = 0;
+  private readonly transport: WebStandardStreamableHTTPServerTransport;
+  private ready: Promise<unknown>;
+
+  constructor(id: string, server: McpServer) {
+    this.transport = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => id });
+    this.ready = server.connect(this.transport);
+  }
+
+  /** Repeats the handshake that the client made with another process, or with a session that was dropped since. */
+  revive(url: string, params: object): void {
+    const parsedBody = { jsonrpc: "2.0", id: 0, method: "initialize", params };
+    this.ready = this.ready
+      .then(() =>
+        this.transport.handleRequest(new Request(url, { method: "POST", headers: POST_HEADERS }), { parsedBody }),
+      )
+      .then((response) => response.text());
+  }
+
+  async answer(request: Request, admitted: Admitted, onEnd: () => void): Promise<Response> {
+    await this.ready;
+    const response = await this.transport.handleRequest(request, admitted);
+    const { id, method, params } = isObject(admitted.parsedBody) ? admitted.parsedBody : {};
+    if (response.ok && method === CANCELLED && isObject(params)) this.forget(params.requestId as RequestId);
+    return forwardEvents(response, request, (hungUp) => {
+      onEnd();
+      if (!hungUp || id === undefined) return;
+      // No stream can be resumed here, so nobody would get the answer.
+      this.transport.onmessage?.({ jsonrpc: "2.0", method: CANCELLED, params: { requestId: id } });
+      this.forget(id as RequestId);
+    });
+  }
+
+  close(): Promise<void> {
+    return this.transport.close();
+  }
+
+  /** The SDK keeps a cancelled request's stream and records until it is answered. This answer reaches nobody. */
+  private forget(id: RequestId): void {
+    this.transport.closeSSEStream(id);
+    this.transport.send({ jsonrpc: "2.0", id, error: { code: INTERNAL_ERROR, message: "Cancelled" } }).catch(() => {});
+  }
+}
+
+/** The sessions of 2025 clients, which need one to be asked a question, to cancel a call and to hear of changes. */
+export class Sessions {
+  /** By id and caller, so that someone who learns an id reaches nothing of its owner's. */
+  private readonly all = new Map<string, Session>();
+  /** The keys of those with no open request, least recently used first. */
+  private readonly idle = new Set<string>();
+
+  constructor(private readonly createServer: () => McpServer) {}
+
+  /** Undefined if the request neither starts a session nor names one. */
+  answer(request: Request, admitted: Admitted): Response | Promise<Response> | undefined {
+    const { parsedBody, authInfo } = admitted;
+    const isFirst = isObject(parsedBody) && parsedBody.method === "initialize" && isInitializeRequest(parsedBody);
+    const id = isFirst ? newSessionId(parsedBody.params) : request.headers.get("mcp-session-id");
+    if (id === null) return undefined;
+    const key = `${id} ${callerKey({ request, authInfo })}`;
+    const session = this.all.get(key) ?? this.open(id, request.url, isFirst);
+    if (!session) return errorResponse(404, "Session not found");
+    this.all.set(key, session);
+    this.idle.delete(key);
+    session.openRequests++;
+    return session.answer(request, admitted, () => {
+      if (--session.openRequests === 0) this.rest(key);
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.all.values()].map((session) => session.close()));
+  }
+
+  private open(id: string, url: string, isFirst: boolean): Session | undefined {
+    const handshake = handshakeOf(id);
+    if (!handshake) return undefined;
+    const session = new Session(id, this.createServer());
+    if (!isFirst) session.revive(url, handshake);
+    return session;
+  }
+
+  private rest(key: string): void {
+    this.idle.add(key);
+    if (this.idle.size <= MOST_IDLE_SESSIONS) return;
+    const [oldest = key] = this.idle;
+    void this.all.get(oldest)?.close();
+    this.all.delete(oldest);
+    this.idle.delete(oldest);
+  }
+}

@@ -1,0 +1,66 @@
+// What a bundle runs. It is built into one file with the project's handlers, and must never import the compiler.
+import { type HttpServer, type RunningServer, serveHttp, serveStdio } from "../mcp/index.js";
+import type { SetupOptions } from "../mcp/setup.js";
+import { divertStdout } from "../mcp/stdout.js";
+import type { Toolset } from "../runtime/types.js";
+import { CouldNotRun } from "../support/could-not-run.js";
+import { countOf } from "../support/wording.js";
+import { type LoadedClass, withInstances } from "./classes.js";
+import type { WorkerProject } from "./messages.js";
+import { EXIT_GRACE_MS, explainErrors, logFloatingRejections } from "./project-errors.js";
+import { runSetup } from "./run-setup.js";
+
+interface Bundled {
+  identity: WorkerProject["identity"];
+  setup?: { file: string; load(): Promise<{ default?: unknown }> };
+  /** The generated module, with the classes whose methods are tools. */
+  load(): Promise<{ createTools(options: SetupOptions): Toolset; classes: LoadedClass[] }>;
+}
+
+/** Takes our two flags out. The rest belongs to the project, so no parser may refuse or reorder it. */
+function readArguments(words: readonly string[]): { http?: string; host?: string; args: string[] } {
+  const rest = [...words];
+  const read: ReturnType<typeof readArguments> = { args: [] };
+  for (let word = rest.shift(); word !== undefined && word !== "--"; word = rest.shift()) {
+    const [, flag, value] = /^--(http|host)(?:=(.*))?$/.exec(word) ?? [];
+    if (flag === "http" || flag === "host") read[flag] = value ?? rest.shift() ?? "";
+    else read.args.push(word);
+  }
+  read.args.push(...rest);
+  return read;
+}
+
+async function start({ identity, setup, load }: Bundled): Promise<RunningServer | HttpServer> {
+  const { http, host, args } = readArguments(process.argv.slice(2));
+  if (http !== undefined && !/^\d+$/.test(http)) throw new CouldNotRun("--http needs a port: --http 3000.");
+  if (http === undefined && host !== undefined)
+    throw new CouldNotRun("--host is for HTTP. Add --http PORT, or leave it out.");
+  if (!setup && args.length > 0) throw new CouldNotRun(`unknown argument ${args[0]}. Use [--http PORT [--host HOST]].`);
+
+  // The project's modules may print as they load, so they load only now.
+  const stdout = http === undefined ? divertStdout() : undefined;
+  const exported = setup && (await explainErrors(`load ${setup.file}`, true, setup.load));
+  const given = setup ? await runSetup(exported?.default, setup.file, args, false) : {};
+  const { createTools, classes } = await explainErrors("load the tools", true, load);
+  const tools = await explainErrors("create the tools", false, () =>
+    createTools(withInstances(given, classes, [], false)),
+  );
+  const options = { ...identity, ...given };
+  const server = await explainErrors<RunningServer | HttpServer>("start the server", false, () => {
+    stdout?.restore();
+    return http === undefined ? serveStdio(tools, options) : serveHttp(tools, { ...options, port: Number(http), host });
+  });
+  console.error(`Serving ${countOf(tools.names.length, "tool")} ${"url" in server ? `at ${server.url}` : "on stdio"}`);
+  return server;
+}
+
+export async function runBundle(bundled: Bundled): Promise<void> {
+  logFloatingRejections();
+  const server = await start(bundled).catch((error: unknown) => {
+    console.error(`${bundled.identity.name}:`, error instanceof CouldNotRun ? error.message : error);
+    return process.exit(2);
+  });
+  await server.closed;
+  // A timer or a connection that the project left open must not keep a finished server alive.
+  setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
+}
