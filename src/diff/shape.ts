@@ -11,6 +11,7 @@ import { fingerprint, hasInnerIds, splitKeywords } from "./opaque.js";
 import { matchesInTime, Undecidable } from "./undecidable.js";
 
 const JSON_TYPES: readonly JsonType[] = ["string", "number", "boolean", "array", "object", "null"];
+const ANY_BRANCHES = JSON_TYPES.map((kind): TypedBranch => ({ kind, parts: [], opaque: new Map() }));
 
 const MOST_BRANCHES = 5000;
 const LONGEST_CHAIN = 500;
@@ -22,12 +23,10 @@ export interface Shape {
   branches: TypedBranch[];
 }
 
-function anyOfKind(kind: JsonType): TypedBranch {
-  return { kind, parts: [], opaque: new Map() };
-}
-
-function allowsKind(schema: Schema, kind: JsonType): boolean {
-  return allowsType(schema, kind) && literalsOf(schema)?.some((value) => jsonTypeOf(value) === kind) !== false;
+/** The JSON types that `type`, `const` and `enum` leave. */
+function kindsOf(schema: Schema): JsonType[] {
+  const listed = literalsOf(schema)?.map(jsonTypeOf);
+  return JSON_TYPES.filter((kind) => allowsType(schema, kind) && listed?.includes(kind) !== false);
 }
 
 /** Whether a branch is sure to accept a string, number, boolean or null. */
@@ -57,7 +56,7 @@ export class Shapes {
     const sources = [...new Set(schemas)].filter((schema) => schema !== true);
     return getOrInsert(this.shapes, this.keyOf(sources), () => {
       const shape: Shape = { sources, literals: new Set(), branches: [] };
-      const branches = sources.reduce((all, next) => this.intersect(all, this.expand(next)), JSON_TYPES.map(anyOfKind));
+      const branches = sources.reduce((all, next) => this.intersect(all, this.expand(next)), ANY_BRANCHES);
       for (const branch of branches) this.add(shape, branch);
       return shape;
     });
@@ -120,7 +119,7 @@ export class Shapes {
   }
 
   private expand(schema: Subschema): TypedBranch[] {
-    if (typeof schema === "boolean") return schema ? JSON_TYPES.map(anyOfKind) : [];
+    if (typeof schema === "boolean") return schema ? ANY_BRANCHES : [];
     let branches = this.expanded.get(schema);
     if (branches) return branches;
     if (this.open.has(schema)) throw new Undecidable("a $ref leads back to itself");
@@ -148,11 +147,7 @@ export class Shapes {
     }
     const parts = Object.keys(own).length > 0 ? [own] : [];
     const conditions = new Map(opaque.map(([keyword, fragment]) => [this.fingerprint(fragment), keyword]));
-    const start = JSON_TYPES.filter((kind) => allowsKind(own, kind)).map((kind) => ({
-      kind,
-      parts,
-      opaque: conditions,
-    }));
+    const start = kindsOf(own).map((kind) => ({ kind, parts, opaque: conditions }));
     return factors.reduce((all, factor) => this.intersect(all, factor), start);
   }
 }

@@ -3,12 +3,9 @@ import type { Schema } from "./schema.js";
 
 /** Extends a JSON Pointer (RFC 6901). */
 export function appendPointer(pointer: string, ...segments: (string | number)[]): string {
-  let result = pointer;
-  for (const segment of segments) {
-    const text = String(segment);
-    result += `/${/[~/]/.test(text) ? text.replaceAll("~", "~0").replaceAll("/", "~1") : text}`;
-  }
-  return result;
+  return (
+    pointer + segments.map((segment) => `/${String(segment).replaceAll("~", "~0").replaceAll("/", "~1")}`).join("")
+  );
 }
 
 export function pointerSegments(pointer: string): string[] {

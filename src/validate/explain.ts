@@ -12,7 +12,6 @@ import { keyText, listText, shorten, valueText } from "./issue.js";
 import { firstRepeat } from "./repeats.js";
 
 const LONGEST_PATTERN = 200;
-const WHOLE_NUMBER_TEXT = 'a whole number as a string, like "123"';
 
 const withArticle = (noun: string): string => `${/^[aeio]/.test(noun) ? "an" : "a"} ${noun}`;
 const patternText = (pattern: string): string => `/${shorten(pattern, LONGEST_PATTERN)}/`;
@@ -30,7 +29,7 @@ function typeText(type: string, shape: Schema): string {
     return `an object with ${listText(requiredOf(shape).map(keyText), "and")}`;
   }
   if (type !== "string") return withArticle(type);
-  if (shape["x-toolgen-native"] === "bigint") return WHOLE_NUMBER_TEXT;
+  if (shape["x-toolgen-native"] === "bigint") return 'a whole number as a string, like "123"';
   if (shape.contentEncoding === "base64") return "base64 text";
   if (typeof shape.format === "string") return formatText(shape.format);
   return typeof shape.pattern === "string" ? `a string matching ${patternText(shape.pattern)}` : "a string";
@@ -104,25 +103,14 @@ function explainLimits(value: unknown, schema: Schema): string {
 /** For a keyword that `brokenConstraints` named. */
 export function explainConstraint(value: unknown, schema: Schema, keyword: string): string {
   const got = whatCame(value);
-  switch (keyword) {
-    case "uniqueItems": {
-      const items = value as unknown[];
-      const at = firstRepeat(items);
-      return `got ${valueText(items[at])} again at [${at}]; use each item once`;
-    }
-    case "multipleOf":
-      return `${got}; use a multiple of ${schema.multipleOf}`;
-    case "pattern":
-      return schema["x-toolgen-native"] === "bigint"
-        ? `${got}; use ${WHOLE_NUMBER_TEXT}`
-        : `${got}; use a string matching ${patternText(String(schema.pattern))}`;
-    case "contentEncoding":
-      return `${got}; use base64 text`;
-    case "format":
-      return `${got}; use ${formatText(String(schema.format))}`;
-    case "x-toolgen-native":
-      return `${got}; use ${formatText(schema[keyword] === "URL" ? "url" : "date-time")}`;
-    default:
-      return explainLimits(value, schema);
+  if (keywordInfo(keyword).limit) return explainLimits(value, schema);
+  if (keyword === "multipleOf") return `${got}; use a multiple of ${schema.multipleOf}`;
+  if (keyword === "uniqueItems") {
+    const at = firstRepeat(value as unknown[]);
+    return `got ${valueText((value as unknown[])[at])} again at [${at}]; use each item once`;
   }
+  const native = schema["x-toolgen-native"];
+  if (keyword === "x-toolgen-native") return `${got}; use ${formatText(native === "URL" ? "url" : "date-time")}`;
+  // The rest say what kind of string it must be: `pattern`, `format` and `contentEncoding`.
+  return `${got}; use ${typeText("string", { [keyword]: schema[keyword], "x-toolgen-native": native })}`;
 }

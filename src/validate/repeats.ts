@@ -1,5 +1,5 @@
-import { groupBy } from "../support/groups.js";
-import { isObject } from "../support/json.js";
+import { getOrInsert, groupBy } from "../support/groups.js";
+import { isContainer, isObject } from "../support/json.js";
 
 type Members = Record<string, unknown>;
 
@@ -21,9 +21,8 @@ function firstEquals(values: readonly unknown[]): number[] {
   const scalars = new Map<unknown, number>();
   const containers: number[] = [];
   values.forEach((value, position) => {
-    if (typeof value === "object" && value !== null) containers.push(position);
-    else if (scalars.has(value)) firsts[position] = scalars.get(value) as number;
-    else scalars.set(value, position);
+    if (isContainer(value)) containers.push(position);
+    else firsts[position] = getOrInsert(scalars, value, () => position);
   });
   for (const alike of sharingKey(containers, (position) => outline(values[position] as object))) {
     let groups = [alike];

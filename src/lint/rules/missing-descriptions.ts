@@ -41,10 +41,10 @@ function describe({ tool, input }: Subject, schema: Schema, pointer: string): De
     partsOf(outer, input.root)
       .map((part) => textOf(part.description))
       .find((text) => text !== undefined);
-  const branches = branchesOf(schema);
-  const texts = (branches.length > 0 ? branches : [schema]).map(textIn);
+  const members = branchesOf(schema).length > 0 ? branchesOf(schema) : [schema];
+  const texts = members.map(textIn);
   if (texts.includes(undefined)) return undefined;
-  return { text: texts.join("\n"), borrowed: (branches.length > 0 ? branches : [schema]).some((part) => part.$ref) };
+  return { text: texts.join("\n"), borrowed: members.some((part) => part.$ref) };
 }
 
 function descriptionHint({ tool, generated }: Subject, owner: Visit, key: string): string {
