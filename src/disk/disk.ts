@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { memoized } from "../support/memoize.js";
+import { getOrInsert } from "../support/groups.js";
 import { attempt, causeOf, decodeText, errorCode } from "./files.js";
 
 export interface FolderEntries {
@@ -98,7 +98,7 @@ export class Disk {
   scan<T>(file: string, look: (text: string, file: string) => T): T {
     const content = this.contentOf(file);
     content.scans ??= new Map();
-    return memoized(content.scans, look, () => look(content.text ?? "", file)) as T;
+    return getOrInsert(content.scans, look, () => look(content.text ?? "", file)) as T;
   }
 
   /** Why the file could not be read or decoded. In the second case `read` gives U+FFFD for the invalid bytes. */
@@ -108,7 +108,7 @@ export class Disk {
 
   private contentOf(file: string): DiskFile {
     if (file === this.inputs.hidden) return { digest: "", text: undefined };
-    const content = memoized(this.contents, file, () => readContent(file, this.earlier?.get(file)));
+    const content = getOrInsert(this.contents, file, () => readContent(file, this.earlier?.get(file)));
     this.inputs.contents[file] = content.digest;
     return content;
   }
@@ -121,7 +121,7 @@ export class Disk {
 
   /** A folder's subfolders and source files, sorted. */
   list(folder: string): FolderEntries {
-    const entries = memoized(this.folders, folder, () => entriesOf(folder, this.inputs.hidden));
+    const entries = getOrInsert(this.folders, folder, () => entriesOf(folder, this.inputs.hidden));
     this.inputs.listings[folder] ??= digest(JSON.stringify(entries));
     return entries;
   }

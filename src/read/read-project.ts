@@ -7,10 +7,9 @@ import { Closure } from "./load/closure.js";
 import type { ParsedFiles } from "./load/parsed-files.js";
 import { narrowProgram, wholeProgram } from "./load/program.js";
 import { locationOf } from "./location.js";
-import type { Load, ReadOptions } from "./options.js";
+import type { Load, ReadOptions, ReadResult } from "./options.js";
 import type { Project } from "./project/discover.js";
 import { dependencyReports } from "./source-faults.js";
-import type { ReadTools, ToolCache } from "./tool-cache.js";
 import { type Identity, identify } from "./tools/identify.js";
 import { type LinkTarget, toolLinks } from "./tools/links.js";
 import { type Mark, rootsOf } from "./tools/marks.js";
@@ -20,6 +19,14 @@ import { Order } from "./types/order.js";
 import { UnresolvedNames } from "./types/unresolved.js";
 import { WrittenTypes } from "./types/written.js";
 import { isLibFile, type ts } from "./typescript.js";
+
+type ReadTools = Pick<ReadResult, "tools" | "reports">;
+
+/**
+ * What each marked file gave last time, so that a rebuild reads only the tools that an edit can reach.
+ * The key holds options, syntax trees and import targets, compared by identity.
+ */
+export type ToolCache = Map<string, { key: readonly unknown[]; result: ReadTools }>;
 
 /** Gives a file's tools, from the cache or by calling `read`. */
 type CachedRead = (file: ts.SourceFile, identities: Identity[], read: () => ReadTools) => ReadTools;
@@ -136,18 +143,16 @@ export class ProjectReader {
   }
 
   private through(cache: ToolCache, others: readonly LinkTarget[]): CachedRead {
-    const names = [...this.linkTargets, ...others].map(({ published, file, linkNames }) => [
-      published,
-      file,
-      linkNames,
-    ]);
+    const names = [...this.linkTargets, ...others].map((tool) => [tool.published, tool.file, tool.linkNames]);
     const setting = JSON.stringify([this.project.config.options, this.closure.libs, names]);
     return (file, identities, read) => {
       // The whole program will read every tool again.
       if (this.reader.incomplete) return { tools: [], reports: [] };
       const key = [setting, ...identities.map(({ mark }) => mark.node), ...this.closure.dependenciesOf(file)];
-      const result = cache.get(file.fileName, key) ?? read();
-      if (!this.reader.incomplete) cache.set(file.fileName, key, result);
+      const known = cache.get(file.fileName);
+      const isSame = known?.key.length === key.length && key.every((one, at) => one === known.key[at]);
+      const result = isSame ? known.result : read();
+      if (!this.reader.incomplete) cache.set(file.fileName, { key, result });
       return result;
     };
   }

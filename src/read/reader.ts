@@ -1,20 +1,21 @@
 import path from "node:path";
 import { Disk } from "../disk/disk.js";
 import type { Report } from "../model/finding.js";
+import { getOrInsert } from "../support/groups.js";
 import { compareText } from "../support/json.js";
-import { memoized } from "../support/memoize.js";
+import { countOf } from "../support/wording.js";
 import { ParsedFiles, type SyntaxCache } from "./load/parsed-files.js";
 import type { ReadOptions, ReadResult } from "./options.js";
 import { importExtensionOf } from "./project/compiler-options.js";
 import { type Project, Workspace } from "./project/discover.js";
-import { importsOf } from "./project/imports.js";
+import { importsOf } from "./project/file-graph.js";
 import { decoratorNamesIn, markPattern } from "./project/mark-pattern.js";
 import { EVERY_EXPORT, MAY_RE_EXPORT, reExportedBy } from "./project/re-exports.js";
 import { isGeneratedModule } from "./project/scope.js";
 import { isInside } from "./project/tsconfig.js";
+import type { ToolCache } from "./read-project.js";
 import { ProjectReader } from "./read-project.js";
 import { faultReports, unreadableReport } from "./source-faults.js";
-import { ToolCache } from "./tool-cache.js";
 import { exportPathOf } from "./tools/export-path.js";
 import { findMarks, type Mark } from "./tools/marks.js";
 import { isInstalled, syntaxErrorsOf, ts, withSlashes } from "./typescript.js";
@@ -47,7 +48,7 @@ function noToolsReport({ root }: Workspace, options: ReadOptions, count: number)
   const where = named ? `in ${named}` : (listedBy ?? "below this folder");
   return {
     rule: "no-tools-found",
-    message: `no tool is marked in the ${count} source ${count === 1 ? "file" : "files"} ${where} (tests, declarations, build output and node_modules are skipped)`,
+    message: `no tool is marked in the ${countOf(count, "source file")} ${where} (tests, declarations, build output and node_modules are skipped)`,
     hint: "put `@tool` in the /** JSDoc */ of an exported function, or name the files to read: `toolgen gen src/tools.ts`",
     file: named ? options.root : (root.file ?? options.root),
     line: 1,
@@ -80,7 +81,7 @@ function withoutRepeatedFaults(reports: Report[]): Report[] {
 /** Turns marked functions into tools. Keep one for several reads, and it redoes only what an edit can reach. */
 export class Reader {
   private readonly syntax = new Map<string, SyntaxCache>();
-  private readonly toolCache = new ToolCache();
+  private readonly toolCache: ToolCache = new Map();
   private disk: Disk | undefined;
 
   read(given: ReadOptions): ReadResult {
@@ -123,19 +124,16 @@ export class Reader {
     const { disk } = workspace;
     // Naming a barrel means the tools that it exports.
     const reExported = new Map<string, Set<string>>();
-    const isOutside = (file: string | undefined): boolean =>
-      file !== undefined && !isInstalled(file) && !candidates.includes(file);
     for (const file of options.include?.length ? candidates : []) {
       if (!MAY_RE_EXPORT.test(disk.read(file) ?? "")) continue;
       const project = workspace.projectOf(file);
       const { resolver } = project;
       for (const barrel of reExportedBy(file, resolver, this.filesOf(project), reExported)) {
         const imports = syntaxErrorsOf(barrel).length > 0 ? importsOf(resolver, barrel.fileName) : [];
-        if (
-          imports.some(({ specifier, mode }) =>
-            isOutside(resolver.resolve(specifier, barrel.fileName, mode)?.resolvedFileName),
-          )
-        )
+        const targets = imports.flatMap(
+          ({ specifier, mode }) => resolver.resolve(specifier, barrel.fileName, mode) ?? [],
+        );
+        if (targets.some(({ resolvedFileName: target }) => !isInstalled(target) && !candidates.includes(target)))
           reports.push(...faultReports(disk, barrel, "tools may be exported through this file"));
       }
     }
@@ -168,7 +166,7 @@ export class Reader {
   private filesOf({ resolver }: Project): ParsedFiles {
     const { module, moduleResolution, moduleDetection } = resolver.options;
     const key = [module, moduleResolution, moduleDetection].join();
-    const cache = memoized(this.syntax, key, () => new Map());
+    const cache = getOrInsert(this.syntax, key, () => new Map());
     return new ParsedFiles(resolver, cache);
   }
 }

@@ -1,5 +1,4 @@
-import { addTo } from "../../support/groups.js";
-import { memoized } from "../../support/memoize.js";
+import { addTo, getOrInsert } from "../../support/groups.js";
 import { ES_LIB, hostLibs, libFileOf } from "../project/compiler-options.js";
 import type { FileGraph } from "../project/file-graph.js";
 import type { Resolver } from "../project/resolver.js";
@@ -25,7 +24,7 @@ const ambientIndexes = new WeakMap<ts.SourceFile, Map<string, ts.Node[]>>();
 
 /** A file's ambient declarations, under keys such as "global Window". */
 function indexAmbient(file: ts.SourceFile): Map<string, ts.Node[]> {
-  return memoized(ambientIndexes, file, () => buildAmbientIndex(file));
+  return getOrInsert(ambientIndexes, file, () => buildAmbientIndex(file));
 }
 
 function buildAmbientIndex(file: ts.SourceFile): Map<string, ts.Node[]> {
@@ -71,7 +70,7 @@ const libNames = new Map<string, Set<string | undefined>>();
 
 export function libDeclares(lib: string, name: string): boolean {
   const find = (): string[] => readLibFile(`${LIB_FOLDER}/${lib}`)?.match(MAY_DECLARE) ?? [];
-  return memoized(libNames, lib, () => new Set(find().map((words) => words.split(" ")[1]))).has(name);
+  return getOrInsert(libNames, lib, () => new Set(find().map((words) => words.split(" ")[1]))).has(name);
 }
 
 /** Declarations that reach a signature without an import. A file is parsed only when it may declare a wanted name. */
@@ -149,7 +148,11 @@ export class AmbientDeclarations {
 
   private declaredIn(file: string): DeclaredNames {
     const { disk } = this.resolver;
-    return memoized(this.declared, file, () => disk.scan(file, scanDeclaredNames) ?? parsedNames(this.files.get(file)));
+    return getOrInsert(
+      this.declared,
+      file,
+      () => disk.scan(file, scanDeclaredNames) ?? parsedNames(this.files.get(file)),
+    );
   }
 
   private add(files: Iterable<string>): void {

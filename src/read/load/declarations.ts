@@ -1,4 +1,4 @@
-import { memoized } from "../../support/memoize.js";
+import { getOrInsert } from "../../support/groups.js";
 import { ts } from "../typescript.js";
 
 export function hasModifier(node: ts.Node, kind: ts.SyntaxKind): boolean {
@@ -109,7 +109,7 @@ export function isDeclaredNearby(identifier: ts.Identifier): boolean {
   for (let scope = identifier.parent; !ts.isSourceFile(scope); scope = scope.parent) {
     // What `declare global` holds may merge with declarations in other files.
     if (isGlobalBlock(scope.parent)) continue;
-    if (memoized(scopeNames, scope, () => namesDeclaredBy(scope)).has(identifier.text)) return true;
+    if (getOrInsert(scopeNames, scope, () => namesDeclaredBy(scope)).has(identifier.text)) return true;
   }
   return false;
 }

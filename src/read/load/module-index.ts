@@ -1,5 +1,4 @@
-import { addTo } from "../../support/groups.js";
-import { memoized } from "../../support/memoize.js";
+import { addTo, getOrInsert } from "../../support/groups.js";
 import { isJavaScript, ts } from "../typescript.js";
 import { declarationsIn, hasModifier, isModuleBlock, scopeOf, statementsOf } from "./declarations.js";
 
@@ -58,7 +57,7 @@ function buildIndex(module: Module): ModuleIndex {
 }
 
 export function indexOf(module: Module): ModuleIndex {
-  return memoized(indexes, module, () => buildIndex(module));
+  return getOrInsert(indexes, module, () => buildIndex(module));
 }
 
 /** The blocks of a namespace in one file, the given one included. */

@@ -1,7 +1,6 @@
 // Statements at the top of a file that declare nothing, and yet change types.
 
-import { groupBy } from "../../support/groups.js";
-import { memoized } from "../../support/memoize.js";
+import { getOrInsert, groupBy } from "../../support/groups.js";
 import { mentions } from "../project/scan.js";
 import { isJavaScript, ts } from "../typescript.js";
 
@@ -31,7 +30,7 @@ function assignedOwner(statement: ts.Statement): string | undefined {
 }
 
 function topLevelOf(file: ts.SourceFile): TopLevel {
-  return memoized(topLevels, file, () => {
+  return getOrInsert(topLevels, file, () => {
     const steps = file.statements.filter(isStep);
     return { steps, assignments: groupBy(steps, assignedOwner) };
   });

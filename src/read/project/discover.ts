@@ -1,11 +1,12 @@
 import path from "node:path";
 import type { Disk } from "../../disk/disk.js";
-import { memoized } from "../../support/memoize.js";
+import { getOrInsert } from "../../support/groups.js";
 import type { ReadOptions } from "../options.js";
 import { isDeclarationFile, isInstalled, isJavaScript } from "../typescript.js";
 import { FileGraph } from "./file-graph.js";
 import { Resolver } from "./resolver.js";
 import { parseGlob, Scope } from "./scope.js";
+import type { LoadedTsconfigs } from "./tsconfig.js";
 import { findTsconfig, isInside, loadTsconfig, type Tsconfig, withReferences } from "./tsconfig.js";
 
 /** One tsconfig, with the means to follow its imports. */
@@ -19,7 +20,7 @@ export interface Project {
 export class Workspace {
   readonly root: Tsconfig;
   readonly scope: Scope;
-  private readonly configs = new Map<string | undefined, Tsconfig>();
+  private readonly configs: LoadedTsconfigs = new Map();
   private readonly projects = new Map<Tsconfig, Project>();
 
   constructor(
@@ -76,17 +77,11 @@ export class Workspace {
   }
 
   private load(file: string | undefined): Tsconfig {
-    let config = this.configs.get(file);
-    if (!config) {
-      config = loadTsconfig(this.disk, file, this.options.root);
-      for (const known of withReferences(config))
-        if (!this.configs.has(known.file)) this.configs.set(known.file, known);
-    }
-    return config;
+    return loadTsconfig(this.disk, file, this.options.root, this.configs);
   }
 
   private project(config: Tsconfig): Project {
-    return memoized(this.projects, config, () => {
+    return getOrInsert(this.projects, config, () => {
       const resolver = new Resolver(this.disk, config);
       const sources = config.files.filter(
         (file) => !isJavaScript(file) || !this.scope.isBuildOutput(file, path.posix.relative(config.folder, file)),

@@ -1,8 +1,50 @@
 import path from "node:path";
-import { isInstalled, ts } from "../typescript.js";
+import { moduleSpecifierOf } from "../load/references.js";
+import { isInstalled, isJavaScript, jsDocOf, PARSING, syntaxErrorsOf, ts } from "../typescript.js";
 import { libFileOf } from "./compiler-options.js";
-import { importsOf, referencesIn } from "./imports.js";
 import type { Resolver } from "./resolver.js";
+import { scanImports } from "./scan.js";
+
+interface Import {
+  specifier: string;
+  mode: ts.ResolutionMode;
+}
+
+function parsedImports(resolver: Resolver, fileName: string): Import[] {
+  const options = { ...PARSING, impliedNodeFormat: resolver.formatOf(fileName) };
+  const file = ts.createSourceFile(fileName, resolver.disk.read(fileName) ?? "", options, true);
+  const isScript = isJavaScript(fileName);
+  const imports: Import[] = [];
+  const visit = (node: ts.Node): undefined => {
+    const literal = ts.isImportTypeNode(node) ? (node.argument as ts.LiteralTypeNode).literal : moduleSpecifierOf(node);
+    const counts = isScript || !ts.isCallExpression(node) || !ts.isIdentifier(node.expression);
+    if (literal && ts.isStringLiteralLike(literal) && counts)
+      imports.push({ specifier: literal.text, mode: ts.getModeForUsageLocation(file, literal, resolver.options) });
+    if (isScript) jsDocOf(node).forEach(visit);
+    return node.forEachChild(visit);
+  };
+  visit(file);
+  // A conflict marker or an open quote hides the code after it, whose imports may be the only way to a file of tools.
+  for (const line of syntaxErrorsOf(file).length > 0 ? file.text.split("\n") : []) {
+    for (const { specifier } of scanImports(line, fileName) ?? []) {
+      const found = resolver.resolve(specifier, fileName, file.impliedNodeFormat);
+      if (found && !found.isExternalLibraryImport) imports.push({ specifier, mode: file.impliedNodeFormat });
+    }
+  }
+  return imports;
+}
+
+export function importsOf(resolver: Resolver, file: string): Import[] {
+  const scanned = resolver.disk.scan(file, scanImports);
+  if (!scanned) return parsedImports(resolver, file);
+  const format = scanned.length > 0 ? resolver.formatOf(file) : undefined;
+  return scanned.map(({ specifier, isRequire }) => ({ specifier, mode: isRequire ? ts.ModuleKind.CommonJS : format }));
+}
+
+/** A file's `/// <reference>` lines. */
+function referencesIn(text: string): ts.PreProcessedFileInfo | undefined {
+  return text.includes("<reference") ? ts.preProcessFile(text, false) : undefined;
+}
 
 /** A `/// <reference path>` may leave its extension out. */
 const REFERENCE_ENDINGS = ["", ".ts", ".tsx", ".d.ts"];
@@ -14,8 +56,6 @@ export class FileGraph {
   /** Libraries that `/// <reference lib>` adds, among the files walked so far. */
   readonly libs = new Set<string>();
   private readonly packageEntries = new Set<string>();
-  private readonly typePackages: { name: string; from: string }[] = [];
-  private packages: Set<string> | undefined;
 
   constructor(
     private readonly resolver: Resolver,
@@ -34,21 +74,12 @@ export class FileGraph {
 
   /** The files of every package that the program reaches, `@types` packages included. */
   packageFiles(): Set<string> {
-    if (this.packages) return this.packages;
     const { options, host, config } = this.resolver;
     const from = path.posix.join(config.folder, "tsconfig.ts");
-    for (const name of ts.getAutomaticTypeDirectiveNames(options, host)) this.typePackages.push({ name, from });
     const files = new Set(this.packageEntries);
     const add = (file: string | undefined): unknown => file === undefined || this.own.has(file) || files.add(file);
-    const addTypePackages = (): void => {
-      for (const { name, from } of this.typePackages.splice(0)) add(this.resolver.resolveTypes(name, from));
-    };
-    addTypePackages();
-    for (const file of files) {
-      this.follow(file, add);
-      addTypePackages();
-    }
-    this.packages = files;
+    for (const name of ts.getAutomaticTypeDirectiveNames(options, host)) add(this.resolver.resolveTypes(name, from));
+    for (const file of files) this.follow(file, add);
     return files;
   }
 
@@ -56,8 +87,10 @@ export class FileGraph {
     const { disk } = this.resolver;
     const folder = path.posix.dirname(file);
     const references = disk.scan(file, referencesIn);
-    for (const { fileName: name } of references?.typeReferenceDirectives ?? [])
-      this.typePackages.push({ name, from: file });
+    for (const { fileName } of references?.typeReferenceDirectives ?? []) {
+      const entry = this.resolver.resolveTypes(fileName, file);
+      if (entry) reach(entry, true);
+    }
     for (const reference of references?.libReferenceDirectives ?? []) this.libs.add(libFileOf(reference));
     for (const { fileName } of references?.referencedFiles ?? []) {
       const stem = path.posix.join(folder, fileName);

@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Disk } from "../../disk/disk.js";
-import { memoized } from "../../support/memoize.js";
+import { getOrInsert } from "../../support/groups.js";
 import { isDeclarationFile, isInstalled, isJavaScript, ts, withSlashes } from "../typescript.js";
 import { readingOptions } from "./compiler-options.js";
 import { isInside, type Tsconfig, withReferences } from "./tsconfig.js";
@@ -41,7 +41,7 @@ export class Resolver {
   /** Whether Node would load the file as an ES module or as CommonJS, where the options make that matter. */
   formatOf(file: string): ts.ResolutionMode {
     const key = `${path.posix.dirname(file)}/${path.posix.extname(file)}`;
-    return memoized(this.formats, key, () => {
+    return getOrInsert(this.formats, key, () => {
       const packages = this.settingsFor(file)[0]?.cache.getPackageJsonInfoCache();
       return ts.getImpliedNodeFormatForFile(file, packages, this.host, this.options);
     });
@@ -84,7 +84,7 @@ export class Resolver {
   }
 
   private packageName(folder: string): string | undefined {
-    return memoized(this.packageNames, folder, () => {
+    return getOrInsert(this.packageNames, folder, () => {
       const manifest = path.posix.join(folder, "package.json");
       const text = this.disk.kind(manifest) === "file" ? this.disk.read(manifest) : undefined;
       const parent = path.posix.dirname(folder);
@@ -97,7 +97,7 @@ export class Resolver {
   private settingsFor(file: string): Resolution[] {
     const owner =
       this.referenced.find((config) => isInside(config.folder, file) && config.files.includes(file)) ?? this.config;
-    return memoized(this.settings, owner, () => {
+    return getOrInsert(this.settings, owner, () => {
       const own = owner === this.config ? this.options : readingOptions(owner);
       const bundler = { ...own, module: ts.ModuleKind.Preserve, moduleResolution: ts.ModuleResolutionKind.Bundler };
       return [own, bundler].map((options) => ({

@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Disk } from "../../disk/disk.js";
+import { messageAt } from "../../disk/locator.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import { internals, syntaxErrorsOf, ts, withSlashes } from "../typescript.js";
 
@@ -49,13 +50,6 @@ function hostOn(disk: Disk): ts.ParseConfigHost {
   };
 }
 
-function refuseTsconfig(file: string, diagnostic: ts.Diagnostic): never {
-  const position = diagnostic.file?.getLineAndCharacterOfPosition(diagnostic.start ?? 0);
-  const place = position ? `${diagnostic.file?.fileName}:${position.line + 1}:${position.character + 1}` : file;
-  const cause = ts.flattenDiagnosticMessageText(diagnostic.messageText, " ");
-  throw new CouldNotRun(`${place}: ${cause} Mend the tsconfig, or name another with --project.`);
-}
-
 function isFatal({ code, messageText }: ts.Diagnostic): boolean {
   if (code === WRONG_TYPE_CODE) return /'(files|include|exclude|extends|references|paths)'/.test(String(messageText));
   // Codes below 2000 are syntax errors, here in a file that the tsconfig extends.
@@ -63,35 +57,49 @@ function isFatal({ code, messageText }: ts.Diagnostic): boolean {
 }
 
 /** Reads a tsconfig and those it references. With no file, the whole of `root` is the project. */
-export function loadTsconfig(disk: Disk, file: string | undefined, root: string): Tsconfig {
-  const host = hostOn(disk);
-  if (file === undefined) {
-    const { options, fileNames } = ts.parseJsonConfigFileContent(WITHOUT_TSCONFIG, host, root);
-    return { file, folder: root, options, files: fileNames, references: [] };
+function parseTsconfig(disk: Disk, file: string): ts.ParsedCommandLine {
+  const text = disk.read(file);
+  if (text === undefined) throw new CouldNotRun(`${file}: cannot be read; check its permissions`);
+  const source = ts.parseJsonText(file, text);
+  const parsed = ts.parseJsonSourceFileConfigFileContent(
+    source,
+    hostOn(disk),
+    path.posix.dirname(file),
+    undefined,
+    file,
+  );
+  const fault = syntaxErrorsOf(source)[0] ?? parsed.errors.find(isFatal);
+  if (fault) {
+    const cause = `${ts.flattenDiagnosticMessageText(fault.messageText, " ")} Mend the tsconfig, or name another with --project.`;
+    const { file: at, start = 0 } = fault;
+    throw new CouldNotRun(at ? messageAt(at.text, at.fileName, start, cause) : `${file}: ${cause}`);
   }
-  const loaded = new Map<string, Tsconfig>();
-  const load = (file: string): Tsconfig => {
-    const known = loaded.get(file);
-    if (known) return known;
-    const text = disk.read(file);
-    if (text === undefined) throw new CouldNotRun(`${file}: cannot be read; check its permissions`);
-    const source = ts.parseJsonText(file, text);
-    const folder = path.posix.dirname(file);
-    const parsed = ts.parseJsonSourceFileConfigFileContent(source, host, folder, undefined, file);
-    const fault = syntaxErrorsOf(source)[0] ?? parsed.errors.find(isFatal);
-    if (fault) refuseTsconfig(file, fault);
-    // Invalid bytes in a comment do no harm, but in a path they would lose its files.
-    if (disk.failureOf(file) && JSON.stringify(parsed.raw).includes("\ufffd"))
-      throw new CouldNotRun(`${file}: is neither UTF-8 nor UTF-16 text; save it as UTF-8`);
-    const config: Tsconfig = { file, folder, options: parsed.options, files: parsed.fileNames, references: [] };
-    loaded.set(file, config);
-    config.references = (parsed.projectReferences ?? [])
-      .map((reference) => ts.resolveProjectReferencePath(reference))
-      .filter((referenced) => disk.kind(referenced) === "file")
-      .map(load);
-    return config;
-  };
-  return load(file);
+  // Invalid bytes in a comment do no harm, but in a path they would lose its files.
+  if (disk.failureOf(file) && JSON.stringify(parsed.raw).includes("\ufffd"))
+    throw new CouldNotRun(`${file}: is neither UTF-8 nor UTF-16 text; save it as UTF-8`);
+  return parsed;
+}
+
+export type LoadedTsconfigs = Map<string | undefined, Tsconfig>;
+
+/** Reads a tsconfig and those it references, each only once. With no file, the whole of `root` is the project. */
+export function loadTsconfig(
+  disk: Disk,
+  file: string | undefined,
+  root: string,
+  loaded: LoadedTsconfigs = new Map(),
+): Tsconfig {
+  const known = loaded.get(file);
+  if (known) return known;
+  const parsed = file ? parseTsconfig(disk, file) : ts.parseJsonConfigFileContent(WITHOUT_TSCONFIG, hostOn(disk), root);
+  const folder = file ? path.posix.dirname(file) : root;
+  const config: Tsconfig = { file, folder, options: parsed.options, files: parsed.fileNames, references: [] };
+  loaded.set(file, config);
+  config.references = (parsed.projectReferences ?? [])
+    .map((reference) => ts.resolveProjectReferencePath(reference))
+    .filter((referenced) => disk.kind(referenced) === "file")
+    .map((referenced) => loadTsconfig(disk, referenced, root, loaded));
+  return config;
 }
 
 /** The tsconfig, then those it references, directly or not, where `follows` agrees. */
