@@ -61,13 +61,8 @@ function parseTsconfig(disk: Disk, file: string): ts.ParsedCommandLine {
   const text = disk.read(file);
   if (text === undefined) throw new CouldNotRun(`${file}: cannot be read; check its permissions`);
   const source = ts.parseJsonText(file, text);
-  const parsed = ts.parseJsonSourceFileConfigFileContent(
-    source,
-    hostOn(disk),
-    path.posix.dirname(file),
-    undefined,
-    file,
-  );
+  const folder = path.posix.dirname(file);
+  const parsed = ts.parseJsonSourceFileConfigFileContent(source, hostOn(disk), folder, undefined, file);
   const fault = syntaxErrorsOf(source)[0] ?? parsed.errors.find(isFatal);
   if (fault) {
     const cause = `${ts.flattenDiagnosticMessageText(fault.messageText, " ")} Mend the tsconfig, or name another with --project.`;
