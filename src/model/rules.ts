@@ -25,6 +25,7 @@ const catalogue = {
   "invalid-tag": fatal("A tag's value does not parse, or the tag does not fit its place."),
   "unsupported-return-type": warning("JSON cannot describe the return type, so there is no output schema."),
   "class-as-data": warning("A class with methods or private state arrives as a plain object."),
+  "unfilled-context": warning("A type that extends ToolContext requires a member that no call supplies."),
   "unknown-parameter": warning("A @param tag names nothing."),
   "misspelt-tag": warning("A tag is one slip away from a known one."),
   "unapplied-tag": warning("A tag that was written about a tool or its values has no effect."),

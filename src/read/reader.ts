@@ -17,6 +17,7 @@ import type { ToolCache } from "./read-project.js";
 import { ProjectReader } from "./read-project.js";
 import { faultReports, unreadableReport } from "./source-faults.js";
 import { exportPathOf } from "./tools/export-path.js";
+import { factoryOf, sharedServiceReports } from "./tools/factory.js";
 import { findMarks, type Mark } from "./tools/marks.js";
 import { isInstalled, syntaxErrorsOf, ts, withSlashes } from "./typescript.js";
 
@@ -67,7 +68,7 @@ function nearest(module: string, files: readonly string[]): string[] {
 }
 
 function isAmong(names: ReadonlySet<string>, { node }: Mark): boolean {
-  const [name] = exportPathOf(ts.isClassLike(node.parent) ? node.parent : node) ?? [];
+  const [name] = exportPathOf(ts.isClassLike(node.parent) ? node.parent : (factoryOf(node)?.factory ?? node)) ?? [];
   return name !== undefined && (names.has(name) || (names.has(EVERY_EXPORT) && name !== "default"));
 }
 
@@ -104,7 +105,7 @@ export class Reader {
       ),
     );
     const tools = results.flatMap((result) => result.tools).sort((a, b) => compareText(a.name, b.name));
-    reports.push(...results.flatMap((result) => result.reports));
+    reports.push(...results.flatMap((result) => result.reports), ...sharedServiceReports(tools));
     if (tools.length === 0 && reports.every(({ rule }) => rule === "misspelt-tag" || rule === "unapplied-tag"))
       reports.push(noToolsReport(workspace, options, candidates.length));
 

@@ -88,6 +88,19 @@ export function arrayOf(checker: ts.TypeChecker, element: ts.Type): ts.Type {
   return (checker as unknown as { createArrayType(element: ts.Type): ts.Type }).createArrayType(element);
 }
 
+export function createUnion(checker: ts.TypeChecker, members: ts.Type[]): ts.Type {
+  return (checker as unknown as { getUnionType(members: ts.Type[]): ts.Type }).getUnionType(members);
+}
+
+/** The checker's `TypeMapKind.Array`. */
+const LIST_MAPPER = 1;
+
+/** Replaces type parameters. The checker has no method for it, but does so for an instantiated signature's result. */
+export function instantiate(checker: ts.TypeChecker, type: ts.Type, sources: ts.Type[], targets: ts.Type[]): ts.Type {
+  const signature = { flags: 0, target: { resolvedReturnType: type }, mapper: { kind: LIST_MAPPER, sources, targets } };
+  return checker.getReturnTypeOfSignature(signature as unknown as ts.Signature);
+}
+
 export function isMappedType(type: ts.Type): boolean {
   return (
     (type.flags & ts.TypeFlags.Object) !== 0 && ((type as ts.ObjectType).objectFlags & ts.ObjectFlags.Mapped) !== 0

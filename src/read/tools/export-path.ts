@@ -62,7 +62,8 @@ function rawExportPath(node: ts.Node): string[] | undefined {
   const inside = (outer: string[] | undefined): string[] | undefined =>
     outer && name !== undefined ? [...outer, name] : undefined;
   if (ts.isObjectLiteralExpression(parent) || ts.isModuleDeclaration(parent)) return inside(rawExportPath(parent));
-  const statement = ts.isVariableDeclaration(node) ? parent.parent : node;
+  const variable = ts.isBindingElement(node) ? ts.walkUpBindingElementsAndPatterns(node) : node;
+  const statement = ts.isVariableDeclaration(variable) ? variable.parent.parent : node;
   const isExported = hasModifier(statement, ts.SyntaxKind.ExportKeyword);
   if (ts.isModuleBlock(statement.parent))
     return isExported ? inside(rawExportPath(statement.parent.parent)) : undefined;

@@ -4,6 +4,7 @@ import { hasModifier } from "../load/declarations.js";
 import { heritageOf, isNonPublic, keyName } from "../types/symbols.js";
 import { ts } from "../typescript.js";
 import { exportedBy, exportPathOf } from "./export-path.js";
+import { type FactoryMember, factoryOf, isInResultType } from "./factory.js";
 
 /** Why a marked declaration cannot be a tool. */
 export interface MarkError {
@@ -13,7 +14,7 @@ export interface MarkError {
 }
 
 /** Where a handler is within its module, and the tool's default name. */
-export interface HandlerLocation extends Pick<Handler, "exportPath" | "method"> {
+export interface HandlerLocation extends Pick<Handler, "exportPath" | "method" | "service"> {
   name: string | undefined;
 }
 
@@ -92,6 +93,23 @@ function locateMethod(
   };
 }
 
+function locateInFactory(checker: ts.TypeChecker, member: FactoryMember): HandlerLocation | MarkError {
+  const { factory, path } = member;
+  const exportPath = exportPathOf(factory);
+  const name = path.at(-1);
+  if (!exportPath || name === undefined) {
+    const hint = "export the factory that returns it from the top level of its file, or mark an exported constant";
+    return name === undefined
+      ? misplaced("a function that another function returns cannot be a tool", "return it in an object, as a method")
+      : notExported(`the factory of \`${name}\``, hint);
+  }
+  if (!isInResultType(checker, member))
+    return misplaced(`the factory's return type has no \`${name}\``, "add the method to that type");
+  const ownName = keyName(factory) ?? keyName(factory.parent as ts.NamedDeclaration);
+  const key = exportPath.join(".");
+  return { name, exportPath, service: { name: key === "default" ? (ownName ?? key) : key, path } };
+}
+
 /** Refuses a function that is only declared, which a generated module could not import. */
 export function ambientError(node: ts.Node): MarkError | undefined {
   if (!ts.findAncestor(node, (outer) => hasModifier(outer, SyntaxKind.DeclareKeyword))) return undefined;
@@ -105,7 +123,7 @@ export function ambientError(node: ts.Node): MarkError | undefined {
 export function locateHandler(checker: ts.TypeChecker, node: ts.Node, decorated: boolean): HandlerLocation | MarkError {
   const { parent } = node;
   if (ts.isClassLike(parent) && ts.isClassElement(node)) return locateMethod(checker, node, parent, decorated);
-  const isFunction = ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node);
+  const isFunction = ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node) || ts.isBindingElement(node);
   const name = keyName(node as ts.NamedDeclaration);
   if (decorated && (isFunction || ts.isObjectLiteralElement(node))) {
     const hint = "mark it in its comment instead: `/** What it does. @tool */`";
@@ -118,9 +136,20 @@ export function locateHandler(checker: ts.TypeChecker, node: ts.Node, decorated:
       : "move the mark to an exported function or a public method";
     return misplaced("only a function, a constant that holds one, or a method can be a tool", hint);
   }
+  if (isFunction && node.name && !ts.isIdentifier(node.name))
+    return misplaced(
+      "the statement binds several names, and a mark is for one",
+      "put the comment inside the brackets, before the name",
+    );
+  const made = factoryOf(node);
+  if (made) return locateInFactory(checker, made);
   const exportPath = exportPathOf(node);
-  if (!exportPath)
-    return notExported(name ? `\`${name}\`` : "the function", "export it from the top level of its file");
+  if (!exportPath) {
+    const orReturn = ts.findAncestor(parent, ts.isFunctionLike)
+      ? ", or return it in an object from an exported factory"
+      : "";
+    return notExported(name ? `\`${name}\`` : "the function", `export it from the top level of its file${orReturn}`);
+  }
   const last = exportPath.at(-1);
   // An object's method may use `this`, so it is called on its object, as a static method is on its class.
   const owner = isMember && ts.isMethodDeclaration(node) && exportPath.length > 1 ? exportPath.slice(0, -1) : undefined;

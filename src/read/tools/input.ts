@@ -8,9 +8,10 @@ import { applyConstraints, reportTag } from "../types/apply-doc.js";
 import { defaultValueOf } from "../types/constant.js";
 import { type ReadContext, unresolved } from "../types/context.js";
 import { type Draft, expanded, META, type Override, type Site, withMeta } from "../types/draft.js";
-import { hasFlag, isAbsent, isPlainObject, unionMembers } from "../types/kinds.js";
+import { isAbsent, isPlainObject, unionMembers } from "../types/kinds.js";
 import { addProperty, type ObjectMember } from "../types/member.js";
 import { isInstalled, ts } from "../typescript.js";
+import { argumentNames, hiddenParameters } from "./hidden.js";
 import { addParamDoc, addPattern, addSpreadDefaults, checkParamDocs, emptyOverride, overrideAt } from "./overrides.js";
 import type { Signature, SignatureParameter } from "./signature.js";
 
@@ -21,18 +22,6 @@ export interface InputDraft {
 
 export function noArguments(): Draft {
   return { type: "object", properties: {}, additionalProperties: false };
-}
-
-/** Whether the parameter is `ToolContext`, a type that extends it, or a `Pick` of it. */
-function isToolContext({ checker, isToolgen }: ReadContext, { type }: SignatureParameter): boolean {
-  const isOfContext = (node: ts.Node): boolean =>
-    ts.isInterfaceDeclaration(node.parent) &&
-    node.parent.name.text === "ToolContext" &&
-    isToolgen(node.getSourceFile().fileName);
-  const bare = hasFlag(type, ts.TypeFlags.Object) ? type : checker.getNonNullableType(type);
-  return (
-    isPlainObject(checker, bare) && bare.getProperties().some(({ declarations }) => declarations?.some(isOfContext))
-  );
 }
 
 /** The object type of a lone parameter whose properties become the arguments, as in `f(options: { id: string })`. */
@@ -132,14 +121,6 @@ function readSpread(
   });
 }
 
-/** The argument names. A destructured parameter takes the name of a `@param` that matches no other parameter. */
-function argumentNames(parameters: SignatureParameter[], docs: ParamDoc[]): (string | undefined)[] {
-  const spare = [...new Set(docs.map(({ path }) => path[0]))].filter(
-    (name) => !parameters.some((other) => other.name === name),
-  );
-  return parameters.map(({ name }) => name ?? spare.shift());
-}
-
 function addParameter(
   context: ReadContext,
   draft: Draft,
@@ -177,15 +158,13 @@ export function readParameters(
   allDocs: ParamDoc[],
   site: Site,
 ): InputDraft {
-  const hidden = signature.parameters.filter((parameter) => isToolContext(context, parameter));
-  const visible = signature.parameters.filter((parameter) => !hidden.includes(parameter));
+  const hidden = hiddenParameters(context, signature.parameters, allDocs, site);
+  const visible = signature.parameters.filter((parameter) => !hidden.has(parameter));
   const docs = allDocs.filter(
-    ({ path: [name] }) => name !== "this" && !hidden.some((parameter) => parameter.name === name),
+    ({ path: [name] }) => name !== "this" && ![...hidden.values()].some((parameter) => parameter.name === name),
   );
   const bind = (binding: (index: number) => ParameterBinding): ParameterBinding[] =>
-    signature.parameters.map((parameter) =>
-      hidden.includes(parameter) ? { kind: "context" } : binding(visible.indexOf(parameter)),
-    );
+    signature.parameters.map((parameter) => hidden.get(parameter)?.binding ?? binding(visible.indexOf(parameter)));
   const root = emptyOverride();
 
   const [lone] = visible;

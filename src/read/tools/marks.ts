@@ -5,6 +5,7 @@ import { indexOf } from "../load/module-index.js";
 import { locationAt } from "../location.js";
 import { heritageOf } from "../types/symbols.js";
 import { jsDocOf, ts } from "../typescript.js";
+import { factoryOf } from "./factory.js";
 
 /** Something that a JSDoc tag or a decorator may mark as a tool. Found from syntax, before any type is known. */
 export interface Mark {
@@ -28,9 +29,14 @@ function ownerAt(file: ts.SourceFile, position: number): ts.Node | undefined {
   }
 }
 
-/** The declaration that a statement's comment describes: `f` in `const f = ...` or in `export { f }`. */
+/** The declaration that a statement's comment describes: `f` in `const f = ...`, `const { f } = ...` or `export { f }`. */
 function declarationOf(owner: ts.Node): ts.Node {
-  if (ts.isVariableStatement(owner)) return owner.declarationList.declarations[0] ?? owner;
+  if (ts.isVariableStatement(owner)) return declarationOf(owner.declarationList.declarations[0] ?? owner);
+  const { name } = owner as ts.VariableDeclaration;
+  if (name && (ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name))) {
+    const [only, ...others] = (name.elements as readonly ts.Node[]).filter(ts.isBindingElement);
+    return only && others.length === 0 ? declarationOf(only) : owner;
+  }
   const exported = ts.isExportDeclaration(owner) && owner.exportClause;
   const [specifier, ...others] = exported && ts.isNamedExports(exported) ? exported.elements : [];
   return specifier && others.length === 0 ? specifier : owner;
@@ -130,6 +136,14 @@ function inheritanceOf(node: ts.Node, comment: Comment | undefined): readonly ts
   return clauses?.flatMap(({ types }) => types) ?? [];
 }
 
+/** What gives a function its types from outside: a destructured value, a factory, or a class's type parameters. */
+function surroundingsOf(node: ts.Node): readonly ts.Node[] {
+  if (ts.isBindingElement(node)) return [ts.walkUpBindingElementsAndPatterns(node)];
+  if (ts.isClassLike(node.parent)) return ts.getEffectiveTypeParameterDeclarations(node.parent);
+  const factory = factoryOf(node)?.factory;
+  return factory?.body ? [factory, factory.body] : [];
+}
+
 /** What the definition of a marked node depends on. */
 export function rootsOf({ node, comment, decorators }: Mark): ts.Node[] {
   const owner = ts.isClassLike(node.parent) ? node.parent : undefined;
@@ -139,6 +153,7 @@ export function rootsOf({ node, comment, decorators }: Mark): ts.Node[] {
     node,
     ...decorators.map(({ expression }) => expression),
     ...bases,
+    ...surroundingsOf(node),
     ...contextualTypesOf(node),
     ...inheritanceOf(node, comment),
   ];

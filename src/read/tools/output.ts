@@ -9,6 +9,7 @@ import { formOfType } from "../types/result-types.js";
 import { isDeclaredIn } from "../types/symbols.js";
 import { unionDraft } from "../types/union.js";
 import { internals, isLibFile, ts } from "../typescript.js";
+import { generatorResult, isAsyncGenerator } from "./generator-result.js";
 import type { Signature } from "./signature.js";
 
 export interface OutputDraft {
@@ -104,13 +105,15 @@ export function readOutput(context: ReadContext, signature: Signature, outer: Si
     unresolved(context, site, missing);
     return { result: "open" };
   }
-  const type = awaitedType(checker, signature.returns);
+  const annotated = annotation ? context.written.awaited(context.written.of(annotation, signature.bindings)) : [];
+  const { type, written } = isAsyncGenerator(signature)
+    ? generatorResult(context, signature, annotated)
+    : { type: awaitedType(checker, signature.returns), written: annotated };
   const members = unionMembers(checker, type);
   const [only] = members.length === 1 ? members : [];
   if (members.every(isAbsent)) return { result: "none" };
   if (only && hasFlag(underlyingType(checker, only), ts.TypeFlags.StringLike)) return { result: "text" };
 
-  const written = annotation ? context.written.awaited(context.written.of(annotation, signature.bindings)) : [];
   const found = members.flatMap((member) => formsOf(context, member));
   if (found.length === 0) return readData(context, [{ type, written }], members.some(isAbsent), site);
   const forms = FORMS.filter((form) => found.includes(form));

@@ -1,6 +1,6 @@
 import type { Report } from "../../model/finding.js";
 import { rules } from "../../model/rules.js";
-import type { Origin, SourceTool } from "../../model/tool.js";
+import type { Binding, Handler, Origin, SourceTool } from "../../model/tool.js";
 import { checkSpelling } from "../doc/docs.js";
 import { toolDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
@@ -8,12 +8,16 @@ import type { ReadContext, Services } from "../types/context.js";
 import type { ReportProblem, Site } from "../types/draft.js";
 import { finish } from "../types/finish.js";
 import { MAX_TYPE_DEPTH, MAX_VALUES, TypeTooLargeError, ValueReader } from "../types/value-reader.js";
+import { isAsyncGenerator } from "./generator-result.js";
+import { checkLoneInjectTags } from "./hidden.js";
 import type { Identity } from "./identify.js";
 import { withInheritedDoc } from "./inherited-doc.js";
 import { type InputDraft, noArguments, readParameters } from "./input.js";
 import { type OutputDraft, readOutput } from "./output.js";
 import { readServerTags } from "./server-tags.js";
 import { type Signature, signatureOf } from "./signature.js";
+import { statedSignature } from "./stated-signature.js";
+import { oneErrorPerParameter } from "./unsendable.js";
 
 const PATH_SHOWN = 60;
 
@@ -95,10 +99,22 @@ export function readTool(
   checkSpelling({ file, tags: doc.tags, misspeltTags: [...doc.misspeltTags, ...readonly] }, site, report);
 
   const { context } = new ValueReader(services, "input", report);
+  checkLoneInjectTags(context, own, file, site);
+  const earlier = reports.length;
   const input: InputDraft | undefined =
     signature && withinLimits(context, () => readParameters(context, signature, doc.params, site));
+  if (signature && input) reports.push(...oneErrorPerParameter(reports.splice(earlier), signature, input));
   const output = signature ? outputOf(services, signature, site, reports, name) : undefined;
   const origins: Record<string, Origin> = { "": { ...at, ...(ignore.length > 0 && { ignore }) }, ...tagOrigins };
+  const binding: Binding = {
+    parameters: input?.parameters ?? [],
+    result: output?.result ?? "open",
+    ...(output?.result === "open" && output.shape && { shape: finish(output.shape, "", {}, at) }),
+    ...(output?.forms && { forms: output.forms }),
+    ...(signature && isAsyncGenerator(signature) && { generator: true }),
+  };
+  const { name: _default, ...location } = place;
+  const handler: Handler = { file: identity.file, ...(tsconfig && { tsconfig }), ...location };
   return {
     name,
     ...settings,
@@ -106,18 +122,9 @@ export function readTool(
     ...(doc.description !== "" && { description: doc.description }),
     input: finish(input?.draft ?? noArguments(), "/input", origins, at),
     ...(output?.draft && { output: finish(output.draft, "/output", origins, at) }),
-    binding: {
-      parameters: input?.parameters ?? [],
-      result: output?.result ?? "open",
-      ...(output?.result === "open" && output.shape && { shape: finish(output.shape, "", {}, at) }),
-      ...(output?.forms && { forms: output.forms }),
-    },
-    handler: {
-      file: identity.file,
-      ...(tsconfig && { tsconfig }),
-      exportPath: place.exportPath,
-      ...(place.method && { method: place.method }),
-    },
+    binding,
+    handler,
+    ...(signature && input && statedSignature(services.checker, mark.node, signature, { binding, handler })),
     origins,
   };
 }

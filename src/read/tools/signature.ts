@@ -2,8 +2,9 @@ import type { Services } from "../types/context.js";
 import { type Bindings, NO_BINDINGS, type WrittenType } from "../types/leaf.js";
 import { keyName, symbolAt, valueParameters } from "../types/symbols.js";
 import { arrayOf, isErrorType, ts } from "../typescript.js";
-import { exportedBy, unwrapExpression } from "./export-path.js";
+import { exportedBy, exportPathOf, unwrapExpression } from "./export-path.js";
 import { type MarkError, misplaced } from "./handler.js";
+import { typeArgumentsFor } from "./type-parameters.js";
 
 export interface SignatureParameter {
   /** Undefined where it is destructured. */
@@ -16,9 +17,11 @@ export interface SignatureParameter {
   /** Where its type is written, which for `const f: Handler = (a) => ...` is elsewhere. */
   typed: ts.Node | undefined;
   written: WrittenType;
+  /** Its type as written depends on a type parameter. */
+  isGeneric: boolean;
 }
 
-type BareParameter = Omit<SignatureParameter, "written">;
+type BareParameter = Omit<SignatureParameter, "written" | "isGeneric">;
 
 export interface Signature {
   parameters: SignatureParameter[];
@@ -88,14 +91,12 @@ export function signatureOf(services: Services, node: ts.Node): Signature | Mark
   const { checker } = services;
   const signature = callSignatureOf(services, node);
   if ("rule" in signature) return signature;
-  const classParameter = ts.isMethodDeclaration(node)
-    ? node.parameters.map((parameter) => classParameterIn(checker, parameter)).find(Boolean)
-    : undefined;
-  const generic = signature.typeParameters?.[0]?.symbol ?? classParameter;
+  const isInherited = ts.isMethodDeclaration(node) && ts.isClassLike(node.parent) && !exportPathOf(node.parent);
+  const generic = isInherited && node.parameters.map((one) => classParameterIn(checker, one)).find(Boolean);
   if (generic) {
-    const hint = `write the type that \`${generic.name}\` stands for in its place, or mark a small function that calls this one with concrete types`;
+    const hint = "override the method in the exported subclass with concrete types, and mark it there";
     return unsupportedSignature(
-      `the signature depends on the type parameter \`${generic.name}\`, and a tool has one schema`,
+      `the signature depends on the type parameter \`${generic.name}\` of a class that is not exported`,
       hint,
     );
   }
@@ -111,9 +112,10 @@ export function declaredParametersOf(services: Services, node: ts.Node): Signatu
   return signature ? readSignature(services, node, signature).parameters : [];
 }
 
-function readSignature({ checker, written }: Services, node: ts.Node, signature: ts.Signature): Signature {
+function readSignature(services: Services, node: ts.Node, signature: ts.Signature): Signature {
+  const { checker, written } = services;
   const { initializer } = node as ts.VariableDeclaration;
-  const value = initializer && unwrapExpression(initializer);
+  const value = initializer && !ts.isBindingElement(node) && unwrapExpression(initializer);
   const own = value && ts.isFunctionLike(value) ? valueParameters(value) : [];
   const parameters = signature.parameters.flatMap((symbol): BareParameter[] => {
     const typed = symbol.valueDeclaration;
@@ -127,15 +129,21 @@ function readSignature({ checker, written }: Services, node: ts.Node, signature:
   const exported = exportedBy(node)?.value;
   const origin = ts.isExportSpecifier(node) ? symbolAt(checker, node.name)?.valueDeclaration : node;
   const [leaf] = exported ? written.values.of(exported) : written.values.declared(origin);
-  const bindings = leaf?.bindings ?? NO_BINDINGS;
+  const { apply, bindings } = typeArgumentsFor(services, node, signature, leaf?.bindings ?? NO_BINDINGS);
   return {
     parameters: parameters.map((bare, index) => {
-      const parameter = { ...bare, written: written.values.declared(bare.typed, bindings) };
+      const type = apply(bare.type);
+      const parameter = {
+        ...bare,
+        type,
+        isGeneric: type !== bare.type,
+        written: written.values.declared(bare.typed, bindings),
+      };
       const declaration = own[index];
       if (!declaration || (declaration.dotDotDotToken !== undefined) !== parameter.rest) return parameter;
       return { ...parameter, declaration, name: keyName(declaration) ?? parameter.name };
     }),
-    returns: signature.getReturnType(),
+    returns: apply(signature.getReturnType()),
     declaration: signature.declaration ?? node,
     bindings,
   };
