@@ -2,6 +2,7 @@ import type { Problem } from "../model/finding.js";
 import { collectInto } from "../model/finding.js";
 import type { Tool } from "../model/tool.js";
 import type { TargetName } from "../targets/index.js";
+import { checkBacktracking } from "./rules/backtracking.js";
 import { checkHostLengths, checkPortability } from "./rules/hosts.js";
 import { checkSchemaValidity } from "./rules/invalid-schema.js";
 import { checkInvisibleCharacters } from "./rules/invisible-characters.js";
@@ -22,6 +23,7 @@ import { checkGuidance, checkParameterList, checkReadOnlyHint, checkRestatedName
 import { type Subject, sideOf } from "./subject.js";
 
 const EVERY_TOOL: ((subject: Subject) => void)[] = [
+  checkBacktracking,
   checkSingleValues,
   checkRanges,
   checkDefaultsAndExamples,

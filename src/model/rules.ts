@@ -46,6 +46,7 @@ const catalogue = {
   "invalid-default": error("A default fails its own schema."),
   "invalid-example": error("An example fails its own schema."),
   "untyped-value": warning("A value may be anything."),
+  "slow-pattern": warning("A pattern can backtrack without end."),
 
   // Strict mode
   "strict-optional-property": error("Strict mode requires every property to be listed as required."),
