@@ -23,6 +23,9 @@ interface Mended {
   members?: [string | number, Mended][];
 }
 
+/** What models send for an optional property that they mean to leave out. */
+const BLANKS: readonly unknown[] = [null, "null", ""];
+
 const unchanged = (value: unknown): Mended => ({ value, count: 0 });
 const changed = (value: unknown, message: string): Mended => ({ value, count: 1, message });
 
@@ -121,10 +124,10 @@ class Mender {
     for (const [key, sent] of Object.entries(object)) {
       const [schema] = schemasForKey(shape, key);
       let mended = this.mend(sent, schema);
-      const isOptionalNull =
-        (sent === null || sent === "null") && Object.hasOwn(properties, key) && !required.includes(key);
-      if (isOptionalNull && !this.checker.fits(mended.value, schema)) {
-        mended = changed(undefined, `read ${valueText(sent)} as left out`);
+      const property = BLANKS.includes(sent) ? getOwn(properties, key) : undefined;
+      const isOptional = property !== undefined && (!required.includes(key) || nullMeansOmitted(property));
+      if (isOptional && !this.checker.fits(mended.value, schema)) {
+        mended = changed(required.includes(key) ? null : undefined, `read ${valueText(sent)} as left out`);
       }
       if (mended.count > 0) members.push([key, mended]);
       if (mended.value !== undefined) setOwn(copy, key, mended.value);
