@@ -1,5 +1,6 @@
 import { isToolContent, type ToolContent } from "../api/content.js";
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
+import { partsOf } from "../schema/parts.js";
 import { ANYTHING, CONTENT_LABEL, type Schema } from "../schema/schema.js";
 import { jsonTypeOf } from "../schema/types.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
@@ -7,8 +8,9 @@ import { getOrInsert, innerMap } from "../support/groups.js";
 import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";
 import type { Path } from "../validate/issue.js";
-import { circular, notJson } from "./limits.js";
+import { circular, notJson, UnreadableValue } from "./limits.js";
 import { DAY_LENGTH, lower, nativeKindOf, refuseOpaque } from "./natives.js";
+import { PLAIN_DIGITS_END } from "./snapshot.js";
 
 /** Reads own fields and a class's getters, but not members of `Object.prototype` such as `constructor`. */
 function readField(object: Record<string, unknown>, key: string): unknown {
@@ -39,6 +41,7 @@ class Encoder {
   constructor(
     private readonly checker: Checker,
     private readonly attachments: Attachments | undefined,
+    private readonly keepsUndeclared: boolean,
   ) {}
 
   /** Gives undefined for a value that JSON leaves out, such as a function. */
@@ -80,10 +83,19 @@ class Encoder {
 
   private encodeAs(value: unknown, schema: Schema, path: Path): Json | undefined {
     if (typeof value === "number" && !Number.isFinite(value)) throw notJson(path, String(value));
+    if (typeof value === "number" && Math.abs(value) >= PLAIN_DIGITS_END) this.refuseHugeMultiple(value, schema, path);
     if (typeof value !== "object" || value === null) return value as Json | undefined;
     const shape = shapeOf(schema, this.checker.root);
     if (shape.anyOf) return this.encodeUnion(value, unionOf(shape.anyOf, this.checker.root), path);
     return isObject(value) ? this.encodeObject(value, shape, path) : this.encodeArray(value as unknown[], shape, path);
+  }
+
+  /** MCP's clients take no number for a multiple once the quotient is written with an exponent. */
+  private refuseHugeMultiple(value: number, schema: Schema, path: Path): void {
+    const isHuge = ({ multipleOf = 0 }: Schema): boolean =>
+      multipleOf >= 1 && Math.abs(value / multipleOf) >= PLAIN_DIGITS_END;
+    if (partsOf(schema, this.checker.root).some(isHuge))
+      throw new UnreadableValue(path, `got ${value}, which is too large to check as a multiple`);
   }
 
   /** Result objects are open, so several branches may fit. The one that keeps the most is taken. */
@@ -133,7 +145,7 @@ class Encoder {
       if (!Object.hasOwn(encoded, key) && isUntyped(getOwn(properties, key))) setOwn(encoded, key, null);
     }
     const hasIndex = isObject(shape.additionalProperties) || shape.patternProperties !== undefined;
-    if (shape.properties && !hasIndex) return encoded;
+    if (shape.properties && !hasIndex && !this.keepsUndeclared) return encoded;
     refuseOpaque(object, parent);
     for (const key of Object.keys(object)) {
       if (!Object.hasOwn(properties, key) && !shape["x-toolgen-omit"]?.includes(key))
@@ -145,5 +157,10 @@ class Encoder {
 
 /** A handler's value as JSON, with only the fields that the checker's schema declares. It is not yet checked. */
 export function encode(value: unknown, checker: Checker, attachments?: Attachments): Json | undefined {
-  return new Encoder(checker, attachments).encode(value, checker.root, undefined);
+  return new Encoder(checker, attachments, false).encode(value, checker.root, undefined);
+}
+
+/** A value as JSON with all its fields. The schema only decides how a native value is written. */
+export function encodeWhole(value: unknown, checker: Checker): Json | undefined {
+  return new Encoder(checker, undefined, true).encode(value, checker.root, undefined);
 }

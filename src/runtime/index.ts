@@ -1,7 +1,8 @@
 export type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
 export type { Issue } from "../validate/issue.js";
 export { type AiSdkTool, toAiSdk } from "./adapters/ai-sdk.js";
-export { toLangChain } from "./adapters/langchain.js";
+export type { ApprovalRules } from "./adapters/approval.js";
+export { toInterruptOn, toLangChain } from "./adapters/langchain.js";
 export { type OpenAiAgentsTool, toOpenAiAgents } from "./adapters/openai-agents.js";
 export type { AdapterOptions } from "./adapters/shown.js";
 export { type StandardToolSchema, toStandardSchema } from "./adapters/standard-schema.js";

@@ -10,6 +10,9 @@ export class ErrorResult extends Error {
   }
 }
 
+/** For `undefined` from a tool that may also return a value, such as a lookup that found nothing. */
+export const NO_RESULT = "No result: the tool gave no output.";
+
 export function presentError(text: string): Presentation {
   return { content: [{ type: "text", text }], isError: true };
 }
@@ -22,7 +25,7 @@ function presentValue(value: unknown, binding: ResultBinding | undefined): Prese
     ) as JsonObject;
     return { content: [{ type: "text", text: JSON.stringify(structuredContent) }], structuredContent };
   }
-  if (value === undefined) return { content: [] };
+  if (value === undefined) return { content: binding === "open" ? [{ type: "text", text: NO_RESULT }] : [] };
   return { content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }] };
 }
 

@@ -117,8 +117,12 @@ export function encodeResult(returned: unknown, tool: StoredTool): Outcome {
   if (kind === "text" && typeof returned === "string") return { value: returned };
   if (kind === "none" && !tool.binding.forms) return { value: undefined };
   if (isToolResult(returned)) return fromToolResult(returned, tool);
-  if (kind === "open" && isToolContent(returned)) return { value: returned };
-  if (kind === "open" && isListOf(returned, isToolContent)) return { value: mixedContent(...returned) };
+  if (kind === "open" && (isToolContent(returned) || isListOf(returned, isToolContent))) {
+    const value = isToolContent(returned) ? returned : mixedContent(...returned);
+    // Untyped code can give a helper anything, such as a null title.
+    checkedBlocks(value.blocks);
+    return { value };
+  }
   switch (declaredForm(returned, tool)) {
     case "result":
       return fromToolResult(returned as ToolResult<unknown>, tool);

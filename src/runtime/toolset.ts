@@ -11,6 +11,7 @@ import { Lifetime } from "./lifetime.js";
 import { DEFAULT_LIMITS, type Limits } from "./limits.js";
 import { present } from "./present.js";
 import { respond } from "./respond.js";
+import { FIND_TOOL, type WithLookup } from "./stored-tool.js";
 import type {
   CallOptions,
   CallResult,
@@ -42,7 +43,7 @@ interface Shared {
   spellings: WeakMap<Schema, Map<string, Schema | undefined>>;
 }
 
-function toolsetOf(tools: ToolTable, shared: Shared): ViewableToolset {
+function toolsetOf(tools: ToolTable, shared: Shared): ViewableToolset & WithLookup {
   const { options, limits } = shared;
   const { middleware, maskErrors = false } = options;
   const names = Object.freeze([...tools.keys()]);
@@ -91,14 +92,17 @@ function toolsetOf(tools: ToolTable, shared: Shared): ViewableToolset {
     }
   }
 
+  const presentFor: Toolset["present"] = (name, result) => present(result, tools.get(name)?.().binding.result);
   return {
+    [FIND_TOOL]: (name) => tools.get(name)?.(),
     names,
     strict: shared.strict,
     definitions: (target, settings) => definitions(target ?? "mcp", settings?.strict) as never,
     call: call as Toolset["call"],
     check,
-    present: (name, result) => present(result, tools.get(name)?.().binding.result),
-    respond: (target, reply, settings = {}) => respond(call, target, reply, settings),
+    present: presentFor,
+    respond: (target, reply, settings = {}) =>
+      respond({ call: call as Toolset["call"], present: presentFor }, target, reply, settings),
     view: (settings) => toolsetOf(narrow(tools, shared.whole, settings, limits), shared) as never,
   };
 }

@@ -45,7 +45,8 @@ export function checkProviderRules(
     const message = `${label} refuses the argument name ${JSON.stringify(key)}`;
     report("invalid-property-key", appendPointer("/input/properties", key), message, `use ${propertyKey.allowed}`);
   }
-  for (const { rule, pointer, message, hint } of target.check?.(input) ?? []) report(rule, pointer, message, hint);
+  for (const { rule, pointer, message, hint } of target.check?.(input, strict) ?? [])
+    report(rule, pointer, message, hint);
   return checkRoot(input, target, strict, report);
 }
 

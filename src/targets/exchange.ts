@@ -1,4 +1,22 @@
-import type { Json } from "../support/json.js";
+import { getOwn, type Json } from "../support/json.js";
+
+/**
+ * - `whole`: the model finished the call, and the reply stands.
+ * - `cut-off`: a limit ended the reply during this call, so arguments that parse may still be incomplete.
+ * - `unfinished`: the provider says that this call is not complete.
+ * - `discarded`: the reply failed, was refused or is still being written.
+ */
+type CallState = "whole" | "cut-off" | "unfinished" | "discarded";
+
+/** The stop reasons under which calls may run, each with the state that it leaves the reply's last part in. */
+export type StopReasons = Readonly<Record<string, "whole" | "cut-off">>;
+
+/** A reply built by hand has no stop reason. `null` is not that: it marks a stream that has not ended. */
+export function stateOfCall(allowed: StopReasons, reason: string | null | undefined, isLast: boolean): CallState {
+  if (reason === undefined) return "whole";
+  const last = getOwn(allowed, String(reason));
+  return last === undefined ? "discarded" : isLast ? last : "whole";
+}
 
 /** One call that a model asked for. */
 export interface RequestedCall {
@@ -7,8 +25,9 @@ export interface RequestedCall {
   name: string;
   /** An object, or JSON text. */
   arguments: unknown;
-  /** The reply ended while this call was being written, so arguments that parse may still be incomplete. */
-  cutOff: boolean;
+  state: CallState;
+  /** The hosted program that made the call, which the provider resumes with the answer. */
+  caller?: unknown;
 }
 
 interface TextPiece {
@@ -43,16 +62,23 @@ export interface Exchange<Reply, Message> {
   calls(reply: Reply): RequestedCall[] | undefined;
   /** Never called without an answer. */
   messages(answers: readonly Answer[]): Message[];
+  /** Whether a tool result itself can hold media of this type. */
+  takes(mimeType: string): boolean;
 }
 
 /** A content block of a reply, as Anthropic and MCP both write it. */
-export type UseBlock = { type: string; id?: unknown; name?: unknown; input?: unknown };
+export type UseBlock = { type: string; id?: unknown; name?: unknown; input?: unknown; toolset_name?: unknown };
 
-/** The calls among a reply's blocks. Only the last block of an interrupted reply can be cut off. */
-export function toolUseCalls(blocks: readonly UseBlock[], isInterrupted: boolean): RequestedCall[] {
-  return blocks.flatMap(({ type, id, name, input }, at) => {
-    const cutOff = isInterrupted && at === blocks.length - 1;
-    return type === "tool_use" ? { id: String(id ?? ""), name: String(name ?? ""), arguments: input, cutOff } : [];
+/** The calls among a reply's blocks, but for those to a toolset of the provider's own, such as its browser. */
+export function toolUseCalls(
+  blocks: readonly UseBlock[],
+  allowed: StopReasons,
+  reason: string | null | undefined,
+): RequestedCall[] {
+  return blocks.flatMap(({ type, id, name, input, toolset_name }, at) => {
+    if (type !== "tool_use" || toolset_name) return [];
+    const state = stateOfCall(allowed, reason, at === blocks.length - 1);
+    return { id: String(id ?? ""), name: String(name ?? ""), arguments: input, state };
   });
 }
 
@@ -63,6 +89,8 @@ export function isImageType(mimeType: string): mimeType is ImageType {
 }
 
 export const PDF = "application/pdf";
+
+export const isImageOrPdf = (mimeType: string): boolean => isImageType(mimeType) || mimeType === PDF;
 
 export function dataUrl({ mimeType, data }: MediaPiece): string {
   return `data:${mimeType};base64,${data}`;

@@ -7,6 +7,7 @@ import type { Json, JsonObject } from "../support/json.js";
 import { findIssues } from "../validate/check-value.js";
 import { checkProviderRules, checkSet } from "./check-set.js";
 import { wrap } from "./envelope.js";
+import { toClientSchema } from "./providers/mcp-output.js";
 import { targets } from "./registry.js";
 import { orLoose, Refusal } from "./strict/refusal.js";
 import { type StrictForm, toSpelling, toStrictForm } from "./strict/strict-form.js";
@@ -20,6 +21,12 @@ function allowsStrict({ strictOff }: Definition, name: TargetName): boolean {
 function plainInput({ input }: Definition): Schema {
   const plain = withoutPrivateKeys(input);
   return plain.type === undefined && plain.$ref === undefined ? { type: "object", ...plain } : plain;
+}
+
+/** A tool with a binding is ours to run, so its results are checked here whatever the published schema leaves out. */
+function publishedOutput(tool: Definition): Schema | undefined {
+  const output = tool.output && withoutPrivateKeys(tool.output);
+  return output && "binding" in tool ? toClientSchema(output) : output;
 }
 
 /** An example that fails the schema beside it would fail the whole request. The `invalid-example` rule reports it. */
@@ -38,7 +45,7 @@ function toEntry(tool: Definition, { envelope }: Target, input: Schema, form: St
     // Bedrock refuses an empty description.
     description: tool.description || undefined,
     input,
-    output: paths.output && tool.output && withoutPrivateKeys(tool.output),
+    output: paths.output && publishedOutput(tool),
     annotations: tool.annotations,
     icons: tool.icons,
     _meta: tool._meta,

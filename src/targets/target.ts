@@ -29,7 +29,7 @@ export interface Target<Entry = unknown, Reply = never, Message = unknown> {
   /** Rewrites an input schema for use outside strict mode. */
   dialect?(input: Schema): Schema;
   /** Rules that only this provider has. */
-  check?(input: Schema): Objection[];
+  check?(input: Schema, strict: boolean): Objection[];
   exchange: Exchange<Reply, Message>;
   /** Never set: it carries the type of one entry of the provider's tool list. */
   entry?: Entry;

@@ -69,3 +69,10 @@ export function extendDescription(description: unknown, sentences: readonly stri
   if (text.includes("\n") || !(endsInWord || /[.!?。！？]$/.test(text))) return `${text}\n${added}`;
   return `${text}${endsInWord ? "." : ""} ${added}`;
 }
+
+/** The node with the chosen keywords as sentences of its description. */
+export function moveIntoWords(node: Schema, isMoved: (keyword: string) => boolean): Schema {
+  const [moved, kept] = partition(node, isMoved);
+  const description = extendDescription(kept.description, allInWords(moved));
+  return description === undefined ? kept : { ...kept, description };
+}

@@ -10,7 +10,7 @@ export async function responsesServer(calls) {
     id: `f${at}`,
     call_id: `c${at}`,
     name,
-    arguments: JSON.stringify(args),
+    arguments: typeof args === "string" ? args : JSON.stringify(args),
     status: "completed",
   }));
   const content = [{ type: "output_text", text: "Done.", annotations: [] }];

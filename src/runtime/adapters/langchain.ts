@@ -1,8 +1,9 @@
 import { isObject } from "../../support/json.js";
 import { joinText, type Piece } from "../../targets/exchange.js";
-import { piecesOf } from "../respond.js";
+import type { Failure } from "../failure.js";
 import type { CallResult, Toolset } from "../types.js";
-import { type AdapterOptions, shownTools } from "./shown.js";
+import { type ApprovalRules, judgeApproval, rulesByTool } from "./approval.js";
+import { type AdapterOptions, type ShownTool, shownTools, type TypedToolset } from "./shown.js";
 
 /** The `tool` function of "@langchain/core/tools" or "langchain". */
 export type LangChainToolFactory<Tool> = (run: never, fields: never) => Tool;
@@ -14,15 +15,30 @@ interface Structured {
   call(...args: unknown[]): Promise<unknown>;
 }
 
+/** Fits LangChain's `InterruptOnConfig`. */
+export interface LangChainApproval {
+  allowedDecisions: ("approve" | "edit" | "reject")[];
+  when(request: { toolCall: { args: object } }): Promise<boolean>;
+  description(toolCall: { args: object }): Promise<string>;
+}
+
+/** The calls that nobody was asked about because they were invalid, by their arguments object. */
+const refusedCalls = new WeakMap<object, Failure>();
+
+/** LangGraph pauses or redirects a graph by throwing, and also throws when it is resumed with a wrong value. */
+function isGraphSignal(thrown: unknown): boolean {
+  return isObject(thrown) && (thrown.is_bubble_up === true || Symbol.for("langgraph.invalid_resume") in thrown);
+}
+
 function toLangChainBlock(piece: Piece): object {
   if (piece.type === "text") return piece;
   const { mimeType, data } = piece;
   return { type: /^(image|audio)\//.exec(mimeType)?.[1] ?? "file", mimeType, data };
 }
 
-function messageContent(result: CallResult): string | object[] {
+function messageContent(tool: ShownTool, result: CallResult): string | object[] {
   if (!result.ok) return `Error: ${result.error.message}`;
-  const pieces = piecesOf(result);
+  const pieces = tool.pieces(result);
   return pieces.every(({ type }) => type === "text") ? joinText(pieces) : pieces.map(toLangChainBlock);
 }
 
@@ -50,13 +66,45 @@ export function toLangChain<Results, Data, Tool extends object>(
     throw new TypeError('toLangChain needs LangChain\'s tool function: import { tool } from "@langchain/core/tools".');
   }
   const create = tool as (run: unknown, fields: unknown) => WithJsonSchema<Tool> & Structured;
-  return shownTools(tools, options).map(({ name, description, schema, call }) => {
+  return shownTools(tools, options).map((shown) => {
+    const { name, description, schema } = shown;
     const run = async (args: unknown, config?: { signal?: AbortSignal }): Promise<[unknown, CallResult]> => {
-      const result = await call(args, config?.signal);
-      return [messageContent(result), result];
+      const result = refusedCalls.get(args as object) ?? (await shown.call(args, config?.signal));
+      if (!result.ok && isGraphSignal(result.error.cause)) throw result.error.cause;
+      return [messageContent(shown, result), result];
     };
     const made = create(run, { name, description, schema, responseFormat: "content_and_artifact" });
     leaveCheckToToolset(made);
     return made;
   });
+}
+
+/** The value for `interruptOn` in LangChain's `humanInTheLoopMiddleware`. Pass the same options as to `toLangChain`. */
+export function toInterruptOn<Results, Data, Inputs = unknown>(
+  tools: TypedToolset<Results, Data, Inputs>,
+  rules: NoInfer<ApprovalRules<Results, Inputs>>,
+  options: AdapterOptions<Data> = {},
+): Record<string, LangChainApproval> {
+  const entries = [...rulesByTool(shownTools(tools, options), rules)].map(
+    ([tool, rule]): [string, LangChainApproval] => [
+      tool.name,
+      {
+        allowedDecisions: ["approve", "edit", "reject"],
+        when: async (request) => {
+          const { args } = request.toolCall;
+          const verdict = await judgeApproval(tool, rule, args, request);
+          if (typeof verdict === "boolean") return verdict;
+          refusedCalls.set(args, verdict);
+          return false;
+        },
+        description: async ({ args }) => {
+          const checked = await tool.check(args);
+          return checked.ok
+            ? `Run ${tool.name} with ${JSON.stringify(tool.toJson(checked.value), null, 2)}`
+            : checked.error.message;
+        },
+      },
+    ],
+  );
+  return Object.fromEntries(entries);
 }

@@ -1,8 +1,10 @@
-import type { JsonObject } from "../../support/json.js";
+import { innerMap } from "../../support/groups.js";
+import { isObject, type JsonObject } from "../../support/json.js";
 import { asText, dataUrl, isImageType, joinText, PDF, type Piece } from "../../targets/exchange.js";
-import { piecesOf } from "../respond.js";
-import type { Toolset } from "../types.js";
-import { type AdapterOptions, shownTools } from "./shown.js";
+import type { Failure } from "../failure.js";
+import { parseOrUndefined } from "../json-text.js";
+import { type ApprovalRule, type ApprovalRules, judgeApproval, rulesByTool } from "./approval.js";
+import { type AdapterOptions, type ShownTool, shownTools, type TypedToolset } from "./shown.js";
 
 type AgentOutput =
   | { type: "text"; text: string }
@@ -26,9 +28,15 @@ export interface OpenAiAgentsTool {
     input: string,
     details?: { signal?: AbortSignal | undefined },
   ): Promise<string | AgentOutput[]>;
-  needsApproval(): Promise<boolean>;
+  needsApproval(context?: unknown, input?: unknown, callId?: string): Promise<boolean>;
   isEnabled(): Promise<boolean>;
 }
+
+export interface OpenAiAgentsOptions<Results, Data, Inputs> extends AdapterOptions<Data> {
+  needsApproval?: ApprovalRules<Results, Inputs> | undefined;
+}
+
+type InvokeDetails = { signal?: AbortSignal | undefined; toolCall?: { callId: string } };
 
 function toOutput(piece: Piece): AgentOutput {
   if (piece.type === "media") {
@@ -40,14 +48,61 @@ function toOutput(piece: Piece): AgentOutput {
 }
 
 /**
- * The value for an `Agent`'s `tools` in the OpenAI Agents SDK. They are plain objects, since the SDK's `tool` function
- * would rename them and rewrite their schemas and arguments a second time.
+ * The SDK has a person approve any call that is no JSON object, whatever `needsApproval` says. Under its option
+ * `preApprovalInputGuardrails`, this answers such a call first.
  */
-export function toOpenAiAgents<Results, Data>(
-  tools: Toolset<Results, Data>,
-  options: AdapterOptions<Data> = {},
-): OpenAiAgentsTool[] {
-  return shownTools(tools, options).map(({ name, description, schema, strict = false, call }) => ({
+function objectGuardrail(tool: ShownTool): object {
+  const run = async ({ toolCall }: { toolCall: { arguments: string } }): Promise<object> => {
+    const checked = isObject(parseOrUndefined(toolCall.arguments)) ? undefined : await tool.check(toolCall.arguments);
+    const behavior =
+      checked?.ok === false ? { type: "rejectContent", message: `Error: ${checked.error.message}` } : { type: "allow" };
+    return { behavior };
+  };
+  return { type: "tool_input", name: "toolgen", run };
+}
+
+/** Whether a `needsApproval` of the application's, which sees arguments as sent, would ask only once they are repaired. */
+async function repairEvadesApproval(
+  tool: ShownTool,
+  text: string,
+  asks: (args: unknown) => Promise<boolean>,
+): Promise<boolean> {
+  const checked = await tool.check(text);
+  return checked.ok && checked.repairs.length > 0 && !(await asks(parseOrUndefined(text))) && asks(checked.value);
+}
+
+function toAgentTool(tool: ShownTool, rule: ApprovalRule | undefined): OpenAiAgentsTool {
+  const { name, description, schema, strict = false } = tool;
+  /** By run and call id. */
+  const refusals = new WeakMap<object, Map<unknown, Failure>>();
+
+  async function needsApproval(context?: unknown, input?: unknown, callId?: string): Promise<boolean> {
+    const verdict = rule !== undefined && (await judgeApproval(tool, rule, JSON.stringify(input), context));
+    if (typeof verdict === "boolean") return verdict;
+    innerMap(refusals, Object(context)).set(callId, verdict);
+    return false;
+  }
+
+  async function invoke(
+    this: OpenAiAgentsTool | undefined,
+    context: unknown,
+    input: string,
+    details?: InvokeDetails,
+  ): Promise<string | AgentOutput[]> {
+    const callId = details?.toolCall?.callId;
+    const refusal = refusals.get(Object(context))?.get(callId);
+    refusals.get(Object(context))?.delete(callId);
+    const hook = this?.needsApproval ?? needsApproval;
+    const evades =
+      hook !== needsApproval && (await repairEvadesApproval(tool, input, (args) => hook(context, args, callId)));
+    const result = refusal ?? (await tool.call(input, details?.signal, evades ? { repair: false } : {}));
+    if (!result.ok) return `Error: ${result.error.message}`;
+    const pieces = tool.pieces(result);
+    const outputs = pieces.map(toOutput);
+    return outputs.every(({ type }) => type === "text") ? joinText(pieces) : outputs;
+  }
+
+  return {
     type: "function",
     name,
     description,
@@ -58,14 +113,22 @@ export function toOpenAiAgents<Results, Data>(
       additionalProperties: false,
     },
     strict,
-    invoke: async (_context: unknown, input: string, details?: { signal?: AbortSignal | undefined }) => {
-      const result = await call(input, details?.signal);
-      if (!result.ok) return `Error: ${result.error.message}`;
-      const pieces = piecesOf(result);
-      const outputs = pieces.map(toOutput);
-      return outputs.every(({ type }) => type === "text") ? joinText(pieces) : outputs;
-    },
-    needsApproval: async () => false,
+    invoke,
+    needsApproval,
     isEnabled: async () => true,
-  }));
+    ...{ inputGuardrails: [objectGuardrail(tool)] },
+  };
+}
+
+/**
+ * The value for an `Agent`'s `tools` in the OpenAI Agents SDK. They are plain objects, since the SDK's `tool` function
+ * would rename them and rewrite their schemas and arguments a second time.
+ */
+export function toOpenAiAgents<Results, Data, Inputs = unknown>(
+  tools: TypedToolset<Results, Data, Inputs>,
+  { needsApproval = {}, ...options }: OpenAiAgentsOptions<NoInfer<Results>, Data, NoInfer<Inputs>> = {},
+): OpenAiAgentsTool[] {
+  const shown = shownTools(tools, options);
+  const rules = rulesByTool(shown, needsApproval);
+  return shown.map((tool) => toAgentTool(tool, rules.get(tool)));
 }

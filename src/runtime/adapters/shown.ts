@@ -1,7 +1,13 @@
+import { ANYTHING } from "../../schema/schema.js";
 import type { JsonObject } from "../../support/json.js";
 import type { ObjectSchema } from "../../targets/envelope.js";
+import { asText, type Piece } from "../../targets/exchange.js";
 import { type Part, readPath, type TargetName, targets } from "../../targets/index.js";
-import type { CallOptions, CallResult, Toolset } from "../types.js";
+import { Checker } from "../../validate/check-value.js";
+import { encodeWhole } from "../encode.js";
+import { piecesOf, type Returned } from "../respond.js";
+import { findTool } from "../stored-tool.js";
+import type { CallOptions, CallResult, CheckOptions, Toolset } from "../types.js";
 
 /** The options of every call that the framework makes. The signal comes from the framework. */
 export interface AdapterOptions<Data = unknown> extends Omit<CallOptions<Data>, "signal" | "target"> {
@@ -9,20 +15,30 @@ export interface AdapterOptions<Data = unknown> extends Omit<CallOptions<Data>, 
   target?: TargetName | undefined;
 }
 
-/** The parts of a tool's definition for one provider, and a function that calls it with that provider's arguments. */
+/** The parts of a tool's definition for one provider, and functions that take that provider's arguments. */
 export interface ShownTool {
   name: string;
   description: string;
   schema: ObjectSchema;
   strict: boolean | undefined;
   examples: JsonObject[] | undefined;
-  call(args: unknown, signal: AbortSignal | undefined): Promise<CallResult>;
+  /** The arguments as the handler would get them. Every approval is decided on these. */
+  check(args: unknown, overrides?: CheckOptions): Promise<CallResult<Record<string, unknown>>>;
+  /** Checked arguments as JSON, without those that a view hides. Throws if JSON cannot carry them. */
+  toJson(checked: Record<string, unknown>): JsonObject;
+  call(args: unknown, signal: AbortSignal | undefined, overrides?: CheckOptions): Promise<CallResult>;
+  /** A call's result for the model. Media that the target does not take is named in text. */
+  pieces(result: Returned): Piece[];
 }
+
+/** A toolset from which an adapter infers the types of its tools' arguments. */
+export type TypedToolset<Results, Data, Inputs> = Toolset<Results, Data> & { readonly "~inputs"?: Inputs };
 
 export function shownTools<Results, Data>(tools: Toolset<Results, Data>, options: AdapterOptions<Data>): ShownTool[] {
   const { target = "openai-responses", strict } = options;
   const definitions: unknown[] = tools.definitions(target, { strict });
-  const { group, paths } = targets[target].envelope;
+  const { envelope, exchange } = targets[target];
+  const { group, paths } = envelope;
   const entries = group === undefined ? definitions : definitions.flatMap((all) => readPath(all, [group]));
   return entries.map((entry) => {
     const read = <T>(part: Part): T => (paths[part] && readPath(entry, paths[part])) as T;
@@ -33,8 +49,17 @@ export function shownTools<Results, Data>(tools: Toolset<Results, Data>, options
       schema: read("input"),
       strict: read("strict"),
       examples: read("examples"),
-      call: (args: unknown, signal: AbortSignal | undefined) =>
-        tools.call<string>(name, args, { ...options, target, signal }),
+      check: async (args, overrides) => tools.check(name, args, { ...options, target, ...overrides }),
+      toJson: (checked) => {
+        const { input = ANYTHING, fixed } = findTool(tools, name) ?? {};
+        const visible = Object.entries(checked).filter(([key]) => !(fixed && Object.hasOwn(fixed.values, key)));
+        return encodeWhole(Object.fromEntries(visible), new Checker(input)) as JsonObject;
+      },
+      call: (args, signal, overrides) => tools.call<string>(name, args, { ...options, target, signal, ...overrides }),
+      pieces: (result) =>
+        piecesOf(tools, name, result).map((piece) =>
+          piece.type === "media" && !exchange.takes(piece.mimeType) ? { type: "text", text: asText(piece) } : piece,
+        ),
     };
   });
 }

@@ -1,24 +1,25 @@
 import type { Schema } from "../../schema/schema.js";
 import { type Issue, listText, valueText } from "../../validate/issue.js";
-import type { CheckOptions, Toolset } from "../types.js";
+import type { NamedInput } from "../inputs.js";
+import type { CallError, CheckOptions } from "../types.js";
 import { toDraft07 } from "./draft-07.js";
-import { shownTools } from "./shown.js";
+import { shownTools, type TypedToolset } from "./shown.js";
 
 type Arguments = Record<string, unknown>;
 type Convert = (options: { readonly target: string }) => Record<string, unknown>;
 
 /** A Standard Schema that is also a Standard JSON Schema, both in version 1. */
-export interface StandardToolSchema {
+export interface StandardToolSchema<Output = Arguments> {
   readonly "~standard": {
     readonly version: 1;
     readonly vendor: string;
     readonly validate: (
       value: unknown,
     ) =>
-      | { readonly value: Arguments; readonly issues?: undefined }
+      | { readonly value: Output; readonly issues?: undefined }
       | { readonly issues: readonly { readonly message: string; readonly path?: readonly (string | number)[] }[] };
     readonly jsonSchema: { readonly input: Convert; readonly output: Convert };
-    readonly types?: { readonly input: Arguments; readonly output: Arguments };
+    readonly types?: { readonly input: Arguments; readonly output: Output };
   };
 }
 
@@ -31,15 +32,24 @@ function withSteps({ path, message }: Issue): { message: string; path: (string |
   return { message, path: steps };
 }
 
+export function standardIssues({ issues, message }: CallError): { message: string; path?: (string | number)[] }[] {
+  return issues.length > 0 ? issues.map(withSteps) : [{ message }];
+}
+
 /**
  * One tool's arguments as a Standard Schema. `validate` is synchronous and runs nothing: it gives the arguments as the
  * handler would get them. The JSON Schema of its output describes those in their JSON form.
  */
-export function toStandardSchema<Results, Data>(
-  tools: Toolset<Results, Data>,
-  name: Extract<keyof Results, string>,
+export function toStandardSchema<
+  Results,
+  Data,
+  Inputs = unknown,
+  Name extends Extract<keyof Results, string> = Extract<keyof Results, string>,
+>(
+  tools: TypedToolset<Results, Data, Inputs>,
+  name: Name,
   options: CheckOptions = {},
-): StandardToolSchema {
+): StandardToolSchema<NamedInput<Inputs, Name>> {
   if (!tools.names.includes(name))
     throw new TypeError(`Unknown tool ${valueText(name)}; use ${listText(tools.names)}.`);
   const { target = "mcp" } = options;
@@ -57,9 +67,9 @@ export function toStandardSchema<Results, Data>(
       vendor: "toolgen",
       validate: (value: unknown) => {
         const result = tools.check(name, value, options);
-        if (result.ok) return { value: result.value };
-        const { issues, message } = result.error;
-        return { issues: issues.length > 0 ? issues.map(withSteps) : [{ message }] };
+        return result.ok
+          ? { value: result.value as NamedInput<Inputs, Name> }
+          : { issues: standardIssues(result.error) };
       },
       jsonSchema: { input: converter(options.strict), output: converter(false) },
     },

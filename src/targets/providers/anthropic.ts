@@ -4,10 +4,12 @@ import {
   type Answer,
   asText,
   type ImageType,
+  isImageOrPdf,
   isImageType,
   joinText,
   PDF,
   type Piece,
+  type StopReasons,
   toolUseCalls,
   type UseBlock,
 } from "../exchange.js";
@@ -33,8 +35,14 @@ type ToolResult = { type: "tool_result"; tool_use_id: string; content: string | 
 
 export type AnthropicMessage = { role: "user"; content: ToolResult[] };
 
-/** The stop reasons that can end a reply in the middle of a call, in Bedrock too. */
-export const INTERRUPTIONS: readonly unknown[] = ["max_tokens", "model_context_window_exceeded", "refusal"];
+/** Bedrock has the same ones. */
+export const ANTHROPIC_STOPS: StopReasons = {
+  tool_use: "whole",
+  end_turn: "whole",
+  stop_sequence: "cut-off",
+  max_tokens: "cut-off",
+  model_context_window_exceeded: "cut-off",
+};
 
 function toAnthropicBlock(piece: Piece): AnthropicBlock {
   if (piece.type === "media") {
@@ -70,7 +78,8 @@ export const anthropic: Target<AnthropicTool, AnthropicReply, AnthropicMessage> 
   exchange: {
     expects: "a message, with a `content` list",
     calls: ({ content, stop_reason }) =>
-      Array.isArray(content) ? toolUseCalls(content, INTERRUPTIONS.includes(stop_reason)) : undefined,
+      Array.isArray(content) ? toolUseCalls(content, ANTHROPIC_STOPS, stop_reason) : undefined,
     messages: (answers) => [{ role: "user", content: answers.map(toAnthropicResult) }],
+    takes: isImageOrPdf,
   },
 };

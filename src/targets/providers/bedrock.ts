@@ -1,9 +1,9 @@
 import { fromBase64 } from "../../support/base64.js";
 import { isObject } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
-import { type Answer, asText, isImageType, PDF, type Piece } from "../exchange.js";
+import { type Answer, asText, isImageOrPdf, isImageType, PDF, type Piece, stateOfCall } from "../exchange.js";
 import type { Target } from "../target.js";
-import { anthropic, INTERRUPTIONS } from "./anthropic.js";
+import { ANTHROPIC_STOPS, anthropic } from "./anthropic.js";
 
 export type BedrockTool = {
   toolSpec: { name: string; description?: string; inputSchema: { json: ObjectSchema }; strict?: boolean };
@@ -71,13 +71,13 @@ export const bedrock: Target<BedrockTool, BedrockReply, BedrockMessage> = {
     calls: ({ output, stopReason }) => {
       if (!isObject(output?.message)) return undefined;
       const blocks = output.message.content ?? [];
-      const stopped = INTERRUPTIONS.includes(stopReason) || stopReason === "content_filtered";
       return blocks.flatMap(({ toolUse: use }, at) => {
-        if (use === undefined || use.type === "server_tool_use") return [];
-        const cutOff = stopped && at === blocks.length - 1;
-        return { id: use.toolUseId ?? "", name: use.name ?? "", arguments: use.input, cutOff };
+        if (use === undefined || (use.type ?? "tool_use") !== "tool_use") return [];
+        const state = stateOfCall(ANTHROPIC_STOPS, stopReason, at === blocks.length - 1);
+        return { id: use.toolUseId ?? "", name: use.name ?? "", arguments: use.input, state };
       });
     },
     messages: (answers) => [{ role: "user", content: answers.map(toBedrockResult) }],
+    takes: isImageOrPdf,
   },
 };

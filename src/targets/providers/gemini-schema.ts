@@ -1,11 +1,11 @@
-import { COMBINATORS, partition } from "../../schema/keywords.js";
+import { COMBINATORS } from "../../schema/keywords.js";
 import { requiredOf } from "../../schema/members.js";
 import type { Schema } from "../../schema/schema.js";
 import { mapChildren, type Slot, schemaNodes } from "../../schema/walk.js";
-import { isObject } from "../../support/json.js";
 import { findLoops } from "../cycles.js";
 import type { Objection } from "../target.js";
-import { allInWords, extendDescription, inWords } from "../words.js";
+import { inWords, moveIntoWords } from "../words.js";
+import { withoutPatternProperties } from "./pattern-keys.js";
 
 /** Gemini publishes no list for `parametersJsonSchema`. These are in neither of its lists for other schemas. */
 const UNLISTED = new Set([
@@ -18,25 +18,6 @@ function constAsEnum(node: Schema): Schema {
   return typeof value === "string" || typeof value === "number" ? { ...rest, enum: [value] } : node;
 }
 
-/** Patterned keys become additional properties, with the patterns in words. */
-function withoutPatternProperties(node: Schema): Schema {
-  const { patternProperties, ...rest } = node;
-  const patterns = isObject(patternProperties) ? Object.entries(patternProperties) : [];
-  if (patterns.length === 0) return node;
-  const others = node.additionalProperties ?? true;
-  const members = [...patterns.map(([, value]) => value), ...(isObject(others) ? [others] : [])];
-  const keys = patterns.map(([pattern]) => `/${pattern}/`).join(" or ");
-  const sentence =
-    others === false
-      ? `${node.properties ? "Other keys" : "Keys"} must match ${keys}.`
-      : inWords("patternProperties", patternProperties);
-  return {
-    ...rest,
-    additionalProperties: others === true ? true : members.length === 1 ? members[0] : { anyOf: members },
-    description: extendDescription(node.description, [sentence ?? ""]),
-  };
-}
-
 /** Only a description and a default may sit beside `$ref`. */
 function needsWords(node: Schema, keyword: string): boolean {
   if (UNLISTED.has(keyword)) return true;
@@ -46,9 +27,7 @@ function needsWords(node: Schema, keyword: string): boolean {
 
 export function toGeminiSchema(schema: Schema): Schema {
   const node = withoutPatternProperties(constAsEnum(mapChildren(schema, toGeminiSchema)));
-  const [moved, kept] = partition(node, (keyword) => needsWords(node, keyword));
-  const description = extendDescription(kept.description, allInWords(moved));
-  return description === undefined ? kept : { ...kept, description };
+  return moveIntoWords(node, (keyword) => needsWords(node, keyword));
 }
 
 /** Whether every value of the parent must hold a value of this subschema. Gemini does not let null end a loop. */

@@ -1,6 +1,14 @@
 import { isObject, type Json, type JsonObject } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
-import { type Answer, isImageType, joinText, type MediaPiece, PDF, type Piece } from "../exchange.js";
+import {
+  type Answer,
+  isImageOrPdf,
+  joinText,
+  type MediaPiece,
+  type Piece,
+  type StopReasons,
+  stateOfCall,
+} from "../exchange.js";
 import type { Target } from "../target.js";
 import { checkGeminiSchema, toGeminiSchema } from "./gemini-schema.js";
 
@@ -8,7 +16,15 @@ export type GeminiTool = {
   functionDeclarations: { name: string; description?: string; parametersJsonSchema: ObjectSchema }[];
 };
 
-type ReplyPart = { functionCall?: { id?: string; name?: string; args?: unknown; willContinue?: boolean } };
+type ReplyPart = {
+  functionCall?: {
+    id?: string;
+    name?: string;
+    args?: unknown;
+    partialArgs?: readonly unknown[];
+    willContinue?: boolean;
+  };
+};
 
 export type GeminiReply = {
   candidates?: readonly { content?: { parts?: readonly ReplyPart[] }; finishReason?: string }[];
@@ -25,15 +41,15 @@ type FunctionResponse = {
 
 export type GeminiMessage = { role: "user"; parts: { functionResponse: FunctionResponse }[] };
 
+const GEMINI_STOPS: StopReasons = { STOP: "whole", MAX_TOKENS: "cut-off" };
+
 function hasRefKey(value: Json): boolean {
   if (typeof value !== "object" || value === null) return false;
   return Object.hasOwn(value, "$ref") || Object.values(value).some(hasRefKey);
 }
 
-function isAttachable(piece: Piece): piece is MediaPiece {
-  if (piece.type === "text") return false;
-  return piece.mimeType === PDF || (isImageType(piece.mimeType) && piece.mimeType !== "image/gif");
-}
+const geminiTakes = (mimeType: string): boolean => isImageOrPdf(mimeType) && mimeType !== "image/gif";
+const isAttachable = (piece: Piece): piece is MediaPiece => piece.type === "media" && geminiTakes(piece.mimeType);
 
 function toResponse({ call, failed, pieces, value }: Answer): FunctionResponse {
   // Gemini reads a `$ref` key as a link to an attachment and refuses the request, so such a result goes as JSON text.
@@ -71,15 +87,18 @@ export const gemini: Target<GeminiTool, GeminiReply, GeminiMessage> = {
       // A blocked prompt gives a reply without candidates.
       if (candidates === undefined) return isObject(promptFeedback ?? usageMetadata) ? [] : undefined;
       const parts = candidates[0]?.content?.parts ?? [];
-      const stopped = candidates[0]?.finishReason === "MAX_TOKENS";
       return parts.flatMap(({ functionCall: call }, at) => {
         if (call === undefined) return [];
-        const cutOff = call.willContinue === true || (stopped && at === parts.length - 1);
-        return { id: call.id ?? "", name: call.name ?? "", arguments: call.args, cutOff };
+        const isFragment = call.willContinue || call.partialArgs?.length;
+        const state = isFragment
+          ? "unfinished"
+          : stateOfCall(GEMINI_STOPS, candidates[0]?.finishReason, at === parts.length - 1);
+        return { id: call.id ?? "", name: call.name ?? "", arguments: call.args, state };
       });
     },
     messages: (answers) => [
       { role: "user", parts: answers.map((answer) => ({ functionResponse: toResponse(answer) })) },
     ],
+    takes: geminiTakes,
   },
 };

@@ -1,8 +1,7 @@
 import type { Annotations, Icon } from "../../model/tool.js";
 import { isContainer } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
-import type { Piece } from "../exchange.js";
-import { toolUseCalls, type UseBlock } from "../exchange.js";
+import { type Piece, type StopReasons, toolUseCalls, type UseBlock } from "../exchange.js";
 import { openaiStrict } from "../strict/dialect.js";
 import type { Target } from "../target.js";
 
@@ -31,6 +30,8 @@ export type McpMessage = {
   content: { type: "tool_result"; toolUseId: string; content: McpBlock[]; isError?: true }[];
 };
 
+const MCP_STOPS: StopReasons = { toolUse: "whole", endTurn: "whole", stopSequence: "cut-off", maxTokens: "cut-off" };
+
 function toMcpBlock(piece: Piece): McpBlock {
   if (piece.type === "text") return piece;
   const { data, mimeType, uri } = piece;
@@ -58,7 +59,7 @@ export const mcp: Target<McpTool, McpReply, McpMessage> = {
   exchange: {
     expects: "the result of a sampling request, with `content`",
     calls: ({ content, stopReason }) =>
-      isContainer(content) ? toolUseCalls([content].flat(), stopReason === "maxTokens") : undefined,
+      isContainer(content) ? toolUseCalls([content].flat(), MCP_STOPS, stopReason) : undefined,
     messages: (answers) => [
       {
         role: "user",
@@ -70,5 +71,6 @@ export const mcp: Target<McpTool, McpReply, McpMessage> = {
         })),
       },
     ],
+    takes: () => true,
   },
 };

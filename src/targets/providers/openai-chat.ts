@@ -1,6 +1,15 @@
 import { isObject } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
-import { type Answer, dataUrl, isImageType, markedText, PDF, type Piece } from "../exchange.js";
+import {
+  type Answer,
+  dataUrl,
+  isImageType,
+  markedText,
+  PDF,
+  type Piece,
+  type StopReasons,
+  stateOfCall,
+} from "../exchange.js";
 import type { Target } from "../target.js";
 import { openaiRules } from "./openai.js";
 
@@ -21,6 +30,9 @@ type Attachment =
 export type ChatMessage =
   | { role: "tool"; tool_call_id: string; content: string }
   | { role: "user"; content: ({ type: "text"; text: string } | Attachment)[] };
+
+/** A call that `tool_choice` forced ends with "stop". */
+const CHAT_STOPS: StopReasons = { tool_calls: "whole", function_call: "whole", stop: "whole", length: "cut-off" };
 
 function toAttachment(piece: Piece): Attachment | undefined {
   if (piece.type === "text") return undefined;
@@ -65,13 +77,12 @@ export const openaiChat: Target<ChatTool, ChatReply, ChatMessage> = {
       const [choice]: ChatReply["choices"] = choices;
       if (choice !== undefined && !isObject(choice.message)) return undefined;
       const calls = choice?.message.tool_calls ?? [];
-      const stopped = choice?.finish_reason === "length" || choice?.finish_reason === "content_filter";
-      return calls.flatMap(({ id, function: called }, at) =>
-        called
-          ? { id, name: called.name, arguments: called.arguments, cutOff: stopped && at === calls.length - 1 }
-          : [],
-      );
+      return calls.flatMap(({ id, function: called }, at) => {
+        const state = stateOfCall(CHAT_STOPS, choice?.finish_reason, at === calls.length - 1);
+        return called ? { id, name: called.name, arguments: called.arguments, state } : [];
+      });
     },
     messages,
+    takes: () => false,
   },
 };

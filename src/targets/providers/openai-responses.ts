@@ -1,5 +1,17 @@
 import type { ObjectSchema } from "../envelope.js";
-import { type Answer, asText, dataUrl, isImageType, markedText, PDF, type Piece } from "../exchange.js";
+import {
+  type Answer,
+  asText,
+  dataUrl,
+  isImageOrPdf,
+  isImageType,
+  markedText,
+  PDF,
+  type Piece,
+  type RequestedCall,
+  type StopReasons,
+  stateOfCall,
+} from "../exchange.js";
 import type { Target } from "../target.js";
 import { openaiRules } from "./openai.js";
 
@@ -11,16 +23,48 @@ export type ResponsesTool = {
   strict: boolean;
 };
 
-type OutputItem = { type?: string; call_id?: unknown; name?: unknown; arguments?: unknown; status?: unknown };
+type OutputItem = {
+  type?: string;
+  call_id?: unknown;
+  name?: unknown;
+  arguments?: unknown;
+  status?: unknown;
+  caller?: unknown;
+};
 
-export type ResponsesReply = { output: readonly OutputItem[]; status?: string | undefined };
+export type ResponsesReply = {
+  output: readonly OutputItem[];
+  status?: string | undefined;
+  incomplete_details?: { reason?: string | undefined } | null | undefined;
+};
 
 type OutputPart =
   | { type: "input_text"; text: string }
   | { type: "input_image"; image_url: string }
   | { type: "input_file"; filename: string; file_data: string };
 
-export type ResponsesMessage = { type: "function_call_output"; call_id: string; output: string | OutputPart[] };
+type Caller = { type: "direct" } | { type: "program"; caller_id: string };
+
+export type ResponsesMessage = {
+  type: "function_call_output";
+  call_id: string;
+  output: string | OutputPart[];
+  caller?: Caller;
+};
+
+/** A response's status or, if that is "incomplete" and a reason is given, the reason. */
+const RESPONSES_STOPS: StopReasons = { completed: "whole", incomplete: "cut-off", max_output_tokens: "cut-off" };
+
+function responsesCalls({ output, status, incomplete_details }: ResponsesReply): RequestedCall[] {
+  const reason = (status === "incomplete" && incomplete_details?.reason) || status;
+  return output.flatMap((item, at) => {
+    if (item.type !== "function_call") return [];
+    const isFinished = (item.status ?? "completed") === "completed";
+    const mayBeCut = at === output.length - 1 && item.status !== "completed";
+    const state = isFinished ? stateOfCall(RESPONSES_STOPS, reason, mayBeCut) : "unfinished";
+    return { id: String(item.call_id), name: String(item.name), arguments: item.arguments, state, caller: item.caller };
+  });
+}
 
 function toPart(piece: Piece): OutputPart {
   if (piece.type === "media") {
@@ -33,7 +77,8 @@ function toPart(piece: Piece): OutputPart {
 function toMessage(answer: Answer): ResponsesMessage {
   const parts = answer.pieces.map(toPart);
   const output = parts.every((part) => part.type === "input_text") ? markedText(answer) : parts;
-  return { type: "function_call_output", call_id: answer.call.id, output };
+  const caller = answer.call.caller as Caller | null | undefined;
+  return { type: "function_call_output", call_id: answer.call.id, output, ...(caller && { caller }) };
 }
 
 export const openaiResponses: Target<ResponsesTool, ResponsesReply, ResponsesMessage> = {
@@ -49,19 +94,8 @@ export const openaiResponses: Target<ResponsesTool, ResponsesReply, ResponsesMes
   },
   exchange: {
     expects: "a response, with `output`",
-    calls: ({ output, status }) => {
-      if (!Array.isArray(output)) return undefined;
-      const items: readonly OutputItem[] = output;
-      const unfinished = status === "incomplete" ? items.at(-1) : undefined;
-      return items
-        .filter((item) => item.type === "function_call")
-        .map((item) => ({
-          id: String(item.call_id),
-          name: String(item.name),
-          arguments: item.arguments,
-          cutOff: item.status === "incomplete" || (item === unfinished && item.status !== "completed"),
-        }));
-    },
+    calls: (reply) => (Array.isArray(reply.output) ? responsesCalls(reply) : undefined),
     messages: (answers) => answers.map(toMessage),
+    takes: isImageOrPdf,
   },
 };

@@ -1,5 +1,6 @@
 import { openaiStrict } from "../strict/dialect.js";
 import type { Target } from "../target.js";
+import { checkOpenAiSchema, toOpenAiSchema } from "./openai-schema.js";
 
 /** What OpenAI's two APIs have in common. */
 export const openaiRules: Omit<Target, "envelope" | "exchange" | "entry"> = {
@@ -8,4 +9,6 @@ export const openaiRules: Omit<Target, "envelope" | "exchange" | "entry"> = {
   refusedAtRoot: ["anyOf", "oneOf", "allOf", "enum", "not"],
   maxTools: 128,
   strict: openaiStrict,
+  dialect: toOpenAiSchema,
+  check: checkOpenAiSchema,
 };

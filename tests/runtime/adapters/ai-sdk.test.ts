@@ -2,7 +2,7 @@ import { convertToModelMessages, generateText, stepCountIs } from "ai";
 import { MockLanguageModelV4 } from "ai/test";
 import { expect, test } from "vitest";
 import { toAiSdk } from "../../../src/runtime/index.js";
-import { DUE, invalid, makeTools, messageForInvalid, spellings } from "../../support/adapters.js";
+import { DUE, invalid, makeTools, spellings } from "../../support/adapters.js";
 
 /** Runs two steps, and gives the tools that the model was shown and the results that it was sent. */
 async function loop(tools, calls, options) {
@@ -41,7 +41,7 @@ test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, 
   ).toEqual(tools.definitions("openai-responses"));
   expect(received).toEqual([expected]);
   expect(seen).toEqual(["plan-task"]);
-  expect(prompt[1].content[0].input).toEqual(sent);
+  expect(prompt[1].content[0].input).toEqual({ ...expected, due: DUE, id: expected.id?.toString() });
   expect(outputs).toEqual([{ type: "text", value: `{"due":"${DUE}"}` }]);
   expect(result.steps[0].toolResults[0].output).toEqual({ due: DUE });
 });
@@ -66,7 +66,10 @@ test("failures reach the model in our words, and images as files", async () => {
   const { outputs } = await loop(toAiSdk(tools, { data: "guests", target: "gemini" }), calls);
   expect(received).toEqual([]);
   expect(outputs).toMatchObject([
-    { type: "error-text", value: expect.stringContaining(messageForInvalid) },
+    {
+      type: "error-text",
+      value: expect.stringContaining(JSON.stringify(tools.check("plan-task", invalid).error.issues[0].message)),
+    },
     { type: "error-text", value: expect.stringContaining("Not for guests.") },
     {
       type: "content",
@@ -83,7 +86,7 @@ test("an image is still an image after the chat has been stored as JSON", async 
   const output = JSON.parse(JSON.stringify(await tools.draw.execute({})));
   const parts = [{ type: "tool-draw", toolCallId: "c0", state: "output-available", input: {}, output }];
   const messages = await convertToModelMessages([{ role: "assistant", parts }], { tools });
-  expect(messages.at(-1).content[0].output.value[1]).toMatchObject({ type: "file", mediaType: "image/png" });
+  expect(messages.at(-1).content[0].output.value[1]).toMatchObject({ type: "image-data", mediaType: "image/png" });
 });
 
 test("aborting the run aborts the handler", async () => {

@@ -1,8 +1,9 @@
-import { Agent, OpenAIResponsesModel, Runner, setTraceProcessors, setTracingDisabled } from "@openai/agents";
+import { Agent, OpenAIResponsesModel, Runner, RunState, setTraceProcessors, setTracingDisabled } from "@openai/agents";
 import OpenAI from "openai";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { toOpenAiAgents } from "../../../src/runtime/index.js";
 import { DUE, invalid, makeTools, messageForInvalid, spellings } from "../../support/adapters.js";
+import { asReceived, broken, eraser, harmless, risky } from "../../support/approvals.js";
 import { responsesServer } from "../../support/openai-loopback.js";
 
 setTracingDisabled(true);
@@ -14,12 +15,14 @@ async function loop(tools, calls, options) {
     new OpenAI({ baseURL: server.baseURL, apiKey: "dummy", maxRetries: 0 }),
     "test",
   );
-  const result = await new Runner({ tracingDisabled: true }).run(
-    new Agent({ name: "Planner", model, tools }),
-    "Go.",
-    options,
-  );
-  return { ...server, result };
+  const [runner, agent] = [new Runner({ tracingDisabled: true }), new Agent({ name: "Planner", model, tools })];
+  const result = await runner.run(agent, "Go.", options);
+  async function answer(decision) {
+    const state = await RunState.fromString(agent, result.state.toString());
+    state[decision](state.getInterruptions()[0]);
+    await runner.run(agent, state);
+  }
+  return { ...server, result, answer };
 }
 
 test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, expected }) => {
@@ -68,4 +71,55 @@ test("aborting the run aborts the handler", async () => {
   controller.abort();
   await expect(running).rejects.toThrow();
   expect(signal.aborted).toBe(true);
+});
+
+describe.each([false, true])("approval with strict: %s", (strict) => {
+  async function start(args, options) {
+    const { tools, received } = eraser({ strict });
+    const judged = [];
+    const erase = (input) => judged.push(input) && input.forever === true;
+    const run = await loop(toOpenAiAgents(tools, { needsApproval: { erase } }), [["erase", args]], options);
+    return { ...run, judged, received };
+  }
+
+  test.each([
+    ["approve", [asReceived]],
+    ["reject", []],
+  ])("the rule sees what the handler would get, and the person may %s", async (decision, expected) => {
+    const { judged, received, answer } = await start(risky(strict));
+    expect([judged, received]).toEqual([[asReceived], []]);
+    await answer(decision);
+    expect(received).toEqual(expected);
+  });
+
+  test("a call that the rule lets through runs at once", async () => {
+    expect((await start(harmless)).received).toHaveLength(1);
+  });
+
+  test.each([
+    [broken, {}, "Invalid arguments for erase"],
+    ['{"folder": "pho', { toolExecution: { preApprovalInputGuardrails: true } }, "redacted"],
+  ])("nobody is asked about %j", async (args, options, told) => {
+    const { result, judged, received, outputs } = await start(args, options);
+    expect([result.interruptions, judged, received]).toEqual([[], [], []]);
+    expect(outputs()[0]).toContain(told);
+  });
+
+  test("a repair does not get a call past a needsApproval that was written over ours", async () => {
+    const { tools, received } = eraser({ strict });
+    const guarded = toOpenAiAgents(tools).map((tool) => ({
+      ...tool,
+      needsApproval: async (_, input) => input.forever === true,
+    }));
+    const { outputs } = await loop(guarded, [
+      ["erase", risky(strict)],
+      ["erase", harmless],
+    ]);
+    expect(received).toMatchObject([{ forever: false }]);
+    expect(outputs()[0]).toContain('forever: got "true"');
+  });
+});
+
+test("a rule for an unknown tool is refused", () => {
+  expect(() => toOpenAiAgents(makeTools().tools, { needsApproval: { drew: true } })).toThrow('unknown tool "drew"');
 });

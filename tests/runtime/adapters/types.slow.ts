@@ -7,7 +7,9 @@ import { type StructuredToolInterface, tool } from "@langchain/core/tools";
 import { Agent, type FunctionTool } from "@openai/agents";
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { generateText, type LanguageModel, type ToolSet } from "ai";
-import { toAiSdk, toLangChain, toOpenAiAgents, toStandardSchema, type Toolset } from "toolgen/runtime";
+import { generateText as generateText6, type LanguageModel as LanguageModel6, type ToolSet as ToolSet6 } from "ai-6";
+import { humanInTheLoopMiddleware } from "langchain";
+import { type AiSdkTool, type StandardToolSchema, toInterruptOn, toAiSdk, toLangChain, toOpenAiAgents, toStandardSchema, type Toolset } from "toolgen/runtime";
 
 declare const tools: Toolset<{ count: { total: number }; greet: string }, { user: string }>;
 declare const model: LanguageModel;
@@ -36,6 +38,30 @@ export const schema: StandardSchemaV1 & StandardJSONSchemaV1 = toStandardSchema(
 toStandardSchema(tools, "wave");
 // @ts-expect-error: not the toolset's data
 toAiSdk(tools, { data: 1 });
+
+declare const typed: Toolset<{ erase: string }, unknown, "erase", { erase: { forever: boolean; before: Date } }>;
+declare const model6: LanguageModel6;
+
+export const plain: Record<string, AiSdkTool> = toAiSdk(typed);
+export const plainSchema: StandardToolSchema = toStandardSchema(typed, "erase");
+export const set6: ToolSet6 = toAiSdk(typed);
+for (const { input, output } of (await generateText6({ model: model6, prompt: "Go.", tools: toAiSdk(typed) })).staticToolResults) {
+  [input.before, output] satisfies string[];
+}
+const chatting = { model, prompt: "Go.", tools: toAiSdk(typed) };
+generateText({ ...chatting, toolApproval: { erase: ({ before }) => (before.startsWith("19") ? "user-approval" : undefined) } });
+// @ts-expect-error: no such argument
+generateText({ ...chatting, toolApproval: { erase: (input) => (input.forevr ? "user-approval" : undefined) } });
+
+toOpenAiAgents(typed, { needsApproval: { erase: ({ before }) => before.getTime() > 0 } });
+// @ts-expect-error: no such argument
+toOpenAiAgents(typed, { needsApproval: { erase: (input) => input.forevr } });
+// @ts-expect-error: no such tool
+toOpenAiAgents(typed, { needsApproval: { erased: true } });
+
+humanInTheLoopMiddleware({ interruptOn: toInterruptOn(typed, { erase: ({ forever }) => forever }) });
+// @ts-expect-error: no such argument
+toInterruptOn(typed, { erase: (input) => input.forevr });
 `;
 
 test.each([5, 6, 7])("the adapters' results have the frameworks' own types under TypeScript %i", async (major) => {
@@ -49,7 +75,17 @@ test.each([5, 6, 7])("the adapters' results have the frameworks' own types under
   };
   const cwd = makeProject(
     { "use.ts": source, "tsconfig.json": { compilerOptions } },
-    { packages: ["ai", "@langchain/core", "@openai/agents", "@standard-schema/spec", "@types/node"] },
+    {
+      packages: [
+        "ai",
+        "ai-6",
+        "langchain",
+        "@langchain/core",
+        "@openai/agents",
+        "@standard-schema/spec",
+        "@types/node",
+      ],
+    },
   );
   expect(await tsc(major, [], { cwd })).toEqual({ code: 0, stdout: "", stderr: "" });
 });
