@@ -15,6 +15,7 @@ export interface OutputConfig {
   file: string;
   target?: TargetName;
   strict?: boolean;
+  groups?: string[];
 }
 
 /** The keys of toolgen.config.json. */

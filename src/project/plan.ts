@@ -36,7 +36,8 @@ function outputAt(file: string, outputs: readonly OutputConfig[]): OutputConfig 
 function outputNamedByFlag(file: string, configured: readonly OutputConfig[], target?: TargetName): OutputConfig {
   // A file that is not configured takes the settings of the configured output, if there is exactly one.
   const base = outputAt(file, configured) ?? (configured.length === 1 ? configured[0] : undefined);
-  if (target !== undefined && target !== (base?.target ?? target)) return { file, target };
+  if (target !== undefined && target !== (base?.target ?? target))
+    return { file, target, ...(base?.groups && { groups: base.groups }) };
   return { ...base, file, ...(target && { target }) };
 }
 
@@ -68,15 +69,16 @@ function settleStrict(
   const noneHasStrictMode = !chosen.some((output) => hasStrictMode(outputTarget(output)));
   return chosen.map((output) => {
     const target = outputTarget(output);
+    const planned = { file: output.file, target, ...(output.groups && { groups: output.groups }) };
     if (hasStrictMode(target)) {
-      return { file: output.file, target, strict: flag ?? output.strict ?? config.strict ?? false };
+      return { ...planned, strict: flag ?? output.strict ?? config.strict ?? false };
     }
     // A project-wide "strict" skips a target without strict mode. Asking for it on that target alone is an error.
     if (flag && noneHasStrictMode) throw new CouldNotRun(`${target} has no strict mode. Leave out --strict.`);
     if (output.strict && flag !== false) {
       throw new CouldNotRun(`${target} has no strict mode. Remove "strict" from its entry in "outputs".`);
     }
-    return { file: output.file, target, strict: false };
+    return { ...planned, strict: false };
   });
 }
 

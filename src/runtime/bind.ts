@@ -12,7 +12,7 @@ import type { Limits } from "./limits.js";
 import { revive } from "./revive.js";
 import { snapshot } from "./snapshot.js";
 
-function without<Value>(object: Readonly<Record<string, Value>>, keys: readonly string[]): Record<string, Value> {
+function omitKeys<Value>(object: Readonly<Record<string, Value>>, keys: readonly string[]): Record<string, Value> {
   return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 }
 
@@ -30,9 +30,9 @@ function withDefinitions(schema: Schema, root: Schema): Schema {
 }
 
 function hide(input: Schema, keys: readonly string[]): Schema {
-  const schema: Schema = without(input, ["$defs"]);
-  const strip = (sample: Json): Json => (isObject(sample) ? without(sample, keys) : sample);
-  schema.properties = without(propertiesOf(input), keys);
+  const schema: Schema = omitKeys(input, ["$defs"]);
+  const strip = (sample: Json): Json => (isObject(sample) ? omitKeys(sample, keys) : sample);
+  schema.properties = omitKeys(propertiesOf(input), keys);
   if (input.required) schema.required = input.required.filter((key) => !keys.includes(key));
   if (schema.required?.length === 0) delete schema.required;
   if (input.examples) schema.examples = input.examples.map(strip);
@@ -83,6 +83,6 @@ export function withBound(tool: BoundTool, added: JsonObject): BoundTool {
     ...tool,
     fixed,
     input: getOrInsertBounded(variants, JSON.stringify(keys), () => hide(input, keys)),
-    ...(tool.examples && { examples: tool.examples.map((example) => without(example, keys)) }),
+    ...(tool.examples && { examples: tool.examples.map((example) => omitKeys(example, keys)) }),
   };
 }

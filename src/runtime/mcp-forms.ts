@@ -1,6 +1,6 @@
 import { ANYTHING, type Schema } from "../schema/schema.js";
 
-const text: Schema = { type: "string" };
+const anyText: Schema = { type: "string" };
 const base64: Schema = { type: "string", contentEncoding: "base64" };
 const anyObject: Schema = { type: "object" };
 
@@ -8,7 +8,7 @@ function object(required: Record<string, Schema>, optional: Record<string, Schem
   return { type: "object", properties: { ...required, ...optional }, required: Object.keys(required) };
 }
 
-function block(type: string, required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema {
+function blockSchema(type: string, required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema {
   return object(
     { type: { type: "string", const: type }, ...required },
     { ...optional, annotations: anyObject, _meta: anyObject },
@@ -16,21 +16,21 @@ function block(type: string, required: Record<string, Schema>, optional: Record<
 }
 
 const document = (body: Record<string, Schema>): Schema =>
-  object({ uri: text, ...body }, { mimeType: text, _meta: anyObject });
+  object({ uri: anyText, ...body }, { mimeType: anyText, _meta: anyObject });
 
 /** MCP's content blocks. What a handler wrote by hand is checked here, so that a client is never sent a bad one. */
 const BLOCKS: Schema = {
   type: "array",
   items: {
     anyOf: [
-      block("text", { text }),
-      block("image", { data: base64, mimeType: text }),
-      block("audio", { data: base64, mimeType: text }),
-      block("resource", { resource: { anyOf: [document({ text }), document({ blob: base64 })] } }),
-      block(
+      blockSchema("text", { text: anyText }),
+      blockSchema("image", { data: base64, mimeType: anyText }),
+      blockSchema("audio", { data: base64, mimeType: anyText }),
+      blockSchema("resource", { resource: { anyOf: [document({ text: anyText }), document({ blob: base64 })] } }),
+      blockSchema(
         "resource_link",
-        { uri: text, name: text },
-        { title: text, description: text, mimeType: text, size: { type: "number" }, icons: { type: "array" } },
+        { uri: anyText, name: anyText },
+        { title: anyText, description: anyText, mimeType: anyText, size: { type: "number" }, icons: { type: "array" } },
       ),
     ],
   },

@@ -10,7 +10,7 @@ import type { ViewOptions } from "./view-types.js";
 
 export type ToolTable = ReadonlyMap<string, () => BoundTool>;
 
-type Kind = "tool" | "group" | "argument";
+type WordKind = "tool" | "group" | "argument";
 
 const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
 const isRecord = (value: unknown): value is object => Object.prototype.toString.call(value) === "[object Object]";
@@ -40,7 +40,7 @@ function checkOptions(options: unknown): void {
 const argumentsOf = (tool: BoundTool): string[] => Object.keys(propertiesOf(tool.fixed?.input ?? tool.input));
 
 /** All that options may call these tools, their groups and their arguments. */
-function vocabularyOf(table: ToolTable): Record<Kind, ReadonlySet<string>> {
+function vocabularyOf(table: ToolTable): Record<WordKind, ReadonlySet<string>> {
   const tools = [...table.values()].map((open) => open());
   return {
     tool: new Set(table.keys()),
@@ -59,7 +59,7 @@ function checkWords(
 ): void {
   const known = vocabularies.get(whole) ?? vocabularyOf(whole);
   vocabularies.set(whole, known);
-  const check = (option: string, kind: Kind, words: readonly string[]): void => {
+  const check = (option: string, kind: WordKind, words: readonly string[]): void => {
     const word = words.find((given) => !known[kind].has(given));
     if (word === undefined) return;
     const choices = [...vocabularyOf(visible)[kind]];

@@ -123,6 +123,24 @@ it("holds each output to the token budget, at the budget's line", async () => {
   expect((await gen()).ok).toBe(true);
 });
 
+it("limits an output to its groups, and judges only those tools for its target", async () => {
+  const source = `
+    /** Find a record. @tool @group records */ export function find() {}
+    /** Ping a host. @tool net.ping @group network */ export function ping() {}`;
+  const outputs = (...groups) => ({
+    outputs: [{ file: "all.json" }, { file: "some.json", target: "anthropic", groups }],
+  });
+  const { cwd, gen } = project({ "src/g.ts": source, "toolgen.config.json": outputs("records") });
+  const namesIn = (file) => JSON.parse(fs.readFileSync(path.join(cwd, file), "utf8")).map(({ name }) => name);
+  expect(errors(await gen())).toEqual([]);
+  expect([namesIn("all.json"), namesIn("some.json")]).toEqual([["alpha", "find", "net.ping"], ["find"]]);
+  writeFiles(cwd, { "toolgen.config.json": outputs("network", "record") });
+  expect(errors(await gen())).toMatchObject([
+    { rule: "invalid-tool-name", tool: "net.ping", line: 3 },
+    { rule: "no-tools-found", hint: 'write "records"', file: "toolgen.config.json", line: 11 },
+  ]);
+});
+
 it("ends on a default that its own pattern never finishes with, in strict mode too", async () => {
   const source = `/** Look a code up. @tool */ export function find(/** The code. @pattern ^(a+)+$ */ code = "${"a".repeat(40)}!") {}`;
   const { ok, findings } = await generate({
