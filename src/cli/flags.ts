@@ -4,7 +4,7 @@ import { CouldNotRun } from "../support/could-not-run.js";
 import { suggestChoice } from "../support/wording.js";
 
 /** Checks a flag's value, and throws CouldNotRun if it is wrong. `flag` is the spelling, such as `--out`. */
-type ValueParser<Value> = (value: string, flag: string) => Value;
+type ValueParser<Value> = (value: string, flag: string, earlier?: unknown) => Value;
 
 export interface Flag<Value = unknown> {
   /** In commander's notation: `--check`, or `--out <FILE>`. */
@@ -34,6 +34,10 @@ function jsonValue(value: string, flag: string): unknown {
   } catch (error) {
     throw new CouldNotRun(`${flag} needs JSON, such as '{"user": "ada"}': ${(error as Error).message}.`);
   }
+}
+
+function repeated(value: string, _flag: string, earlier: unknown = []): string[] {
+  return [...(earlier as string[]), value];
 }
 
 function wholeNumberUpTo(largest: number): ValueParser<number> {
@@ -78,6 +82,8 @@ export const FLAGS = {
   ),
   format: formatFlag(["text", "json", "github"]),
   http: valueFlag("--http <PORT>", "Serve over HTTP, not standard input and output", wholeNumberUpTo(65535)),
+  group: valueFlag("--group <NAME>", "Serve only the tools in this group; it may be repeated", repeated),
+  readOnly: switchFlag("--read-only", "Serve only the tools marked @readOnly"),
   data: valueFlag("--data <JSON>", "Give the handler this as ToolContext.data", jsonValue),
   host: valueFlag("--host <HOST>", "The address to listen on with --http (default: loopback)", String),
 };

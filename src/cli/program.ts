@@ -42,11 +42,11 @@ function optionFor(flag: Flag, args: readonly string[]): Option {
   const { usage, help, parse } = flag;
   const option = new Option(usage, help);
   if (!parse) return option;
-  return option.argParser((value) => {
+  return option.argParser((value, earlier) => {
     // Commander would take `--out --check` for a file named "--check".
     const isNextFlag = /^-\D/.test(value) && !args.includes(`${firstWord(flag)}=${value}`);
     if (value === "" || isNextFlag) throw new CouldNotRun(`${firstWord(flag)} needs a value: ${usage}.`);
-    return parse(value, firstWord(flag));
+    return parse(value, firstWord(flag), earlier);
   });
 }
 

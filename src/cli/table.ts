@@ -79,7 +79,13 @@ export const COMMANDS: readonly CommandSpec[] = [
   {
     usage: "serve [args...]",
     summary: "Serve the tools over MCP",
-    flags: [FLAGS.http, FLAGS.host, { ...watch, help: "Reload the tools whenever a source changes" }],
+    flags: [
+      FLAGS.http,
+      FLAGS.host,
+      FLAGS.group,
+      FLAGS.readOnly,
+      { ...watch, help: "Reload the tools whenever a source changes" },
+    ],
     notes: "args, after --, go to the setup module. A --host other than loopback needs TOOLGEN_TOKEN, or auth.",
     examples: ["serve", "serve --http 3000 --watch"],
     load: async () => (await import("./commands/serve.js")).serveCommand,

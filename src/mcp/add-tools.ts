@@ -8,6 +8,8 @@ import {
 } from "@modelcontextprotocol/server";
 import type { Toolset } from "../runtime/types.js";
 import { isObject } from "../support/json.js";
+import { callerOf } from "./caller.js";
+import { cacheHintFor, sourceFor } from "./caller-view.js";
 import type { ToolsOptions } from "./options.js";
 import { toToolSource } from "./source.js";
 import { type ProtocolServer, setToolHandlers, shieldArguments } from "./tool-handlers.js";
@@ -66,7 +68,8 @@ export function addTools<Results, Data>(
     const listed = result.tools as Tool[];
     const repeated = listed.find(({ name }) => isOurs(name));
     if (repeated) throw new Error(`Two tools are named ${repeated.name}: one in the toolset and one on the server`);
-    return params?.cursor === undefined ? { ...result, tools: [...listed, ...source.list()] } : result;
+    const added = params?.cursor === undefined ? (await sourceFor(source, callerOf(context), options)).list() : [];
+    return { ...result, tools: [...listed, ...added], ...cacheHintFor(options) };
   }
   const get = table.get.bind(table);
   table.get = (method) => (method === "tools/list" || method === "tools/call" ? route : get(method));

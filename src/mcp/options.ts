@@ -1,9 +1,13 @@
 import type { AuthInfo } from "@modelcontextprotocol/server";
 import type { Caller } from "../api/caller.js";
+import type { Toolset } from "../runtime/types.js";
+import type { ViewOptions } from "../runtime/view-types.js";
 
 export interface ToolsOptions<Data = unknown> {
   /** Gives `ToolContext.data` for one call. If it throws, the call fails and the handler does not run. */
   data?: ((caller: Caller) => Data | Promise<Data>) | undefined;
+  /** Gives the tools that one caller may list and call: a view, or the options for one. If it throws, there are none. */
+  view?: ((caller: Caller) => Toolset | ViewOptions | Promise<Toolset | ViewOptions>) | undefined;
   /** Publish and accept the strict spelling. The default is the project's `strict`. */
   strict?: boolean | undefined;
 }

@@ -11,6 +11,7 @@ export type SourceCallOptions = Pick<CallOptions, "signal" | "data" | "caller" |
 
 /** What a server needs of its tools. */
 export interface ToolSource {
+  tools: Toolset;
   /** The definitions, as the `mcp` target writes them. The caller does not change them. */
   list(): readonly object[];
   call(name: string, args: unknown, options: SourceCallOptions): Promise<CallOutcome>;
@@ -21,14 +22,20 @@ export interface ToolSource {
 /** Over HTTP a toolset may join a new server for every request, so its definitions are kept across servers. */
 const definitionLists = new WeakMap<object, { loose?: object[]; strict?: object[] }>();
 
+export function isToolset(value: unknown): value is Toolset {
+  const { call, definitions } = (value ?? {}) as Partial<Toolset>;
+  return typeof call === "function" && typeof definitions === "function";
+}
+
 export function toToolSource<Results, Data>(toolset: Toolset<Results, Data>, strictOption?: boolean): ToolSource {
-  if (typeof toolset?.call !== "function" || typeof toolset.definitions !== "function") {
+  if (!isToolset(toolset as unknown)) {
     throw new TypeError("Expected a toolset: pass what createTools() from the generated module returns.");
   }
   const tools = toolset as unknown as Toolset;
   const strict = strictOption ?? tools.strict;
   const lists = getOrInsert(definitionLists, tools, () => ({}));
   return {
+    tools,
     list: () => (lists[strict ? "strict" : "loose"] ??= tools.definitions("mcp", { strict })),
     call: async (name, args, { signal, data, caller, onProgress }) => {
       const result = await tools.call(name, args, { target: "mcp", strict, signal, data, caller, onProgress });

@@ -11,6 +11,7 @@ import { isToolError } from "../api/tool-error.js";
 import { presentError } from "../runtime/present.js";
 import { isObject } from "../support/json.js";
 import { callerOf } from "./caller.js";
+import { cacheHintFor, sourceFor } from "./caller-view.js";
 import type { ToolsOptions } from "./options.js";
 import { progressReporter } from "./progress.js";
 import type { ToolSource } from "./source.js";
@@ -37,15 +38,16 @@ export function shieldArguments({ method, params }: Record<string, unknown>): vo
 }
 
 async function callTool(
-  source: ToolSource,
+  served: ToolSource,
   { name, arguments: given }: CallParams,
   context: ServerContext,
-  dataFor: ToolsOptions["data"],
+  options: ToolsOptions,
 ): Promise<CallToolResult> {
   const caller = callerOf(context);
+  const source = options.view ? await sourceFor(served, caller, options) : served;
   let data: unknown;
   try {
-    if (dataFor) data = await dataFor(caller);
+    if (options.data) data = await options.data(caller);
   } catch (error) {
     if (isToolError(error)) return presentError(error.message);
     // Such an error may name a credential or a database, so it goes to the log and not to the caller.
@@ -69,11 +71,13 @@ export type ProtocolServer = Pick<Server, "registerCapabilities" | "setRequestHa
 /** Sets the handlers of `tools/list` and `tools/call`. The SDK checks their results and adds its cache hints. */
 export function setToolHandlers(server: ProtocolServer, source: ToolSource, options: ToolsOptions): void {
   server.registerCapabilities({ tools: source.subscribe ? { listChanged: true } : {} });
-  server.setRequestHandler("tools/list", ({ params }) => {
-    if (params?.cursor === undefined) return { tools: source.list() as Tool[] };
-    throw new ProtocolError(INVALID_PARAMS, "Unknown cursor: the list has only one page");
+  server.setRequestHandler("tools/list", async ({ params }, context) => {
+    if (params?.cursor !== undefined)
+      throw new ProtocolError(INVALID_PARAMS, "Unknown cursor: the list has only one page");
+    const offered = await sourceFor(source, callerOf(context), options);
+    return { tools: offered.list() as Tool[], ...cacheHintFor(options) };
   });
   server.setRequestHandler("tools/call", { params: AS_SENT }, (params, context) =>
-    callTool(source, params, context, options.data),
+    callTool(source, params, context, options),
   );
 }

@@ -10,6 +10,8 @@ const DEFAULT_FILE = "tools.json";
 
 const outputTarget = ({ target = "mcp" }: OutputConfig): TargetName => target;
 
+export type PlannedOutput = OutputConfig & { target: TargetName; strict: boolean };
+
 /** The configuration merged with the flags. It is plain data with absolute paths, since it is also a cache key. */
 export interface Plan {
   cwd: string;
@@ -17,7 +19,7 @@ export interface Plan {
   read: Omit<ReadOptions, "onProgress">;
   /** Whether the generated module and `serve` use strict mode by default. */
   strict: boolean;
-  outputs: Required<OutputConfig>[];
+  outputs: PlannedOutput[];
   module: string | undefined;
   tokenBudget: number | undefined;
   maxWarnings: number | undefined;
@@ -61,11 +63,7 @@ function chooseOutputs({ out, target }: GenerateOptions, config: Config, cwd: st
   return target === undefined ? configured : outputsOfTarget(target, configured, config);
 }
 
-function settleStrict(
-  chosen: readonly OutputConfig[],
-  flag: boolean | undefined,
-  config: Config,
-): Required<OutputConfig>[] {
+function settleStrict(chosen: readonly OutputConfig[], flag: boolean | undefined, config: Config): PlannedOutput[] {
   const noneHasStrictMode = !chosen.some((output) => hasStrictMode(outputTarget(output)));
   return chosen.map((output) => {
     const target = outputTarget(output);

@@ -109,6 +109,7 @@ export async function loadProject(
     const options = await loadModules(project, given, finder);
     const handlers: Record<string, HandlerRef> = {};
     for (const tool of tools) setOwn(handlers, tool.name, await referTo(tool, options, finder));
-    return { tools: createToolset(toToolsetData(tools, project.strict), handlers, options), options };
+    const whole = createToolset(toToolsetData(tools, project.strict), handlers, options);
+    return { tools: project.offered ? whole.view({ names: project.offered }) : whole, options };
   });
 }

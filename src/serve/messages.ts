@@ -18,6 +18,8 @@ export interface WorkerProject {
   verbose: boolean;
   /** Whether to tell clients that the list can change. */
   watch?: boolean | undefined;
+  /** The names of the tools to serve, if more are loaded. */
+  offered?: string[] | undefined;
   /** Where the supervisor listens, for HTTP. */
   address?: ListenAddress | undefined;
   /** From `--data`. It takes the place of the setup's `data`. */

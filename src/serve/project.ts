@@ -1,10 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import { attempt, readTextIfAny, relativePath } from "../disk/files.js";
+import { groupAdvice, groupsOf, isSelected, type Selection } from "../model/selection.js";
 import type { SourceTool } from "../model/tool.js";
 import { type Plan, planForUse } from "../project/plan.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { isObject } from "../support/json.js";
+import { quote } from "../support/quote.js";
 import { possibleHeirs, requireConstructible } from "./classes.js";
 import type { WorkerProject } from "./messages.js";
 
@@ -25,11 +27,22 @@ export function serverIdentity(cwd: string): WorkerProject["identity"] {
   };
 }
 
+/** The tools that `--group` and `--read-only` leave. Throws CouldNotRun for an unknown group, or if they leave none. */
+export function selectedByFlags(tools: readonly SourceTool[], selection: Selection): SourceTool[] {
+  const known = groupsOf(tools);
+  const unknown = selection.groups?.find((group) => !known.includes(group));
+  if (unknown !== undefined)
+    throw new CouldNotRun(`no tool is in the group ${quote(unknown)}. ${groupAdvice(unknown, known)}`);
+  const selected = tools.filter((tool) => isSelected(tool, selection));
+  if (selected.length > 0) return selected;
+  throw new CouldNotRun("--read-only leaves no tool to serve. Mark those that change nothing with @readOnly.");
+}
+
 interface ServingOptions {
   /** For the setup. */
   args: string[];
   verbose: boolean;
-  /** The tools to load, if not all. */
+  /** The tools to serve, if not all. */
   only?: readonly SourceTool[];
 }
 
@@ -51,5 +64,6 @@ export function projectToServe(
   const heirs = possibleHeirs(tools, all);
   if (file === undefined && heirs.length === 0) requireConstructible(tools, cwd);
   const setup = file === undefined ? undefined : { file, args };
-  return { tools, heirs, strict, identity: serverIdentity(cwd), setup, verbose };
+  const offered = only.length < tools.length ? only.map(({ name }) => name) : undefined;
+  return { tools, offered, heirs, strict, identity: serverIdentity(cwd), setup, verbose };
 }

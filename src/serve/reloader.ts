@@ -3,12 +3,13 @@ import { setTimeout as delay } from "node:timers/promises";
 import { Disk, type Inputs } from "../disk/disk.js";
 import { accessAt, type ListenAddress } from "../mcp/address.js";
 import type { Finding } from "../model/finding.js";
+import type { Selection } from "../model/selection.js";
 import { passes } from "../model/verdict.js";
 import { Analyser } from "../project/analyse.js";
 import { recordFiles } from "../project/watch.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import type { LoadReport, WorkerProject } from "./messages.js";
-import { planForServing, projectToServe, serverIdentity } from "./project.js";
+import { planForServing, projectToServe, selectedByFlags, serverIdentity } from "./project.js";
 import type { Supervisor } from "./supervisor.js";
 import type { ToolProcess } from "./tool-process.js";
 
@@ -23,6 +24,7 @@ interface ReloaderOptions {
   /** For the setup. */
   args: string[];
   address: ListenAddress | undefined;
+  selection: Selection | undefined;
   onFindings(findings: readonly Finding[]): void;
 }
 
@@ -40,7 +42,7 @@ export class Reloader {
 
   /** Gives the number of tools now served, or undefined if a finding is an error. Throws CouldNotRun. */
   async reload(): Promise<number | undefined> {
-    const { cwd, config, verbose, watch, args, address, onFindings } = this.options;
+    const { cwd, config, verbose, watch, args, address, selection, onFindings } = this.options;
     this.inputs = [];
     const plan = planForServing(cwd, config);
     // Unless a setup may still protect it, an open address is refused before any of the project's code runs.
@@ -53,13 +55,14 @@ export class Reloader {
       this.inputs = [inputs, recordFiles([...this.modules, ...(plan.config.setup ? [plan.config.setup] : [])])];
       onFindings(findings);
       if (!passes(findings)) return undefined;
-      const project = { ...projectToServe(plan, tools, { args, verbose }), watch, address };
+      const only = selection ? selectedByFlags(tools, selection) : tools;
+      const project = { ...projectToServe(plan, tools, { args, verbose, only }), watch, address };
       this.supervisor.handleSignals();
       const { failure } = await (watch ? this.loadAndRecord(worker, project) : worker.load(project));
       if (failure !== undefined) throw new CouldNotRun(failure);
       this.supervisor.serve(project, worker);
       isServed = true;
-      return tools.length;
+      return only.length;
     } finally {
       if (!isServed) void worker.stop();
     }

@@ -26,6 +26,7 @@ const SETUP_KEYS: Record<keyof SetupOptions, true> = {
   timeout: true,
   token: true,
   version: true,
+  view: true,
 };
 
 function mistakeIn(options: Record<string, unknown>): string | undefined {

@@ -25,7 +25,8 @@ async function relayClients(supervisor: Supervisor, address: ListenAddress | und
     ? new HttpRelay(supervisor, address)
     : new StdioRelay(supervisor, () => end(HANG_UP_TIMEOUT_MS));
   const place = relay instanceof HttpRelay ? `at ${await relay.listen()}` : "on stdio";
-  printError(`Serving ${countOf(supervisor.current?.project.tools.length ?? 0, "tool")} ${place}`);
+  const { tools = [], offered = tools } = supervisor.current?.project ?? {};
+  printError(`Serving ${countOf(offered.length, "tool")} ${place}`);
   await relay.close(await ending);
 }
 
@@ -57,13 +58,14 @@ async function watchProject(
 
 export async function serveCommand(commandLine: CommandLine): Promise<ExitCode> {
   const { cwd, flags, positionals: args } = commandLine;
-  const { config, verbose = false, watch = false, http: port, host } = flags;
+  const { config, verbose = false, watch = false, http: port, host, group: groups, readOnly } = flags;
   if (port === undefined && host !== undefined)
     throw new CouldNotRun("--host is for HTTP. Add --http PORT, or leave it out.");
   const address = port === undefined ? undefined : await resolveAddress({ port, host });
   const supervisor = new Supervisor();
   const reloader = new Reloader(supervisor, {
     ...{ cwd, config, verbose, watch, args, address },
+    selection: groups || readOnly ? { groups, readOnly } : undefined,
     onFindings: (findings) => printFindings(findings, { cwd, verbose, stream: "stderr" }),
   });
   let watcher: Watcher | undefined;
