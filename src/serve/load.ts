@@ -109,7 +109,8 @@ export async function loadProject(
     const options = await loadModules(project, given, finder);
     const handlers: Record<string, HandlerRef> = {};
     for (const tool of tools) setOwn(handlers, tool.name, await referTo(tool, options, finder));
-    const whole = createToolset(toToolsetData(tools, project.strict), handlers, options);
+    // The handlers are bound already. Given the instances too, the runtime would miss their marked methods.
+    const whole = createToolset(toToolsetData(tools, project.strict), handlers, { ...options, instances: [] });
     return { tools: project.offered ? whole.view({ names: project.offered }) : whole, options };
   });
 }

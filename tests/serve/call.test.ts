@@ -15,7 +15,12 @@ export function double(value: number, { progress }: ToolContext): { twice: numbe
   progress(1, 2, "half");
   setInterval(() => {}, 1000);
   return { twice: value * 2 };
-}`,
+}
+/**
+ * Name the user.
+ * @tool
+ */
+export function whose({ data }: ToolContext<{ user: string }>): string { return data.user; }`,
   "greet.ts": toolModule("greet", 'return "hello";'),
   "broken.ts": toolModule("broken", 'return "";', { imports: '\nthrow new Error("DATABASE_URL is not set");' }),
   "shop.ts": `
@@ -63,4 +68,17 @@ test("a class that needs arguments gets a message showing how to pass an instanc
   expect(code).toBe(2);
   expect(stderr).toContain("cannot make Shop (shop.ts)");
   expect(stderr).toContain("export default () => ({ instances: [new Shop(...)] });");
+});
+
+test("a call that fails for want of data says so, and --data gives it", async () => {
+  const { code, stderr } = await call(["whose"]);
+  expect({ code, stderr }).toEqual({
+    code: 1,
+    stderr: expect.stringContaining("no ToolContext.data. Pass --data JSON"),
+  });
+  expect(await call(["whose", "--data", '{"user":"ada"}'])).toEqual({ code: 0, stdout: "ada\n", stderr: "" });
+  expect(await call(["whose", "--data", "{user}"])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("needs JSON"),
+  });
 });

@@ -1,3 +1,6 @@
+import { expect } from "vitest";
+import { textOf } from "../support/mcp.js";
+
 /** A module with one documented tool, whose body is `body`. */
 export function toolModule(name, body, { imports = "", returns = "string" } = {}) {
   return `${imports}
@@ -47,4 +50,49 @@ import { state } from "@lib/state.js";
  */
 export default async function (): Promise<string> { return state.made + " " + (await import("@lib/late.js")).word; }`,
   };
+}
+
+/** A project that needs all of its setup: an instance, a service, middleware, data and the arguments. */
+export const shopWithSetup = {
+  "package.json": { name: "shop", version: "2.0.0", type: "module" },
+  "toolgen.config.json": { include: ["src"], setup: "setup.ts" },
+  "src/shop.ts": `
+import { tool, type ToolContext } from "toolgen";
+console.log("while loading");
+setInterval(() => {}, 1000);
+export class Shop {
+  constructor(private readonly db: string) {}
+  /** Name the database and the user. */
+  @tool describe({ data }: ToolContext<{ user: string }>): string { return this.db + " " + data.user; }
+  /** Close the shop for good. */
+  @tool close(): void {}
+}
+export class Till {
+  private count = 0;
+  /** Count the rings, and forget to await a promise. */
+  @tool ring(): string { Promise.reject(new Error("forgotten")); return String(++this.count); }
+}`,
+  "setup.ts": `
+import { ToolError } from "toolgen";
+import type { Setup } from "toolgen/mcp";
+import { Shop } from "./src/shop.js";
+export default (async ({ args }) => ({
+  instructions: "Be brief.",
+  instances: [new Shop(args.join("+"))],
+  data: ({ request }) => ({ user: request?.headers.get("x-user") ?? "local" }),
+  middleware: (call, next) => {
+    if (call.name === "close") throw new ToolError("Not today.");
+    return next();
+  },
+})) satisfies Setup;`,
+};
+
+/** Checks a server of `shopWithSetup` that was given the arguments `--db main`. */
+export async function expectShop({ client, call }, user) {
+  expect(client.getServerVersion()).toEqual({ name: "shop", version: "2.0.0" });
+  expect(textOf(await call("describe"))).toBe(`--db+main ${user}`);
+  expect(await call("close")).toMatchObject({ isError: true, content: [{ text: "Not today." }] });
+  // The rejection that the first call left floating did not end the process.
+  const first = Number(textOf(await call("ring")));
+  expect(textOf(await call("ring"))).toBe(String(first + 1));
 }
