@@ -8,7 +8,8 @@ import {
 } from "@modelcontextprotocol/server";
 import { errorResponse } from "./error-response.js";
 import { forwardEvents } from "./event-stream.js";
-import { DEFAULT_MAX_MESSAGE_BYTES, type FetchHandler, type ServerOptions } from "./options.js";
+import { DEFAULT_MAX_MESSAGE_BYTES, type FetchHandler, type FetchHandlerOptions } from "./options.js";
+import { scopeChallenge } from "./scopes.js";
 import { ToolServer } from "./server.js";
 import { Sessions } from "./sessions.js";
 import type { ToolSource } from "./source.js";
@@ -25,7 +26,7 @@ async function readJsonBody(request: Request, maxBytes: number): Promise<unknown
 }
 
 /** Streamable HTTP for both protocol eras, for requests that the guard has admitted. */
-export function createEndpoint(source: ToolSource, options: ServerOptions): FetchHandler {
+export function createEndpoint(source: ToolSource, options: FetchHandlerOptions): FetchHandler {
   const maxBytes = options.maxMessageBytes ?? DEFAULT_MAX_MESSAGE_BYTES;
   let isClosed = false;
   const createServer = (): ToolServer => {
@@ -59,6 +60,8 @@ export function createEndpoint(source: ToolSource, options: ServerOptions): Fetc
       const parsedBody = extra?.parsedBody ?? (await readJsonBody(request, maxBytes));
       if (parsedBody instanceof Response) return parsedBody;
       const admitted = { ...extra, parsedBody };
+      const challenge = await scopeChallenge(request, admitted, source, options);
+      if (challenge) return challenge;
       const answer = (await maySessionAnswer(request, parsedBody)) ? sessions.answer(request, admitted) : undefined;
       return answer ?? forwardEvents(await handler.fetch(request, admitted), request);
     },

@@ -1,6 +1,7 @@
 import Module from "node:module";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { MessageChannel } from "node:worker_threads";
 import { register as registerRequire } from "tsx/cjs/api";
 import { register as registerImport } from "tsx/esm/api";
 import { isObject } from "../support/json.js";
@@ -28,7 +29,9 @@ export class Importer {
     // The hook for require() takes its tsconfig only from the environment, which handlers should find as it was.
     const { TSX_TSCONFIG_PATH: before } = process.env;
     if (tsconfig !== undefined) process.env.TSX_TSCONFIG_PATH = tsconfig;
-    const unregisterRequire = registerRequire();
+    // tsx takes a `?` in a path for the start of a query, and its hook for require() then finds no file at all.
+    const hasQuestionMark = (tsconfig ?? process.cwd()).includes("?");
+    const unregisterRequire = hasQuestionMark ? undefined : registerRequire();
     if (before === undefined) delete process.env.TSX_TSCONFIG_PATH;
     else process.env.TSX_TSCONFIG_PATH = before;
 
@@ -36,10 +39,15 @@ export class Importer {
       if (url.startsWith("file:")) this.seen.add(fileURLToPath(url));
     };
     const unregisterImport = registerImport({ tsconfig: tsconfig ?? false, onImport });
+    if (hasQuestionMark) {
+      const { port1, port2 } = new MessageChannel();
+      port1.on("message", onImport).unref();
+      Module.register(new URL("../disk/hooks-worker.js", import.meta.url), { data: port2, transferList: [port2] });
+    }
     this.unregister = async () => {
       // This waits on a message port that does not keep the process alive. The IPC channel to the parent does.
       await unregisterImport();
-      unregisterRequire();
+      unregisterRequire?.();
     };
   }
 

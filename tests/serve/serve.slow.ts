@@ -1,6 +1,6 @@
 import net from "node:net";
 import { describe, expect, test } from "vitest";
-import { connect, eventually, startHttp, textOf } from "../support/mcp.js";
+import { callMessage, clientKinds, connect, eventually, start, startHttp, textOf } from "../support/mcp.js";
 import { bin, makeProject, toolgen, writeFiles } from "../support/project.js";
 
 const project = makeProject({
@@ -30,6 +30,14 @@ export function noisy(): string {
  * @tool
  */
 export function crash(): void { process.exit(3); }
+/**
+ * Never yield.
+ * @tool
+ */
+export function spin(): void {
+  fs.writeSync(2, "spinning " + process.pid + "\\n");
+  for (;;);
+}
 /**
  * Give a number back.
  * @tool
@@ -101,6 +109,50 @@ test.skipIf(process.platform === "win32")("over HTTP, SIGTERM to the whole group
   writeFiles(project, { go: "" });
   expect(textOf(await answer)).toBe("found");
   expect(await server.exited).toBe(0);
+});
+
+test("over HTTP, a crash fails every client's call, and their sessions carry on", async () => {
+  const { url } = await startHttp(project);
+  const sessions = await Promise.all(clientKinds.map((kind) => connect(kind, { url })));
+  const bystanders = await Promise.all(sessions.map((session) => started(session, "never")));
+  for (const answer of [sessions[2].call("crash"), ...bystanders.map((bystander) => bystander.answer)]) {
+    expect(await answer).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("exit code 3") }] });
+  }
+  for (const session of sessions) expect(textOf(await session.call("echo", { value: 1 }))).toBe("1");
+});
+
+describe.skipIf(process.platform === "win32")("a handler that is stuck in a loop is ended", () => {
+  async function spinning(args) {
+    const program = start([bin, ...args, "--cwd", project], { detached: true });
+    program.send(callMessage(1, "spin", {}));
+    await eventually(() => expect(program.output.stderr).toMatch(/spinning \d+/));
+    return program;
+  }
+
+  // The handler's process shares the program's stderr, so `exited` waits for it too.
+  test("by Ctrl+C on call", async () => {
+    const { child, exited } = await spinning(["call", "spin"]);
+    process.kill(-child.pid, "SIGINT");
+    expect(await exited).toBe("SIGINT");
+  });
+
+  test("by a second signal to serve", async () => {
+    const { child, exited, send, messages } = await spinning(["serve"]);
+    child.kill("SIGINT");
+    let id = 1;
+    await eventually(() => {
+      send(callMessage(++id, "echo", {}));
+      expect(messages()[0].error.message).toBe("The server is shutting down");
+    });
+    child.kill("SIGINT");
+    expect(await exited).toBe("SIGINT");
+  });
+
+  test("when the client of serve hangs up", async () => {
+    const { child, exited } = await spinning(["serve"]);
+    child.stdin.end();
+    expect(await exited).toBe(0);
+  });
 });
 
 describe("refusals", () => {

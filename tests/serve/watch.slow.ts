@@ -100,3 +100,34 @@ test("a call in flight finishes on the code that it started with", async () => {
   writeFiles(cwd, { go: "" });
   expect(textOf(await answer)).toBe("one");
 });
+
+test("on HTTP, an edit to the setup reloads it, and clients hear of each reload", async () => {
+  const setup = (user) => `export default ({ args }) => ({
+    auth: {
+      resource: "https://tools.example/mcp",
+      issuer: "https://login.example",
+      verifier: (token) => token === args[0] && { clientId: "app", scopes: [], expiresAt: 2 ** 40, resource: "https://tools.example/mcp" },
+    },
+    data: ({ authInfo }) => "${user} of " + authInfo.clientId,
+  });`;
+  const cwd = project("module", {
+    "toolgen.config.json": { include: ["tools"], setup: "setup.ts" },
+    "setup.ts": setup("ada"),
+    "tools/say.ts": toolModule("say", "return context.data;", {
+      imports: 'import type { ToolContext } from "toolgen";',
+    }).replace("say()", "say(context: ToolContext<string>)"),
+  });
+  const { url } = await startHttp(cwd, ["--watch", "--", "dummy"]);
+  await expect(connect("v1", { url, headers: { authorization: "Bearer other" } })).rejects.toThrow();
+  const headers = { authorization: "Bearer dummy" };
+  const sessions = await Promise.all(clientKinds.map((kind) => connect(kind, { url, headers })));
+  for (const session of sessions) await Promise.all([session.listen(), says(session, "ada of app")]);
+  for (const [count, user] of ["bob", "cy"].entries()) {
+    writeFiles(cwd, { "setup.ts": setup(user) });
+    for (const session of sessions) {
+      await eventually(() => expect(session.seen.listChanges).toBeGreaterThan(count));
+      await says(session, `${user} of app`);
+    }
+  }
+  expect(sessions.flatMap(({ seen }) => seen.errors)).toEqual([]);
+});

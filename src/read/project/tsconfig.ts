@@ -37,16 +37,29 @@ export function findTsconfig(disk: Disk, root: string, project: string | undefin
   }
 }
 
+/** The compiler takes `?` and `*` for wildcards even in the tsconfig's own folder, so private characters stand in. */
+const hideWildcards = (text: string): string => text.replaceAll("?", "\uf03f").replaceAll("*", "\uf02a");
+const showWildcards = (text: string): string => text.replaceAll("\uf03f", "?").replaceAll("\uf02a", "*");
+
 function hostOn(disk: Disk): ts.ParseConfigHost {
   const realpath = (file: string): string => withSlashes(disk.realPath(file));
-  const list = disk.list.bind(disk);
   return {
     useCaseSensitiveFileNames: true,
     fileExists: (file) => disk.kind(file) === "file",
     readFile: (file) => disk.read(file),
     realpath,
-    readDirectory: (folder, extensions, excludes, includes, depth) =>
-      internals.matchFiles(folder, extensions, excludes, includes, true, folder, depth, list, realpath),
+    readDirectory: (folder, extensions, excludes, includes, depth) => {
+      const base = hideWildcards(folder);
+      const show = base === folder ? String : showWildcards;
+      const below = (patterns: readonly string[] = []): string[] =>
+        patterns.map((text) => text.replace(folder, () => base));
+      const list = (at: string): ReturnType<Disk["list"]> => disk.list(show(at));
+      return internals
+        .matchFiles(base, extensions, below(excludes), below(includes), true, base, depth, list, (at) =>
+          realpath(show(at)),
+        )
+        .map((file) => show(file));
+    },
   };
 }
 

@@ -1,0 +1,45 @@
+import {
+  type AuthInfo,
+  bearerAuthChallengeResponse,
+  isJSONRPCRequest,
+  type JSONRPCRequest,
+  OAuthError,
+  OAuthErrorCode,
+} from "@modelcontextprotocol/server";
+import { findTool } from "../runtime/stored-tool.js";
+import { sourceFor } from "./caller-view.js";
+import type { FetchHandlerOptions } from "./options.js";
+import type { ToolSource } from "./source.js";
+
+/** The `@scope` tags of what a request names. */
+function scopesNeededBy({ method, params }: JSONRPCRequest, source: ToolSource): readonly string[] {
+  return (method === "tools/call" ? findTool(source.tools, String(params?.name)) : undefined)?.scopes ?? [];
+}
+
+/**
+ * The 403 that tells a client which scopes to ask for, if its token lacks one. The toolset would refuse the call too,
+ * but by then the status has been sent. The SDK's own challenge covers only what was registered with it.
+ */
+export async function scopeChallenge(
+  request: Request,
+  { authInfo, parsedBody }: { authInfo?: AuthInfo; parsedBody: unknown },
+  source: ToolSource,
+  options: FetchHandlerOptions,
+): Promise<Response | undefined> {
+  if (!authInfo) return undefined;
+  for (const message of [parsedBody].flat().filter(isJSONRPCRequest)) {
+    if (scopesNeededBy(message, source).every((scope) => authInfo.scopes.includes(scope))) continue;
+    // What the caller's view hides must look unknown. If the view fails, the request's handler reports that.
+    const offered = await sourceFor(source, { request, authInfo, meta: message.params?._meta }, options).catch(
+      () => {},
+    );
+    const needed = offered ? scopesNeededBy(message, offered) : [];
+    if (needed.length === 0) continue;
+    const { resourceMetadataUrl } = authInfo;
+    return bearerAuthChallengeResponse(new OAuthError(OAuthErrorCode.InsufficientScope, "Insufficient scope"), {
+      requiredScopes: [...new Set([...(options.auth?.requiredScopes ?? []), ...needed])],
+      ...(resourceMetadataUrl && { resourceMetadataUrl }),
+    });
+  }
+  return undefined;
+}
