@@ -101,7 +101,7 @@ export async function bundleProject(
     target: "node20.19",
     banner: { js: `${HEADER}\n${COMMONJS_SCOPE}` },
     define: { __filename: "__bundleFile", __dirname: "__bundleFolder" },
-    // Names stay, since handlers and stack traces use them. Comments go, and with them this machine's paths.
+    // Names stay, since handlers and stack traces use them.
     minifyWhitespace: true,
     keepNames: true,
     lineLimit: 200,

@@ -5,6 +5,7 @@ export const SURROUNDINGS = {
     export interface User { name: string; canWrite: boolean }
     export const user: User = { name: "Ann", canWrite: true };
     export const userOf = async (_header: string | null | undefined) => user;
+    export const verifyJwt = async (_token: string) => ({ sub: "ann", aud: "", exp: 0, scope: "", client_id: "app" });
     export const renderChart = async () => new Uint8Array([1, 2, 3]);
     export const loadPages = async (_user: User, _options: { signal: AbortSignal }) => [{ title: "Home" }];
     export const index = async (_page: { title: string }, _options: { signal: AbortSignal }) => {};
