@@ -16,7 +16,7 @@ export interface AiSdkTool<Value = unknown, Input = Record<string, unknown>> {
   description: string;
   inputSchema: StandardToolSchema<Input>;
   strict?: boolean;
-  inputExamples?: { input: JsonObject }[];
+  inputExamples?: { input: Input & JsonObject }[];
   execute(input: unknown, options?: { abortSignal?: AbortSignal | undefined }): Promise<Value>;
   toModelOutput(result: { output: unknown }): { type: "text"; value: string } | { type: "content"; value: AiSdkPart[] };
 }
