@@ -2,10 +2,10 @@ import { isToolContent, type ToolContent } from "../api/content.js";
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import { partsOf } from "../schema/parts.js";
 import { ANYTHING, CONTENT_LABEL, type Schema } from "../schema/schema.js";
-import { jsonTypeOf } from "../schema/types.js";
+import { allowsType, jsonTypeOf } from "../schema/types.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
-import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
+import { getOwn, isContainer, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";
 import type { Path } from "../validate/issue.js";
 import { circular, notJson, UnreadableValue } from "./limits.js";
@@ -27,11 +27,22 @@ function plausibleBranches(object: Record<string, unknown>, union: Union): Branc
   const named = discriminator?.others.length === 0 && discriminator.branches.get(readField(object, discriminator.key));
   const branches = named || union.ofType("object");
   if (branches.length < 2) return branches;
-  return branches.filter(({ required }) => required.every((key) => readField(object, key) !== undefined));
+  const whole = branches.filter(({ required }) => required.every((key) => readField(object, key) !== undefined));
+  return whole.length > 0 ? whole : branches;
 }
 
 /** The content that was found inside a value, with the label that took its place. */
 export type Attachments = Map<ToolContent, string>;
+
+/** Allows no field. */
+export const NO_FIELDS: Schema = { type: "null" };
+
+/** Stands for an object where the type has none, and so declares none of its fields. */
+const MISPLACED: JsonObject = Object.freeze({});
+
+export function holdsMisplacedObject(value: Json | undefined): boolean {
+  return value === MISPLACED || (isContainer(value) && Object.values(value).some(holdsMisplacedObject));
+}
 
 class Encoder {
   private readonly ancestors = new Set<unknown>();
@@ -87,6 +98,10 @@ class Encoder {
     if (typeof value !== "object" || value === null) return value as Json | undefined;
     const shape = shapeOf(schema, this.checker.root);
     if (shape.anyOf) return this.encodeUnion(value, unionOf(shape.anyOf, this.checker.root), path);
+    if (!allowsType(shape, jsonTypeOf(value))) {
+      if (this.keepsUndeclared) return this.encodeAs(value, ANYTHING, path);
+      return isObject(value) ? MISPLACED : this.encodeArray(value as unknown[], { items: NO_FIELDS }, path);
+    }
     return isObject(value) ? this.encodeObject(value, shape, path) : this.encodeArray(value as unknown[], shape, path);
   }
 
@@ -101,7 +116,7 @@ class Encoder {
   /** Result objects are open, so several branches may fit. The one that keeps the most is taken. */
   private encodeUnion(value: object, union: Union, path: Path): Json | undefined {
     const branches = isObject(value) ? plausibleBranches(value, union) : union.ofType(jsonTypeOf(value));
-    if (branches.length < 2) return this.encodeAs(value, branches[0]?.schema ?? ANYTHING, path);
+    if (branches.length < 2) return this.encodeAs(value, branches[0]?.schema ?? NO_FIELDS, path);
     const encodings = branches.map(({ schema }) => ({ schema, encoded: this.attempt(value, schema, path) }));
     const fitting = encodings.filter(({ encoded, schema }) => this.checker.tries(encoded, schema));
     return (fitting.length > 0 ? fitting : encodings)

@@ -7,7 +7,7 @@ import { Checker } from "../validate/check-value.js";
 import type { Issue } from "../validate/issue.js";
 import { validationIssues } from "../validate/validator.js";
 import type { StoredTool } from "./data.js";
-import { type Attachments, encode } from "./encode.js";
+import { type Attachments, encode, holdsMisplacedObject, NO_FIELDS } from "./encode.js";
 import { CALL_TOOL_RESULT } from "./mcp-forms.js";
 import { ErrorResult, present } from "./present.js";
 import type { CallResult, Presentation } from "./types.js";
@@ -53,10 +53,12 @@ function attached(value: unknown, attachments: Attachments): ContentBlock[] {
 function fromData(returned: unknown, { binding, output }: StoredTool, content?: ContentBlock[]): Outcome {
   const kind = binding.result;
   if (kind === "none") return { value: undefined, ...(content && { content }) };
-  const checker = new Checker(kind === "text" ? STRING_RESULT : (output ?? binding.shape ?? ANYTHING));
+  const declared = output ?? binding.shape ?? (binding.forms ? NO_FIELDS : ANYTHING);
+  const checker = new Checker(kind === "text" ? STRING_RESULT : declared);
   const attachments: Attachments = new Map();
   const encoded = encode(kind === "wrapped" ? { result: returned } : returned, checker, attachments);
-  if (kind !== "open") checked(encoded, checker);
+  // A shape has gaps, so it is held against a result only where the alternative is to lose an object in silence.
+  if (kind !== "open" || holdsMisplacedObject(encoded)) checked(encoded, checker);
   const value = kind === "wrapped" ? (encoded as JsonObject).result : encoded;
   if (attachments.size === 0) return content ? { value, content } : { value };
   const lead = content ?? present({ ok: true, value, repairs: [] }, kind).content;

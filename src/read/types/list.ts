@@ -1,7 +1,7 @@
 import { canonicalText } from "../../support/json.js";
 import { ts } from "../typescript.js";
 import { childSite, infersAny, type ReadContext, unsupported, untyped } from "./context.js";
-import { type Draft, expanded, META, type Site } from "./draft.js";
+import { type Draft, expanded, META, PLACEHOLDER, type Site } from "./draft.js";
 import { intersectionParts, isAbsent, isList, underlyingType, unionMembers } from "./kinds.js";
 import { INDEX_KEY, type Leaf, type WrittenType } from "./leaf.js";
 import { keyName } from "./symbols.js";
@@ -20,6 +20,11 @@ export function readArray(context: ReadContext, element: ts.Type, written: Writt
     return { type: "array", items: untyped(context, site, "is inferred from an empty array") };
   }
   return { type: "array", items: readElement(context, element, written, childSite(site, `${site.path}[]`)) };
+}
+
+/** For a list that has been reported as unsupported. In a result, its items are still cut down to their fields. */
+export function listShape(context: ReadContext, element: ts.Type, site: Site): Draft {
+  return context.side === "output" ? readArray(context, element, [], site) : PLACEHOLDER;
 }
 
 function looksAlike(a: Draft, b: Draft): boolean {
@@ -44,12 +49,9 @@ function readTuple(context: ReadContext, type: ts.TypeReference, leaf: Leaf | un
   const { elementFlags, minLength, labeledElementDeclarations: labels } = type.target as ts.TupleType;
   const restAt = elementFlags.findIndex((flags) => flags & ts.ElementFlags.Variable);
   if (restAt >= 0 && restAt < elementFlags.length - 1) {
-    return unsupported(
-      context,
-      site,
-      "is a tuple with elements after its rest element, which no schema can express",
-      "use an object with named parts",
-    );
+    const what = "is a tuple with elements after its rest element, which no schema can express";
+    unsupported(context, site, what, "use an object with named parts");
+    return listShape(context, type.getNumberIndexType() ?? context.checker.getAnyType(), site);
   }
   const types = context.checker.getTypeArguments(type).slice(0, elementFlags.length);
   if (types.length === 0) return { type: "array", items: {}, maxItems: 0 };
@@ -95,7 +97,8 @@ export function readList(
       checker.isTypeAssignableTo(type, list) || checker.getTypeArguments(type).every((one) => elementFits(list, one));
     if (lists.every(addsNothing)) return readTuple(context, type, leaf, site);
     const what = "is the intersection of a tuple and a list of other elements, which no schema here can express";
-    return unsupported(context, site, what, "write one tuple, and intersect its elements");
+    unsupported(context, site, what, "write one tuple, and intersect its elements");
+    return listShape(context, whole.getNumberIndexType() ?? context.checker.getAnyType(), site);
   }
   const [own = checker.getAnyType()] = checker.getTypeArguments(type);
   // The elements of `A[] & B[]` are `A & B`.

@@ -12,6 +12,7 @@ import {
   typeName,
 } from "./kinds.js";
 import { INDEX_KEY, type Leaf } from "./leaf.js";
+import { listShape } from "./list.js";
 import { addProperty } from "./member.js";
 import { escapePattern } from "./pattern.js";
 import { memberOf } from "./property.js";
@@ -94,7 +95,11 @@ function dataProperties(
     const what = name === "the type" ? "has methods" : `has the type \`${name}\`, which has methods`;
     const instead = isPlatformSymbol(type.getSymbol()) ? REPLACEMENT_HINTS[name] : undefined;
     unsupported(context, site, `${what} that JSON cannot carry`, instead);
-    return undefined;
+    // A result that adds fields to a library's type, as an entity does, is still cut down to its fields.
+    const fields = context.side === "output" ? data.filter((property) => !methods.includes(property)) : [];
+    return fields.some((field) => !isDeclaredIn(field, isInstalled) && !isDeclaredIn(field, isLibFile))
+      ? fields
+      : undefined;
   }
   const lost = properties.filter(isBehaviour).map((property) => `\`${property.name}\``);
   if (context.side === "input" && lost.length > 0) {
@@ -147,7 +152,10 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
     return context.read(serialised.getReturnType(), [], { ...childSite(site, site.path), declaration });
   }
   const properties = dataProperties(context, type, context.order.properties(type, leaf), site);
-  if (!properties) return PLACEHOLDER;
+  if (!properties) {
+    const [item] = isPlatformType(type, "Iterable") ? checker.getTypeArguments(type as ts.TypeReference) : [];
+    return item ? listShape(context, item, site) : PLACEHOLDER;
+  }
 
   const draft: Draft = { type: "object" };
   checkDuplicateKeys(context, type, site);

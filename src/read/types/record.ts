@@ -71,12 +71,11 @@ export function addIndexSignatures(context: ReadContext, draft: Draft, all: Entr
 export function readMap(context: ReadContext, entries: Entries, site: Site): Draft {
   const isText = (key: ts.Type): boolean => context.checker.isTypeAssignableTo(key, context.checker.getStringType());
   if (!isText(entries.key) || entries.key.flags & ts.TypeFlags.Any) {
-    return unsupported(
-      context,
-      site,
-      "is a Map whose keys are not strings, which JSON cannot carry",
-      "use string keys, or a list of objects",
-    );
+    const what = "is a Map whose keys are not strings, which JSON cannot carry";
+    const placeholder = unsupported(context, site, what, "use string keys, or a list of objects");
+    // A result with number keys is still sent, so its values are cut down to their fields.
+    if (context.side === "input") return placeholder;
+    return readMap(context, { ...entries, key: context.checker.getStringType(), writtenKey: [] }, site);
   }
   const draft: Draft = { type: "object", "x-toolgen-native": "Map" };
   addEntries(context, draft, entries, site);

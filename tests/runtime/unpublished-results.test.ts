@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { toToolsetData } from "../../src/runtime/data.js";
+import { createToolset } from "../../src/runtime/index.js";
+import { read } from "../support/read.js";
+
+const user = { name: "Sam", passwordHash: "secret" };
+const sam = { name: "Sam" };
+
+/** A return type that no output schema can describe in full, what the handler returns, and what is left of that, if it is valid. */
+const routes = [
+  ["{ user: User; tables?: Table0[] }", { user, passwordHash: "secret" }, { user: sam }],
+  ["{ user: User; pattern?: RegExp }", { user, passwordHash: "secret" }, { user: sam }],
+  ["{ user: User; later?: Promise<string> }[]", [{ user }], [{ user: sam }]],
+  ["Map<number, User>", new Map([[1, user]]), { 1: sam }],
+  ["{ byId: Record<number, User>; pattern?: RegExp }", { byId: { 1: user } }, { byId: { 1: sam } }],
+  ["[User, ...User[], User]", [user, user], [sam, sam]],
+  ["Iterable<User>", [user], [sam]],
+  ["{ byId: Map<number, User> | string }", { byId: new Map([[1, user]]) }, { byId: { 1: sam } }],
+  ["User & EventTarget", user, sam],
+  ["(string | ToolContent)[]", ["a"], ["a"]],
+  ["{ user: User; pattern?: RegExp } | undefined", { user }, { user: sam }],
+  ["User | RegExp", user, sam],
+  ["User | (() => void)", user, sam],
+  ["User | ToolContent", user, sam],
+  ["User[] | ToolContent[]", [user], [sam]],
+  ["{ user: User; id: number } | { error: string } | ToolContent", { user }, { user: sam }],
+  ["{ owner: string; pattern?: RegExp }", { owner: user }, undefined],
+  ["{ owner: User; pattern?: RegExp }", { owner: [user] }, undefined],
+  ["User | ToolContent", [user], undefined],
+  ["string | ToolContent", user, undefined],
+];
+
+const tables = Array.from(
+  { length: 60 },
+  (_, at) => `interface Table${at} { id: string; rows?: Table${(at + 1) % 60}[] }`,
+);
+const { tools: found } = read(`import type { ToolContent } from "toolgen";
+interface User { name: string }
+${tables.join("\n")}
+${routes.map(([type], at) => `/** Gives. @tool */ export function t${at}(): ${type} { throw 0; }`).join("\n")}`);
+const handlers = Object.fromEntries(routes.map(([, returned], at) => [`t${at}`, () => returned]));
+const tools = createToolset(toToolsetData(found, false), handlers);
+
+test.each(routes.map((route, at) => [...route, `t${at}`]))(
+  "%s is cut down to its declared fields",
+  async (_, __, expected, name) => {
+    const result = await tools.call(name, {});
+    expect(JSON.stringify(result)).not.toContain("secret");
+    expect(result.ok ? result.value : result.error.kind).toEqual(expected ?? "invalid-result");
+  },
+);
