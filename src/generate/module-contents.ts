@@ -51,3 +51,9 @@ export function moduleContents(text: string): ModuleContents | undefined {
   }
   return undefined;
 }
+
+/** Of one tool's data, its input schema and its list of parameters, which every format holds alike. */
+export function argumentsPart(entry: string): string {
+  const input = /\nget\ninput\n[\s\S]*?(?=\nget\noutput\n|\nbinding\n:\n\{\nparameters\n:\n\[)/.exec(entry);
+  return `${input}${/\nbinding\n:\n\{\nparameters\n:\n\[[^\]]*/.exec(entry)}`;
+}

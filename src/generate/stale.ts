@@ -12,7 +12,7 @@ import { shellWord } from "../support/wording.js";
 import { listText } from "../validate/issue.js";
 import { refusalFor } from "./guard.js";
 import { PARTIAL_NOTE } from "./module.js";
-import { moduleContents } from "./module-contents.js";
+import { argumentsPart, moduleContents } from "./module-contents.js";
 import { dataLiteral } from "./module-data.js";
 import { isInProject } from "./other-modules.js";
 
@@ -101,14 +101,20 @@ export function otherModuleFinding(
   const text = readTextIfAny(module) ?? "";
   const held = moduleContents(text);
   if (!held || held.format > FORMAT_VERSION || !isInProject(plan, module)) return undefined;
-  // Format 1 does not say whether it was written from all sources, and has no names of parameters.
+  // Format 1 does not say whether it was written from all sources.
   const isWhole = held.format > 1 && !text.includes(PARTIAL_NOTE) && !choosesSources(options);
   const imported = new Set(held.specifiers.map((name) => withoutExtension(path.join(module, "..", name))));
-  const compared = tools
-    .filter(({ name, handler }) => isWhole || (held.tools.has(name) && imported.has(withoutExtension(handler.file))))
-    .map((tool) => (held.format > 1 ? tool : { ...tool, parameterNames: undefined }));
+  const compared = tools.filter(
+    ({ name, handler }) => isWhole || (held.tools.has(name) && imported.has(withoutExtension(handler.file))),
+  );
   const wanted = moduleContents(`export const data = ${dataLiteral(compared, held.strict)}`)?.tools ?? new Map();
-  const changes = toolChanges(new Map([...held.tools].filter(([name]) => isWhole || wanted.has(name))), wanted);
+  const comparable = (entries: Map<string, string>): Map<string, string> =>
+    new Map(
+      [...entries]
+        .filter(([name]) => isWhole || wanted.has(name))
+        .map(([name, entry]) => [name, held.format === FORMAT_VERSION ? entry : argumentsPart(entry)]),
+    );
+  const changes = toolChanges(comparable(held.tools), comparable(wanted));
   if (changes.length === 0) return undefined;
 
   const file = relativePath(plan.cwd, module);

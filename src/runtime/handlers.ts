@@ -1,7 +1,6 @@
 import type { Schema } from "../schema/schema.js";
 import { getOrInsert } from "../support/groups.js";
 import { getOwn, type JsonObject } from "../support/json.js";
-import { keyText } from "../validate/issue.js";
 import type { StoredTool } from "./data.js";
 import { inherits, REGENERATE, refuseMovedParameters, refuseUnknownMarks } from "./stale-module.js";
 import type { InstanceOptions } from "./types.js";
@@ -51,7 +50,10 @@ function serviceFor(name: string, { services = {} }: InstanceOptions): object {
   const service = getOwn(services as Record<string, unknown>, name);
   if (service instanceof Promise) throw new Error(`services.${name} is a promise; await it first.`);
   if (typeof service === "object" && service !== null) return service;
-  throw new Error(`The tools of ${name} need what it returns: pass { services: { ${keyText(name)}: ${name}(...) } }.`);
+  const option = `{ services: { ${/^[\w$]+$/.test(name) ? name : JSON.stringify(name)}: ${name}(...) } }`;
+  throw new Error(
+    `The tools of ${name} need what it returns: pass ${option} to createTools or, for toolgen serve, call and bundle, return that from the module that the configuration names as "setup".`,
+  );
 }
 
 /** A service's method is a member of an object like any other, once the service is known. */

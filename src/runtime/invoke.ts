@@ -8,7 +8,8 @@ import { ErrorResult } from "./present.js";
 import { encodeResult, UnfitResult } from "./result.js";
 import type { CallResult, Repair } from "./types.js";
 
-const DATA_SOURCES = "pass it as the call's data option, or under toolgen serve and call from the setup module";
+const DATA_SOURCES =
+  "pass it as the call's data option, or for toolgen serve and call, return data from the setup module";
 
 function injected(tool: string, { name, optional }: { name: string; optional?: true }, data: unknown): unknown {
   const value = (data as Record<string, unknown> | undefined)?.[name];

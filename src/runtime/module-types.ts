@@ -67,7 +67,7 @@ export type ResultOf<Handler> = Handler extends (...args: never[]) => infer Retu
   : never;
 
 type FinalValue<Steps> =
-  Steps extends AsyncGenerator<infer Yielded, infer Returned, never>
+  Steps extends AsyncIterator<infer Yielded, infer Returned, never>
     ? unknown extends Returned
       ? Yielded
       : Returned extends NonNullable<unknown> | null

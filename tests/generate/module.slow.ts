@@ -1,8 +1,13 @@
 import { describe, expect, test } from "vitest";
+import { buildExistingSignatures, expectStaleModuleNotToCompile } from "../support/existing-signatures.js";
 import { expectToCompileAndRun, render, toolsIn } from "../support/handler-kinds.js";
 import { makeProject, run, toolgen, tsc, writeFiles } from "../support/project.js";
 import { closed, string } from "../support/toolset.js";
 import { expectTypedInputs } from "../support/typed-inputs.js";
+
+test.each([5, 6])("TypeScript %i compiles a module for existing signatures", buildExistingSignatures);
+
+test.each([5, 6])("TypeScript %i refuses a module whose handlers have changed", expectStaleModuleNotToCompile);
 
 test.each([5, 6])("TypeScript %i refuses a misspelt argument, and takes untyped code", expectTypedInputs);
 

@@ -3,8 +3,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { generate } from "../../src/compiler.js";
+import { expectStaleModuleNotToCompile } from "../support/existing-signatures.js";
 import { TSCONFIG, toolSource } from "../support/install-copy.js";
-import { makeProject, repository, writeFiles } from "../support/project.js";
+import { makeProject, repository, run, writeFiles } from "../support/project.js";
 
 function project(files = {}) {
   const cwd = makeProject({ "tsconfig.json": TSCONFIG, "src/a.ts": toolSource("alpha"), ...files });
@@ -15,6 +16,19 @@ function project(files = {}) {
   };
   return { cwd, gen, stale };
 }
+
+test("a module stops compiling once its handlers' parameters change", () => expectStaleModuleNotToCompile(7));
+
+test("a module stops running once two parameters of one type change places", async () => {
+  const source = (list) => `/** Pays. @tool */ export const pay = (${list}) => payer + " paid " + payee;`;
+  const { cwd, gen } = project({ "src/pay.js": source("payer, payee") });
+  await gen({ module: "tools.gen.mjs", paths: ["src/pay.js"] });
+  const script = 'import("./tools.gen.mjs").then((m) => m.createTools())';
+  expect(await run(process.execPath, ["-e", script], { cwd })).toMatchObject({ code: 0 });
+  writeFiles(cwd, { "src/pay.js": source("payee, payer") });
+  const { stderr } = await run(process.execPath, ["-e", script], { cwd });
+  expect(stderr).toContain("The parameter payee of the tool pay has changed its place; run toolgen gen.");
+});
 
 describe("a module that a flag wrote", () => {
   test.each(["src/ai.ts", "tools.gen.mjs"])(

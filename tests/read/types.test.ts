@@ -194,7 +194,7 @@ describe("what JSON cannot carry", () => {
     ["Record<string, symbol>", "unsupported-type", "value.*", "is a symbol"],
     ["RegExp", "unsupported-type", "value", "`RegExp`"],
     ["Promise<string>", "unsupported-type", "value", "`Promise`"],
-    ["Iterable<string>", "unsupported-type", "value", "`Iterable`"],
+    ["AsyncIterable<string>", "unsupported-type", "value", "`AsyncIterable`"],
     ["string | Blob", "unsupported-type", "value", "`Blob`"],
     ["Map<number, string>", "unsupported-type", "value", "keys are not strings"],
     ["[...string[], number]", "unsupported-type", "value", "after its rest element"],

@@ -16,6 +16,10 @@ export interface Mark {
   decorators: ts.Decorator[];
 }
 
+function isPattern(node: ts.Node): node is ts.BindingPattern {
+  return ts.isObjectBindingPattern(node) || ts.isArrayBindingPattern(node);
+}
+
 /** The node that a comment or a decorator at `position` belongs to. */
 function ownerAt(file: ts.SourceFile, position: number): ts.Node | undefined {
   for (let parent: ts.Node = file; ; ) {
@@ -23,7 +27,9 @@ function ownerAt(file: ts.SourceFile, position: number): ts.Node | undefined {
       node.pos <= position && position < node.end ? node : undefined,
     );
     if (!child) return undefined;
-    if (ts.isModifierLike(child) || child === (parent as ts.NamedDeclaration).name) return parent;
+    // Each name of `const { a, b } = ...` may have a comment of its own.
+    const isName = child === (parent as ts.NamedDeclaration).name && (ts.isParameter(parent) || !isPattern(child));
+    if (ts.isModifierLike(child) || isName) return parent;
     if (position < child.getStart(file)) return child;
     parent = child;
   }
@@ -33,7 +39,7 @@ function ownerAt(file: ts.SourceFile, position: number): ts.Node | undefined {
 function declarationOf(owner: ts.Node): ts.Node {
   if (ts.isVariableStatement(owner)) return declarationOf(owner.declarationList.declarations[0] ?? owner);
   const { name } = owner as ts.VariableDeclaration;
-  if (name && (ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name))) {
+  if (name && isPattern(name)) {
     const [only, ...others] = (name.elements as readonly ts.Node[]).filter(ts.isBindingElement);
     return only && others.length === 0 ? declarationOf(only) : owner;
   }

@@ -23,13 +23,14 @@ export function oneErrorPerParameter(reports: Report[], { parameters }: Signatur
       for (const report of [...faults, ...classes]) report.hint = `${report.hint}; ${inject}`;
       continue;
     }
-    const members = listText([...new Set(faults.map(({ path }) => `\`${path ?? name}\``))], "and");
+    const members = [...new Set(faults.map(({ path }) => `\`${path ?? name}\``))];
+    const lead = members.length > 1 ? `\`${name}\` has no JSON form, because of ${listText(members, "and")}: ` : "";
     const summary: Report = {
       ...first,
       ...editableLocationOf(parameters[position]?.declaration),
       ...(binding.kind === "named" && { path: name }),
-      message: `\`${name}\` has no JSON form, because of ${members}: ${first.message}`,
-      hint: `${inject}; otherwise, for each member, ${first.hint}`,
+      message: lead + first.message,
+      hint: `${inject}; otherwise ${first.hint}`,
     };
     if (binding.kind === "spread") delete summary.path;
     const isNoise = (report: Report): boolean =>

@@ -13,6 +13,7 @@ import {
   isList,
   isNull,
   isPlainObject,
+  isPlatformType,
   isPrimitive,
   nativeKindOfType,
   underlyingType,
@@ -59,6 +60,12 @@ function plainScalar(members: ts.Type[], written: WrittenType): Draft | undefine
   return members[0]?.flags === ts.TypeFlags.Number ? { type: "number" } : undefined;
 }
 
+/** `Iterable<T> | AsyncIterable<T>` offers two ways to pass one list, and JSON has the first. */
+function withoutAsyncTwin(members: ts.Type[]): ts.Type[] {
+  if (members.length < 2 || !members.some((member) => isPlatformType(member, "Iterable"))) return members;
+  return members.filter((member) => !isPlatformType(member, "AsyncIterable"));
+}
+
 /** Whether an alias is a utility like `Maybe<T>`, whose comment describes no value, unlike `Page<T> = { ... }`. */
 function isUtilityType(declaration: ts.Declaration): boolean {
   const body = aliasBody(declaration);
@@ -99,7 +106,7 @@ export class ValueReader {
 
   private readValue(type: ts.Type, written: WrittenType, outer: Site): Draft {
     const { checker, order } = this.context;
-    const members = unionMembers(checker, type).filter((member) => !isAbsent(member));
+    const members = withoutAsyncTwin(unionMembers(checker, type).filter((member) => !isAbsent(member)));
     const plain = plainScalar(members, written);
     if (plain) return plain;
     if (members.length === 1 && members.every(isNull) && infersAny(this.context, written, outer))
@@ -207,9 +214,12 @@ export class ValueReader {
     const { checker, written } = this.context;
     if (isList(checker, underlying)) return readList(this.context, underlying as ts.TypeReference, type, leaf, site);
     const native = nativeKindOfType(underlying);
-    if (!native) return readObject(this.context, underlying, leaf, site);
+    // An array is an Iterable. A result that is one could be anything else, too.
+    const isIterable = this.context.side === "input" && isPlatformType(underlying, "Iterable");
+    if (!native && !isIterable) return readObject(this.context, underlying, leaf, site);
     const [key = checker.getAnyType(), value = key] = checker.getTypeArguments(underlying as ts.TypeReference);
     const [writtenKey = [], writtenValue = []] = leaf ? written.argumentsOf(leaf) : [];
+    if (isIterable) return readArray(this.context, key, writtenKey, site);
     if (native === "Map") return readMap(this.context, { key, value, writtenKey, writtenValue }, site);
     // Two objects in a Set are distinct even when their JSON is the same.
     const isUnique =
