@@ -1,5 +1,5 @@
-// Runs the official MCP conformance suite against `toolgen serve`. The suite needs Node 22 and is installed in a cache
-// folder, apart from the project's dependencies; the server runs on the Node that runs this script.
+// Runs the scored sets of the official MCP conformance suite, or else the scenarios that the arguments name. The suite
+// needs Node 22 and is installed in a cache folder; the servers run on the Node that runs this script.
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
@@ -8,22 +8,22 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 
 const SUITE = "@modelcontextprotocol/conformance";
+// Only the prerelease knows the 2026 revision, and has the scored sets.
+const SUITE_VERSION = "0.2.0-alpha.12";
 const SUITE_NODE = 22;
-const SCENARIOS = [
-  "tools-list",
-  "tools-call-simple-text",
-  "tools-call-image",
-  "tools-call-audio",
-  "tools-call-embedded-resource",
-  "tools-call-mixed-content",
-  "tools-call-error",
-  "tools-call-with-progress",
-  "dns-rebinding-protection",
-];
-// Only the prerelease knows the 2026 revision.
-const RUNS = [
-  { version: "0.1.16", revision: "2025-11-25", flags: [], scenarios: ["server-initialize", "ping", ...SCENARIOS] },
-  { version: "0.2.0-alpha.12", revision: "2026-07-28", flags: ["--spec-version", "2026-07-28"], scenarios: SCENARIOS },
+/** How many scenarios each revision scores. */
+const SCORED = { "2025-11-25": 30, "2026-07-28": 37 };
+
+/** The scenarios that need what only the SDK offers: logging, sampling, roots and subscriptions. */
+const SDK_ONLY = /logging|sampling|roots|subscribe|multiple-input-requests|capability-check|server-stateless/;
+
+const SERVERS = [
+  { name: "addTools", args: ["--import", "tsx", "scripts/conformance/server.ts"] },
+  {
+    name: "toolgen serve",
+    args: ["dist/cli/bin.js", "serve", "--http", "0", "--cwd", "scripts/conformance"],
+    excused: SDK_ONLY,
+  },
 ];
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -67,8 +67,7 @@ function installSuite(version) {
   return path.join(installed, bin.conformance);
 }
 
-function startServer() {
-  const args = [path.join(root, "dist/cli/bin.js"), "serve", "--http", "0", "--cwd", "scripts/conformance"];
+function startServer(args) {
   const env = { ...process.env, TOOLGEN_TOKEN: "" };
   const server = spawn(process.execPath, args, { cwd: root, env, stdio: ["ignore", "inherit", "pipe"] });
   return new Promise((resolve, reject) => {
@@ -82,35 +81,73 @@ function startServer() {
   });
 }
 
-function passes(node, program, args) {
-  const { status, stdout, stderr } = spawnSync(node, [program, "server", ...args], { cwd: cache, encoding: "utf8" });
-  // A scenario that was skipped also exits with 0, so its count of checks is read too.
-  const passed = status === 0 && /Passed: ([1-9]\d*)\/\1, 0 failed/.test(stdout);
-  if (!passed) console.log(stdout, stderr);
-  return passed;
+/** The names under `server:` in the suite's own list for a revision. */
+function scoredScenarios(program, revision) {
+  const text = fs.readFileSync(path.join(program, "../../requirements", `${revision}.yaml`), "utf8");
+  const names = /^server:\n((?: +- .*\n)+)/m.exec(text)?.[1].match(/(?<=- ).+/g) ?? [];
+  if (names.length === SCORED[revision]) return names;
+  throw new Error(`the suite scores ${names.length} scenarios for ${revision}, not ${SCORED[revision]}`);
+}
+
+/** Runs the suite, and gives each scenario's checks. */
+function runSuite(node, program, args) {
+  const output = fs.mkdtempSync(path.join(os.tmpdir(), "toolgen-conformance-"));
+  try {
+    spawnSync(node, [program, "server", ...args, "--output-dir", output], {
+      cwd: cache,
+      stdio: ["ignore", "ignore", "inherit"],
+    });
+    return fs
+      .readdirSync(output)
+      .map((folder) => [
+        folder.replace(/^server-|-\d{4}-\d\d-\d\dT.*$/g, ""),
+        JSON.parse(fs.readFileSync(path.join(output, folder, "checks.json"), "utf8")),
+      ]);
+  } finally {
+    fs.rmSync(output, { recursive: true });
+  }
+}
+
+/** Stricter than the suite, which lets a warning pass, and a scenario that checked nothing. */
+function faultsOf(checks = []) {
+  const faults = checks.filter(({ status }) => status === "FAILURE" || status === "WARNING");
+  if (faults.length > 0) return faults.map(({ id, errorMessage }) => `${id}: ${errorMessage}`);
+  return checks.some(({ status }) => status === "SUCCESS") ? [] : ["no check was made"];
+}
+
+function testRevision(node, program, revision, { name, url, excused }) {
+  const chosen = process.argv.slice(2);
+  const scored = scoredScenarios(program, revision).filter((scenario) => !excused?.test(scenario));
+  const scenarios = chosen.length > 0 ? scored.filter((scenario) => chosen.includes(scenario)) : scored;
+  const runs =
+    chosen.length > 0
+      ? scenarios.map((scenario) => ["--scenario", scenario, "--spec-version", revision])
+      : [["--requirements", revision]];
+  const checks = new Map(runs.flatMap((flags) => runSuite(node, program, ["--url", url, ...flags])));
+  const failed = scenarios.filter((scenario) => faultsOf(checks.get(scenario)).length > 0);
+  for (const scenario of failed) console.log([`FAIL ${scenario}`, ...faultsOf(checks.get(scenario))].join("\n  "));
+  console.log(`${name}, ${revision}: ${scenarios.length - failed.length} of ${scenarios.length} scenarios passed`);
+  if (failed.length > 0) process.exitCode = 1;
 }
 
 async function main() {
   const node = nodeForSuite();
-  const programs = RUNS.map((run) => installSuite(run.version));
-  execFileSync(process.execPath, ["scripts/build.js"], { cwd: root, stdio: "inherit" });
-  const { server, url } = await startServer();
-  const exited = once(server, "exit");
-  const results = [];
-  try {
-    for (const [index, { revision, flags, scenarios }] of RUNS.entries()) {
-      for (const scenario of scenarios) {
-        const passed = passes(node, programs[index], ["--url", url, "--scenario", scenario, ...flags]);
-        console.log(`${passed ? "pass" : "FAIL"}  ${revision}  ${scenario}`);
-        results.push(passed);
-      }
+  const program = installSuite(SUITE_VERSION);
+  const scored = Object.keys(SCORED).flatMap((revision) => scoredScenarios(program, revision));
+  const unknown = process.argv.slice(2).find((scenario) => !scored.includes(scenario));
+  if (unknown) throw new Error(`${unknown} is not a scored scenario`);
+  for (const args of [["scripts/build.js"], ["dist/cli/bin.js", "gen", "--cwd", "scripts/conformance"]])
+    execFileSync(process.execPath, args, { cwd: root, stdio: "inherit" });
+  for (const { args, ...details } of SERVERS) {
+    const { server, url } = await startServer(args);
+    const exited = once(server, "exit");
+    try {
+      for (const revision of Object.keys(SCORED)) testRevision(node, program, revision, { ...details, url });
+    } finally {
+      server.kill();
+      await exited;
     }
-  } finally {
-    server.kill();
-    await exited;
   }
-  console.log(`${results.filter(Boolean).length} of ${results.length} scenarios passed`);
-  if (results.includes(false)) process.exitCode = 1;
 }
 
 await main().catch((error) => {

@@ -1,3 +1,4 @@
+export type { Ask } from "./api/ask.js";
 export {
   audioContent,
   type ContentBlock,
@@ -10,5 +11,6 @@ export {
 } from "./api/content.js";
 export type { Int, ToolContext } from "./api/context.js";
 export { type ToolDecorator, type ToolOptions, tool } from "./api/decorator.js";
+export type { PromptMessage } from "./api/prompt.js";
 export { ToolError } from "./api/tool-error.js";
 export { type ToolResult, type ToolResultOptions, toolResult } from "./api/tool-result.js";

@@ -13,4 +13,8 @@ export interface ToolContext<Data = unknown> {
   readonly data: Data;
   /** Who is calling, if the call came through an MCP server. */
   readonly caller?: Caller | undefined;
+  /** After the handler returned the MCP SDK's `inputRequired(...)`: the client's responses, which are not checked. */
+  readonly inputResponses?: Record<string, unknown> | undefined;
+  /** The `requestState` that it returned with that. The server has signed it, and checked the signature. */
+  readonly requestState?: string | undefined;
 }

@@ -1,6 +1,7 @@
 import { targetNames } from "../model/target-names.js";
 import type { Format } from "../report/findings.js";
 import { CouldNotRun } from "../support/could-not-run.js";
+import { isObject } from "../support/json.js";
 import { suggestChoice } from "../support/wording.js";
 
 /** Checks a flag's value, and throws CouldNotRun if it is wrong. `flag` is the spelling, such as `--out`. */
@@ -38,6 +39,12 @@ function jsonValue(value: string, flag: string): unknown {
 
 function repeated(value: string, _flag: string, earlier: unknown = []): string[] {
   return [...(earlier as string[]), value];
+}
+
+function repeatedObject(value: string, flag: string, earlier: unknown = []): object[] {
+  const parsed = jsonValue(value, flag);
+  if (isObject(parsed)) return [...(earlier as object[]), parsed];
+  throw new CouldNotRun(`${flag} needs a JSON object of the form's fields, such as '{"floor": 2}'.`);
 }
 
 function wholeNumberUpTo(largest: number): ValueParser<number> {
@@ -84,6 +91,8 @@ export const FLAGS = {
   http: valueFlag("--http <PORT>", "Serve over HTTP, not standard input and output", wholeNumberUpTo(65535)),
   group: valueFlag("--group <NAME>", "Serve only the tools in this group; it may be repeated", repeated),
   readOnly: switchFlag("--read-only", "Serve only the tools marked @readOnly"),
+  yes: switchFlag("--yes", "Confirm the call, if the tool asks"),
+  answer: valueFlag("--answer <JSON>", "Fill in the tool's next form with this; it may be repeated", repeatedObject),
   data: valueFlag("--data <JSON>", "Give the handler this as ToolContext.data", jsonValue),
   host: valueFlag("--host <HOST>", "The address to listen on with --http (default: loopback)", String),
 };

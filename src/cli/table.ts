@@ -71,7 +71,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   {
     usage: "call <NAME> [JSON|-] [args...]",
     summary: "Call one tool, as a model would",
-    flags: [FLAGS.data],
+    flags: [FLAGS.data, FLAGS.yes, FLAGS.answer],
     notes: "JSON is the object of arguments; - reads it from standard input. args, after --, go to the setup module.",
     examples: [`call normalize_label '{"text": " Draft "}'`],
     load: async () => (await import("./commands/call.js")).callCommand,

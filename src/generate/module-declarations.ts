@@ -61,13 +61,15 @@ export function statedParameters({ tool, type }: Reference): string {
 }
 
 export function moduleTypes(references: Reference[]): ModuleTypes {
-  const byTool = (typeFor: (reference: Reference) => string): string =>
-    block(references.map((reference) => `${typeKey(reference.tool.name)}: ${typeFor(reference)};`));
+  const byTool = (typeFor: (reference: Reference) => string, listed = references): string =>
+    block(listed.map((reference) => `${typeKey(reference.tool.name)}: ${typeFor(reference)};`));
   const resultType = ({ tool, type }: Reference): string =>
     `${tool.binding.generator ? "FinalValueOf" : "ResultOf"}<${type}>`;
+  // Middleware sees resources and prompts too, but `call` does not take them.
+  const tools = references.filter(({ tool }) => !tool.offer);
   const declarations = [
     `/** Each tool's name, with its arguments as the handler gets them. */\nexport type ToolInputs = ${byTool(inputType)};`,
-    `/** Each tool's name, with the \`value\` of a successful call. */\nexport type ToolResults = ${byTool(resultType)};`,
+    `/** Each tool's name, with the \`value\` of a successful call. */\nexport type ToolResults = ${byTool(resultType, tools)};`,
     "export type ToolName = keyof ToolResults;",
     `/** What the handlers expect in a call's \`data\`. */\nexport type ToolData = ${references.flatMap(dataTypes).join(" &\n  ") || "unknown"};`,
     "export type ToolMiddleware = Middleware<ToolData, ToolInputs>;",

@@ -7,6 +7,7 @@ import type { Analyser, Analysis } from "../project/analyse.js";
 import type { RenderedFile } from "../project/check.js";
 import type { GeneratedFile, GenerateOptions, GenerateResult } from "../project/options.js";
 import { choosesSources, type Plan } from "../project/plan.js";
+import { markedIn } from "../read/options.js";
 import { guardOverwrite } from "./guard.js";
 import { otherModules } from "./other-modules.js";
 import { listingsAfter } from "./own-writes.js";
@@ -47,10 +48,10 @@ async function compareOutputs(
 }
 
 async function checkOtherModules(plan: Plan, options: GenerateOptions, analysis: Analysis): Promise<Finding[]> {
-  const modules = otherModules(plan, analysis);
+  const modules = otherModules(plan, { tools: markedIn(analysis), modules: analysis.modules });
   if (modules.length === 0) return [];
   const { otherModuleFinding } = await import("./stale.js");
-  return modules.flatMap((module) => otherModuleFinding(module, analysis.tools, plan, options) ?? []);
+  return modules.flatMap((module) => otherModuleFinding(module, markedIn(analysis), plan, options) ?? []);
 }
 
 /** One run of `gen`, for the command and for `generate` alike. */
@@ -58,8 +59,13 @@ export async function runPlan(plan: Plan, options: GenerateOptions, analyser: An
   let outcome: OutputStatus = { files: [], findings: [] };
   const isPartial = choosesSources(options) && plan.module !== plan.config.module;
   const analysis = await analyser.analyse(plan, {
-    renderModule: async ({ tools, importExtension }, file) =>
-      (await import("./module.js")).renderModule(tools, { file, strict: plan.strict, importExtension, isPartial }),
+    renderModule: async (read, file) =>
+      (await import("./module.js")).renderModule(markedIn(read), {
+        file,
+        strict: plan.strict,
+        importExtension: read.importExtension,
+        isPartial,
+      }),
     beforeCaching: (fresh) => {
       if (!options.check && passes(fresh.findings, plan.maxWarnings)) outcome.files = writeOutputs(fresh, plan.cwd);
     },

@@ -1,6 +1,7 @@
 import { INTERNAL_ERROR, INVALID_REQUEST, ProtocolError } from "@modelcontextprotocol/server";
 import type { Caller } from "../api/caller.js";
 import { isToolError } from "../api/tool-error.js";
+import { namesAndKeys } from "../runtime/offers.js";
 import type { Toolset } from "../runtime/types.js";
 import type { ViewableToolset, ViewOptions } from "../runtime/view-types.js";
 import type { ToolsOptions } from "./options.js";
@@ -8,9 +9,10 @@ import { isToolset, type ToolSource, toToolSource } from "./source.js";
 
 /** What the toolset holds of the served one. Otherwise a view could bring back a tool that `--read-only` took away. */
 function servedPart(served: Toolset, chosen: Toolset): Toolset {
-  const allowed = new Set(served.names);
-  const names = chosen.names.filter((name) => allowed.has(name));
-  return names.length === chosen.names.length ? chosen : (chosen as ViewableToolset).view({ names });
+  const allowed = new Set(namesAndKeys(served));
+  const held = namesAndKeys(chosen);
+  const names = held.filter((name) => allowed.has(name));
+  return names.length === held.length ? chosen : (chosen as ViewableToolset).view({ names });
 }
 
 /** The tools that one caller is offered. If that cannot be told, it throws the error to answer with. */

@@ -9,6 +9,7 @@ import {
 import { errorResponse } from "./error-response.js";
 import { forwardEvents } from "./event-stream.js";
 import { DEFAULT_MAX_MESSAGE_BYTES, type FetchHandler, type FetchHandlerOptions } from "./options.js";
+import { checkStateKey } from "./request-state.js";
 import { scopeChallenge } from "./scopes.js";
 import { ToolServer } from "./server.js";
 import { Sessions } from "./sessions.js";
@@ -27,6 +28,7 @@ async function readJsonBody(request: Request, maxBytes: number): Promise<unknown
 
 /** Streamable HTTP for both protocol eras, for requests that the guard has admitted. */
 export function createEndpoint(source: ToolSource, options: FetchHandlerOptions): FetchHandler {
+  checkStateKey(options.stateKey);
   const maxBytes = options.maxMessageBytes ?? DEFAULT_MAX_MESSAGE_BYTES;
   let isClosed = false;
   const createServer = (): ToolServer => {
@@ -45,7 +47,11 @@ export function createEndpoint(source: ToolSource, options: FetchHandlerOptions)
     },
     { maxRequestBodySize: maxBytes },
   );
-  const unsubscribe = source.subscribe?.(() => handler.notify.toolsChanged());
+  const unsubscribe = source.subscribe?.(() => {
+    handler.notify.toolsChanged();
+    handler.notify.resourcesChanged();
+    handler.notify.promptsChanged();
+  });
 
   async function maySessionAnswer(request: Request, body: unknown): Promise<boolean> {
     // A stream that would never carry anything is refused, since an open connection costs money on some hosts.

@@ -10,6 +10,8 @@ export interface ToolsOptions<Data = unknown> {
   view?: ((caller: Caller) => Toolset | ViewOptions | Promise<Toolset | ViewOptions>) | undefined;
   /** Publish and accept the strict spelling. The default is the project's `strict`. */
   strict?: boolean | undefined;
+  /** Signs the state between a question and its answer. Processes that share clients need the same secret, of 32 bytes or more. */
+  stateKey?: string | Uint8Array | undefined;
 }
 
 export interface ServerOptions<Data = unknown> extends ToolsOptions<Data> {

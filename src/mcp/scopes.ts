@@ -8,12 +8,18 @@ import {
 } from "@modelcontextprotocol/server";
 import { findTool } from "../runtime/stored-tool.js";
 import { sourceFor } from "./caller-view.js";
+import { offerNamedBy } from "./offer-handlers.js";
 import type { FetchHandlerOptions } from "./options.js";
 import type { ToolSource } from "./source.js";
 
 /** The `@scope` tags of what a request names. */
 function scopesNeededBy({ method, params }: JSONRPCRequest, source: ToolSource): readonly string[] {
-  return (method === "tools/call" ? findTool(source.tools, String(params?.name)) : undefined)?.scopes ?? [];
+  return (
+    (method === "tools/call"
+      ? findTool(source.tools, String(params?.name))
+      : offerNamedBy(source.offers, method, params)
+    )?.scopes ?? []
+  );
 }
 
 /**

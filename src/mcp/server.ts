@@ -1,4 +1,5 @@
 import { McpServer, type Transport } from "@modelcontextprotocol/server";
+import { setOfferHandlers } from "./offer-handlers.js";
 import type { ServerOptions } from "./options.js";
 import { shiftRequestIds } from "./request-ids.js";
 import type { ToolSource } from "./source.js";
@@ -13,11 +14,16 @@ export class ToolServer extends McpServer {
     const { name = "toolgen", version = "0.0.0", instructions } = options;
     super({ name, version }, instructions === undefined ? {} : { instructions });
     setToolHandlers(this.server, source, options);
+    setOfferHandlers(this.server, source, options);
   }
 
-  /** For a connection that lasts: its client is told whenever the list changes. */
+  /** For a connection that lasts: its client is told whenever the lists change. */
   announcingChanges(): this {
-    const unsubscribe = this.source.subscribe?.(() => this.sendToolListChanged());
+    const unsubscribe = this.source.subscribe?.(() => {
+      this.sendToolListChanged();
+      this.sendResourceListChanged();
+      this.sendPromptListChanged();
+    });
     if (unsubscribe) this.server.onclose = unsubscribe;
     return this;
   }

@@ -1,5 +1,9 @@
+import type { InputRequiredResult } from "@modelcontextprotocol/server";
+import { type Offers, offersOf } from "../runtime/offers.js";
+import { findTool } from "../runtime/stored-tool.js";
 import type { CallOptions, Presentation, Repair, Toolset } from "../runtime/types.js";
 import { getOrInsert } from "../support/groups.js";
+import type { Round } from "./rounds.js";
 
 /** Where a result lists what was repaired in the call's arguments. Hosts do not show `_meta` to the model. */
 export const REPAIRS_KEY = "toolgen/repairs";
@@ -14,7 +18,14 @@ export interface ToolSource {
   tools: Toolset;
   /** The definitions, as the `mcp` target writes them. The caller does not change them. */
   list(): readonly object[];
-  call(name: string, args: unknown, options: SourceCallOptions): Promise<CallOutcome>;
+  call(
+    name: string,
+    args: unknown,
+    options: SourceCallOptions,
+    round: Round,
+  ): Promise<CallOutcome | InputRequiredResult>;
+  /** The resources and prompts, if there are any. */
+  offers?: Offers | undefined;
   /** Present when the list can change. It gives the function that ends the subscription. */
   subscribe?: (onChange: () => void) => () => void;
 }
@@ -37,8 +48,13 @@ export function toToolSource<Results, Data>(toolset: Toolset<Results, Data>, str
   return {
     tools,
     list: () => (lists[strict ? "strict" : "loose"] ??= tools.definitions("mcp", { strict })),
-    call: async (name, args, { signal, data, caller, onProgress }) => {
-      const result = await tools.call(name, args, { target: "mcp", strict, signal, data, caller, onProgress });
+    offers: offersOf(tools),
+    call: async (name, args, options, round) => {
+      const request = [name, args ?? {}, findTool(tools, name)?.fixed?.values];
+      const result = await round.run(request, (asking) =>
+        tools.call(name, args, { target: "mcp", strict, ...options, ...asking }),
+      );
+      if ("resultType" in result) return result;
       if (!result.ok && result.error.kind === "unknown-tool") return { unknownTool: result.error.message };
       const presented = tools.present(name, result);
       if (!result.ok || result.repairs.length === 0) return presented;

@@ -1,6 +1,7 @@
 import {
   type CallToolResult,
   INVALID_PARAMS,
+  type InputRequiredResult,
   ProtocolError,
   type Server,
   type ServerContext,
@@ -14,7 +15,8 @@ import { callerOf } from "./caller.js";
 import { cacheHintFor, sourceFor } from "./caller-view.js";
 import type { ToolsOptions } from "./options.js";
 import { progressReporter } from "./progress.js";
-import type { ToolSource } from "./source.js";
+import { Round } from "./rounds.js";
+import type { SourceCallOptions, ToolSource } from "./source.js";
 
 type CallParams = { name: string; arguments?: object };
 
@@ -37,31 +39,40 @@ export function shieldArguments({ method, params }: Record<string, unknown>): vo
   params.arguments = placeholder;
 }
 
+/** What a request gives its call. If `data` throws, it is the message for the caller instead. */
+export async function callOptionsFor(
+  context: ServerContext,
+  options: ToolsOptions,
+): Promise<SourceCallOptions | string> {
+  const caller = callerOf(context);
+  try {
+    const data = options.data && (await options.data(caller));
+    return { signal: context.mcpReq.signal, data, caller, onProgress: progressReporter(context) };
+  } catch (error) {
+    if (isToolError(error)) return error.message;
+    // Such an error may name a credential or a database, so it goes to the log and not to the caller.
+    console.error("toolgen: the `data` function threw:", error);
+    return "The server could not identify the caller.";
+  }
+}
+
+export function refuseCursor(params: { cursor?: unknown } | undefined): void {
+  if (params?.cursor !== undefined)
+    throw new ProtocolError(INVALID_PARAMS, "Unknown cursor: the list has only one page");
+}
+
 async function callTool(
   served: ToolSource,
   { name, arguments: given }: CallParams,
   context: ServerContext,
   options: ToolsOptions,
-): Promise<CallToolResult> {
-  const caller = callerOf(context);
-  const source = options.view ? await sourceFor(served, caller, options) : served;
-  let data: unknown;
-  try {
-    if (options.data) data = await options.data(caller);
-  } catch (error) {
-    if (isToolError(error)) return presentError(error.message);
-    // Such an error may name a credential or a database, so it goes to the log and not to the caller.
-    console.error("toolgen: the `data` function threw:", error);
-    return presentError("The server could not identify the caller.");
-  }
+): Promise<CallToolResult | InputRequiredResult> {
+  const source = options.view ? await sourceFor(served, callerOf(context), options) : served;
+  const settings = await callOptionsFor(context, options);
+  if (typeof settings === "string") return presentError(settings);
   const args = given && replacedArguments.has(given) ? replacedArguments.get(given) : given;
-  const outcome = await source.call(name, args, {
-    signal: context.mcpReq.signal,
-    data,
-    caller,
-    onProgress: progressReporter(context),
-  });
-  if ("unknownTool" in outcome) throw new ProtocolError(INVALID_PARAMS, outcome.unknownTool);
+  const outcome = await source.call(name, args, settings, new Round(context, options.stateKey));
+  if ("unknownTool" in outcome) throw new ProtocolError(INVALID_PARAMS, String(outcome.unknownTool));
   return outcome;
 }
 
@@ -72,8 +83,7 @@ export type ProtocolServer = Pick<Server, "registerCapabilities" | "setRequestHa
 export function setToolHandlers(server: ProtocolServer, source: ToolSource, options: ToolsOptions): void {
   server.registerCapabilities({ tools: source.subscribe ? { listChanged: true } : {} });
   server.setRequestHandler("tools/list", async ({ params }, context) => {
-    if (params?.cursor !== undefined)
-      throw new ProtocolError(INVALID_PARAMS, "Unknown cursor: the list has only one page");
+    refuseCursor(params);
     const offered = await sourceFor(source, callerOf(context), options);
     return { tools: offered.list() as Tool[], ...cacheHintFor(options) };
   });

@@ -1,5 +1,6 @@
 import type { Schema } from "../schema/schema.js";
 import type { JsonObject } from "../support/json.js";
+import type { Offer } from "./offer.js";
 
 export interface Annotations {
   title?: string;
@@ -45,6 +46,8 @@ export type ParameterBinding =
   | { kind: "context" }
   /** The signal of the call's context. */
   | { kind: "signal" }
+  /** A function that asks the user, whose answer must fit `form`. */
+  | { kind: "ask"; form: Schema }
   /** From `@inject`: the member of the call's `data` with this name. */
   | { kind: "inject"; name: string; optional?: true };
 
@@ -55,8 +58,11 @@ export type ParameterBinding =
  */
 export type ResultBinding = "text" | "none" | "object" | "wrapped" | "open";
 
-/** What is no plain data: `ToolResult`, `ToolContent`, MCP's `CallToolResult`, or its content blocks. */
-export type ResultForm = "result" | "content" | "mcp" | "blocks";
+/**
+ * What is no plain data: `ToolResult`, `ToolContent`, or MCP's `CallToolResult`, content blocks, `InputRequiredResult`
+ * and `ReadResourceResult`.
+ */
+export type ResultForm = "result" | "content" | "mcp" | "blocks" | "input" | "contents";
 
 export interface Binding {
   parameters: ParameterBinding[];
@@ -67,6 +73,8 @@ export interface Binding {
   forms?: ResultForm[];
   /** The handler is an async generator, and `result` describes its final value. */
   generator?: true;
+  /** From `@confirm`: the question, or "" for the usual one. */
+  confirm?: string;
 }
 
 /** What a generated module states about its handler's parameters, so that it fails once they change. */
@@ -132,4 +140,8 @@ export interface SourceTool extends Tool {
   /** With "" for a pattern. Absent where the function that runs may have other names, as a wrapper has. */
   parameterNames?: string[] | undefined;
   signature?: StatedSignature;
+  /** Present if it is served as a resource or a prompt. Its `name` is then the offer's key. */
+  offer?: Offer;
+  /** The forms of its `Ask` parameters, for the rules. The origins start at "/input". */
+  forms?: { form: Schema; origins: Record<string, Origin> }[];
 }

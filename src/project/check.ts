@@ -3,6 +3,7 @@ import { anchorOf, nodeAt, parseSettings } from "../disk/jsonc.js";
 import { locator } from "../disk/locator.js";
 import { checkTools } from "../lint/check.js";
 import { settleFindings } from "../lint/findings.js";
+import { checkForms, checkOffers } from "../lint/offers.js";
 import { withoutSlowSamples } from "../lint/rules/samples.js";
 import type { Finding, Report } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
@@ -88,7 +89,7 @@ function checkGroups(tools: readonly Tool[], { config: { source, outputs = [] },
 }
 
 /** Runs every rule on what was read, and renders the plan's files of definitions. */
-export function checkAndRender({ tools, reports }: ReadResult, plan: Plan): Checked {
+export function checkAndRender({ tools, offers, reports }: ReadResult, plan: Plan): Checked {
   const { cwd, config, strict } = plan;
   // With only a module to write, the tools are still checked as they would be served.
   const wanted: (Omit<PlannedOutput, "file"> & { file?: string })[] =
@@ -105,6 +106,8 @@ export function checkAndRender({ tools, reports }: ReadResult, plan: Plan): Chec
     ...reports,
     ...locateProblems(linted, tools),
     ...checked.flatMap((output) => locateProblems(output.problems, output.tools)),
+    ...checkOffers(offers),
+    ...checkForms([...tools, ...offers]),
     ...checkGroups(tools, plan),
     ...checkBudget(checked, plan),
   ];

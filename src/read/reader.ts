@@ -104,9 +104,9 @@ export class Reader {
         this.toolCache,
       ),
     );
-    const tools = results.flatMap((result) => result.tools).sort((a, b) => compareText(a.name, b.name));
-    reports.push(...results.flatMap((result) => result.reports), ...sharedServiceReports(tools));
-    if (tools.length === 0 && reports.every(({ rule }) => rule === "misspelt-tag" || rule === "unapplied-tag"))
+    const all = results.flatMap((result) => result.tools).sort((a, b) => compareText(a.name, b.name));
+    reports.push(...results.flatMap((result) => result.reports), ...sharedServiceReports(all));
+    if (all.length === 0 && reports.every(({ rule }) => rule === "misspelt-tag" || rule === "unapplied-tag"))
       reports.push(noToolsReport(workspace, options, candidates.length));
 
     const neighbours = nearest(options.module ?? options.root, candidates);
@@ -114,7 +114,16 @@ export class Reader {
     const importExtension = importExtensionOf(disk, config, neighbours);
     const loads = readers.map((reader) => reader.load);
     const modules = Object.keys(disk.inputs.contents).filter((file) => isGeneratedModule(disk, file));
-    return { tools, reports: withoutRepeatedFaults(reports), importExtension, modules, inputs: disk.inputs, loads };
+    const [tools, offers] = [all.filter(({ offer }) => !offer), all.filter(({ offer }) => offer)];
+    return {
+      tools,
+      offers,
+      reports: withoutRepeatedFaults(reports),
+      importExtension,
+      modules,
+      inputs: disk.inputs,
+      loads,
+    };
   }
 
   private findMarked(

@@ -1,12 +1,14 @@
 import { relativePath } from "../disk/files.js";
+import { countByKind } from "../model/offer.js";
 import type { Analysis } from "../project/analyse.js";
 import type { GenerateResult } from "../project/options.js";
 import type { Plan } from "../project/plan.js";
+import { markedIn } from "../read/options.js";
 import { countOf } from "../support/wording.js";
 import { escapeLine } from "./escape.js";
 
 /** The last line of `gen`: what it wrote. */
-export function formatGenSummary({ ok, files, tools }: GenerateResult, isCheck: boolean): string {
+export function formatGenSummary({ ok, files }: GenerateResult, analysis: Analysis, isCheck: boolean): string {
   if (!ok) return isCheck ? "" : "Nothing was written.\n";
   const named = (status: string): string[] => files.filter((file) => file.status === status).map(({ file }) => file);
   const [written, unchanged] = [named("written"), named("unchanged")];
@@ -14,7 +16,7 @@ export function formatGenSummary({ ok, files, tools }: GenerateResult, isCheck: 
     ...(written.length > 0 ? [`wrote ${written.join(", ")}`] : []),
     ...(unchanged.length > 0 ? [`${unchanged.join(", ")} ${unchanged.length === 1 ? "is" : "are"} up to date`] : []),
   ];
-  return `${countOf(tools.length, "tool")}: ${escapeLine(parts.join("; ")) || "no output is configured"}.\n`;
+  return `${countByKind(markedIn(analysis).map(({ name }) => name))}: ${escapeLine(parts.join("; ")) || "no output is configured"}.\n`;
 }
 
 /** What `gen --verbose` adds: the configuration, and how the sources were read. */

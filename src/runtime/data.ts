@@ -5,6 +5,7 @@ export const FORMAT_VERSION = 2;
 
 export interface StoredTool extends Definition {
   binding: Binding;
+  offer?: SourceTool["offer"];
   parameterNames?: SourceTool["parameterNames"];
 }
 
@@ -33,7 +34,7 @@ export function checkFormat(data: ToolsetData): asserts data is CurrentData {
 
 const STORED_KEYS: readonly (keyof StoredTool & keyof SourceTool)[] = [
   ...(["name", "title", "description", "annotations", "icons", "_meta", "groups", "scopes", "strictOff"] as const),
-  ...(["input", "output", "examples", "binding", "parameterNames"] as const),
+  ...(["input", "output", "examples", "binding", "parameterNames", "offer"] as const),
 ];
 
 /** Leaves out source locations and file paths, which differ between machines. */

@@ -66,7 +66,11 @@ function withFixed(reading: ReadArguments, values: JsonObject, whole: Checker): 
 }
 
 /** Takes arguments from how they were sent to how the handler declares them. It never throws. */
-export function decode(tool: BoundTool, args: unknown, decoding: Decoding): CallResult<Record<string, unknown>> {
+export function decode(
+  tool: Pick<BoundTool, "name" | "input" | "fixed">,
+  args: unknown,
+  decoding: Decoding,
+): CallResult<Record<string, unknown>> {
   try {
     const { spelled, limits } = decoding;
     const canonical = new Checker(tool.input);

@@ -16,7 +16,7 @@ export function failure(kind: ErrorKind, message: string, issues: Issue[] = [], 
   return { ok: false, error };
 }
 
-function issueLines(issues: readonly Issue[]): string {
+export function issueLines(issues: readonly Issue[]): string {
   let text = "";
   for (const { path, message } of issues) {
     if (text.length > LONGEST_MESSAGE) return `${text}\n- and more`;

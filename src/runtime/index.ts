@@ -31,9 +31,11 @@ export type {
   ModuleOptions,
   Presentation,
   Progress,
+  Question,
   Repair,
   RespondOptions,
   Toolset,
   ToolsetOptions,
+  UserAnswer,
 } from "./types.js";
 export type { ToolTraits, ViewableToolset, ViewOptions } from "./view-types.js";

@@ -1,6 +1,7 @@
 import type { ToolContext } from "../api/context.js";
+import { ToolError } from "../api/tool-error.js";
 import { type Failure, failure } from "./failure.js";
-import type { CallOptions, CallResult } from "./types.js";
+import type { CallOptions, CallResult, Question, UserAnswer } from "./types.js";
 
 /** A timer set for longer fires at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -12,14 +13,20 @@ export class Lifetime {
   private ended = false;
   private lastProgress = Number.NEGATIVE_INFINITY;
   private controller: AbortController | undefined;
-  private readonly timer: ReturnType<typeof setTimeout> | undefined;
+  private openQuestions = 0;
+  private timer: ReturnType<typeof setTimeout> | undefined;
   private readonly waiting: ((stopped: Failure) => void)[] = [];
 
   constructor(
     private readonly name: string,
     private readonly options: CallOptions,
-    timeout: number | undefined,
+    private readonly timeout: number | undefined,
   ) {
+    this.startTimer();
+  }
+
+  private startTimer(): void {
+    const { name, timeout } = this;
     if (timeout === undefined || !(timeout <= LONGEST_TIMER_MS)) return;
     this.timer = setTimeout(() => {
       const message = `The tool ${name} timed out after ${timeout} ms. It may have done part of its work.`;
@@ -41,6 +48,8 @@ export class Lifetime {
       progress: (progress, total, message) => this.report(progress, total, message),
       data: this.options.data,
       ...(this.options.caller && { caller: this.options.caller }),
+      ...(this.options.inputResponses && { inputResponses: this.options.inputResponses }),
+      ...(this.options.requestState !== undefined && { requestState: this.options.requestState }),
     };
   }
 
@@ -56,6 +65,33 @@ export class Lifetime {
       if (this.stopped) resolve(this.stopped);
       else this.waiting.push(resolve);
     });
+  }
+
+  /**
+   * Gives the user's answer. If there is none to be had, it stops the call and throws, so that a handler which catches
+   * the error still cannot succeed. The time-out waits for the user, and then starts afresh.
+   */
+  async ask(question: Question): Promise<UserAnswer> {
+    const { name, options } = this;
+    const stop = (why: string, cause?: unknown): undefined => {
+      const message = `The tool ${name} ${question.kind === "confirm" ? "did not run" : "was stopped"}: ${why}.`;
+      this.stop(failure("cancelled", message, [], cause), new DOMException(message, "AbortError"));
+    };
+    let answer: UserAnswer;
+    if (!options.onAsk) stop("it must ask the user, and the application gave no onAsk option");
+    else if (!this.stopped && !this.ended) {
+      clearTimeout(this.timer);
+      this.openQuestions++;
+      try {
+        answer = await options.onAsk(question);
+      } catch (thrown) {
+        stop("it has no answer from the user yet", thrown);
+      }
+      if (--this.openQuestions === 0 && !this.ended) this.startTimer();
+    }
+    if (this.ended || this.stopped)
+      throw new ToolError(this.stopped?.error.message ?? `The call to ${name} has ended.`);
+    return answer;
   }
 
   end(): void {

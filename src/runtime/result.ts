@@ -35,7 +35,7 @@ function checkedMcpResult(result: unknown): Presentation {
   return checked(encode(result, checker), checker) as unknown as Presentation;
 }
 
-const checkedBlocks = (content: unknown): ContentBlock[] => checkedMcpResult({ content }).content;
+export const checkedBlocks = (content: unknown): ContentBlock[] => checkedMcpResult({ content }).content;
 
 /** Clients of the 2025 revisions take only an object as structured content. */
 const asStructured = (value: unknown): JsonObject => (isObject(value) ? value : { result: value }) as JsonObject;
@@ -96,6 +96,9 @@ const LOOKS: Readonly<Record<ResultForm, (value: unknown) => boolean>> = {
   result: (value) => hasKind(value, "toolgen/result"),
   content: (value) => looksLikeContent(value) || isListOf(value, looksLikeContent),
   mcp: (value) => isObject(value) && !("type" in value),
+  // `invoke` has dealt with such a value already.
+  input: () => false,
+  contents: (value) => isObject(value) && Array.isArray(value.contents),
   blocks: (value) => Array.isArray(value) || isObject(value),
 };
 
@@ -135,6 +138,11 @@ export function encodeResult(returned: unknown, tool: StoredTool): Outcome {
     case "blocks": {
       const content = checkedBlocks([returned].flat());
       return { value: Array.isArray(returned) ? content : content[0], content };
+    }
+    case "contents": {
+      const { contents } = returned as { contents: unknown[] };
+      const blocks = checkedBlocks(contents.map((resource) => ({ type: "resource", resource })));
+      return { value: mixedContent({ kind: "toolgen/content", blocks }) };
     }
     case "mcp":
       return fromMcpResult(returned);

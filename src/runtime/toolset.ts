@@ -1,3 +1,4 @@
+import { isOfferKey } from "../model/offer.js";
 import type { Schema } from "../schema/schema.js";
 import { getOrInsert } from "../support/groups.js";
 import { isTargetName, strictSpelling } from "../targets/index.js";
@@ -9,6 +10,7 @@ import { bindHandlers, type HandlerRef } from "./handlers.js";
 import { invoke } from "./invoke.js";
 import { Lifetime } from "./lifetime.js";
 import { DEFAULT_LIMITS, type Limits } from "./limits.js";
+import { OFFERS, type Offered, type Offers } from "./offers.js";
 import { present } from "./present.js";
 import { respond } from "./respond.js";
 import { FIND_TOOL, type WithLookup } from "./stored-tool.js";
@@ -22,7 +24,7 @@ import type {
   ToolsetOptions,
 } from "./types.js";
 import { narrow, type ToolTable } from "./view.js";
-import type { PlainTraits, ToolTraits, ViewableToolset } from "./view-types.js";
+import type { PlainTraits, ToolTraits, ViewableToolset, ViewOptions } from "./view-types.js";
 
 function requirePositiveLimits(options: ToolsetOptions): void {
   for (const key of ["timeout", "maxBytes", "maxDepth"] as const) {
@@ -43,7 +45,7 @@ interface Shared {
   spellings: WeakMap<Schema, Map<string, Schema | undefined>>;
 }
 
-function toolsetOf(tools: ToolTable, shared: Shared): ViewableToolset & WithLookup {
+function runnerOf(tools: ToolTable, shared: Shared): Toolset & WithLookup {
   const { options, limits } = shared;
   const { middleware, maskErrors = false } = options;
   const names = Object.freeze([...tools.keys()]);
@@ -103,8 +105,23 @@ function toolsetOf(tools: ToolTable, shared: Shared): ViewableToolset & WithLook
     present: presentFor,
     respond: (target, reply, settings = {}) =>
       respond({ call: call as Toolset["call"], present: presentFor }, target, reply, settings),
-    view: (settings) => toolsetOf(narrow(tools, shared.whole, settings, limits), shared) as never,
   };
+}
+
+/** Resources and prompts run as a toolset of their own, which only `toolgen/mcp` reaches. */
+function toolsetOf(table: ToolTable, shared: Shared): ViewableToolset {
+  const view = (settings: ViewOptions): ViewableToolset =>
+    toolsetOf(narrow(table, shared.whole, settings, shared.limits), shared);
+  const part = (isOffer: boolean): ToolTable => new Map([...table].filter(([name]) => isOfferKey(name) === isOffer));
+  const offered = part(true);
+  if (offered.size === 0) return { ...runnerOf(table, shared), view } as ViewableToolset;
+  const { call } = runnerOf(offered, shared);
+  const offers: Offers = {
+    list: () => [...offered.values()].map((open) => open() as Offered),
+    // Their arguments are text, which only the repairs turn into other types.
+    call: (key, args, settings) => call(key, args, { ...settings, strict: false, repair: true }),
+  };
+  return { ...runnerOf(part(false), shared), view, [OFFERS]: offers } as ViewableToolset;
 }
 
 /** What a generated module calls. Nothing is compiled or exported until a tool is first used. */

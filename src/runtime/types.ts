@@ -63,6 +63,19 @@ export interface CheckOptions extends DefinitionOptions {
   repair?: boolean | undefined;
 }
 
+/** What a call asks of the user. */
+export interface Question {
+  /** "confirm" comes from `@confirm`, and "form" from a parameter of type `Ask`. */
+  kind: "confirm" | "form";
+  tool: string;
+  message: string;
+  /** The form's fields, as an MCP elicitation has them. A confirmation has none. */
+  schema: JsonObject;
+}
+
+/** `true` confirms, and an object fills in a form. `false` and `undefined` decline. */
+export type UserAnswer = boolean | object | undefined;
+
 export interface CallOptions<Data = unknown> extends CheckOptions {
   signal?: AbortSignal | undefined;
   /** In milliseconds. */
@@ -72,6 +85,11 @@ export interface CallOptions<Data = unknown> extends CheckOptions {
   /** Reaches them as `context.caller`. */
   caller?: Caller | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
+  /** Puts a question to the user. Without it, or if it throws, a call that has a question fails. */
+  onAsk?: ((question: Question) => UserAnswer | Promise<UserAnswer>) | undefined;
+  /** With `requestState`, what `context` tells a handler that returns the MCP SDK's `inputRequired(...)`. */
+  inputResponses?: Record<string, unknown> | undefined;
+  requestState?: string | undefined;
 }
 
 export interface RespondOptions<Data = unknown> extends Omit<CallOptions<Data>, "target"> {

@@ -2,9 +2,10 @@
 import { type HttpServer, type RunningServer, serveHttp, serveStdio } from "../mcp/index.js";
 import type { SetupOptions } from "../mcp/setup.js";
 import { divertStdout } from "../mcp/stdout.js";
+import { countByKind } from "../model/offer.js";
+import { namesAndKeys } from "../runtime/offers.js";
 import type { Toolset } from "../runtime/types.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { countOf } from "../support/wording.js";
 import { type LoadedClass, withInstances } from "./classes.js";
 import type { WorkerProject } from "./messages.js";
 import { EXIT_GRACE_MS, explainErrors, logFloatingRejections } from "./project-errors.js";
@@ -50,7 +51,7 @@ async function start({ identity, setup, load }: Bundled): Promise<RunningServer 
     stdout?.restore();
     return http === undefined ? serveStdio(tools, options) : serveHttp(tools, { ...options, port: Number(http), host });
   });
-  console.error(`Serving ${countOf(tools.names.length, "tool")} ${"url" in server ? `at ${server.url}` : "on stdio"}`);
+  console.error(`Serving ${countByKind(namesAndKeys(tools))} ${"url" in server ? `at ${server.url}` : "on stdio"}`);
   return server;
 }
 

@@ -7,6 +7,7 @@ import type { Selection } from "../model/selection.js";
 import { passes } from "../model/verdict.js";
 import { Analyser } from "../project/analyse.js";
 import { recordFiles } from "../project/watch.js";
+import { markedIn } from "../read/options.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import type { LoadReport, WorkerProject } from "./messages.js";
 import { planForServing, projectToServe, selectedByFlags, serverIdentity } from "./project.js";
@@ -40,8 +41,8 @@ export class Reloader {
     private readonly options: ReloaderOptions,
   ) {}
 
-  /** Gives the number of tools now served, or undefined if a finding is an error. Throws CouldNotRun. */
-  async reload(): Promise<number | undefined> {
+  /** Gives the names of what is now served, or undefined if a finding is an error. Throws CouldNotRun. */
+  async reload(): Promise<string[] | undefined> {
     const { cwd, config, verbose, watch, args, address, selection, onFindings } = this.options;
     this.inputs = [];
     const plan = planForServing(cwd, config);
@@ -50,7 +51,8 @@ export class Reloader {
     const worker = this.supervisor.startWorker();
     let isServed = false;
     try {
-      const { tools, findings, inputs } = await this.analyser.analyse(plan);
+      const { findings, inputs, ...read } = await this.analyser.analyse(plan);
+      const tools = markedIn(read);
       // Recorded before loading, so that an edit during the load counts as a change.
       this.inputs = [inputs, recordFiles([...this.modules, ...(plan.config.setup ? [plan.config.setup] : [])])];
       onFindings(findings);
@@ -62,7 +64,7 @@ export class Reloader {
       if (failure !== undefined) throw new CouldNotRun(failure);
       this.supervisor.serve(project, worker);
       isServed = true;
-      return only.length;
+      return only.map(({ name }) => name);
     } finally {
       if (!isServed) void worker.stop();
     }

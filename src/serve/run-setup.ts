@@ -22,6 +22,7 @@ const SETUP_KEYS: Record<keyof SetupOptions, true> = {
   resolve: true,
   services: true,
   shutdownTimeoutMs: true,
+  stateKey: true,
   strict: true,
   timeout: true,
   token: true,

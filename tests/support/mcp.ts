@@ -5,7 +5,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as HttpV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
+import { ElicitRequestSchema, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { afterAll, vi } from "vitest";
 import { bin } from "./project.js";
 
@@ -29,11 +29,19 @@ function transportFor(kind, { url, headers, fetch, args, env, node = process.exe
   return new (kind === "v1" ? StdioV1 : StdioClientTransport)({ command: node, args, env, stderr: "pipe" });
 }
 
-/** Connects to `{ url, headers?, fetch? }`, or starts Node with `{ args, env?, node? }`, and hides the SDKs' differences. */
+/**
+ * Connects to `{ url, headers?, fetch? }`, or starts Node with `{ args, env?, node? }`, and hides the SDKs' differences.
+ * With `onElicit`, the client can be asked.
+ */
 export async function connect(kind, place) {
   const info = { name: "test", version: "1.0.0" };
   const options = kind === "v2 2026" ? { versionNegotiation: { mode: { pin: "2026-07-28" } } } : {};
-  const client = kind === "v1" ? new ClientV1(info) : new Client(info, options);
+  const capabilities = place.onElicit ? { elicitation: { form: {}, url: {} } } : {};
+  const client = kind === "v1" ? new ClientV1(info, { capabilities }) : new Client(info, { ...options, capabilities });
+  if (place.onElicit)
+    client.setRequestHandler(kind === "v1" ? ElicitRequestSchema : "elicitation/create", ({ params }) =>
+      place.onElicit(params),
+    );
   const transport = transportFor(kind, place);
   const seen = { stderr: "", errors: [], listChanges: 0 };
   transport.stderr?.on("data", (text) => {

@@ -2,12 +2,13 @@ import fs from "node:fs";
 import path from "node:path";
 import { relativePath } from "../../disk/files.js";
 import { writeFiles } from "../../disk/write.js";
+import { countByKind } from "../../model/offer.js";
 import { passes } from "../../model/verdict.js";
 import { Analyser } from "../../project/analyse.js";
+import { markedIn } from "../../read/options.js";
 import { escapeLine } from "../../report/escape.js";
 import { bundleProject, guardBundle } from "../../serve/bundle.js";
 import { planForServing, projectToServe } from "../../serve/project.js";
-import { countOf } from "../../support/wording.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
 import { print, printError } from "../output.js";
 import { printFindings } from "../print-findings.js";
@@ -17,7 +18,8 @@ export async function bundleCommand({ flags, cwd }: CommandLine): Promise<ExitCo
   const file = path.resolve(cwd, out);
   guardBundle(file, cwd);
   const plan = planForServing(cwd, config);
-  const { tools, findings } = await new Analyser().analyse(plan);
+  const { findings, ...read } = await new Analyser().analyse(plan);
+  const tools = markedIn(read);
   printFindings(findings, { cwd, verbose, stream: "stderr" });
   if (!passes(findings)) return 1;
 
@@ -29,6 +31,6 @@ export async function bundleCommand({ flags, cwd }: CommandLine): Promise<ExitCo
   const { mode } = fs.statSync(file);
   if (isNew) fs.chmodSync(file, mode | ((mode & 0o444) >> 2));
   const size = `${(Buffer.byteLength(code) / 1e6).toFixed(1)} MB`;
-  print(escapeLine(`Wrote ${relativePath(cwd, file)}: ${countOf(tools.length, "tool")}, ${size}`));
+  print(escapeLine(`Wrote ${relativePath(cwd, file)}: ${countByKind(tools.map(({ name }) => name))}, ${size}`));
   return 0;
 }

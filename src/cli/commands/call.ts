@@ -14,6 +14,7 @@ import type { CommandLine, ExitCode } from "../command-line.js";
 import { readFileArgument } from "../input.js";
 import { print, printError } from "../output.js";
 import { printFindings } from "../print-findings.js";
+import { createAnswerer } from "../questions.js";
 
 function printProgress({ progress, total, message }: Progress): void {
   printError(
@@ -59,7 +60,7 @@ export async function callCommand({ positionals: [name = "", ...words], flags, c
   const supervisor = new Supervisor();
   const worker = supervisor.startWorker();
   try {
-    const { tools, findings } = await new Analyser().analyse(plan);
+    const { tools, offers, findings } = await new Analyser().analyse(plan);
     if (verbose || !passes(findings)) printFindings(findings, { cwd, verbose, stream: "stderr" });
     if (!passes(findings)) return 1;
 
@@ -70,11 +71,14 @@ export async function callCommand({ positionals: [name = "", ...words], flags, c
       printError(escapeLine(`There is no tool named ${JSON.stringify(name)}. ${advice}`));
       return 1;
     }
-    const project = { ...projectToServe(plan, tools, { args, verbose, only: [tool] }), data };
+    const project = { ...projectToServe(plan, [...tools, ...offers], { args, verbose, only: [tool] }), data };
     supervisor.handleSignals();
     const { failure, server } = await worker.load(project);
     if (failure !== undefined) throw new CouldNotRun(failure);
-    const outcome = await callOnce(worker, name, input, printProgress);
+    const outcome = await callOnce(worker, name, input, {
+      onProgress: printProgress,
+      onQuestion: createAnswerer(flags),
+    });
     const code = printOutcome(outcome);
     if (!server?.hasData && seemsToLackData(tool, outcome)) {
       printError('This call had no ToolContext.data. Pass --data JSON, or return "data" from a setup module.');

@@ -22,7 +22,7 @@ export async function genCommand({ positionals, flags, cwd }: CommandLine): Prom
     const { result, analysis } = await runPlan(plan, options, analyser).finally(() => progress.clear());
     printFindings(result.findings, { cwd, format, verbose, maxWarnings: plan.maxWarnings });
     // Under json and github, standard output holds the findings alone.
-    write(format === "text" ? "stdout" : "stderr", formatGenSummary(result, check));
+    write(format === "text" ? "stdout" : "stderr", formatGenSummary(result, analysis, check));
     if (verbose) printError(formatGenDetails(analysis, plan, formatDuration(Date.now() - progress.startedAt)));
     return { result, analysis };
   };

@@ -8,6 +8,7 @@ import { Analyser } from "../../project/analyse.js";
 import { CONFIG_NAME, type Config, type ConfigLocation, configCandidates, loadConfig } from "../../project/config.js";
 import { planWith } from "../../project/plan.js";
 import { packageFolder } from "../../project/version.js";
+import { markedIn } from "../../read/options.js";
 import { escapeLines, safeJson } from "../../report/escape.js";
 import { shellWord } from "../../support/wording.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
@@ -78,7 +79,7 @@ export async function initCommand({ cwd, flags }: CommandLine): Promise<ExitCode
 
   const plan = planWith(config, { cwd, cache: false });
   const analysis = await new Analyser().analyse(plan);
-  const { tools } = analysis;
+  const tools = markedIn(analysis);
   let sample = tools.length === 0 ? await placeSample(config, manifest.isEsModule) : undefined;
   const notes = [...manifest.changes];
   if (hasConfig && sample?.isFound === false) {

@@ -1,13 +1,13 @@
 import type { Inputs } from "../../disk/disk.js";
 import { type ListenAddress, resolveAddress } from "../../mcp/address.js";
 import { DEFAULT_SHUTDOWN_TIMEOUT_MS, HANG_UP_TIMEOUT_MS } from "../../mcp/shutdown.js";
+import { countByKind } from "../../model/offer.js";
 import { Watcher } from "../../project/watch.js";
 import { HttpRelay } from "../../serve/http-relay.js";
 import { Reloader } from "../../serve/reloader.js";
 import { StdioRelay } from "../../serve/stdio-relay.js";
 import { Supervisor } from "../../serve/supervisor.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
-import { countOf } from "../../support/wording.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
 import { printError, printFailure } from "../output.js";
 import { printFindings } from "../print-findings.js";
@@ -25,8 +25,9 @@ async function relayClients(supervisor: Supervisor, address: ListenAddress | und
     ? new HttpRelay(supervisor, address)
     : new StdioRelay(supervisor, () => end(HANG_UP_TIMEOUT_MS));
   const place = relay instanceof HttpRelay ? `at ${await relay.listen()}` : "on stdio";
-  const { tools = [], offered = tools } = supervisor.current?.project ?? {};
-  printError(`Serving ${countOf(offered.length, "tool")} ${place}`);
+  const project = supervisor.current?.project;
+  const offered = project?.offered ?? project?.tools.map(({ name }) => name) ?? [];
+  printError(`Serving ${countByKind(offered)} ${place}`);
   await relay.close(await ending);
 }
 
@@ -41,9 +42,9 @@ async function watchProject(
   };
   const rebuild = async (): Promise<readonly Inputs[]> => {
     try {
-      const count = await reloader.reload();
-      if (count === undefined) printError(WAITING);
-      else if (isServing()) printError(`Reloaded ${countOf(count, "tool")}.`);
+      const names = await reloader.reload();
+      if (names === undefined) printError(WAITING);
+      else if (isServing()) printError(`Reloaded ${countByKind(names)}.`);
     } catch (error) {
       // If the attempt failed before it read anything, throwing makes the watcher keep the earlier inputs.
       if (reloader.inputs.length === 0) throw error;

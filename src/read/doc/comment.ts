@@ -44,6 +44,9 @@ const FENCE_LINE = /^\s*(?:```|~~~)(?!.*```)/;
 const TAG_TOKEN = /`[^`]*`|\{@[^{}]*\}|"(?:[^"\\]|\\.)*"|(?<!\S)@([A-Za-z][\w-]*)(?![^\s{])/g;
 const QUOTING_TAGS = new Set(["example", "default", "meta"]);
 
+const isInsideSentence = (before: string, after: string): boolean =>
+  /[\p{L},] +$/u.test(before) && /^ +\p{Ll}/u.test(after);
+
 /** Parses the text between a comment's opening and closing marks, which starts at `offset` in its file. */
 export function parseComment(body: string, offset: number): Comment {
   if (!/[@\r\n`~]/.test(body))
@@ -68,7 +71,10 @@ export function parseComment(body: string, offset: number): Comment {
       const intended = KNOWN_TAGS.has(name) || isUnsupported ? undefined : intendedTag(written);
       if (intended || isUnsupported) comment.misspeltTags.push({ written, intended, position });
       const isChained = SERVER_TAGS.has(name) && TERSE_TAGS.has(current.name) && current.position >= start;
-      if (midLine && !KNOWN_TAGS.has(name) && !isChained) continue;
+      // To take a `@confirm` for text would run the tool unasked, so it is text only between two words of a sentence.
+      const isGuard =
+        name === "confirm" && !isInsideSentence(line.slice(0, token.index), line.slice(TAG_TOKEN.lastIndex));
+      if (midLine && !KNOWN_TAGS.has(name) && !isChained && !isGuard) continue;
       current.text += line.slice(taken, token.index);
       current = { name, text: "", position, midLine };
       if (translated) current.spelling = written;

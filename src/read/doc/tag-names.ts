@@ -18,15 +18,19 @@ export const VALUE_TAGS: ReadonlySet<string> = new Set([...CONSTRAINT_TAGS, "def
 export const SHARED_TAGS: ReadonlySet<string> = new Set(["example", "deprecated", "toolgen-ignore"]);
 
 /** Tags that are words of prose too, so in the middle of a line they count only after `@tool` or a tag like it. */
-export const SERVER_TAGS: ReadonlySet<string> = new Set(["group", "scope", "meta", "icon"]);
+export const SERVER_TAGS: ReadonlySet<string> = new Set(["group", "scope", "meta", "icon", "confirm", "mimeType"]);
+
+/** Tags that mark a function as a resource or a prompt. */
+export const OFFER_TAGS: ReadonlySet<string> = new Set(["mcpResource", "mcpPrompt"]);
 
 /** Tags whose value is never prose. */
-export const TERSE_TAGS: ReadonlySet<string> = new Set(["tool", "strict", ...HINT_TAGS, ...SERVER_TAGS]);
+export const TERSE_TAGS: ReadonlySet<string> = new Set(["tool", "strict", ...HINT_TAGS, ...SERVER_TAGS, ...OFFER_TAGS]);
 
 /** Tags whose value ends with their line. The lines below them are prose again. */
 export const ONE_LINE_TAGS: ReadonlySet<string> = new Set([
   ...VALUE_TAGS,
   ...HINT_TAGS,
+  ...OFFER_TAGS,
   ...["tool", "title", "strict", "toolgen-ignore"],
 ]);
 

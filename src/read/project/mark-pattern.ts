@@ -22,5 +22,5 @@ export function decoratorNamesIn(texts: readonly string[]): Set<string> {
 /** Matches a text that may hold a mark, or a slip for one such as `@Tool`. */
 export function markPattern(decoratorNames: ReadonlySet<string>): RegExp {
   const names = [...decoratorNames].map((name) => name.replaceAll("$", "\\$"));
-  return new RegExp(`@(?:[\\w$]+\\.)*(?:tools|${names.join("|")})(?![\\w$/-])`, "i");
+  return new RegExp(`@(?:[\\w$]+\\.)*(?:tools|mcp-?resources?|mcp-?prompts?|${names.join("|")})(?![\\w$/-])`, "i");
 }

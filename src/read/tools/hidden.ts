@@ -1,5 +1,6 @@
 // The parameters that the application fills in, and that the model never sees.
-import type { Location, ParameterBinding } from "../../model/tool.js";
+
+import type { Location, Origin, ParameterBinding } from "../../model/tool.js";
 import { closest } from "../../support/suggest.js";
 import { commentOf } from "../doc/find-comment.js";
 import type { ParamDoc, ToolDoc } from "../doc/tool-doc.js";
@@ -8,12 +9,15 @@ import type { ReadContext } from "../types/context.js";
 import type { Site } from "../types/draft.js";
 import { hasFlag, isAbsent, isPlainObject, isPlatformType, unionMembers } from "../types/kinds.js";
 import { ts } from "../typescript.js";
+import { formTypeOf, readForm } from "./ask.js";
 import type { SignatureParameter } from "./signature.js";
 
 export interface HiddenParameter {
   /** As its `@param` tag has it. */
   name: string | undefined;
   binding: ParameterBinding;
+  /** For an `Ask`, where the parts of its form are declared. */
+  origins?: Record<string, Origin>;
 }
 
 /** A tag stands first or last in the text. Anywhere else, or after a word such as "with", it is part of a sentence. */
@@ -80,9 +84,14 @@ export function hiddenParameters(
     ...site,
     at: editableLocationOf(declaration) ?? site.at,
   });
-  for (const parameter of parameters)
-    if (checkToolContext(context, parameter, placeOf(parameter)))
+  for (const parameter of parameters) {
+    const formType = formTypeOf(context, parameter);
+    if (formType) {
+      const { form, origins } = readForm(context, parameter, formType, placeOf(parameter));
+      hidden.set(parameter, { name: parameter.name, binding: { kind: "ask", form }, origins });
+    } else if (checkToolContext(context, parameter, placeOf(parameter)))
       hidden.set(parameter, { name: parameter.name, binding: { kind: "context" } });
+  }
 
   const others = parameters.filter((parameter) => !hidden.has(parameter));
   const isHidden = ({ path }: ParamDoc): boolean => [...hidden.values()].some(({ name }) => name === path[0]);

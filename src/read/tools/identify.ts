@@ -1,4 +1,5 @@
 import type { Report } from "../../model/finding.js";
+import { type Offer, offerKey } from "../../model/offer.js";
 import type { Location } from "../../model/tool.js";
 import { toolDoc } from "../doc/tool-doc.js";
 import { locationAt, locationOf } from "../location.js";
@@ -8,6 +9,7 @@ import { type DecoratorContext, resolveDecorator } from "./decorators.js";
 import { ambientError, type HandlerLocation, locateHandler, type MarkError, misplaced } from "./handler.js";
 import type { LinkTarget } from "./links.js";
 import type { Mark } from "./marks.js";
+import { offerOf } from "./offer.js";
 import { readSettings, type ToolSettings } from "./settings.js";
 
 /** A mark that is a tool, with all that is known before its types are read. */
@@ -16,6 +18,7 @@ export interface Identity extends LinkTarget {
   place: HandlerLocation;
   settings: ToolSettings;
   at: Location;
+  offer?: Offer;
 }
 
 export interface IdentifyContext extends DecoratorContext {
@@ -48,7 +51,15 @@ export function identify(context: IdentifyContext, mark: Mark): Identity | undef
     return refuse(place, place.rule === "misplaced-tool" && markedAt ? markedAt : at);
   }
   const settings = readSettings(context.checker, file, toolDoc(comment, file, () => undefined).tags, ours?.options);
-  const published = settings.name ?? (place.name && context.naming ? snakeCase(place.name) : place.name);
+  const ownName = place.name && context.naming ? snakeCase(place.name) : place.name;
+  const offer = offerOf(mark, ownName);
+  if (offer && "rule" in offer) return refuse(offer, locationAt(file, tag?.position ?? 0));
+  if (offer) {
+    // Views and middleware take it for a tool that changes nothing.
+    settings.annotations = { readOnlyHint: true, ...settings.annotations };
+    return { mark, place, settings, at, offer, published: offerKey(offer), file: file.fileName, linkNames: [] };
+  }
+  const published = settings.name ?? ownName;
   if (published === undefined) {
     const hint = "name the function, or write `@tool its_name`";
     return refuse(misplaced("the function has no name for the tool to take", hint), at);

@@ -1,4 +1,4 @@
-import type { ParameterBinding } from "../../model/tool.js";
+import type { ParameterBinding, SourceTool } from "../../model/tool.js";
 import { checkSpelling } from "../doc/docs.js";
 import type { ParamDoc } from "../doc/tool-doc.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
@@ -11,13 +11,14 @@ import { type Draft, expanded, META, type Override, type Site, withMeta } from "
 import { isAbsent, isPlainObject, unionMembers } from "../types/kinds.js";
 import { addProperty, type ObjectMember } from "../types/member.js";
 import { isInstalled, ts } from "../typescript.js";
-import { argumentNames, hiddenParameters } from "./hidden.js";
+import { argumentNames, type HiddenParameter, hiddenParameters } from "./hidden.js";
 import { addParamDoc, addPattern, addSpreadDefaults, checkParamDocs, emptyOverride, overrideAt } from "./overrides.js";
 import type { Signature, SignatureParameter } from "./signature.js";
 
 export interface InputDraft {
   draft: Draft;
   parameters: ParameterBinding[];
+  forms?: NonNullable<SourceTool["forms"]>;
 }
 
 export function noArguments(): Draft {
@@ -159,6 +160,19 @@ export function readParameters(
   site: Site,
 ): InputDraft {
   const hidden = hiddenParameters(context, signature.parameters, allDocs, site);
+  const forms = [...hidden.values()].flatMap(({ binding, origins }) =>
+    binding.kind === "ask" && origins ? { form: binding.form, origins } : [],
+  );
+  return { ...readVisible(context, signature, hidden, allDocs, site), ...(forms.length > 0 && { forms }) };
+}
+
+function readVisible(
+  context: ReadContext,
+  signature: Signature,
+  hidden: ReadonlyMap<SignatureParameter, HiddenParameter>,
+  allDocs: ParamDoc[],
+  site: Site,
+): InputDraft {
   const visible = signature.parameters.filter((parameter) => !hidden.has(parameter));
   const docs = allDocs.filter(
     ({ path: [name] }) => name !== "this" && ![...hidden.values()].some((parameter) => parameter.name === name),

@@ -1,6 +1,7 @@
 import type { Report } from "../../model/finding.js";
 import { type Comment, inheritDocOf, type Tag } from "../doc/comment.js";
 import { commentAround, commentsOf } from "../doc/find-comment.js";
+import { OFFER_TAGS } from "../doc/tag-names.js";
 import { indexOf } from "../load/module-index.js";
 import { locationAt } from "../location.js";
 import { heritageOf } from "../types/symbols.js";
@@ -84,7 +85,10 @@ export function findMarks(
     const comments = commentsOf(owner);
     // "Helpers for @tool functions" above an import or a type is prose.
     const isMark = (tag: Tag): boolean => tag.name === "tool" && (mayHoldFunction(node) || !isFollowedByProse(tag));
-    const comment = comments.findLast(({ tags }) => tags.some(isMark)) ?? comments.at(-1);
+    const isOffer = (tag: Tag): boolean => OFFER_TAGS.has(tag.name) && !followsArticle(file, tag);
+    const comment = comments.findLast(({ tags }) => tags.some((tag) => isMark(tag) || isOffer(tag))) ?? comments.at(-1);
+    // One function may be a tool, a prompt and several resources.
+    for (const tag of comment?.tags.filter(isOffer) ?? []) marks.push({ node, comment, tag, decorators: [] });
     const tag = comment?.tags.find(isMark);
     for (const { position } of comment?.tags ?? []) used.add(position);
     if (tag && followsArticle(file, tag)) {
@@ -102,23 +106,28 @@ export function findMarks(
       .filter((decorator) => decoratorNames.has(decoratorName(decorator)?.text ?? ""));
     if (tag || decorators.length > 0) marks.push({ node, comment, tag, decorators });
     else if (mayHoldFunction(node)) {
-      for (const { written, position } of comment?.misspeltTags.filter(({ intended }) => intended === "tool") ?? []) {
-        const message = `@${written} is not a tag, so this function is not a tool`;
-        reports.push({ rule: "misspelt-tag", message, hint: "write @tool", ...locationAt(file, position) });
+      for (const { written, intended = "", position } of comment?.misspeltTags ?? []) {
+        if (intended !== "tool" && !OFFER_TAGS.has(intended)) continue;
+        const message = `@${written} is not a tag, so this function is not a ${intended.replace("mcp", "").toLowerCase()}`;
+        reports.push({ rule: "misspelt-tag", message, hint: `write @${intended}`, ...locationAt(file, position) });
       }
     }
   }
-  const strays = positions.filter((position) => !used.has(position) && file.text.startsWith("@tool", position));
+  const strays = positions.filter(
+    (position) => !used.has(position) && ["@tool", "@mcp"].some((start) => file.text.startsWith(start, position)),
+  );
   return { marks, reports: [...reports, ...strays.flatMap((position) => strayMarkAt(file, position) ?? [])] };
 }
 
 /** Reports a `@tool` whose comment belongs to no declaration, such as one that ends a line or a block. */
 function strayMarkAt(file: ts.SourceFile, position: number): Report | undefined {
-  const tag = commentAround(file, position)?.tags.find((one) => one.position === position && one.name === "tool");
+  const tag = commentAround(file, position)?.tags.find(
+    (one) => one.position === position && (one.name === "tool" || OFFER_TAGS.has(one.name)),
+  );
   if (!tag || isFollowedByProse(tag) || followsArticle(file, tag)) return undefined;
   return {
     rule: "unapplied-tag",
-    message: "this comment is not the comment of any function, so its @tool marks nothing",
+    message: `this comment is not the comment of any function, so its @${tag.name} marks nothing`,
     hint: "put it on the lines just above the function, as that function's only JSDoc comment",
     ...locationAt(file, position),
   };

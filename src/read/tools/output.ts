@@ -22,7 +22,7 @@ export interface OutputDraft {
 }
 
 /** Unwraps a promise. A plain `Promise<T>` avoids `getAwaitedType`, which is slow: it resolves every member. */
-function awaitedType(checker: ts.TypeChecker, type: ts.Type): ts.Type {
+export function awaitedType(checker: ts.TypeChecker, type: ts.Type): ts.Type {
   const symbol = type.getSymbol();
   const isPromise = symbol?.name === "Promise" && isDeclaredIn(symbol, isLibFile);
   const [value = type] = isPromise ? checker.getTypeArguments(type as ts.TypeReference) : [];
@@ -31,7 +31,7 @@ function awaitedType(checker: ts.TypeChecker, type: ts.Type): ts.Type {
 }
 
 /** In the order in which a value is tried against them. */
-const FORMS: readonly ResultForm[] = ["result", "content", "mcp", "blocks"];
+const FORMS: readonly ResultForm[] = ["input", "result", "content", "contents", "mcp", "blocks"];
 
 /** The forms of one member of a return type. Content may also come as a list. */
 function formsOf(context: ReadContext, member: ts.Type): ResultForm[] {
@@ -110,15 +110,18 @@ export function readOutput(context: ReadContext, signature: Signature, outer: Si
     ? generatorResult(context, signature, annotated)
     : { type: awaitedType(checker, signature.returns), written: annotated };
   const members = unionMembers(checker, type);
-  const [only] = members.length === 1 ? members : [];
-  if (members.every(isAbsent)) return { result: "none" };
-  if (only && hasFlag(underlyingType(checker, only), ts.TypeFlags.StringLike)) return { result: "text" };
+  // A request for input is no result: the call is repeated until there is one.
+  const final = members.filter((member) => formOfType(context, member) !== "input");
+  const asking = final.length < members.length && { forms: ["input" as const] };
+  const [only] = final.length === 1 ? final : [];
+  if (final.every(isAbsent)) return { result: "none", ...asking };
+  if (only && hasFlag(underlyingType(checker, only), ts.TypeFlags.StringLike)) return { result: "text", ...asking };
 
   const found = members.flatMap((member) => formsOf(context, member));
   if (found.length === 0) return readData(context, [{ type, written }], members.some(isAbsent), site);
   const forms = FORMS.filter((form) => found.includes(form));
   const parts = dataParts(context, type, written, site);
-  if (forms.some((form) => form !== "result"))
+  if (forms.some((form) => form !== "result" && form !== "input"))
     return { result: "open", shape: readShape(context, parts, forms, site), forms };
   const mayBeAbsent = [type, ...parts.map((part) => part.type)].some((one) =>
     unionMembers(checker, one).some(isAbsent),

@@ -8,11 +8,13 @@ import type { ReadContext, Services } from "../types/context.js";
 import type { ReportProblem, Site } from "../types/draft.js";
 import { finish } from "../types/finish.js";
 import { MAX_TYPE_DEPTH, MAX_VALUES, TypeTooLargeError, ValueReader } from "../types/value-reader.js";
+import { readConfirm } from "./ask.js";
 import { isAsyncGenerator } from "./generator-result.js";
 import { checkLoneInjectTags } from "./hidden.js";
 import type { Identity } from "./identify.js";
 import { withInheritedDoc } from "./inherited-doc.js";
 import { type InputDraft, noArguments, readParameters } from "./input.js";
+import { completeOffer, promptOutput } from "./offer.js";
 import { type OutputDraft, readOutput } from "./output.js";
 import { readServerTags } from "./server-tags.js";
 import { type Signature, signatureOf } from "./signature.js";
@@ -104,14 +106,21 @@ export function readTool(
   const input: InputDraft | undefined =
     signature && withinLimits(context, () => readParameters(context, signature, doc.params, site));
   if (signature && input) reports.push(...oneErrorPerParameter(reports.splice(earlier), signature, input));
-  const output = signature ? outputOf(services, signature, site, reports, name) : undefined;
+  const isPrompt = identity.offer?.kind === "prompt";
+  const output =
+    signature &&
+    (isPrompt ? promptOutput(context, signature, site) : outputOf(services, signature, site, reports, name));
   const origins: Record<string, Origin> = { "": { ...at, ...(ignore.length > 0 && { ignore }) }, ...tagOrigins };
+  const schema = finish(input?.draft ?? noArguments(), "/input", origins, at);
+  const confirm = readConfirm(mark, schema, site, report);
+  const offer = completeOffer(identity, schema, site, report);
   const binding: Binding = {
     parameters: input?.parameters ?? [],
     result: output?.result ?? "open",
     ...(output?.result === "open" && output.shape && { shape: finish(output.shape, "", {}, at) }),
     ...(output?.forms && { forms: output.forms }),
     ...(signature && isAsyncGenerator(signature) && { generator: true }),
+    ...(confirm !== undefined && { confirm }),
   };
   const { name: _default, ...location } = place;
   const handler: Handler = { file: identity.file, ...(tsconfig && { tsconfig }), ...location };
@@ -120,10 +129,12 @@ export function readTool(
     ...settings,
     ...readServerTags(mark, site, report),
     ...(doc.description !== "" && { description: doc.description }),
-    input: finish(input?.draft ?? noArguments(), "/input", origins, at),
+    input: schema,
     ...(output?.draft && { output: finish(output.draft, "/output", origins, at) }),
     binding,
     handler,
+    ...(offer && { offer }),
+    ...(input?.forms && { forms: input.forms }),
     ...(signature && input && statedSignature(services.checker, mark.node, signature, { binding, handler })),
     origins,
   };

@@ -101,7 +101,7 @@ export function readServerTags(
       const fault = READERS.get(tag.name)?.(settings, tag);
       if (fault) warn("unapplied-tag", tag, fault);
       // TSDoc's @beta is one letter from @meta.
-      const meant = READERS.has(tag.name) || tag.name === "beta" ? undefined : closest(tag.name, SERVER_TAGS);
+      const meant = SERVER_TAGS.has(tag.name) || tag.name === "beta" ? undefined : closest(tag.name, SERVER_TAGS);
       if (meant)
         warn("misspelt-tag", tag, {
           message: `@${tag.name} is not a tag, so it has no effect`,

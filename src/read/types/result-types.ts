@@ -27,6 +27,8 @@ export function formOfType(context: ReadContext, type: ts.Type): ResultForm | un
   if (ownerOf(context, type, "kind") === "ToolResult") return "result";
   if (ownerOf(context, type, "type") === "ContentBlock" || (isFromSdk("type") && isFromSdk("annotations")))
     return "blocks";
+  if (isFromSdk("resultType") && isFromSdk("inputRequests")) return "input";
+  if (isFromSdk("contents")) return "contents";
   // The `tool_result` block of a sampling message has the same fields, and a `type`.
   const isCallToolResult = type.getProperty("content") && (isFromSdk("isError") || isFromSdk("structuredContent"));
   return isCallToolResult && !isFromSdk("type") ? "mcp" : undefined;

@@ -1,0 +1,83 @@
+import type { Ask } from "../api/ask.js";
+import { ToolError } from "../api/tool-error.js";
+import { ARGUMENT_PLACEHOLDER, requestedSchemaOf } from "../model/form.js";
+import { ANYTHING, type Schema } from "../schema/schema.js";
+import { getOwn, isObject, type JsonObject } from "../support/json.js";
+import { quote } from "../support/quote.js";
+import { Checker } from "../validate/check-value.js";
+import { keyText } from "../validate/issue.js";
+import { decode } from "./decode.js";
+import { encode } from "./encode.js";
+import { type Failure, failure, issueLines } from "./failure.js";
+import type { BoundTool } from "./handlers.js";
+import type { Lifetime } from "./lifetime.js";
+import { DEFAULT_LIMITS } from "./limits.js";
+
+const MOST_ATTEMPTS = 3;
+const LONGEST_VALUE_SHOWN = 2000;
+
+/** The model wrote the values, so each is quoted on one line, where it cannot pass for part of the question. */
+function confirmationText({ name, title, binding, fixed }: BoundTool, args: Record<string, unknown>): string {
+  const values = encode(args, new Checker(ANYTHING)) as JsonObject;
+  const show = (value: unknown): string => quote(value, LONGEST_VALUE_SHOWN);
+  if (binding.confirm) {
+    const inside = (outer: unknown, key: string): unknown => (isObject(outer) ? getOwn(outer, key) : undefined);
+    return binding.confirm.replace(ARGUMENT_PLACEHOLDER, (_, path: string) =>
+      show(path.split(".").reduce(inside, values)),
+    );
+  }
+  const sent = Object.entries(values).filter(([key]) => getOwn(fixed?.values, key) === undefined);
+  return [`Run ${title ?? name}?`, ...sent.map(([key, value]) => `${keyText(key)}: ${show(value)}`)].join("\n");
+}
+
+/** Asks whether a call may run. It gives the failure unless the answer is yes, and throws if there is no answer. */
+export async function refusalOf(
+  tool: BoundTool,
+  args: Record<string, unknown>,
+  lifetime: Lifetime,
+): Promise<Failure | undefined> {
+  const schema = { type: "object", properties: {} };
+  const answer = await lifetime.ask({
+    kind: "confirm",
+    tool: tool.name,
+    message: confirmationText(tool, args),
+    schema,
+  });
+  if (answer === true) return undefined;
+  if (answer)
+    throw new ToolError(`The tool ${tool.name} did not run: onAsk must answer a confirmation with true or false.`);
+  return failure(
+    "cancelled",
+    `The user did not confirm the call, so ${tool.name} did not run. Do not repeat it unless they ask.`,
+  );
+}
+
+/** What a parameter of type `Ask<Form>` is given. An answer that does not fit is asked for again, with the reason. */
+export function askFor(tool: BoundTool, form: Schema, lifetime: Lifetime): Ask<unknown> {
+  async function ask(message: string): Promise<unknown> {
+    let faults = "";
+    for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+      const answer = await lifetime.ask({
+        kind: "form",
+        tool: tool.name,
+        message: `${message}${faults && `\n\nThe last answer did not fit:${faults}`}`,
+        schema: requestedSchemaOf(form) as JsonObject,
+      });
+      if (!answer) return undefined;
+      const checked = decode({ name: tool.name, input: form }, answer, {
+        spelled: undefined,
+        repair: true,
+        limits: DEFAULT_LIMITS,
+      });
+      if (checked.ok) return checked.value;
+      faults = issueLines(checked.error.issues);
+    }
+    throw new ToolError(`The user's answer to ${quote(message)} did not fit, ${MOST_ATTEMPTS} times:${faults}`);
+  }
+  return (message) => {
+    const answer = ask(message);
+    // A handler that asks twice at once may end at the first question, and never await the second.
+    answer.catch(() => {});
+    return answer;
+  };
+}
