@@ -21,12 +21,12 @@ function declarationsBehind(context: ReadContext, start: WrittenType): Set<ts.De
   for (const [leaf, depth] of pending) {
     for (const name of leaf.names) found.add(name);
     if (depth >= MAX_DEPTH || pending.length > MAX_LEAVES) continue;
-    for (const part of [leaf.unfollowed?.() ?? [], ...partsOf(context, leaf)].flat()) pending.push([part, depth + 1]);
+    for (const part of [leaf.unfollowed?.() ?? [], ...insidesOf(context, leaf)].flat()) pending.push([part, depth + 1]);
   }
   return found;
 }
 
-function partsOf({ checker, written }: ReadContext, leaf: Leaf): WrittenType[] {
+function insidesOf({ checker, written }: ReadContext, leaf: Leaf): WrittenType[] {
   if (leaf.isFallback || ts.isToken(leaf.node)) return [];
   const isOwn = !isInstalled(leaf.node.getSourceFile().fileName);
   const type = isOwn || ts.isMappedTypeNode(leaf.node) ? written.concreteType(leaf) : undefined;
