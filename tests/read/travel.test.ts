@@ -339,6 +339,12 @@ test("@ignore hides a lone object that is optional, and says that it cannot hide
   expect(places).toEqual(["unapplied-tag tools.ts:4:36"]);
 });
 
+test("a result keeps its limits behind a promise of the user's own", () => {
+  const { output } = readOne(`${declarations} declare class Reply<T> extends Promise<T> { raw(): void }
+    /** @tool */ export function f(): Reply<Percent[]> { throw 0 }`);
+  expect(output.properties.result).toEqual(list(percent));
+});
+
 test("several @returns keep their order", () => {
   const { description } = readOne("/** Books.\n@tool\n@returns A seat.\n@returns Or none. */ export function f() {}");
   expect(description).toBe("Books.\n\nReturns: A seat.\n\nReturns: Or none.");

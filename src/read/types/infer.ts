@@ -105,7 +105,7 @@ export class Inference {
   }
 
   /** A type argument of the interface or class called `name`, which the leaf is or extends. */
-  private typeArgument(leaf: Leaf, name: string | undefined, index: number, depth = 0): WrittenType {
+  typeArgument(leaf: Leaf, name: string | undefined, index: number, depth = 0): WrittenType {
     const { written } = this;
     if (isListLeaf(leaf) && /Array$|^Iterable$/.test(name ?? "")) return written.member(leaf, INDEX_KEY);
     if (familyOf(keyName(leaf.node as ts.NamedDeclaration)) === familyOf(name))

@@ -17,11 +17,14 @@ const MAX_LEAVES = 2000;
 /** The declarations that the leaves, or any of their parts, pass through. */
 function declarationsBehind(context: ReadContext, start: WrittenType): Set<ts.Declaration> {
   const found = new Set<ts.Declaration>();
+  const opened = new Set<ts.Node>();
   const pending = start.map((leaf): [Leaf, number] => [leaf, 0]);
   for (const [leaf, depth] of pending) {
     for (const name of leaf.names) found.add(name);
     if (depth >= MAX_DEPTH || pending.length > MAX_LEAVES) continue;
-    for (const part of [leaf.unfollowed?.() ?? [], ...insidesOf(context, leaf)].flat()) pending.push([part, depth + 1]);
+    const insides = opened.has(leaf.node) ? [] : insidesOf(context, leaf);
+    if (leaf.bindings.size === 0 && !leaf.isFallback && !leaf.parts) opened.add(leaf.node);
+    for (const part of [leaf.unfollowed?.() ?? [], ...insides].flat()) pending.push([part, depth + 1]);
   }
   return found;
 }
@@ -40,29 +43,26 @@ function insidesOf({ checker, written }: ReadContext, leaf: Leaf): WrittenType[]
   return isRecord ? [...properties, written.member(leaf, INDEX_KEY), written.members.indexKeysOf(leaf)] : properties;
 }
 
-interface Arrivals {
-  /** The values whose own syntax is not known, any of which a lost limit may have been meant for. */
-  untraced: Draft[];
-  /** The tags that did arrive. */
-  arrived: Set<Tag>;
+/** The draft and all inside it, or with `enters` only what lies behind the properties that pass that test. */
+function draftsIn(root: Draft, enters: (property: Draft) => boolean = () => true): Draft[] {
+  const seen = new Set<SharedType>();
+  const found = [expanded(root)];
+  for (const node of found) {
+    forEachChild(node, (child: Draft, { keyword }) => {
+      const shared = child[META]?.shared;
+      if ((keyword === "properties" && !enters(child)) || (shared && seen.has(shared))) return;
+      if (shared) seen.add(shared);
+      found.push(expanded(child));
+    });
+  }
+  return found;
 }
 
-function arrivalsIn(root: Draft): Arrivals {
-  const arrivals: Arrivals = { untraced: [], arrived: new Set() };
-  const seen = new Set<SharedType>();
-  const visit = (draft: Draft, isUntraced: boolean): void => {
-    const shared = draft[META]?.shared;
-    if (shared && seen.has(shared)) return;
-    if (shared) seen.add(shared);
-    const node = expanded(draft);
-    for (const tag of node[META]?.limitedBy ?? []) arrivals.arrived.add(tag);
-    if (isUntraced && node.const === undefined && node.enum === undefined) arrivals.untraced.push(node);
-    forEachChild(node, (child: Draft, { keyword }) =>
-      visit(child, isUntraced && (keyword !== "properties" || child[META]?.isUntraced === true)),
-    );
-  };
-  visit(root, true);
-  return arrivals;
+/** The values whose own syntax is not known, any of which a lost limit may have been meant for. */
+function untracedIn(root: Draft): Draft[] {
+  const takesLimits = ({ type, const: only, enum: listed }: Draft): boolean =>
+    /^(?:string|number|integer|array)$/.test(String(type)) && only === undefined && listed === undefined;
+  return draftsIn(root, (property) => property[META]?.isUntraced === true).filter(takesLimits);
 }
 
 /** A value that may have come from any part of `left`. */
@@ -72,7 +72,6 @@ interface Doubt {
   site: Site;
   /** It is text with the values of `left` inside, which only a pattern can limit. */
   isTemplate: boolean;
-  arrivals?: Arrivals;
 }
 
 function constraintOf(tag: Tag): Constraint | undefined {
@@ -80,17 +79,16 @@ function constraintOf(tag: Tag): Constraint | undefined {
   return constraint && !("message" in constraint) ? constraint : undefined;
 }
 
-function isLost(doubt: Doubt, tag: Tag): boolean {
+function isLost(tag: Tag, doubt: Doubt, untraced: readonly Draft[]): boolean {
   const constraint = constraintOf(tag);
   if (!constraint) return false;
   const restated = (doubt.site.restated ?? []).flatMap((own) => constraintOf(own) ?? []);
   if (doubt.isTemplate) return !restated.some(({ keyword }) => keyword === "pattern");
   if (restated.some(({ keyword, value }) => keyword === constraint.keyword && isImplied(constraint, value)))
     return false;
-  doubt.arrivals ??= arrivalsIn(doubt.draft);
   const lacksIt = (node: Draft): boolean =>
     canConstrain(node, constraint) && !isImplied(constraint, node[constraint.keyword]);
-  return !doubt.arrivals.arrived.has(tag) && doubt.arrivals.untraced.some(lacksIt);
+  return untraced.some(lacksIt) && !draftsIn(doubt.draft).some((node) => node[META]?.limitedBy?.includes(tag));
 }
 
 /** The safety net: reports the limits on what the walk left behind, unless they arrived some other way. */
@@ -108,10 +106,12 @@ export class LostLimits {
   /** To be called once every draft is whole. */
   report(): void {
     for (const doubt of this.doubts.splice(0)) {
+      const untraced = untracedIn(doubt.draft);
+      if (untraced.length === 0) continue;
       for (const declaration of declarationsBehind(this.context, doubt.left)) {
         const doc = this.context.docs.along(declaration);
         if (!doc || isInstalled(doc.file.fileName)) continue;
-        for (const tag of doc.tags) if (isLost(doubt, tag)) this.reportTag(doc, tag, doubt.site);
+        for (const tag of doc.tags) if (isLost(tag, doubt, untraced)) this.reportTag(doc, tag, doubt.site);
       }
     }
   }

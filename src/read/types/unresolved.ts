@@ -103,7 +103,7 @@ export class UnresolvedNames {
     if (!ts.isTypeReferenceNode(node) || !node.typeArguments?.some((argument) => this.inType(argument) === missing))
       return false;
     const body = declarationsOf(symbolAt(this.checker, node.typeName)).map(aliasBody).find(Boolean);
-    const holder = ts.findAncestor(node, (outer) => ts.isStatement(outer) || ts.isTypeElement(outer));
+    const holder = ts.findAncestor(missing, (outer) => ts.isStatement(outer) || ts.isTypeElement(outer));
     return (
       body !== undefined &&
       ts.isConditionalTypeNode(body) &&

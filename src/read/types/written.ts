@@ -36,15 +36,16 @@ export class WrittenTypes implements LeafSource {
 
   readonly members: WrittenMembers;
   readonly values: WrittenValues;
+  private readonly inference: Inference;
   private readonly conditionals: Conditionals;
   private readonly known = new Map<ts.TypeNode, WrittenType>();
   private readonly generic = new Map<ts.Node, boolean>();
 
   constructor(private readonly checker: ts.TypeChecker) {
-    const inference = new Inference(checker, this);
+    this.inference = new Inference(checker, this);
     this.members = new WrittenMembers(checker, this);
-    this.values = new WrittenValues(checker, this, inference);
-    this.conditionals = new Conditionals(checker, this, inference);
+    this.values = new WrittenValues(checker, this, this.inference);
+    this.conditionals = new Conditionals(checker, this, this.inference);
   }
 
   /** The annotation of a parameter or property. */
@@ -92,8 +93,8 @@ export class WrittenTypes implements LeafSource {
 
   awaited(written: WrittenType, depth = 0): WrittenType {
     return written.flatMap((leaf) => {
-      const isPromise = ts.isInterfaceDeclaration(leaf.node) && /^Promise(?:Like)?$/.test(leaf.node.name.text);
-      return isPromise && depth < MAX_PROMISE_DEPTH ? this.awaited(this.argumentsOf(leaf)[0] ?? [], depth + 1) : [leaf];
+      const value = depth < MAX_PROMISE_DEPTH ? this.inference.typeArgument(leaf, "Promise", 0) : [];
+      return value.length > 0 ? this.awaited(value, depth + 1) : [leaf];
     });
   }
 
