@@ -275,6 +275,12 @@ declare function fixed(run: (n: number) => void): (n: number) => void;
   expect(reports.map(({ path }) => path)).toEqual(["x", "y", "z", "heir.name", "text", "keys", "n", undefined]);
 });
 
+test("a faulty tag on an alias is an error where the alias is named, and a warning where it is only passed through", () => {
+  const { reports } = read(`/** @format objectid */ type Id = string; declare const usual: Id;
+    /** @tool */ export function f(named: Id, queried: typeof usual, inferred = usual) {}`);
+  expect(reports.map(({ rule }) => rule)).toEqual(["invalid-tag", "unapplied-tag", "unapplied-tag"]);
+});
+
 describe("other spellings", () => {
   test("of a limit and of a hint are applied", () => {
     const { input, annotations } = readOne(`/** @ts-ignore */ type Name = string;

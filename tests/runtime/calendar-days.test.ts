@@ -36,9 +36,9 @@ test.each([false, true])(
       tools.call(
         "book",
         { ...(strict && { first: null, closed: null, last: null, noon: null }), ...args },
-        strict ? { target: "openai" } : {},
+        strict ? { target: "openai-chat" } : {},
       );
-    expect(await call(sent)).toMatchObject({ ok: true, structured: { ...sent, closed: ["2031-12-25"] } });
+    expect(await call(sent)).toMatchObject({ ok: true, value: { ...sent, closed: ["2031-12-25"] } });
     expect(received).toEqual([
       [
         midnight(sent.from),

@@ -35,6 +35,8 @@ export interface Leaf {
   firstParameter?: number;
   /** What it is made from in a way that the walk cannot follow. A limit in there is reported if it does not arrive. */
   unfollowed?: (() => WrittenType) | undefined;
+  /** It is the type of an expression, such as a parameter's initializer. */
+  isOfValue?: true;
   /** The syntax could not be followed further, so this leaf may cover several alternatives. */
   isFallback?: true;
   /** The branches that it came from, of conditional types whose condition could not be evaluated. */

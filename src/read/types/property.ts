@@ -48,6 +48,21 @@ export function memberOf(
   const { checker, written } = context;
   const type = checker.getTypeOfSymbol(property);
   const optional = (property.flags & ts.SymbolFlags.Optional) !== 0;
+  // Most properties are declared once, right in the type that is being read, so there is nothing to trace.
+  const [only, another] = property.declarations ?? [];
+  const isInPlace = only && !another && ts.isPropertySignature(only) && only.parent === leaf?.node;
+  if (isInPlace && !(only.parent as ts.InterfaceDeclaration).heritageClauses) {
+    const doc = context.docs.of(only);
+    const docs = doc ? [{ doc, inherited: false }] : [];
+    return {
+      key: property.name,
+      type,
+      written: written.annotation(only, leaf.bindings),
+      optional,
+      declaration: only,
+      docs,
+    };
+  }
   const routes = routesOf(checker, owner, property.name);
   const key = routes[0]?.key ?? property.name;
   const isMapped = routes.some(({ mappings }) => mappings.length > 0);

@@ -1,5 +1,5 @@
 import { checkSpelling } from "../doc/docs.js";
-import { ignoredBy } from "../doc/value-doc.js";
+import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
 import { merged } from "../merged.js";
 import { internals, ts, typeId } from "../typescript.js";
@@ -117,7 +117,7 @@ export class ValueReader {
     const alternatives = all.some(({ type }) => !isNull(type)) ? all.filter(({ type }) => !isNull(type)) : all;
     const common =
       alternatives[0]?.names.filter((name) => alternatives.every(({ names }) => names.includes(name))) ?? [];
-    const docs = common.map((name) => this.context.docs.along(name)).filter((doc) => doc !== undefined);
+    const docs = common.map((name) => this.docOf(name, alternatives[0])).filter((doc) => doc !== undefined);
     const ignore = docs.flatMap((doc) => ignoredBy(doc.tags));
     const site = ignore.length > 0 ? { ...outer, ignored: [...new Set([...outer.ignored, ...ignore])] } : outer;
 
@@ -131,6 +131,15 @@ export class ValueReader {
     const description = this.descriptionOf(common);
     if (description) draft = withMeta(merged(draft, { description }), { inheritedDescription: true });
     return ignore.length > 0 ? withMeta(draft, { ignore }) : draft;
+  }
+
+  /** The comment of a named type is borrowed too, if the way to it leads through a value or a property. */
+  private docOf(name: ts.Declaration, alternative: Alternative | undefined): ValueDoc | undefined {
+    const doc = this.context.docs.along(name);
+    if (!doc?.tags.length || !alternative) return doc;
+    const { leaf, names } = alternative;
+    const isDistant = leaf?.isOfValue || !names.slice(0, names.indexOf(name)).every(isNamedType);
+    return isDistant ? { ...doc, isBorrowed: true } : doc;
   }
 
   private descriptionOf(names: readonly ts.Declaration[]): string | undefined {
@@ -154,10 +163,11 @@ export class ValueReader {
     const innermostFirst = new Set<ts.Declaration>();
     for (const { names } of alternatives) for (const name of names.toReversed()) innermostFirst.add(name);
     for (const name of innermostFirst) {
-      const doc = this.context.docs.along(name);
+      if (!this.context.docs.along(name)) continue;
+      const indexes = [...alternatives.keys()].filter((index) => alternatives[index]?.names.includes(name));
+      const doc = this.docOf(name, alternatives[indexes[0] ?? 0]);
       if (!doc) continue;
       checkSpelling(doc, site, this.context.report);
-      const indexes = [...alternatives.keys()].filter((index) => alternatives[index]?.names.includes(name));
       const inherited = doc.tags.length > 0 && !this.hasAllMembers(name, indexes.length);
       const narrowed = applyConstraints(
         indexes.map((index) => drafts[index] ?? {}),

@@ -62,7 +62,7 @@ export class WrittenValues implements ValueSource {
   }
 
   of(value: ts.Node, bindings: Bindings = NO_BINDINGS): WrittenType {
-    return this.written.withinLimits(() => this.unfold(value, bindings));
+    return this.written.withinLimits(() => this.unfold(value, bindings).map((leaf) => ({ ...leaf, isOfValue: true })));
   }
 
   resultOf({ node, bindings }: Leaf): WrittenType {
