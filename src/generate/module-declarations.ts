@@ -26,7 +26,10 @@ const parameterType = ({ tool, type }: Reference, position: number): string =>
 function inputType(reference: Reference): string {
   const { input, binding, signature } = reference.tool;
   const properties = input.properties ?? {};
-  const hasDefault = (key: string): boolean => (getOwn(properties, key) as Schema).default !== undefined;
+  // What a `@schema` gives is up to its output type, which is the parameter's, and may have other keys than its input.
+  const isSchemaOutput = binding.schemas?.some(({ parameter }) => parameter === undefined);
+  const hasDefault = (key: string): boolean =>
+    !isSchemaOutput && (getOwn(properties, key) as Schema).default !== undefined;
   const member = (key: string, type: string): string =>
     `${typeKey(key)}${input.required?.includes(key) || hasDefault(key) ? "" : "?"}: ${type}`;
   const members: string[] = [];
@@ -35,6 +38,7 @@ function inputType(reference: Reference): string {
     if (parameter.kind === "spread") {
       const defaulted = Object.keys(properties).filter(hasDefault).map(stringLiteral).join(" | ");
       if (!signature?.hasOtherTypes) return `InputOf<${type}${defaulted && `, ${defaulted}`}>`;
+      if (isSchemaOutput) return "Record<string, unknown>";
       members.push(...Object.keys(properties).map((key) => member(key, type)));
     } else if ((parameter.kind === "named" || parameter.kind === "rest") && Object.hasOwn(properties, parameter.name)) {
       const isTuple = (getOwn(properties, parameter.name) as Schema).prefixItems !== undefined;

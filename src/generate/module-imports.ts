@@ -1,6 +1,6 @@
 import path from "node:path";
 import { posixPath } from "../disk/files.js";
-import type { Handler } from "../model/tool.js";
+import type { ExportedValue, Handler } from "../model/tool.js";
 import type { ReadResult } from "../read/options.js";
 import { compareText } from "../support/json.js";
 import { RUNTIME_TYPES } from "./module-declarations.js";
@@ -42,14 +42,16 @@ function nameForDefault({ file, method, exportPath }: Handler): string {
 
 /** Gives each imported export a local name of its own. */
 export class Imports {
+  /** By absolute path, or by the specifier of a package. */
   private readonly files = new Map<string, Map<string, string>>();
   /** For each name in use, the next number to try after it. */
   private readonly used = new Map(TAKEN.map((name) => [name, 2]));
 
-  localName(handler: Handler): string {
+  localName(handler: Handler & ExportedValue): string {
     const [exported = "default"] = handler.exportPath;
-    const locals = this.files.get(handler.file) ?? new Map<string, string>();
-    this.files.set(handler.file, locals);
+    const source = handler.specifier ?? handler.file;
+    const locals = this.files.get(source) ?? new Map<string, string>();
+    this.files.set(source, locals);
     const local = locals.get(exported) ?? this.claim(exported === "default" ? nameForDefault(handler) : exported);
     locals.set(exported, local);
     return local;
@@ -64,7 +66,10 @@ export class Imports {
   }
 
   statements(from: string, extension: ReadResult["importExtension"]): string[] {
-    const sources = [...this.files].map(([file, locals]) => ({ source: specifier(file, from, extension), locals }));
+    const sources = [...this.files].map(([file, locals]) => ({
+      source: path.isAbsolute(file) ? specifier(file, from, extension) : file,
+      locals,
+    }));
     return sources
       .sort((a, b) => compareText(a.source, b.source))
       .map(({ source, locals }) => {

@@ -23,6 +23,11 @@ function typeQuery(local: string, keys: string[]): string {
   return keys.every(isIdentifier) ? `typeof ${access(local, keys)}` : `(typeof ${local})${indexes(keys)}`;
 }
 
+/** The constants that a tool's `@schema` tags name, as expressions. */
+export function referToSchemas({ handler }: SourceTool, imports: Imports): string[] {
+  return (handler.schemas ?? []).map((value) => access(imports.localName(value), value.exportPath.slice(1)));
+}
+
 export function refer(tool: SourceTool, imports: Imports): Reference {
   const local = imports.localName(tool.handler);
   const { method, service, exportPath } = tool.handler;

@@ -4,7 +4,7 @@ import { dataLiteral } from "./module-data.js";
 import { moduleTypes, statedParameters } from "./module-declarations.js";
 import { Imports } from "./module-imports.js";
 import { block, objectKey } from "./module-literal.js";
-import { refer } from "./module-reference.js";
+import { refer, referToSchemas } from "./module-reference.js";
 
 interface RenderOptions {
   /** Absolute path of the module. */
@@ -22,6 +22,9 @@ export function renderModule(tools: readonly SourceTool[], options: RenderOption
   const { file, strict, importExtension, isPartial } = options;
   const imports = new Imports();
   const references = tools.map((tool) => refer(tool, imports));
+  const schemas = tools
+    .filter(({ handler }) => handler.schemas)
+    .map((tool) => `${objectKey(tool.name)}: [${referToSchemas(tool, imports).join(", ")}],`);
   const typed = /\.[cm]?jsx?$/.test(file) ? undefined : moduleTypes(references);
   const head = [
     MODULE_HEADER,
@@ -39,7 +42,7 @@ export function renderModule(tools: readonly SourceTool[], options: RenderOption
   // The table is built inside the function, so a handler's file may itself import this module.
   const body = [
     `const handlers = ${handlers};`,
-    `return createToolset${typed ? "<ToolResults, ToolData, ToolInputs, Traits>" : ""}(data, handlers, options);`,
+    `return createToolset${typed ? "<ToolResults, ToolData, ToolInputs, Traits>" : ""}(data, handlers, options${schemas.length > 0 ? `, ${block(schemas)}` : ""});`,
   ];
   const sections = [
     head.join("\n"),

@@ -64,6 +64,14 @@ export type ResultBinding = "text" | "none" | "object" | "wrapped" | "open";
  */
 export type ResultForm = "result" | "content" | "mcp" | "blocks" | "input" | "contents";
 
+/** What one `@schema` validates. */
+export interface SchemaBinding {
+  /** The argument. Absent where the schema stands for the whole argument object. */
+  parameter?: string;
+  /** The schema is asked about a missing value too, for which it may have a default. */
+  optional?: true;
+}
+
 export interface Binding {
   parameters: ParameterBinding[];
   result: ResultBinding;
@@ -75,6 +83,10 @@ export interface Binding {
   generator?: true;
   /** From `@confirm`: the question, or "" for the usual one. */
   confirm?: string;
+  /** One for each of the handler's `schemas`. */
+  schemas?: SchemaBinding[];
+  /** By class, the fields that `@Exclude()` keeps out of the result. */
+  excluded?: Record<string, string[]>;
 }
 
 /** What a generated module states about its handler's parameters, so that it fails once they change. */
@@ -83,6 +95,15 @@ export interface StatedSignature {
   types?: string[];
   /** `typeof` the handler does not give the types of its arguments: it has overloads, or is generic. */
   hasOtherTypes?: true;
+}
+
+/** Where a constant is found. */
+export interface ExportedValue {
+  /** Absolute path of the module that exports it or, with `specifier`, of one that imports it. */
+  file: string;
+  /** The package that exports it. */
+  specifier?: string | undefined;
+  exportPath: string[];
 }
 
 /** Where the function behind a tool is found. */
@@ -101,6 +122,8 @@ export interface Handler {
     /** Whether `new Class()` is allowed with no arguments. */
     constructible: boolean;
   };
+  /** The constants that its `@schema` tags name. */
+  schemas?: ExportedValue[];
   /** For a method of a factory's result, `exportPath` leads to the factory. */
   service?: {
     /** The key of the result in `services`. */

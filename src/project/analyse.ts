@@ -32,7 +32,8 @@ export class Analyser {
     const listingsBefore = read.inputs.listings;
     steps?.beforeCaching(analysis);
     const isNew = checked !== entry?.checked[key] || read.inputs.listings !== listingsBefore;
-    if (plan.cache && isNew) saveEntry(plan, { read, checked: { ...entry?.checked, [key]: checked } });
+    if (plan.cache && isNew && !read.isTransient)
+      saveEntry(plan, { read, checked: { ...entry?.checked, [key]: checked } });
     return analysis;
   }
 

@@ -33,6 +33,8 @@ export interface ReadResult {
   inputs: Inputs;
   /** One for each tsconfig that has tools. */
   loads: Load[];
+  /** A schema's module failed to load, perhaps for a cause outside `inputs`, so this result must not be cached. */
+  isTransient?: true;
 }
 
 /** How much of a program the compiler was given. */

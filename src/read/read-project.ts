@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Report } from "../model/finding.js";
 import { groupBy } from "../support/groups.js";
+import { mayUseClassTransformer } from "./decorators/exclusion.js";
 import { Docs } from "./doc/docs.js";
 import { AmbientDeclarations } from "./load/ambient.js";
 import { Closure } from "./load/closure.js";
@@ -9,6 +10,7 @@ import { narrowProgram, wholeProgram } from "./load/program.js";
 import { locationOf } from "./location.js";
 import type { Load, ReadOptions, ReadResult } from "./options.js";
 import type { Project } from "./project/discover.js";
+import type { SchemaLoader } from "./schemas/loader.js";
 import { dependencyReports } from "./source-faults.js";
 import { type Identity, identify } from "./tools/identify.js";
 import { type LinkTarget, toolLinks } from "./tools/links.js";
@@ -63,7 +65,11 @@ class ProgramReader {
     });
   }
 
-  read(others: readonly LinkTarget[], cached: CachedRead = (_file, _identities, read) => read()): ReadTools {
+  read(
+    others: readonly LinkTarget[],
+    schemas: SchemaLoader,
+    cached: CachedRead = (_file, _identities, read) => read(),
+  ): ReadTools {
     const { checker, isToolgen, requestWiderLoad } = this;
     const { file: tsconfig, options } = this.project.config;
     const written = new WrittenTypes(checker);
@@ -75,6 +81,8 @@ class ProgramReader {
       docs: new Docs(toolLinks([...this.identities, ...others]), isToolgen),
       isToolgen,
       requestWiderLoad,
+      loadedSchema: (value) => schemas.get({ ...value, tsconfig }),
+      mayExclude: this.program.getSourceFiles().some(mayUseClassTransformer),
       laxNulls: tsconfig !== undefined && !(options.strictNullChecks ?? options.strict),
     };
     const byFile = groupBy(this.identities, ({ mark }) => mark.node.getSourceFile());
@@ -134,15 +142,19 @@ export class ProjectReader {
   }
 
   /** `others` are the tools of other projects, which comments here may link to. */
-  read(others: readonly LinkTarget[], cache: ToolCache): ReadTools {
+  read(others: readonly LinkTarget[], cache: ToolCache, schemas: SchemaLoader): ReadTools {
     this.options.onProgress?.("reading types");
-    const { tools, reports } = this.reader.read(others, this.fallback ? undefined : this.through(cache, others));
+    const { tools, reports } = this.reader.read(
+      others,
+      schemas,
+      this.fallback ? undefined : this.through(cache, others),
+    );
     const { incomplete } = this.reader;
     if (this.fallback || !incomplete)
       return { tools, reports: [...dependencyReports(this.project.resolver.disk, this.closure), ...reports] };
     this.fallback = `the tool at ${this.where(incomplete.node)} has an unresolved type or an unexplained \`any\``;
     this.reader = this.loadProgram();
-    return this.read(others, cache);
+    return this.read(others, cache, schemas);
   }
 
   private through(cache: ToolCache, others: readonly LinkTarget[]): CachedRead {
@@ -155,7 +167,9 @@ export class ProjectReader {
       const known = cache.get(file.fileName);
       const isSame = known?.key.length === key.length && key.every((one, at) => one === known.key[at]);
       const result = isSame ? known.result : read();
-      if (!this.reader.incomplete) cache.set(file.fileName, { key, result });
+      // A schema may depend on any file that its module loads, which only the loader keeps track of.
+      const hasSchemas = result.tools.some(({ handler }) => handler.schemas);
+      if (!this.reader.incomplete && !hasSchemas) cache.set(file.fileName, { key, result });
       return result;
     };
   }

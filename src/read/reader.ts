@@ -15,6 +15,7 @@ import { isGeneratedModule } from "./project/scope.js";
 import { isInside } from "./project/tsconfig.js";
 import type { ToolCache } from "./read-project.js";
 import { ProjectReader } from "./read-project.js";
+import { SchemaLoader } from "./schemas/loader.js";
 import { faultReports, unreadableReport } from "./source-faults.js";
 import { exportPathOf } from "./tools/export-path.js";
 import { factoryOf, sharedServiceReports } from "./tools/factory.js";
@@ -83,6 +84,7 @@ function withoutRepeatedFaults(reports: Report[]): Report[] {
 export class Reader {
   private readonly syntax = new Map<string, SyntaxCache>();
   private readonly toolCache: ToolCache = new Map();
+  private readonly schemas = new SchemaLoader();
   private disk: Disk | undefined;
 
   read(given: ReadOptions): ReadResult {
@@ -98,12 +100,17 @@ export class Reader {
     const readers = [...marked].map(
       ([project, marks]) => new ProjectReader(project, this.filesOf(project), marks, options),
     );
-    const results = readers.map((reader) =>
-      reader.read(
-        readers.flatMap((other) => (other === reader ? [] : other.linkTargets)),
-        this.toolCache,
-      ),
-    );
+    const readAll = (): Pick<ReadResult, "tools" | "reports">[] =>
+      readers.map((reader) =>
+        reader.read(
+          readers.flatMap((other) => (other === reader ? [] : other.linkTargets)),
+          this.toolCache,
+          this.schemas,
+        ),
+      );
+    this.schemas.reset();
+    let results = readAll();
+    while (this.schemas.load(disk, options.root)) results = readAll();
     const all = results.flatMap((result) => result.tools).sort((a, b) => compareText(a.name, b.name));
     reports.push(...results.flatMap((result) => result.reports), ...sharedServiceReports(all));
     if (all.length === 0 && reports.every(({ rule }) => rule === "misspelt-tag" || rule === "unapplied-tag"))
@@ -123,6 +130,7 @@ export class Reader {
       modules,
       inputs: disk.inputs,
       loads,
+      ...(this.schemas.hasFailure && { isTransient: true }),
     };
   }
 

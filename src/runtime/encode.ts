@@ -8,6 +8,7 @@ import { getOrInsert, innerMap } from "../support/groups.js";
 import { getOwn, isContainer, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";
 import type { Path } from "../validate/issue.js";
+import type { Exclusions } from "./exclusions.js";
 import { circular, notJson, UnreadableValue } from "./limits.js";
 import { DAY_LENGTH, lower, nativeKindOf, refuseOpaque } from "./natives.js";
 import { PLAIN_DIGITS_END } from "./snapshot.js";
@@ -53,6 +54,7 @@ class Encoder {
     private readonly checker: Checker,
     private readonly attachments: Attachments | undefined,
     private readonly keepsUndeclared: boolean,
+    private readonly exclusions?: Exclusions,
   ) {}
 
   /** Gives undefined for a value that JSON leaves out, such as a function. */
@@ -66,6 +68,7 @@ class Encoder {
     if (this.ancestors.has(given)) throw circular(path);
     this.ancestors.add(given);
     const lowered = lower(given, path);
+    if (lowered !== given && !nativeKindOf(given)) this.exclusions?.addSerialised(lowered);
     let encoded = this.encodeAs(lowered, schema, path);
     // The return type may describe the object's own fields rather than what its `toJSON` gives.
     if (lowered !== given && !nativeKindOf(given) && !this.checker.fits(encoded, schema)) {
@@ -150,6 +153,7 @@ class Encoder {
   private encodeObject(object: Record<string, unknown>, shape: Schema, parent: Path): JsonObject {
     const encoded: JsonObject = {};
     const add = (key: string, schema: Schema | undefined): void => {
+      if (this.exclusions?.hides(object, key, Object.hasOwn(properties, key))) return;
       const member = schema && this.encode(readField(object, key), schema, { parent, key });
       if (member !== undefined) setOwn(encoded, key, member);
     };
@@ -171,8 +175,13 @@ class Encoder {
 }
 
 /** A handler's value as JSON, with only the fields that the checker's schema declares. It is not yet checked. */
-export function encode(value: unknown, checker: Checker, attachments?: Attachments): Json | undefined {
-  return new Encoder(checker, attachments, false).encode(value, checker.root, undefined);
+export function encode(
+  value: unknown,
+  checker: Checker,
+  attachments?: Attachments,
+  exclusions?: Exclusions,
+): Json | undefined {
+  return new Encoder(checker, attachments, false, exclusions).encode(value, checker.root, undefined);
 }
 
 /** A value as JSON with all its fields. The schema only decides how a native value is written. */

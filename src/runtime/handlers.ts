@@ -4,6 +4,7 @@ import { getOwn, type JsonObject } from "../support/json.js";
 import type { StoredTool } from "./data.js";
 import { inherits, REGENERATE, refuseMovedParameters, refuseUnknownMarks } from "./stale-module.js";
 import type { InstanceOptions } from "./types.js";
+import { type BoundSchema, bindSchemas } from "./user-schemas.js";
 
 /** Any class, be it abstract or without a public constructor. */
 interface AnyClass {
@@ -21,12 +22,16 @@ export type HandlerRef =
   | { class: AnyClass; method: string }
   | { service: string; path: readonly string[] };
 
+/** By tool, the constants that its `@schema` tags name. */
+export type SchemaTable = Readonly<Record<string, readonly unknown[]>>;
+
 type MemberRef = Exclude<HandlerRef, { service: string }>;
 
 type BoundHandler = (args: unknown[]) => unknown;
 
 export interface BoundTool extends StoredTool {
   handler: BoundHandler;
+  schemas?: readonly BoundSchema[];
   /** The arguments that views have fixed, and the tool's own schema, which still has them. */
   fixed?: { values: JsonObject; input: Schema };
 }
@@ -76,6 +81,7 @@ export function bindHandlers(
   tools: readonly StoredTool[],
   handlers: Readonly<Record<string, HandlerRef>>,
   options: InstanceOptions,
+  schemaTable: SchemaTable,
 ): Map<string, () => BoundTool> {
   const owners = [...(options.instances ?? [])];
   for (const [index, given] of owners.entries()) {
@@ -113,9 +119,11 @@ export function bindHandlers(
     const handler = bind(reference);
     if (!handler) throw new Error(`The function behind the tool ${tool.name} is missing; ${REGENERATE}.`);
     refuseMovedParameters(tool, declaredFunction(reference));
+    const schemas =
+      tool.binding.schemas && bindSchemas(tool.name, tool.binding.schemas, getOwn(schemaTable, tool.name));
     let opened: BoundTool | undefined;
     // A module may keep schemas in getters that build them anew, so they are read once, on first use.
-    bound.set(tool.name, () => (opened ??= { ...tool, handler }));
+    bound.set(tool.name, () => (opened ??= { ...tool, handler, ...(schemas && { schemas }) }));
   }
   refuseUnknownMarks(known, owners);
   return bound;

@@ -8,6 +8,7 @@ import type { Issue } from "../validate/issue.js";
 import { validationIssues } from "../validate/validator.js";
 import type { StoredTool } from "./data.js";
 import { type Attachments, encode, holdsMisplacedObject, NO_FIELDS } from "./encode.js";
+import { Exclusions } from "./exclusions.js";
 import { CALL_TOOL_RESULT } from "./mcp-forms.js";
 import { ErrorResult, present } from "./present.js";
 import type { CallResult, Presentation } from "./types.js";
@@ -56,7 +57,8 @@ function fromData(returned: unknown, { binding, output }: StoredTool, content?: 
   const declared = output ?? binding.shape ?? (binding.forms ? NO_FIELDS : ANYTHING);
   const checker = new Checker(kind === "text" ? STRING_RESULT : declared);
   const attachments: Attachments = new Map();
-  const encoded = encode(kind === "wrapped" ? { result: returned } : returned, checker, attachments);
+  const exclusions = binding.excluded && new Exclusions(binding.excluded);
+  const encoded = encode(kind === "wrapped" ? { result: returned } : returned, checker, attachments, exclusions);
   // A shape has gaps, so it is held against a result only where the alternative is to lose an object in silence.
   if (kind !== "open" || holdsMisplacedObject(encoded)) checked(encoded, checker);
   const value = kind === "wrapped" ? (encoded as JsonObject).result : encoded;

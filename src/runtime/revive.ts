@@ -31,7 +31,8 @@ class Reviver {
   /** A fresh value each time, so that a handler which changes it harms no later call. */
   private defaultOf(schema: Schema | undefined, path: Path): unknown {
     if (!schema) return undefined;
-    const value = schema.default !== undefined ? schema.default : shapeOf(schema, this.checker.root).default;
+    const holder = schema.default !== undefined ? schema : shapeOf(schema, this.checker.root);
+    const value = holder["x-toolgen-schema-default"] ? undefined : holder.default;
     if (value === undefined || this.applying.has(value)) return undefined;
     this.applying.add(value);
     const revived = this.revive(value, schema, path);

@@ -1,18 +1,21 @@
 import { isOfferKey } from "../model/offer.js";
 import type { Schema } from "../schema/schema.js";
 import { getOrInsert } from "../support/groups.js";
+import { isObject } from "../support/json.js";
 import { isTargetName, strictSpelling } from "../targets/index.js";
 import { checkFormat, type ToolsetData } from "./data.js";
 import { decode } from "./decode.js";
 import { definitionSource, sharedExports, unknownTargetMessage } from "./definitions.js";
 import { failure, handlerError, unknownTool } from "./failure.js";
-import { bindHandlers, type HandlerRef } from "./handlers.js";
+import { bindHandlers, type HandlerRef, type SchemaTable } from "./handlers.js";
 import { invoke } from "./invoke.js";
 import { Lifetime } from "./lifetime.js";
 import { DEFAULT_LIMITS, type Limits } from "./limits.js";
 import { OFFERS, type Offered, type Offers } from "./offers.js";
 import { present } from "./present.js";
 import { respond } from "./respond.js";
+import { SHARE, sharedOutcome, type WithSharing } from "./shared-check.js";
+import { snapshot } from "./snapshot.js";
 import { FIND_TOOL, type WithLookup } from "./stored-tool.js";
 import type {
   CallOptions,
@@ -23,6 +26,7 @@ import type {
   Toolset,
   ToolsetOptions,
 } from "./types.js";
+import { applySchemas, stillPending, type Validated } from "./user-schemas.js";
 import { narrow, type ToolTable } from "./view.js";
 import type { PlainTraits, ToolTraits, ViewableToolset, ViewOptions } from "./view-types.js";
 
@@ -45,7 +49,7 @@ interface Shared {
   spellings: WeakMap<Schema, Map<string, Schema | undefined>>;
 }
 
-function runnerOf(tools: ToolTable, shared: Shared): Toolset & WithLookup {
+function runnerOf(tools: ToolTable, shared: Shared): Omit<ViewableToolset, "view"> & WithLookup {
   const { options, limits } = shared;
   const { middleware, maskErrors = false } = options;
   const names = Object.freeze([...tools.keys()]);
@@ -55,7 +59,11 @@ function runnerOf(tools: ToolTable, shared: Shared): Toolset & WithLookup {
     shared.exportOne,
   );
 
-  function check(name: string, args: unknown, settings?: CheckOptions): CallResult<Record<string, unknown>> {
+  function validate(
+    name: string,
+    args: unknown,
+    settings?: CheckOptions & WithSharing,
+  ): Validated | Promise<Validated> {
     const tool = tools.get(name)?.();
     if (!tool) return unknownTool(name, names);
     const { target = "mcp", strict = shared.strict, repair = options.repair ?? true } = settings ?? {};
@@ -67,13 +75,25 @@ function runnerOf(tools: ToolTable, shared: Shared): Toolset & WithLookup {
           () => strictSpelling(tool, target),
         )
       : undefined;
-    return decode(tool, args, { spelled, repair, limits });
+    const decoded = decode(tool, args, { spelled, repair, limits });
+    const { schemas } = tool;
+    if (!schemas || !decoded.ok) return decoded;
+    const run = (): Validated | Promise<Validated> => applySchemas(name, schemas, decoded, maskErrors);
+    const mode = settings?.[SHARE];
+    if (!mode || !isObject(args)) return run();
+    return sharedOutcome(args, [tool, spelled, JSON.stringify(snapshot(args, limits))], mode, run);
+  }
+
+  function check(name: string, args: unknown, settings?: CheckOptions): Validated {
+    const result = validate(name, args, settings);
+    return result instanceof Promise ? stillPending(name) : result;
   }
 
   async function call(name: string, args?: unknown, settings?: CallOptions): Promise<CallResult> {
     const lifetime = new Lifetime(name, settings ?? {}, settings?.timeout ?? options.timeout);
     try {
-      const checked = check(name, args, settings);
+      const validated = validate(name, args, settings);
+      const checked = validated instanceof Promise ? ((await lifetime.run(() => validated)) as Validated) : validated;
       const tool = tools.get(name)?.();
       const next = (): CallResult | Promise<CallResult> =>
         tool && checked.ok ? lifetime.run(() => invoke(tool, checked, lifetime, maskErrors)) : checked;
@@ -102,6 +122,7 @@ function runnerOf(tools: ToolTable, shared: Shared): Toolset & WithLookup {
     definitions: (target, settings) => definitions(target ?? "mcp", settings?.strict) as never,
     call: call as Toolset["call"],
     check,
+    checkAsync: async (name, args, settings) => validate(name, args, settings),
     present: presentFor,
     respond: (target, reply, settings = {}) =>
       respond({ call: call as Toolset["call"], present: presentFor }, target, reply, settings),
@@ -134,12 +155,13 @@ export function createToolset<
   data: ToolsetData,
   handlers: Readonly<Record<string, HandlerRef>>,
   givenOptions: ModuleOptions<Data, Inputs> & InstanceOptions = {},
+  schemas: SchemaTable = {},
 ): ViewableToolset<Results, Data, Inputs, Traits> {
   const options = givenOptions as ToolsetOptions & InstanceOptions;
   checkFormat(data);
   requirePositiveLimits(options);
   const { maxBytes = DEFAULT_LIMITS.maxBytes, maxDepth = DEFAULT_LIMITS.maxDepth } = options;
-  const whole = bindHandlers(data.tools, handlers, options);
+  const whole = bindHandlers(data.tools, handlers, options, schemas);
   const toolset = toolsetOf(whole, {
     whole,
     strict: data.strict,

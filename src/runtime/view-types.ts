@@ -48,6 +48,9 @@ export interface ViewableToolset<
   /** Never present. It lets a function that takes a toolset infer `Traits`. */
   readonly "~traits"?: Traits;
 
+  /** As `check`, and it waits for a `@schema` that validates asynchronously. It never rejects. */
+  checkAsync(...given: Parameters<Toolset["check"]>): Promise<ReturnType<Toolset["check"]>>;
+
   /** A smaller toolset, cheap enough to make for each request. Throws if an option is misspelt or a value is unfit. */
   view<Name extends string = string, Group extends string = string>(
     options: ViewOptions<

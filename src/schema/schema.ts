@@ -56,6 +56,8 @@ export interface Schema {
   "x-toolgen-native"?: NativeKind;
   /** Private: the keys that a result's index signature must not let through. */
   "x-toolgen-omit"?: string[];
+  /** Private: `default` is that of a `@schema`, which applies it itself. */
+  "x-toolgen-schema-default"?: true;
   [keyword: string]: unknown;
 }
 

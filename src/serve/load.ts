@@ -1,3 +1,4 @@
+import { exportAt, type Importer } from "../disk/importer.js";
 import type { SetupOptions } from "../mcp/setup.js";
 import type { Handler, SourceTool } from "../model/tool.js";
 import { toToolsetData } from "../runtime/data.js";
@@ -9,7 +10,6 @@ import { CouldNotRun } from "../support/could-not-run.js";
 import { getOrInsert, groupBy } from "../support/groups.js";
 import { setOwn } from "../support/json.js";
 import { type LoadedClass, needsInstance, withInstances } from "./classes.js";
-import type { Importer } from "./importer.js";
 import type { WorkerProject } from "./messages.js";
 import { displayPath, explainErrors } from "./project-errors.js";
 import { runSetup } from "./run-setup.js";
@@ -39,22 +39,34 @@ class Finder {
     this.current = { tsconfig };
   }
 
-  async exportsOf(file: string, tsconfig: string | undefined): Promise<Record<string, unknown>> {
-    if (!this.modules.has(file)) await this.use(tsconfig);
-    return getOrInsert(this.modules, file, () =>
-      explainErrors(`load ${displayPath(file)}`, this.verbose, () => this.importer.exportsOf(file)),
+  async exportsOf(file: string, tsconfig: string | undefined, specifier?: string): Promise<Record<string, unknown>> {
+    const key = specifier === undefined ? file : `${file}\0${specifier}`;
+    if (!this.modules.has(key)) await this.use(tsconfig);
+    return getOrInsert(this.modules, key, () =>
+      explainErrors(`load ${specifier ?? displayPath(file)}`, this.verbose, () =>
+        this.importer.exportsOf(file, specifier),
+      ),
     );
+  }
+
+  /** The constants that a tool's `@schema` tags name. */
+  async schemasOf({ schemas = [], tsconfig }: Handler): Promise<unknown[]> {
+    const found: unknown[] = [];
+    for (const { file, specifier, exportPath } of schemas)
+      found.push(exportAt(await this.exportsOf(file, tsconfig, specifier), exportPath));
+    return found;
   }
 
   /** The class of a method, or the module or object that a function is a member of. */
   async holderOf({ file, tsconfig, exportPath, method }: Handler): Promise<unknown> {
     const exports = await this.exportsOf(file, tsconfig);
     const steps = method ? exportPath : exportPath.slice(0, -1);
-    return steps.reduce<unknown>((holder, key) => (holder as Record<string, unknown> | undefined)?.[key], exports);
+    return exportAt(exports, steps);
   }
 
-  /** Loads a handler's module, and gives its class if it needs an instance. */
+  /** Loads a handler's modules, and gives its class if it needs an instance. */
   async load(handler: Handler): Promise<LoadedClass[]> {
+    await this.schemasOf(handler);
     const Class = (await this.holderOf(handler)) as LoadedClass["Class"];
     return needsInstance(handler) && typeof Class === "function" ? [{ Class, handler }] : [];
   }
@@ -108,9 +120,13 @@ export async function loadProject(
   return explainErrors("create the tools", verbose, async () => {
     const options = await loadModules(project, given, finder);
     const handlers: Record<string, HandlerRef> = {};
-    for (const tool of tools) setOwn(handlers, tool.name, await referTo(tool, options, finder));
+    const schemas: Record<string, unknown[]> = {};
+    for (const tool of tools) {
+      setOwn(handlers, tool.name, await referTo(tool, options, finder));
+      setOwn(schemas, tool.name, await finder.schemasOf(tool.handler));
+    }
     // The handlers are bound already. Given the instances too, the runtime would miss their marked methods.
-    const whole = createToolset(toToolsetData(tools, project.strict), handlers, { ...options, instances: [] });
+    const whole = createToolset(toToolsetData(tools, project.strict), handlers, { ...options, instances: [] }, schemas);
     return { tools: project.offered ? whole.view({ names: project.offered }) : whole, options };
   });
 }

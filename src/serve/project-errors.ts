@@ -1,28 +1,12 @@
-import { fileURLToPath } from "node:url";
 import { inspect } from "node:util";
 import { relativePath } from "../disk/files.js";
+import { throwSite } from "../disk/throw-site.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 
 /** Time for aborted handlers to finish a write before their process exits. */
 export const EXIT_GRACE_MS = 500;
 
-/** In a bundle this holds the bundle itself, in whose one long line no place would help. */
-const OWN_CODE = fileURLToPath(new URL("..", import.meta.url));
-const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/gm;
-
 export const displayPath = (file: string): string => relativePath(process.cwd(), file);
-
-export const isInNodeModules = (file: string): boolean => /[\\/]node_modules[\\/]/.test(file);
-
-/** The innermost place in the project's own code that an error passed through. */
-function throwSite(stack: string): string | undefined {
-  for (const [, name = "", line, column] of stack.matchAll(FRAME)) {
-    const file = name.startsWith("file:") ? fileURLToPath(name) : name;
-    if (/^(node:|data:|<)/.test(file) || isInNodeModules(file) || file.startsWith(OWN_CODE)) continue;
-    return `${displayPath(file)}:${line}:${column}`;
-  }
-  return undefined;
-}
 
 export function explainError(action: string, verbose: boolean, error: unknown): CouldNotRun {
   if (error instanceof CouldNotRun) return error;

@@ -1,11 +1,11 @@
 // The process that runs a project: the same server that `toolgen/mcp` gives a library user. Its standard output is the
 // supervisor's stderr, so nothing that a handler may write can reach the protocol, and a new one is a complete reload.
 import { Socket } from "node:net";
+import { Importer } from "../disk/importer.js";
 import type { HttpServer, RunningServer } from "../mcp/options.js";
 import { toToolSource } from "../mcp/source.js";
 import { serveSourceOnStdio } from "../mcp/stdio.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { Importer } from "./importer.js";
 import { loadProject } from "./load.js";
 import { CHANNEL_FD, type LoadReport, type ToWorker, type WorkerProject, type WorkerServer } from "./messages.js";
 import { EXIT_GRACE_MS, explainErrors, logFloatingRejections } from "./project-errors.js";

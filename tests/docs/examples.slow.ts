@@ -12,6 +12,7 @@ const compilerOptions = {
   target: "es2023",
   types: ["node"],
   skipLibCheck: true,
+  experimentalDecorators: true,
   rootDir: ".",
   outDir: "dist",
 };
@@ -23,6 +24,9 @@ const packages = [
   "@openai/agents",
   "ai",
   "openai",
+  "zod",
+  "class-validator",
+  "class-transformer",
 ];
 const files = {
   ...SURROUNDINGS,

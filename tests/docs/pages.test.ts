@@ -35,6 +35,18 @@ test("existing code goes in as its page says", async () => {
   expect(refund.inputSchema.properties.cents.maximum).toBe(5000);
 });
 
+test("schemas and decorators go in as their page says", async () => {
+  const sources = blocksOf(pages["docs/existing-code.md"], "ts").filter((code) => /refundOrder|addMember/.test(code));
+  const files = Object.fromEntries(sources.map((source, index) => [`example${index}.ts`, source]));
+  const cwd = makeProject(files, { packages: ["zod", "class-validator", "class-transformer"] });
+  expect(await generate({ cwd, cache: false, maxWarnings: 0 })).toMatchObject({ ok: true });
+  const text = fs.readFileSync(path.join(cwd, "tools.json"), "utf8");
+  const [member, refund] = JSON.parse(text).map(({ inputSchema }) => inputSchema.properties);
+  expect(member).toMatchObject({ seats: { type: "integer", default: 1 }, labels: { items: { maxLength: 20 } } });
+  expect(refund).toMatchObject({ euros: { maximum: 500 }, reason: { default: "unwanted" } });
+  expect(text).not.toContain("passwordHash");
+});
+
 test("the configurations shown are accepted", async () => {
   const configurations = Object.values(pages)
     .flatMap((text) => blocksOf(text, "json"))

@@ -25,7 +25,7 @@ const examples = [...page.matchAll(SECTION)].map(([, rule, label, language, flag
 const reader = new Reader();
 
 function checkSource(code) {
-  const root = makeProject({ "tools.ts": code });
+  const root = makeProject({ "tools.ts": code }, { packages: ["zod", "class-validator"] });
   const { tools, reports } = reader.read({ root });
   const problems = checkTools(tools, { generated: true, targets: ["mcp"] });
   return settleFindings([...reports, ...locateProblems(problems, tools)], { cwd: root });

@@ -251,7 +251,7 @@ test("any comment is read without a crash, and its tags are found where they sta
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 60 }), (pieces) => {
       const body = pieces.join("");
-      const comment = parseComment(body, 3);
+      const comment = parseComment(body, 3, () => true);
       for (const { name, position } of comment.tags)
         expect(body.slice(position - 3)).toMatch(new RegExp(`^@${name.slice(0, 3)}`));
       expect(toolDoc(comment, undefined, () => undefined).description).not.toContain("\r");

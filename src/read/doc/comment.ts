@@ -1,4 +1,5 @@
 // TypeScript's own JSDoc parser ends the text at any " @word", keeps the hyphen of @param and runs link labels together.
+import { schemaNameAfter } from "./schema-tag.js";
 import {
   intendedTag,
   isUnsupportedTag,
@@ -25,6 +26,8 @@ export interface MisspeltTag {
   written: string;
   /** Undefined for a limit that toolgen has no tag for. */
   intended: string | undefined;
+  /** For `@schema`, the name that stands for no value. */
+  named?: string;
   position: number;
 }
 
@@ -48,7 +51,7 @@ const isInsideSentence = (before: string, after: string): boolean =>
   /[\p{L},] +$/u.test(before) && /^ +\p{Ll}/u.test(after);
 
 /** Parses the text between a comment's opening and closing marks, which starts at `offset` in its file. */
-export function parseComment(body: string, offset: number): Comment {
+export function parseComment(body: string, offset: number, namesValue: (name: string) => boolean): Comment {
   if (!/[@\r\n`~]/.test(body))
     return { summary: `${body.replace(FIRST_MARGIN, "").trimEnd()}\n`, tags: [], misspeltTags: [] };
   const summary: Tag = { name: "", text: "", position: offset, midLine: false };
@@ -65,6 +68,19 @@ export function parseComment(body: string, offset: number): Comment {
       if (written === undefined) continue;
       const position = start + token.index;
       const midLine = token.index > line.search(/\S/);
+      if (written === "schema") {
+        const named = schemaNameAfter(line.slice(TAG_TOKEN.lastIndex));
+        if (named === undefined || !namesValue(named)) {
+          const isInSentence = /[\p{L}\p{N}],?\s+$/u.test(line.slice(taken, token.index));
+          if (named !== undefined && !isInSentence)
+            comment.misspeltTags.push({ written, intended: undefined, position, named });
+          // Like any unknown tag, it is prose within a line, and otherwise takes its text with it.
+          if (midLine) continue;
+          current = { name: "", text: "", position, midLine };
+          comment.tags.push(current);
+          continue;
+        }
+      }
       const translated = ownSpelling(written, line.slice(TAG_TOKEN.lastIndex));
       const name = translated ?? (midLine ? written : (TAG_ALIASES.get(written) ?? written));
       const isUnsupported = !translated && isUnsupportedTag(written);

@@ -69,8 +69,19 @@ export function checkSpelling(
 ): void {
   if ((misspeltTags.length === 0 && !tags.some(isIgnoreTag)) || isInstalled(file.fileName)) return;
   const ignored = [...site.ignored, ...ignoredBy(tags)];
-  for (const { written, intended, position } of misspeltTags) {
+  for (const { written, intended, position, named } of misspeltTags) {
     const place = { ...site, ignored, at: locationAt(file, position) };
+    if (named !== undefined) {
+      const hint =
+        "name an exported constant, declared in this file or imported into it; if it is meant as text, put it in backticks";
+      report(
+        "unapplied-tag",
+        place,
+        `@schema names ${named}, which is no value in this file, so it is not applied`,
+        hint,
+      );
+      continue;
+    }
     if (intended === undefined) {
       const hint = "check it in the handler and say so in the description, or write it as a type";
       report("unapplied-tag", place, `toolgen has no @${written}, so it is not applied`, hint);

@@ -1,6 +1,7 @@
 import { memoized } from "../../support/memoize.js";
 import { ts } from "../typescript.js";
 import { type Comment, parseComment } from "./comment.js";
+import { namesValueIn } from "./schema-tag.js";
 import { bracketedDefaultTag } from "./value-doc.js";
 
 /** Space, then a comment. A `|` is passed over, since a union member's comment may stand on either side of it. */
@@ -21,21 +22,22 @@ function isTrailingComment(text: string, from: number, start: number, end: numbe
 }
 
 /** Adds the JSDoc comments between `from` and the token that follows it, the nearest last. */
-function addCommentsBefore(token: ts.Node, from: number, { text }: ts.SourceFile, found: Comment[]): void {
+function addCommentsBefore(token: ts.Node, from: number, file: ts.SourceFile, found: Comment[]): void {
+  const { text } = file;
   NEXT_COMMENT.lastIndex = from;
   for (let match = NEXT_COMMENT.exec(text); match; match = NEXT_COMMENT.exec(text)) {
     const comment = match[1] ?? "";
     const end = NEXT_COMMENT.lastIndex;
     const start = end - comment.length;
     if (!comment.startsWith("/**") || comment.length < 5 || isTrailingComment(text, from, start, end, token)) continue;
-    found.push(parseJsDoc(comment, start));
+    found.push(parseJsDoc(comment, start, file));
   }
 }
 
-function parseJsDoc(comment: string, start: number): Comment {
+function parseJsDoc(comment: string, start: number, file: ts.SourceFile): Comment {
   let length = comment.length - 2;
   while (length > 3 && comment[length - 1] === "*") length--;
-  return parseComment(comment.slice(3, length), start + 3);
+  return parseComment(comment.slice(3, length), start + 3, (name) => namesValueIn(file, name));
 }
 
 /** The JSDoc comment that holds a position, whether or not it belongs to a declaration. */
@@ -48,7 +50,7 @@ export function commentAround(file: ts.SourceFile, position: number): Comment | 
     (get) => get(file.text, token.pos) ?? [],
   );
   const range = ranges.find(({ pos, end }) => pos <= position && position < end && file.text.startsWith("/**", pos));
-  return range && parseJsDoc(file.text.slice(range.pos, range.end), range.pos);
+  return range && parseJsDoc(file.text.slice(range.pos, range.end), range.pos, file);
 }
 
 /** The node that a declaration's comment stands in front of. */
@@ -80,7 +82,9 @@ function commentOfTag(tag: ts.JSDocTypedefTag | ts.JSDocPropertyTag): Comment {
     ? rest.replace(bracketed ? BRACKETED_VALUE : /^[^\s]*\s*(?:- )?/, (skipped) => " ".repeat(skipped.length))
     : rest;
   const end = body.search(/@prop(?:erty)?\b/);
-  const comment = parseComment(end < 0 ? body : body.slice(0, end), start);
+  const comment = parseComment(end < 0 ? body : body.slice(0, end), start, (name) =>
+    namesValueIn(tag.getSourceFile(), name),
+  );
   return { ...comment, bracketedDefault: bracketedDefaultTag(bracketed?.[1], start) };
 }
 

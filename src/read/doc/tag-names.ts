@@ -15,7 +15,7 @@ export const CONSTRAINT_TAGS: ReadonlySet<string> = new Set([
 export const VALUE_TAGS: ReadonlySet<string> = new Set([...CONSTRAINT_TAGS, "default", "ignore"]);
 
 /** Tags that a value and a tool may both carry. */
-export const SHARED_TAGS: ReadonlySet<string> = new Set(["example", "deprecated", "toolgen-ignore"]);
+export const SHARED_TAGS: ReadonlySet<string> = new Set(["example", "deprecated", "toolgen-ignore", "schema"]);
 
 /** Tags that are words of prose too, so in the middle of a line they count only after `@tool` or a tag like it. */
 export const SERVER_TAGS: ReadonlySet<string> = new Set(["group", "scope", "meta", "icon", "confirm", "mimeType"]);
@@ -24,14 +24,21 @@ export const SERVER_TAGS: ReadonlySet<string> = new Set(["group", "scope", "meta
 export const OFFER_TAGS: ReadonlySet<string> = new Set(["mcpResource", "mcpPrompt"]);
 
 /** Tags whose value is never prose. */
-export const TERSE_TAGS: ReadonlySet<string> = new Set(["tool", "strict", ...HINT_TAGS, ...SERVER_TAGS, ...OFFER_TAGS]);
+export const TERSE_TAGS: ReadonlySet<string> = new Set([
+  "tool",
+  "strict",
+  "schema",
+  ...HINT_TAGS,
+  ...SERVER_TAGS,
+  ...OFFER_TAGS,
+]);
 
 /** Tags whose value ends with their line. The lines below them are prose again. */
 export const ONE_LINE_TAGS: ReadonlySet<string> = new Set([
   ...VALUE_TAGS,
   ...HINT_TAGS,
   ...OFFER_TAGS,
-  ...["tool", "title", "strict", "toolgen-ignore"],
+  ...["tool", "title", "strict", "toolgen-ignore", "schema"],
 ]);
 
 export const KNOWN_TAGS: ReadonlySet<string> = new Set([
@@ -69,7 +76,17 @@ export function isUnsupportedTag(word: string): boolean {
 }
 
 /** Real JSDoc and TSDoc tags that resemble ours, and must not be reported as misspellings. */
-const LOOKALIKES = new Set(["readonly", "todo", "type", "defaultValue", "remark", "typeParam", "pure"]);
+const LOOKALIKES = new Set([
+  "readonly",
+  "todo",
+  "type",
+  "defaultValue",
+  "remark",
+  "typeParam",
+  "pure",
+  "scheme",
+  "schemas",
+]);
 
 /** Common wrong names for our tags. */
 const GUESSES: ReadonlyMap<string, string> = new Map([

@@ -1,4 +1,5 @@
 import { isBuiltin } from "node:module";
+import { schemaNamesIn } from "../doc/schema-tag.js";
 import { ES_LIB } from "../project/compiler-options.js";
 import type { Resolver } from "../project/resolver.js";
 import { isInstalled, ts } from "../typescript.js";
@@ -31,6 +32,7 @@ export class Closure {
   private readonly takenWhole = new Set<Module>();
   private readonly imports = new Map<ts.SourceFile, Map<string, ts.SourceFile | undefined>>();
   private readonly ambientFiles = new Set<ts.SourceFile>();
+  private readonly searchedForSchemas = new Set<ts.SourceFile>();
   private readonly hostLibs = new Set<string>();
   private readonly paths: ExportPaths;
   private infers = false;
@@ -49,6 +51,7 @@ export class Closure {
     for (const root of roots) this.need(root);
     do {
       for (let node = this.queue.pop(); node; node = this.queue.pop()) forEachReference(node, this.visitor);
+      this.needSchemas();
       this.needAddedExports();
       this.needRenamedAdditions();
     } while (this.queue.length > 0);
@@ -83,6 +86,11 @@ export class Closure {
     name: (identifier, members) => this.needName(identifier, members),
     module: (specifier, members) => this.needImport(specifier, members),
     implied: (name) => this.needGlobal(name, []),
+    decorator: ({ expression, parent }) => {
+      // A field's decorators may shape its schema. Of a class's only the name matters: `@Module(...)` lists everything.
+      if (ts.isPropertyDeclaration(parent) || ts.isAccessor(parent)) this.need(expression);
+      else if (ts.isClassLike(parent)) this.need(ts.isCallExpression(expression) ? expression.expression : expression);
+    },
     self: (node) => {
       const owner = ownerOfThis(node);
       if (owner) this.need(owner);
@@ -95,6 +103,16 @@ export class Closure {
       for (const name of this.ambient.builtInNames()) this.needAmbient("global", name, []);
     },
   };
+
+  /** A `@schema` tag names a value from inside a comment. */
+  private needSchemas(): void {
+    for (const file of this.files) {
+      if (this.searchedForSchemas.has(file) || isInstalled(file.fileName)) continue;
+      this.searchedForSchemas.add(file);
+      for (const [name = "", ...members] of schemaNamesIn(file).map((path) => path.split(".")))
+        this.needLocal(file, name, members);
+    }
+  }
 
   /** Looks in every scope that the name could come from. A namespace written in several blocks is one scope. */
   private needName(identifier: ts.Identifier, members: string[]): void {

@@ -14,6 +14,8 @@ export interface ReferenceVisitor {
   implied?(name: string): void;
   /** A type that may depend on the members of a built-in type: that of `text.trim()`, or a test of structure. */
   inference?(node: ts.Node): void;
+  /** A decorator, which no type depends on. */
+  decorator?(node: ts.Decorator): void;
   literal?(value: string | number): void;
 }
 
@@ -104,7 +106,8 @@ export function forEachReference(root: ts.Node, visitor: ReferenceVisitor): void
   function visit(node: ts.Node): undefined {
     jsDocOf(node).forEach(visit);
     if (ts.isIdentifier(node)) return isUse(node) ? void use(node) : undefined;
-    if (ts.isDecorator(node) || ts.isClassStaticBlockDeclaration(node) || isGlobalBlock(node)) return undefined;
+    if (ts.isDecorator(node)) return void visitor.decorator?.(node);
+    if (ts.isClassStaticBlockDeclaration(node) || isGlobalBlock(node)) return undefined;
     if (bodyDepth > 0 && cannotAffectResult(node)) return undefined;
     if (bodyDepth > 0 && ts.isVariableStatement(node)) return void visitLocals(node);
     if (ts.isFunctionLike(node)) return void visitFunction(node as ts.FunctionLikeDeclaration);

@@ -48,7 +48,7 @@ export function resolveDecorator(
   if (aliased) return "rule" in aliased ? aliased : { options: call?.arguments[0] ?? aliased.options };
   if (!usesToolDecorator(checker, declaration)) return undefined;
   return misplaced(
-    `\`${callee.getText()}\` applies @tool when the program runs, and \`gen\` never runs code`,
+    `\`${callee.getText()}\` applies @tool when the program runs, and \`gen\` does not run it`,
     "put @tool on the method itself, or keep fixed options in a constant: `const readOnly = tool({ readOnly: true })`",
   );
 }

@@ -113,6 +113,14 @@ export function withInheritedDoc(
       const twin = signature.parameters.find((one) => one.type === theirs[index]?.type && !counterparts.includes(one));
       if (twin) reportUnpassed(param, twin, own, site, report);
     }
+    // The `@schema` of a wrapped function's comment is that of its lone parameter.
+    const schemaTags = doc.tags.filter(({ name }) => name === "schema");
+    const [lone] = counterparts;
+    if (schemaTags[0] && lone && ![own, ...own.params].some(({ tags }) => tags.some(({ name }) => name === "schema"))) {
+      const path = [lone.name ?? theirs[0]?.name ?? "input"];
+      const [file, { position }] = [relative.getSourceFile(), schemaTags[0]];
+      params.push({ file, description: "", tags: schemaTags, misspeltTags: [], path, position, isBorrowed: true });
+    }
     if (isRelated) checkSpelling({ ...doc, file: relative.getSourceFile(), tags: [] }, site, report);
     const describesIt =
       (isRelated || signature.parameters.length === 0) &&

@@ -4,6 +4,15 @@ import type { ParamDoc } from "../doc/tool-doc.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
 import { merged } from "../merged.js";
+import {
+  type BoundExport,
+  parameterSchemas,
+  prepareOverride,
+  type SentParameter,
+  schemaBindings,
+  type WrittenTag,
+} from "../schemas/parameter.js";
+import { checkUntagged } from "../schemas/untagged.js";
 import { applyConstraints, reportTag } from "../types/apply-doc.js";
 import { defaultValueOf } from "../types/constant.js";
 import { type ReadContext, unresolved } from "../types/context.js";
@@ -18,6 +27,7 @@ import type { Signature, SignatureParameter } from "./signature.js";
 export interface InputDraft {
   draft: Draft;
   parameters: ParameterBinding[];
+  schemas?: BoundExport[];
   forms?: NonNullable<SourceTool["forms"]>;
 }
 
@@ -26,7 +36,9 @@ export function noArguments(): Draft {
 }
 
 /** The object type of a lone parameter whose properties become the arguments, as in `f(options: { id: string })`. */
-function spreadType({ checker }: ReadContext, { type, rest }: SignatureParameter): ts.Type | undefined {
+function spreadType({ checker }: ReadContext, { type: declared, rest, schema }: SentParameter): ts.Type | undefined {
+  const type = schema?.input ?? declared;
+  if (schema?.isObject !== undefined) return schema.isObject && !rest ? checker.getNonNullableType(type) : undefined;
   const [only, ...others] = unionMembers(checker, type).filter((member) => !isAbsent(member));
   if (!only || others.length > 0 || rest || !isPlainObject(checker, only)) return undefined;
   const isOpen = checker.getIndexInfosOfType(only).some((index) => !(index.type.flags & ts.TypeFlags.Never));
@@ -60,13 +72,13 @@ function wholeDocsOf(
 
 function readSpread(
   context: ReadContext,
-  parameter: SignatureParameter,
+  parameter: SentParameter,
   type: ts.Type,
   docs: ParamDoc[],
   root: Override,
   outer: Site,
 ): Draft {
-  const { declaration, typed, written } = parameter;
+  const { declaration, typed, written, schema } = parameter;
   const { whole: wholeDocs, isLabelled } = wholeDocsOf(context, parameter, type, docs);
   const ignore = wholeDocs.flatMap(({ tags }) => ignoredBy(tags));
   const site: Site = {
@@ -84,11 +96,10 @@ function readSpread(
   addSpreadDefaults(root, type, defaultValueOf(context.checker, declaration?.initializer));
 
   const missing = context.unresolved.inAnnotation(typed);
-  const draft = expanded(
-    missing
-      ? unresolved(context, site, missing)
-      : context.read(type, written, root.inside.size > 0 ? merged(site, { override: root }) : site),
-  );
+  const inner = root.inside.size > 0 ? merged(site, { override: root }) : site;
+  const readType = (): Draft => (missing ? unresolved(context, site, missing) : context.read(type, written, inner));
+  if (schema) prepareOverride(context, parameter, root);
+  const draft = expanded(schema?.read(site, root) ?? checkUntagged(context, undefined, typed, site, readType));
   if (draft.type !== "object") {
     root.inside.clear();
     return noArguments();
@@ -125,11 +136,11 @@ function readSpread(
 function addParameter(
   context: ReadContext,
   draft: Draft,
-  parameter: SignatureParameter,
+  parameter: SentParameter,
   key: string,
   site: Site & { override: Override },
 ): void {
-  const { type, declaration, typed, rest } = parameter;
+  const { type, declaration, typed, rest, schema } = parameter;
   const override = overrideAt(site.override, [key]);
   const own = declaration && context.docs.of(declaration);
   const [tagged] = override.docs;
@@ -150,20 +161,29 @@ function addParameter(
     docs: typeDoc ? [{ doc: typeDoc, inherited: false }] : [],
     defaultValue: defaultValueOf(context.checker, declaration?.initializer),
   };
-  addProperty(context, draft, member, site);
+  if (schema) {
+    prepareOverride(context, parameter, override);
+    const read = (inner: Site): Draft => schema.read(inner, override);
+    const optional = member.optional || schema.optional;
+    addProperty(context, draft, { ...member, optional, defaultValue: undefined, read }, site);
+  } else {
+    const ignored = [...site.ignored, ...override.docs.flatMap(({ tags }) => ignoredBy(tags))];
+    checkUntagged(context, key, typed, { ...site, ignored }, () => addProperty(context, draft, member, site));
+  }
 }
 
 export function readParameters(
   context: ReadContext,
   signature: Signature,
   allDocs: ParamDoc[],
+  toolTags: WrittenTag[],
   site: Site,
 ): InputDraft {
   const hidden = hiddenParameters(context, signature.parameters, allDocs, site);
   const forms = [...hidden.values()].flatMap(({ binding, origins }) =>
     binding.kind === "ask" && origins ? { form: binding.form, origins } : [],
   );
-  return { ...readVisible(context, signature, hidden, allDocs, site), ...(forms.length > 0 && { forms }) };
+  return { ...readVisible(context, signature, hidden, allDocs, toolTags, site), ...(forms.length > 0 && { forms }) };
 }
 
 function readVisible(
@@ -171,14 +191,18 @@ function readVisible(
   signature: Signature,
   hidden: ReadonlyMap<SignatureParameter, HiddenParameter>,
   allDocs: ParamDoc[],
+  toolTags: WrittenTag[],
   site: Site,
 ): InputDraft {
-  const visible = signature.parameters.filter((parameter) => !hidden.has(parameter));
+  const sent = signature.parameters.filter((parameter) => !hidden.has(parameter));
   const docs = allDocs.filter(
     ({ path: [name] }) => name !== "this" && ![...hidden.values()].some((parameter) => parameter.name === name),
   );
+  const names = argumentNames(sent, docs);
+  const schemas = parameterSchemas(context, sent, names, { params: docs, toolTags }, site);
+  const visible = sent.map((parameter) => ({ ...parameter, schema: schemas.get(parameter) }));
   const bind = (binding: (index: number) => ParameterBinding): ParameterBinding[] =>
-    signature.parameters.map((parameter) => hidden.get(parameter)?.binding ?? binding(visible.indexOf(parameter)));
+    signature.parameters.map((parameter) => hidden.get(parameter)?.binding ?? binding(sent.indexOf(parameter)));
   const root = emptyOverride();
 
   const [lone] = visible;
@@ -189,10 +213,9 @@ function readVisible(
   if (lone && spread) {
     const draft = readSpread(context, lone, spread, docs, root, site);
     checkParamDocs(context, root, site);
-    return { draft, parameters: bind(() => ({ kind: "spread" })) };
+    return { draft, parameters: bind(() => ({ kind: "spread" })), schemas: schemaBindings(visible, []) };
   }
 
-  const names = argumentNames(visible, docs);
   const draft: Draft = { type: "object", properties: {} };
   for (const doc of docs) addParamDoc(context, root, doc.path, doc, site);
   for (const [index, parameter] of visible.entries()) {
@@ -222,5 +245,6 @@ function readVisible(
   return {
     draft,
     parameters: bind((index) => ({ kind: visible[index]?.rest ? "rest" : "named", name: names[index] ?? "" })),
+    schemas: schemaBindings(visible, names),
   };
 }

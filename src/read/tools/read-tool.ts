@@ -1,9 +1,11 @@
 import type { Report } from "../../model/finding.js";
 import { rules } from "../../model/rules.js";
 import type { Binding, Handler, Origin, SourceTool } from "../../model/tool.js";
+import { exclusionsIn } from "../decorators/exclusion.js";
 import { checkSpelling } from "../doc/docs.js";
 import { toolDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
+import { schemaTagsIn } from "../schemas/parameter.js";
 import type { ReadContext, Services } from "../types/context.js";
 import type { ReportProblem, Site } from "../types/draft.js";
 import { finish } from "../types/finish.js";
@@ -104,12 +106,17 @@ export function readTool(
   checkLoneInjectTags(context, own, file, site);
   const earlier = reports.length;
   const input: InputDraft | undefined =
-    signature && withinLimits(context, () => readParameters(context, signature, doc.params, site));
+    signature &&
+    withinLimits(context, () =>
+      readParameters(context, signature, doc.params, schemaTagsIn({ tags: doc.tags, file }), site),
+    );
   if (signature && input) reports.push(...oneErrorPerParameter(reports.splice(earlier), signature, input));
   const isPrompt = identity.offer?.kind === "prompt";
   const output =
     signature &&
     (isPrompt ? promptOutput(context, signature, site) : outputOf(services, signature, site, reports, name));
+  const schemas = input?.schemas?.length ? input.schemas : undefined;
+  const excluded = signature && services.mayExclude ? exclusionsIn(services, signature.returns) : undefined;
   const origins: Record<string, Origin> = { "": { ...at, ...(ignore.length > 0 && { ignore }) }, ...tagOrigins };
   const schema = finish(input?.draft ?? noArguments(), "/input", origins, at);
   const confirm = readConfirm(mark, schema, site, report);
@@ -121,9 +128,12 @@ export function readTool(
     ...(output?.forms && { forms: output.forms }),
     ...(signature && isAsyncGenerator(signature) && { generator: true }),
     ...(confirm !== undefined && { confirm }),
+    ...(schemas && { schemas: schemas.map(({ binding }) => binding) }),
+    ...(excluded && { excluded }),
   };
   const { name: _default, ...location } = place;
   const handler: Handler = { file: identity.file, ...(tsconfig && { tsconfig }), ...location };
+  if (schemas) handler.schemas = schemas.map(({ value }) => value);
   return {
     name,
     ...settings,

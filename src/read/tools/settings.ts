@@ -145,7 +145,7 @@ export function readSettings(
       for (const [key, value] of Object.entries(options)) note(at, applyOption(settings, key, value, at));
     else
       note(at, {
-        message: "the options of @tool are not a constant object, and `gen` never runs code",
+        message: "the options of @tool are not a constant object, and `gen` does not run them",
         hint: 'write them in place, as in `@tool({ name: "close_issue" })`',
       });
   }

@@ -122,7 +122,12 @@ export function canConstrain(draft: Draft, { keyword, value, appliesTo }: Constr
 }
 
 /** Adds the constraint to every alternative of the matching type. Undefined if there is none. */
-export function constrain(draft: Draft, constraint: Constraint, tag: Tag, at: Location | undefined): Draft | undefined {
+export function constrain(
+  draft: Draft,
+  constraint: Constraint,
+  tag: Tag | undefined,
+  at: Location | undefined,
+): Draft | undefined {
   const node = expanded(draft);
   if (node.anyOf) {
     const narrowed = node.anyOf.map((member) => constrain(member, constraint, tag, at));
@@ -135,7 +140,7 @@ export function constrain(draft: Draft, constraint: Constraint, tag: Tag, at: Lo
   const { keyword } = constraint;
   const keywords = merged(node[META]?.keywords ?? {});
   if (at) keywords[keyword] = at;
-  const narrowed = withMeta(node, { keywords, limitedBy: [...(node[META]?.limitedBy ?? []), tag] });
+  const narrowed = withMeta(node, { keywords, limitedBy: [...(node[META]?.limitedBy ?? []), ...(tag ? [tag] : [])] });
   narrowed[keyword] = stricter(constraint, node[keyword]);
   return narrowed;
 }

@@ -1,6 +1,8 @@
+import type { ExportedValue } from "../../model/tool.js";
 import type { Docs } from "../doc/docs.js";
 import { editableLocationOf } from "../location.js";
 import { merged } from "../merged.js";
+import type { LoadedSchema } from "../schemas/messages.js";
 import { isJavaScript, type ts } from "../typescript.js";
 import { type Draft, describeSite, PLACEHOLDER, type ReportProblem, type Site } from "./draft.js";
 import type { WrittenType } from "./leaf.js";
@@ -16,6 +18,10 @@ export interface Services {
   unresolved: UnresolvedNames;
   docs: Docs;
   isToolgen(file: string): boolean;
+  /** What the constant behind a `@schema` tag gave when it was loaded. Undefined until it has been. */
+  loadedSchema(value: ExportedValue): LoadedSchema | undefined;
+  /** The program has class-transformer in it. */
+  mayExclude: boolean;
   /** The user compiles without strictNullChecks. */
   laxNulls: boolean;
   /** Signals that a type could not be resolved, perhaps because a file that it needs was not loaded. */

@@ -14,7 +14,7 @@ const KEYWORD_ORDER = [
   ...["minLength", "maxLength", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"],
   ...["prefixItems", "items", "minItems", "maxItems", "uniqueItems"],
   ...["properties", "required", "propertyNames", "patternProperties", "additionalProperties"],
-  ...["default", "examples", "deprecated", "x-toolgen-native", "x-toolgen-omit"],
+  ...["default", "examples", "deprecated", "x-toolgen-native", "x-toolgen-omit", "x-toolgen-schema-default"],
 ];
 
 const KEYWORD_RANKS: ReadonlyMap<string, number> = new Map(KEYWORD_ORDER.map((keyword, rank) => [keyword, rank]));
@@ -98,6 +98,8 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
       }
     }
     node.description = descriptionOf(node);
+    // A default that a tag gives is toolgen's to apply, even where it replaces a schema's own.
+    if (keywords?.default) delete node["x-toolgen-schema-default"];
     const schema = inKeywordOrder(node);
     if (schema.type !== "object" && schema.type !== "array" && !schema.anyOf) return schema;
     return mapChildren(schema, (child, slot) =>

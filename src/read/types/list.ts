@@ -35,7 +35,7 @@ function looksAlike(a: Draft, b: Draft): boolean {
 }
 
 /** The `items` of a tuple: a union of its elements, because draft-07 validators ignore `prefixItems`. */
-function anyElement(elements: Draft[]): Draft {
+export function anyElement(elements: Draft[]): Draft {
   const bare = elements.map(({ description: _description, title: _title, ...rest }): Draft => rest);
   const acceptsAnything = (draft: Draft): boolean => Object.keys(expanded(draft)).length === 0 && !draft[META]?.shared;
   return bare.some(acceptsAnything)

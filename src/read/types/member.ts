@@ -28,6 +28,10 @@ export interface ObjectMember {
   /** Its own comments, then those it inherits. */
   docs: { doc: ValueDoc; inherited: boolean }[];
   defaultValue?: DefaultValue | undefined;
+  /** Reads its value in the place of its type, for a member that a `@schema` describes. */
+  read?(site: Site): Draft;
+  /** Adds what its decorators ask for. */
+  narrow?(draft: Draft, site: Site): Draft;
 }
 
 function isIgnored(uses: DocContext[], optional: boolean): boolean {
@@ -93,13 +97,15 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
   const uses = docs.map(({ doc, inherited }): DocContext => ({ doc, site, report: context.report, inherited }));
   for (const { doc } of docs) checkSpelling(doc, site, context.report);
 
-  const alternatives = unionMembers(context.checker, type);
+  const alternatives = unionMembers(context.checker, member.read ? context.checker.getUnknownType() : type);
   const optional = member.optional || override?.optional === true || alternatives.some(isAbsent);
   if (override) override.skipped = true;
   if (isIgnored(uses, optional) || (optional && alternatives.every(isAbsent))) return;
 
-  const missing = member.retyped ? undefined : context.unresolved.inAnnotation(declaration);
-  let draft = missing ? unresolved(context, site, missing) : context.read(type, member.written, site);
+  const missing = member.retyped || member.read ? undefined : context.unresolved.inAnnotation(declaration);
+  let draft = missing
+    ? unresolved(context, site, missing)
+    : (member.read?.(site) ?? context.read(type, member.written, site));
   // An unreadable type has been reported already. Its tags are skipped, or each would be reported too.
   const isFaulty = isPlaceholder(draft);
   if (override) override.skipped = isFaulty;
@@ -108,6 +114,7 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
       if (use.doc.tags.length > 0) draft = applyAnnotations(applyConstraints([draft], use)[0] ?? draft, use);
   };
   const [ofThisUse, declared] = [uses.slice(0, override?.docs.length ?? 0), uses.slice(override?.docs.length ?? 0)];
+  if (member.narrow && !isFaulty) draft = member.narrow(draft, site);
   apply(declared);
   if (member.takesNoDefault && draft.default !== undefined) draft = withoutDefault(draft);
   apply(ofThisUse);

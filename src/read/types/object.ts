@@ -1,3 +1,5 @@
+import { excludesByDefault, isExcluded } from "../decorators/exclusion.js";
+import { withDecorators } from "../decorators/field.js";
 import { editableLocationOf } from "../location.js";
 import { isInstalled, isLibFile, isMappedType, mappedSource, ts } from "../typescript.js";
 import { childSite, type ReadContext, unresolved, unsupported, untyped } from "./context.js";
@@ -151,7 +153,10 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
     const declaration = serialised.declaration?.type ? serialised.declaration : site.declaration;
     return context.read(serialised.getReturnType(), [], { ...childSite(site, site.path), declaration });
   }
-  const properties = dataProperties(context, type, context.order.properties(type, leaf), site);
+  const all = context.order.properties(type, leaf);
+  const owners = context.mayExclude ? sourcesOf(type) : undefined;
+  const excluded = owners ? all.filter((property) => isExcluded(context, owners, property, context.side)) : [];
+  const properties = dataProperties(context, type, owners ? all.filter((one) => !excluded.includes(one)) : all, site);
   if (!properties) {
     const [item] = isPlatformType(type, "Iterable") ? checker.getTypeArguments(type as ts.TypeReference) : [];
     return item ? listShape(context, item, site) : PLACEHOLDER;
@@ -159,26 +164,28 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
 
   const draft: Draft = { type: "object" };
   checkDuplicateKeys(context, type, site);
-  for (const property of properties) addProperty(context, draft, memberOf(context, type, property, leaf), site);
-  const signatures = checker.getIndexInfosOfType(type).map(({ keyType, type: value }) => ({
+  for (const property of properties)
+    addProperty(context, draft, withDecorators(context, type, memberOf(context, type, property, leaf)), site);
+  const isListed = owners?.some((owner) => excludesByDefault(context, owner));
+  const signatures = (isListed ? [] : checker.getIndexInfosOfType(type)).map(({ keyType, type: value }) => ({
     key: keyType,
     value,
     writtenKey: leaf ? written.members.indexKeysOf(leaf) : [],
     writtenValue: leaf ? written.member(leaf, INDEX_KEY) : [],
   }));
   if (signatures.length > 0) addIndexSignatures(context, draft, signatures, site);
-  if (draft.additionalProperties) {
-    const absent = properties
+  if (draft.additionalProperties || (draft.patternProperties && excluded.length > 0)) {
+    const absent = [...properties, ...excluded]
       .filter(({ name }) => !Object.hasOwn(draft.properties ?? {}, name))
       .map(({ name }) => name);
-    // An open object would otherwise let in what is typed `never` or marked @ignore.
+    // An open object would otherwise let in what is typed `never`, marked @ignore or excluded.
     if (absent.length > 0 && context.side === "output") draft["x-toolgen-omit"] = absent;
     else if (absent.length > 0)
       draft.propertyNames = { type: "string", pattern: `^(?!(?:${absent.map(escapePattern).join("|")})$)` };
-    return draft;
+    if (draft.additionalProperties) return draft;
   }
   // A result inferred as `{}` is usually filled in later. An empty `properties` would strip all its keys.
-  const isFilledLater = context.side === "output" && !leaf && properties.length === 0;
+  const isFilledLater = context.side === "output" && !leaf && properties.length + excluded.length === 0;
   if (!draft.patternProperties && !isFilledLater) draft.properties ??= {};
   if (context.side === "input") draft.additionalProperties = false;
   return draft;

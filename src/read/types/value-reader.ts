@@ -1,3 +1,4 @@
+import { applyDecoratorsOf } from "../decorators/field.js";
 import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
@@ -125,6 +126,7 @@ export class ValueReader {
     const isShared = alternatives.length > 1 && alternatives.some(({ type }) => isStructured(checker, type));
     let draft = isShared ? this.share(alternatives, common, site, readAll) : readAll();
     if (alternatives.length < all.length) draft = unionDraft([draft, { type: "null" }]);
+    for (const name of common) if (ts.isClassElement(name)) draft = applyDecoratorsOf(this.context, name, draft, site);
     for (const doc of docs.toReversed()) {
       draft = applyAnnotations(draft, { doc, site, report: this.context.report, inherited: false });
     }

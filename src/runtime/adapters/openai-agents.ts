@@ -75,9 +75,14 @@ function toAgentTool(tool: ShownTool, rule: ApprovalRule | undefined): OpenAiAge
   const { name, description, schema, strict = false } = tool;
   /** By run and call id. */
   const refusals = new WeakMap<object, Map<unknown, Failure>>();
+  /** The arguments that a rule has judged, by run and call id. A call with the same object shares their check. */
+  const judged = new WeakMap<object, Map<unknown, unknown>>();
 
   async function needsApproval(context?: unknown, input?: unknown, callId?: string): Promise<boolean> {
-    const verdict = rule !== undefined && (await judgeApproval(tool, rule, JSON.stringify(input), context));
+    if (rule === undefined) return false;
+    const sent = tool.hasSchemas && isObject(input) ? input : JSON.stringify(input);
+    innerMap(judged, Object(context)).set(callId, sent);
+    const verdict = await judgeApproval(tool, rule, sent, context);
     if (typeof verdict === "boolean") return verdict;
     innerMap(refusals, Object(context)).set(callId, verdict);
     return false;
@@ -95,7 +100,11 @@ function toAgentTool(tool: ShownTool, rule: ApprovalRule | undefined): OpenAiAge
     const hook = this?.needsApproval ?? needsApproval;
     const evades =
       hook !== needsApproval && (await repairEvadesApproval(tool, input, (args) => hook(context, args, callId)));
-    const result = refusal ?? (await tool.call(input, details?.signal, evades ? { repair: false } : {}));
+    const earlier = judged.get(Object(context))?.get(callId);
+    judged.get(Object(context))?.delete(callId);
+    const args =
+      isObject(earlier) && JSON.stringify(earlier) === JSON.stringify(parseOrUndefined(input)) ? earlier : input;
+    const result = refusal ?? (await tool.call(args, details?.signal, evades ? { repair: false } : {}));
     if (!result.ok) return `Error: ${result.error.message}`;
     const pieces = tool.pieces(result);
     const outputs = pieces.map(toOutput);

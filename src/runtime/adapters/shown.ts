@@ -6,8 +6,10 @@ import { type Part, readPath, type TargetName, targets } from "../../targets/ind
 import { Checker } from "../../validate/check-value.js";
 import { encodeWhole } from "../encode.js";
 import { piecesOf, type Returned } from "../respond.js";
+import { SHARE } from "../shared-check.js";
 import { findTool } from "../stored-tool.js";
 import type { CallOptions, CallResult, CheckOptions, Toolset } from "../types.js";
+import type { ViewableToolset } from "../view-types.js";
 
 /** The options of every call that the framework makes. The signal comes from the framework. */
 export interface AdapterOptions<Data = unknown> extends Omit<CallOptions<Data>, "signal" | "target"> {
@@ -22,6 +24,8 @@ export interface ShownTool {
   schema: ObjectSchema;
   strict: boolean | undefined;
   examples: JsonObject[] | undefined;
+  /** It has a `@schema`, which runs once for a check and a call that are given the same object. */
+  hasSchemas: boolean;
   /** The arguments as the handler would get them. Every approval is decided on these. */
   check(args: unknown, overrides?: CheckOptions): Promise<CallResult<Record<string, unknown>>>;
   /** Checked arguments as JSON, without those that a view hides. Throws if JSON cannot carry them. */
@@ -43,19 +47,32 @@ export function shownTools<Results, Data>(tools: Toolset<Results, Data>, options
   return entries.map((entry) => {
     const read = <T>(part: Part): T => (paths[part] && readPath(entry, paths[part])) as T;
     const name = read<string>("name");
+    const hasSchemas = findTool(tools, name)?.schemas !== undefined;
     return {
       name,
       description: read<string | undefined>("description") ?? "",
       schema: read("input"),
       strict: read("strict"),
       examples: read("examples"),
-      check: async (args, overrides) => tools.check(name, args, { ...options, target, ...overrides }),
+      hasSchemas,
+      check: async (args, overrides) => {
+        const settings = { ...options, target, ...overrides, ...(hasSchemas && { [SHARE]: "keep" }) };
+        const waiting = hasSchemas ? (tools as Partial<ViewableToolset>).checkAsync : undefined;
+        return waiting ? waiting(name, args, settings) : tools.check(name, args, settings);
+      },
       toJson: (checked) => {
         const { input = ANYTHING, fixed } = findTool(tools, name) ?? {};
         const visible = Object.entries(checked).filter(([key]) => !(fixed && Object.hasOwn(fixed.values, key)));
         return encodeWhole(Object.fromEntries(visible), new Checker(input)) as JsonObject;
       },
-      call: (args, signal, overrides) => tools.call<string>(name, args, { ...options, target, signal, ...overrides }),
+      call: (args, signal, overrides) =>
+        tools.call<string>(name, args, {
+          ...options,
+          target,
+          signal,
+          ...overrides,
+          ...(hasSchemas && { [SHARE]: "take" }),
+        }),
       pieces: (result) =>
         piecesOf(tools, name, result).map((piece) =>
           piece.type === "media" && !exchange.takes(piece.mimeType) ? { type: "text", text: asText(piece) } : piece,

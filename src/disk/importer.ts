@@ -5,7 +5,20 @@ import { MessageChannel } from "node:worker_threads";
 import { register as registerRequire } from "tsx/cjs/api";
 import { register as registerImport } from "tsx/esm/api";
 import { isObject } from "../support/json.js";
-import { isInNodeModules } from "./project-errors.js";
+import { attempt } from "./files.js";
+import { isInNodeModules } from "./throw-site.js";
+
+/** `import()` as if it were written in `file`. Node has no stable way to name the importing module. */
+function importFrom(file: string, specifier: string): Promise<Record<string, unknown>> {
+  const module = new Module(file) as Module & { _compile(code: string, file: string): void };
+  module._compile("module.exports = (specifier) => import(specifier);", file);
+  return module.exports(specifier);
+}
+
+/** What a module exports under a path such as `["api", "search"]`. */
+export function exportAt(exports: unknown, path: readonly string[]): unknown {
+  return path.reduce((holder, key) => (holder as Record<string, unknown> | undefined)?.[key], exports);
+}
 
 /** Imports TypeScript into one module graph, and remembers which files that took. */
 export class Importer {
@@ -51,9 +64,13 @@ export class Importer {
     };
   }
 
-  /** A module's exports, whether it is an ES module or CommonJS. */
-  async exportsOf(file: string): Promise<Record<string, unknown>> {
-    const namespace: Record<string, unknown> = await import(pathToFileURL(file).href);
+  /** A module's exports, whether it is an ES module or CommonJS. With `specifier`, those of a package that it imports. */
+  async exportsOf(from: string, specifier?: string): Promise<Record<string, unknown>> {
+    const namespace: Record<string, unknown> = await (specifier === undefined
+      ? import(pathToFileURL(from).href)
+      : importFrom(from, specifier));
+    const file =
+      specifier === undefined ? from : (attempt(() => Module.createRequire(from).resolve(specifier)) ?? from);
     // Node guesses a CommonJS module's named exports, and misses some; the whole object is the default export.
     const required = Module.createRequire(file).cache[file]?.exports;
     const isCommonJs = required !== undefined && required === namespace.default;
@@ -61,10 +78,15 @@ export class Importer {
     return isObject(required) && required.__esModule ? required : { ...required, default: required };
   }
 
+  /** The project's own modules that were loaded or tried. */
   async files(): Promise<string[]> {
+    return (await this.allFiles()).filter((file) => !isInNodeModules(file));
+  }
+
+  async allFiles(): Promise<string[]> {
     // On Node 20, `onImport` is called by a message from the loader's thread, which may arrive after the import ends.
     await nextTurn();
     await nextTurn();
-    return [...this.seen].filter((file) => !isInNodeModules(file));
+    return [...this.seen];
   }
 }

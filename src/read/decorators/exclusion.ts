@@ -1,0 +1,100 @@
+import type { Binding } from "../../model/tool.js";
+import { compareText } from "../../support/json.js";
+import type { ReadContext, Services } from "../types/context.js";
+import { isCallable, isSymbolKeyed } from "../types/kinds.js";
+import { declarationsOf } from "../types/symbols.js";
+import { isInstalled, ts } from "../typescript.js";
+import { argumentOf, isOptions } from "./arguments.js";
+import { decoratorsByClass, type LibraryDecorator, libraryDecorators } from "./resolve.js";
+
+const MAX_TYPES = 5000;
+
+type ReadSide = ReadContext["side"];
+
+const isNamed =
+  (name: string) =>
+  (use: LibraryDecorator): boolean =>
+    use.library === "class-transformer" && use.name === name;
+
+/** Spares a program without class-transformer the search for excluded fields. */
+export function mayUseClassTransformer({ fileName, text, isDeclarationFile }: ts.SourceFile): boolean {
+  return (isDeclarationFile ? fileName : text).includes("class-transformer");
+}
+
+/** The options of a class-transformer decorator, or undefined if it is only for the other direction. */
+export function optionsOn(
+  services: Services,
+  use: LibraryDecorator,
+  side: ReadSide,
+): Record<string, unknown> | undefined {
+  const written = use.args[use.name === "Transform" ? 1 : 0];
+  const given = written && argumentOf(services, written);
+  const options = isOptions(given) ? given : {};
+  const [own, other] = side === "input" ? ["toClassOnly", "toPlainOnly"] : ["toPlainOnly", "toClassOnly"];
+  return options[other] === true && options[own] !== true ? undefined : options;
+}
+
+/** `@Exclude()` on a class leaves only the fields that have `@Expose()`. class-transformer reads no options there. */
+export function excludesByDefault(services: Services, type: ts.Type): boolean {
+  return declarationsOf(type.getSymbol()).some((node) => {
+    const uses = ts.isClassLike(node) ? libraryDecorators(services, node) : [];
+    return uses.some(isNamed("Exclude")) && !uses.some(isNamed("Expose"));
+  });
+}
+
+/** Whether class-transformer leaves a property out. `owners` are the types that supply it. */
+export function isExcluded(
+  services: Services,
+  owners: readonly ts.Type[],
+  property: ts.Symbol,
+  side: ReadSide,
+): boolean {
+  return declarationsOf(property).some((declaration) => {
+    const declaring = ts.isParameter(declaration) ? declaration.parent.parent : declaration.parent;
+    if (!declaring || !ts.isClassLike(declaring)) return false;
+    const uses = decoratorsByClass(services, declaration).flat();
+    const inForce = (name: string): Record<string, unknown>[] =>
+      uses
+        .filter(isNamed(name))
+        .map((use) => optionsOn(services, use, side))
+        .filter((options) => options !== undefined);
+    const [exposure] = inForce("Expose");
+    if (inForce("Exclude").length > 0) return true;
+    // A call belongs to no group.
+    if (exposure) return exposure.groups !== undefined && String(exposure.groups) !== "";
+    const classes = [
+      services.checker.getTypeAtLocation(declaring),
+      ...owners.filter((owner) => owner.getProperty(property.name)),
+    ];
+    return classes.some((type) => excludesByDefault(services, type));
+  });
+}
+
+/**
+ * The excluded fields of each class that a result may hold. The output schema leaves them out, but a part of the
+ * result may have no schema, or one that it shares with a look-alike.
+ */
+export function exclusionsIn(services: Services, result: ts.Type): Binding["excluded"] {
+  const { checker } = services;
+  const found = new Map<string, string[]>();
+  const types = new Set([result]);
+  for (const type of types) {
+    if (types.size > MAX_TYPES) break;
+    for (const part of type.aliasTypeArguments ?? []) types.add(part);
+    if (type.isUnionOrIntersection()) for (const part of type.types) types.add(part);
+    if (!(type.flags & ts.TypeFlags.Object) || isCallable(type)) continue;
+    const isReference = (type as ts.ObjectType).objectFlags & ts.ObjectFlags.Reference;
+    for (const part of isReference ? checker.getTypeArguments(type as ts.TypeReference) : []) types.add(part);
+    const [declaration] = declarationsOf(type.getSymbol());
+    if (declaration && !ts.isMappedTypeNode(declaration) && isInstalled(declaration.getSourceFile().fileName)) continue;
+    for (const { type: value } of checker.getIndexInfosOfType(type)) types.add(value);
+    const fields = type.getProperties().filter(({ flags }) => !(flags & ts.SymbolFlags.Method));
+    for (const field of fields) types.add(checker.getTypeOfSymbol(field));
+    if (!declaration || !ts.isClassLike(declaration)) continue;
+    const keys = fields.filter((field) => !isSymbolKeyed(field) && isExcluded(services, [type], field, "output"));
+    const name = declaration.name?.text ?? "default";
+    if (keys.length > 0)
+      found.set(name, [...new Set([...(found.get(name) ?? []), ...keys.map((key) => key.name)])].sort());
+  }
+  return found.size > 0 ? Object.fromEntries([...found].sort(([a], [b]) => compareText(a, b))) : undefined;
+}

@@ -1,0 +1,22 @@
+import { indexOf } from "../load/module-index.js";
+import { ts } from "../typescript.js";
+
+/** What follows `@schema` where it may be the tag: one name, and then the end of the line or another tag. */
+const NAME_ALONE =
+  /^[ \t]+([\p{ID_Start}_$][\p{ID_Continue}$]*(?:\.[\p{ID_Continue}$]+)*)(?=[ \t]*(?:$|\*\/)|[ \t]+@)/mu;
+
+export function schemaNameAfter(rest: string): string | undefined {
+  const found = NAME_ALONE.exec(rest);
+  return found?.index === 0 ? found[1] : undefined;
+}
+
+/** Other tools have a `@schema` too, and so has prose. It is ours only before a value that the file declares or imports. */
+export function namesValueIn(file: ts.SourceFile, name: string): boolean {
+  const declarations = indexOf(file).locals.get(name.split(".", 1)[0] ?? "") ?? [];
+  return declarations.some((node) => !ts.isInterfaceDeclaration(node) && !ts.isTypeAliasDeclaration(node));
+}
+
+/** Every name that a `@schema` tag in the file may give. */
+export function schemaNamesIn({ text }: ts.SourceFile): string[] {
+  return [...text.matchAll(/@schema(.*)/g)].flatMap(([, rest = ""]) => schemaNameAfter(rest) ?? []);
+}

@@ -1,0 +1,44 @@
+import { overrideAt } from "../tools/overrides.js";
+import type { ReadContext } from "../types/context.js";
+import type { Override } from "../types/draft.js";
+import { isPlainObject, unionMembers } from "../types/kinds.js";
+import { declarationsOf } from "../types/symbols.js";
+import { isInstalled, ts } from "../typescript.js";
+
+const MAX_PROPERTIES = 2000;
+
+/** The comments of the aliases that a declaration's type is written with, such as `Port` in `port: Port`. */
+function aliasDocs({ written, docs }: ReadContext, declaration: ts.Node | undefined): Override["docs"] {
+  const leaves = written.annotation(declaration).filter(({ node }) => !ts.isLiteralTypeNode(node));
+  const names = leaves[0]?.names.filter((name) => leaves.every((leaf) => leaf.names.includes(name))) ?? [];
+  return names.flatMap((name) => (ts.isTypeAliasDeclaration(name) && !name.typeParameters && docs.of(name)) || []);
+}
+
+/**
+ * Adds the comments of a parameter's own type, where that is written out beside its schema, as if they were `@param`
+ * tags. The schema gives the structure, and these still describe and narrow it.
+ */
+export function addDeclaredDocs(context: ReadContext, root: Override, type: ts.Type, typed: ts.Node | undefined): void {
+  const { checker } = context;
+  let budget = MAX_PROPERTIES;
+  const add = (path: string[], found: Override["docs"]): void => {
+    for (const doc of found) overrideAt(root, path).docs.push({ ...doc, isBorrowed: true });
+  };
+  const visit = (value: ts.Type, path: string[], ancestors: ts.Type[]): void => {
+    // A union's branches may give one key different meanings.
+    const [only, ...others] = unionMembers(checker, checker.getNonNullableType(value));
+    if (!only || others.length > 0 || ancestors.includes(only)) return;
+    const element = checker.isArrayType(only) ? only.getNumberIndexType() : undefined;
+    if (element) visit(element, path, [...ancestors, only]);
+    for (const property of isPlainObject(checker, only) ? only.getProperties() : []) {
+      const [declaration] = declarationsOf(property);
+      const isWritten =
+        declaration && !ts.isObjectLiteralElement(declaration) && !isInstalled(declaration.getSourceFile().fileName);
+      if (!isWritten || --budget < 0) continue;
+      add([...path, property.name], [context.docs.of(declaration) ?? [], aliasDocs(context, declaration)].flat());
+      visit(checker.getTypeOfSymbol(property), [...path, property.name], [...ancestors, only]);
+    }
+  };
+  add([], aliasDocs(context, typed));
+  visit(type, [], []);
+}

@@ -1,0 +1,24 @@
+import type { ExportedValue } from "../../model/tool.js";
+import type { Schema } from "../../schema/schema.js";
+
+/** The child answers on this descriptor, a line of JSON each, since a module may print anything to the usual two. */
+export const ANSWER_DESCRIPTOR = 3;
+
+/** On a node of a loaded schema: the checks that the library makes there and that no keyword states. */
+export const UNPUBLISHED = "x-toolgen-unpublished";
+
+export interface SchemaRequest extends ExportedValue {
+  tsconfig: string | undefined;
+}
+
+export type LoadedSchema =
+  | { kind: "converted"; schema: Schema }
+  /** It can validate, but gives no JSON Schema. */
+  | { kind: "unconverted"; cause: string; hint: string }
+  | { kind: "failed"; cause: string };
+
+export interface SchemaAnswer {
+  loaded: LoadedSchema;
+  /** The files that the child has loaded or looked for since its last answer. */
+  files: string[];
+}

@@ -1,0 +1,54 @@
+// The process that loads the modules which `@schema` tags point to. It is the only place where `gen` runs a user's code.
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { attempt } from "../../disk/files.js";
+import { exportAt, Importer } from "../../disk/importer.js";
+import { throwSite } from "../../disk/throw-site.js";
+import { ANSWER_DESCRIPTOR, type LoadedSchema, type SchemaAnswer, type SchemaRequest } from "./messages.js";
+import { type ConvertibleSchema, toJsonSchema } from "./to-json-schema.js";
+
+const { requests, timeLimit }: { requests: SchemaRequest[]; timeLimit: number } = JSON.parse(
+  fs.readFileSync(0, "utf8"),
+);
+const importer = new Importer();
+const lookedFor: string[] = [];
+
+async function loadPackage(specifier: string, from: string): Promise<Record<string, unknown> | undefined> {
+  const require = createRequire(from);
+  const file = attempt(() => require.resolve(specifier));
+  // A library's two builds keep separate registries of descriptions, so the one that is already loaded is taken.
+  if (file) return require.cache[file]?.exports ?? importer.exportsOf(from, specifier);
+  const folders = require.resolve.paths(specifier) ?? [];
+  lookedFor.push(...folders.map((folder) => path.join(folder, specifier, "package.json")));
+  return undefined;
+}
+
+async function loadSchema({ file, specifier, exportPath }: SchemaRequest): Promise<LoadedSchema> {
+  const value = exportAt(await importer.exportsOf(file, specifier), exportPath);
+  if (typeof Object(value)["~standard"]?.validate === "function")
+    return toJsonSchema(value as ConvertibleSchema, (name) => loadPackage(name, file));
+  return { kind: "failed", cause: "once its module has loaded, it is not a Standard Schema" };
+}
+
+function failedBy(error: unknown): LoadedSchema {
+  const place = error instanceof Error ? throwSite(error.stack ?? "") : undefined;
+  const message = error instanceof Error ? error.message : String(error);
+  return { kind: "failed", cause: `its module threw${place ? ` at ${place}` : ""}: ${message}` };
+}
+
+// What a module leaves running, such as a connection that fails later, has no bearing on its schemas.
+process.on("uncaughtException", () => {});
+// Keeps the process alive while it waits on the loader, and ends it if the parent has gone.
+setTimeout(() => process.exit(1), 2 * timeLimit);
+
+const reported = new Set<string>();
+for (const [index, request] of requests.entries()) {
+  const isSameProject = index > 0 && requests[index - 1]?.tsconfig === request.tsconfig;
+  const prepared = isSameProject ? Promise.resolve() : importer.useTsconfig(request.tsconfig);
+  const loaded = await prepared.then(() => loadSchema(request)).catch(failedBy);
+  const files = [...(await importer.allFiles()), ...lookedFor].filter((file) => !reported.has(file));
+  for (const file of files) reported.add(file);
+  fs.writeFileSync(ANSWER_DESCRIPTOR, `${JSON.stringify({ loaded, files } satisfies SchemaAnswer)}\n`);
+}
+process.exit(0);

@@ -1,0 +1,118 @@
+import type { SchemaBinding } from "../model/tool.js";
+import { getOwn, setOwn } from "../support/json.js";
+import { IssueList, type Path, shorten } from "../validate/issue.js";
+import { failure, handlerError, invalidArguments } from "./failure.js";
+import { REGENERATE } from "./stale-module.js";
+import type { CallResult, Repair } from "./types.js";
+
+const LONGEST_ISSUE = 500;
+
+interface StandardIssue {
+  readonly message: string;
+  readonly path?: Iterable<PropertyKey | { readonly key: unknown }> | undefined;
+}
+
+interface StandardResult {
+  readonly value?: unknown;
+  readonly issues?: Iterable<StandardIssue> | undefined;
+}
+
+/** What toolgen needs of a Standard Schema: one of zod, Valibot, ArkType or any other library. */
+interface UserSchema {
+  readonly "~standard": { readonly validate: (value: unknown) => StandardResult | Promise<StandardResult> };
+}
+
+export interface BoundSchema extends SchemaBinding {
+  schema: UserSchema;
+}
+
+export type Validated = CallResult<Record<string, unknown>>;
+
+interface Decoded {
+  value: Record<string, unknown>;
+  repairs: Repair[];
+}
+
+function issuePath({ parameter }: SchemaBinding, { path: steps = [] }: StandardIssue): Path {
+  let path: Path = parameter === undefined ? undefined : { parent: undefined, key: parameter };
+  for (const step of steps) {
+    const key = typeof step === "object" ? step.key : step;
+    path = { parent: path, key: typeof key === "number" ? key : String(key) };
+  }
+  return path;
+}
+
+/** Joins a tool's `@schema` tags to their constants. It fails now, rather than on a call, if one is missing. */
+export function bindSchemas(
+  name: string,
+  bindings: readonly SchemaBinding[],
+  given: readonly unknown[] = [],
+): BoundSchema[] {
+  return bindings.map((binding, index) => {
+    const schema = given[index] as UserSchema | undefined;
+    if (typeof schema?.["~standard"]?.validate === "function") return { ...binding, schema };
+    throw new Error(`The schema behind the tool ${name} is missing; ${REGENERATE}.`);
+  });
+}
+
+function validateAll(
+  name: string,
+  schemas: readonly BoundSchema[],
+  { value: args, repairs }: Decoded,
+): Validated | Promise<Validated> {
+  const due = schemas.filter(
+    ({ parameter, optional }) => parameter === undefined || optional || Object.hasOwn(args, parameter),
+  );
+  const finish = (results: StandardResult[]): Validated => {
+    const issues = new IssueList();
+    let value = { ...args };
+    for (const [index, binding] of due.entries()) {
+      // Valibot gives a value with its issues too.
+      const { value: output, issues: found } = results[index] ?? {};
+      const listed = found && [...found];
+      for (const issue of listed?.length === 0 ? [{ message: "is not valid" }] : (listed ?? []))
+        issues.add(issuePath(binding, issue), issue.message, () => shorten(issue.message, LONGEST_ISSUE));
+      if (binding.parameter === undefined) value = output as Record<string, unknown>;
+      else if (output !== undefined || Object.hasOwn(args, binding.parameter)) setOwn(value, binding.parameter, output);
+    }
+    const all = issues.toArray();
+    return all.length > 0 ? invalidArguments(name, all) : { ok: true, value, repairs };
+  };
+  const results: (StandardResult | Promise<StandardResult>)[] = [];
+  for (const { parameter, schema } of due) {
+    const result = schema["~standard"].validate(parameter === undefined ? args : getOwn(args, parameter));
+    // If a later schema throws, nothing else would handle this one's rejection.
+    if ("then" in result) result.then(undefined, () => {});
+    results.push(result);
+  }
+  return results.some((result) => "then" in result)
+    ? Promise.all(results).then(finish)
+    : finish(results as StandardResult[]);
+}
+
+/**
+ * Runs the schemas of a tool's `@schema` tags on arguments that have passed toolgen's own check, and gives their
+ * output. It is a promise only if a schema's `validate` gives one. It neither throws nor rejects.
+ */
+export function applySchemas(
+  name: string,
+  schemas: readonly BoundSchema[],
+  decoded: Decoded,
+  maskErrors: boolean,
+): Validated | Promise<Validated> {
+  const failed = (thrown: unknown): Validated => handlerError(name, thrown, maskErrors);
+  try {
+    const result = validateAll(name, schemas, decoded);
+    return result instanceof Promise ? result.catch(failed) : result;
+  } catch (thrown) {
+    return failed(thrown);
+  }
+}
+
+/** What a synchronous check says of arguments that it cannot wait for. They may well be valid, but are not known to be. */
+export function stillPending(name: string): Validated {
+  return failure(
+    "handler-error",
+    `The schema of ${name} is asynchronous, so check cannot wait for it; use checkAsync or call.`,
+  );
+}
