@@ -97,7 +97,7 @@ const looksLikeContent = (value: unknown): boolean => hasKind(value, "toolgen/co
 const LOOKS: Readonly<Record<ResultForm, (value: unknown) => boolean>> = {
   result: (value) => hasKind(value, "toolgen/result"),
   content: (value) => looksLikeContent(value) || isListOf(value, looksLikeContent),
-  mcp: (value) => isObject(value) && !("type" in value),
+  mcp: (value) => isObject(value) && ("content" in value || !("type" in value)),
   // `invoke` has dealt with such a value already.
   input: () => false,
   contents: (value) => isObject(value) && Array.isArray(value.contents),

@@ -116,7 +116,7 @@ function runnerOf(tools: ToolTable, shared: Shared): Omit<ViewableToolset, "view
 
   const presentFor: Toolset["present"] = (name, result) => present(result, tools.get(name)?.().binding.result);
   return {
-    [FIND_TOOL]: (name) => tools.get(name)?.(),
+    [FIND_TOOL]: (name, orHidden) => (orHidden ? shared.whole : tools).get(name)?.(),
     names,
     strict: shared.strict,
     definitions: (target, settings) => definitions(target ?? "mcp", settings?.strict) as never,

@@ -104,10 +104,11 @@ export function selectionOf(options: ViewOptions): Selection {
 export function narrow(visible: ToolTable, whole: ToolTable, options: ViewOptions, limits: Limits): ToolTable {
   checkOptions(options);
   checkWords(options, whole, visible);
-  const selection = selectionOf(options);
+  const { names, ...selection } = selectionOf(options);
+  const named = names && new Set(names);
   const table = new Map<string, () => BoundTool>();
   for (const [name, open] of visible) {
-    if (!isSelected(open(), selection)) continue;
+    if (named?.has(name) === false || !isSelected(open(), selection)) continue;
     const bound = options.bind ? bindTool(open(), options.bind, limits) : open();
     const description = getOwn(options.describe, name);
     const tool = description === undefined ? bound : { ...bound, description };

@@ -39,7 +39,19 @@ export class Admin {
   purge() {}
 }
 
-/** Purge. @scope admin @tool */
+/** @scope billing */
+export const billing = {
+  /** Pay. @tool */
+  pay: () => {},
+};
+
+/** @tool @icon https://example.com/a.png */
+export const arrow = () => {};
+
+/** @tool @title Purge @scope admin */
+export function inTitle() {}
+
+/** Purge. @group admin @tool */
 export function afterSentence() {}
 
 /**
@@ -76,6 +88,7 @@ test("the tags give groups, scopes, _meta and icons", () => {
   });
   expect(project.tool.chained).toMatchObject({ groups: ["issues"], scopes: ["read"], description: "List issues." });
   expect(project.tool.purge).toMatchObject({ groups: ["admin"], scopes: ["admin", "purge"] });
+  expect([project.tool.pay.scopes, project.tool.arrow.icons.length]).toEqual([["billing"], 1]);
   expect(["whole", "chained", "purge"].flatMap(reportsOn)).toEqual([]);
 });
 
@@ -87,7 +100,10 @@ test("the same words in prose stay prose", () => {
 });
 
 test("a tag that has no effect is a warning", () => {
-  expect(reportsOn("afterSentence")).toEqual(["unapplied-tag: @scope follows a sentence, so it is read as text"]);
+  expect(["afterSentence", "inTitle"].flatMap(reportsOn)).toEqual([
+    "unapplied-tag: @group follows other text on its line, so it is read as text",
+    "unapplied-tag: @scope follows other text on its line, so it is read as text",
+  ]);
   expect(reportsOn("faulty").sort()).toEqual(
     [
       "misspelt-tag: @scopes is not a tag, so it has no effect",

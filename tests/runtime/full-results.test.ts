@@ -218,6 +218,18 @@ test("content is sent as content however its type is declared", async () => {
   });
 });
 
+test("the AI SDK does not take stored data for content", async () => {
+  const data = { kind: "toolgen/content", blocks: [image] };
+  const { untyped } = toAiSdk(project.tools);
+  const output = JSON.parse(JSON.stringify(await untyped.execute(given(data))));
+  expect(untyped.toModelOutput({ output })).toEqual({ type: "text", value: JSON.stringify(data) });
+});
+
+test("toolgen call prints the data, and shows the content beside it", async () => {
+  const { stdout, stderr } = await toolgen(["call", "hall"], { cwd: project.cwd });
+  expect([JSON.parse(stdout), stderr]).toEqual([hall, "content: 12 seats are free.\ncontent: [image]\n"]);
+});
+
 test("a ToolResult inside data is reported", () => {
   const { reports } = read(`import type { ToolResult } from "toolgen";
     /** @tool */ export const f = (): { inner: ToolResult<number> } | undefined => undefined;`);

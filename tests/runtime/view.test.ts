@@ -76,6 +76,19 @@ describe("filters", () => {
     expect(middleware).toHaveBeenCalledTimes(3);
   });
 
+  test("an approval rule may name a hidden tool, but no unknown one", () => {
+    const view = setUp().tools.view({ names: ["ping"] });
+    expect(toOpenAiAgents(view, { needsApproval: { purge_users: true } })).toHaveLength(1);
+    expect(() => toOpenAiAgents(view, { needsApproval: { purge_user: true } })).toThrow("use ping.");
+  });
+
+  test("a result is presented as if the hidden tool did not exist", () => {
+    const tools = oneTool({ output: open({ a: integer }) }, () => {});
+    const result = { ok: true, value: { a: 1 }, repairs: [] };
+    expect(tools.present("run", result)).toHaveProperty("structuredContent");
+    expect(tools.view({ names: [] }).present("run", result)).toEqual(tools.present("unknown", result));
+  });
+
   test("a view of a view only narrows", () => {
     const view = setUp().tools.view({ readOnly: true });
     expect(view.view({ readOnly: false, scopes: ["write", "admin"] }).names).toEqual(["list_issues", "ping"]);

@@ -32,6 +32,11 @@ function printOutcome(outcome: Exclude<CallOutcome, { unknownTool: string }>): E
   for (const { path, message } of _meta?.[REPAIRS_KEY] ?? []) {
     printError(escapeLine(`repaired ${path || "the arguments"}: ${message}`));
   }
+  const isRepeated = content.length === 1 && texts[0] === JSON.stringify(structuredContent);
+  if (structuredContent && !isRepeated) {
+    for (const block of content)
+      printError(`content: ${block.type === "text" ? escapeLines(block.text) : `[${block.type}]`}`);
+  }
   if (structuredContent) print(safeJson(structuredContent));
   else if (texts.length < content.length) print(safeJson(content));
   // A pipe gets the text exactly; a terminal gets its control characters escaped.

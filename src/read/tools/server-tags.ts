@@ -13,8 +13,8 @@ import { ts } from "../typescript.js";
 
 export type ServerSettings = Access & Pick<Definition, "icons" | "_meta">;
 
-/** Such a tag after a sentence, as in `Close an issue. @scope write`, where it is read as text. */
-const TAG_IN_PROSE = new RegExp(`[.!?}][ \\t]+@(${[...SERVER_TAGS].join("|")})[ \\t]+\\S(?!.*[.!?][ \\t]*$)`, "gm");
+/** Such a tag after a sentence, as in `Close an issue. @group issues`. A lost @scope is a risk, so any will do. */
+const TAG_IN_PROSE = /(?:[.!?}][ \t]+@(group|meta|icon)|[ \t]@(scope))[ \t]+\S(?!.*[.!?][ \t]*$)/gm;
 /** The characters that OAuth allows in a scope (RFC 6749, 3.3). */
 const SCOPE = /^[!#-[\]-~]+$/;
 
@@ -81,7 +81,19 @@ const READERS = new Map([
   ["icon", addIcon],
 ]);
 
-/** Reads `@group`, `@scope`, `@meta` and `@icon`. A method also has those of the class that declares it. */
+/** The comments of the class, object, factory or namespace that a tool is declared in, outermost first. */
+function outerComments({ parent }: ts.Node): Comment[] {
+  if (!parent) return [];
+  const isHolder = [
+    ts.isClassDeclaration,
+    ts.isVariableDeclaration,
+    ts.isFunctionDeclaration,
+    ts.isModuleDeclaration,
+  ].some((is) => is(parent));
+  return [...outerComments(parent), (isHolder && commentOf(parent)) || []].flat();
+}
+
+/** Reads `@group`, `@scope`, `@meta` and `@icon`, from the tool's comment and from those around it. */
 export function readServerTags(
   { node, comment }: { node: ts.Node; comment: Comment | undefined },
   site: Site,
@@ -93,10 +105,7 @@ export function readServerTags(
   const warn = (rule: "unapplied-tag" | "misspelt-tag", tag: Tag | undefined, { message, hint }: TagError): void =>
     report(rule, { ...site, at: place(tag) }, message, hint);
 
-  for (const { summary = "", tags = [] } of [
-    (ts.isClassLike(node.parent) && commentOf(node.parent)) || {},
-    comment ?? {},
-  ] as Partial<Comment>[]) {
+  for (const { summary, tags } of [...outerComments(node), comment ?? []].flat()) {
     for (const tag of tags) {
       const fault = READERS.get(tag.name)?.(settings, tag);
       if (fault) warn("unapplied-tag", tag, fault);
@@ -109,9 +118,9 @@ export function readServerTags(
         });
     }
     for (const tag of [undefined, ...tags]) {
-      for (const [, name] of (tag?.text ?? summary).matchAll(TAG_IN_PROSE)) {
+      for (const [, other, name = other] of (tag?.text ?? summary).matchAll(TAG_IN_PROSE)) {
         const hint = "start a line with it, or put it after @tool; if it is meant as text, put it in backticks";
-        warn("unapplied-tag", tag, { message: `@${name} follows a sentence, so it is read as text`, hint });
+        warn("unapplied-tag", tag, { message: `@${name} follows other text on its line, so it is read as text`, hint });
       }
     }
   }

@@ -1,8 +1,9 @@
-import type { ToolContent } from "../../api/content.js";
+import { isToolContent, type ToolContent, textContent } from "../../api/content.js";
 import { isObject, type JsonObject } from "../../support/json.js";
 import { joinText, type Piece } from "../../targets/exchange.js";
 import type { NamedInput } from "../inputs.js";
 import type { Encoded } from "../module-types.js";
+import type { Returned } from "../respond.js";
 import type { PlainTraits, ToolTraits } from "../view-types.js";
 import { AiSdkInput, type ExecuteOptions } from "./ai-sdk-input.js";
 import { type AdapterOptions, type ShownTool, shownTools, type TypedToolset } from "./shown.js";
@@ -40,6 +41,14 @@ function isStoredContent(output: unknown): output is ToolContent {
   );
 }
 
+/** The SDK stores an output and converts it again on later turns, so what the model reads has to be part of it. */
+function toStoredOutput({ value, content }: Returned): unknown {
+  // Data that only looks like content is wrapped too, or it would be taken for content then.
+  const isLookalike = isStoredContent(value) && !isToolContent(value);
+  const blocks = content ?? (isLookalike ? textContent(JSON.stringify(value)).blocks : undefined);
+  return blocks ? { kind: "toolgen/content", blocks, value } : value;
+}
+
 function toAiSdkTool(tool: ShownTool): AiSdkTool {
   const { description, schema, strict, examples } = tool;
   const input = new AiSdkInput(tool);
@@ -66,9 +75,7 @@ function toAiSdkTool(tool: ShownTool): AiSdkTool {
       // Version 6 calls this key `experimental_context`.
       knowsFileParts = "context" in options;
       const result = await input.execute(args, options);
-      // The SDK stores the output and converts it again on a later turn, so the content has to be part of it.
-      if (result.ok && result.content) return { kind: "toolgen/content", blocks: result.content, value: result.value };
-      if (result.ok) return result.value;
+      if (result.ok) return toStoredOutput(result);
       throw new Error(result.error.message, { cause: result.error });
     },
     toModelOutput: ({ output }) => {

@@ -2,6 +2,7 @@ import { getOwn } from "../../support/json.js";
 import { listText, valueText } from "../../validate/issue.js";
 import type { Failure } from "../failure.js";
 import type { NamedInput } from "../inputs.js";
+import { hasOrHides } from "../stored-tool.js";
 import type { ShownTool } from "./shown.js";
 
 /** Whether a person must approve a call. `context` is the framework's own. */
@@ -14,9 +15,10 @@ export type ApprovalRules<Results = Record<string, unknown>, Inputs = unknown> =
 };
 
 /** The tools that have a rule. A misspelt name is refused, since its tool would run unasked. */
-export function rulesByTool(tools: readonly ShownTool[], rules: object): Map<ShownTool, ApprovalRule> {
+export function rulesByTool(toolset: object, tools: readonly ShownTool[], rules: object): Map<ShownTool, ApprovalRule> {
   const names = tools.map(({ name }) => name);
-  const stray = Object.keys(rules).find((name) => !names.includes(name));
+  // One set of rules must serve every caller's view.
+  const stray = Object.keys(rules).find((name) => !names.includes(name) && !hasOrHides(toolset, name));
   if (stray !== undefined)
     throw new TypeError(`An approval rule names the unknown tool ${valueText(stray)}; use ${listText(names)}.`);
   const entries = tools.map((tool) => [tool, getOwn(rules as ApprovalRules, tool.name) ?? false] as const);

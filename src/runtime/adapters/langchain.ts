@@ -85,7 +85,7 @@ export function toInterruptOn<Results, Data, Inputs = unknown>(
   rules: NoInfer<ApprovalRules<Results, Inputs>>,
   options: AdapterOptions<Data> = {},
 ): Record<string, LangChainApproval> {
-  const entries = [...rulesByTool(shownTools(tools, options), rules)].map(
+  const entries = [...rulesByTool(tools, shownTools(tools, options), rules)].map(
     ([tool, rule]): [string, LangChainApproval] => [
       tool.name,
       {

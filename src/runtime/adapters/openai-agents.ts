@@ -138,6 +138,6 @@ export function toOpenAiAgents<Results, Data, Inputs = unknown>(
   { needsApproval = {}, ...options }: OpenAiAgentsOptions<NoInfer<Results>, Data, NoInfer<Inputs>> = {},
 ): OpenAiAgentsTool[] {
   const shown = shownTools(tools, options);
-  const rules = rulesByTool(shown, needsApproval);
+  const rules = rulesByTool(tools, shown, needsApproval);
   return shown.map((tool) => toAgentTool(tool, rules.get(tool)));
 }
