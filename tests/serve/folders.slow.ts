@@ -14,6 +14,7 @@ describe.each(folders)("in a folder named %s", (folder) => {
       ...projectFiles({ type, legacy: true }),
       "src/say.ts": toolModule("say", "return pad(word);", { imports }),
       "src/lib/word.ts": 'export const word: string = "one";',
+      "node_modules/pad/package.json": { name: "pad" },
       "node_modules/pad/index.js": 'module.exports = require("./pad.js");',
       "node_modules/pad/pad.js": 'module.exports = (text) => "[" + text + "]";',
     };
