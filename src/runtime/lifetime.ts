@@ -6,11 +6,18 @@ import type { CallOptions, CallResult, Question, UserAnswer } from "./types.js";
 /** A timer set for longer fires at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+export interface LifetimeOptions extends CallOptions {
+  /** Nobody waits for a cancelled call, so the signal, which is costly to listen to, matters only to a context. */
+  dropsCancelled?: boolean;
+}
+
 /** One call from start to end: its signal, time-out and progress. */
 export class Lifetime {
   /** Set once the call is cancelled or has timed out. */
   private stopped: Failure | undefined;
   private ended = false;
+  private isListening = false;
+  private hasContext = false;
   private lastProgress = Number.NEGATIVE_INFINITY;
   private controller: AbortController | undefined;
   private openQuestions = 0;
@@ -19,7 +26,7 @@ export class Lifetime {
 
   constructor(
     private readonly name: string,
-    private readonly options: CallOptions,
+    private readonly options: LifetimeOptions,
     private readonly timeout: number | undefined,
   ) {
     this.startTimer();
@@ -36,6 +43,7 @@ export class Lifetime {
 
   /** Making a signal is costly, so it waits until someone reads it. */
   context(): ToolContext {
+    this.hasContext = true;
     const signal = (): AbortSignal => {
       this.listen();
       this.controller ??= new AbortController();
@@ -59,7 +67,7 @@ export class Lifetime {
     if (this.stopped) return this.stopped;
     const outcome = work();
     if (!(outcome instanceof Promise)) return outcome;
-    this.listen();
+    if (this.hasContext || !this.options.dropsCancelled) this.listen();
     return new Promise((resolve, reject) => {
       outcome.then(resolve, reject);
       if (this.stopped) resolve(this.stopped);
@@ -97,11 +105,12 @@ export class Lifetime {
   end(): void {
     this.ended = true;
     clearTimeout(this.timer);
-    this.options.signal?.removeEventListener("abort", this.cancel);
+    if (this.isListening) this.options.signal?.removeEventListener("abort", this.cancel);
   }
 
   private listen(): void {
     if (this.ended) return;
+    this.isListening = true;
     if (this.options.signal?.aborted) this.cancel();
     else this.options.signal?.addEventListener("abort", this.cancel);
   }
