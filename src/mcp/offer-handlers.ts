@@ -119,11 +119,11 @@ export function setOfferHandlers(server: ProtocolServer, source: ToolSource, opt
 
   async function run(
     offers: Offers,
-    { name, fixed }: Offered,
+    { name, fixed, scopes }: Offered,
     args: object,
     context: ServerContext,
   ): Promise<CallResult | InputRequiredResult> {
-    const settings = await callOptionsFor(context, options);
+    const settings = await callOptionsFor(context, options, scopes);
     if (typeof settings === "string") throw new ProtocolError(INTERNAL_ERROR, settings);
     return new Round(context, options.stateKey).run([name, args, fixed?.values], (asking) =>
       offers.call(name, args, { ...settings, ...asking }),

@@ -23,7 +23,7 @@ function scopesNeededBy({ method, params }: JSONRPCRequest, source: ToolSource):
 }
 
 /**
- * The 403 that tells a client which scopes to ask for, if its token lacks one. The toolset would refuse the call too,
+ * The 403 that tells a client which scopes to ask for, if its token lacks one. The handler would refuse the call too,
  * but by then the status has been sent. The SDK's own challenge covers only what was registered with it.
  */
 export async function scopeChallenge(

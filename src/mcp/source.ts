@@ -1,7 +1,8 @@
 import type { InputRequiredResult } from "@modelcontextprotocol/server";
+import type { LifetimeOptions } from "../runtime/lifetime.js";
 import { type Offers, offersOf } from "../runtime/offers.js";
 import { findTool } from "../runtime/stored-tool.js";
-import type { CallOptions, Presentation, Repair, Toolset } from "../runtime/types.js";
+import type { Presentation, Repair, Toolset } from "../runtime/types.js";
 import { getOrInsert } from "../support/groups.js";
 import type { Round } from "./rounds.js";
 
@@ -11,7 +12,7 @@ export const REPAIRS_KEY = "toolgen/repairs";
 /** MCP answers an unknown tool with a protocol error, and every other failure with a result. */
 export type CallOutcome = (Presentation & { _meta?: { [REPAIRS_KEY]?: Repair[] } }) | { unknownTool: string };
 
-export type SourceCallOptions = Pick<CallOptions, "signal" | "data" | "caller" | "onProgress">;
+export type SourceCallOptions = Pick<LifetimeOptions, "signal" | "data" | "caller" | "onProgress" | "dropsCancelled">;
 
 /** What a server needs of its tools. */
 export interface ToolSource {

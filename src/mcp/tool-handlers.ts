@@ -10,6 +10,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { isToolError } from "../api/tool-error.js";
 import { presentError } from "../runtime/present.js";
+import { findTool } from "../runtime/stored-tool.js";
 import { isObject } from "../support/json.js";
 import { callerOf } from "./caller.js";
 import { cacheHintFor, sourceFor } from "./caller-view.js";
@@ -39,15 +40,18 @@ export function shieldArguments({ method, params }: Record<string, unknown>): vo
   params.arguments = placeholder;
 }
 
-/** What a request gives its call. If `data` throws, it is the message for the caller instead. */
+/** What a request gives its call. If the token lacks one of `scopes`, or `data` throws, it is the message for the caller instead. */
 export async function callOptionsFor(
   context: ServerContext,
   options: ToolsOptions,
+  scopes: readonly string[] | undefined,
 ): Promise<SourceCallOptions | string> {
   const caller = callerOf(context);
+  const missing = scopes?.find((scope) => caller.authInfo && !caller.authInfo.scopes.includes(scope));
+  if (missing !== undefined) return `This needs the scope ${missing}, which the caller's token lacks.`;
   try {
     const data = options.data && (await options.data(caller));
-    return { signal: context.mcpReq.signal, data, caller, onProgress: progressReporter(context) };
+    return { signal: context.mcpReq.signal, data, caller, onProgress: progressReporter(context), dropsCancelled: true };
   } catch (error) {
     if (isToolError(error)) return error.message;
     // Such an error may name a credential or a database, so it goes to the log and not to the caller.
@@ -68,7 +72,7 @@ async function callTool(
   options: ToolsOptions,
 ): Promise<CallToolResult | InputRequiredResult> {
   const source = options.view ? await sourceFor(served, callerOf(context), options) : served;
-  const settings = await callOptionsFor(context, options);
+  const settings = await callOptionsFor(context, options, findTool(source.tools, name)?.scopes);
   if (typeof settings === "string") return presentError(settings);
   const args = given && replacedArguments.has(given) ? replacedArguments.get(given) : given;
   const outcome = await source.call(name, args, settings, new Round(context, options.stateKey));

@@ -1,5 +1,5 @@
+import { readMessage } from "../mcp/message-limit.js";
 import { presentError } from "../runtime/present.js";
-import { isObject } from "../support/json.js";
 
 const INTERNAL_ERROR = -32603;
 const PROTOCOL_VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
@@ -14,15 +14,7 @@ export interface Relayed {
   params?: { requestId?: unknown; uri?: unknown; _meta?: Record<string, unknown> } | null;
 }
 
-/** What is not a JSON object gives an empty message. The worker's server deals with it. */
-export function readRelayed(bytes: Buffer): Relayed {
-  try {
-    const message: unknown = JSON.parse(bytes.toString());
-    return isObject(message) ? message : {};
-  } catch {
-    return {};
-  }
-}
+export const readRelayed: (bytes: Buffer) => Relayed = readMessage;
 
 export const isRelayedRequest = ({ jsonrpc, id, method }: Relayed): boolean =>
   jsonrpc === "2.0" && typeof method === "string" && (typeof id === "string" || Number.isInteger(id));

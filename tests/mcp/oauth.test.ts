@@ -1,6 +1,7 @@
 import { createHmac } from "node:crypto";
+import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { createFetchHandler, serveHttp } from "../../src/mcp/index.js";
+import { addTools, createFetchHandler, serveHttp } from "../../src/mcp/index.js";
 import { createToolset } from "../../src/runtime/index.js";
 import { callMessage, clientKinds, connect, textOf } from "../support/mcp.js";
 
@@ -178,4 +179,17 @@ describe.each(["serveHttp", "createFetchHandler"])("%s", (entry) => {
     [{ auth: { ...auth, issuer: "http://login.example" } }, /must be HTTPS/],
     [{ auth: { ...auth, verifier: undefined } }, /auth.verifier must be a function/],
   ])("%j is refused at the start", (options, message) => expect(serve(options)).rejects.toThrow(message));
+});
+
+test.each(clientKinds)("addTools refuses a %s client's call whose token lacks a scope", async (kind) => {
+  const ran = [];
+  const handler = createMcpHandler(() => {
+    const server = new McpServer({ name: "mine", version: "1" });
+    addTools(server, toolsLoggingTo(ran));
+    return server;
+  });
+  const authInfo = { token: "dummy", clientId: "app", scopes: ["admin"] };
+  const fetch = (url, init) => handler.fetch(new Request(url, init), { authInfo });
+  const result = await (await connect(kind, { url: "http://localhost/", fetch })).call("erase");
+  expect([result.isError, textOf(result), ran]).toEqual([true, expect.stringContaining("the scope rooms:write"), []]);
 });

@@ -12,6 +12,9 @@ test("refuses a message that is too long, skips one that is not JSON-RPC, and ca
   const padding = { a: "x".repeat(300_000), id: 99 };
   server.send("not json");
   server.send("[1]");
+  server.send("null");
+  server.send({ id: 8, method: "ping" });
+  server.send({ method: "notifications/cancelled", params: null });
   server.send("\r");
   server.send("x".repeat(100_001));
   server.send({ jsonrpc: "2.0", id: 2, method: "tools/call", params: {} });
@@ -25,6 +28,12 @@ test("refuses a message that is too long, skips one that is not JSON-RPC, and ca
   expect(textOf((await server.answerTo(6)).result)).toBe("__proto__");
   expect((await server.answerTo(5)).error).toBeUndefined();
   await server.answerTo(2);
+  // Now that the connection is open, the same mistakes take another way through the SDK.
+  server.send({ id: 8, method: "ping" });
+  server.send({ method: "tools/call", params: 1 });
+  server.send({ jsonrpc: "2.0", id: 9, method: "ping" });
+  await server.answerTo(9);
+  expect(server.messages().map(({ id }) => id)).not.toContain(8);
   const errors = server.messages().filter((message) => message.error);
   expect(errors.map(({ id, error }) => `${id} ${error.code}`).sort()).toEqual([
     "2 -32602",
