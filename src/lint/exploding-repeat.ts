@@ -6,8 +6,8 @@ import { requirePackage } from "../disk/require-package.js";
 import { compilePattern } from "../schema/patterns.js";
 import { getOrInsert } from "../support/groups.js";
 
-type Parsed = Scslre.ParsedLiteral;
-type Alternative = Parsed["pattern"]["alternatives"][number];
+type ParsedPattern = Scslre.ParsedLiteral;
+type PatternBranch = ParsedPattern["pattern"]["alternatives"][number];
 type Repeat = Scslre.SelfReport["quant"];
 
 /** Only a repeated group can be exponential. Most patterns have none, and are spared loading the libraries. */
@@ -19,7 +19,7 @@ const MOST_STATES = 2000;
 const LONGEST_ANALYSED = 2000;
 
 /** Each repeat and each list of alternatives, at any depth outside lookarounds. */
-function* constructsIn(alternatives: Alternative[]): Generator<Repeat | Alternative[]> {
+function* constructsIn(alternatives: PatternBranch[]): Generator<Repeat | PatternBranch[]> {
   yield alternatives;
   for (let element of alternatives.flatMap(({ elements }) => elements)) {
     if (element.type === "Quantifier") {
@@ -31,13 +31,13 @@ function* constructsIn(alternatives: Alternative[]): Generator<Repeat | Alternat
 }
 
 /** Whether one text can pass through the repeat in two ways: by two alternatives, or as one round and as several. */
-function isAmbiguous({ element }: Repeat, parsed: Parsed): boolean {
+function matchesInTwoWays({ element }: Repeat, parsed: ParsedPattern): boolean {
   if (element.type !== "Group" && element.type !== "CapturingGroup") return false;
   const { JS, NFA, isDisjointWith, TooManyNodesError } = requirePackage("refa") as typeof Refa;
   const parser = JS.Parser.fromAst(parsed);
   const limited = (): Refa.NFA.LimitedNodeFactory => new NFA.LimitedNodeFactory(MOST_STATES);
   // Paths through an assertion or a backreference are left out, so an overlap that is found is a real one.
-  const textsOf = (part: Alternative | typeof element): Refa.NFA => {
+  const textsOf = (part: PatternBranch | typeof element): Refa.NFA => {
     const { expression, maxCharacter } = parser.parseElement(part, {
       assertions: "disable",
       backreferences: "disable",
@@ -47,7 +47,7 @@ function isAmbiguous({ element }: Repeat, parsed: Parsed): boolean {
     return texts;
   };
   const overlap = (a: Refa.NFA, b: Refa.NFA): boolean => !isDisjointWith(a, b, MOST_STATES);
-  const hasOverlap = (choices: Alternative[]): boolean =>
+  const hasOverlap = (choices: PatternBranch[]): boolean =>
     choices.length > 1 && choices.map(textsOf).some((a, at, all) => all.slice(0, at).some((b) => overlap(a, b)));
   try {
     const several = textsOf(element);
@@ -61,7 +61,7 @@ function isAmbiguous({ element }: Repeat, parsed: Parsed): boolean {
 }
 
 /** An engine tries the other ways only if the match can fail after the repeat. */
-function canFailAfter(repeat: Repeat, { flags }: Parsed): boolean {
+function canFailAfter(repeat: Repeat, { flags }: ParsedPattern): boolean {
   const { getFirstCharAfter, getFirstConsumedChar } = requirePackage("regexp-ast-analysis") as typeof Analysis;
   const after = getFirstCharAfter(repeat, "ltr", flags);
   return !after.edge || !after.char.union(getFirstConsumedChar(repeat.element, "ltr", flags).char).isAll;
@@ -75,7 +75,7 @@ function findExplodingRepeat(source: string, flags: string): string | undefined 
   if (report) return report.type === "Self" ? report.parentQuant.raw : source;
   return [...constructsIn(parsed.pattern.alternatives)]
     .filter((part): part is Repeat => !Array.isArray(part) && part.max >= MANY_ROUNDS)
-    .find((repeat) => canFailAfter(repeat, parsed) && isAmbiguous(repeat, parsed))?.raw;
+    .find((repeat) => canFailAfter(repeat, parsed) && matchesInTwoWays(repeat, parsed))?.raw;
 }
 
 const repeatsByPattern = new Map<string, string | undefined>();

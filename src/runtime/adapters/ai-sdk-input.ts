@@ -13,6 +13,12 @@ export interface ExecuteOptions {
 /** For arguments that a check has already put into their ordinary spelling. */
 const AS_CHECKED: CheckOptions = { strict: false, repair: false };
 
+const TRANSFORMED_TWICE = {
+  path: "",
+  message:
+    "the application replaced them after the tool's @schema had run, and it would change or refuse them a second time",
+};
+
 /** When a run resumes, the approval request in its history holds what the model sent. */
 function sentBeforeApproval({ messages = [], toolCallId }: ExecuteOptions): unknown {
   const isRequest = (part: unknown): boolean =>
@@ -27,10 +33,12 @@ function sentBeforeApproval({ messages = [], toolCallId }: ExecuteOptions): unkn
  */
 export class AiSdkInput {
   private readonly sources = new WeakMap<object, { sent: unknown; text: string }>();
+  private hasValidated = false;
 
   constructor(private readonly tool: ShownTool) {}
 
   async validate(sent: unknown): Promise<CallResult<JsonObject>> {
+    this.hasValidated = true;
     let result = await this.checkAsJson(sent);
     if (!result.ok && this.tool.strict) {
       // The SDK also validates a stored chat, which holds our own output. That passes here, but never runs.
@@ -49,8 +57,10 @@ export class AiSdkInput {
     const sent = sentBeforeApproval(options);
     if (sent !== undefined && isSame(await this.checkAsJson(sent), input)) return this.tool.call(sent, abortSignal);
     // The application has changed the arguments, or calls the tool itself.
-    const isChecked = (await this.tool.check(input, AS_CHECKED)).ok;
-    return this.tool.call(input, abortSignal, isChecked ? AS_CHECKED : {});
+    const checked = await this.checkAsJson(input, AS_CHECKED);
+    const mayBeSchemaOutput = this.tool.hasSchemas && (this.hasValidated || Boolean(options.messages?.length));
+    if (mayBeSchemaOutput && !isSame(checked, input)) return invalidArguments(this.tool.name, [TRANSFORMED_TWICE]);
+    return this.tool.call(input, abortSignal, checked.ok ? AS_CHECKED : {});
   }
 
   private async checkAsJson(args: unknown, overrides?: CheckOptions): Promise<CallResult<JsonObject>> {

@@ -3,9 +3,11 @@ import { MockLanguageModelV4 } from "ai/test";
 import * as ai6 from "ai-6";
 import { MockLanguageModelV3 } from "ai-6/test";
 import { describe, expect, test } from "vitest";
-import { toAiSdk } from "../../../src/runtime/index.js";
+import { z } from "zod";
+import { createToolset, toAiSdk } from "../../../src/runtime/index.js";
 import { makeTools } from "../../support/adapters.js";
 import { asJson, asReceived, broken, eraser, harmless, risky } from "../../support/approvals.js";
+import { closed, number } from "../../support/toolset.js";
 
 const versions = [
   { version: 7, ai: ai7, Model: MockLanguageModelV4 },
@@ -173,4 +175,43 @@ test("an argument that a view hides reaches the handler, and stays out of the co
   const view = tools.view({ bind: { folder: "private" } });
   const { toolCalls } = await ai7.generateText({ model, prompt: "Go.", tools: toAiSdk(view) });
   expect([toolCalls[0].input, received]).toEqual([{ depth: 2 }, [{ folder: "private", depth: 2 }]]);
+});
+
+describe.each(versions)("AI SDK $version with a @schema that transforms", ({ ai, Model }) => {
+  function payment(adapt) {
+    const received = [];
+    const schema = z.object({ amount: z.number() }).transform(async ({ amount }) => ({ amount: amount * 100 }));
+    const binding = { parameters: [{ kind: "spread" }], result: "none", schemas: [{}] };
+    const data = { format: 2, strict: false, tools: [{ name: "pay", input: closed({ amount: number }), binding }] };
+    const tools = createToolset(data, { pay: (args) => received.push(args) }, {}, { pay: [schema] });
+    const { model, lastOutput } = modelCalling(Model, "pay", { amount: "2" });
+    const turn = (messages) =>
+      ai.generateText({
+        model,
+        messages: stored(messages),
+        tools: { pay: adapt(toAiSdk(tools).pay) },
+        stopWhen: ai.stepCountIs(2),
+      });
+    return { turn, received, lastOutput };
+  }
+  const question = { role: "user", content: "Pay." };
+
+  test("the handler gets the approved output when the run resumes", async () => {
+    const { turn, received } = payment((pay) => ({ ...pay, needsApproval: true }));
+    const { content, response } = await turn([question]);
+    const { approvalId, toolCall } = content.at(-1);
+    const approval = { role: "tool", content: [{ type: "tool-approval-response", approvalId, approved: true }] };
+    await turn([question, ...response.messages, approval]);
+    expect([toolCall.input, received]).toEqual([{ amount: 200 }, [{ amount: 200 }]]);
+  });
+
+  test("a copy of the output is not transformed again", async () => {
+    const { turn, received, lastOutput } = payment((pay) => ({
+      ...pay,
+      execute: (input) => pay.execute({ ...input }),
+    }));
+    await turn([question]);
+    expect(received).toEqual([]);
+    expect(lastOutput().value).toContain("a second time");
+  });
 });
