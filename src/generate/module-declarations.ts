@@ -1,17 +1,10 @@
 // The types that a TypeScript module declares.
 import type { Schema } from "../schema/schema.js";
 import { getOwn } from "../support/json.js";
+import { RUNTIME_TYPES } from "./module-imports.js";
 import { block, stringLiteral, typeKey } from "./module-literal.js";
 import type { Reference } from "./module-reference.js";
 import { traitsType } from "./module-traits.js";
-
-/** The types of "toolgen/runtime" that a module may import. */
-export const RUNTIME_TYPES: readonly string[] = `
-  DataOf FinalValueOf InputOf InstancesFor Middleware ModuleOptions ParameterOf ResultOf ServiceOf Takes Toolset ToolsetData
-  ViewableToolset
-`
-  .trim()
-  .split(/\s+/);
 
 export interface ModuleTypes {
   imported: string[];

@@ -3,8 +3,15 @@ import { posixPath } from "../disk/files.js";
 import type { ExportedValue, Handler } from "../model/tool.js";
 import type { ReadResult } from "../read/options.js";
 import { compareText } from "../support/json.js";
-import { RUNTIME_TYPES } from "./module-declarations.js";
 import { isIdentifier, stringLiteral } from "./module-literal.js";
+
+/** The types of "toolgen/runtime" that a module may import. */
+export const RUNTIME_TYPES: readonly string[] = `
+  DataOf FinalValueOf InputOf InstancesFor Middleware ModuleOptions ParameterOf ResultOf ServiceOf Takes Toolset ToolsetData
+  ViewableToolset
+`
+  .trim()
+  .split(/\s+/);
 
 /** Words that cannot name an import, and the names that the generated module declares or relies on. */
 const TAKEN = `

@@ -6,7 +6,7 @@ import { passes } from "../model/verdict.js";
 import type { Analyser, Analysis } from "../project/analyse.js";
 import type { RenderedFile } from "../project/check.js";
 import type { GeneratedFile, GenerateOptions, GenerateResult } from "../project/options.js";
-import { choosesSources, type Plan } from "../project/plan.js";
+import { choosesSources, hasNamedConfig, type Plan } from "../project/plan.js";
 import { markedIn } from "../read/options.js";
 import { guardOverwrite } from "./guard.js";
 import { otherModules } from "./other-modules.js";
@@ -57,7 +57,7 @@ async function checkOtherModules(plan: Plan, options: GenerateOptions, analysis:
 /** One run of `gen`, for the command and for `generate` alike. */
 export async function runPlan(plan: Plan, options: GenerateOptions, analyser: Analyser): Promise<Run> {
   let outcome: OutputStatus = { files: [], findings: [] };
-  const isPartial = choosesSources(options) && plan.module !== plan.config.module;
+  const isPartial = hasNamedConfig(plan) || (choosesSources(plan) && plan.module !== plan.config.module);
   const analysis = await analyser.analyse(plan, {
     renderModule: async (read, file) =>
       (await import("./module.js")).renderModule(markedIn(read), {

@@ -6,7 +6,7 @@ import type { Finding } from "../model/finding.js";
 import type { SourceTool } from "../model/tool.js";
 import type { RenderedFile } from "../project/check.js";
 import type { GenerateOptions } from "../project/options.js";
-import { choosesSources, type Plan } from "../project/plan.js";
+import { choosesSources, hasNamedConfig, type Plan } from "../project/plan.js";
 import { FORMAT_VERSION } from "../runtime/data.js";
 import { shellWord } from "../support/wording.js";
 import { listText } from "../validate/issue.js";
@@ -102,7 +102,7 @@ export function otherModuleFinding(
   const held = moduleContents(text);
   if (!held || held.format > FORMAT_VERSION || !isInProject(plan, module)) return undefined;
   // Format 1 does not say whether it was written from all sources.
-  const isWhole = held.format > 1 && !text.includes(PARTIAL_NOTE) && !choosesSources(options);
+  const isWhole = held.format > 1 && !text.includes(PARTIAL_NOTE) && !choosesSources(plan) && !hasNamedConfig(plan);
   const imported = new Set(held.specifiers.map((name) => withoutExtension(path.join(module, "..", name))));
   const compared = tools.filter(
     ({ name, handler }) => isWhole || (held.tools.has(name) && imported.has(withoutExtension(handler.file))),
@@ -125,7 +125,7 @@ export function otherModuleFinding(
     rule: "stale-output",
     // A script may run gen once for each module, so a run that writes must not stop the next one.
     severity: options.check ? "error" : "warning",
-    message: `${file} was written with --module, and is stale: ${changes.join("; ")}`,
+    message: `${file} is not in the configuration, and is stale: ${changes.join("; ")}`,
     hint: text.includes(PARTIAL_NOTE) ? "run the command that wrote it again" : `run \`${command}\`${lasting}`,
     file,
     line: 1,

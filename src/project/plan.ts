@@ -3,7 +3,7 @@ import { realTarget, relativePath } from "../disk/files.js";
 import type { TargetName } from "../model/target-names.js";
 import type { ReadOptions } from "../read/options.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { type Config, loadConfig, type OutputConfig } from "./config.js";
+import { CONFIG_NAME, type Config, loadConfig, type OutputConfig } from "./config.js";
 import type { GenerateOptions } from "./options.js";
 
 const DEFAULT_FILE = "tools.json";
@@ -108,8 +108,13 @@ function checkFiles({ outputs, module, cwd }: Plan): void {
 }
 
 /** Whether flags may select other tools than a plain `gen` finds. */
-export function choosesSources({ paths = [], project, config }: GenerateOptions): boolean {
-  return paths.length > 0 || project !== undefined || config !== undefined;
+export function choosesSources({ read, config }: Plan): boolean {
+  return String(read.include) !== String(config.include) || read.project !== config.project;
+}
+
+/** Whether `--config` names a file that a plain `gen` would not find. */
+export function hasNamedConfig({ config }: Plan): boolean {
+  return config.source !== undefined && path.basename(config.source.file) !== CONFIG_NAME;
 }
 
 export function plannedFiles({ outputs, module }: Pick<Plan, "outputs" | "module">): string[] {

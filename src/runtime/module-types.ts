@@ -111,7 +111,7 @@ type AddedKeys<Args extends unknown[], Stated extends unknown[]> = {
 /** Anything satisfies it while the handler's parameters still fit `Stated`, and nothing does once they do not. */
 export type Takes<Handler, Stated extends unknown[]> = 0 extends 1 & Handler
   ? unknown
-  : [Handler] extends [(...args: infer Args) => unknown]
+  : [NonNullable<Handler>] extends [(...args: infer Args) => unknown]
     ? [Args, Stated["length"], AddedKeys<Args, Stated>] extends [Stated, Args["length"], never]
       ? unknown
       : "The handler's parameters have changed: run toolgen gen"

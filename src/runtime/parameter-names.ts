@@ -12,8 +12,9 @@ function parameterNamesIn(source: string): string[] {
   const names: string[] = [];
   let [depth, position] = [0, 0];
   for (const [token] of head ? source.slice(head[0].length).matchAll(TOKEN) : []) {
-    if (token === "/" || token === "`" || (token === ")" && depth === 0)) break;
-    if (token.startsWith("/") || token === "...") continue;
+    // A wrapper's `...args` says nothing about the function inside it.
+    if (token === "/" || token === "`" || (depth === 0 && (token === ")" || token === "..."))) break;
+    if (token.startsWith("/")) continue;
     names[position] ??= token;
     if ("([{".includes(token)) depth++;
     else if (")]}".includes(token)) depth--;

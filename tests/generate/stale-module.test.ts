@@ -38,7 +38,7 @@ describe("a module that a flag wrote", () => {
       await gen({ module, strict: true });
       expect(await stale()).toEqual([true]);
       writeFiles(cwd, { "src/a.ts": toolSource("alpha", { type: "boolean" }), "src/b.ts": toolSource("gamma") });
-      const message = `${module} was written with --module, and is stale: changed alpha; added gamma; removed beta`;
+      const message = `${module} is not in the configuration, and is stale: changed alpha; added gamma; removed beta`;
       expect(await stale()).toEqual([true, message]);
       expect(await stale({ check: true })).toEqual([false, message]);
       expect((await gen()).findings.at(-1).hint).toContain(`--module ${module} --strict`);
@@ -47,14 +47,16 @@ describe("a module that a flag wrote", () => {
     },
   );
 
-  test("is judged only on its own tools if paths chose them, and not at all in a project of its own", async () => {
+  test("is judged only on its own tools if flags chose them, and not at all in a project of its own", async () => {
     const { cwd, gen, stale } = project({ "src/b.ts": toolSource("beta"), "src/inner/package.json": {} });
     await gen({ module: "src/inner/tools.gen.ts" });
     await gen({ module: "src/some.ts", paths: ["src/a.ts"] });
+    writeFiles(cwd, { "b.json": { include: ["src/b.ts"], outputs: [], module: "src/b.gen.ts" } });
+    await gen({ config: "b.json" });
     writeFiles(cwd, { "src/c.ts": toolSource("gamma") });
     expect(await stale()).toEqual([true]);
     writeFiles(cwd, { "src/a.ts": toolSource("alpha", { type: "boolean" }) });
-    expect(await stale()).toEqual([true, "src/some.ts was written with --module, and is stale: changed alpha"]);
+    expect(await stale()).toEqual([true, "src/some.ts is not in the configuration, and is stale: changed alpha"]);
   });
 
   test("is not stale for having format 1", async () => {

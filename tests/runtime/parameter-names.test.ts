@@ -10,7 +10,7 @@ test.each([
   "async function* (/* payer, */ payee, // who)\n payer) {}",
   'async (payee = [1, "),"], payer = 2) => 0',
   "({ transfer({ a, b }, payee, payer) {} }).transfer",
-  "(first, second, ...payee) => 0",
+  "(first, second, payee, ...rest) => 0",
 ])("finds the moved parameter of %s", (source) => {
   expect(moved(source, ["payer", "payee"])).toMatch(/^paye[er]$/);
 });
@@ -23,6 +23,7 @@ test.each([
   ["(payer = /,/, payee) => 0", ["payer", "payee"]],
   ["(payer = `,`, payee) => 0", ["payer", "payee"]],
   ["(function (payee, payer) {}).bind(null)", ["payer", "payee"]],
+  ["function (...args) {}", ["context", "args"]],
   ["(a, b) => 0", ["b", "a"]],
   ["(file2, file22) => 0", ["file", "file2"]],
 ])("finds none in %s", (source, names) => {

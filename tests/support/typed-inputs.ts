@@ -20,6 +20,7 @@ const tools = `
 `;
 
 const typed = `
+  import { toAiSdk, toOpenAiAgents } from "toolgen/runtime";
   import { createTools, type ToolInputs, type ToolMiddleware } from "./tools.gen.js";
   type Same<A, B> = [A, B, keyof A, keyof B] extends [B, A, keyof B, keyof A] ? true : false;
   export const checks: [
@@ -42,6 +43,11 @@ const typed = `
       return next();
     },
   });
+  toOpenAiAgents(tools, { needsApproval: { transfer: ({ amount }) => amount > 100 } });
+  // @ts-expect-error a misspelt argument
+  toOpenAiAgents(tools, { needsApproval: { transfer: (args) => args.urgnet === true } });
+  const sent = toAiSdk(tools).search.inputSchema["~standard"].types?.output;
+  export const asJson: Same<NonNullable<typeof sent>, { text: string; limit: number; since?: string }> = true;
   const checked = tools.check("transfer", {});
   if (checked.ok) checked.value.amount.toFixed();
   // @ts-expect-error a misspelt argument

@@ -145,7 +145,7 @@ export function readTool(
     handler,
     ...(offer && { offer }),
     ...(input?.forms && { forms: input.forms }),
-    ...(signature && input && statedSignature(services.checker, mark.node, signature, { binding, handler })),
+    ...(signature && input && statedSignature(services, mark.node, signature, { binding, handler })),
     origins,
   };
 }

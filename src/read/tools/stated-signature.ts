@@ -1,6 +1,7 @@
 // What a module states about a handler's parameters. A fresh module must compile and run under every compiler and
 // setting, so the types are only an outline, and whatever is in doubt is left out.
 import type { ParameterBinding, SourceTool } from "../../model/tool.js";
+import type { Services } from "../types/context.js";
 import { hasFlag, intersectionParts, isPlainObject, isSymbolKeyed, unionMembers } from "../types/kinds.js";
 import { isDeclaredIn, isNonPublic, keyName } from "../types/symbols.js";
 import { isJavaScript, isLibFile, ts } from "../typescript.js";
@@ -50,16 +51,23 @@ function outline(checker: ts.TypeChecker, type: ts.Type, isDeep: boolean, isOpti
 /** Whether `typeof` the exported path is the type that was read, rather than that of a subclass or an interface. */
 function isSeenAsRead(node: ts.Node, { handler }: Pick<SourceTool, "handler">): boolean {
   if (ts.isClassLike(node.parent)) return exportPathOf(node.parent) !== undefined;
+  if (ts.isExportAssignment(node)) return !ts.isAssertionExpression(node.expression);
   if (!ts.isObjectLiteralExpression(node.parent)) return !handler.service;
   const hasType = (outer: ts.Node): boolean => !ts.isSatisfiesExpression(outer) && !!(outer as ts.AsExpression).type;
-  // A member may also be replaced by a later one, or reach a factory's result through a local of another type.
-  return !ts.findAncestor(node.parent, hasType) && !node.parent.properties.some(ts.isSpreadAssignment);
+  // A factory may pass its object through a local of another type, and a spread may replace a member.
+  const isLocal = (outer: ts.Node): boolean =>
+    ts.isVariableDeclaration(outer) && ts.findAncestor(outer, ts.isFunctionLike) !== undefined;
+  return (
+    !ts.findAncestor(node.parent, (outer) => hasType(outer) || isLocal(outer)) &&
+    !node.parent.properties.some(ts.isSpreadAssignment)
+  );
 }
 
-function elementOf(checker: ts.TypeChecker, parameter: SignatureParameter, isChecked: boolean): string {
+function elementOf({ checker, laxNulls }: Services, parameter: SignatureParameter, isChecked: boolean): string {
   const { type, optional, rest, declaration } = parameter;
   if (rest) return "...unknown[]";
-  const text = isChecked ? outline(checker, type, true, optional || !!declaration?.initializer) : "unknown";
+  // Without strictNullChecks, the user's compiler makes other properties of a type such as `z.infer<...>`.
+  const text = isChecked ? outline(checker, type, !laxNulls, optional || !!declaration?.initializer) : "unknown";
   return optional ? `${text.replace(/.* .*/, "($&)")}?` : text;
 }
 
@@ -72,11 +80,12 @@ function ownFunction(node: ts.Node): ts.FunctionLikeDeclaration | undefined {
 }
 
 export function statedSignature(
-  checker: ts.TypeChecker,
+  services: Services,
   node: ts.Node,
   { parameters, declaration }: Signature,
   tool: Pick<SourceTool, "binding" | "handler">,
 ): Pick<SourceTool, "parameterNames" | "signature"> {
+  const { checker } = services;
   const own = ownFunction(node);
   const names = own?.parameters.map((one) => keyName(one) ?? "").filter((name) => name !== "this") ?? [];
   const parameterNames = names.some(Boolean) && { parameterNames: names };
@@ -97,7 +106,7 @@ export function statedSignature(
   const isSent = (binding: ParameterBinding | undefined): boolean =>
     binding?.kind === "named" || binding?.kind === "spread";
   const types = parameters.map((parameter, position) =>
-    elementOf(checker, parameter, isSent(tool.binding.parameters[position]) && !parameter.isGeneric),
+    elementOf(services, parameter, isSent(tool.binding.parameters[position]) && !parameter.isGeneric),
   );
   return { ...parameterNames, signature: { types } };
 }
