@@ -71,7 +71,8 @@ function fromToolResult(result: ToolResult<unknown>, tool: StoredTool): Outcome 
   const { content, ...mcp } = checkedMcpResult({ content: result.content ?? [], _meta: result.meta });
   const outcome = fromData(result.value, tool, result.content && content);
   const hasNoSchema = !tool.output && outcome.value !== undefined;
-  return { ...outcome, mcp: hasNoSchema ? { structuredContent: asStructured(outcome.value), ...mcp } : mcp };
+  if (hasNoSchema) mcp.structuredContent = asStructured(outcome.value);
+  return hasNoSchema || mcp._meta ? { ...outcome, mcp } : outcome;
 }
 
 function fromMcpResult(returned: unknown): Outcome {

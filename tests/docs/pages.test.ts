@@ -55,6 +55,7 @@ test("the configurations shown are accepted", async () => {
   for (const configuration of configurations) {
     const files = {
       "toolgen.config.json": configuration,
+      "src/tools/issues.ts": blocksOf(pages["docs/views.md"], "ts")[0],
       "src/tools/orders.ts": blocksOf(pages["docs/writing-tools.md"], "ts")[0],
     };
     expect(await generate({ cwd: makeProject(files), cache: false }), configuration).toMatchObject({ ok: true });
