@@ -12,10 +12,11 @@ export interface ModuleContents {
   code: string;
 }
 
-const TOKEN = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\d[\d.]*(?:e[+-]?\d+)?|[\w$]+|\S/gi;
+const MODULE_TOKEN =
+  /\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\d[\d.]*(?:e[+-]?\d+)?|[\w$]+|\S/gi;
 
 /** Formatters change quotes, also around keys, and the spelling of numbers. */
-function normalised(token: string, next: string | undefined): string {
+function canonicalToken(token: string, next: string | undefined): string {
   if (/^\d/.test(token)) return String(Number(token));
   if (!/^["']./.test(token)) return token;
   const text = token.slice(1, -1).replace(/\\(.)/g, (whole, escaped) => (`"'`.includes(escaped) ? escaped : whole));
@@ -23,8 +24,8 @@ function normalised(token: string, next: string | undefined): string {
 }
 
 function tokensOf(text: string): string[] {
-  const tokens = (text.match(TOKEN) ?? []).filter((token) => !/^\/[/*]/.test(token));
-  return tokens.flatMap((token, at) => (/^[,;()]$/.test(token) ? [] : normalised(token, tokens[at + 1])));
+  const tokens = (text.match(MODULE_TOKEN) ?? []).filter((token) => !/^\/[/*]/.test(token));
+  return tokens.flatMap((token, at) => (/^[,;()]$/.test(token) ? [] : canonicalToken(token, tokens[at + 1])));
 }
 
 const DATA_START =

@@ -17,10 +17,10 @@ export interface Reference {
 const access = (local: string, keys: string[]): string =>
   local + keys.map((key) => (isIdentifier(key) ? `.${key}` : `[${stringLiteral(key)}]`)).join("");
 
-const indexes = (keys: string[]): string => keys.map((key) => `[${stringLiteral(key)}]`).join("");
+const bracketed = (keys: string[]): string => keys.map((key) => `[${stringLiteral(key)}]`).join("");
 
 function typeQuery(local: string, keys: string[]): string {
-  return keys.every(isIdentifier) ? `typeof ${access(local, keys)}` : `(typeof ${local})${indexes(keys)}`;
+  return keys.every(isIdentifier) ? `typeof ${access(local, keys)}` : `(typeof ${local})${bracketed(keys)}`;
 }
 
 /** The constants that a tool's `@schema` tags name, as expressions. */
@@ -35,7 +35,7 @@ export function refer(tool: SourceTool, imports: Imports): Reference {
   if (service) {
     const made = `ServiceOf<${typeQuery(local, keys)}>`;
     const handler = `{ service: ${stringLiteral(service.name)}, path: [${service.path.map(stringLiteral).join(", ")}] }`;
-    return { tool, handler, type: made + indexes(service.path), service: [service.name, made] };
+    return { tool, handler, type: made + bracketed(service.path), service: [service.name, made] };
   }
   if (method && !method.static) {
     // `InstanceType` would refuse a class whose constructor is not public.

@@ -3,15 +3,17 @@
 /** Minifiers give parameters names of one or two characters, which may be the author's own in another order. */
 const SHORTEST_TRUSTED = 3;
 
-const HEAD = /^[\p{ID_Continue}$\s*]*\(/u;
-const TOKEN = /\/\*[\s\S]*?\*\/|\/\/.*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\p{ID_Continue}$]+|\.\.\.|\S/gu;
+const HEAD = /^[\w$\s*\u0080-\uffff]*\(/;
+const PARAMETER_TOKEN = /\/\*[\s\S]*?\*\/|\/\/.*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\w$\u0080-\uffff]+|\.\.\.|\S/g;
 
 /** The first token of each parameter, up to any template or regular expression, which only a parser can skip. */
 function parameterNamesIn(source: string): string[] {
   const head = HEAD.exec(source);
   const names: string[] = [];
-  let [depth, position] = [0, 0];
-  for (const [token] of head ? source.slice(head[0].length).matchAll(TOKEN) : []) {
+  let depth = 0;
+  let position = 0;
+  PARAMETER_TOKEN.lastIndex = head?.[0].length ?? source.length;
+  for (let token = PARAMETER_TOKEN.exec(source)?.[0]; token; token = PARAMETER_TOKEN.exec(source)?.[0]) {
     // A wrapper's `...args` says nothing about the function inside it.
     if (token === "/" || token === "`" || (depth === 0 && (token === ")" || token === "..."))) break;
     if (token.startsWith("/")) continue;
@@ -26,7 +28,7 @@ function parameterNamesIn(source: string): string[] {
 /** A bundler renames `file` to `file2`, `file$1` or `_file` to avoid a clash. */
 function mayBeRenamed(from: string | undefined, to: string): boolean {
   const bare = to.replace(/^_/, "");
-  return !!from && (to === from || (bare.startsWith(from) && /^[$_]?\d*$/.test(bare.slice(from.length))));
+  return !!from && bare.startsWith(from) && /^[$_]?\d*$/.test(bare.slice(from.length));
 }
 
 /** A parameter that the function now has in another place than `expected` says. A minified function gives none. */
@@ -34,6 +36,9 @@ export function movedParameter(handler: unknown, expected: readonly string[]): s
   if (typeof handler !== "function") return undefined;
   return parameterNamesIn(Function.prototype.toString.call(handler)).find(
     (name, position) =>
-      name.length >= SHORTEST_TRUSTED && expected.includes(name) && !mayBeRenamed(expected[position], name),
+      name !== expected[position] &&
+      name.length >= SHORTEST_TRUSTED &&
+      expected.includes(name) &&
+      !mayBeRenamed(expected[position], name),
   );
 }

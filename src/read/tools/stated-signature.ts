@@ -26,13 +26,13 @@ function objectOutline(checker: ts.TypeChecker, type: ts.Type): string {
   if (properties.length === 0 || !properties.every(isPlain)) return "object";
   const members = properties.map((one) => {
     const mark = one.flags & ts.SymbolFlags.Optional ? "?" : "";
-    return `${one.name}${mark}: ${outline(checker, checker.getTypeOfSymbol(one), false, mark !== "")}`;
+    return `${one.name}${mark}: ${typeOutline(checker, checker.getTypeOfSymbol(one), false, mark !== "")}`;
   });
   return `{ ${members.sort().join("; ")} }`;
 }
 
 /** A wider type that needs no import. With `isDeep`, it includes a list's items or an object's properties. */
-function outline(checker: ts.TypeChecker, type: ts.Type, isDeep: boolean, isOptional = false): string {
+function typeOutline(checker: ts.TypeChecker, type: ts.Type, isDeep: boolean, isOptional = false): string {
   const members = unionMembers(checker, type);
   const objects = members.filter((member) => hasFlag(member, TypeFlags.Object | TypeFlags.Intersection));
   const texts = members.map((member) => {
@@ -41,7 +41,7 @@ function outline(checker: ts.TypeChecker, type: ts.Type, isDeep: boolean, isOpti
     if (primitive) return primitive[1];
     if (!parts.every((part) => hasFlag(part, TypeFlags.Object))) return "unknown";
     const item = checker.isArrayType(member) && member.getNumberIndexType();
-    if (item) return `readonly ${(isDeep ? outline(checker, item, false) : "unknown").replace(/.* .*/, "($&)")}[]`;
+    if (item) return `readonly ${(isDeep ? typeOutline(checker, item, false) : "unknown").replace(/.* .*/, "($&)")}[]`;
     return isDeep && objects.length === 1 && isPlainObject(checker, member) ? objectOutline(checker, member) : "object";
   });
   if (texts.length === 0 || texts.includes("unknown")) return "unknown";
@@ -67,7 +67,7 @@ function elementOf({ checker, laxNulls }: Services, parameter: SignatureParamete
   const { type, optional, rest, declaration } = parameter;
   if (rest) return "...unknown[]";
   // Without strictNullChecks, the user's compiler makes other properties of a type such as `z.infer<...>`.
-  const text = isChecked ? outline(checker, type, !laxNulls, optional || !!declaration?.initializer) : "unknown";
+  const text = isChecked ? typeOutline(checker, type, !laxNulls, optional || !!declaration?.initializer) : "unknown";
   return optional ? `${text.replace(/.* .*/, "($&)")}?` : text;
 }
 
