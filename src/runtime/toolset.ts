@@ -62,7 +62,7 @@ function runnerOf(tools: ToolTable, shared: Shared): Omit<ViewableToolset, "view
   function validate(
     name: string,
     args: unknown,
-    settings?: CheckOptions & WithSharing,
+    settings: (CheckOptions & WithSharing) | undefined, mayWait = true,
   ): Validated | Promise<Validated> {
     const tool = tools.get(name)?.();
     if (!tool) return unknownTool(name, names);
@@ -78,14 +78,14 @@ function runnerOf(tools: ToolTable, shared: Shared): Omit<ViewableToolset, "view
     const decoded = decode(tool, args, { spelled, repair, limits });
     const { schemas } = tool;
     if (!schemas || !decoded.ok) return decoded;
-    const run = (): Validated | Promise<Validated> => applySchemas(name, schemas, decoded, maskErrors);
+    const run = (): Validated | Promise<Validated> => applySchemas(name, schemas, decoded, { mayWait, maskErrors });
     const mode = settings?.[SHARE];
     if (!mode || !isObject(args)) return run();
     return sharedOutcome(args, [tool, spelled, JSON.stringify(snapshot(args, limits))], mode, run);
   }
 
   function check(name: string, args: unknown, settings?: CheckOptions): Validated {
-    const result = validate(name, args, settings);
+    const result = validate(name, args, settings, false);
     return result instanceof Promise ? stillPending(name) : result;
   }
 

@@ -19,7 +19,8 @@ interface StandardResult {
 
 /** What toolgen needs of a Standard Schema: one of zod, Valibot, ArkType or any other library. */
 interface UserSchema {
-  readonly "~standard": { readonly validate: (value: unknown) => StandardResult | Promise<StandardResult> };
+  safeParseAsync?(value: unknown): Promise<{ data?: unknown; error?: StandardResult }>;
+  readonly "~standard": { readonly vendor: string; readonly validate: (value: unknown) => StandardResult | Promise<StandardResult> };
 }
 
 export interface BoundSchema extends SchemaBinding {
@@ -55,10 +56,19 @@ export function bindSchemas(
   });
 }
 
+function runSchema(schema: UserSchema, value: unknown, mayWait: boolean): StandardResult | Promise<StandardResult> {
+  const standard = schema["~standard"];
+  // zod's `validate` first tries without waiting. An asynchronous refinement then runs twice, and nothing handles the
+  // rejection of its first run.
+  if (!mayWait || standard.vendor !== "zod" || !schema.safeParseAsync) return standard.validate(value);
+  return schema.safeParseAsync(value).then(({ data, error }) => error ?? { value: data });
+}
+
 function validateAll(
   name: string,
   schemas: readonly BoundSchema[],
   { value: args, repairs }: Decoded,
+  mayWait: boolean,
 ): Validated | Promise<Validated> {
   const due = schemas.filter(
     ({ parameter, optional }) => parameter === undefined || optional || Object.hasOwn(args, parameter),
@@ -80,7 +90,7 @@ function validateAll(
   };
   const results: (StandardResult | Promise<StandardResult>)[] = [];
   for (const { parameter, schema } of due) {
-    const result = schema["~standard"].validate(parameter === undefined ? args : getOwn(args, parameter));
+    const result = runSchema(schema, parameter === undefined ? args : getOwn(args, parameter), mayWait);
     // If a later schema throws, nothing else would handle this one's rejection.
     if ("then" in result) result.then(undefined, () => {});
     results.push(result);
@@ -92,17 +102,17 @@ function validateAll(
 
 /**
  * Runs the schemas of a tool's `@schema` tags on arguments that have passed toolgen's own check, and gives their
- * output. It is a promise only if a schema's `validate` gives one. It neither throws nor rejects.
+ * output. Without `mayWait`, it is a promise only for an asynchronous schema. It neither throws nor rejects.
  */
 export function applySchemas(
   name: string,
   schemas: readonly BoundSchema[],
   decoded: Decoded,
-  maskErrors: boolean,
+  { mayWait, maskErrors }: { mayWait: boolean; maskErrors: boolean },
 ): Validated | Promise<Validated> {
   const failed = (thrown: unknown): Validated => handlerError(name, thrown, maskErrors);
   try {
-    const result = validateAll(name, schemas, decoded);
+    const result = validateAll(name, schemas, decoded, mayWait);
     return result instanceof Promise ? result.catch(failed) : result;
   } catch (thrown) {
     return failed(thrown);

@@ -213,7 +213,7 @@ const RESULTS = {
   serialised: ["Serialised", "new Serialised()"],
   unpublished: ["{ user: User; run: () => void }", "({ user: new User(), run() {} })"],
   opaque: ["Emitter", "new Emitter()"],
-  orContent: ["(User | ToolContent)[]", "[new User()]"],
+  orContent: ["User[] | ToolContent", "[new User()]"],
   wrapped: ["Wrapped", "new Wrapped()"],
 };
 
