@@ -62,7 +62,8 @@ function runnerOf(tools: ToolTable, shared: Shared): Omit<ViewableToolset, "view
   function validate(
     name: string,
     args: unknown,
-    settings: (CheckOptions & WithSharing) | undefined, mayWait = true,
+    settings: (CheckOptions & WithSharing) | undefined,
+    mayWait = true,
   ): Validated | Promise<Validated> {
     const tool = tools.get(name)?.();
     if (!tool) return unknownTool(name, names);

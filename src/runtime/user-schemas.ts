@@ -20,7 +20,10 @@ interface StandardResult {
 /** What toolgen needs of a Standard Schema: one of zod, Valibot, ArkType or any other library. */
 interface UserSchema {
   safeParseAsync?(value: unknown): Promise<{ data?: unknown; error?: StandardResult }>;
-  readonly "~standard": { readonly vendor: string; readonly validate: (value: unknown) => StandardResult | Promise<StandardResult> };
+  readonly "~standard": {
+    readonly vendor: string;
+    readonly validate: (value: unknown) => StandardResult | Promise<StandardResult>;
+  };
 }
 
 export interface BoundSchema extends SchemaBinding {

@@ -109,6 +109,15 @@ export const Both = v.intersect([v.object({ a: v.pipe(v.string(), v.isoDateTime(
 /** Joins. @tool @schema Both */
 export function both(input: v.InferOutput<typeof Both>) {}
 
+export const Words = z.array(z.string()).min(1);
+/** Says. @tool
+ * @param words - @schema Words */
+export function say(...words: string[]) { return words.join(" "); }
+/** Orders again. @schema zod4Order */
+function inner(order: zod4Order) { return order.euros; }
+const logged = <Args extends unknown[], Result>(run: (...args: Args) => Result) => (...args: Args) => run(...args);
+/** @tool */ export const wrapped = logged(inner);
+
 interface Page { /** Rows to give. @maximum 20 */ size: number }
 export const PageSchema = z.object({ size: z.int().transform((size) => size + 1).optional() });
 /** Pages. @tool @schema PageSchema */
@@ -246,6 +255,13 @@ describe("@schema", () => {
     expect(input("page").properties.size).toEqual({ type: "integer", description: "Rows to give.", maximum: 20 });
     expect((await project.createTools().call("page", {})).value).toBe(7);
     expect((await project.createTools().call("page", { size: 1 })).value).toBe(2);
+  });
+
+  test("a rest parameter and a wrapped function keep their schemas", async () => {
+    const toolset = project.createTools();
+    expect((await toolset.call("say", { words: ["a", "b"] })).value).toBe("a b");
+    expect(await issues("say", {})).toMatchObject([{ path: "words" }]);
+    expect((await toolset.call("wrapped", { code: "a", euros: 2 })).value).toBe(200);
   });
 
   test("an asynchronous schema runs once, before middleware, within the call's time", async () => {

@@ -164,7 +164,8 @@ function addParameter(
   if (schema) {
     prepareOverride(context, parameter, override);
     const read = (inner: Site): Draft => schema.read(inner, override);
-    const optional = member.optional || schema.optional;
+    // A rest parameter that is left out would be an empty array, which the schema has not passed.
+    const optional = (member.optional && !rest) || schema.optional;
     addProperty(context, draft, { ...member, optional, defaultValue: undefined, read }, site);
   } else {
     const ignored = [...site.ignored, ...override.docs.flatMap(({ tags }) => ignoredBy(tags))];

@@ -30,6 +30,27 @@ function isGraphSignal(thrown: unknown): boolean {
   return isObject(thrown) && (thrown.is_bubble_up === true || Symbol.for("langgraph.invalid_resume") in thrown);
 }
 
+/** The arguments that a rule has judged, by their call. LangGraph copies them on their way from the rule to the tool. */
+const judgedCalls = new Map<string, unknown>();
+const MOST_JUDGED_CALLS = 4096;
+
+const callKey = ({ name }: ShownTool, id: unknown, args: unknown): string => JSON.stringify([name, id, args]);
+
+function keepJudged(tool: ShownTool, id: unknown, args: unknown): void {
+  judgedCalls.set(callKey(tool, id, args), args);
+  // A call that is rejected, or resumed elsewhere, is never taken.
+  if (judgedCalls.size > MOST_JUDGED_CALLS) judgedCalls.delete(judgedCalls.keys().next().value as string);
+}
+
+/** The very object that the rule judged, so that a `@schema` gives the call the same verdict and the same output. */
+function takeJudged(tool: ShownTool, id: unknown, args: unknown): unknown {
+  if (!tool.hasSchemas || id === undefined) return args;
+  const key = callKey(tool, id, args);
+  const judged = judgedCalls.get(key) ?? args;
+  judgedCalls.delete(key);
+  return judged;
+}
+
 function toLangChainBlock(piece: Piece): object {
   if (piece.type === "text") return piece;
   const { mimeType, data } = piece;
@@ -68,7 +89,11 @@ export function toLangChain<Results, Data, Tool extends object>(
   const create = tool as (run: unknown, fields: unknown) => WithJsonSchema<Tool> & Structured;
   return shownTools(tools, options).map((shown) => {
     const { name, description, schema } = shown;
-    const run = async (args: unknown, config?: { signal?: AbortSignal }): Promise<[unknown, CallResult]> => {
+    const run = async (
+      sent: unknown,
+      config?: { signal?: AbortSignal; toolCall?: { id?: string } },
+    ): Promise<[unknown, CallResult]> => {
+      const args = takeJudged(shown, config?.toolCall?.id, sent);
       const result = refusedCalls.get(args as object) ?? (await shown.call(args, config?.signal));
       if (!result.ok && isGraphSignal(result.error.cause)) throw result.error.cause;
       return [messageContent(shown, result), result];
@@ -91,7 +116,8 @@ export function toInterruptOn<Results, Data, Inputs = unknown>(
       {
         allowedDecisions: ["approve", "edit", "reject"],
         when: async (request) => {
-          const { args } = request.toolCall;
+          const { args, id } = request.toolCall as { args: object; id?: string };
+          if (tool.hasSchemas) keepJudged(tool, id, args);
           const verdict = await judgeApproval(tool, rule, args, request);
           if (typeof verdict === "boolean") return verdict;
           refusedCalls.set(args, verdict);

@@ -62,6 +62,15 @@ test.each(Object.keys(frameworks))(
   },
 );
 
+test.each(Object.keys(frameworks))("under %s, a call that no rule saw does not pass on a second try", async (name) => {
+  let runs = 0;
+  const received = [];
+  const schema = z.object({ euros: z.number() }).refine(async () => ++runs > 1);
+  const tools = createToolset(data, { pay: (args) => void received.push(args) }, {}, { pay: [schema] });
+  await frameworks[name]({ tools, rule: () => true });
+  expect([runs, received]).toEqual([1, []]);
+});
+
 test("arguments that change after the rule are validated again", async () => {
   const { tools, rule, received } = payer();
   const [pay] = toOpenAiAgents(tools, { needsApproval: { pay: rule } });
