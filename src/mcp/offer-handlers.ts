@@ -99,7 +99,8 @@ function valueOrThrow(result: CallResult, uri?: string): unknown {
   if (result.ok) return result.value;
   const { kind, message, cause } = result.error;
   if (cause instanceof ResourceNotFoundError) throw cause;
-  if (kind !== "invalid-arguments") throw new ProtocolError(INTERNAL_ERROR, message);
+  if (kind !== "invalid-arguments")
+    throw new ProtocolError(INTERNAL_ERROR, message.replace(/^The tool (?=resource |prompt )/, "The "));
   throw uri === undefined ? new ProtocolError(INVALID_PARAMS, message) : new ResourceNotFoundError(uri, message);
 }
 

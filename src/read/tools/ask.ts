@@ -5,15 +5,17 @@ import { propertiesOf, schemasForKey, shapeOf } from "../../schema/members.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { suggestChoice } from "../../support/wording.js";
-import type { Comment } from "../doc/comment.js";
+import type { Tag } from "../doc/comment.js";
 import { commentOf } from "../doc/find-comment.js";
 import { locationAt } from "../location.js";
 import { type ReadContext, unresolved } from "../types/context.js";
-import { expanded, isPlaceholder, type ReportProblem, type Site } from "../types/draft.js";
+import { expanded, isPlaceholder, type Site } from "../types/draft.js";
 import { finish } from "../types/finish.js";
 import { isDeclaredIn } from "../types/symbols.js";
 import { ts } from "../typescript.js";
-import type { SignatureParameter } from "./signature.js";
+import { relativesOf } from "./inherited-doc.js";
+import type { Mark } from "./marks.js";
+import type { Signature, SignatureParameter } from "./signature.js";
 
 const FORM_KEY = "~form";
 const FIELD_KINDS = "a string, a number, a boolean, a union of literals or a list of such a union";
@@ -71,21 +73,30 @@ function placeholderAdvice(path: string, input: Schema): string | undefined {
   return undefined;
 }
 
-/** The question of `@confirm`, or "" for the usual one. A method without the tag has that of its class. */
+/** The question of the nearest `@confirm`, or "" for the usual one: the tool's own, a wrapped function's or its class's. */
 export function readConfirm(
-  { node, comment }: { node: ts.Node; comment: Comment | undefined },
+  context: ReadContext,
+  mark: Mark,
+  signature: Signature,
   input: Schema,
   site: Site,
-  report: ReportProblem,
 ): string | undefined {
-  const inherited = ts.isClassLike(node.parent) ? commentOf(node.parent) : undefined;
-  const tag = [...(comment?.tags ?? []), ...(inherited?.tags ?? [])].find(({ name }) => name === "confirm");
+  const tagOf = (node: ts.Node): Tag | undefined =>
+    (node === mark.node ? mark.comment : commentOf(node))?.tags.find(({ name }) => name === "confirm");
+  const { parent } = mark.node;
+  const nodes = [
+    mark.node,
+    ...relativesOf(context, mark, signature).keys(),
+    ...(ts.isClassLike(parent) ? [parent] : []),
+  ];
+  const node = nodes.find(tagOf) ?? mark.node;
+  const tag = tagOf(node);
   const question = tag?.text.trim().replace(/\s+/g, " ");
   if (!tag || question === undefined || question === "false") return undefined;
   for (const [placeholder, path = ""] of question.matchAll(ARGUMENT_PLACEHOLDER)) {
     const advice = placeholderAdvice(path, input);
     const at = locationAt(node.getSourceFile(), tag.position);
-    if (advice) report("invalid-tag", { ...site, at }, `${placeholder} in @confirm names no argument`, advice);
+    if (advice) context.report("invalid-tag", { ...site, at }, `${placeholder} in @confirm names no argument`, advice);
   }
   return question === "true" ? "" : question;
 }

@@ -51,7 +51,7 @@ function inheritedBy({ checker }: Services, node: ts.Node, target: string): ts.N
 }
 
 /** The functions whose comments may apply, nearest first, each with whether `@inheritDoc` leads to it. */
-function relativesOf(services: Services, { node, comment }: Mark, signature: Signature): Map<ts.Node, boolean> {
+export function relativesOf(services: Services, { node, comment }: Mark, signature: Signature): Map<ts.Node, boolean> {
   const relatives = new Map([[node, false]]);
   const add = (other: ts.Node | undefined, isInherited: boolean): void => {
     if (other && !relatives.has(other)) relatives.set(other, isInherited);

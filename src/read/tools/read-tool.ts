@@ -119,8 +119,15 @@ export function readTool(
   const excluded = signature && services.mayExclude ? exclusionsIn(services, signature.returns) : undefined;
   const origins: Record<string, Origin> = { "": { ...at, ...(ignore.length > 0 && { ignore }) }, ...tagOrigins };
   const schema = finish(input?.draft ?? noArguments(), "/input", origins, at);
-  const confirm = readConfirm(mark, schema, site, report);
+  const confirm = signature && readConfirm(context, mark, signature, schema, site);
   const offer = completeOffer(identity, schema, site, report);
+  if (offer?.kind === "resource" && output?.result === "none")
+    report(
+      "unsupported-signature",
+      site,
+      "the resource returns nothing, so it can never be read",
+      "return text, bytes or data",
+    );
   const binding: Binding = {
     parameters: input?.parameters ?? [],
     result: output?.result ?? "open",

@@ -1,0 +1,61 @@
+// Runs the manual's example of what has no tag against a real client.
+import path from "node:path";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
+import { afterAll, expect, test } from "vitest";
+import { generate } from "../../src/generate/generate.js";
+import { eventually, textOf } from "../support/mcp.js";
+import { makeProject } from "../support/project.js";
+import { blocksOf, pages } from "./pages.js";
+
+const example = blocksOf(pages["docs/mcp.md"], "ts").find((code) => code.includes("TasksExtension"));
+const files = {
+  "hotel.ts": blocksOf(pages["docs/resources-and-prompts.md"], "ts")[0],
+  "prompts.ts": blocksOf(pages["docs/resources-and-prompts.md"], "ts")[1],
+  "server.ts": `import { createTools } from "./tools.gen.js";\nconst tools = createTools();\n${example}`,
+};
+const cwd = makeProject(files, { packages: ["@modelcontextprotocol/server"] });
+const { findings } = await generate({ cwd, module: "tools.gen.js", cache: false });
+const { handler } = await import(path.join(cwd, "server.ts"));
+
+const tasks = new TasksClientExtension();
+const client = new Client(
+  { name: "test", version: "1.0.0" },
+  {
+    capabilities: { sampling: {}, roots: {} },
+    extensions: [tasks],
+    versionNegotiation: { mode: { pin: "2026-07-28" } },
+  },
+);
+const heard = [];
+client.setRequestHandler("roots/list", () => ({ roots: [{ uri: "file:///hotel" }] }));
+client.setRequestHandler("sampling/createMessage", ({ params }) => ({
+  role: "assistant",
+  model: "echo",
+  content: params.messages[0].content,
+}));
+for (const method of ["notifications/message", "notifications/resources/updated"])
+  client.setNotificationHandler(method, ({ params }) => void heard.push(params.data ?? params.uri));
+const fetch = (address, init) => handler.fetch(new Request(address, init));
+await client.connect(new StreamableHTTPClientTransport(new URL("http://127.0.0.1/mcp"), { fetch }));
+afterAll(() => client.close().then(() => handler.close()));
+
+test("the manual's resources and prompt give no warning, and are served", async () => {
+  expect(findings.filter(({ severity }) => severity !== "info")).toEqual([]);
+  expect((await client.readResource({ uri: "rooms://2" })).contents[0].text).toBe('{"number":2,"side":"garden"}');
+  const { messages } = await client.getPrompt({ name: "welcome", arguments: { guest: "Ann", nights: "2" } });
+  expect(messages[0].content.text).toBe("Write a warm welcome for Ann, who stays 2 nights.");
+});
+
+test("roots, logging and sampling", async () => {
+  const _meta = { "io.modelcontextprotocol/logLevel": "info" };
+  expect(textOf(await client.callTool({ name: "describe_workspace", _meta }))).toContain("Describe file:///hotel");
+  expect(heard).toContain("Found 1 roots");
+});
+
+test("a task, and a subscription to a marked resource", async () => {
+  await client.listen({ resourceSubscriptions: ["hotel://rules"] });
+  const { task } = await tasks.callTool({ name: "revise_rules" });
+  expect(textOf((await tasks.waitFor(task.taskId, { pollIntervalMs: 10 })).result)).toBe("Revised.");
+  await eventually(() => expect(heard).toContain("hotel://rules"));
+});
