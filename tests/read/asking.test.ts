@@ -23,9 +23,21 @@ test("@confirm counts wherever it could be meant as a tag", () => {
     }
     /** Erase it. @confirm Inner? */ function erase(id: string) {}
     const logged = <F>(inner: F): F => inner;
-    /** @tool */ export const i = logged(erase);`);
+    /** @tool */ export const i = logged(erase);
+    /** @confirm Object? */ export const desk = { /** @tool */ j() {} };`);
   expect(reports).toEqual([]);
-  const questions = ["", "", "Sure, {id}?", "Send {to.name} the bill?", undefined, "Outer?", undefined, "", "Inner?"];
+  const questions = [
+    "",
+    "",
+    "Sure, {id}?",
+    "Send {to.name} the bill?",
+    undefined,
+    "Outer?",
+    undefined,
+    "",
+    "Inner?",
+    "Object?",
+  ];
   expect(tools.map(({ binding }) => binding.confirm)).toEqual(questions);
   expect([tools[1].description, tools[4].description]).toEqual(["Do it.", "Tools with @confirm are asked about."]);
 });

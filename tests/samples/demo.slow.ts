@@ -1,6 +1,6 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { repository, run, tsc } from "../support/project.js";
+import { repository, run, toolgen, tsc } from "../support/project.js";
 
 test("the demo shows the limit refused by the function, and then by the schema", async () => {
   const { code, stdout } = await run(process.execPath, ["--import", "tsx", "samples/labels/demo.ts"]);
@@ -10,5 +10,7 @@ test("the demo shows the limit refused by the function, and then by the schema",
 });
 
 test.each(["samples/labels", "samples/tracker", "scripts/conformance"])("%s type-checks", async (folder) => {
+  // Unlike the samples', this folder's module is not committed.
+  if (folder === "scripts/conformance") expect(await toolgen(["gen", "--cwd", folder])).toMatchObject({ code: 0 });
   expect(await tsc(7, ["-p", path.join(repository, folder)])).toMatchObject({ code: 0, stdout: "" });
 });

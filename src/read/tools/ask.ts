@@ -5,7 +5,6 @@ import { propertiesOf, schemasForKey, shapeOf } from "../../schema/members.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { suggestChoice } from "../../support/wording.js";
-import type { Tag } from "../doc/comment.js";
 import { commentOf } from "../doc/find-comment.js";
 import { locationAt } from "../location.js";
 import { type ReadContext, unresolved } from "../types/context.js";
@@ -15,6 +14,7 @@ import { isDeclaredIn } from "../types/symbols.js";
 import { ts } from "../typescript.js";
 import { relativesOf } from "./inherited-doc.js";
 import type { Mark } from "./marks.js";
+import { outerComments } from "./server-tags.js";
 import type { Signature, SignatureParameter } from "./signature.js";
 
 const FORM_KEY = "~form";
@@ -73,7 +73,10 @@ function placeholderAdvice(path: string, input: Schema): string | undefined {
   return undefined;
 }
 
-/** The question of the nearest `@confirm`, or "" for the usual one: the tool's own, a wrapped function's or its class's. */
+/**
+ * The question of the nearest `@confirm`, or "" for the usual one. After the tool's own comment come those of the
+ * functions that it wraps, and then those around it.
+ */
 export function readConfirm(
   context: ReadContext,
   mark: Mark,
@@ -81,21 +84,16 @@ export function readConfirm(
   input: Schema,
   site: Site,
 ): string | undefined {
-  const tagOf = (node: ts.Node): Tag | undefined =>
-    (node === mark.node ? mark.comment : commentOf(node))?.tags.find(({ name }) => name === "confirm");
-  const { parent } = mark.node;
-  const nodes = [
-    mark.node,
-    ...relativesOf(context, mark, signature).keys(),
-    ...(ts.isClassLike(parent) ? [parent] : []),
-  ];
-  const node = nodes.find(tagOf) ?? mark.node;
-  const tag = tagOf(node);
+  const wrapped = [...relativesOf(context, mark, signature).keys()].map((node) => commentOf(node));
+  const tags = [mark.comment, ...wrapped, ...outerComments(mark.node).reverse()].flatMap(
+    (comment) => comment?.tags ?? [],
+  );
+  const tag = tags.find(({ name }) => name === "confirm");
   const question = tag?.text.trim().replace(/\s+/g, " ");
   if (!tag || question === undefined || question === "false") return undefined;
   for (const [placeholder, path = ""] of question.matchAll(ARGUMENT_PLACEHOLDER)) {
     const advice = placeholderAdvice(path, input);
-    const at = locationAt(node.getSourceFile(), tag.position);
+    const at = mark.comment?.tags.includes(tag) ? locationAt(mark.node.getSourceFile(), tag.position) : site.at;
     if (advice) context.report("invalid-tag", { ...site, at }, `${placeholder} in @confirm names no argument`, advice);
   }
   return question === "true" ? "" : question;

@@ -82,7 +82,7 @@ const READERS = new Map([
 ]);
 
 /** The comments of the class, object, factory or namespace that a tool is declared in, outermost first. */
-function outerComments({ parent }: ts.Node): Comment[] {
+export function outerComments({ parent }: ts.Node): Comment[] {
   if (!parent) return [];
   const isHolder = [
     ts.isClassDeclaration,
