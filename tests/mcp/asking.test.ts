@@ -1,5 +1,6 @@
+import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { createFetchHandler } from "../../src/mcp/index.js";
+import { addTools, createFetchHandler } from "../../src/mcp/index.js";
 import { accept, loadHotel, user } from "../support/hotel.js";
 import { clientKinds, connect, textOf } from "../support/mcp.js";
 
@@ -155,6 +156,18 @@ describe("the state between rounds", () => {
     vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 602_000 });
     expect(await round(handler, yes)).toMatchObject(REFUSED);
     expect(hotel.state.ran).toEqual([]);
+  });
+
+  test("under addTools, a server's own check of states can let ours through", async () => {
+    const verify = (state) => (state.startsWith("toolgen.") ? undefined : Promise.reject(new Error("Not ours.")));
+    const handler = createMcpHandler(() => {
+      const server = new McpServer({ name: "own", version: "1.0.0" }, { requestState: { verify } });
+      addTools(server, hotel.create());
+      return server;
+    });
+    const yes = await confirmation(handler);
+    expect(await round(handler, { ...yes, authInfo: signedIn("bo") })).toMatchObject(REFUSED);
+    expect(textOf((await round(handler, yes)).result)).toBe("Cancelled.");
   });
 
   test("servers with one stateKey take each other's state, and no others do", async () => {
