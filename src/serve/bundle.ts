@@ -83,7 +83,7 @@ export function guardBundle(file: string, cwd: string): void {
   );
 }
 
-/** One file that serves the project with plain `node`. None of the project's code runs while it is made. */
+/** One file that serves the project with plain `node`. */
 export async function bundleProject(
   project: WorkerProject,
   root: string,

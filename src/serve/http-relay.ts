@@ -9,6 +9,10 @@ import type { ToolProcess } from "./tool-process.js";
 const ENDING_KNOWN_WITHIN_MS = 1000;
 const JSON_TYPE = { "content-type": "application/json" };
 
+function refuse(response: ServerResponse, reason: string): void {
+  response.writeHead(503, { ...JSON_TYPE, connection: "close" }).end(errorAnswer(null, reason));
+}
+
 /** One request of a client's, and its response. */
 class Exchange {
   /** A copy of the body, to answer for a worker that ends, or to repeat the request to another. */
@@ -27,7 +31,7 @@ class Exchange {
   }
 
   /** A request like the client's, with its body still to be written. */
-  open(worker: ToolProcess): ClientRequest {
+  private open(worker: ToolProcess): ClientRequest {
     const { method, url: path, headers } = this.request;
     const { hostname, port } = new URL(worker.server?.url ?? "");
     return http.request({ hostname, port, method, path, headers, setHost: false }).on("error", () => {});
@@ -51,6 +55,13 @@ class Exchange {
       answer.pipe(response);
     });
     request.on("data", (chunk: Buffer) => response.headersSent || this.chunks.push(chunk)).pipe(upstream);
+  }
+
+  /** Sends the request to one more worker, whose response nobody needs. */
+  copyTo(worker: ToolProcess): void {
+    this.open(worker)
+      .end(this.body)
+      .on("response", (answer) => answer.resume());
   }
 
   /** Moves a subscription to another worker. Resolves once that one will send it notifications. */
@@ -82,7 +93,9 @@ class Exchange {
 
 /** Owns the port, and passes each request to the current worker, whose server decides who is let in. */
 export class HttpRelay {
-  private readonly server = http.createServer((request, response) => void this.relay(request, response));
+  private readonly server = http.createServer((request, response) =>
+    this.relay(request, response).catch(() => response.destroy()),
+  );
   private readonly subscriptions = new Set<Exchange>();
 
   constructor(
@@ -109,17 +122,13 @@ export class HttpRelay {
 
   private async relay(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { supervisor, subscriptions } = this;
-    const failure = this.server.listening
-      ? supervisor.running
-        ? undefined
-        : await supervisor.restart()
-      : "The server is shutting down";
+    if (!this.server.listening) return refuse(response, "The server is shutting down");
+    const failure = supervisor.running ? undefined : await supervisor.restart();
     const worker = supervisor.running;
-    if (failure !== undefined || !worker) {
+    if (!worker) {
       // Nobody has checked this caller, so the project's own error is only logged.
-      if (this.server.listening) console.error(`toolgen: ${failure}`);
-      const reason = this.server.listening ? "The tools could not be started again; see the server's log" : failure;
-      return void response.writeHead(503, { ...JSON_TYPE, connection: "close" }).end(errorAnswer(null, `${reason}`));
+      console.error(`toolgen: ${failure}`);
+      return refuse(response, "The tools could not be started again; see the server's log");
     }
     if (response.destroyed) return;
     const exchange = new Exchange(request, response);
@@ -134,11 +143,7 @@ export class HttpRelay {
       if (others.length === 0 || request.method !== "POST") return;
       const { id, method } = readRelayed(exchange.body);
       if (method === undefined ? id === undefined : method !== "notifications/cancelled") return;
-      for (const other of others)
-        exchange
-          .open(other)
-          .end(exchange.body, () => {})
-          .on("response", (answer) => answer.resume());
+      for (const other of others) exchange.copyTo(other);
     });
   }
 }

@@ -1,5 +1,6 @@
 import { readMessage } from "../mcp/message-limit.js";
 import { presentError } from "../runtime/present.js";
+import { isObject } from "../support/json.js";
 
 const INTERNAL_ERROR = -32603;
 const PROTOCOL_VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
@@ -16,8 +17,11 @@ export interface Relayed {
 
 export const readRelayed: (bytes: Buffer) => Relayed = readMessage;
 
-export const isRelayedRequest = ({ jsonrpc, id, method }: Relayed): boolean =>
-  jsonrpc === "2.0" && typeof method === "string" && (typeof id === "string" || Number.isInteger(id));
+export const isRelayedRequest = ({ jsonrpc, id, method, params = {} }: Relayed): boolean =>
+  jsonrpc === "2.0" &&
+  typeof method === "string" &&
+  isObject(params) &&
+  (typeof id === "string" || Number.isInteger(id));
 
 export const errorAnswer = (id: unknown, message: string, code = INTERNAL_ERROR): string =>
   JSON.stringify({ jsonrpc: "2.0", id, error: { code, message } });

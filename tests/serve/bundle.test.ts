@@ -5,14 +5,14 @@ import { clientKinds, connect, eventually, start } from "../support/mcp.js";
 import { makeProject, run, toolgen } from "../support/project.js";
 import { expectShop, shopWithSetup } from "./fixtures.js";
 
-const cwd = makeProject(shopWithSetup);
+const cwd = makeProject(shopWithSetup, { packages: ["zod"] });
 const empty = makeProject();
 const server = path.join(empty, "server.mjs");
 
 beforeAll(async () => {
   for (const name of fs.readdirSync(empty)) fs.rmSync(path.join(empty, name), { recursive: true });
   const { code, stdout } = await toolgen(["bundle", "--out", server], { cwd });
-  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringMatching(/server.mjs: 3 tools, \d\.\d MB\n$/) });
+  expect({ code, stdout }).toEqual({ code: 0, stdout: expect.stringMatching(/server.mjs: 4 tools, \d\.\d MB\n$/) });
 });
 
 test("is one small file with no compiler, and does not name the folder it was made in", () => {

@@ -72,13 +72,29 @@ export class Till {
   /** Count the rings, and forget to await a promise. */
   @tool ring(): string { Promise.reject(new Error("forgotten")); return String(++this.count); }
 }`,
+  "src/stock.ts": `
+import { z } from "zod";
+export const Sku = z.string().regex(/^[A-Z]+$/).refine((sku) => sku !== "GONE", "is no longer sold");
+export function createStock(count: number) {
+  return {
+    /**
+     * Tell how many of an article are left.
+     * @tool
+     * @param sku - The article's code. @schema Sku
+     * @inject user
+     */
+    left(sku: string, user: string): string { return count + " " + sku + " for " + user; },
+  };
+}`,
   "setup.ts": `
 import { ToolError } from "toolgen";
 import type { Setup } from "toolgen/mcp";
 import { Shop } from "./src/shop.js";
+import { createStock } from "./src/stock.js";
 export default (async ({ args }) => ({
   instructions: "Be brief.",
   instances: [new Shop(args.join("+"))],
+  services: { createStock: createStock(7) },
   data: ({ request }) => ({ user: request?.headers.get("x-user") ?? "local" }),
   middleware: (call, next) => {
     if (call.name === "close") throw new ToolError("Not today.");
@@ -92,6 +108,8 @@ export async function expectShop({ client, call }, user) {
   expect(client.getServerVersion()).toEqual({ name: "shop", version: "2.0.0" });
   expect(textOf(await call("describe"))).toBe(`--db+main ${user}`);
   expect(await call("close")).toMatchObject({ isError: true, content: [{ text: "Not today." }] });
+  expect(textOf(await call("left", { sku: "AB" }))).toBe(`7 AB for ${user}`);
+  expect(textOf(await call("left", { sku: "GONE" }))).toContain("is no longer sold");
   // The rejection that the first call left floating did not end the process.
   const first = Number(textOf(await call("ring")));
   expect(textOf(await call("ring"))).toBe(String(first + 1));

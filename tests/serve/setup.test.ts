@@ -4,7 +4,7 @@ import { connect, eventually } from "../support/mcp.js";
 import { bin, makeProject, toolgen } from "../support/project.js";
 import { expectShop, shopWithSetup } from "./fixtures.js";
 
-const cwd = makeProject(shopWithSetup);
+const cwd = makeProject(shopWithSetup, { packages: ["zod"] });
 
 test("serve uses the setup, and logs a floating rejection", async () => {
   const session = await connect("v2 2026", { args: [bin, "serve", "--cwd", cwd, "--", "--db", "main"] });
@@ -15,7 +15,7 @@ test("serve uses the setup, and logs a floating rejection", async () => {
 
 test.each([
   [["describe", "--", "--db", "main"], "--db+main local\n"],
-  [["describe", "{}", "--data", '{"user":"ada"}', "--", "x"], "x ada\n"],
+  [["left", '{"sku":"AB"}', "--data", '{"user":"ada"}', "--", "x"], "7 AB for ada\n"],
 ])("call %j uses the setup", async (args, stdout) => {
   expect(await toolgen(["call", ...args], { cwd })).toMatchObject({ code: 0, stdout });
 });
