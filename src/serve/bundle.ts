@@ -4,11 +4,10 @@ import { type BuildFailure, build, type Message, type Plugin } from "esbuild";
 import { readTextIfAny, relativePath } from "../disk/files.js";
 import { renderModule } from "../generate/module.js";
 import { packageFolder } from "../project/version.js";
+import { BUNDLE_HEADER } from "../read/options.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { needsInstance } from "./classes.js";
 import type { WorkerProject } from "./messages.js";
-
-const HEADER = "#!/usr/bin/env node\n// Bundled by toolgen. Do not edit: change the sources and run `toolgen bundle`.";
 
 /** Bundled CommonJS still needs `require` for Node's built-ins, and may ask where it is. */
 const COMMONJS_SCOPE = `import { createRequire as __createRequire } from "node:module";
@@ -77,7 +76,7 @@ export function guardBundle(file: string, cwd: string): void {
   if (!/\.m?js$/.test(file))
     throw new CouldNotRun(`a bundle is an ES module, so ${name} cannot hold it. Use a name such as server.mjs.`);
   const text = readTextIfAny(file)?.replaceAll("\r\n", "\n");
-  if (!text?.trim() || text.startsWith(HEADER)) return;
+  if (!text?.trim() || text.startsWith(BUNDLE_HEADER)) return;
   throw new CouldNotRun(
     `will not overwrite ${name}: it is not a bundle. Name another file with --out, or move this one away.`,
   );
@@ -99,7 +98,7 @@ export async function bundleProject(
     format: "esm",
     platform: "node",
     target: "node20.19",
-    banner: { js: `${HEADER}\n${COMMONJS_SCOPE}` },
+    banner: { js: `${BUNDLE_HEADER}\n${COMMONJS_SCOPE}` },
     define: { __filename: "__bundleFile", __dirname: "__bundleFolder" },
     // Names stay, since handlers and stack traces use them.
     minifyWhitespace: true,

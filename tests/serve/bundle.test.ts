@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
+import { generate } from "../../src/generate/generate.js";
 import { clientKinds, connect, eventually, start } from "../support/mcp.js";
 import { makeProject, run, toolgen } from "../support/project.js";
 import { expectShop, shopWithSetup } from "./fixtures.js";
@@ -60,4 +61,11 @@ test.each([
     code: 2,
     stderr: expect.stringContaining(message),
   });
+});
+
+test.each([undefined, ["."]])("a bundle among JavaScript sources is not read, with paths %j", async (paths) => {
+  const marked = "\n/** Say a word. @tool */\nexport function say() {}";
+  const header = fs.readFileSync(server, "utf8").split("\n", 2).join("\n");
+  const folder = makeProject({ "say.js": marked, "server.mjs": header + marked });
+  expect(await generate({ cwd: folder, paths, cache: false })).toMatchObject({ ok: true, tools: ["say"] });
 });

@@ -81,7 +81,7 @@ export function createStock(count: number) {
      * Tell how many of an article are left.
      * @tool
      * @param sku - The article's code. @schema Sku
-     * @inject user
+     * @param user - @inject
      */
     left(sku: string, user: string): string { return count + " " + sku + " for " + user; },
   };

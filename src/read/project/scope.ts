@@ -4,7 +4,7 @@ import type { Disk } from "../../disk/disk.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import { MODULE_HEADER } from "../options.js";
 import { isDeclarationFile, isJavaScript } from "../typescript.js";
-import { isInside } from "./tsconfig.js";
+import { isBundle, isInside } from "./tsconfig.js";
 
 const TEST_FILE = /\.(?:test|spec|e2e-spec|test-d)\.[cm]?[jt]sx?$|(?:^|\/)(?:__tests__|__mocks__)\/|^tests?\//;
 const BUILD_FOLDER = /(?:^|\/)(?:dist|build|out|coverage)\//;
@@ -72,7 +72,9 @@ export class Scope {
   }
 
   private isSkipped(file: string): boolean {
-    return isDeclarationFile(file) || this.excludes(file) || isGeneratedModule(this.disk, file);
+    return (
+      isDeclarationFile(file) || this.excludes(file) || isGeneratedModule(this.disk, file) || isBundle(this.disk, file)
+    );
   }
 
   private filesBelow(folder: string, entered: Set<string>): string[] {

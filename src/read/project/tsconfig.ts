@@ -2,6 +2,7 @@ import path from "node:path";
 import type { Disk } from "../../disk/disk.js";
 import { messageAt } from "../../disk/locator.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
+import { BUNDLE_HEADER } from "../options.js";
 import { internals, syntaxErrorsOf, ts, withSlashes } from "../typescript.js";
 
 export interface Tsconfig {
@@ -88,6 +89,11 @@ function parseTsconfig(disk: Disk, file: string): ts.ParsedCommandLine {
   return parsed;
 }
 
+/** A bundle is never a source, and would keep the compiler busy for half a minute. */
+export function isBundle(disk: Disk, file: string): boolean {
+  return /\.m?js$/.test(file) && disk.read(file)?.slice(0, 200).replace("\r", "").startsWith(BUNDLE_HEADER) === true;
+}
+
 export type LoadedTsconfigs = Map<string | undefined, Tsconfig>;
 
 /** Reads a tsconfig and those it references, each only once. With no file, the whole of `root` is the project. */
@@ -101,7 +107,8 @@ export function loadTsconfig(
   if (known) return known;
   const parsed = file ? parseTsconfig(disk, file) : ts.parseJsonConfigFileContent(WITHOUT_TSCONFIG, hostOn(disk), root);
   const folder = file ? path.posix.dirname(file) : root;
-  const config: Tsconfig = { file, folder, options: parsed.options, files: parsed.fileNames, references: [] };
+  const files = parsed.fileNames.filter((name) => !isBundle(disk, name));
+  const config: Tsconfig = { file, folder, options: parsed.options, files, references: [] };
   loaded.set(file, config);
   config.references = (parsed.projectReferences ?? [])
     .map((reference) => ts.resolveProjectReferencePath(reference))
