@@ -42,9 +42,9 @@ function keepJudged(tool: ShownTool, id: unknown, args: unknown): void {
   if (judgedCalls.size > MOST_JUDGED_CALLS) judgedCalls.delete(judgedCalls.keys().next().value as string);
 }
 
-/** The very object that the rule judged, so that a `@schema` gives the call the same verdict and the same output. */
+/** The very object that the rule judged, so that the call gets the same verdict, and the same output of a `@schema`. */
 function takeJudged(tool: ShownTool, id: unknown, args: unknown): unknown {
-  if (!tool.hasSchemas || id === undefined) return args;
+  if (judgedCalls.size === 0 || id === undefined) return args;
   const key = callKey(tool, id, args);
   const judged = judgedCalls.get(key) ?? args;
   judgedCalls.delete(key);
@@ -120,6 +120,7 @@ export function toInterruptOn<Results, Data, Inputs = unknown>(
           if (tool.hasSchemas) keepJudged(tool, id, args);
           const verdict = await judgeApproval(tool, rule, args, request);
           if (typeof verdict === "boolean") return verdict;
+          keepJudged(tool, id, args);
           refusedCalls.set(args, verdict);
           return false;
         },

@@ -161,3 +161,15 @@ describe.each([false, true])("approval with strict: %s", (strict) => {
     });
   });
 });
+
+test("a call that the rules took for invalid does not run, though the tools were given other options", async () => {
+  const { tools, received } = eraser({ strict: false });
+  const agent = createAgent({
+    model: new FakeToolCallingModel({ toolCalls: [[{ id: "c0", name: "erase", args: risky(true) }], []] }),
+    tools: toLangChain(tools, tool, { strict: true }),
+    middleware: [humanInTheLoopMiddleware({ interruptOn: toInterruptOn(tools, { erase: true }) })],
+    checkpointer: new MemorySaver(),
+  });
+  const { messages } = await agent.invoke({ messages: "Tidy up." }, thread);
+  expect([received, messages[2].status]).toEqual([[], "error"]);
+});
