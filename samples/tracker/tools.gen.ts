@@ -6,6 +6,7 @@ import { Tracker } from "./tracker.js";
 /** Each tool's name, with its arguments as the handler gets them. */
 export type ToolInputs = {
   create_issue: InputOf<ParameterOf<typeof Tracker.prototype.createIssue, 0>, "priority">;
+  erase_comments: { number: ParameterOf<typeof Tracker.prototype.eraseComments, 0> };
   get_issue: { number: ParameterOf<typeof Tracker.prototype.getIssue, 0> };
   import_issues: { drafts: ParameterOf<typeof Tracker.prototype.importIssues, 0> };
   search_issues: {
@@ -17,11 +18,14 @@ export type ToolInputs = {
     number: ParameterOf<typeof Tracker.prototype.updateIssue, 0>;
     action: ParameterOf<typeof Tracker.prototype.updateIssue, 1>;
   };
+  "prompt plan_work": { category: ParameterOf<typeof Tracker.prototype.planWork, 0> };
+  "resource issues://{number}": { number: ParameterOf<typeof Tracker.prototype.issuePage, 0> };
 };
 
 /** Each tool's name, with the `value` of a successful call. */
 export type ToolResults = {
   create_issue: ResultOf<typeof Tracker.prototype.createIssue>;
+  erase_comments: ResultOf<typeof Tracker.prototype.eraseComments>;
   get_issue: ResultOf<typeof Tracker.prototype.getIssue>;
   import_issues: ResultOf<typeof Tracker.prototype.importIssues>;
   search_issues: ResultOf<typeof Tracker.prototype.searchIssues>;
@@ -37,7 +41,7 @@ export type ToolMiddleware = Middleware<ToolData, ToolInputs>;
 
 export type Tools = Toolset<ToolResults, ToolData, ToolName, ToolInputs>;
 
-type Traits = { group: never; withContent: never };
+type Traits = { group: "filing" | "triage"; withContent: never };
 
 /** `Tools` with `view`. */
 export type ViewableTools = ViewableToolset<ToolResults, ToolData, ToolInputs, Traits>;
@@ -52,10 +56,13 @@ export function createTools<Given extends readonly object[] = []>(
 ): ViewableTools {
   const handlers = {
     create_issue: { class: Tracker, method: "createIssue" } satisfies Takes<typeof Tracker.prototype.createIssue, [{ body?: string | undefined; category: string; due?: object | undefined; priority?: number | undefined; title: string }]>,
+    erase_comments: { class: Tracker, method: "eraseComments" } satisfies Takes<typeof Tracker.prototype.eraseComments, [number]>,
     get_issue: { class: Tracker, method: "getIssue" } satisfies Takes<typeof Tracker.prototype.getIssue, [number]>,
     import_issues: { class: Tracker, method: "importIssues" } satisfies Takes<typeof Tracker.prototype.importIssues, [readonly object[], unknown]>,
     search_issues: { class: Tracker, method: "searchIssues" } satisfies Takes<typeof Tracker.prototype.searchIssues, [(object | undefined)?, (string | undefined)?, (number | undefined)?]>,
     update_issue: { class: Tracker, method: "updateIssue" } satisfies Takes<typeof Tracker.prototype.updateIssue, [number, object]>,
+    "prompt plan_work": { class: Tracker, method: "planWork" } satisfies Takes<typeof Tracker.prototype.planWork, [string]>,
+    "resource issues://{number}": { class: Tracker, method: "issuePage" } satisfies Takes<typeof Tracker.prototype.issuePage, [number]>,
   };
   return createToolset<ToolResults, ToolData, ToolInputs, Traits>(data, handlers, options);
 }
@@ -68,6 +75,7 @@ const data: ToolsetData = {
       name: "create_issue",
       description: "File a new issue. Use it after search_issues has shown that nobody reported the same thing.\n\nReturns: The issue as saved, with its number.",
       annotations: { destructiveHint: false, openWorldHint: false },
+      groups: ["filing"],
       get input() {
         return {
           type: "object",
@@ -147,9 +155,39 @@ const data: ToolsetData = {
       parameterNames: ["draft"],
     },
     {
+      name: "erase_comments",
+      description: "Erase every comment on an issue, for good. Use it when someone has posted a secret.\n\nReturns: How many comments were erased.",
+      annotations: { destructiveHint: true, idempotentHint: true, openWorldHint: false },
+      groups: ["triage"],
+      get input() {
+        return {
+          type: "object",
+          properties: {
+            number: {
+              type: "integer",
+              description: "The number that the issue was given when it was created.",
+              minimum: 1,
+            },
+          },
+          required: ["number"],
+          additionalProperties: false,
+        };
+      },
+      get output() {
+        return { type: "object", properties: { erased: { type: "integer" } }, required: ["erased"] };
+      },
+      binding: {
+        parameters: [{ kind: "named", name: "number" }],
+        result: "object",
+        confirm: "Erase all comments on issue {number}?",
+      },
+      parameterNames: ["number"],
+    },
+    {
       name: "get_issue",
       description: "Read one issue in full. Use it when you already know the number.\n\nReturns: The issue with its comments.",
       annotations: { readOnlyHint: true, openWorldHint: false },
+      groups: ["triage"],
       get input() {
         return {
           type: "object",
@@ -212,6 +250,7 @@ const data: ToolsetData = {
       name: "import_issues",
       description: "Save a batch of issues: all of them, or none. Use it to bring in a list kept somewhere else.\n\nReturns: The number given to each one.",
       annotations: { destructiveHint: false, openWorldHint: false },
+      groups: ["filing"],
       get input() {
         return {
           type: "object",
@@ -282,6 +321,7 @@ const data: ToolsetData = {
       name: "search_issues",
       description: "Find the issues that meet a condition. Use it to look for duplicates or to choose what to work on.\n\nReturns: The first matches, and how many there are in all.",
       annotations: { readOnlyHint: true, openWorldHint: false },
+      groups: ["filing", "triage"],
       get input() {
         return {
           type: "object",
@@ -471,6 +511,7 @@ const data: ToolsetData = {
       name: "update_issue",
       description: "Close an issue, hand it to someone or comment on it. Use it to record progress.\n\nReturns: The issue after the change.",
       annotations: { openWorldHint: false },
+      groups: ["triage"],
       get input() {
         return {
           type: "object",
@@ -560,6 +601,55 @@ const data: ToolsetData = {
       },
       binding: { parameters: [{ kind: "named", name: "number" }, { kind: "named", name: "action" }], result: "object" },
       parameterNames: ["number", "action"],
+    },
+    {
+      name: "prompt plan_work",
+      description: "Ask for a plan of work on the open issues of one category.",
+      annotations: { readOnlyHint: true },
+      groups: ["triage"],
+      get input() {
+        return {
+          type: "object",
+          properties: {
+            category: {
+              type: "string",
+              description: "What sort of work the issue is.",
+              enum: ["bug", "feature", "chore"],
+            },
+          },
+          required: ["category"],
+          additionalProperties: false,
+        };
+      },
+      binding: { parameters: [{ kind: "named", name: "category" }], result: "open" },
+      parameterNames: ["category"],
+      offer: { kind: "prompt", name: "plan_work" },
+    },
+    {
+      name: "resource issues://{number}",
+      description: "One issue as a page, with its comments.",
+      annotations: { readOnlyHint: true },
+      groups: ["triage"],
+      get input() {
+        return {
+          type: "object",
+          properties: {
+            number: {
+              type: "integer",
+              description: "The number that the issue was given when it was created.",
+              minimum: 1,
+            },
+          },
+          required: ["number"],
+          additionalProperties: false,
+        };
+      },
+      get output() {
+        return { type: "object", properties: { result: { type: "string" } } };
+      },
+      binding: { parameters: [{ kind: "named", name: "number" }], result: "wrapped" },
+      parameterNames: ["number"],
+      offer: { kind: "resource", name: "issue_page", uri: "issues://{number}", mimeType: "text/markdown" },
     },
   ],
 };

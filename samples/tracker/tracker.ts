@@ -1,10 +1,7 @@
-import { fileURLToPath } from "node:url";
 import { type Int, type ToolContext, ToolError, tool } from "toolgen";
 import { type Filter, matches } from "./filter.js";
-import type { Action, Issue, IssueNumber, NewIssue } from "./issue.js";
-import { IssueStore } from "./store.js";
-
-const DEFAULT_FILE = fileURLToPath(new URL("issues.json", import.meta.url));
+import type { Action, Category, Issue, IssueNumber, NewIssue } from "./issue.js";
+import type { IssueStore } from "./store.js";
 
 const dueTime = (issue: Issue): number => issue.due?.getTime() ?? Number.MAX_SAFE_INTEGER;
 
@@ -28,14 +25,11 @@ function find(issues: Issue[], number: IssueNumber): Issue {
 }
 
 export class Tracker {
-  private readonly store: IssueStore;
-
-  constructor(file: string = process.env.TRACKER_FILE ?? DEFAULT_FILE) {
-    this.store = new IssueStore(file);
-  }
+  constructor(private readonly store: IssueStore) {}
 
   /**
    * File a new issue. Use it after {@link Tracker.searchIssues} has shown that nobody reported the same thing.
+   * @group filing
    * @returns The issue as saved, with its number.
    */
   @tool({ destructive: false, openWorld: false })
@@ -45,6 +39,7 @@ export class Tracker {
 
   /**
    * Save a batch of issues: all of them, or none. Use it to bring in a list kept somewhere else.
+   * @group filing
    * @param drafts - The issues to save, in order. @minItems 1 @maxItems 100
    * @returns The number given to each one.
    */
@@ -59,6 +54,7 @@ export class Tracker {
 
   /**
    * Read one issue in full. Use it when you already know the number.
+   * @group triage
    * @returns The issue with its comments.
    */
   @tool({ readOnly: true, openWorld: false })
@@ -68,6 +64,7 @@ export class Tracker {
 
   /**
    * Find the issues that meet a condition. Use it to look for duplicates or to choose what to work on.
+   * @group filing, triage
    * @param filter - The condition; without one, every issue matches.
    * @param order - What comes first: the latest filed, the most urgent or the soonest due.
    * @param limit - The most issues to return. @minimum 1 @maximum 100
@@ -85,6 +82,7 @@ export class Tracker {
 
   /**
    * Close an issue, hand it to someone or comment on it. Use it to record progress.
+   * @group triage
    * @returns The issue after the change.
    */
   @tool({ openWorld: false })
@@ -97,5 +95,39 @@ export class Tracker {
       else issue.assignee = action.assignee;
       return issue;
     });
+  }
+
+  /**
+   * Erase every comment on an issue, for good. Use it when someone has posted a secret.
+   * @group triage
+   * @confirm Erase all comments on issue {number}?
+   * @returns How many comments were erased.
+   */
+  @tool({ destructive: true, idempotent: true, openWorld: false })
+  eraseComments(number: IssueNumber): Promise<{ erased: Int }> {
+    return this.store.write((issues) => ({ erased: find(issues, number).comments.splice(0).length }));
+  }
+
+  /**
+   * One issue as a page, with its comments.
+   * @mcpResource issues://{number}
+   * @mimeType text/markdown
+   * @group triage
+   */
+  async issuePage(number: IssueNumber): Promise<string | undefined> {
+    const issue = (await this.store.read()).find((candidate) => candidate.number === number);
+    const comments = issue?.comments.map(({ text }) => `- ${text}`) ?? [];
+    return issue && [`# ${issue.title}`, issue.body ?? "", comments.join("\n")].filter(Boolean).join("\n\n");
+  }
+
+  /**
+   * Ask for a plan of work on the open issues of one category.
+   * @mcpPrompt plan_work
+   * @group triage
+   */
+  async planWork(category: Category): Promise<string> {
+    const open = (await this.store.read()).filter((issue) => issue.status === "open" && issue.category === category);
+    const lines = open.sort(orders.priority).map(({ number, title }) => `${number}. ${title}`);
+    return ["Propose an order of work for these issues, and give your reasons.", ...lines].join("\n");
   }
 }

@@ -82,6 +82,7 @@ export function trackerInZod({ dates }) {
   });
   return {
     create_issue: { inputSchema: draft, outputSchema: issue },
+    erase_comments: { inputSchema: z.object({ number }), outputSchema: z.object({ erased: z.int() }) },
     get_issue: { inputSchema: z.object({ number }), outputSchema: issue },
     import_issues: {
       inputSchema: z.object({ drafts: z.array(draft).min(1).max(100).describe("The issues to save, in order.") }),
