@@ -29,6 +29,7 @@ export class DrainingTransport implements Transport {
   private readonly lines: Duplex;
   private readonly writer: DivertedStdout;
   private unwritten = "";
+  private hasHadRequest = false;
   private state: "serving" | "draining" | "drained" = "serving";
 
   /** A `channel` takes the place of standard input and output. */
@@ -80,6 +81,7 @@ export class DrainingTransport implements Transport {
 
   private receive(message: JSONRPCMessage): void {
     if (isJSONRPCRequest(message)) {
+      this.hasHadRequest = true;
       if (this.state !== "serving") {
         this.sendError(message.id, INTERNAL_ERROR, "The server is shutting down");
         return;
@@ -89,7 +91,8 @@ export class DrainingTransport implements Transport {
     } else if ("method" in message && message.method === "notifications/cancelled") {
       this.unanswered.delete(message.params?.requestId);
     }
-    this.onmessage?.(message);
+    // The SDK takes the era from the first message. After a reload that may be a cancellation, which need not name one.
+    if (this.hasHadRequest) this.onmessage?.(message);
   }
 
   /** Answers that are ready together go out in one write. */
