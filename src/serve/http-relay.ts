@@ -1,6 +1,7 @@
 import http, { type ClientRequest, type IncomingMessage, type ServerResponse } from "node:http";
 import { setTimeout as delay } from "node:timers/promises";
 import { isSubscription, type ListenAddress, listen } from "../mcp/address.js";
+import { Cors } from "../mcp/cors.js";
 import { errorAnswer, failureAnswer, isRelayedRequest, readRelayed, SUBSCRIPTION_ACKNOWLEDGED } from "./relayed.js";
 import type { Supervisor } from "./supervisor.js";
 import type { ToolProcess } from "./tool-process.js";
@@ -14,7 +15,7 @@ function refuse(response: ServerResponse, reason: string): void {
 }
 
 /** One request of a client's, and its response. */
-class Exchange {
+class RelayedRequest {
   /** A copy of the body, to answer for a worker that ends, or to repeat the request to another. */
   private readonly chunks: Buffer[] = [];
   private upstream: ClientRequest | undefined;
@@ -96,14 +97,14 @@ export class HttpRelay {
   private readonly server = http.createServer((request, response) =>
     this.relay(request, response).catch(() => response.destroy()),
   );
-  private readonly subscriptions = new Set<Exchange>();
+  private readonly subscriptions = new Set<RelayedRequest>();
 
   constructor(
     private readonly supervisor: Supervisor,
     private readonly address: ListenAddress,
   ) {
     supervisor.onReplace = (worker, isReload) => {
-      const moved = [...this.subscriptions].map((exchange) => exchange.resubscribe(worker));
+      const moved = [...this.subscriptions].map((relayed) => relayed.resubscribe(worker));
       if (isReload) void Promise.all(moved).then(() => worker.announce());
     };
   }
@@ -122,6 +123,9 @@ export class HttpRelay {
 
   private async relay(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { supervisor, subscriptions } = this;
+    // A page must also be able to read what is answered here in place of a worker.
+    const cors = new Cors(supervisor.current?.worker.server?.cors);
+    for (const [name, value] of cors.headersFor(request.headers.origin ?? null)) response.setHeader(name, value);
     if (!this.server.listening) return refuse(response, "The server is shutting down");
     const failure = supervisor.running ? undefined : await supervisor.restart();
     const worker = supervisor.running;
@@ -131,19 +135,19 @@ export class HttpRelay {
       return refuse(response, "The tools could not be started again; see the server's log");
     }
     if (response.destroyed) return;
-    const exchange = new Exchange(request, response);
-    exchange.start(worker, () => {
-      subscriptions.add(exchange);
-      response.on("close", () => subscriptions.delete(exchange));
-      if (supervisor.running && supervisor.running !== worker) void exchange.resubscribe(supervisor.running);
+    const relayed = new RelayedRequest(request, response);
+    relayed.start(worker, () => {
+      subscriptions.add(relayed);
+      response.on("close", () => subscriptions.delete(relayed));
+      if (supervisor.running && supervisor.running !== worker) void relayed.resubscribe(supervisor.running);
     });
     request.on("end", () => {
       // An answer or a cancellation may be for a call on old code. A worker ignores one that is not its own.
       const others = [...supervisor.workers].filter((other) => other !== worker && other.requests.size > 0);
       if (others.length === 0 || request.method !== "POST") return;
-      const { id, method } = readRelayed(exchange.body);
+      const { id, method } = readRelayed(relayed.body);
       if (method === undefined ? id === undefined : method !== "notifications/cancelled") return;
-      for (const other of others) exchange.copyTo(other);
+      for (const other of others) relayed.copyTo(other);
     });
   }
 }

@@ -34,6 +34,7 @@ export interface WorkerServer {
   url: string | undefined;
   maxMessageBytes: number | undefined;
   shutdownTimeoutMs: number | undefined;
+  cors: readonly string[] | undefined;
   /** Whether handlers get a `ToolContext.data`. */
   hasData: boolean;
 }

@@ -36,11 +36,17 @@ async function serve(project: WorkerProject, importer: Importer): Promise<Worker
       ? http.serveSourceOnHttp(source, { ...options, port: 0 }, address)
       : serveSourceOnStdio(source, options, new Socket({ fd: CHANNEL_FD, allowHalfOpen: true })),
   );
-  const { maxMessageBytes, shutdownTimeoutMs } = given;
-  return { url: (server as Partial<HttpServer>).url, maxMessageBytes, shutdownTimeoutMs, hasData: !!options.data };
+  const { maxMessageBytes, shutdownTimeoutMs, cors } = given;
+  return {
+    url: (server as Partial<HttpServer>).url,
+    maxMessageBytes,
+    shutdownTimeoutMs,
+    cors,
+    hasData: !!options.data,
+  };
 }
 
-async function load(project: WorkerProject): Promise<void> {
+async function loadAndReport(project: WorkerProject): Promise<void> {
   const importer = new Importer();
   const outcome = await serve(project, importer).then(
     (started) => ({ server: started }),
@@ -52,7 +58,7 @@ async function load(project: WorkerProject): Promise<void> {
 }
 
 process.on("message", (message: ToWorker) => {
-  if (message.kind === "load") void load(message.project);
+  if (message.kind === "load") void loadAndReport(message.project);
   else for (const onChange of changeListeners) onChange();
 });
 

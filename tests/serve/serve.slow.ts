@@ -121,6 +121,22 @@ test("over HTTP, a crash fails every client's call, and their sessions carry on"
   for (const session of sessions) expect(textOf(await session.call("echo", { value: 1 }))).toBe("1");
 });
 
+test("a page that cors lists can read that the process crashed", async () => {
+  const origin = "https://app.example";
+  const cwd = makeProject({
+    "toolgen.config.json": { setup: "setup.ts" },
+    "setup.ts": `export default () => ({ cors: ["${origin}"] });`,
+    "tools.ts": "/** End the process.\n * @tool */ export function crash(): void { process.exit(3); }",
+  });
+  const response = await fetch((await startHttp(cwd)).url, {
+    method: "POST",
+    headers: { origin, "content-type": "application/json", accept: "application/json, text/event-stream" },
+    body: JSON.stringify(callMessage(1, "crash", {})),
+  });
+  expect(await response.text()).toContain("exit code 3");
+  expect(response.headers.get("access-control-allow-origin")).toBe(origin);
+});
+
 describe.skipIf(process.platform === "win32")("a handler that is stuck in a loop is ended", () => {
   async function spinning(args) {
     const program = start([bin, ...args, "--cwd", project], { detached: true });
