@@ -33,14 +33,15 @@ export async function scopeChallenge(
   options: FetchHandlerOptions,
 ): Promise<Response | undefined> {
   if (!authInfo) return undefined;
+  const isGranted = (scope: string): boolean => authInfo.scopes.includes(scope);
   for (const message of [parsedBody].flat().filter(isJSONRPCRequest)) {
-    if (scopesNeededBy(message, source).every((scope) => authInfo.scopes.includes(scope))) continue;
+    if (scopesNeededBy(message, source).every(isGranted)) continue;
     // What the caller's view hides must look unknown. If the view fails, the request's handler reports that.
     const offered = await sourceFor(source, { request, authInfo, meta: message.params?._meta }, options).catch(
       () => {},
     );
     const needed = offered ? scopesNeededBy(message, offered) : [];
-    if (needed.length === 0) continue;
+    if (needed.every(isGranted)) continue;
     const { resourceMetadataUrl } = authInfo;
     return bearerAuthChallengeResponse(new OAuthError(OAuthErrorCode.InsufficientScope, "Insufficient scope"), {
       requiredScopes: [...new Set([...(options.auth?.requiredScopes ?? []), ...needed])],

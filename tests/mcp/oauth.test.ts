@@ -114,6 +114,13 @@ describe.each(["serveHttp", "createFetchHandler"])("%s", (entry) => {
       expect(refusals).toEqual([]);
     });
 
+    test("the scopes that count are those in the caller's view", async () => {
+      const tool = { name: "erase", input: { type: "object" }, binding: { parameters: [], result: "text" } };
+      const data = { format: 2, strict: false, tools: [{ ...tool, scopes: ["basic"] }] };
+      const { as } = await serve({ view: () => createToolset(data, { erase: () => "own rooms" }) });
+      expect(textOf(await (await as(kind, bearer())).call("erase"))).toBe("own rooms");
+    });
+
     test("the fixed token works beside OAuth, for every tool", async () => {
       const { as } = await serve({ token: "secret" });
       expect(textOf(await (await as(kind, { authorization: "Bearer secret" })).call("erase"))).toBe(
