@@ -8,17 +8,17 @@ export const SHARE: unique symbol = Symbol.for("toolgen.shareCheck");
 /** `keep` leaves the schema's result for the call, which then has `take`. */
 export type WithSharing = { [SHARE]?: "keep" | "take" };
 
-type Outcome = Validated | Promise<Validated>;
+type SchemaOutcome = Validated | Promise<Validated>;
 
-const kept = new WeakMap<object, { key: readonly unknown[]; outcome: Outcome }>();
+const kept = new WeakMap<object, { key: readonly unknown[]; outcome: SchemaOutcome }>();
 
 /** The outcome that was kept for this very object of arguments, if `key` is still the same, or else that of `run`. */
 export function sharedOutcome(
   args: object,
   key: readonly unknown[],
   mode: "keep" | "take",
-  run: () => Outcome,
-): Outcome {
+  run: () => SchemaOutcome,
+): SchemaOutcome {
   const earlier = kept.get(args);
   const outcome = earlier?.key.every((part, index) => part === key[index]) ? earlier.outcome : run();
   if (mode === "keep") kept.set(args, { key, outcome });

@@ -10,7 +10,7 @@ import { needsInstance } from "./classes.js";
 import type { WorkerProject } from "./messages.js";
 
 /** Bundled CommonJS still needs `require` for Node's built-ins, and may ask where it is. */
-const COMMONJS_SCOPE = `import { createRequire as __createRequire } from "node:module";
+const BUNDLE_PRELUDE = `import { createRequire as __createRequire } from "node:module";
 import { fileURLToPath as __toPath } from "node:url";
 const require = __createRequire(import.meta.url);
 const __bundleFile = __toPath(import.meta.url), __bundleFolder = __toPath(new URL(".", import.meta.url)).slice(0, -1);`;
@@ -98,7 +98,7 @@ export async function bundleProject(
     format: "esm",
     platform: "node",
     target: "node20.19",
-    banner: { js: `${BUNDLE_HEADER}\n${COMMONJS_SCOPE}` },
+    banner: { js: `${BUNDLE_HEADER}\n${BUNDLE_PRELUDE}` },
     define: { __filename: "__bundleFile", __dirname: "__bundleFolder" },
     // Names stay, since handlers and stack traces use them.
     minifyWhitespace: true,

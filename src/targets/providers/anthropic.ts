@@ -31,9 +31,14 @@ type AnthropicBlock =
   | { type: "image"; source: { type: "base64"; media_type: ImageType; data: string } }
   | { type: "document"; source: { type: "base64"; media_type: "application/pdf"; data: string } };
 
-type ToolResult = { type: "tool_result"; tool_use_id: string; content: string | AnthropicBlock[]; is_error?: true };
+type ToolResultBlock = {
+  type: "tool_result";
+  tool_use_id: string;
+  content: string | AnthropicBlock[];
+  is_error?: true;
+};
 
-export type AnthropicMessage = { role: "user"; content: ToolResult[] };
+export type AnthropicMessage = { role: "user"; content: ToolResultBlock[] };
 
 /** Bedrock has the same ones. */
 export const ANTHROPIC_STOPS: StopReasons = {
@@ -53,7 +58,7 @@ function toAnthropicBlock(piece: Piece): AnthropicBlock {
   return { type: "text", text: asText(piece) };
 }
 
-function toAnthropicResult({ call, failed, pieces }: Answer): ToolResult {
+function toAnthropicResult({ call, failed, pieces }: Answer): ToolResultBlock {
   const blocks = pieces.map(toAnthropicBlock);
   const content = blocks.every((block) => block.type === "text") ? joinText(pieces) : blocks;
   return { type: "tool_result", tool_use_id: call.id, content, ...(failed && { is_error: true }) };

@@ -43,13 +43,13 @@ type OutputPart =
   | { type: "input_image"; image_url: string }
   | { type: "input_file"; filename: string; file_data: string };
 
-type Caller = { type: "direct" } | { type: "program"; caller_id: string };
+type CallOrigin = { type: "direct" } | { type: "program"; caller_id: string };
 
 export type ResponsesMessage = {
   type: "function_call_output";
   call_id: string;
   output: string | OutputPart[];
-  caller?: Caller;
+  caller?: CallOrigin;
 };
 
 /** A response's status or, if that is "incomplete" and a reason is given, the reason. */
@@ -77,7 +77,7 @@ function toPart(piece: Piece): OutputPart {
 function toMessage(answer: Answer): ResponsesMessage {
   const parts = answer.pieces.map(toPart);
   const output = parts.every((part) => part.type === "input_text") ? markedText(answer) : parts;
-  const caller = answer.call.caller as Caller | null | undefined;
+  const caller = answer.call.caller as CallOrigin | null | undefined;
   return { type: "function_call_output", call_id: answer.call.id, output, ...(caller && { caller }) };
 }
 
