@@ -126,7 +126,7 @@ export function setOfferHandlers(server: ProtocolServer, source: ToolSource, opt
   ): Promise<CallResult | InputRequiredResult> {
     const settings = await callOptionsFor(context, options, scopes);
     if (typeof settings === "string") throw new ProtocolError(INTERNAL_ERROR, settings);
-    return new Round(context, options.stateKey).run([name, args, fixed?.values], (asking) =>
+    return new Round(server, context, options.stateKey).run([name, args, fixed?.values], (asking) =>
       offers.call(name, args, { ...settings, ...asking }),
     );
   }

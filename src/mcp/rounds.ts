@@ -7,10 +7,11 @@ import {
   inputRequired,
   inputResponse,
   PROTOCOL_VERSION_META_KEY,
+  type Server,
   type ServerContext,
   UrlElicitationRequiredError,
 } from "@modelcontextprotocol/server";
-import { failure } from "../runtime/failure.js";
+import { failure, unansweredFailure } from "../runtime/failure.js";
 import { requestedInput } from "../runtime/input-required.js";
 import type { CallOptions, CallResult, Question } from "../runtime/types.js";
 import { SignedState, type StateKey } from "./request-state.js";
@@ -39,6 +40,7 @@ export class Round {
   private unanswered: Question | undefined;
 
   constructor(
+    private readonly server: Pick<Server, "getClientCapabilities">,
     private readonly context: ServerContext,
     private readonly key: StateKey | undefined,
   ) {}
@@ -58,6 +60,11 @@ export class Round {
     // Neither the handler nor middleware can hide a question, whatever they made of its interruption.
     if (this.unanswered) return this.put(this.unanswered);
     return (!result.ok && this.passOn(result.error.cause)) || result;
+  }
+
+  private get isLegacy(): boolean {
+    const envelope: Record<string, unknown> | undefined = this.context.mcpReq.envelope;
+    return envelope?.[PROTOCOL_VERSION_META_KEY] === undefined;
   }
 
   private signed(): SignedState<History> {
@@ -91,7 +98,11 @@ export class Round {
     return question.kind === "confirm" ? answer !== false : answer;
   }
 
-  private put(question: Question): Promise<InputRequiredResult> {
+  private put(question: Question): CallResult | Promise<InputRequiredResult> {
+    // The SDK's refusal would not tell the model whether the tool ran. The 2026 revision has an error for this case.
+    const capabilities = this.isLegacy ? this.server.getClientCapabilities() : undefined;
+    if (capabilities && !capabilities.elicitation)
+      return unansweredFailure(question, "it must ask the user, and this client does not support elicitation");
     const requestedSchema = question.schema as ElicitRequestFormParams["requestedSchema"];
     const request = inputRequired.elicit({ message: question.message, requestedSchema });
     return this.end({ [REQUEST_KEY]: request }, { asked: questionKey(question) });
@@ -102,8 +113,7 @@ export class Round {
     const requested = requestedInput(cause) as InputRequiredResult | undefined;
     if (requested) return this.end(requested.inputRequests, { own: { requestState: requested.requestState } });
     if (!(cause instanceof UrlElicitationRequiredError)) return undefined;
-    const envelope: Record<string, unknown> | undefined = this.context.mcpReq.envelope;
-    if (envelope?.[PROTOCOL_VERSION_META_KEY] === undefined) throw cause;
+    if (this.isLegacy) throw cause;
     // The 2026 revision has no such error, and sends the same pages as questions.
     const pages = cause.elicitations.map(({ message, url }, at) => [
       `page${at}`,

@@ -66,6 +66,7 @@ export function refuseCursor(params: { cursor?: unknown } | undefined): void {
 }
 
 async function callTool(
+  server: ProtocolServer,
   served: ToolSource,
   { name, arguments: given }: CallParams,
   context: ServerContext,
@@ -75,13 +76,13 @@ async function callTool(
   const settings = await callOptionsFor(context, options, findTool(source.tools, name)?.scopes);
   if (typeof settings === "string") return presentError(settings);
   const args = given && replacedArguments.has(given) ? replacedArguments.get(given) : given;
-  const outcome = await source.call(name, args, settings, new Round(context, options.stateKey));
+  const outcome = await source.call(name, args, settings, new Round(server, context, options.stateKey));
   if ("unknownTool" in outcome) throw new ProtocolError(INVALID_PARAMS, String(outcome.unknownTool));
   return outcome;
 }
 
 /** The part of the SDK's server that is needed. Being structural, it fits a server from another copy of the SDK. */
-export type ProtocolServer = Pick<Server, "registerCapabilities" | "setRequestHandler">;
+export type ProtocolServer = Pick<Server, "registerCapabilities" | "setRequestHandler" | "getClientCapabilities">;
 
 /** Sets the handlers of `tools/list` and `tools/call`. The SDK checks their results and adds its cache hints. */
 export function setToolHandlers(server: ProtocolServer, source: ToolSource, options: ToolsOptions): void {
@@ -92,6 +93,6 @@ export function setToolHandlers(server: ProtocolServer, source: ToolSource, opti
     return { tools: offered.list() as Tool[], ...cacheHintFor(options) };
   });
   server.setRequestHandler("tools/call", { params: AS_SENT }, (params, context) =>
-    callTool(source, params, context, options),
+    callTool(server, source, params, context, options),
   );
 }

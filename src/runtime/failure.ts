@@ -4,7 +4,7 @@ import { closest } from "../support/suggest.js";
 import { issueForGivingUp, TooMuchWork } from "../validate/check-value.js";
 import { type Issue, keyText, listText, shorten, valueText } from "../validate/issue.js";
 import { UnreadableValue } from "./limits.js";
-import type { CallError, ErrorKind } from "./types.js";
+import type { CallError, ErrorKind, Question } from "./types.js";
 
 export type Failure = { ok: false; error: CallError };
 
@@ -49,8 +49,19 @@ function messageOf(thrown: unknown): string {
 
 export function unknownTool(name: unknown, names: readonly string[]): Failure {
   const near = typeof name === "string" ? closest(name, names) : undefined;
-  const advice = near === undefined ? `use ${listText(names.map(keyText)) || "none"}.` : `did you mean ${near}?`;
+  const choices = names.length > 0 ? `use ${listText(names.map(keyText))}.` : "no tool is offered.";
+  const advice = near === undefined ? choices : `did you mean ${near}?`;
   return failure("unknown-tool", `Unknown tool ${valueText(name)}; ${advice}`);
+}
+
+/** For a call that ends at a question. `why` says why there is no answer. */
+export function unansweredFailure({ tool, kind }: Question, why: string, cause?: unknown): Failure {
+  return failure(
+    "cancelled",
+    `The tool ${tool} ${kind === "confirm" ? "did not run" : "was stopped"}: ${why}.`,
+    [],
+    cause,
+  );
 }
 
 export function invalidArguments(name: string, issues: Issue[]): Failure {

@@ -1,6 +1,6 @@
 import type { ToolContext } from "../api/context.js";
 import { ToolError } from "../api/tool-error.js";
-import { type Failure, failure } from "./failure.js";
+import { type Failure, failure, unansweredFailure } from "./failure.js";
 import type { CallOptions, CallResult, Question, UserAnswer } from "./types.js";
 
 /** A timer set for longer fires at once. */
@@ -82,8 +82,8 @@ export class Lifetime {
   async ask(question: Question): Promise<UserAnswer> {
     const { name, options } = this;
     const stop = (why: string, cause?: unknown): undefined => {
-      const message = `The tool ${name} ${question.kind === "confirm" ? "did not run" : "was stopped"}: ${why}.`;
-      this.stop(failure("cancelled", message, [], cause), new DOMException(message, "AbortError"));
+      const stopped = unansweredFailure(question, why, cause);
+      this.stop(stopped, new DOMException(stopped.error.message, "AbortError"));
     };
     let answer: UserAnswer;
     if (!options.onAsk) stop("it must ask the user, and the application gave no onAsk option");

@@ -1,6 +1,10 @@
+import { once } from "node:events";
+import { Duplex, PassThrough } from "node:stream";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { addTools, createFetchHandler } from "../../src/mcp/index.js";
+import { toToolSource } from "../../src/mcp/source.js";
+import { serveSourceOnStdio } from "../../src/mcp/stdio.js";
 import { accept, loadHotel, user } from "../support/hotel.js";
 import { clientKinds, connect, textOf } from "../support/mcp.js";
 
@@ -28,7 +32,8 @@ describe.each(clientKinds)("%s", (kind) => {
 
   test("a client that cannot be asked runs nothing", async () => {
     const outcome = await (await join(kind)).call("cancel", { room: 1 }).catch((error) => error);
-    expect(outcome).toMatchObject(kind === "v2 2026" ? { code: -32021 } : { isError: true });
+    const told = { isError: true, content: [{ text: expect.stringMatching(/cancel did not run.*elicitation/) }] };
+    expect(outcome).toMatchObject(kind === "v2 2026" ? { code: -32021 } : told);
     expect(hotel.state.ran).toEqual([]);
   });
 
@@ -179,4 +184,21 @@ describe("the state between rounds", () => {
     expect(textOf((await round(second, yes)).result)).toBe("Cancelled.");
     expect(() => createFetchHandler(hotel.create(), { stateKey: "short" })).toThrow(/at least 32 bytes/);
   });
+});
+
+test("a 2026 client is still asked by a new process whose first message cancels a call on the old one", async () => {
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  const channel = Duplex.from({ readable: input, writable: output });
+  const server = serveSourceOnStdio(toToolSource(hotel.create()), { handleSignals: false }, channel);
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+    "io.modelcontextprotocol/clientCapabilities": { elicitation: { form: {} } },
+  };
+  for (const message of [
+    { method: "notifications/cancelled", params: { requestId: 1 } },
+    { id: 2, method: "tools/call", params: { name: "cancel", arguments: { room: 1 }, _meta } },
+  ])
+    input.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  expect(JSON.parse((await once(output, "data"))[0]).result.resultType).toBe("input_required");
+  await server.close();
 });

@@ -61,6 +61,7 @@ describe("filters", () => {
     const view = tools.view({ names: ["ping"] });
     const unknown = (name) => ({ kind: "unknown-tool", message: `Unknown tool "${name}"; use ping.`, issues: [] });
     expect((await view.call("purge_users", { id: "1" })).error).toEqual(unknown("purge_users"));
+    expect(view.view({ names: [] }).check("ping").error.message).toBe('Unknown tool "ping"; no tool is offered.');
     expect((await view.call("purge_user", { id: "1" })).error).toEqual(unknown("purge_user"));
     expect(view.check("purge_users", { id: "1" }).error).toEqual(unknown("purge_users"));
     const [answer] = await view.respond("anthropic", useOf("purge_users", { id: "1" }));
