@@ -19,10 +19,10 @@ test.each([
   expect([chain("abc"), chain("abcd")].map((value) => validator(input)(value))).toEqual([true, false]);
 });
 
-test("a result that expands without end is refused, since it could not be cut down", () => {
+test("a result that expands without end only goes without a schema", () => {
   const { rules } = read(`interface Grow<T> { value: T; next: Grow<T[]> }
     /** @tool */ export function f(): { run(): void; grow: Grow<1> } { throw 0 }`);
-  expect(rules).toEqual(["type-too-large"]);
+  expect(rules).toEqual(["unsupported-return-type"]);
 });
 
 test("9,000 literals keep their order, also through a filter and as keys", () => {

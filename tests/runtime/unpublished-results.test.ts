@@ -24,6 +24,21 @@ const routes = [
   ["User | ToolContent", user, sam],
   ["User[] | ToolContent[]", [user], [sam]],
   ["{ user: User; id: number } | { error: string } | ToolContent", { user }, { user: sam }],
+  ["{ user: User | RegExp }", { user }, { user: sam }],
+  [
+    "Grow<User>",
+    { value: user, next: { value: [user], passwordHash: "secret" } },
+    { value: sam, next: { value: [sam] } },
+  ],
+  ["Grow<User>", Array.from({ length: 110 }).reduce((next) => ({ next }), user), undefined],
+  [
+    "{ fork?: Fork<1>; team: { lead: User } }",
+    { fork: { left: user }, team: { lead: user } },
+    { fork: { left: {} }, team: { lead: sam } },
+  ],
+  ["Row", { id: 1, owner: user, connection: "secret" }, { id: 1, owner: sam }],
+  ["{ handle: Handle }", { handle: { key: "secret" } }, { handle: {} }],
+  ["Bag", new Map([["a", 1]]), { a: 1 }],
   ["{ owner: string; pattern?: RegExp }", { owner: user }, undefined],
   ["{ owner: User; pattern?: RegExp }", { owner: [user] }, undefined],
   ["User | ToolContent", [user], undefined],
@@ -34,12 +49,30 @@ const tables = Array.from(
   { length: 60 },
   (_, at) => `interface Table${at} { id: string; rows?: Table${(at + 1) % 60}[] }`,
 );
-const { tools: found } = read(`import type { ToolContent } from "toolgen";
+const { tools: found, rules } = read({
+  "node_modules/orm/index.d.ts": `export class Row { id: number; owner: { name: string }; extra?: Missing; private connection; save(): void }
+export class Handle { private key; close(): void }
+export class Bag extends Map<string, number> { first(): number }`,
+  "tools.ts": `import type { ToolContent } from "toolgen";
+import type { Bag, Handle, Row } from "orm";
 interface User { name: string }
+interface Grow<T> { value: T; next?: Grow<T[]> }
+interface Fork<T> { left?: Fork<[T]>; right?: Fork<T[]> }
+class Session { private token = "" }
+/** Gives. @tool */ export function inferred() { return new Session(); }
 ${tables.join("\n")}
-${routes.map(([type], at) => `/** Gives. @tool */ export function t${at}(): ${type} { throw 0; }`).join("\n")}`);
+${routes.map(([type], at) => `/** Gives. @tool */ export function t${at}(): ${type} { throw 0; }`).join("\n")}`,
+});
 const handlers = Object.fromEntries(routes.map(([, returned], at) => [`t${at}`, () => returned]));
-const tools = createToolset(toToolsetData(found, false), handlers);
+const tools = createToolset(toToolsetData(found, false), { ...handlers, inferred: () => ({ token: "secret" }) });
+
+test("none of these types stops the build", () => {
+  expect(new Set(rules)).toEqual(new Set(["unsupported-return-type"]));
+});
+
+test("an inferred class with only private fields sends none of them", async () => {
+  expect((await tools.call("inferred", {})).value).toEqual({});
+});
 
 test.each(routes.map((route, at) => [...route, `t${at}`]))(
   "%s is cut down to its declared fields",

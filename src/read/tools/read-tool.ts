@@ -46,8 +46,7 @@ function withinLimits<T>(context: ReadContext, read: () => T): T | undefined {
     const pick = "Pick the properties that the tool needs";
     const hint =
       site.depth > MAX_TYPE_DEPTH ? `use a type that refers to itself with the same type arguments, or ${pick}` : pick;
-    const subject = context.side === "input" ? "the type" : "the type of the result";
-    context.report("type-too-large", { ...site, path }, `${subject} ${cause} at \`${path}\``, hint);
+    context.report("type-too-large", { ...site, path }, `the type ${cause} at \`${path}\``, hint);
     return undefined;
   }
 }
@@ -57,10 +56,9 @@ function outputOf(services: Services, signature: Signature, site: Site, reports:
   const found: Report[] = [];
   const { context } = new ValueReader(services, "output", reporterFor(found, tool));
   const output = withinLimits(context, () => readOutput(context, signature, site));
-  const obstacle = found.find(({ rule }) => rule === "unsupported-type");
-  // A result that was not read to its end could not be cut down to its declared fields, so that stays an error.
-  reports.push(...found.filter(({ rule }) => !obstacle || rule === "unresolved-type" || rule === "type-too-large"));
-  if (!obstacle || !output) return output ?? { result: "open" };
+  const obstacle = found.find(({ rule }) => rule === "unsupported-type" || rule === "type-too-large");
+  reports.push(...found.filter(({ rule }) => !obstacle || rule === "unresolved-type"));
+  if (!obstacle) return output ?? { result: "open" };
   const { message, hint = "", path = "" } = obstacle;
   reporterFor(reports, tool)(
     "unsupported-return-type",
@@ -68,7 +66,8 @@ function outputOf(services: Services, signature: Signature, site: Site, reports:
     `the tool has no output schema: in its result, ${message}`,
     hint,
   );
-  return { result: "open", shape: output?.shape, forms: output?.forms };
+  const { shape, forms } = readOutput(new ValueReader(services, "output", () => {}, true).context, signature, site);
+  return { result: "open", shape, forms };
 }
 
 export function readTool(

@@ -31,6 +31,8 @@ export interface Services {
 /** The context for reading one tool's arguments or result. */
 export interface ReadContext extends Services {
   side: "input" | "output";
+  /** The result gets no schema, and is read only to learn which fields may be sent. No type is too large for that. */
+  isShapeOnly: boolean;
   report: ReportProblem;
   /** The declarations of the parameters and properties that have been read so far. */
   met: Set<ts.Node | undefined>;

@@ -97,11 +97,12 @@ function dataProperties(
     const what = name === "the type" ? "has methods" : `has the type \`${name}\`, which has methods`;
     const instead = isPlatformSymbol(type.getSymbol()) ? REPLACEMENT_HINTS[name] : undefined;
     unsupported(context, site, `${what} that JSON cannot carry`, instead);
-    // A result that adds fields to a library's type, as an entity does, is still cut down to its fields.
-    const fields = context.side === "output" ? data.filter((property) => !methods.includes(property)) : [];
-    return fields.some((field) => !isDeclaredIn(field, isInstalled) && !isDeclaredIn(field, isLibFile))
-      ? fields
-      : undefined;
+    if (!context.isShapeOnly) return undefined;
+    // A result is still cut down to its fields. But a Map or the like holds its content elsewhere, and so do its subclasses.
+    const fields = data.filter((property) => !methods.includes(property));
+    const addsFields = fields.some((field) => !isDeclaredIn(field, isInstalled) && !isDeclaredIn(field, isLibFile));
+    const isBuiltIn = isPlatformSymbol(type.getSymbol()) || methods.some((method) => isDeclaredIn(method, isLibFile));
+    return addsFields || !isBuiltIn ? fields : undefined;
   }
   const lost = properties.filter(isBehaviour).map((property) => `\`${property.name}\``);
   if (context.side === "input" && lost.length > 0) {
@@ -185,7 +186,7 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
     if (draft.additionalProperties) return draft;
   }
   // A result inferred as `{}` is usually filled in later. An empty `properties` would strip all its keys.
-  const isFilledLater = context.side === "output" && !leaf && properties.length + excluded.length === 0;
+  const isFilledLater = context.side === "output" && !leaf && all.length === 0;
   if (!draft.patternProperties && !isFilledLater) draft.properties ??= {};
   if (context.side === "input") draft.additionalProperties = false;
   return draft;

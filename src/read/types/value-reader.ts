@@ -35,6 +35,9 @@ export const MAX_TYPE_DEPTH = 100;
 export const MAX_VALUES = 20_000;
 const FINGERPRINT_DEPTH = 5;
 
+/** The shape of a part past the limits. It declares no field, so no object is sent there. */
+const UNREAD: Draft = { type: "null" };
+
 /** Thrown when a type passes the depth or size limit, as one that expands without end does. */
 export class TypeTooLargeError extends Error {
   constructor(readonly site: Site) {
@@ -86,23 +89,48 @@ export class ValueReader {
   private readonly lostLimits: LostLimits;
   private values = 0;
   private nesting = 0;
+  /** In a shape, how many objects enclose the part that is being read. */
+  private level = 0;
 
-  constructor(services: Services, side: ReadContext["side"], report: ReportProblem) {
+  constructor(services: Services, side: ReadContext["side"], report: ReportProblem, isShapeOnly = false) {
     const read: ReadContext["read"] = (type, written, site) => this.read(type, written, site);
-    this.context = { side, report, met: new Set(), read, ...services };
+    this.context = { side, isShapeOnly, report, met: new Set(), read, ...services };
     this.lostLimits = new LostLimits(this.context);
   }
 
   private read(type: ts.Type, written: WrittenType, site: Site): Draft {
-    if (site.depth > MAX_TYPE_DEPTH || ++this.values > MAX_VALUES) throw new TypeTooLargeError(site);
+    const { isShapeOnly } = this.context;
+    this.values++;
+    if (!isShapeOnly && this.isPastLimits(site)) throw new TypeTooLargeError(site);
     this.nesting++;
-    const draft = this.readValue(type, written, site);
+    const draft = isShapeOnly ? this.readByLevel(type, written, site) : this.readValue(type, written, site);
     if (this.nesting === 1) {
       for (let next = this.deferred.shift(); next; next = this.deferred.shift()) next();
       this.lostLimits.report();
     }
     this.nesting--;
     return draft;
+  }
+
+  private isPastLimits({ depth }: Site): boolean {
+    return Math.max(depth, this.level) > MAX_TYPE_DEPTH || this.values > MAX_VALUES;
+  }
+
+  /** Each object waits for those nearer the root, so that the limits cut off only the deepest ones. */
+  private readByLevel(type: ts.Type, written: WrittenType, site: Site): Draft {
+    const { checker } = this.context;
+    const parts = unionMembers(checker, type).filter((member) => isStructured(checker, member));
+    const read = (): Draft =>
+      parts.length > 0 && this.isPastLimits(site) ? UNREAD : this.readValue(type, written, site);
+    if (this.nesting === 1) this.level = 0;
+    if (this.nesting === 1 || !parts.some((part) => isPlainObject(checker, part))) return read();
+    const shared: SharedType = { name: undefined, path: site.path };
+    const level = this.level + 1;
+    this.deferred.push(() => {
+      this.level = level;
+      shared.draft = read();
+    });
+    return { [META]: { shared } };
   }
 
   private readValue(type: ts.Type, written: WrittenType, outer: Site): Draft {
