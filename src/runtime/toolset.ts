@@ -6,7 +6,7 @@ import { isTargetName, strictSpelling } from "../targets/index.js";
 import { checkFormat, type ToolsetData } from "./data.js";
 import { decode } from "./decode.js";
 import { definitionSource, sharedExports, unknownTargetMessage } from "./definitions.js";
-import { failure, handlerError, unknownTool } from "./failure.js";
+import { type Failure, failure, handlerError, unknownTool } from "./failure.js";
 import { bindHandlers, type HandlerRef, type SchemaTable } from "./handlers.js";
 import { invoke } from "./invoke.js";
 import { Lifetime } from "./lifetime.js";
@@ -16,7 +16,7 @@ import { present } from "./present.js";
 import { respond } from "./respond.js";
 import { SHARE, sharedOutcome, type WithSharing } from "./shared-check.js";
 import { snapshot } from "./snapshot.js";
-import { FIND_TOOL, type WithLookup } from "./stored-tool.js";
+import { FIND_TOOL, REFUSE, type WithLookup } from "./stored-tool.js";
 import type {
   CallOptions,
   CallResult,
@@ -79,10 +79,10 @@ function runnerOf(tools: ToolTable, shared: Shared): Omit<ViewableToolset, "view
     const decoded = decode(tool, args, { spelled, repair, limits });
     const { schemas } = tool;
     if (!schemas || !decoded.ok) return decoded;
-    const run = (): Validated | Promise<Validated> => applySchemas(name, schemas, decoded, { mayWait, maskErrors });
+    const apply = (): Validated | Promise<Validated> => applySchemas(name, schemas, decoded, { mayWait, maskErrors });
     const mode = settings?.[SHARE];
-    if (!mode || !isObject(args)) return run();
-    return sharedOutcome(args, [tool, spelled, JSON.stringify(snapshot(args, limits))], mode, run);
+    if (!mode || !isObject(args)) return apply();
+    return sharedOutcome(args, [tool, spelled, JSON.stringify(snapshot(args, limits))], mode, apply);
   }
 
   function check(name: string, args: unknown, settings?: CheckOptions): Validated {
@@ -90,10 +90,10 @@ function runnerOf(tools: ToolTable, shared: Shared): Omit<ViewableToolset, "view
     return result instanceof Promise ? stillPending(name) : result;
   }
 
-  async function call(name: string, args?: unknown, settings?: CallOptions): Promise<CallResult> {
+  async function run(name: string, args: unknown, settings?: CallOptions, refusal?: Failure): Promise<CallResult> {
     const lifetime = new Lifetime(name, settings ?? {}, settings?.timeout ?? options.timeout);
     try {
-      const validated = validate(name, args, settings);
+      const validated = refusal ?? validate(name, args, settings);
       const checked = validated instanceof Promise ? ((await lifetime.run(() => validated)) as Validated) : validated;
       const tool = tools.get(name)?.();
       const next = (): CallResult | Promise<CallResult> =>
@@ -115,9 +115,11 @@ function runnerOf(tools: ToolTable, shared: Shared): Omit<ViewableToolset, "view
     }
   }
 
+  const call = (name: string, args?: unknown, settings?: CallOptions): Promise<CallResult> => run(name, args, settings);
   const presentFor: Toolset["present"] = (name, result) => present(result, tools.get(name)?.().binding.result);
   return {
     [FIND_TOOL]: (name, orHidden) => (orHidden ? shared.whole : tools).get(name)?.(),
+    [REFUSE]: (name, refusal, settings) => run(name, undefined, settings, refusal),
     names,
     strict: shared.strict,
     definitions: (target, settings) => definitions(target ?? "mcp", settings?.strict) as never,

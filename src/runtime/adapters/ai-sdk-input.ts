@@ -45,8 +45,14 @@ export class AiSdkInput {
       const stored = await this.checkAsJson(sent, AS_CHECKED);
       if (isSame(stored, sent)) result = stored;
     }
-    if (result.ok) this.sources.set(result.value, { sent, text: canonicalText(result.value) });
-    return result;
+    if (result.ok) {
+      this.sources.set(result.value, { sent, text: canonicalText(result.value) });
+      return result;
+    }
+    // The call ends here. Middleware may reword the failure, but a success would be taken for valid arguments.
+    const answer = await this.tool.refuse(result);
+    if (answer.ok || answer.error.message === result.error.message) return result;
+    return { ok: false, error: { ...answer.error, issues: [] } };
   }
 
   async execute(input: unknown, options: ExecuteOptions): Promise<CallResult> {
@@ -59,7 +65,8 @@ export class AiSdkInput {
     // The application has changed the arguments, or calls the tool itself.
     const checked = await this.checkAsJson(input, AS_CHECKED);
     const mayBeSchemaOutput = this.tool.hasSchemas && (this.hasValidated || Boolean(options.messages?.length));
-    if (mayBeSchemaOutput && !isSame(checked, input)) return invalidArguments(this.tool.name, [TRANSFORMED_TWICE]);
+    if (mayBeSchemaOutput && !isSame(checked, input))
+      return this.tool.refuse(invalidArguments(this.tool.name, [TRANSFORMED_TWICE]), abortSignal);
     return this.tool.call(input, abortSignal, checked.ok ? AS_CHECKED : {});
   }
 

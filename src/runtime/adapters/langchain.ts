@@ -94,7 +94,8 @@ export function toLangChain<Results, Data, Tool extends object>(
       config?: { signal?: AbortSignal; toolCall?: { id?: string } },
     ): Promise<[unknown, CallResult]> => {
       const args = takeJudged(shown, config?.toolCall?.id, sent);
-      const result = refusedCalls.get(args as object) ?? (await shown.call(args, config?.signal));
+      const refusal = refusedCalls.get(args as object);
+      const result = await (refusal ? shown.refuse(refusal, config?.signal) : shown.call(args, config?.signal));
       if (!result.ok && isGraphSignal(result.error.cause)) throw result.error.cause;
       return [messageContent(shown, result), result];
     };

@@ -54,9 +54,9 @@ function toOutput(piece: Piece): AgentOutput {
 function objectGuardrail(tool: ShownTool): object {
   const run = async ({ toolCall }: { toolCall: { arguments: string } }): Promise<object> => {
     const checked = isObject(parseOrUndefined(toolCall.arguments)) ? undefined : await tool.check(toolCall.arguments);
-    const behavior =
-      checked?.ok === false ? { type: "rejectContent", message: `Error: ${checked.error.message}` } : { type: "allow" };
-    return { behavior };
+    if (checked?.ok !== false) return { behavior: { type: "allow" } };
+    const result = await tool.refuse(checked);
+    return { behavior: { type: "rejectContent", message: `Error: ${(result.ok ? checked : result).error.message}` } };
   };
   return { type: "tool_input", name: "toolgen", run };
 }
@@ -104,7 +104,9 @@ function toAgentTool(tool: ShownTool, rule: ApprovalRule | undefined): OpenAiAge
     judged.get(Object(context))?.delete(callId);
     const args =
       isObject(earlier) && JSON.stringify(earlier) === JSON.stringify(parseOrUndefined(input)) ? earlier : input;
-    const result = refusal ?? (await tool.call(args, details?.signal, evades ? { repair: false } : {}));
+    const result = refusal
+      ? await tool.refuse(refusal, details?.signal)
+      : await tool.call(args, details?.signal, evades ? { repair: false } : {});
     if (!result.ok) return `Error: ${result.error.message}`;
     const pieces = tool.pieces(result);
     const outputs = pieces.map(toOutput);

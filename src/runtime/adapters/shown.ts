@@ -5,9 +5,10 @@ import { asText, type Piece } from "../../targets/exchange.js";
 import { type Part, readPath, type TargetName, targets } from "../../targets/index.js";
 import { Checker } from "../../validate/check-value.js";
 import { encodeWhole } from "../encode.js";
+import type { Failure } from "../failure.js";
 import { piecesOf, type Returned } from "../respond.js";
 import { SHARE } from "../shared-check.js";
-import { findTool } from "../stored-tool.js";
+import { findTool, REFUSE, type WithLookup } from "../stored-tool.js";
 import type { CallOptions, CallResult, CheckOptions, Toolset } from "../types.js";
 import type { ViewableToolset } from "../view-types.js";
 
@@ -31,6 +32,8 @@ export interface ShownTool {
   /** Checked arguments as JSON, without those that a view hides. Throws if JSON cannot carry them. */
   toJson(checked: Record<string, unknown>): JsonObject;
   call(args: unknown, signal: AbortSignal | undefined, overrides?: CheckOptions): Promise<CallResult>;
+  /** Ends a call that failed its check. Middleware sees it, but nothing is checked again, and the handler cannot run. */
+  refuse(refusal: Failure, signal?: AbortSignal): Promise<CallResult>;
   /** A call's result for the model. Media that the target does not take is named in text. */
   pieces(result: Returned): Piece[];
 }
@@ -73,6 +76,8 @@ export function shownTools<Results, Data>(tools: Toolset<Results, Data>, options
           ...overrides,
           ...(hasSchemas && { [SHARE]: "take" }),
         }),
+      refuse: async (refusal, signal) =>
+        (tools as WithLookup)[REFUSE]?.(name, refusal, { ...options, signal } as CallOptions) ?? refusal,
       pieces: (result) =>
         piecesOf(tools, name, result).map((piece) =>
           piece.type === "media" && !exchange.takes(piece.mimeType) ? { type: "text", text: asText(piece) } : piece,

@@ -71,6 +71,37 @@ test.each(Object.keys(frameworks))("under %s, a call that no rule saw does not p
   expect([runs, received]).toEqual([1, []]);
 });
 
+test.each(Object.keys(frameworks))("under %s, middleware sees an invalid call once", async (name) => {
+  const seen = [];
+  const middleware = async (call, next) => {
+    const result = await next();
+    seen.push([call.name, call.arguments, result.error.kind]);
+    return result;
+  };
+  const schema = z.object({ euros: z.number().min(5) });
+  await frameworks[name]({
+    tools: createToolset(data, { pay: () => {} }, { middleware }, { pay: [schema] }),
+    rule: () => true,
+  });
+  expect(seen).toEqual([["pay", undefined, "invalid-arguments"]]);
+});
+
+test("under the AI SDK, middleware can reword an invalid call's failure, but not make it valid", async () => {
+  const validate = (answer) => {
+    const tools = createToolset(
+      data,
+      { pay: () => {} },
+      { middleware: async (_, next) => answer(await next()) },
+      { pay: [z.any()] },
+    );
+    return toAiSdk(tools).pay.inputSchema["~standard"].validate({ euros: "many" });
+  };
+  expect(await validate(({ error }) => ({ ok: false, error: { ...error, message: "No." } }))).toEqual({
+    issues: [{ message: "No." }],
+  });
+  expect(await validate(() => ({ ok: true, value: {}, repairs: [] }))).toMatchObject({ issues: [{ path: ["euros"] }] });
+});
+
 test("arguments that change after the rule are validated again", async () => {
   const { tools, rule, received } = payer();
   const [pay] = toOpenAiAgents(tools, { needsApproval: { pay: rule } });
