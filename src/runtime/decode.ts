@@ -20,6 +20,12 @@ export interface Decoding {
   limits: Limits;
 }
 
+/**
+ * Marks arguments that an adapter has handed to the application with the strict spelling undone. An approval rule that
+ * checks them must not find them invalid, and so let them pass. It is registered, so that another copy of the package finds it.
+ */
+export const UNSPELLED: unique symbol = Symbol.for("toolgen.unspelled");
+
 interface ReadArguments {
   value: unknown;
   repairs: Repair[];
@@ -72,7 +78,8 @@ export function decode(
   decoding: Decoding,
 ): CallResult<Record<string, unknown>> {
   try {
-    const { spelled, limits } = decoding;
+    const { limits } = decoding;
+    const spelled = decoding.spelled && !Object.hasOwn(Object(args), UNSPELLED) ? decoding.spelled : undefined;
     const canonical = new Checker(tool.input);
     const reading = spelled
       ? fromStrictSpelling(read(args, new Checker(spelled), decoding), spelled, canonical, limits)

@@ -1,4 +1,5 @@
 import { canonicalText, isObject, type JsonObject } from "../../support/json.js";
+import { UNSPELLED } from "../decode.js";
 import { invalidArguments, issueOf } from "../failure.js";
 import type { CallResult, CheckOptions } from "../types.js";
 import type { ShownTool } from "./shown.js";
@@ -46,6 +47,7 @@ export class AiSdkInput {
       if (isSame(stored, sent)) result = stored;
     }
     if (result.ok) {
+      Object.defineProperty(result.value, UNSPELLED, { value: true });
       this.sources.set(result.value, { sent, text: canonicalText(result.value) });
       return result;
     }

@@ -47,11 +47,11 @@ function modelCalling(Model, toolName, input) {
 }
 
 describe.each(ways)("AI SDK $version, $method, strict: $strict", ({ version, ai, Model, method, strict }) => {
-  function chat(input, settings = {}) {
+  function chat(input, settings = {}, argumentsOf = (args) => args) {
     const { tools, received } = eraser({ strict });
     const { model, lastOutput } = modelCalling(Model, "erase", input);
     const judged = [];
-    const rule = (args) => judged.push(args) && args.forever === true;
+    const rule = (args) => judged.push(args) && argumentsOf(args, tools)?.forever === true;
     const messages = [{ role: "user", content: "Tidy up." }];
     // Each turn has new tools and a history that has been JSON, as on a server.
     async function turn() {
@@ -84,6 +84,12 @@ describe.each(ways)("AI SDK $version, $method, strict: $strict", ({ version, ai,
     await answer(request, true);
     expect(received).toEqual([asReceived]);
     expect(lastOutput()).toEqual({ type: "text", value: "Erased." });
+  });
+
+  test("a rule that checks its arguments itself still asks", async () => {
+    const checked = (args, tools) => tools.check("erase", args, { target: "openai-responses", repair: false }).value;
+    const { turn, received } = chat(risky(strict), {}, checked);
+    expect([(await turn()).length, received]).toEqual([1, []]);
   });
 
   test("denied: nothing runs", async () => {
