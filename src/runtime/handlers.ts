@@ -70,10 +70,14 @@ function toMember(handler: HandlerRef | undefined, options: InstanceOptions): Me
 }
 
 /** The function that the module was generated from, rather than an override of it, whose names are its own. */
-function declaredFunction(handler: MemberRef | undefined): unknown {
+function declaredFunction(handler: MemberRef | undefined, instances: ReadonlyMap<AnyClass, object>): unknown {
   if (typeof handler !== "object") return handler;
   if ("owner" in handler) return Reflect.get(handler.owner, handler.key);
-  return Object.getOwnPropertyDescriptor(handler.class.prototype, handler.method)?.value;
+  const { prototype } = handler.class;
+  const instance = instances.get(handler.class);
+  // A field that holds an arrow function is on the instance alone.
+  const isField = !(handler.method in prototype) && Object.getPrototypeOf(instance) === prototype;
+  return Object.getOwnPropertyDescriptor(isField ? instance : prototype, handler.method)?.value;
 }
 
 /** Joins each tool to its function, by name. It fails now, rather than on a call, if one is missing. */
@@ -118,7 +122,7 @@ export function bindHandlers(
     const reference = toMember(getOwn(handlers, tool.name), options);
     const handler = bind(reference);
     if (!handler) throw new Error(`The function behind the tool ${tool.name} is missing; ${REGENERATE}.`);
-    refuseMovedParameters(tool, declaredFunction(reference));
+    refuseMovedParameters(tool, declaredFunction(reference, instances));
     const schemas =
       tool.binding.schemas && bindSchemas(tool.name, tool.binding.schemas, getOwn(schemaTable, tool.name));
     let opened: BoundTool | undefined;

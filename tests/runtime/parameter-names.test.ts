@@ -1,6 +1,7 @@
 import vm from "node:vm";
 import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
+import { createToolset } from "../../src/runtime/index.js";
 import { movedParameter } from "../../src/runtime/parameter-names.js";
 
 const moved = (source, names) => movedParameter(vm.runInNewContext(`(${source})`), names);
@@ -28,6 +29,21 @@ test.each([
   ["(file2, file22) => 0", ["file", "file2"]],
 ])("finds none in %s", (source, names) => {
   expect(moved(source, names)).toBeUndefined();
+});
+
+test("a class's field is checked as a method is, but not a subclass's own", () => {
+  class Bank {
+    move = (payee, payer) => [payee, payer];
+  }
+  const tool = { name: "move", input: {}, binding: { parameters: [] }, parameterNames: ["payer", "payee"] };
+  const start = (bank) =>
+    createToolset(
+      { format: 2, strict: false, tools: [tool] },
+      { move: { class: Bank, method: "move" } },
+      { instances: [bank] },
+    );
+  expect(() => start(new Bank())).toThrow("The parameter payee of the tool move has changed its place");
+  expect(start(new (class extends Bank {})()).names).toEqual(["move"]);
 });
 
 test("no minified function counts as changed", () => {
