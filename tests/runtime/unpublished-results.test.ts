@@ -36,6 +36,8 @@ const routes = [
     { fork: { left: user }, team: { lead: user } },
     { fork: { left: {} }, team: { lead: sam } },
   ],
+  ["User & { passwordHash: never }", user, sam],
+  ["User & { save(): void }", user, sam],
   ["Row", { id: 1, owner: user, connection: "secret" }, { id: 1, owner: sam }],
   ["{ handle: Handle }", { handle: { key: "secret" } }, { handle: {} }],
   ["Bag", new Map([["a", 1]]), { a: 1 }],
@@ -59,19 +61,22 @@ interface User { name: string }
 interface Grow<T> { value: T; next?: Grow<T[]> }
 interface Fork<T> { left?: Fork<[T]>; right?: Fork<T[]> }
 class Session { private token = "" }
-/** Gives. @tool */ export function inferred() { return new Session(); }
+/** Gives. @tool */ export function inferred() { return { session: new Session(), none: {} as Pick<User, never> }; }
 ${tables.join("\n")}
 ${routes.map(([type], at) => `/** Gives. @tool */ export function t${at}(): ${type} { throw 0; }`).join("\n")}`,
 });
 const handlers = Object.fromEntries(routes.map(([, returned], at) => [`t${at}`, () => returned]));
-const tools = createToolset(toToolsetData(found, false), { ...handlers, inferred: () => ({ token: "secret" }) });
+const tools = createToolset(toToolsetData(found, false), {
+  ...handlers,
+  inferred: () => ({ session: { token: "secret" }, none: user }),
+});
 
 test("none of these types stops the build", () => {
   expect(new Set(rules)).toEqual(new Set(["unsupported-return-type"]));
 });
 
-test("an inferred class with only private fields sends none of them", async () => {
-  expect((await tools.call("inferred", {})).value).toEqual({});
+test("an inferred type with no public field sends none", async () => {
+  expect((await tools.call("inferred", {})).value).toEqual({ session: {}, none: {} });
 });
 
 test.each(routes.map((route, at) => [...route, `t${at}`]))(

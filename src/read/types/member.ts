@@ -9,7 +9,7 @@ import { withDays } from "./calendar-day.js";
 import type { DefaultValue } from "./constant.js";
 import { type ReadContext, unresolved } from "./context.js";
 import { type Draft, type DraftMeta, describeSite, isPlaceholder, META, type Site, withMeta } from "./draft.js";
-import { isAbsent, isAnyOrUnknown, isNull, unionMembers } from "./kinds.js";
+import { isAbsent, isAnyOrUnknown, isCallable, isNull, unionMembers } from "./kinds.js";
 import type { WrittenType } from "./leaf.js";
 
 /** A parameter or a property: one key of an object in the schema. */
@@ -101,6 +101,8 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
   const optional = member.optional || override?.optional === true || alternatives.some(isAbsent);
   if (override) override.skipped = true;
   if (isIgnored(uses, optional) || (optional && alternatives.every(isAbsent))) return;
+  // As a placeholder, `secret: never` or a method would let anything through.
+  if (context.isShapeOnly && alternatives.every((member) => isAbsent(member) || isCallable(member))) return;
 
   const missing = member.retyped || member.read ? undefined : context.unresolved.inAnnotation(declaration);
   let draft = missing

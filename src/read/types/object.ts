@@ -186,7 +186,7 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
     if (draft.additionalProperties) return draft;
   }
   // A result inferred as `{}` is usually filled in later. An empty `properties` would strip all its keys.
-  const isFilledLater = context.side === "output" && !leaf && all.length === 0;
+  const isFilledLater = context.side === "output" && !leaf && all.length === 0 && !isMappedType(type);
   if (!draft.patternProperties && !isFilledLater) draft.properties ??= {};
   if (context.side === "input") draft.additionalProperties = false;
   return draft;
