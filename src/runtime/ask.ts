@@ -3,7 +3,7 @@ import { ToolError } from "../api/tool-error.js";
 import { ARGUMENT_PLACEHOLDER, requestedSchemaOf } from "../model/form.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
 import { getOwn, isObject, type JsonObject } from "../support/json.js";
-import { quote } from "../support/quote.js";
+import { quote, quoteWithin } from "../support/quote.js";
 import { Checker } from "../validate/check-value.js";
 import { keyText } from "../validate/issue.js";
 import { decode } from "./decode.js";
@@ -19,7 +19,7 @@ const LONGEST_VALUE_SHOWN = 2000;
 /** The model wrote the values, so each is quoted on one line, where it cannot pass for part of the question. */
 function confirmationText({ name, title, binding, fixed }: BoundTool, args: Record<string, unknown>): string {
   const values = encode(args, new Checker(ANYTHING)) as JsonObject;
-  const show = (value: unknown): string => quote(value, LONGEST_VALUE_SHOWN);
+  const show = (value: unknown): string => quoteWithin(LONGEST_VALUE_SHOWN, value);
   if (binding.confirm) {
     const inside = (outer: unknown, key: string): unknown => (isObject(outer) ? getOwn(outer, key) : undefined);
     return binding.confirm.replace(ARGUMENT_PLACEHOLDER, (_, path: string) =>

@@ -293,8 +293,9 @@ test("an inferred result follows calls, guards, assertions, fields and additions
 });
 
 test("an inferred result that needs a recent library gets it", () => {
-  const { rules, loaded } = read("/** @tool */ export async function* stream() { yield 1; }");
-  expect([rules, loaded]).toEqual([["unsupported-return-type"], "narrow"]);
+  const { rules, loaded, tool } = read("/** @tool */ export async function* stream() { yield 1 + 1; }");
+  expect([rules, loaded]).toEqual([[], "narrow"]);
+  expect(tool.stream.output.properties.result).toEqual({ type: "number" });
 });
 
 test("what only a body uses is never loaded, so its faults stop nothing", () => {
