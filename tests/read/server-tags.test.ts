@@ -45,6 +45,28 @@ export const billing = {
   pay: () => {},
 };
 
+/** Erase.
+ * @scope erase
+ * @group Helpers */
+function erase(id: string) {}
+const retry = <Args extends unknown[]>(run: (...args: Args) => void) => (...args: Args) => run(...args);
+/** @tool @scope audit */
+export const wrapped = retry(erase);
+
+/** @scope vault
+ * @confirm */
+class Vault {
+  /** Open.
+   * @scope open */
+  open() {}
+}
+/** @tool */
+export const borrowed = new Vault().open;
+export class Safe extends Vault {
+  /** {@inheritDoc} @tool */
+  override open() {}
+}
+
 /** @tool @icon https://example.com/a.png */
 export const arrow = () => {};
 
@@ -90,6 +112,13 @@ test("the tags give groups, scopes, _meta and icons", () => {
   expect(project.tool.purge).toMatchObject({ groups: ["admin"], scopes: ["admin", "purge"] });
   expect([project.tool.pay.scopes, project.tool.arrow.icons.length]).toEqual([["billing"], 1]);
   expect(["whole", "chained", "purge"].flatMap(reportsOn)).toEqual([]);
+});
+
+test("a tool needs the scopes of the function that it wraps or inherits its comment from", () => {
+  const { wrapped, borrowed, open } = project.tool;
+  expect([wrapped.scopes, wrapped.groups]).toEqual([["audit", "erase"], undefined]);
+  for (const tool of [borrowed, open])
+    expect(tool).toMatchObject({ scopes: ["open", "vault"], binding: { confirm: "" } });
 });
 
 test("the same words in prose stay prose", () => {

@@ -5,17 +5,15 @@ import { propertiesOf, schemasForKey, shapeOf } from "../../schema/members.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { suggestChoice } from "../../support/wording.js";
-import { commentOf } from "../doc/find-comment.js";
+import type { Tag } from "../doc/comment.js";
 import { locationAt } from "../location.js";
 import { type ReadContext, unresolved } from "../types/context.js";
 import { expanded, isPlaceholder, type Site } from "../types/draft.js";
 import { finish } from "../types/finish.js";
 import { isDeclaredIn } from "../types/symbols.js";
 import { ts } from "../typescript.js";
-import { relativesOf } from "./inherited-doc.js";
 import type { Mark } from "./marks.js";
-import { outerComments } from "./server-tags.js";
-import type { Signature, SignatureParameter } from "./signature.js";
+import type { SignatureParameter } from "./signature.js";
 
 const FORM_KEY = "~form";
 const FIELD_KINDS = "a string, a number, a boolean, a union of literals or a list of such a union";
@@ -73,21 +71,14 @@ function placeholderAdvice(path: string, input: Schema): string | undefined {
   return undefined;
 }
 
-/**
- * The question of the nearest `@confirm`, or "" for the usual one. After the tool's own comment come those of the
- * functions that it wraps, and then those around it.
- */
+/** The question of the first `@confirm` in `tags`, or "" for the usual one. */
 export function readConfirm(
   context: ReadContext,
   mark: Mark,
-  signature: Signature,
+  tags: readonly Tag[],
   input: Schema,
   site: Site,
 ): string | undefined {
-  const wrapped = [...relativesOf(context, mark, signature).keys()].map((node) => commentOf(node));
-  const tags = [mark.comment, ...wrapped, ...outerComments(mark.node).reverse()].flatMap(
-    (comment) => comment?.tags ?? [],
-  );
   const tag = tags.find(({ name }) => name === "confirm");
   const question = tag?.text.trim().replace(/\s+/g, " ");
   if (!tag || question === undefined || question === "false") return undefined;

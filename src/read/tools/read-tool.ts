@@ -14,11 +14,11 @@ import { readConfirm } from "./ask.js";
 import { isAsyncGenerator } from "./generator-result.js";
 import { checkLoneInjectTags } from "./hidden.js";
 import type { Identity } from "./identify.js";
-import { withInheritedDoc } from "./inherited-doc.js";
+import { relativesOf, withInheritedDoc } from "./inherited-doc.js";
 import { type InputDraft, noArguments, readParameters } from "./input.js";
 import { completeOffer, promptOutput } from "./offer.js";
 import { type OutputDraft, readOutput } from "./output.js";
-import { readServerTags } from "./server-tags.js";
+import { guardingTags, readServerTags } from "./server-tags.js";
 import { type Signature, signatureOf } from "./signature.js";
 import { statedSignature } from "./stated-signature.js";
 import { oneErrorPerParameter } from "./unsendable.js";
@@ -118,7 +118,8 @@ export function readTool(
   const excluded = signature && services.mayExclude ? exclusionsIn(services, signature.returns) : undefined;
   const origins: Record<string, Origin> = { "": { ...at, ...(ignore.length > 0 && { ignore }) }, ...tagOrigins };
   const schema = finish(input?.draft ?? noArguments(), "/input", origins, at);
-  const confirm = signature && readConfirm(context, mark, signature, schema, site);
+  const guarding = guardingTags(mark, signature ? [...relativesOf(services, mark, signature).keys()] : []);
+  const confirm = signature && readConfirm(context, mark, guarding, schema, site);
   const offer = completeOffer(identity, schema, site, report);
   if (offer?.kind === "resource" && output?.result === "none")
     report(
@@ -143,7 +144,7 @@ export function readTool(
   return {
     name,
     ...settings,
-    ...readServerTags(mark, site, report),
+    ...readServerTags(mark, guarding, site, report),
     ...(doc.description !== "" && { description: doc.description }),
     input: schema,
     ...(output?.draft && { output: finish(output.draft, "/output", origins, at) }),

@@ -10,6 +10,7 @@ import { locationAt, locationOf } from "../location.js";
 import type { TagError } from "../types/constraints.js";
 import type { ReportProblem, Site } from "../types/draft.js";
 import { ts } from "../typescript.js";
+import type { Mark } from "./marks.js";
 
 export type ServerSettings = Access & Pick<Definition, "icons" | "_meta">;
 
@@ -82,7 +83,7 @@ const READERS = new Map([
 ]);
 
 /** The comments of the class, object, factory or namespace that a tool is declared in, outermost first. */
-export function outerComments({ parent }: ts.Node): Comment[] {
+function outerComments({ parent }: ts.Node): Comment[] {
   if (!parent) return [];
   const isHolder = [
     ts.isClassDeclaration,
@@ -93,9 +94,19 @@ export function outerComments({ parent }: ts.Node): Comment[] {
   return [...outerComments(parent), (isHolder && commentOf(parent)) || []].flat();
 }
 
+/**
+ * Where `@confirm` and `@scope` are looked for, nearest first: the tool's comment, those of the functions that it wraps
+ * or inherits from, and those around any of them. Wrapping a function must not take its guards away.
+ */
+export function guardingTags({ node, comment }: Mark, relatives: readonly ts.Node[]): Tag[] {
+  const outer = [node, ...relatives].flatMap((inner) => outerComments(inner).reverse());
+  return [comment, ...relatives.map((relative) => commentOf(relative)), ...outer].flatMap((one) => one?.tags ?? []);
+}
+
 /** Reads `@group`, `@scope`, `@meta` and `@icon`, from the tool's comment and from those around it. */
 export function readServerTags(
-  { node, comment }: { node: ts.Node; comment: Comment | undefined },
+  { node, comment }: Mark,
+  guarding: readonly Tag[],
   site: Site,
   report: ReportProblem,
 ): ServerSettings {
@@ -124,5 +135,6 @@ export function readServerTags(
       }
     }
   }
+  for (const tag of guarding) if (tag.name === "scope") addScopes(settings, tag);
   return settings;
 }
