@@ -58,6 +58,8 @@ const FIELDS = [
   ["@v.IsObject() @v.ValidateNested() @Type(() => Inner) x!: Inner", [{ n: 1 }], [{ n: 0 }]],
   ["@v.ValidateNested({ each: true }) @Type(() => Inner) x!: Inner[]", [[{ n: 1 }]], [[{ n: 0 }]]],
   ["@AtLeast(3) @Short() @Renamed(1) x!: number", [3, 9], [2, 10]],
+  ["@UpTo(LIMITS.name) x!: number", [3], [4]],
+  ["@UpTo() x!: number", [6], [7]],
 ];
 
 const validated = {
@@ -66,6 +68,7 @@ const validated = {
     export { Min as AtLeast } from "class-validator";
     export const Renamed = Min;
     const NINE = 9;
+    export const UpTo = (most = 6) => Max(most);
     export function Short(): PropertyDecorator { return Max(NINE); }
     export const LIMIT = 5 * 10, LIMITS = { name: 3 }, SIZES = ["S", "M"], SLUG = /^[a-z.]+$/i, EACH = { each: true };
     export enum Role { Admin = "admin", Guest = "guest" }`,
@@ -73,7 +76,7 @@ const validated = {
     import "reflect-metadata";
     import * as v from "class-validator";
     import { Type } from "class-transformer";
-    import { AtLeast, EACH, LIMIT, LIMITS, Renamed, Role, Short, SIZES, SLUG } from "./shared.js";
+    import { AtLeast, EACH, LIMIT, LIMITS, Renamed, Role, Short, SIZES, SLUG, UpTo } from "./shared.js";
     class Inner { @v.Min(1) n!: number }
     ${FIELDS.map(([field], at) => `export class C${at} { ${field} }\n/** Does. @tool */ export function t${at}(a: C${at}) {}`).join("\n")}
     class Base { @v.Max(5) kept!: number; @v.Max(5) widened!: number; @v.IsOptional() @v.Min(1) page: number = 1 }
@@ -236,6 +239,11 @@ describe("class-transformer", () => {
       class Serialised extends User { toJSON(): Record<string, unknown> { return Object.assign({} as Record<string, unknown>, this); } }
       class Emitter extends EventTarget { name = "Ann"; @Hide() password = "secret" }
       class Wrapped { name = "Ann"; @Secret() password = "secret" }
+      type Data<T> = { [K in { [P in keyof T]: T[P] extends Function ? never : P }[keyof T]]: T[K] };
+      type Renamed<T> = { [K in keyof T as K extends "password" ? "password2" : K]: T[K] };
+      interface View extends Data<User> {}
+      /** Does. @tool */ export const inferred = () => ({ ...new User() }) as Partial<Data<User>>;
+      /** Does. @tool */ export const rekeyed = (a: Data<User>, b: Renamed<User>, c: View, d: Record<"password", User>) => {};
       export class Directed {
         @Hide() neither?: string = "x";
         @Hide({ toPlainOnly: true }) sent?: string = "x";
@@ -253,6 +261,17 @@ describe("class-transformer", () => {
     expect(JSON.stringify(result)).toContain("Ann");
     expect(JSON.stringify(result)).not.toContain("secret");
     if (name !== "lookAlike") expect(JSON.stringify(project.definition[name])).not.toContain("password");
+  });
+
+  test("a mapped type that lists or renames keys does not bring an excluded field back", async () => {
+    const { properties } = project.definition.rekeyed.inputSchema;
+    expect(Object.values(properties).flatMap((one) => Object.keys(one.properties))).toEqual([
+      "name",
+      "name",
+      "name",
+      "password",
+    ]);
+    expect((await project.createTools().call("inferred", {})).value).toEqual({ name: "Ann" });
   });
 
   test("toPlainOnly and toClassOnly mean what they do to class-transformer", async () => {

@@ -2,6 +2,9 @@ import type { Binding } from "../../model/tool.js";
 import { compareText } from "../../support/json.js";
 import type { ReadContext, Services } from "../types/context.js";
 import { isCallable, isSymbolKeyed } from "../types/kinds.js";
+import type { Leaf } from "../types/leaf.js";
+import { memberOf } from "../types/property.js";
+import { isReplaced, lookupIn, routesOf } from "../types/property-routes.js";
 import { declarationsOf } from "../types/symbols.js";
 import { isInstalled, ts } from "../typescript.js";
 import { argumentOf, isOptions } from "./arguments.js";
@@ -43,12 +46,7 @@ export function excludesByDefault(services: Services, type: ts.Type): boolean {
 }
 
 /** Whether class-transformer leaves a property out. `owners` are the types that supply it. */
-export function isExcluded(
-  services: Services,
-  owners: readonly ts.Type[],
-  property: ts.Symbol,
-  side: ReadSide,
-): boolean {
+function isExcluded(services: Services, owners: readonly ts.Type[], property: ts.Symbol, side: ReadSide): boolean {
   return declarationsOf(property).some((declaration) => {
     const declaring = ts.isParameter(declaration) ? declaration.parent.parent : declaration.parent;
     if (!declaring || !ts.isClassLike(declaring)) return false;
@@ -67,6 +65,34 @@ export function isExcluded(
       ...owners.filter((owner) => owner.getProperty(property.name)),
     ];
     return classes.some((type) => excludesByDefault(services, type));
+  });
+}
+
+/**
+ * The same for a property of any object type. The checker knows of no declaration for one that a mapped type renames
+ * or makes from a list of keys, as `{ [K in DataKeys<T>]: T[K] }` does, so the field behind it is looked up by its key.
+ */
+export function isLeftOut(
+  context: ReadContext,
+  type: ts.Type,
+  owners: readonly ts.Type[],
+  property: ts.Symbol,
+  leaf: Leaf | undefined,
+): boolean {
+  const { checker, side } = context;
+  if (declarationsOf(property).length > 0) return isExcluded(context, owners, property, side);
+  const route = routesOf(checker, type, property.name).find((one) => !isReplaced(one));
+  if (!route) return false;
+  const walked = memberOf(context, type, property, leaf).declaration?.parent;
+  const named = [walked, ...route.mappings.map((mapping) => lookupIn(mapping)?.objectType)];
+  const sources = [
+    ...named.flatMap((node) => (node ? checker.getTypeAtLocation(node) : [])),
+    // A result whose type is inferred has no syntax to walk.
+    ...owners.flatMap((owner) => [owner, ...(owner.aliasTypeArguments ?? [])]),
+  ];
+  return sources.some((source) => {
+    const field = source.getProperty(route.key);
+    return field !== undefined && isExcluded(context, [source], field, side);
   });
 }
 

@@ -87,8 +87,15 @@ function resolveUse(services: Services, written: ts.Expression, depth: number): 
   if (!declaration) return [];
   const aliased = aliasedBy(declaration);
   const inner = aliased ? resolveUse(services, aliased, depth + 1) : [];
-  // `const Longest = MaxLength` takes its arguments where it is used.
-  if (aliased && inner.length > 0) return ts.isCallExpression(aliased) ? inner : inner.map((use) => ({ ...use, args }));
+  const passedOn = (argument: ts.Expression): ts.Expression => {
+    const parameter = ts.isIdentifier(argument) && symbolAt(services.checker, argument)?.valueDeclaration;
+    const isOwn = parameter && ts.findAncestor(parameter, (outer) => outer === declaration);
+    if (!isOwn || !ts.isParameter(parameter) || parameter.dotDotDotToken) return argument;
+    return args[parameter.parent.parameters.indexOf(parameter)] ?? parameter.initializer ?? argument;
+  };
+  // `const Longest = MaxLength` and `(n) => MaxLength(n)` take their arguments where they are used.
+  if (aliased && inner.length > 0)
+    return inner.map((use) => ({ ...use, args: ts.isCallExpression(aliased) ? use.args.map(passedOn) : args }));
   return librariesUsedBy(services, declaration).map((library) => ({ library, name: "", args }));
 }
 

@@ -1,4 +1,4 @@
-import { excludesByDefault, isExcluded } from "../decorators/exclusion.js";
+import { excludesByDefault, isLeftOut } from "../decorators/exclusion.js";
 import { withDecorators } from "../decorators/field.js";
 import { editableLocationOf } from "../location.js";
 import { isInstalled, isLibFile, isMappedType, mappedSource, ts } from "../typescript.js";
@@ -156,7 +156,7 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
   }
   const all = context.order.properties(type, leaf);
   const owners = context.mayExclude ? sourcesOf(type) : undefined;
-  const excluded = owners ? all.filter((property) => isExcluded(context, owners, property, context.side)) : [];
+  const excluded = owners ? all.filter((property) => isLeftOut(context, type, owners, property, leaf)) : [];
   const properties = dataProperties(context, type, owners ? all.filter((one) => !excluded.includes(one)) : all, site);
   if (!properties) {
     const [item] = isPlatformType(type, "Iterable") ? checker.getTypeArguments(type as ts.TypeReference) : [];
