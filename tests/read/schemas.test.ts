@@ -141,6 +141,10 @@ describe("@schema", () => {
     expect((await project.createTools().call("page", { size: 1 })).value).toBe(2);
   });
 
+  test("an update takes no @default, only the defaults that its schema applies itself", async () => {
+    expect(await received("patch", {})).toEqual({ tags: [] });
+  });
+
   test("a rest parameter and a wrapped function keep their schemas", async () => {
     const toolset = project.createTools();
     expect((await toolset.call("say", { words: ["a", "b"] })).value).toBe("a b");
@@ -322,6 +326,16 @@ describe("findings", () => {
     expect(tool.f.description).toBe("Lists the @schema of a table. See the @schema docs");
     expect(tool.f.input.properties.table).toEqual({ type: "string", description: "Follows @schema rules, mostly." });
     expect(reports.filter(({ rule }) => rule !== "unapplied-tag")).toEqual([]);
+  });
+
+  test("a schema's name with more around it is reported, and not passed over", () => {
+    const tools = ["{Order}", "{@link Order}", "Order - the order", "Order.partial()"].map(
+      (text, at) => `/** Does. @tool\n@schema ${text} */ export function f${at}(id: string) {}`,
+    );
+    const { reports } = read(`export declare const Order: any;\n${tools.join("\n")}`);
+    expect(reports.map(({ line, message }) => [line, message])).toEqual(
+      [3, 5, 7, 9].map((line) => [line, "@schema is followed by more than a name, so it is not applied"]),
+    );
   });
 
   test("a type inferred from a schema with no tag is a warning that says what to write", () => {

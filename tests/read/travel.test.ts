@@ -143,25 +143,34 @@ test("a Drizzle column's comment reaches the types of its table", () => {
 });
 
 test.each([
-  ["zod", 'import { z } from "zod"', "z.object", "z.number().optional()", "z.infer"],
-  ["zod-3", 'import { z } from "zod-3"', "z.object", "z.number().optional()", "z.infer"],
-  ["valibot", 'import * as v from "valibot"', "v.object", "v.optional(v.number())", "v.InferOutput"],
+  ["zod", 'import { z } from "zod"', "z.object", "z.number().optional()", "z.infer", "Page.partial()"],
+  ["zod-3", 'import { z } from "zod-3"', "z.object", "z.number().optional()", "z.infer", "Page.partial()"],
+  ["valibot", 'import * as v from "valibot"', "v.object", "v.optional(v.number())", "v.InferOutput", "v.partial(Page)"],
 ])(
   "a comment on a key of a %s object keeps its default until the type is made partial",
-  (name, head, object, field, infer) => {
+  (name, head, object, field, infer, partial) => {
     const { tool, reports } = read(
       `${head}; const Page = ${object}({ /** How many. @maximum 9 @default 5 */ size: ${field}, other: ${field} });
     type Page = ${infer}<typeof Page>;
     /** @tool */ export function whole(page: Page, n: 0) {}
-    /** @tool */ export function part(page: Partial<Page>, size: Page["size"]) {}`,
+    /** @tool */ export function part(page: Partial<Page>, size: Page["size"]) {}
+    const Patch = ${partial};
+    /** @tool */ export function patch(page: ${infer}<typeof Patch>) {}`,
       { packages: [name] },
     );
     const size = { type: "number", description: "How many.", maximum: 9 };
     expect(reports.filter(({ rule }) => rule === "unapplied-tag")).toEqual([]);
     expect(tool.whole.input.properties.page.properties).toEqual({ size: { ...size, default: 5 }, other: number });
     expect([tool.part.input.properties.page.properties.size, tool.part.input.properties.size]).toEqual([size, size]);
+    expect(tool.patch.input.properties.size).toEqual(size);
   },
 );
+
+test("a limit that lies deeper than the walk goes is reported", () => {
+  const chain = Array.from({ length: 120 }, (_, at) => `type A${at + 1} = A${at};`).join(" ");
+  const { places } = read(`/** @maximum 3 */ type A0 = number;\n${chain}\n/** @tool */ export function f(n: A120) {}`);
+  expect(places).toEqual(["unapplied-tag tools.ts:1:5"]);
+});
 
 describe("a tool that stands for another function", () => {
   const table = [

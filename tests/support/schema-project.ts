@@ -114,6 +114,11 @@ interface Page { /** Rows to give. @maximum 20 */ size: number }
 export const PageSchema = z.object({ size: z.int().transform((size) => size + 1).optional() });
 /** Pages. @tool @schema PageSchema */
 export function page({ size = 7 }: Partial<Page>) { return size; }
+
+interface Album { /** @default "all" */ audience?: string }
+export const Patch = z.object({ /** @default 3 */ columns: z.number().optional(), audience: z.string(), tags: z.array(z.string()).default([]) }).partial();
+/** Edits. @tool @schema Patch */
+export function patch(changes: Partial<Album>) { received.push(changes); }
 `;
 
 export const schemaProject = {

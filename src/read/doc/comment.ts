@@ -1,5 +1,5 @@
 // TypeScript's own JSDoc parser ends the text at any " @word", keeps the hyphen of @param and runs link labels together.
-import { schemaNameAfter } from "./schema-tag.js";
+import { firstNameIn, schemaNameAfter } from "./schema-tag.js";
 import {
   intendedTag,
   isUnsupportedTag,
@@ -26,8 +26,8 @@ export interface MisspeltTag {
   written: string;
   /** Undefined for a limit that toolgen has no tag for. */
   intended: string | undefined;
-  /** For `@schema`, the name that stands for no value. */
-  named?: string;
+  /** For `@schema`, why it is not taken as the tag. */
+  fault?: string;
   position: number;
 }
 
@@ -69,11 +69,14 @@ export function parseComment(body: string, offset: number, namesValue: (name: st
       const position = start + token.index;
       const midLine = token.index > line.search(/\S/);
       if (written === "schema") {
-        const named = schemaNameAfter(line.slice(TAG_TOKEN.lastIndex));
+        const rest = line.slice(TAG_TOKEN.lastIndex);
+        const named = schemaNameAfter(rest);
         if (named === undefined || !namesValue(named)) {
           const isInSentence = /[\p{L}\p{N}],?\s+$/u.test(line.slice(taken, token.index));
-          if (named !== undefined && !isInSentence)
-            comment.misspeltTags.push({ written, intended: undefined, position, named });
+          const fault = named
+            ? `names ${named}, which is no value in this file`
+            : namesValue(firstNameIn(rest) ?? "") && "is followed by more than a name";
+          if (fault && !isInSentence) comment.misspeltTags.push({ written, intended: undefined, position, fault });
           // Like any unknown tag, it is prose within a line, and otherwise takes its text with it.
           if (midLine) continue;
           current = { name: "", text: "", position, midLine };

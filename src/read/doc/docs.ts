@@ -69,17 +69,12 @@ export function checkSpelling(
 ): void {
   if ((misspeltTags.length === 0 && !tags.some(isIgnoreTag)) || isInstalled(file.fileName)) return;
   const ignored = [...site.ignored, ...ignoredBy(tags)];
-  for (const { written, intended, position, named } of misspeltTags) {
+  for (const { written, intended, position, fault } of misspeltTags) {
     const place = { ...site, ignored, at: locationAt(file, position) };
-    if (named !== undefined) {
+    if (fault) {
       const hint =
-        "name an exported constant, declared in this file or imported into it; if it is meant as text, put it in backticks";
-      report(
-        "unapplied-tag",
-        place,
-        `@schema names ${named}, which is no value in this file, so it is not applied`,
-        hint,
-      );
+        "end the line with the bare name of an exported constant, declared in this file or imported into it; if it is meant as text, put it in backticks";
+      report("unapplied-tag", place, `@schema ${fault}, so it is not applied`, hint);
       continue;
     }
     if (intended === undefined) {

@@ -10,6 +10,11 @@ export function schemaNameAfter(rest: string): string | undefined {
   return found?.index === 0 ? found[1] : undefined;
 }
 
+/** The name in a tag that is written in some other way, such as `@schema {Order}` or `@schema Order.partial()`. */
+export function firstNameIn(rest: string): string | undefined {
+  return /^[ \t]+(?:\{(?:@link )?|`)?([\p{ID_Start}_$][\p{ID_Continue}$]*)/u.exec(rest)?.[1];
+}
+
 /** Other tools have a `@schema` too, and so has prose. It is ours only before a value that the file declares or imports. */
 export function namesValueIn(file: ts.SourceFile, name: string): boolean {
   const declarations = indexOf(file).locals.get(name.split(".", 1)[0] ?? "") ?? [];

@@ -1,7 +1,9 @@
+import type { ValueDoc } from "../doc/value-doc.js";
 import { overrideAt } from "../tools/overrides.js";
 import type { ReadContext } from "../types/context.js";
 import type { Override } from "../types/draft.js";
 import { isPlainObject, unionMembers } from "../types/kinds.js";
+import { isMadeOptional, routesOf } from "../types/property-routes.js";
 import { declarationsOf } from "../types/symbols.js";
 import { isInstalled, ts } from "../typescript.js";
 
@@ -14,6 +16,18 @@ function aliasDocs({ written, docs }: ReadContext, declaration: ts.Node | undefi
   return names.flatMap((name) => (ts.isTypeAliasDeclaration(name) && !name.typeParameters && docs.of(name)) || []);
 }
 
+/** The comments as they hold for a key of `owner`. In an update, a key that is left out takes no `@default`. */
+export function docsForKey(
+  { checker }: ReadContext,
+  owner: ts.Type | undefined,
+  key: string,
+  docs: readonly ValueDoc[],
+): readonly ValueDoc[] {
+  const isOptional = owner && (owner.getProperty(key)?.flags ?? 0) & ts.SymbolFlags.Optional;
+  if (!isOptional || docs.length === 0 || !routesOf(checker, owner, key).some(isMadeOptional)) return docs;
+  return docs.map((doc) => ({ ...doc, tags: doc.tags.filter(({ name }) => name !== "default") }));
+}
+
 /**
  * Adds the comments of a parameter's own type, where that is written out beside its schema, as if they were `@param`
  * tags. The schema gives the structure, and these still describe and narrow it.
@@ -21,7 +35,7 @@ function aliasDocs({ written, docs }: ReadContext, declaration: ts.Node | undefi
 export function addDeclaredDocs(context: ReadContext, root: Override, type: ts.Type, typed: ts.Node | undefined): void {
   const { checker } = context;
   let budget = MAX_PROPERTIES;
-  const add = (path: string[], found: Override["docs"]): void => {
+  const add = (path: string[], found: readonly ValueDoc[]): void => {
     for (const doc of found) overrideAt(root, path).docs.push({ ...doc, isBorrowed: true });
   };
   const visit = (value: ts.Type, path: string[], ancestors: ts.Type[]): void => {
@@ -35,7 +49,8 @@ export function addDeclaredDocs(context: ReadContext, root: Override, type: ts.T
       const isWritten =
         declaration && !ts.isObjectLiteralElement(declaration) && !isInstalled(declaration.getSourceFile().fileName);
       if (!isWritten || --budget < 0) continue;
-      add([...path, property.name], [context.docs.of(declaration) ?? [], aliasDocs(context, declaration)].flat());
+      const docs = [context.docs.of(declaration) ?? [], aliasDocs(context, declaration)].flat();
+      add([...path, property.name], docsForKey(context, only, property.name, docs));
       visit(checker.getTypeOfSymbol(property), [...path, property.name], [...ancestors, only]);
     }
   };

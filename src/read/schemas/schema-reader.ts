@@ -14,6 +14,7 @@ import { addProperty } from "../types/member.js";
 import { declarationsOf, keyName } from "../types/symbols.js";
 import { unionDraft } from "../types/union.js";
 import { isInstalled, ts } from "../typescript.js";
+import { docsForKey } from "./declared-docs.js";
 import { typeAt } from "./reference.js";
 import { simplify, unpublishedIn } from "./simplify.js";
 
@@ -141,7 +142,7 @@ export class SchemaReader {
         optional: !node.required?.includes(key),
         declaration,
         read: (inner: Site) => this.read(property, value, inner),
-        docs: doc ? [{ doc, inherited: false }] : [],
+        docs: docsForKey(context, type, key, doc ? [doc] : []).map((doc) => ({ doc, inherited: false })),
       };
       addProperty(context, draft, member, site);
     }

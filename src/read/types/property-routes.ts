@@ -67,11 +67,20 @@ export function isReplaced({ mappings }: Route): boolean {
   return mappings.some(replaces);
 }
 
+/** Whether it is a schema library's own `partial`, such as `{ [K in keyof Shape]: ZodOptional<Shape[K]> }`. */
+function wrapsInOptional(mapping: ts.MappedTypeNode): boolean {
+  const wrapper = isInPackage(mapping) ? lookupIn(mapping)?.parent : undefined;
+  return (
+    wrapper !== undefined && ts.isTypeReferenceNode(wrapper) && /(?<!Non)Optional/.test(wrapper.typeName.getText())
+  );
+}
+
 /** Whether a mapped type such as `Partial` lets the property be left out. */
 export function isMadeOptional({ declarations, mappings }: Route): boolean {
   // A schema library writes `?` for a key that its schema calls optional, so only what is mapped after it counts.
   const library = declarations.some(ts.isPropertyAssignment) ? mappings.findIndex(isInPackage) : -1;
-  return mappings
-    .slice(0, library < 0 ? undefined : library)
-    .some(({ questionToken }) => questionToken && questionToken.kind !== ts.SyntaxKind.MinusToken);
+  const addsMark = ({ questionToken }: ts.MappedTypeNode): boolean =>
+    questionToken !== undefined && questionToken.kind !== ts.SyntaxKind.MinusToken;
+  if (library < 0) return mappings.some(addsMark);
+  return mappings.slice(0, library).some(addsMark) || mappings.some(wrapsInOptional);
 }

@@ -10,7 +10,6 @@ import {
   type Bindings,
   INDEX_KEY,
   innerTypeOf,
-  isBlank,
   isListLeaf,
   type Leaf,
   type LeafSource,
@@ -115,19 +114,33 @@ export class WrittenTypes implements LeafSource {
 
   withinLimits<T>(follow: () => readonly T[]): readonly T[] {
     if (this.depth === 0) this.steps = 0;
-    if (++this.steps >= MAX_SYNTAX_STEPS || this.depth >= MAX_SYNTAX_DEPTH) return [];
+    this.steps++;
+    if (this.isAtLimit) return [];
     this.depth++;
     const result = follow();
     this.depth--;
     return result;
   }
 
+  private get isAtLimit(): boolean {
+    return this.steps >= MAX_SYNTAX_STEPS || this.depth >= MAX_SYNTAX_DEPTH;
+  }
+
   private follow(node: ts.TypeNode, bindings: Bindings): WrittenType {
     let leaves = this.withinLimits(() => this.unfold(node, bindings));
+    if (leaves.length === 0) {
+      // What a limit cuts off is walked afresh by the safety net, unless it is generic and so may never end.
+      const unfollowed = this.isAtLimit && !this.isGeneric(node) ? () => this.of(node) : undefined;
+      return [leafAt(node, bindings, { equivalentNodes: [node], isFallback: true, unfollowed })];
+    }
     // Past the limit each member of a long union is a fallback for the whole union. One of them says as much.
-    const fallback = this.steps >= MAX_SYNTAX_STEPS ? leaves.findLast(isBlank) : undefined;
-    if (fallback) leaves = leaves.filter((leaf) => leaf === fallback || !isBlank(leaf));
-    if (leaves.length === 0) return [leafAt(node, bindings, { equivalentNodes: [node], isFallback: true })];
+    const isCutOff = (leaf: Leaf): boolean => leaf.isFallback === true && leaf.names.length === 0;
+    const cutOff = this.isAtLimit ? leaves.filter(isCutOff) : [];
+    const last = cutOff.at(-1);
+    if (last && cutOff.length > 1) {
+      const unfollowed = lazy(() => cutOff.flatMap((leaf) => leaf.unfollowed?.() ?? []));
+      leaves = [...leaves.filter((leaf) => !isCutOff(leaf)), { ...last, unfollowed }];
+    }
     const isEquivalent = (leaf: Leaf): boolean => leaves.length === 1 || leaf.isFallback === true;
     return leaves.map((leaf) =>
       isEquivalent(leaf) ? { ...leaf, equivalentNodes: [...leaf.equivalentNodes, node] } : leaf,
