@@ -38,6 +38,7 @@ const routes = [
   ],
   ["User & { passwordHash: never }", user, sam],
   ["User & { save(): void }", user, sam],
+  ["{ pairs: Pairs<User>; user: User }", { pairs: [user], user }, { pairs: [sam], user: sam }],
   ["Row", { id: 1, owner: user, connection: "secret" }, { id: 1, owner: sam }],
   ["{ handle: Handle }", { handle: { key: "secret" } }, { handle: {} }],
   ["Bag", new Map([["a", 1]]), { a: 1 }],
@@ -60,6 +61,7 @@ import type { Bag, Handle, Row } from "orm";
 interface User { name: string }
 interface Grow<T> { value: T; next?: Grow<T[]> }
 interface Fork<T> { left?: Fork<[T]>; right?: Fork<T[]> }
+type Pairs<T> = [T, Pairs<[T]>?, Pairs<T[]>?];
 class Session { private token = "" }
 /** Gives. @tool */ export function inferred() { return { session: new Session(), none: {} as Pick<User, never> }; }
 ${tables.join("\n")}

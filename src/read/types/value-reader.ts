@@ -33,6 +33,9 @@ import { unionDraft } from "./union.js";
 
 export const MAX_TYPE_DEPTH = 100;
 export const MAX_VALUES = 20_000;
+/** Past this depth a type may be expanding itself. A shape gets fewer such values, since the module has to hold it. */
+const EXPANDING_DEPTH = 4;
+const MAX_EXPANDING_VALUES = 1000;
 const FINGERPRINT_DEPTH = 5;
 
 /** The shape of a part past the limits. It declares no field, so no object is sent there. */
@@ -88,6 +91,7 @@ export class ValueReader {
   private readonly deferred: (() => void)[] = [];
   private readonly lostLimits: LostLimits;
   private values = 0;
+  private expandingValues = 0;
   private nesting = 0;
   /** In a shape, how many objects enclose the part that is being read. */
   private level = 0;
@@ -120,10 +124,13 @@ export class ValueReader {
   private readByLevel(type: ts.Type, written: WrittenType, site: Site): Draft {
     const { checker } = this.context;
     const parts = unionMembers(checker, type).filter((member) => isStructured(checker, member));
-    const read = (): Draft =>
-      parts.length > 0 && this.isPastLimits(site) ? UNREAD : this.readValue(type, written, site);
+    const mayExpand = site.depth > EXPANDING_DEPTH;
+    const read = (): Draft => {
+      const isSpent = this.isPastLimits(site) || (mayExpand && ++this.expandingValues > MAX_EXPANDING_VALUES);
+      return isSpent && parts.length > 0 ? UNREAD : this.readValue(type, written, site);
+    };
     if (this.nesting === 1) this.level = 0;
-    if (this.nesting === 1 || !parts.some((part) => isPlainObject(checker, part))) return read();
+    if (this.nesting === 1 || !parts.some((part) => mayExpand || isPlainObject(checker, part))) return read();
     const shared: SharedType = { name: undefined, path: site.path };
     const level = this.level + 1;
     this.deferred.push(() => {
