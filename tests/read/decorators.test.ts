@@ -82,7 +82,8 @@ const validated = {
     class Base { @v.Max(5) kept!: number; @v.Max(5) widened!: number; @v.IsOptional() @v.Min(1) page: number = 1 }
     export class Heir extends Base { @v.Max(9) declare widened: number }
     /** Does. @tool */ export function heir(a: Heir) { return a.page; }
-    /** Does. @tool */ export function update(a: Partial<Heir>, one: Heir["kept"], flags: { [K in keyof Base]: number }) {}`,
+    /** Does. @tool */ export function update(a: Partial<Heir>, one: Heir["kept"], flags: { [K in keyof Base]: number }) {}
+    /** Does. @tool */ export function clear(one: Heir["kept"] | null, all: { [K in keyof Base]: Base[K] | null }) {}`,
 };
 
 describe("class-validator", () => {
@@ -121,6 +122,12 @@ describe("class-validator", () => {
     expect(a.properties.page).toEqual({ type: "number", minimum: 1 });
     expect(one).toEqual({ type: "number", maximum: 5 });
     expect(flags.properties.kept).toEqual({ type: "number" });
+  });
+
+  test("a null that is added to a field's type stays", () => {
+    const { one, all } = project.definition.clear.inputSchema.properties;
+    const nullable = { anyOf: [{ type: "number", maximum: 5 }, { type: "null" }] };
+    expect([one, all.properties.kept]).toEqual([nullable, nullable]);
   });
 
   test("constants in other files do not need the whole program", () => {

@@ -39,6 +39,15 @@ interface AbortSignal2 { aborted: boolean }
   ]);
 });
 
+test("an @inject that is neither a tag nor a word of a sentence is reported, since it hides nothing", () => {
+  const { reports } = read(`/** @tool
+    * @param a - Who is signed in @inject
+    * @param b - The caller. @inject Filled in by the app.
+    * @param c - The caller (@inject) */
+    export function f(a: string, b: string, c: string) {}`);
+  expect(reports.map(({ rule, line }) => `${rule} ${line}`)).toEqual([2, 3, 4].map((line) => `unapplied-tag ${line}`));
+});
+
 test("a parameter with no JSON form gets one error, which suggests @inject", () => {
   const { reports, places } = read(`interface Db { get(): void; set(): void; pool: { size: any; close: () => void } }
 /** @tool */ export function lone(db: Db) {}

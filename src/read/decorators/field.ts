@@ -4,6 +4,7 @@ import { editableLocationOf } from "../location.js";
 import { defaultValueOf } from "../types/constant.js";
 import type { ReadContext } from "../types/context.js";
 import { type Draft, describeSite, expanded, type Site } from "../types/draft.js";
+import { isNull, unionMembers } from "../types/kinds.js";
 import type { ObjectMember } from "../types/member.js";
 import { isReplaced, routesOf } from "../types/property-routes.js";
 import { ts } from "../typescript.js";
@@ -116,8 +117,11 @@ class FieldDecorators {
     use: LibraryDecorator,
     requirement: Requirement,
     each: boolean,
-    allowsNull: boolean,
+    takesNull: boolean,
   ): Draft | undefined {
+    const { checker } = this.context;
+    // The decorators have no say about a null that was added to the field's type, as in `User["email"] | null`.
+    const allowsNull = takesNull || !unionMembers(checker, checker.getTypeAtLocation(use.node.parent)).some(isNull);
     return meeting(draft, { ...requirement, each, allowsNull, at: editableLocationOf(use.node) });
   }
 

@@ -24,6 +24,10 @@ export interface HiddenParameter {
 const TAG_IN_TEXT =
   /^@([a-z]+)(?![\w(/-])|(?<!\b(?:an?|the|with|without|by|via|see|uses?|using|to|of|for|on|in|as|from|like|not))\s@([a-z]+)$/i;
 
+/** It is not where a tag stands, and yet no word of a sentence, as in `Who is signed in @inject` or `(@inject)`. */
+const STRAY_INJECT =
+  /(?<![`\w]|\b(?:an?|the|with|without|by|via|see|uses?|using|to|like|not)\s)@inject(?![\w(/-]|\s+\p{Ll})/u;
+
 const tagIn = (text: string): string | undefined => TAG_IN_TEXT.exec(text.trim())?.slice(1).find(Boolean);
 
 /** Whether the parameter is `ToolContext`, a type that extends it, or a `Pick` of it. Reports what it adds. */
@@ -49,13 +53,17 @@ function checkToolContext(context: ReadContext, { type }: SignatureParameter, si
   return true;
 }
 
-/** Whether the `@param` line has `@inject`. Reports a misspelling of it. */
+/** Whether the `@param` line has `@inject`. Reports one that is misspelt or out of place. */
 function hasInjectTag({ report }: ReadContext, doc: ParamDoc, site: Site): boolean {
   const word = tagIn(doc.description);
-  if (word === undefined || word === "inject") return word !== undefined;
-  const at = locationAt(doc.file, doc.position);
-  if (closest(word, ["inject"]))
-    report("misspelt-tag", { ...site, at }, `@${word} is not a tag, so it has no effect`, "write @inject");
+  if (word === "inject") return true;
+  const place = (): Site => ({ ...site, at: locationAt(doc.file, doc.position) });
+  if (word && closest(word, ["inject"]))
+    report("misspelt-tag", place(), `@${word} is not a tag, so it has no effect`, "write @inject");
+  if (STRAY_INJECT.test(doc.description)) {
+    const hint = "put it first, as in `@param name - @inject`; if it is meant as text, put it in backticks";
+    report("unapplied-tag", place(), "@inject is read as text here, so the model still sends this parameter", hint);
+  }
   return false;
 }
 
