@@ -86,33 +86,37 @@ test("a broken, Latin-1 or huge file that has no mark and that no tool needs sto
 });
 
 describe.skipIf(process.platform === "win32")("what cannot be read", () => {
-  test.each(["src/b.ts", "src/global.d.ts", "src/more"])(
-    "%s is an error that names it, unless it is excluded",
-    (name) => {
-      const folder = makeProject({
-        "src/a.ts": marked("a"),
-        "src/b.ts": marked("b"),
-        "src/global.d.ts": "",
-        "src/more/c.ts": marked("c"),
-      });
-      const entry = path.join(folder, name);
-      fs.chmodSync(folder, 0o755);
-      fs.chmodSync(entry, 0);
-      onTestFinished(() => fs.chmodSync(entry, 0o755));
-      const reportsOf = (options) => {
-        // Root can read anything.
-        const isRoot = process.geteuid() === 0;
-        if (isRoot) process.seteuid(65534);
-        try {
-          return new Reader().read({ root: folder, ...options }).reports;
-        } finally {
-          if (isRoot) process.seteuid(0);
-        }
-      };
-      expect(reportsOf({})).toMatchObject([{ file: entry, message: expect.stringContaining("permission is denied") }]);
-      expect(reportsOf({ exclude: [entry] })).toEqual([]);
-    },
-  );
+  test.each([
+    ["src/b.ts", true],
+    ["src/global.d.ts", true],
+    ["src/more", true],
+    ["data/postgres", false],
+  ])("%s is an error that names it, unless it is excluded: %s", (name, isError) => {
+    const folder = makeProject({
+      "src/a.ts": marked("a"),
+      "src/b.ts": marked("b"),
+      "src/global.d.ts": "",
+      "data/postgres/PG_VERSION": "17",
+      "src/more/c.ts": marked("c"),
+    });
+    const entry = path.join(folder, name);
+    fs.chmodSync(folder, 0o755);
+    fs.chmodSync(entry, 0);
+    onTestFinished(() => fs.chmodSync(entry, 0o755));
+    const reportsOf = (options) => {
+      // Root can read anything.
+      const isRoot = process.geteuid() === 0;
+      if (isRoot) process.seteuid(65534);
+      try {
+        return new Reader().read({ root: folder, ...options }).reports;
+      } finally {
+        if (isRoot) process.seteuid(0);
+      }
+    };
+    const report = { file: entry, message: expect.stringContaining("permission is denied") };
+    expect(reportsOf({})).toMatchObject(isError ? [report] : []);
+    expect(reportsOf({ exclude: [entry] })).toEqual([]);
+  });
 });
 
 test("gen --verbose says which load ran and why, also from the cache", async () => {

@@ -1,5 +1,5 @@
 import { isRuleName, rules } from "../../model/rules.js";
-import { memoized } from "../../support/memoize.js";
+import { getOrInsert } from "../../support/groups.js";
 import { closest } from "../../support/suggest.js";
 import { locationAt } from "../location.js";
 import type { ReportProblem, Site } from "../types/draft.js";
@@ -25,7 +25,7 @@ export class Docs {
    * A declaration's comment. Those in TypeScript's library and in toolgen describe `Date` or `Int`, and are skipped.
    */
   of(declaration: ts.Node): ValueDoc | undefined {
-    return memoized(this.known, declaration, () => {
+    return getOrInsert(this.known, declaration, () => {
       const file = declaration.getSourceFile();
       const isPlatform =
         isLibFile(file.fileName) || (file.fileName.includes("/@types/node/") && !ts.isTypeElement(declaration));
@@ -37,7 +37,7 @@ export class Docs {
   /** What a declaration gives to a value whose type passes through it. */
   along(declaration: ts.Declaration): ValueDoc | undefined {
     if (isNamedType(declaration)) return this.of(declaration);
-    return memoized(this.passedOn, declaration, () => {
+    return getOrInsert(this.passedOn, declaration, () => {
       const own = this.of(declaration);
       const tagged = (ts.isParameter(declaration) ? this.ofFunction(holderOf(declaration.parent)).params : []).find(
         ({ path }) => path.join(".") === keyName(declaration),

@@ -1,4 +1,4 @@
-import { memoized } from "../../support/memoize.js";
+import { getOrInsert } from "../../support/groups.js";
 import { ts } from "../typescript.js";
 import { type Comment, parseComment } from "./comment.js";
 import { namesValueIn } from "./schema-tag.js";
@@ -89,7 +89,7 @@ function commentOfTag(tag: ts.JSDocTypedefTag | ts.JSDocPropertyTag): Comment {
 }
 
 export function commentOf(node: ts.Node): Comment | undefined {
-  return memoized(comments, node, () => {
+  return getOrInsert(comments, node, () => {
     if (ts.isJSDocTypedefTag(node) || ts.isJSDocPropertyTag(node)) return commentOfTag(node);
     return ts.isJSDocParameterTag(node) ? undefined : commentsOf(node).at(-1);
   });
@@ -99,7 +99,7 @@ export function commentOf(node: ts.Node): Comment | undefined {
 export function commentOfMember(member: ts.TypeNode): Comment | undefined {
   const union = member.parent;
   if (!ts.isUnionTypeNode(union)) return undefined;
-  const starts = memoized(
+  const starts = getOrInsert(
     memberStarts,
     union,
     () => new Map(union.types.map((one, at) => [one, union.types[at - 1]?.end])),

@@ -52,9 +52,14 @@ export class Workspace {
     const { disk, scope, options } = this;
     const declarations = [...this.projects.values()].flatMap(({ graph }) => [...graph.own].filter(isDeclarationFile));
     const files = [...candidates, ...declarations].filter((file) => disk.read(file) === undefined);
-    const bases = options.include?.length ? options.include.map((text) => parseGlob(disk, text).base) : undefined;
+    const topFolderOf = (file: string): string =>
+      path.posix.join(options.root, path.posix.relative(options.root, file).split("/")[0] ?? "");
+    // A top-level folder with no source in sight is most likely data, such as a container's volume.
+    const bases = options.include?.length
+      ? options.include.map((text) => parseGlob(disk, text).base)
+      : [...new Set(candidates.map(topFolderOf))];
     const isSearched = (folder: string): boolean =>
-      !isInstalled(`${folder}/`) && (bases?.some((base) => isInside(base, folder)) ?? true);
+      !isInstalled(`${folder}/`) && bases.some((base) => isInside(base, folder));
     const failures = [
       ...files.map((file) => [file, disk.failureOf(file)] as const),
       ...[...disk.folders]

@@ -1,5 +1,4 @@
-import { addTo } from "../../support/groups.js";
-import { memoized } from "../../support/memoize.js";
+import { addTo, getOrInsert } from "../../support/groups.js";
 import { hasModifier } from "../load/declarations.js";
 import { indexOf } from "../load/module-index.js";
 import { keyName, memberValue } from "../types/symbols.js";
@@ -70,7 +69,7 @@ function rawExportPath(node: ts.Node): string[] | undefined {
   if (!ts.isSourceFile(statement.parent)) return undefined;
   if (isExported) return hasModifier(statement, ts.SyntaxKind.DefaultKeyword) ? ["default"] : inside([]);
   const file = statement.parent;
-  const paths = memoized(exportedNames, file, () => laterExports(file)).get(name ?? "") ?? [];
+  const paths = getOrInsert(exportedNames, file, () => laterExports(file)).get(name ?? "") ?? [];
   return paths.find((path) => path.at(-1) === name) ?? paths.find((path) => path[0] !== "default") ?? paths[0];
 }
 

@@ -2,8 +2,8 @@ import type { Location, Origin } from "../../model/tool.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { mapChildren, slotPointer } from "../../schema/walk.js";
+import { getOrInsert } from "../../support/groups.js";
 import { setOwn } from "../../support/json.js";
-import { memoized } from "../../support/memoize.js";
 import { merged } from "../merged.js";
 import { isEnumNameLine } from "./describe-literal.js";
 import { type Draft, expanded, expandedOnce, isAnyOfOnly, META, type SharedType } from "./draft.js";
@@ -56,7 +56,7 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
   const descriptions = new Map<SharedType, string>();
 
   const nameOf = (shared: SharedType): string =>
-    memoized(names, shared, () => {
+    getOrInsert(names, shared, () => {
       const taken = new Set(names.values());
       let name = baseName(shared);
       for (let count = 2; taken.has(name); count++) name = `${baseName(shared)}${count}`;

@@ -1,8 +1,8 @@
 // The checker orders a union's members, and with them a mapped type's properties, by where it first met each anywhere
 // in the program. Output must depend on the declarations alone, so every order is worked out here.
 
+import { getOrInsert } from "../../support/groups.js";
 import { compareText } from "../../support/json.js";
-import { memoized } from "../../support/memoize.js";
 import { forEachReference } from "../load/references.js";
 import { isInstalled, isMappedType, mappedSource, ts } from "../typescript.js";
 import { isNull, type LiteralValue, literalValue, sourceKeyOf } from "./kinds.js";
@@ -106,7 +106,7 @@ export class Order {
   /** The order in which a leaf or a declaration spells out literals: an enum, `keyof X`, `typeof SIZES[number]`. */
   private literalOrder(source: Leaf | ts.Node): Map<string, number> {
     const node = "equivalentNodes" in source ? source.node : source;
-    return memoized(this.mentions, node, () => positions(this.literalsIn(node)));
+    return getOrInsert(this.mentions, node, () => positions(this.literalsIn(node)));
   }
 
   private literalsIn(start: ts.Node): string[] {

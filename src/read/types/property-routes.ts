@@ -1,4 +1,4 @@
-import { memoized } from "../../support/memoize.js";
+import { getOrInsert } from "../../support/groups.js";
 import { isMappedType, mappedSource, ts } from "../typescript.js";
 import { sourceKeyOf } from "./kinds.js";
 import { type Route, unwrapType } from "./leaf.js";
@@ -39,7 +39,7 @@ const keyUses = new WeakMap<ts.MappedTypeNode, ts.Node[]>();
 
 /** The places where the value of a mapped type names its key. */
 function usesOfKey(mapping: ts.MappedTypeNode): ts.Node[] {
-  return memoized(keyUses, mapping, () => {
+  return getOrInsert(keyUses, mapping, () => {
     const uses: ts.Node[] = [];
     const visit = (node: ts.Node): void => {
       const name = ts.isTypeReferenceNode(node) && ts.isIdentifier(node.typeName) ? node.typeName.text : undefined;

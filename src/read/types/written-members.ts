@@ -1,4 +1,4 @@
-import { memoized } from "../../support/memoize.js";
+import { getOrInsert } from "../../support/groups.js";
 import { isInstalled, isLibFile, ts } from "../typescript.js";
 import { isPlainObject, nativeKindOfType } from "./kinds.js";
 import {
@@ -26,7 +26,7 @@ const memberIndexes = new WeakMap<ts.Node, Map<string | undefined, ts.Declaratio
 
 /** The members of an interface, a class or an object literal by name. Its index signature is under `INDEX_KEY`. */
 export function membersOf(declaration: ts.Node): ReadonlyMap<string | undefined, ts.Declaration> {
-  return memoized(memberIndexes, declaration, () => {
+  return getOrInsert(memberIndexes, declaration, () => {
     const members: readonly ts.NamedDeclaration[] = ts.isObjectLiteralExpression(declaration)
       ? declaration.properties
       : ((declaration as ts.InterfaceDeclaration).members?.toReversed() ?? []);
@@ -195,7 +195,7 @@ export class WrittenMembers {
 
   private mergedDeclarations({ node }: Leaf): ts.Node[] {
     const name = ts.isInterfaceDeclaration(node) || ts.isClassLike(node) ? node.name : undefined;
-    return name ? memoized(this.declarations, node, () => declarationsOf(symbolAt(this.checker, name))) : [node];
+    return name ? getOrInsert(this.declarations, node, () => declarationsOf(symbolAt(this.checker, name))) : [node];
   }
 
   /** The member as each owner has it. Syntax alone would find `id` in both halves of `Omit<A, "id"> & B`. */
@@ -256,7 +256,9 @@ export class WrittenMembers {
   /** Whether it is like `email: text().notNull()`: an object with methods that stands for a value of another type. */
   private isBuilder(declaration: ts.Declaration): boolean {
     if (!ts.isPropertyAssignment(declaration) && !ts.isShorthandPropertyAssignment(declaration)) return false;
-    return memoized(this.builders, declaration, () => this.hasOwnMethods(this.checker.getTypeAtLocation(declaration)));
+    return getOrInsert(this.builders, declaration, () =>
+      this.hasOwnMethods(this.checker.getTypeAtLocation(declaration)),
+    );
   }
 
   private hasOwnMethods(type: ts.Type): boolean {

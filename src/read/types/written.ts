@@ -2,7 +2,7 @@
 // and the order of a union. This walk follows the syntax alongside it and records every declaration that a value's type
 // passes through. Where it cannot go on, it records what it left behind. It never decides a type itself.
 
-import { memoized } from "../../support/memoize.js";
+import { getOrInsert } from "../../support/groups.js";
 import { internals, isLibFile, ts } from "../typescript.js";
 import { Conditionals } from "./conditional.js";
 import { Inference } from "./infer.js";
@@ -59,7 +59,7 @@ export class WrittenTypes implements LeafSource {
     // Most types are a keyword such as `string` or a literal, with nothing to follow.
     if (ts.isToken(node) || ts.isLiteralTypeNode(node)) return [leafAt(node, bindings, { equivalentNodes: [node] })];
     if (this.depth > 0 || bindings.size > 0) return this.follow(node, bindings);
-    return memoized(this.known, node, () => this.follow(node, bindings));
+    return getOrInsert(this.known, node, () => this.follow(node, bindings));
   }
 
   /** How a property, or with `INDEX_KEY` an element or a record's value, is written. */
@@ -105,7 +105,7 @@ export class WrittenTypes implements LeafSource {
   isGeneric(node: ts.Node): boolean {
     if (ts.isInferTypeNode(node) || ts.isThisTypeNode(node)) return true;
     if (ts.isToken(node)) return false;
-    return memoized(this.generic, node, () => {
+    return getOrInsert(this.generic, node, () => {
       const symbol = ts.isTypeReferenceNode(node) ? symbolAt(this.checker, node.typeName) : undefined;
       if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) return true;
       return node.forEachChild((child) => this.isGeneric(child)) === true;

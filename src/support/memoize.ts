@@ -1,1 +1,0 @@
-export { getOrInsert as memoized } from "./groups.js";
