@@ -12,11 +12,14 @@ const files = fs
   .filter((file) => file.endsWith(".test.ts"))
   .filter((file) => /support\/(?:read|random-layouts)\.js/.test(fs.readFileSync(path.join(tests, file), "utf8")));
 
+let swept = 0;
+
 describe.each(files)("%s", async (file) => {
   await import(path.join(tests, file));
+  test("its projects are the same narrow, whole, cached and rebuilt", () => {
+    swept += projectsRead.size;
+    return sweepProjects();
+  });
 });
 
-test("every project that those tests read is the same narrow, whole, cached and rebuilt", async () => {
-  expect(projectsRead.size).toBeGreaterThan(100);
-  await sweepProjects();
-});
+test("the sweep found those tests' projects", () => expect(swept).toBeGreaterThan(100));

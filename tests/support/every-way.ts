@@ -29,13 +29,14 @@ async function expectSameEveryWay(folder, options, label) {
     // Most fixtures describe nothing, and with an error there would be no bytes to compare.
     const config = { ...base.config, rules: { "missing-tool-description": "warning" } };
     const plan = { ...base, config, read, module: path.join(folder, "tools.gen.ts"), cache: !full };
-    const { cached, files, findings, tools } = (await runPlan(plan, { check: true }, analyser)).analysis;
+    const { cached, isTransient, files, findings, tools } = (await runPlan(plan, { check: true }, analyser)).analysis;
     // A project with an error gets no files, so the tools themselves are compared too.
-    return { cached, files, findings, tools: JSON.stringify(tools, null, 1) };
+    return { cached, isTransient, files, findings, tools: JSON.stringify(tools, null, 1) };
   };
   const whole = await run(true);
   expect(await run(false), `${label}: narrow`).toEqual(whole);
-  expect(await run(false), `${label}: cached`).toEqual({ ...whole, cached: true });
+  // A schema that failed to load is tried again on every run.
+  expect(await run(false), `${label}: cached`).toEqual({ ...whole, cached: !whole.isTransient });
   for (const file of sourcesBelow(folder)) {
     const name = path.relative(folder, file);
     const bytes = fs.readFileSync(file);
