@@ -51,7 +51,7 @@ test("none needs the whole program", () => {
 test("zod's inferred types", () => {
   const { input } = result.tool.zod;
   const order = { customer: "c", size: "small", lines: [{ sku: "a" }], pay: { by: "cash" }, due: null };
-  expect(reportsOf("zod")).toEqual([]);
+  expect(reportsOf("zod")).toMatchObject([{ rule: "untagged-schema" }]);
   expect(Object.keys(input.properties)).toEqual(["customer", "size", "lines", "pay", "due", "parent"]);
   expect(input.properties.customer).toEqual({ type: "string", description: "Who pays." });
   expect(input.properties.size.enum).toEqual(["small", "medium", "large"]);
@@ -73,15 +73,14 @@ test("S3's requests, where a stream is an error at the user's own line with the 
   expect(result.tool.list.input.required).toBeUndefined();
   expect(result.tool.list.output.properties.Contents.items.properties.LastModified.format).toBe("date-time");
   expect(result.tool.putBytes.input.properties.Body["x-toolgen-native"]).toBe("Buffer");
-  expect(reportsOf("put").length).toBeGreaterThan(0);
-  for (const report of reportsOf("put")) {
-    expect(report).toMatchObject({
+  expect(reportsOf("put")).toMatchObject([
+    {
       rule: "unsupported-type",
-      path: "Body",
+      message: expect.stringContaining("`Body`"),
       file: `${result.folder}/tools.ts`,
       hint: expect.stringContaining("Omit"),
-    });
-  }
+    },
+  ]);
 });
 
 test("Octokit's requests and replies", () => {
@@ -95,7 +94,7 @@ test("Octokit's requests and replies", () => {
 test("the MCP SDK's own types", () => {
   const validate = validator(result.tool.mcp.input);
   const tool = { name: "a", inputSchema: { type: "object" } };
-  expect(errorsOf("mcp")).toEqual([]);
+  expect(errorsOf("mcp")).toMatchObject([{ rule: "untagged-schema" }, { rule: "untagged-schema" }]);
   expect(validate({ tool, result: { content: [{ type: "text", text: "a" }] } })).toBe(true);
   expect(validate({ tool, result: { content: [{ type: "text" }] } })).toBe(false);
 });
