@@ -19,7 +19,7 @@ const MODULE_URL = {
   banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
 };
 
-/** Importing a CommonJS package has Node scan its text for exports first, which for ts-morph is a tenth of a small run. */
+/** Importing a CommonJS package has Node scan its text for exports first, which for ts-morph is about 5% of a cold run. */
 const requireTsMorph = {
   name: "require-ts-morph",
   setup(builder) {

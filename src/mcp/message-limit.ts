@@ -1,6 +1,5 @@
 import { Transform } from "node:stream";
 import type { RequestId } from "@modelcontextprotocol/server";
-import { isObject } from "../support/json.js";
 
 const NEWLINE = 0x0a;
 const KEPT_END_BYTES = 256;
@@ -10,16 +9,6 @@ const ID = String.raw`"id"\s*:\s*(0|-?[1-9]\d*|"[ !#-[\]-~]*")\s*`;
 const PLAIN_MEMBER = String.raw`\s*"(?:jsonrpc|method)"\s*:\s*"[^"]*"\s*`;
 const ID_AT_START = new RegExp(String.raw`^\s*\{(?:${PLAIN_MEMBER},)*\s*${ID},`);
 const ID_AT_END = new RegExp(String.raw`${ID}(?:,${PLAIN_MEMBER})*\}\s*$`);
-
-/** What is not a JSON object gives an empty message, which a server ignores. */
-export function readMessage(bytes: Buffer): Record<string, unknown> {
-  try {
-    const message: unknown = JSON.parse(bytes.toString());
-    return isObject(message) ? message : {};
-  } catch {
-    return {};
-  }
-}
 
 /** Passes on each line of at most `maxBytes` as one chunk. Of a longer line, only the two ends are kept, to find its id. */
 export function limitMessages(

@@ -1,4 +1,3 @@
-import { readMessage } from "../mcp/message-limit.js";
 import { presentError } from "../runtime/present.js";
 import { isObject } from "../support/json.js";
 
@@ -15,7 +14,15 @@ export interface Relayed {
   params?: { requestId?: unknown; uri?: unknown; _meta?: Record<string, unknown> } | null;
 }
 
-export const readRelayed: (bytes: Buffer) => Relayed = readMessage;
+/** What is not a JSON object gives an empty message, which a server ignores. */
+export function readRelayed(bytes: Buffer): Relayed {
+  try {
+    const message: unknown = JSON.parse(bytes.toString());
+    return isObject(message) ? message : {};
+  } catch {
+    return {};
+  }
+}
 
 export const isRelayedRequest = ({ jsonrpc, id, method, params = {} }: Relayed): boolean =>
   jsonrpc === "2.0" &&

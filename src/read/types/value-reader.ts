@@ -8,6 +8,7 @@ import { applyAnnotations, applyConstraints } from "./apply-doc.js";
 import { infersAny, type ReadContext, type Services, unsupported, untyped } from "./context.js";
 import { describeLiteral } from "./describe-literal.js";
 import { type Draft, META, type ReportProblem, type SharedType, type Site, withMeta } from "./draft.js";
+import { writtenFingerprint } from "./fingerprint.js";
 import {
   hasFlag,
   isAbsent,
@@ -36,8 +37,6 @@ export const MAX_VALUES = 20_000;
 /** Past this depth a type may be expanding itself. A shape gets fewer such values, since the module has to hold it. */
 const EXPANDING_DEPTH = 4;
 const MAX_EXPANDING_VALUES = 1000;
-const FINGERPRINT_DEPTH = 5;
-const MOST_FINGERPRINT_PARTS = 100;
 
 /** The shape of a part past the limits. It declares no field, so no object is sent there. */
 const UNREAD: Draft = { type: "null" };
@@ -288,7 +287,7 @@ export class ValueReader {
       .sort()
       .join();
     const leaves = alternatives.map(({ leaf }) => leaf).filter((leaf) => leaf !== undefined);
-    const key = `${types} ${this.fingerprint(leaves, alternatives.length > 1, site)} ${site.ignored}`;
+    const key = `${types} ${writtenFingerprint(this.context, leaves, alternatives.length > 1, site)} ${site.ignored}`;
     const known = this.inProgress.get(types) ?? this.finished.get(key);
     if (known) return { [META]: { shared: known } };
     const named = names.find((name) => isNamedType(name) && !isUtilityType(name));
@@ -308,27 +307,5 @@ export class ValueReader {
       this.deferred.push(readShared);
     } else readShared();
     return { [META]: { shared } };
-  }
-
-  /** Part of the cache key. `Box<Port>` and `Box<number>` are one type to the checker, but `Port` may have tags. */
-  private fingerprint(start: WrittenType, isUnion: boolean, { at }: Site): string {
-    const { written, docs } = this.context;
-    let partsLeft = MOST_FINGERPRINT_PARTS;
-    const print = (leaves: WrittenType, depth: number, withOwnNames: boolean): string => {
-      if (depth === 0) return "";
-      const prints = leaves.map((leaf) => {
-        if (leaf.names.length === 0 && ts.isLiteralTypeNode(leaf.node)) return "";
-        const names = withOwnNames ? leaf.names.filter((name) => docs.along(name)) : [];
-        const parts = partsLeft < 0 ? [] : [...written.componentsOf(leaf), leaf.unfollowed?.() ?? []];
-        if (depth < FINGERPRINT_DEPTH) partsLeft -= parts.filter((part) => part.length > 0).length;
-        const inside = parts.map((part) => print(part, depth - 1, true));
-        const own = names.map((name) => `${name.getSourceFile().fileName}:${name.pos}`).join();
-        return own + (inside.some(Boolean) ? `(${inside})` : "");
-      });
-      return prints.some(Boolean) ? prints.join("|") : "";
-    };
-    const text = print(start, FINGERPRINT_DEPTH, isUnion);
-    // A library's inferred type, such as zod's, branches almost without end. It is shared only within one declaration.
-    return partsLeft < 0 ? `${text} ${at.file}:${at.line}:${at.column}` : text;
   }
 }
