@@ -6,7 +6,7 @@ import { messageAt } from "./locator.js";
 import { requirePackage } from "./require-package.js";
 import { syntaxCause } from "./syntax-cause.js";
 
-const DEEPEST_NESTING = 256;
+export const DEEPEST_NESTING = 256;
 
 /** A JSON value with its place in the text. */
 export interface JsonNode {
@@ -23,6 +23,8 @@ export interface JsonNode {
   children?: JsonNode[];
   /** An object's members by key. The last of a repeated key wins, as in `JSON.parse`. */
   members?: Map<string, JsonNode>;
+  /** For what a YAML alias or merge key stands for: the node that is written out. */
+  original?: JsonNode;
 }
 
 export interface Parsed {
@@ -48,6 +50,18 @@ export function anchorOf(node: JsonNode): number {
   return node.keyStart ?? node.start;
 }
 
+/** Makes a node the last child of its parent, under its key if the parent is an object. */
+export function attach(node: JsonNode, repeatedKeys: Parsed["repeatedKeys"]): void {
+  const { parent, key = "", value } = node;
+  parent?.children?.push(node);
+  if (parent?.members) {
+    const first = parent.members.get(key);
+    if (first) repeatedKeys.push({ first, again: node });
+    parent.members.set(key, node);
+    setOwn(parent.value as JsonObject, key, value);
+  } else if (parent) (parent.value as Json[]).push(value);
+}
+
 /** Adds the value that starts at `base` to `parsed`, and gives the offset of the next one, if there is any. */
 function parseDocument(text: string, base: number, name: string, parsed: Parsed): number | undefined {
   const { visit, printParseErrorCode }: typeof import("jsonc-parser") = requirePackage("jsonc-parser");
@@ -64,15 +78,12 @@ function parseDocument(text: string, base: number, name: string, parsed: Parsed)
     const node: JsonNode = { value, start: base + offset, end: base + offset + length, parent: open };
     const literal = typeof value === "number" && text.slice(node.start, node.end);
     if (literal && !survivesReading(literal)) node.rounded = literal;
-    (open?.children ?? parsed.documents).push(node);
     if (open?.members) {
       node.key = key;
       node.keyStart = keyStart;
-      const first = open.members.get(key);
-      if (first) parsed.repeatedKeys.push({ first, again: node });
-      open.members.set(key, node);
-      setOwn(open.value as JsonObject, key, value);
-    } else if (open) (open.value as Json[]).push(value);
+    }
+    if (open) attach(node, parsed.repeatedKeys);
+    else parsed.documents.push(node);
     return node;
   };
   const begin = (value: Json[] | JsonObject, offset: number): void => {
