@@ -11,7 +11,7 @@ import { checkTargetName } from "../targets/registry.js";
 import { checkTools } from "./check.js";
 import { type RuleSettings, settleFindings } from "./findings.js";
 import { applyFixes } from "./fix/apply-fixes.js";
-import { checkEnvelope } from "./rules/envelope.js";
+import { asksForStrict, checkEnvelope } from "./rules/envelope.js";
 
 export interface LintOptions {
   /** What findings call the input. Nothing is read from it or written to it. Default: `<stdin>`. */
@@ -33,7 +33,7 @@ export interface LintResult {
   fixed?: string;
 }
 
-/** Repairs settle in two rounds; the limit only rules out a loop. */
+/** Repairs settle in three rounds; the limit only rules out a loop. */
 const MOST_ROUNDS = 5;
 
 /** False for a problem in a part that the file does not have: the name of a bare schema, or a missing input schema. */
@@ -52,7 +52,8 @@ function withoutEchoes(problems: readonly Problem[]): Problem[] {
 
 function findProblems(entries: readonly Entry[], options: LintOptions): Problem[] {
   const targetOf = (entry: Entry): TargetName => options.target ?? entry.target;
-  const isStrict = (entry: Entry | undefined): boolean => options.strict === true || entry?.strict === true;
+  const isStrict = (entry: Entry | undefined): boolean =>
+    options.strict === true || (entry !== undefined && asksForStrict(entry));
   const problems: Problem[] = [];
   const listed = entries.map((entry, index) => ({ ...entry, index }));
   for (const entry of listed)

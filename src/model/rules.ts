@@ -49,6 +49,7 @@ const catalogue = {
   "single-value-enum": warning("An enum has one value, so the argument is a constant."),
   "empty-range": error("A lower limit is above its upper limit."),
   "invalid-default": error("A default fails its own schema."),
+  "null-default": warning("An optional property has the default null, which its type refuses."),
   "invalid-example": error("An example fails its own schema."),
   "untyped-value": warning("A value may be anything."),
   "slow-pattern": warning("A pattern can backtrack without end."),
@@ -61,7 +62,7 @@ const catalogue = {
   "strict-recursion": error("The provider's strict mode refuses recursive schemas."),
   "strict-size-limit": error("A schema is past a strict-mode limit on depth, properties or enum values."),
   "strict-budget": error("The strict tools together are past a limit for one request."),
-  "strict-unavailable": warning("Strict mode was asked of a provider that has none."),
+  "strict-unavailable": warning("Strict mode was asked of a provider that has none, or where it does not look."),
 
   // Providers and hosts
   "invalid-tool-name": error("The provider refuses a tool's name."),

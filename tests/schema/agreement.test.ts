@@ -102,8 +102,8 @@ test.each([
 
 test("lint gives the older forms the same meaning", () => {
   const rulesFor = (schema) => findingsOf(mcpTool({ state: schema })).map(({ rule }) => rule);
-  expect(rulesFor({ const: "a", nullable: true, default: null })).not.toContain("invalid-default");
-  expect(rulesFor({ const: "a", default: null })).toContain("invalid-default");
+  expect(rulesFor({ const: "a", nullable: true, default: null })).not.toContain("null-default");
+  expect(rulesFor({ const: "a", default: null })).toContain("null-default");
   expect(rulesFor({ enum: ["a"], nullable: true })).not.toContain("single-value-enum");
   expect(rulesFor({ type: "number", minimum: 1, maximum: 1, exclusiveMaximum: true })).toContain("empty-range");
 });

@@ -38,6 +38,13 @@ function addItems(editor: Editor, entry: Entry, problems: readonly Problem[]): v
   }
 }
 
+function removeNullDefaults(editor: Editor, entry: Entry, problems: readonly Problem[]): void {
+  for (const { rule, pointer } of problems) {
+    const node = rule === "null-default" ? nodeFor(entry, pointer) : undefined;
+    if (node) editor.remove(node);
+  }
+}
+
 function makeStrict(editor: Editor, entry: Entry, problems: readonly Problem[]): void {
   const optional = new Map<string, Set<string>>();
   const open = new Set<string>();
@@ -58,17 +65,17 @@ function makeStrict(editor: Editor, entry: Entry, problems: readonly Problem[]):
   }
 }
 
-/**
- * The text with one round of repairs.
- * Type names go first and alone: until `dict` reads `object`, its other problems cannot be seen.
- */
+/** Until `dict` reads `object`, its other problems cannot be seen. A removal could take the place of an addition. */
+const STAGES = [[renameTypes], [removeNullDefaults], [addItems, makeStrict]];
+
+/** The text with one round of repairs: those of the first stage that has any to make. */
 export function applyFixes({ text, entries }: Definitions, problems: readonly Problem[]): string {
   const byTool = groupBy(problems, ({ index }) => index);
-  const repairedBy = (...repairs: (typeof renameTypes)[]): string => {
+  for (const repairs of STAGES) {
     const editor = new Editor(text);
     for (const [index, own] of byTool) for (const repair of repairs) repair(editor, entries[index] as Entry, own);
-    return editor.result();
-  };
-  const renamed = repairedBy(renameTypes);
-  return renamed === text ? repairedBy(addItems, makeStrict) : renamed;
+    const repaired = editor.result();
+    if (repaired !== text) return repaired;
+  }
+  return text;
 }

@@ -31,6 +31,30 @@ export class Editor {
     this.insert(member.end, `},${this.space}${this.spell(extra)}]`);
   }
 
+  /** Turns a value into `{"listKey": [value, extra]}`. */
+  wrapInList(node: JsonNode, listKey: string, extra: Json): void {
+    this.insert(node.start, `{${JSON.stringify(listKey)}:${this.space}[`);
+    this.insert(node.end, `,${this.space}${this.spell(extra)}]}`);
+  }
+
+  /** Removes a member of an object that has others, with one comma. Comments around it stay. */
+  remove(member: JsonNode): void {
+    const siblings = member.parent?.children ?? [];
+    const at = siblings.indexOf(member);
+    const [before, after] = [siblings[at - 1], siblings[at + 1]];
+    const erase = (start: number, end: number): unknown => this.edits.push({ start, end, text: "" });
+    const start = anchorOf(member);
+    const [from, to] = before ? [before.end, start] : [member.end, after ? anchorOf(after) : member.end];
+    const gap = this.text.slice(from, to);
+    if (gap.trim() === ",") erase(Math.min(from, start), Math.max(to, member.end));
+    else {
+      const comma =
+        from + gap.replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, (comment) => " ".repeat(comment.length)).indexOf(",");
+      erase(comma, comma + 1);
+      erase(start, member.end);
+    }
+  }
+
   /** Adds an element to an array, before the given one. */
   insertBefore(element: JsonNode, value: Json): void {
     this.insert(element.start, `${this.spell(value)},${this.breakBefore(element.start) ?? this.space}`);

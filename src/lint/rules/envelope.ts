@@ -24,11 +24,29 @@ function explainMissingInput({ node, parts, target: written }: Entry, target: Ta
   }
 }
 
+/** Whether a definition says `"strict": true`, in its envelope or, as people also write it, at the top of its schema. */
+export function asksForStrict({ strict, tool }: Entry): boolean {
+  return strict ?? tool.input.strict === true;
+}
+
+function checkFlagPlace(entry: Entry, report: Complain): void {
+  const { label, envelope } = targets[entry.target];
+  const path = envelope.paths.strict;
+  if (!path || !asksForStrict(entry)) return;
+  // Without the envelope around it, a definition has the flag beside its name.
+  const holder = entry.parts.name?.parent;
+  if (!holder || holder.members?.get("strict")?.value === true) return;
+  const message = `${label} does not look for "strict" here, so the definition is not strict`;
+  report("strict-unavailable", entry.strict ? "/strict" : "/input/strict", message, `move it to "${path.join(".")}"`);
+}
+
 /** The rules about a definition's envelope. They need the JSON entry, since a Tool has no envelope. */
 export function checkEnvelope(entry: Entry, target: TargetName, isStrict: boolean, report: Complain): void {
   if (!entry.parts.input) explainMissingInput(entry, target, report);
+  if (entry.target !== target) return;
+  checkFlagPlace(entry, report);
   const written = entry.parts.input?.value;
-  if (entry.target !== target || !isObject(written)) return;
+  if (!isObject(written)) return;
   const { label, envelope } = targets[target];
   const required = new Set(requiredOf(written));
   const hasOptional = keysOf(written.properties).some((name) => !required.has(name));

@@ -2,9 +2,11 @@ import { PATTERN_DEADLINE_MS, withinDeadline } from "../../definitions/deadline.
 import type { Problem } from "../../model/finding.js";
 import { collectInto } from "../../model/finding.js";
 import type { Tool } from "../../model/tool.js";
+import { requiredOf } from "../../schema/members.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { mapChildren } from "../../schema/walk.js";
+import { getOrInsert } from "../../support/groups.js";
 import { isObject, type Json } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
 import { findIssues } from "../../validate/check-value.js";
@@ -21,6 +23,8 @@ interface Sample {
   pointer: string;
   schema: Schema;
   root: Schema;
+  /** It is the default of a property that may be left out. */
+  isOfOptional?: boolean;
 }
 
 function samplesOf({ tool, input, sides }: Sampled): Sample[] {
@@ -32,10 +36,20 @@ function samplesOf({ tool, input, sides }: Sampled): Sample[] {
   };
   addExamples(tool.examples, "", input.root, input.root);
   for (const { root, nodes } of sides) {
-    for (const { schema, pointer } of nodes) {
+    const required = new Map<Schema, Set<unknown>>();
+    for (const { schema, pointer, keyword, key, parent } of nodes) {
       addExamples(schema.examples, pointer, schema, root);
       if (schema.default === undefined) continue;
-      samples.push({ kind: "default", value: schema.default, pointer: `${pointer}/default`, schema, root });
+      const owner = keyword === "properties" ? parent?.schema : undefined;
+      const isOfOptional = owner && !getOrInsert(required, owner, () => new Set(requiredOf(owner))).has(key);
+      samples.push({
+        kind: "default",
+        value: schema.default,
+        pointer: `${pointer}/default`,
+        schema,
+        root,
+        isOfOptional,
+      });
     }
   }
   return samples;
@@ -44,9 +58,7 @@ function samplesOf({ tool, input, sides }: Sampled): Sample[] {
 function sampleHint({ kind, value }: Sample, generated: boolean): string {
   if (kind === "example") return `correct the ${generated ? "@example" : "example"}: models copy what they are shown`;
   if (generated) return "change the initializer or @default, or the tag that it breaks";
-  return value === null
-    ? 'remove "default": a property that is not required may be left out already'
-    : "change the default, or the keyword that it breaks";
+  return value === null ? 'remove "default", or allow null' : "change the default, or the keyword that it breaks";
 }
 
 /** Tells `onFault` of each sample that fails its schema. If a pattern takes too long on one, reports that and stops. */
@@ -75,6 +87,11 @@ function checkInTime(subject: Sampled, onFault?: (sample: Sample, issue: Issue) 
 export function checkDefaultsAndExamples(subject: Subject): void {
   checkInTime(subject, (sample, issue) => {
     const { kind, value, pointer } = sample;
+    if (value === null && sample.isOfOptional && !subject.generated) {
+      const hint = 'remove "default": a property that is not required may be left out already';
+      subject.report("null-default", pointer, "the default is null, which the schema refuses", hint);
+      return;
+    }
     const what = isObject(value) ? `the ${kind}` : `the ${kind} ${quote(value)}`;
     const message = `${what} fails its schema: ${issue.path === "" ? "" : `${issue.path}: `}${issue.message}`;
     subject.report(`invalid-${kind}`, pointer, message, sampleHint(sample, subject.generated));

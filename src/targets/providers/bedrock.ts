@@ -61,6 +61,7 @@ export const bedrock: Target<BedrockTool, BedrockReply, BedrockMessage> = {
       input: ["toolSpec", "inputSchema", "json"],
       strict: ["toolSpec", "strict"],
     },
+    alsoRead: { strict: [["strict"]] },
   },
   toolName: { pattern: /^[\w-]{1,64}$/, allowed: "1 to 64 letters, digits, _ or -" },
   propertyKey: anthropic.propertyKey,

@@ -69,7 +69,7 @@ export const gemini: Target<GeminiTool, GeminiReply, GeminiMessage> = {
   envelope: {
     recognises: (entry) => "functionDeclarations" in entry || "parametersJsonSchema" in entry,
     paths: { name: ["name"], description: ["description"], input: ["parametersJsonSchema"] },
-    alsoRead: { input: [["parameters"]], output: [["responseJsonSchema"], ["response"]] },
+    alsoRead: { input: [["parameters"]], output: [["responseJsonSchema"], ["response"]], strict: [["strict"]] },
     group: "functionDeclarations",
     optionalInput: true,
   },

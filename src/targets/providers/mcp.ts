@@ -53,6 +53,7 @@ export const mcp: Target<McpTool, McpReply, McpMessage> = {
       icons: ["icons"],
       _meta: ["_meta"],
     },
+    alsoRead: { strict: [["strict"]] },
   },
   toolName: { pattern: /^[\w.-]{1,128}$/, allowed: "1 to 128 letters, digits, _, . or -" },
   strict: openaiStrict,

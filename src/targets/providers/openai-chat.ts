@@ -67,6 +67,7 @@ export const openaiChat: Target<ChatTool, ChatReply, ChatMessage> = {
       input: ["function", "parameters"],
       strict: ["function", "strict"],
     },
+    alsoRead: { strict: [["strict"]] },
     explicitStrict: true,
     optionalInput: true,
   },

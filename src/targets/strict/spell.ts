@@ -1,6 +1,6 @@
 import { isConstraint, partition } from "../../schema/keywords.js";
 import type { Schema } from "../../schema/schema.js";
-import { literalsOf } from "../../schema/types.js";
+import { declaresType, literalsOf } from "../../schema/types.js";
 import { getOwn, isObject, setOwn } from "../../support/json.js";
 import { allInWords } from "../words.js";
 import type { StrictDialect } from "./dialect.js";
@@ -56,9 +56,11 @@ function standIn(node: Schema, shape: Schema, absorbed: readonly string[]): Sche
 }
 
 function spellOptional(node: Schema, context: Respelling): Schema {
-  const spelled = spell(node, context);
-  if (!context.dialect.requiresEveryProperty) return spelled;
   const nullable = acceptsNull(node, context.root);
+  // Where null is no value of the type, `default: null` says only that the property may be left out.
+  const isEmptyDefault = node.default === null && !nullable && declaresType(node);
+  const spelled = spell(isEmptyDefault ? { ...node, default: undefined } : node, context);
+  if (!context.dialect.requiresEveryProperty) return spelled;
   // Leaving it out gives null too, so there is nothing to tell apart.
   if (nullable && node.default === null) return spelled;
 
