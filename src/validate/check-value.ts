@@ -33,6 +33,8 @@ export class Checker {
   private readonly answers = new Map<unknown, Map<unknown, boolean>>();
   /** The references being followed, with their values, to notice one that leads back to itself on the same value. */
   private readonly following: [Schema, unknown][] = [];
+  /** For each target of a reference, the containers, and the places of other values, whose faults have been told. */
+  private explained = new Map<Schema, Set<unknown>>();
   /** How often one of several look-alike branches has been tried. */
   trials = 0;
 
@@ -44,9 +46,22 @@ export class Checker {
     return isContainer(value) ? getOrInsert(innerMap(this.answers, schema), value, check) : check();
   };
 
+  /** `fits`, but false where the check gives up. */
+  allows(value: unknown, schema: Schema): boolean {
+    try {
+      return this.fits(value, schema);
+    } catch (error) {
+      issueForGivingUp(error);
+      this.following.length = 0;
+      return false;
+    }
+  }
+
   issues(value: unknown, schema: Schema): Issue[] {
-    const sink = new IssueList();
+    const [sink, outer] = [new IssueList(), this.explained];
+    this.explained = new Map();
     this.check(value, schema, undefined, sink);
+    this.explained = outer;
     return sink.toArray();
   }
 
@@ -141,7 +156,15 @@ export class Checker {
       if (this.following[at]?.[0] === target) return true;
     }
     this.following.push([target, value]);
-    const valid = this.fits(value, target) || (sink !== undefined && this.check(value, target, path, sink));
+    // Bases that `allOf` reaches by many routes are checked, and explained, once for each value.
+    const check = (): boolean => this.check(value, target, undefined, undefined);
+    const valid = getOrInsert(innerMap(this.answers, target), value, check);
+    if (!valid && sink) {
+      const explained = getOrInsert(this.explained, target, () => new Set());
+      const place = isContainer(value) ? value : path;
+      if (!explained.has(place)) this.check(value, target, path, sink);
+      explained.add(place);
+    }
     this.following.pop();
     return valid;
   }

@@ -1,12 +1,19 @@
 import type { Definitions, Entry } from "../../definitions/read-definitions.js";
 import { type JsonNode, nodeAt } from "../../disk/jsonc.js";
 import type { Problem } from "../../model/finding.js";
-import { pointerSegments } from "../../schema/pointer.js";
+import { COMBINATORS, hasAnyKeyword } from "../../schema/keywords.js";
+import { pointerSegments, resolveRef } from "../../schema/pointer.js";
+import { referencesIn } from "../../schema/references.js";
+import type { Schema } from "../../schema/schema.js";
 import { jsonTypeFor } from "../../schema/types.js";
+import { schemaNodes } from "../../schema/walk.js";
 import { getOrInsert, groupBy } from "../../support/groups.js";
-import { sideOf } from "../subject.js";
+import { Checker } from "../../validate/check-value.js";
 import { Editor } from "./editor.js";
-import { closeObject, requireProperties, selfContainedObjects } from "./strict.js";
+import { followWrapped, pinnedSchemas } from "./referents.js";
+import { closeObject, requireProperties, type StrictRepair, selfContainedObjects } from "./strict.js";
+
+const argumentsByName = new WeakMap<JsonNode, Map<unknown, JsonNode[]>>();
 
 function nodeFor({ parts }: Entry, pointer: string): JsonNode | undefined {
   const [side, ...path] = pointerSegments(pointer);
@@ -14,10 +21,10 @@ function nodeFor({ parts }: Entry, pointer: string): JsonNode | undefined {
   if (!Array.isArray(schema?.value)) return nodeAt(schema, path);
   // A list of arguments stands for `properties`.
   const [, name, ...rest] = path;
-  return nodeAt(
-    schema.children?.find((argument) => name !== undefined && argument.members?.get("name")?.value === name),
-    rest,
+  const byName = getOrInsert(argumentsByName, schema, () =>
+    groupBy(schema.children ?? [], (argument) => argument.members?.get("name")?.value),
   );
+  return name === undefined ? undefined : nodeAt(byName.get(name)?.[0], rest);
 }
 
 /** The pointer of a `type` keyword or of a name in its list, and not of a property that is named "type". */
@@ -57,12 +64,25 @@ function makeStrict(editor: Editor, entry: Entry, problems: readonly Problem[]):
   }
   // Neither a list of arguments nor the OpenAPI subset can spell a strict schema.
   if (optional.size + open.size === 0 || entry.openApi || !entry.parts.input?.members) return;
-  for (const [pointer, schema] of selfContainedObjects(sideOf(entry.tool.input, "/input"))) {
+  const root = entry.tool.input;
+  const nodes = schemaNodes(root, "/input");
+  const references = referencesIn(nodes);
+  const pinned = pinnedSchemas(references);
+  const checker = new Checker(root);
+  // The checker follows only pointers from the root. With other references, it cannot tell what takes null.
+  const isPlain = references.every(({ from, target }) => resolveRef(root, from.schema.$ref) === target);
+  const isPinned = (schema: Schema): boolean =>
+    !isPlain && hasAnyKeyword(schema, ["$ref", "$dynamicRef", "not", ...COMBINATORS])
+      ? true
+      : pinned.has(schema) && !checker.allows(null, schema);
+  const repair: StrictRepair = { editor, checker, isPinned, wrapped: new Set() };
+  for (const { pointer, schema } of selfContainedObjects(nodes, references)) {
     const names = optional.get(pointer);
     const node = names || open.has(pointer) ? nodeFor(entry, pointer) : undefined;
-    if (node && names) requireProperties(editor, node, names, entry.tool.input);
+    if (node && names) requireProperties(repair, node, names);
     if (node && open.has(pointer)) closeObject(editor, node, schema, pointer === "/input");
   }
+  followWrapped(editor, references, repair.wrapped, (pointer) => nodeFor(entry, pointer));
 }
 
 /** Until `dict` reads `object`, its other problems cannot be seen. A removal could take the place of an addition. */

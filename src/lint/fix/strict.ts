@@ -1,41 +1,32 @@
 import type { JsonNode } from "../../disk/jsonc.js";
-import { COMBINATORS, CONDITIONS, hasAnyKeyword } from "../../schema/keywords.js";
+import { COMBINATORS, hasAnyKeyword } from "../../schema/keywords.js";
 import { propertiesOf } from "../../schema/members.js";
-import { resolveRef } from "../../schema/pointer.js";
+import type { ResolvedRef } from "../../schema/references.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Visit } from "../../schema/walk.js";
 import { isText } from "../../support/json.js";
-import { findIssues } from "../../validate/check-value.js";
-import { enclosing, isRefinement } from "../shapes.js";
-import type { Side } from "../subject.js";
+import type { Checker } from "../../validate/check-value.js";
 import type { Editor } from "./editor.js";
+import { entangledSchemas } from "./entangled.js";
 
 const COMBINERS = ["$ref", ...COMBINATORS];
 /** Beside these, requiring a property or closing the object could refuse objects that should stay valid. */
-const ENTANGLING = [...CONDITIONS, ...COMBINERS, "minProperties", "maxProperties"];
+const ENTANGLING = [...COMBINERS, "minProperties", "maxProperties"];
 
-/** Whether an enclosing schema also constrains this object, as under `allOf`, and is not just a union that lists it. */
-function isShared(node: Visit): boolean {
-  return enclosing(node).some((outer) =>
-    hasAnyKeyword(outer, ["properties", "required", "$ref", "allOf", ...CONDITIONS]),
-  );
+/** What the repairs of one schema share. */
+export interface StrictRepair {
+  editor: Editor;
+  checker: Checker;
+  /** Whether null has to be allowed around a schema, and not in it. */
+  isPinned(schema: Schema): boolean;
+  /** The schemas that were put into an `anyOf` for that reason. */
+  wrapped: Set<Schema>;
 }
 
-/** The objects of a schema that are wholly described by their own keywords, by pointer. */
-export function selfContainedObjects({ root, nodes }: Side): Map<string, Schema> {
-  const mixins = new Set<Schema | undefined>();
-  for (const node of nodes) {
-    if (isShared(node) || hasAnyKeyword(node.schema, ["properties", "required", "allOf"]))
-      mixins.add(resolveRef(root, node.schema.$ref));
-  }
-  const objects = nodes.filter(
-    (node) =>
-      !hasAnyKeyword(node.schema, ENTANGLING) &&
-      !isShared(node) &&
-      !mixins.has(node.schema) &&
-      !isRefinement(node, root),
-  );
-  return new Map(objects.map(({ pointer, schema }) => [pointer, schema]));
+/** The objects of a schema that are wholly described by their own keywords. */
+export function selfContainedObjects(nodes: readonly Visit[], references: readonly ResolvedRef[]): Visit[] {
+  const entangled = entangledSchemas(nodes, references);
+  return nodes.filter(({ schema }) => !hasAnyKeyword(schema, ENTANGLING) && !entangled.has(schema));
 }
 
 /** Closes an object, unless it is free-form or a record, which could then only be empty. */
@@ -52,21 +43,22 @@ export function closeObject(editor: Editor, node: JsonNode, schema: Schema, isRo
   else if (extra.value === true) editor.replace(extra, false);
 }
 
-function fitsNull(schema: Schema, root: Schema): boolean {
-  return findIssues(null, schema, root).length === 0;
-}
-
 /** Lets a property be null, and says whether it now can be. */
-function allowNull(editor: Editor, node: JsonNode, root: Schema): boolean {
+function allowNull({ editor, checker, isPinned, wrapped }: StrictRepair, node: JsonNode): boolean {
   const { members } = node;
   if (!members) return node.value === true;
   const schema = node.value as Schema;
-  const takesNull = (keyword: string): boolean => fitsNull({ [keyword]: schema[keyword] }, root);
+  if (isPinned(schema)) {
+    editor.wrapInList(node, "anyOf", { type: "null" });
+    wrapped.add(schema);
+    return true;
+  }
+  const takesNull = (keyword: string): boolean => checker.allows(null, { [keyword]: schema[keyword] });
   const refusing = ["type", "enum", "const", ...COMBINERS, "not"].filter((key) => members.has(key) && !takesNull(key));
   const toWrap = refusing.filter((keyword) => ["const", "$ref", "allOf"].includes(keyword));
   if (refusing.includes("not") || hasAnyKeyword(schema, ["if"]) || toWrap.length + Number(members.has("anyOf")) > 1)
     return false;
-  if (refusing.includes("oneOf") && fitsNull({ anyOf: schema.oneOf }, root)) return false;
+  if (refusing.includes("oneOf") && checker.allows(null, { anyOf: schema.oneOf })) return false;
   if (members.has("type") && ![schema.type].flat().every(isText)) return false;
 
   for (const [keyword, member] of members) {
@@ -86,7 +78,8 @@ function callsItselfRequired(property: JsonNode): boolean {
 }
 
 /** Lists the named properties as required, and lets each be null where it could be left out. */
-export function requireProperties(editor: Editor, node: JsonNode, names: ReadonlySet<string>, root: Schema): void {
+export function requireProperties(repair: StrictRepair, node: JsonNode, names: ReadonlySet<string>): void {
+  const { editor } = repair;
   const required = node.members?.get("required");
   if (required && !Array.isArray(required.value)) return;
   const listed = new Map(required?.children?.map((element) => [element.value, element]));
@@ -97,7 +90,7 @@ export function requireProperties(editor: Editor, node: JsonNode, names: Readonl
     if (element) {
       for (const earlier of added) editor.insertBefore(element, earlier);
       added = [];
-    } else if (names.has(name) && !callsItselfRequired(property) && allowNull(editor, property, root)) added.push(name);
+    } else if (names.has(name) && !callsItselfRequired(property) && allowNull(repair, property)) added.push(name);
   }
   if (required) for (const name of added) editor.append(required, name);
   else if (added.length > 0) editor.append(node, added, "required");
