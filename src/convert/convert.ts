@@ -47,6 +47,8 @@ const REFUSED: ReadonlySet<RuleName> = new Set([
   "unknown-required-property",
   "array-without-items",
   "empty-enum",
+  "unknown-shape",
+  "unsupported-schema",
 ] as const);
 
 /** What is lost on reading: built-in tools, keys that no target has, and digits that JavaScript does not keep. */

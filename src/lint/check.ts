@@ -6,6 +6,8 @@ import { checkBacktracking } from "./rules/backtracking.js";
 import { checkHostLengths, checkPortability } from "./rules/hosts.js";
 import { checkSchemaValidity } from "./rules/invalid-schema.js";
 import { checkInvisibleCharacters } from "./rules/invisible-characters.js";
+import { checkHeaders, checkHostParts, findSharedOutputIds } from "./rules/mcp-clients.js";
+import { checkOutputForClients } from "./rules/mcp-output-schema.js";
 import { checkParameterDescriptions, checkToolDescription } from "./rules/missing-descriptions.js";
 import { checkReferences, checkRequiredNames } from "./rules/references.js";
 import { checkDefaultsAndExamples } from "./rules/samples.js";
@@ -54,7 +56,9 @@ export function checkTools(
   { generated, targets }: { generated: boolean; targets: readonly TargetName[] },
 ): Problem[] {
   const checks = generated ? [...EVERY_TOOL] : [...HAND_WRITTEN, ...EVERY_TOOL];
-  if (targets.includes("mcp")) checks.push(checkHostLengths, ...(generated ? [] : [checkPortability]));
+  const isMcp = targets.includes("mcp");
+  if (isMcp) checks.push(checkHostLengths, checkHostParts, checkHeaders, checkOutputForClients);
+  if (isMcp && !generated) checks.push(checkPortability);
 
   const problems: Problem[] = [];
   for (const [index, tool] of tools.entries()) {
@@ -67,5 +71,6 @@ export function checkTools(
     ...findDuplicateTools(tools, generated),
     ...findSimilarDescriptions(tools),
     ...findTooManyTools(tools),
+    ...(isMcp ? findSharedOutputIds(tools) : []),
   ];
 }

@@ -7,6 +7,7 @@ import { schemaNodes } from "../../schema/walk.js";
 import { isObject, keysOf } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
 import { type TargetName, targets } from "../../targets/index.js";
+import { checkMcpEntry } from "./mcp-clients.js";
 
 function explainMissingInput({ node, parts, target: written }: Entry, target: TargetName, report: Complain): void {
   const { input, name } = targets[written].envelope.paths;
@@ -45,6 +46,7 @@ export function checkEnvelope(entry: Entry, target: TargetName, isStrict: boolea
   if (!entry.parts.input) explainMissingInput(entry, target, report);
   if (entry.target !== target) return;
   checkFlagPlace(entry, report);
+  if (target === "mcp") checkMcpEntry(entry, report);
   const written = entry.parts.input?.value;
   if (!isObject(written)) return;
   const { label, envelope } = targets[target];
