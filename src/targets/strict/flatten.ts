@@ -11,6 +11,7 @@ import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import type { Schema, SchemaType, Subschema } from "../../schema/schema.js";
 import { isPrivate } from "../../schema/schema.js";
 import { asJsonType, commonLiterals, literalsOf, typesOf } from "../../schema/types.js";
+import { getOrInsert } from "../../support/groups.js";
 import { canonicalText, getOwn, isObject, setOwn } from "../../support/json.js";
 import { EXCLUSIVE, originOf } from "./marks.js";
 import { CircularDefinition, Refusal, Unsatisfiable } from "./refusal.js";
@@ -20,7 +21,7 @@ const MERGE_BY_HAND = "write the combined schema out as one";
 /** Only wraps the two in `allOf`. They are merged when the normaliser reaches them. */
 function both(a: Subschema | undefined, b: Subschema | undefined): Subschema | undefined {
   if (a === false || b === false) return false;
-  if (isObject(a) && isObject(b)) return { allOf: [a, b] };
+  if (isObject(a) && isObject(b)) return a === b ? a : { allOf: [a, b] };
   return isObject(a) ? a : (b ?? a);
 }
 
@@ -41,6 +42,7 @@ function commonProperties(a: Schema, b: Schema): Record<string, Schema> {
 
 function combine(keyword: string, a: Schema, b: Schema, pointer: string): unknown {
   const [first, second] = [a[keyword], b[keyword]];
+  if (first === second && keyword !== "type") return first;
   if (!isConstraint(keyword) || keyword === "properties" || keyword === "enum" || keyword === "const") return first;
   const { limit } = keywordInfo(keyword);
   if (limit) return (limit === "lower" ? Math.max : Math.min)(Number(first), Number(second));
@@ -107,6 +109,9 @@ function withoutOneOf({ $defs: _defs, definitions: _definitions, oneOf, ...node 
   return oneOf === undefined ? node : { ...node, allOf: [...(node.allOf ?? []), { anyOf: oneOf }], [EXCLUSIVE]: true };
 }
 
+/** `allOf` may reach one base by very many routes, so each schema is merged once. The keys are the normaliser's own copies. */
+const flattened = new WeakMap<Schema, Schema>();
+
 /** A part with its `$ref` replaced by the keywords of what it refers to. */
 export function inlineRef(part: Schema, root: Schema, pointer: string, inlining: readonly Schema[] = []): Schema {
   const { $ref, ...own } = part;
@@ -122,6 +127,10 @@ export function flatten(raw: unknown, root: Schema, at: string, inlining: readon
   if (raw === true) return {};
   const pointer = (isObject(raw) && originOf(raw)) || at;
   if (!isObject(raw) || isNever(raw)) throw new Unsatisfiable(pointer, "it allows nothing");
+  return getOrInsert(flattened, raw, () => mergeParts(raw, root, pointer, inlining));
+}
+
+function mergeParts(raw: Schema, root: Schema, pointer: string, inlining: readonly Schema[]): Schema {
   const malformed = findMalformed(raw);
   if (malformed !== undefined) {
     const reason = `the value of \`${malformed}\` is not valid JSON Schema`;
