@@ -9,7 +9,7 @@ import { settleFindings } from "../lint/findings.js";
 import { withoutSlowSamples } from "../lint/rules/samples.js";
 import type { Finding, Problem, Report } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
-import type { RuleName } from "../model/rules.js";
+import { rules as catalogue, type RuleName } from "../model/rules.js";
 import { passes } from "../model/verdict.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import type { JsonObject } from "../support/json.js";
@@ -86,7 +86,9 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
 
   const { group, paths } = targets[target].envelope;
   const exported = group === undefined ? definitions : definitions.flatMap((all) => all[group] as JsonObject[]);
-  const refused = new Set(problems.filter(({ rule }) => rule !== "dropped-on-convert").map(({ index }) => index));
+  const refused = new Set(
+    problems.filter(({ rule }) => catalogue[rule].severity === "error").map(({ index }) => index),
+  );
   const named = new Set([...slow, ...problems].map(({ index, pointer }) => `${index} ${pointer}`));
   const losses: Problem[] = [];
   for (const [index, entry] of read.entries.entries()) {

@@ -3,7 +3,7 @@ import { collectInto } from "../model/finding.js";
 import type { Tool } from "../model/tool.js";
 import type { TargetName } from "../targets/index.js";
 import { checkBacktracking } from "./rules/backtracking.js";
-import { checkHostLengths, checkPortability } from "./rules/hosts.js";
+import { checkHostLengths, checkPortability, checkReferredParameters } from "./rules/hosts.js";
 import { checkSchemaValidity } from "./rules/invalid-schema.js";
 import { checkInvisibleCharacters } from "./rules/invisible-characters.js";
 import { checkHeaders, checkHostParts, findSharedOutputIds } from "./rules/mcp-clients.js";
@@ -50,21 +50,28 @@ const HAND_WRITTEN: ((subject: Subject) => void)[] = [
   checkUntypedValues,
 ];
 
+interface CheckOptions {
+  generated: boolean;
+  targets: readonly TargetName[];
+  /** For definitions that are already in a target's form. */
+  movesOf?: (index: number) => Subject["moves"];
+}
+
 /** Every rule that is neither the reader's nor a provider's, on tools that one request offers together. */
-export function checkTools(
-  tools: readonly Tool[],
-  { generated, targets }: { generated: boolean; targets: readonly TargetName[] },
-): Problem[] {
+export function checkTools(tools: readonly Tool[], { generated, targets, movesOf }: CheckOptions): Problem[] {
   const checks = generated ? [...EVERY_TOOL] : [...HAND_WRITTEN, ...EVERY_TOOL];
   const isMcp = targets.includes("mcp");
-  if (isMcp) checks.push(checkHostLengths, checkHostParts, checkHeaders, checkOutputForClients);
+  if (isMcp)
+    checks.push(checkHostLengths, checkReferredParameters, checkHostParts, checkHeaders, checkOutputForClients);
   if (isMcp && !generated) checks.push(checkPortability);
 
   const problems: Problem[] = [];
   for (const [index, tool] of tools.entries()) {
     const input = sideOf(tool.input, "/input");
     const sides = tool.output === undefined ? [input] : [input, sideOf(tool.output, "/output")];
-    for (const check of checks) check({ tool, generated, input, sides, report: collectInto(problems, index) });
+    const moves = movesOf?.(index) ?? (() => false);
+    const subject = { tool, generated, input, sides, moves, report: collectInto(problems, index) };
+    for (const check of checks) check(subject);
   }
   return [
     ...problems,

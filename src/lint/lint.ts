@@ -11,7 +11,9 @@ import { checkTargetName } from "../targets/registry.js";
 import { checkTools } from "./check.js";
 import { type RuleSettings, settleFindings } from "./findings.js";
 import { applyFixes } from "./fix/apply-fixes.js";
+import { keywordMover } from "./moved-keywords.js";
 import { asksForStrict, checkEnvelope } from "./rules/envelope.js";
+import type { Subject } from "./subject.js";
 
 export interface LintOptions {
   /** What findings call the input. Nothing is read from it or written to it. Default: `<stdin>`. */
@@ -67,7 +69,11 @@ function findProblems(entries: readonly Entry[], options: LintOptions): Problem[
   };
   for (const list of groupBy(listed, (entry) => entry.list).values()) {
     const byTarget = groupBy(list, targetOf);
-    run(list, (together) => checkTools(together, { generated: false, targets: [...byTarget.keys()] }));
+    const movesOf = (index: number): Subject["moves"] => {
+      const entry = list[index] as Entry;
+      return keywordMover(entry.tool.input, targetOf(entry), isStrict(entry));
+    };
+    run(list, (together) => checkTools(together, { generated: false, targets: [...byTarget.keys()], movesOf }));
     for (const [target, group] of byTarget) {
       run(group, (together) => checkAsWritten(together, target, (index) => isStrict(group[index])));
     }

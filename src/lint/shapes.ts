@@ -8,6 +8,7 @@ import { literalsOf } from "../schema/types.js";
 import type { Visit } from "../schema/walk.js";
 import { addTo, getOrInsert, groupBy } from "../support/groups.js";
 import { canonicalText, getOwn, isObject } from "../support/json.js";
+import { hasSpelledKeys } from "../targets/strict/stand-ins.js";
 import type { Side } from "./subject.js";
 
 /** The ancestors that apply to the same value as `node`, nearest first. */
@@ -28,6 +29,12 @@ export function isRefinement(node: Visit, root: Schema): boolean {
     if (enclosing(parent).some((outer) => declares(outer) || declares(resolveRef(root, outer.$ref)))) return true;
   }
   return false;
+}
+
+/** The properties that the author named, as opposed to those of a strict spelling. */
+export function namedProperties({ nodes }: Side): Visit[] {
+  const spelled = new Set<Visit | undefined>(nodes.filter(hasSpelledKeys));
+  return nodes.filter(({ keyword, parent }) => keyword === "properties" && !spelled.has(parent));
 }
 
 export function hasOneValue(schema: Schema): boolean {

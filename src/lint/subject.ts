@@ -17,6 +17,8 @@ export interface Subject {
   input: Side;
   /** The input, then the output if there is one. */
   sides: Side[];
+  /** Whether the definition's target has no place for a keyword of `node`. Never so for a type, which has no target yet. */
+  moves(node: Schema, keyword: string): boolean;
   report: Complain;
 }
 

@@ -1,4 +1,4 @@
-import { isConstraint, partition } from "../schema/keywords.js";
+import { isConstraint, LIMITS, partition } from "../schema/keywords.js";
 import type { Schema } from "../schema/schema.js";
 import { withoutPrivateKeys } from "../schema/walk.js";
 import { getOwn, isObject } from "../support/json.js";
@@ -55,6 +55,19 @@ export function inWords(keyword: string, value: unknown): string | undefined {
 
 export function allInWords(keywords: Schema): string[] {
   return Object.entries(keywords).map(([keyword, value]) => inWords(keyword, value) ?? "");
+}
+
+/** The limits, pattern and format that a description states in just the sentences of `inWords`. */
+export function keywordsInWords(description: unknown): [keyword: string, value: unknown][] {
+  if (typeof description !== "string") return [];
+  const sentences = description.matchAll(
+    /(?:[A-Z][a-z]{1,3} [a-z]{4,5} (-?\d[\d.e+-]{0,30}?)(?: [a-z]{3,10})?|Format: ([\w-]{1,40})|Must match \/(.{1,2000}?)\/)\.(?!\S)/g,
+  );
+  return [...sentences].flatMap(([sentence, limit, format, pattern]): [string, unknown][] => {
+    if (limit === undefined) return [format === undefined ? ["pattern", pattern] : ["format", format]];
+    const keyword = [...LIMITS.lower, ...LIMITS.upper].find((name) => inWords(name, Number(limit)) === sentence);
+    return keyword === undefined ? [] : [[keyword, Number(limit)]];
+  });
 }
 
 /** The description followed by the sentences. After a list or a paragraph, they start a line of their own. */

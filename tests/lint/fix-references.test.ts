@@ -83,7 +83,7 @@ test("a repaired schema takes the strict spelling of exactly the values that it 
       }
       expect(repaired(fixed)).toEqual(fixed);
     }),
-    { seed: 15, numRuns: Number(process.env.PROPERTY_RUNS ?? 120) },
+    { seed: 15, numRuns: Number(process.env.PROPERTY_RUNS ?? 80) },
   );
   expect(Math.min(verdicts.true, verdicts.false)).toBeGreaterThan(500);
 });

@@ -1,14 +1,15 @@
 import { COMBINATORS } from "../../schema/keywords.js";
 import { propertiesOf } from "../../schema/members.js";
-import { appendPointer, resolveRef } from "../../schema/pointer.js";
+import { appendPointer, refPointer, resolveRef } from "../../schema/pointer.js";
 import { typesOf } from "../../schema/types.js";
+import type { Visit } from "../../schema/walk.js";
 import { quote } from "../../support/quote.js";
+import { VS_CODE_CUT } from "../../targets/providers/mcp.js";
 import type { Subject } from "../subject.js";
 
 /** VS Code allows 64 characters and takes up to 18 for its prefix; Cursor allows 60 with the server's name. */
 const LONGEST_NAME = 46;
 const CLAUDE_CODE_CUT = 2048;
-const VS_CODE_CUT = 1024;
 
 export function checkHostLengths({ tool, input, generated, report }: Subject): void {
   if (tool.name.length > LONGEST_NAME) {
@@ -27,6 +28,27 @@ export function checkHostLengths({ tool, input, generated, report }: Subject): v
   };
   checkCut(tool.description, "", CLAUDE_CODE_CUT, "Claude Code");
   for (const { schema, pointer } of input.nodes) checkCut(schema.description, pointer, VS_CODE_CUT, "VS Code");
+}
+
+export function checkReferredParameters({ input: { root, nodes }, generated, report }: Subject): void {
+  // A type that holds itself cannot be written in place.
+  const isInsideTarget = ({ schema, pointer }: Visit): boolean =>
+    pointer.startsWith(`/input${refPointer(schema.$ref)}/`);
+  const recursive = new Set(
+    nodes.filter((node) => node.schema.$ref && isInsideTarget(node)).map(({ schema }) => schema.$ref),
+  );
+  for (const { schema, pointer, keyword, parent } of nodes) {
+    if (keyword !== "properties" || parent?.parent || schema.type !== undefined) continue;
+    if (recursive.has(schema.$ref) || resolveRef(root, schema.$ref)?.type !== "object") continue;
+    report(
+      "unportable-schema",
+      `${pointer}/$ref`,
+      'Claude Desktop sends an object as JSON text when its parameter is only a "$ref"',
+      generated
+        ? "the type is too large to be written in place; take a smaller one, or wrap it in an object"
+        : "write the schema in place of the reference",
+    );
+  }
 }
 
 /** Only for JSON definitions: a schema read from TypeScript has these forms only where its type leaves no choice. */
@@ -53,15 +75,11 @@ export function checkPortability({ tool, input, sides, report }: Subject): void 
     const hint = 'list every property under the root\'s "properties", and say in the descriptions which go together';
     warn(`/input/${keyword}`, `"${keyword}" at the root is deleted by VS Code and flattened by Claude Code`, hint);
   }
-  for (const { schema, pointer, keyword, parent } of input.nodes) {
+  for (const { schema, pointer } of input.nodes) {
     if (typesOf(schema).filter((type) => type !== "null").length > 1) {
       const message = "some hosts refuse valid values for a list of types";
       warn(`${pointer}/type`, message, 'write "anyOf" with one schema for each type');
     }
-    if (keyword !== "properties" || parent?.parent || schema.type !== undefined) continue;
-    if (resolveRef(input.root, schema.$ref)?.type !== "object") continue;
-    const message = 'Claude Desktop sends an object as JSON text when its parameter is only a "$ref"';
-    warn(`${pointer}/$ref`, message, "write the schema in place of the reference");
   }
   const dialect = tool.output?.$schema;
   if (typeof dialect === "string" && dialect.includes("draft-07")) {

@@ -14,7 +14,7 @@ import type { Issue } from "../../validate/issue.js";
 import type { Subject } from "../subject.js";
 import { sideOf } from "../subject.js";
 
-type Sampled = Omit<Subject, "generated">;
+type Sampled = Omit<Subject, "generated" | "moves">;
 
 /** A value that a definition gives as valid. */
 interface Sample {

@@ -1,9 +1,11 @@
 import { hasAnyKeyword, keywordInfo } from "../../schema/keywords.js";
-import { partsOf } from "../../schema/parts.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { asJsonType, typesOf } from "../../schema/types.js";
 import { quote } from "../../support/quote.js";
+import { isEntryList } from "../../targets/strict/stand-ins.js";
+import { partsWithMoved } from "../moved-keywords.js";
+import { namedProperties } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 import { mayBeEnglish } from "../words.js";
 
@@ -48,7 +50,7 @@ function measureOf(parts: readonly Schema[]): Measure | undefined {
     return { lower: "minimum", upper: "maximum", counts: (after) => !/^ ?(?:decimal|digit|[kmg]i?b\b)/i.test(after) };
   if (types.has("string")) return { lower: "minLength", upper: "maxLength", counts: (after) => /^ ?char/i.test(after) };
   const holdsNumbers = parts.some((part) => part.items?.type === "number" || part.items?.type === "integer");
-  if (!types.has("array")) return undefined;
+  if (!types.has("array") || parts.some(isEntryList)) return undefined;
   return {
     lower: "minItems",
     upper: "maxItems",
@@ -87,11 +89,12 @@ function isDeclared({ keyword, limit }: Stated, parts: readonly Schema[]): boole
   });
 }
 
-export function checkStatedRanges({ input, generated, report }: Subject): void {
-  for (const { schema, pointer, keyword } of input.nodes) {
+export function checkStatedRanges(subject: Subject): void {
+  const { input, generated, report } = subject;
+  for (const { schema, pointer } of namedProperties(input)) {
     const text = textOf(schema.description);
-    if (keyword !== "properties" || text === undefined || !/\d/.test(text) || !mayBeEnglish(text)) continue;
-    const parts = partsOf(schema, input.root);
+    if (text === undefined || !/\d/.test(text) || !mayBeEnglish(text)) continue;
+    const parts = partsWithMoved(schema, subject);
     const measure = measureOf(parts);
     if (!measure) continue;
     const missing = text

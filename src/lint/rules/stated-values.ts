@@ -1,9 +1,10 @@
-import { partsOf } from "../../schema/parts.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { typesOf } from "../../schema/types.js";
 import { isObject } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
+import { partsWithMoved } from "../moved-keywords.js";
+import { namedProperties } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 import { mayBeEnglish, stem, wordSet, wordsOf } from "../words.js";
 
@@ -75,14 +76,15 @@ function isFreeText(parts: readonly Schema[]): boolean {
   return types.length > 0 && types.every((type) => type === "string") && !isLimited;
 }
 
-export function checkStatedValues({ input, generated, report }: Subject): void {
-  for (const { schema, pointer, keyword, key } of input.nodes) {
+export function checkStatedValues(subject: Subject): void {
+  const { input, generated, report } = subject;
+  for (const { schema, pointer, key } of namedProperties(input)) {
     const text = textOf(schema.description);
-    if (keyword !== "properties" || text === undefined || text.length > LONGEST_READ) continue;
-    const isList = schema.type === "array" && isObject(schema.items);
-    if (!isFreeText(partsOf((isList && schema.items) || schema, input.root))) continue;
+    if (text === undefined || text.length > LONGEST_READ) continue;
     const values = OPEN_LIST.test(text) ? undefined : valuesInText(text.replace(/"?``"?/g, "`"), String(key));
     if (!values || !mayBeEnglish(text)) continue;
+    const isList = schema.type === "array" && isObject(schema.items);
+    if (!isFreeText(partsWithMoved((isList && schema.items) || schema, subject))) continue;
     const shown = [...values.slice(0, MOST_SHOWN).map(quote), ...(values.length > MOST_SHOWN ? ["…"] : [])];
     report(
       "undeclared-values",

@@ -3,7 +3,7 @@ import { modernise } from "../../schema/modernise.js";
 import { appendPointer } from "../../schema/pointer.js";
 import { declaresType, fitsKind, isIntegerOnly, typesOf } from "../../schema/types.js";
 import type { Visit } from "../../schema/walk.js";
-import { isBoolean } from "../../support/json.js";
+import { isBoolean, type Json } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
 import { isRefinement, unionMembership } from "../shapes.js";
 import type { Subject } from "../subject.js";
@@ -22,11 +22,13 @@ function onlyValue({ schema, keyword }: Visit, generated: boolean): { value: unk
   return isLiteral ? { value: schema.const } : undefined;
 }
 
-export function checkSingleValues({ input, generated, report }: Subject): void {
+export function checkSingleValues({ input, generated, moves, report }: Subject): void {
   const isInUnion = unionMembership(input);
   for (const node of input.nodes) {
     const only = onlyValue(node, generated);
     if (!only || isInUnion(node) || isRefinement(node, input.root)) continue;
+    // Where there is no `const`, this is the way to write one, as for a position of a tuple.
+    if (node.keyword !== "properties" && moves({ const: only.value as Json }, "const")) continue;
     report(
       "single-value-enum",
       generated ? node.pointer : appendPointer(node.pointer, "enum"),
@@ -91,6 +93,7 @@ export function checkUntypedValues({ input, report }: Subject): void {
       report("untyped-value", appendPointer(pointer, "items"), message, 'write {"type": ...} with their type');
     }
     if (!VALUE_SLOTS.has(keyword) || declaresType(schema)) continue;
+    if (keyword === "items" && node.parent?.schema.maxItems === 0) continue;
     if (isRefinement(node, input.root)) continue;
     const what = keyword === "properties" ? "the value has" : "the elements have";
     const hint = schema.properties ? 'add "type": "object"' : 'add "type", or "anyOf" with the types that it may have';

@@ -3,7 +3,7 @@ import { propertiesOf } from "../../schema/members.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
 import { quote } from "../../support/quote.js";
-import { hasOneValue } from "../shapes.js";
+import { hasOneValue, namedProperties } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 import { FILLER, isEnglish, mayBeEnglish, stem, wordSet, wordsOf } from "../words.js";
 import { summaryOf } from "./missing-descriptions.js";
@@ -51,9 +51,9 @@ export function checkRestatedNames(subject: Subject): void {
     const hint = "say when to use the tool and what it returns";
     report("description-restates-name", "/description", `${quote(summary)} says no more than the name`, hint);
   }
-  for (const { schema, pointer, keyword, key } of input.nodes) {
+  for (const { schema, pointer, key } of namedProperties(input)) {
     const text = textOf(schema.description);
-    if (keyword !== "properties" || text === undefined || !restates(String(key), text)) continue;
+    if (text === undefined || !restates(String(key), text)) continue;
     if (explainsItself(schema, wordsOf(String(key)), toolName)) continue;
     report(
       "description-restates-name",

@@ -30,6 +30,9 @@ export type McpMessage = {
   content: { type: "tool_result"; toolUseId: string; content: McpBlock[]; isError?: true }[];
 };
 
+/** For some models, VS Code keeps only this many characters of a parameter's description. */
+export const VS_CODE_CUT = 1024;
+
 const MCP_STOPS: StopReasons = { toolUse: "whole", endTurn: "whole", stopSequence: "cut-off", maxTokens: "cut-off" };
 
 function toMcpBlock(piece: Piece): McpBlock {
@@ -56,7 +59,7 @@ export const mcp: Target<McpTool, McpReply, McpMessage> = {
     alsoRead: { strict: [["strict"]] },
   },
   toolName: { pattern: /^[\w.-]{1,128}$/, allowed: "1 to 128 letters, digits, _, . or -" },
-  strict: openaiStrict,
+  strict: { ...openaiStrict, longestDescription: VS_CODE_CUT },
   exchange: {
     expects: "the result of a sampling request, with `content`",
     calls: ({ content, stopReason }) =>

@@ -35,6 +35,8 @@ export interface StrictDialect {
   allowsMixedUnions: boolean;
   /** A keyword that is not listed is doubtful. */
   keywords: Readonly<Record<string, KeywordRule>>;
+  /** Hosts cut a longer description. */
+  longestDescription?: number;
   size?: SizeLimits;
   budgets?: Budgets;
 }

@@ -4,6 +4,7 @@ import { appendPointer } from "../../schema/pointer.js";
 import { isPrivate, type Schema } from "../../schema/schema.js";
 import { mapChildren } from "../../schema/walk.js";
 import { type Json, setOwn } from "../../support/json.js";
+import { countOf } from "../../support/wording.js";
 import { extendDescription, inWords } from "../words.js";
 import { type StrictDialect, verdictOn } from "./dialect.js";
 import {
@@ -96,6 +97,15 @@ function takeMemberDescription({ anyOf = [] }: Schema): string {
   return description;
 }
 
+/** A description that is too long as written is reported by the rules for hosts. */
+function checkGrowth(node: Schema, { length }: string, { dialect, report }: Publishing): void {
+  const limit = dialect.longestDescription ?? Infinity;
+  if (length <= limit || (node.description?.length ?? 0) > limit) return;
+  const message = `with strict mode's sentences the description has ${length} characters, and VS Code keeps only the first ${limit}`;
+  const pointer = `${originOf(node) ?? "/input"}/description`;
+  report("description-too-long", pointer, message, `shorten it by ${countOf(length - limit, "character")}`);
+}
+
 /** The schema sent to the provider, still marked with origins. Unsupported keywords move into descriptions. */
 export function publishNode(node: Schema, context: Publishing): Schema {
   const [kept, constraints] = sortKeywords(node, context);
@@ -104,6 +114,7 @@ export function publishNode(node: Schema, context: Publishing): Schema {
   const own = extendDescription(published.description, [takeMemberDescription(published)]);
   const description = extendDescription(own, sentences);
   if (description !== undefined) published.description = description;
+  checkGrowth(node, description ?? "", context);
 
   const [reference, siblings] = partition(published, (keyword) => keyword === "$ref");
   const needsHolder =
