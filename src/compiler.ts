@@ -2,6 +2,8 @@ export type { ConvertOptions, ConvertResult } from "./convert/convert.js";
 export { convert } from "./convert/convert.js";
 export type { Change, ChangeKind, DiffOptions, DiffResult } from "./diff/change.js";
 export { diff } from "./diff/diff.js";
+export { evaluate } from "./eval/evaluate.js";
+export type { EvalCase, EvalRun, EvalSummary, EvaluateOptions, EvaluateResult, Verdict } from "./eval/types.js";
 export { generate } from "./generate/generate.js";
 export { type LintOptions, type LintResult, lint } from "./lint/lint.js";
 export type { Finding } from "./model/finding.js";

@@ -28,10 +28,11 @@ const MAY_IMPORT = {
   generate: ["project", "runtime"],
   mcp: ["runtime"],
   serve: ["generate", "mcp"],
-  report: ["diff", "generate"],
+  eval: ["generate", "convert", "diff"],
+  report: ["eval"],
   cli: ["serve", "convert", "report"],
   "index.ts": ["api"],
-  "compiler.ts": ["generate", "convert", "diff"],
+  "compiler.ts": ["eval"],
 };
 
 const layerOf = (file) => file.split("/")[0];

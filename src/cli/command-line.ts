@@ -1,6 +1,6 @@
 import type { Flags } from "./flags.js";
 
-/** 0: done. 1: errors, stale output, a breaking change or a failed call. 2: could not run. */
+/** 0: done. 1: errors, stale output, a breaking change, a failed call or case. 2: could not run. */
 export type ExitCode = 0 | 1 | 2;
 
 /** What a command is given. The flags' values and the number of positionals have been checked. */

@@ -55,6 +55,18 @@ function wholeNumberUpTo(largest: number): ValueParser<number> {
   };
 }
 
+function countUpTo(largest: number): ValueParser<number> {
+  return (value, flag) => {
+    if (/^0*[1-9]\d*$/.test(value) && Number(value) <= largest) return Number(value);
+    throw new CouldNotRun(`${flag} needs a whole number, from 1 to ${largest}, not "${value}".`);
+  };
+}
+
+function rate(value: string, flag: string): number {
+  if (/^\d*\.?\d+$/.test(value) && Number(value) <= 1) return Number(value);
+  throw new CouldNotRun(`${flag} needs a rate from 0 to 1, such as 0.9, not "${value}".`);
+}
+
 function choiceOf<Choice extends string>(choices: readonly Choice[]): ValueParser<Choice> {
   return (value, flag) => {
     const choice = choices.find((candidate) => candidate === value);
@@ -66,6 +78,11 @@ function choiceOf<Choice extends string>(choices: readonly Choice[]): ValueParse
 export function formatFlag(formats: readonly Format[]): Flag<Format> {
   return valueFlag("--format <F>", `How to print the result: ${formats.join(", ")} (default: text)`, choiceOf(formats));
 }
+
+const PROVIDERS = targetNames.filter((name) => name !== "mcp");
+
+/** `--target`, where a model is asked. */
+export const PROVIDER_FLAG: Flag = valueFlag("--target <T>", `One of ${PROVIDERS.join(", ")}`, choiceOf(PROVIDERS));
 
 /** Every flag, under the name that commander gives its value: `--max-warnings` is `maxWarnings`, `--no-cache` is `cache`. */
 export const FLAGS = {
@@ -94,6 +111,19 @@ export const FLAGS = {
   yes: switchFlag("--yes", "Confirm the call, if the tool asks"),
   answer: valueFlag("--answer <JSON>", "Fill in the tool's next form with this; it may be repeated", repeatedObject),
   data: valueFlag("--data <JSON>", "Give the handler this as ToolContext.data", jsonValue),
+  model: valueFlag("--model <NAME>", "The model to ask, by the provider's name for it", String),
+  baseUrl: valueFlag(
+    "--base-url <URL>",
+    "Ask a compatible server, at the address that the provider's SDK takes",
+    String,
+  ),
+  tools: valueFlag("--tools <FILE>", "Send the definitions in this file, not the project's", String),
+  runs: valueFlag("--runs <N>", "Ask each case N times (default: 1)", countUpTo(1000)),
+  concurrency: valueFlag("--concurrency <N>", "Send at most N requests at a time (default: 4)", countUpTo(1000)),
+  timeout: valueFlag("--timeout <SECONDS>", "Wait this long for each reply (default: 120)", countUpTo(300)),
+  minPass: valueFlag("--min-pass <RATE>", "Fail below this pass rate, from 0 to 1 (default: 1)", rate),
+  against: valueFlag("--against <REF>", "Also run the definitions committed at this git ref, and compare", String),
+  dryRun: switchFlag("--dry-run", "Check the cases and count the requests, but send none"),
   host: valueFlag("--host <HOST>", "The address to listen on with --http (default: loopback)", String),
 };
 

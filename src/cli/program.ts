@@ -8,7 +8,8 @@ import { COMMANDS, type CommandSpec, SHARED_FLAGS } from "./table.js";
 /** A command to run, or the help or version to print. */
 type CommandRequest = { command: CommandSpec; positionals: string[]; flags: Flags } | { text: string };
 
-const EXIT_CODES = "Exit codes: 0 done, 1 errors, stale output, a breaking change or a failed call, 2 could not run.";
+const EXIT_CODES =
+  "Exit codes: 0 done, 1 errors, stale output, a breaking change, a failed call or case, 2 could not run.";
 
 /** `gen` for `gen [paths...]`, and `--out` for `--out <FILE>`. */
 const firstWord = ({ usage }: Flag | CommandSpec): string => usage.replace(/ .*/, "");

@@ -1,5 +1,5 @@
 import type { CommandLine, ExitCode } from "./command-line.js";
-import { FLAGS, type Flag, formatFlag } from "./flags.js";
+import { FLAGS, type Flag, formatFlag, PROVIDER_FLAG } from "./flags.js";
 
 export interface CommandSpec {
   /** The name and the arguments, in commander's notation: `diff <OLD> [NEW]`. */
@@ -67,6 +67,24 @@ export const COMMANDS: readonly CommandSpec[] = [
     notes: "Without FILE, it lists the first output, or else the marked functions. - reads standard input.",
     examples: ["list", "list tools.json"],
     load: async () => (await import("./commands/list.js")).listCommand,
+  },
+  {
+    usage: "eval [FILE]",
+    summary: "Measure whether a model picks the right tool, with the right arguments",
+    flags: [
+      { ...PROVIDER_FLAG, required: true },
+      FLAGS.model,
+      { ...strict, help: "Send the definitions in the target's strict mode" },
+      ...[FLAGS.baseUrl, FLAGS.tools, FLAGS.runs, FLAGS.concurrency, FLAGS.timeout, FLAGS.minPass, FLAGS.against],
+      ...[FLAGS.dryRun, cache, formatFlag(["text", "json", "github", "markdown"])],
+    ],
+    notes: "FILE holds the cases (default: tools.eval.yaml). The key comes from the provider's usual variable.",
+    examples: [
+      "eval --target anthropic --dry-run",
+      "eval --target openai-chat --model qwen3 --base-url http://localhost:11434/v1",
+      "eval --target openai-responses --model gpt-5.4 --runs 5 --against origin/main --format markdown",
+    ],
+    load: async () => (await import("./commands/eval.js")).evalCommand,
   },
   {
     usage: "call <NAME> [JSON|-] [args...]",

@@ -7,6 +7,14 @@ import { planForWriting } from "../project/plan.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { runPlan } from "./run.js";
 
+/** A command gets a real path from process.cwd(), and its function must give the same result. */
+export function realFolder(cwd: string = "."): string {
+  const folder = path.resolve(cwd);
+  if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    throw new CouldNotRun(`${folder} is not a folder`);
+  return fs.realpathSync(folder);
+}
+
 /**
  * Does what `toolgen gen` does, and prints nothing. Findings come back in the result.
  * Where the command exits with 2, it rejects with `CouldNotRun`.
@@ -14,10 +22,6 @@ import { runPlan } from "./run.js";
 export async function generate(options: GenerateOptions = {}): Promise<GenerateResult> {
   const mistakes = checkGenerateOptions(options);
   if (mistakes.length > 0) throw new CouldNotRun(mistakes.join("\n"));
-  const folder = path.resolve(options.cwd ?? ".");
-  if (!fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-    throw new CouldNotRun(`${folder} is not a folder`);
-  // The command gets a real path from process.cwd(), and both must give the same result.
-  const plan = planForWriting({ ...options, cwd: fs.realpathSync(folder) });
+  const plan = planForWriting({ ...options, cwd: realFolder(options.cwd) });
   return (await runPlan(plan, options, new Analyser())).result;
 }

@@ -35,11 +35,15 @@ function userCacheFolder(): string {
   return named ?? path.join(os.homedir(), process.platform === "darwin" ? "Library/Caches" : ".cache");
 }
 
-function entryFile({ read }: Plan): string {
-  const modules = foldersUpToRoot(read.root)
+export function cacheFolder(root: string): string {
+  const modules = foldersUpToRoot(root)
     .map((folder) => path.join(folder, "node_modules"))
     .find((folder) => fs.existsSync(folder));
-  return path.join(modules ? path.join(modules, ".cache") : userCacheFolder(), "toolgen", sha1(JSON.stringify(read)));
+  return path.join(modules ? path.join(modules, ".cache") : userCacheFolder(), "toolgen");
+}
+
+function entryFile({ read }: Plan): string {
+  return path.join(cacheFolder(read.root), sha1(JSON.stringify(read)));
 }
 
 /** The entry for the plan's sources, if it is undamaged, this build of toolgen wrote it, and no input has changed. */

@@ -47,16 +47,31 @@ function nodeOfIssue(issue: Issue, node: JsonNode, parent?: Path): JsonNode {
   return node;
 }
 
-/** Every way in which a parsed configuration breaks config.schema.json. */
-export function checkConfig(root: JsonNode): { offset: number; message: string }[] {
-  const schema = configSchema();
+/** Every way in which a parsed value breaks a schema, each at its place in the text. */
+export function findMistakes(
+  root: JsonNode,
+  schema: Schema,
+  describe: (issue: Issue) => string = ({ path, message }) => (path ? `${path}: ${message}` : message),
+): { offset: number; message: string }[] {
   return findIssues(root.value, schema, schema).map((issue) => ({
     offset: anchorOf(nodeOfIssue(issue, root)),
-    message: describeMistake(issue),
+    message: describe(issue),
   }));
 }
 
-/** Every mistake in the argument of `generate`, which plain JavaScript may call too. */
+/** Every way in which a parsed configuration breaks config.schema.json. */
+export function checkConfig(root: JsonNode): { offset: number; message: string }[] {
+  return findMistakes(root, configSchema(), describeMistake);
+}
+
+/** Every mistake in the options of an exported function, which plain JavaScript may call too. */
+export function checkOptions(options: unknown, properties: Record<string, Schema>, required: string[] = []): string[] {
+  const schema: Schema = {
+    properties: { options: { type: "object", properties, required, additionalProperties: false } },
+  };
+  return findIssues({ options }, schema, schema).map(describeMistake);
+}
+
 export function checkGenerateOptions(options: unknown): string[] {
   const { project: file, exclude: paths, strict: boolean, maxWarnings } = configSchema().properties;
   const properties: Record<keyof GenerateOptions, Schema> = {
@@ -65,6 +80,5 @@ export function checkGenerateOptions(options: unknown): string[] {
     target: { enum: [...targetNames] },
     maxWarnings,
   };
-  const schema: Schema = { properties: { options: { type: "object", properties, additionalProperties: false } } };
-  return findIssues({ options }, schema, schema).map(describeMistake);
+  return checkOptions(options, properties);
 }

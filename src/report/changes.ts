@@ -5,6 +5,7 @@ import type { Paint, Style } from "./colour.js";
 import { escapeLine, safeJson } from "./escape.js";
 import type { Format } from "./findings.js";
 import { githubAnnotation } from "./github.js";
+import { codeSpan } from "./markdown.js";
 
 const HEADINGS: Record<ChangeKind, string> = {
   breaking: "Breaking",
@@ -56,14 +57,6 @@ function asTerminalLines(changes: readonly Change[], paint: Paint): string[] {
     "",
   ]);
   return [...lines, countChanges(changes)];
-}
-
-/** Inside a code span nothing is markup, a link or a mention. */
-function codeSpan(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const fence = "`".repeat(longest + 1);
-  const padding = longest > 0 || text === "" ? " " : "";
-  return `${fence}${padding}${text}${padding}${fence}`;
 }
 
 /** Puts all but plain words in code spans, since a message may quote a user's text. */

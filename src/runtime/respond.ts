@@ -1,5 +1,6 @@
 import { type ContentBlock, isToolContent } from "../api/content.js";
 import { isObject, type Json } from "../support/json.js";
+import { mapLimited } from "../support/map-limited.js";
 import type { Answer, Exchange, Piece, RequestedCall } from "../targets/exchange.js";
 import { isTargetName, type MessagesFor, type ReplyFor, type TargetName, targets } from "../targets/index.js";
 import { unknownTargetMessage } from "./definitions.js";
@@ -77,17 +78,6 @@ async function answer(tools: Runner, request: RequestedCall, options: CallOption
     pieces: piecesOf(tools, name, result),
     ...(!content && isData(value) && { value }),
   };
-}
-
-/** Starts the items in order, at most `limit` at a time, and gives the results in order. */
-async function mapLimited<T, R>(items: readonly T[], limit: number, work: (item: T) => Promise<R>): Promise<R[]> {
-  const results: R[] = [];
-  const queue = items.entries();
-  const worker = async (): Promise<void> => {
-    for (const [index, item] of queue) results[index] = await work(item);
-  };
-  await Promise.all(Array.from({ length: Math.min(limit, items.length) }, worker));
-  return results;
 }
 
 /**

@@ -41,7 +41,7 @@ type FunctionResponse = {
 
 export type GeminiMessage = { role: "user"; parts: { functionResponse: FunctionResponse }[] };
 
-const GEMINI_STOPS: StopReasons = { STOP: "whole", MAX_TOKENS: "cut-off" };
+export const GEMINI_STOPS: StopReasons = { STOP: "whole", MAX_TOKENS: "cut-off" };
 
 function hasRefKey(value: Json): boolean {
   if (typeof value !== "object" || value === null) return false;

@@ -32,7 +32,12 @@ export type ChatMessage =
   | { role: "user"; content: ({ type: "text"; text: string } | Attachment)[] };
 
 /** A call that `tool_choice` forced ends with "stop". */
-const CHAT_STOPS: StopReasons = { tool_calls: "whole", function_call: "whole", stop: "whole", length: "cut-off" };
+export const CHAT_STOPS: StopReasons = {
+  tool_calls: "whole",
+  function_call: "whole",
+  stop: "whole",
+  length: "cut-off",
+};
 
 function toAttachment(piece: Piece): Attachment | undefined {
   if (piece.type === "text") return undefined;

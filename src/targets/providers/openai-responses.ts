@@ -53,7 +53,7 @@ export type ResponsesMessage = {
 };
 
 /** A response's status or, if that is "incomplete" and a reason is given, the reason. */
-const RESPONSES_STOPS: StopReasons = { completed: "whole", incomplete: "cut-off", max_output_tokens: "cut-off" };
+export const RESPONSES_STOPS: StopReasons = { completed: "whole", incomplete: "cut-off", max_output_tokens: "cut-off" };
 
 function responsesCalls({ output, status, incomplete_details }: ResponsesReply): RequestedCall[] {
   const reason = (status === "incomplete" && incomplete_details?.reason) || status;

@@ -1,0 +1,120 @@
+import path from "node:path";
+import { cacheFolder } from "../project/cache.js";
+import { loadConfig } from "../project/config.js";
+import { CouldNotRun } from "../support/could-not-run.js";
+import { getOrInsert, innerMap } from "../support/groups.js";
+import { estimateTokens } from "../tokens/estimate.js";
+import { askAll } from "./ask.js";
+import { type Case, findCasesFile, readCases } from "./cases.js";
+import { endpointOf } from "./endpoint.js";
+import { type OfferedSet, offerEarlier, offerToday } from "./offered.js";
+import type { ModelReply } from "./reply.js";
+import { type ModelRequest, ReplyCache } from "./reply-cache.js";
+import { requestBody } from "./request-body.js";
+import { type ScoredRun, scoreReply } from "./score.js";
+import { compareRuns, gainOf, summariseRuns, suspectsOf, uncoveredTools } from "./summarise.js";
+import type { EvalCase, EvaluateOptions, EvaluateResult, TokenCount } from "./types.js";
+
+export interface DryRun {
+  cases: { name: string; runs: [] }[];
+  /** The requests and their input tokens are those of a run with an empty cache. */
+  summary: { cases: number; requests: number; estimatedTokens: number; uncovered: string[] };
+}
+
+/** Checked cases and the requests for them. Nothing has been sent. */
+export interface Evaluation {
+  dryRun(): DryRun;
+  run(onProgress?: (done: number, total: number) => void): Promise<EvaluateResult>;
+}
+
+const tokensOf = (replies: readonly ModelReply[]): TokenCount => ({
+  input: replies.reduce((sum, { tokens }) => sum + tokens.input, 0),
+  output: replies.reduce((sum, { tokens }) => sum + tokens.output, 0),
+});
+
+/** `options` have been checked, and `cwd` is a real path. */
+export async function prepareEvaluation(
+  options: EvaluateOptions & { cwd: string },
+  onStep?: (step: string) => void,
+): Promise<Evaluation> {
+  const { cwd, target, against, runs = 1, minPass = 1 } = options;
+  const config = loadConfig(options);
+  const file = options.file === undefined ? findCasesFile(cwd, config.root) : path.resolve(cwd, options.file);
+  const today = await offerToday(options, config, onStep);
+  const cases = readCases(file, cwd, today.tools);
+  const earlier = against === undefined ? undefined : offerEarlier(against, today, options);
+  const uncovered = uncoveredTools(cases, today);
+
+  // Equal requests are sent once, so that unchanged definitions cannot differ by chance.
+  const byBody = new Map<string, ModelRequest[]>();
+  const byCase = new Map<Case, Map<OfferedSet, ModelRequest[]>>();
+  for (const one of cases) {
+    for (const offered of earlier ? [today, earlier] : [today]) {
+      const body = requestBody(one, offered, options);
+      const make = (): ModelRequest[] => Array.from({ length: runs }, (_, run) => ({ body, run, name: one.name }));
+      innerMap(byCase, one).set(offered, getOrInsert(byBody, body, make));
+    }
+  }
+  const requests = [...byBody.values()].flat();
+
+  const dryRun = (): DryRun => {
+    const estimatedTokens = runs * [...byBody.keys()].reduce((sum, body) => sum + estimateTokens(JSON.parse(body)), 0);
+    return {
+      cases: cases.map(({ name }) => ({ name, runs: [] })),
+      summary: { cases: cases.length, requests: requests.length, estimatedTokens, uncovered },
+    };
+  };
+
+  const run: Evaluation["run"] = async (onProgress) => {
+    const endpoint = endpointOf(options);
+    const folder = options.cache === false ? undefined : path.join(cacheFolder(config.root), "eval");
+    const cache = new ReplyCache(folder, target, endpoint.url);
+    const replies = new Map(requests.map((request) => [request, cache.load(request)]));
+    const cached = [...replies.values()].filter((reply) => reply !== undefined);
+    const unsent = requests.filter((request) => !replies.get(request));
+    let done = cached.length;
+    onProgress?.(done, requests.length);
+    const fresh = await askAll(unsent, endpoint, cache, options, () => {
+      done++;
+      onProgress?.(done, requests.length);
+    });
+    for (const [at, request] of unsent.entries()) replies.set(request, fresh[at]);
+    if (cached.length === 0 && fresh.every(({ isRejected }) => isRejected))
+      throw new CouldNotRun(`every request was rejected: ${fresh[0]?.error}`);
+
+    const score = (one: Case, offered: OfferedSet): ScoredRun[] =>
+      (byCase.get(one)?.get(offered) ?? []).map((request) =>
+        scoreReply(one.calls, replies.get(request) as ModelReply, offered),
+      );
+    const allScored: ScoredRun[][] = [];
+    const results = cases.map((one): EvalCase => {
+      const scored = score(one, today);
+      allScored.push(scored);
+      const result: EvalCase = {
+        name: one.name,
+        ...one.place,
+        expected: one.calls.map(({ differs: _differs, ...call }) => call),
+        runs: scored.map(({ run }) => run),
+        mend: suspectsOf(
+          scored.flatMap(({ blamed }) => blamed),
+          today,
+          cwd,
+        ),
+        ...(earlier && { before: score(one, earlier).map(({ run }) => run) }),
+      };
+      const gain = gainOf(result);
+      return gain ? { ...result, change: gain > 0 ? "better" : "worse" } : result;
+    });
+    const summary = {
+      ...summariseRuns(allScored.flat(), cases.length),
+      uncovered,
+      requests: fresh.length,
+      tokens: tokensOf(fresh),
+      cached: cached.length,
+      cachedTokens: tokensOf(cached),
+      ...(against !== undefined && { against: compareRuns(results, against) }),
+    };
+    return { ok: summary.passRate >= minPass, cases: results, summary };
+  };
+  return { dryRun, run };
+}

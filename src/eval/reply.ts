@@ -1,0 +1,63 @@
+import { attempt } from "../disk/files.js";
+import { parseOrUndefined } from "../runtime/json-text.js";
+import { getOwn, isNumber, isText } from "../support/json.js";
+import { quote, quoteWithin } from "../support/quote.js";
+import type { RequestedCall } from "../targets/exchange.js";
+import { readPath, targets } from "../targets/index.js";
+import { shorten } from "../validate/issue.js";
+import { apis, type Provider } from "./apis/index.js";
+import type { TokenCount } from "./types.js";
+
+const LONGEST_MESSAGE = 600;
+const CALLING_STOPS = ["tool_calls", "function_call", "tool_use"];
+const MESSAGE_PATHS = [["error", "message"], ["message"], ["Message"], ["error"], ["detail"]];
+
+export interface ModelReply {
+  calls: RequestedCall[];
+  text: string;
+  tokens: TokenCount;
+  /** Why the reply says nothing about the model's choice. */
+  error?: string | undefined;
+  /** The server found fault with the request itself. */
+  isRejected?: boolean;
+}
+
+export function failedReply(error: string): ModelReply {
+  return { calls: [], text: "", tokens: { input: 0, output: 0 }, error };
+}
+
+/** The provider's own words in the body of an error, or else the body, on one line. */
+export function providerMessage(body: string): string {
+  const [value] = [parseOrUndefined(body)].flat();
+  const message = MESSAGE_PATHS.map((path) => readPath(value, path)).find(isText) ?? body;
+  return shorten(message.replace(/\s+/g, " ").trim(), LONGEST_MESSAGE) || "(an empty body)";
+}
+
+const total = (counts: unknown[]): number => counts.filter(isNumber).reduce((sum, count) => sum + count, 0);
+
+function interpret(target: Provider, reply: never): ModelReply | undefined {
+  const calls = targets[target].exchange.calls(reply);
+  if (!calls) return undefined;
+  const { stopReason, texts, refusal, inputTokens, outputTokens } = apis[target].read(reply);
+  const text = texts.filter(isText).join("");
+  const fault = (): string | undefined => {
+    // Some compatible servers give no stop reason.
+    const state = stopReason === undefined ? "whole" : getOwn(apis[target].stopReasons, String(stopReason));
+    if (refusal) return `the model refused: ${quoteWithin(LONGEST_MESSAGE, refusal)}`;
+    if (state !== "whole") return `the reply ${state ? "was cut off" : "did not end normally"}: ${quote(stopReason)}`;
+    if (calls.some((call) => call.state !== "whole" || !isText(call.name) || call.name === ""))
+      return "the reply holds a call that is not complete";
+    if (calls.length > 0) return undefined;
+    if (CALLING_STOPS.includes(stopReason ?? "")) return "the reply stopped for a call, but holds none";
+    return stopReason === undefined && text === "" ? "the reply is empty" : undefined;
+  };
+  return { calls, text, tokens: { input: total(inputTokens), output: total(outputTokens) }, error: fault() };
+}
+
+/** Reads the body of a successful response. It never throws, whatever the body holds. */
+export function readReply(target: Provider, body: string): ModelReply {
+  return (
+    attempt(() => interpret(target, JSON.parse(body) as never)) ??
+    failedReply(`the reply is not ${targets[target].exchange.expects}: ${providerMessage(body)}`)
+  );
+}

@@ -1,0 +1,113 @@
+import { decode } from "../runtime/decode.js";
+import { parseOrUndefined } from "../runtime/json-text.js";
+import { DEFAULT_LIMITS } from "../runtime/limits.js";
+import { snapshot } from "../runtime/snapshot.js";
+import type { CallResult } from "../runtime/types.js";
+import { isText, type Json } from "../support/json.js";
+import { quote } from "../support/quote.js";
+import type { RequestedCall } from "../targets/exchange.js";
+import { pathText } from "../validate/issue.js";
+import type { ExpectedCall } from "./cases.js";
+import type { OfferedSet, OfferedTool } from "./offered.js";
+import { pairUp } from "./pairing.js";
+import type { ModelReply } from "./reply.js";
+import type { EvalRun, Verdict } from "./types.js";
+
+/** A tool, and the path of an argument if the fault lies there. */
+export interface Blame {
+  tool: string;
+  argument?: string;
+}
+
+interface Judgement {
+  verdict: Verdict;
+  reason?: string;
+  blamed?: Blame[];
+  /** Each tool that was expected, with the one that was called in its place. */
+  confused?: [expected: string, called: string][];
+}
+
+export interface ScoredRun extends Required<Pick<Judgement, "blamed" | "confused">> {
+  run: EvalRun;
+}
+
+/** Gemini and some compatible servers send nothing for a call without arguments. */
+const argumentsSent = ({ arguments: sent }: RequestedCall): unknown =>
+  isText(sent) && !sent.trim() ? {} : (sent ?? {});
+
+/** Reads arguments as the runtime does, but repairs nothing: a call that needs repair is one that the model got wrong. */
+function readArguments(tool: OfferedTool, sent: unknown): CallResult<unknown> {
+  const byOriginal = tool.original && readArguments(tool.original, sent);
+  return byOriginal?.ok
+    ? byOriginal
+    : decode(tool, sent, { spelled: tool.spelled, repair: false, limits: DEFAULT_LIMITS });
+}
+
+/** What is left of `names` when each of `others` has taken one of its own name away. */
+function without(names: readonly string[], others: readonly string[]): string[] {
+  const paired = pairUp(names, others, (name, other) => name === other);
+  return names.filter((_, at) => paired[at] === undefined);
+}
+
+function judgeNames(expected: readonly string[], called: readonly string[]): Judgement | undefined {
+  const [missing, extra] = [without(expected, called), without(called, expected)];
+  const blamed = [...missing, ...extra].map((tool) => ({ tool }));
+  if (blamed.length === 0) return undefined;
+  const [missed, added] = [missing.join(", "), extra.join(", ")];
+  if (extra.length === 0) return { verdict: "no-call", reason: `a call to ${missed} is missing`, blamed };
+  if (missing.length === 0) return { verdict: "unwanted-call", reason: `a call to ${added} was not expected`, blamed };
+  const confused = [...new Set(missing)].flatMap((one) =>
+    [...new Set(extra)].map((other): [string, string] => [one, other]),
+  );
+  return { verdict: "wrong-tool", reason: `called ${added} instead of ${missed}`, blamed, confused };
+}
+
+function judgeArguments(
+  expected: readonly ExpectedCall[],
+  calls: readonly RequestedCall[],
+  { tools }: OfferedSet,
+): Judgement {
+  const sent: { tool: string; value: Json }[] = [];
+  for (const call of calls) {
+    const tool = tools.get(call.name);
+    // Earlier definitions may lack a tool that today's cases expect.
+    if (!tool) return { verdict: "wrong-tool", reason: `${call.name} was not offered` };
+    const read = readArguments(tool, argumentsSent(call));
+    if (!read.ok) {
+      const { issues } = read.error;
+      const faults = issues.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("; ");
+      const blamed = issues.map(({ path }) => ({ tool: tool.name, ...(path && { argument: path }) }));
+      return { verdict: "invalid-arguments", reason: `${tool.name}: ${faults}`, blamed };
+    }
+    // The copy turns a Date or a Map back into JSON. Defaults may have taken it past the limits.
+    sent.push({ tool: tool.name, value: snapshot(read.value, { maxBytes: Infinity, maxDepth: Infinity }) });
+  }
+  const paired = pairUp(expected, sent, ({ tool, differs }, call) => tool === call.tool && !differs(call.value));
+  const unmet = expected[paired.indexOf(undefined)];
+  const mismatch = unmet?.differs(sent.find((call) => call.tool === unmet.tool && !paired.includes(call))?.value);
+  if (!unmet || !mismatch) return { verdict: "pass" };
+  const argument = pathText(mismatch.path);
+  return {
+    verdict: "wrong-arguments",
+    reason: `${unmet.tool}: ${argument || "arguments"}: expected ${quote(mismatch.expected)}, got ${quote(mismatch.sent)}`,
+    blamed: [{ tool: unmet.tool, ...(argument && { argument }) }],
+  };
+}
+
+/** Gives one reply its verdict. The choice of tools is judged first, then validity, then the values. */
+export function scoreReply(expected: readonly ExpectedCall[], reply: ModelReply, offered: OfferedSet): ScoredRun {
+  const judgement: Judgement =
+    reply.error !== undefined
+      ? { verdict: "error", reason: reply.error }
+      : (judgeNames(
+          expected.map(({ tool }) => tool),
+          reply.calls.map(({ name }) => name),
+        ) ?? judgeArguments(expected, reply.calls, offered));
+  const { verdict, reason, blamed = [], confused = [] } = judgement;
+  const calls = reply.calls.map((call) => {
+    const sent = argumentsSent(call);
+    return { tool: String(call.name), arguments: ((isText(sent) && parseOrUndefined(sent)) || sent) as Json };
+  });
+  const { text } = reply;
+  return { run: { verdict, calls, ...(reason && { reason }), ...(reason && text && { text }) }, blamed, confused };
+}

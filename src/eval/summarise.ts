@@ -1,0 +1,87 @@
+import { inputName } from "../disk/files.js";
+import { placeInTool } from "../model/locate.js";
+import { appendPointer } from "../schema/pointer.js";
+import { groupBy } from "../support/groups.js";
+import type { Case } from "./cases.js";
+import type { OfferedSet } from "./offered.js";
+import type { Blame, ScoredRun } from "./score.js";
+import { signFlipTest, wilsonInterval } from "./statistics.js";
+import type { EvalCase, EvalComparison, EvalRun, EvalSummary, Suspect, Verdict } from "./types.js";
+
+const SIGNIFICANCE = 0.05;
+const PATH_STEP = /\[\d+\]|\["(?:[^"\\]|\\.)*"\]|[^.[]+/g;
+
+export const countOfVerdict = (runs: readonly EvalRun[], verdict: Verdict): number =>
+  runs.filter((run) => run.verdict === verdict).length;
+
+/** Where an argument such as `items[0].name` is in a tool. Within a union it leads nowhere, and the union's place is used. */
+function pointerOf(argument: string): string {
+  return (argument.match(PATH_STEP) ?? []).reduce((pointer, step) => {
+    if (/^\[\d/.test(step)) return `${pointer}/items`;
+    return appendPointer(pointer, "properties", step.startsWith('["') ? JSON.parse(step)[0] : step);
+  }, "/input");
+}
+
+/** The places of the descriptions that the failures point to, each once. */
+export function suspectsOf(blamed: readonly Blame[], { tools }: OfferedSet, cwd: string): Suspect[] {
+  const suspects = blamed.flatMap((blame): Suspect | [] => {
+    const tool = tools.get(blame.tool);
+    if (!tool) return [];
+    const place = placeInTool(tool, `${blame.argument ? pointerOf(blame.argument) : ""}/description`);
+    return { ...blame, ...place, file: inputName(cwd, place.file) };
+  });
+  return [...new Map(suspects.map((suspect) => [JSON.stringify(suspect), suspect])).values()];
+}
+
+export function uncoveredTools(cases: readonly Case[], { tools }: OfferedSet): string[] {
+  const covered = new Set(cases.flatMap(({ calls }) => calls.map(({ tool }) => tool)));
+  return [...tools.keys()].filter((name) => !covered.has(name));
+}
+
+/** By how many runs a case got better. Errors say nothing about the definitions, so they are left out: NaN if all are. */
+export function gainOf({ runs, before = [] }: Pick<EvalCase, "runs" | "before">): number {
+  const share = (side: readonly EvalRun[]): number =>
+    countOfVerdict(side, "pass") / (side.length - countOfVerdict(side, "error"));
+  const gain = share(runs) - share(before);
+  return Math.sign(gain) * Math.max(1, Math.round(Math.abs(gain) * runs.length));
+}
+
+export function compareRuns(cases: readonly EvalCase[], ref: string): EvalComparison {
+  const before = cases.flatMap((one) => one.before ?? []);
+  const gains = cases.map(gainOf).filter((gain) => !Number.isNaN(gain));
+  const pValue = signFlipTest(gains);
+  return {
+    ref,
+    passRate: countOfVerdict(before, "pass") / before.length,
+    better: gains.filter((gain) => gain > 0).length,
+    worse: gains.filter((gain) => gain < 0).length,
+    skipped: cases.length - gains.length,
+    pValue,
+    significant: pValue < SIGNIFICANCE,
+  };
+}
+
+type Scores = Pick<EvalSummary, "cases" | "runs" | "passed" | "passRate" | "interval" | "verdicts" | "confused">;
+
+export function summariseRuns(scored: readonly ScoredRun[], cases: number): Scores {
+  const verdicts: Record<Verdict, number> = {
+    pass: 0,
+    "wrong-tool": 0,
+    "wrong-arguments": 0,
+    "invalid-arguments": 0,
+    "no-call": 0,
+    "unwanted-call": 0,
+    error: 0,
+  };
+  for (const { run } of scored) verdicts[run.verdict]++;
+  const pairs = groupBy(
+    scored.flatMap(({ confused }) => confused),
+    (pair) => JSON.stringify(pair),
+  );
+  const confused = [...pairs.values()]
+    .map(([[expected, called] = ["", ""], ...others]) => ({ expected, called, runs: others.length + 1 }))
+    .sort((a, b) => b.runs - a.runs);
+  const passRate = verdicts.pass / scored.length;
+  const interval = wilsonInterval(passRate, cases);
+  return { cases, runs: scored.length, passed: verdicts.pass, passRate, interval, verdicts, confused };
+}

@@ -1,0 +1,221 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { endpointOf } from "../../src/eval/endpoint.js";
+import {
+  completion,
+  evaluateAt,
+  KEY,
+  modelServer,
+  NO_CREDENTIALS,
+  parcelProject,
+  tracked,
+  trackingCases,
+  verdictsOf,
+} from "../support/model-server.js";
+import { bin } from "../support/project.js";
+
+const refuse = (response, status, headers = {}, body = { error: { message: "Not now." } }) =>
+  void response.writeHead(status, headers).end(JSON.stringify(body));
+
+function cachedFiles(cwd) {
+  const folder = path.join(cwd, "node_modules/.cache/toolgen/eval");
+  const names = fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true }) : [];
+  return names.filter((name) => name.endsWith(".json")).map((name) => path.join(folder, name));
+}
+
+/** Records each wait between attempts, and skips it. */
+function skipWaits() {
+  const waits = [];
+  const real = globalThis.setTimeout;
+  vi.spyOn(globalThis, "setTimeout").mockImplementation((action, delay, ...rest) => {
+    const isRetry = /ky\/distribution\/utils\/delay/.test(new Error().stack.replaceAll("\\", "/"));
+    if (isRetry) waits.push(delay);
+    return real(action, isRetry ? 0 : delay, ...rest);
+  });
+  return waits;
+}
+afterEach(() => vi.restoreAllMocks());
+
+describe("a retry", () => {
+  const retryInfo = { error: { details: [{ retryDelay: "23.5s" }] } };
+  it.each([
+    [429, { "retry-after": "7" }, undefined, 7000],
+    [429, { "retry-after": "7", "retry-after-ms": "6500" }, undefined, 6500],
+    [529, { "retry-after-ms": "20" }, undefined, 20],
+    [503, { "retry-after": "Wed, 21 Oct 2015 07:28:00 GMT" }, undefined, 0],
+    [429, {}, retryInfo, 23_500],
+    [400, { "x-should-retry": "true", "retry-after": "1" }, undefined, 1000],
+  ])("after %i with %j waits as it is asked to", async (status, headers, body, wait) => {
+    const waits = skipWaits();
+    const server = await modelServer((request, response, count) =>
+      count <= 5 ? refuse(response, status, headers, body) : tracked(request),
+    );
+    expect(verdictsOf(await evaluateAt(server, parcelProject()))).toEqual(["pass"]);
+    expect(waits).toEqual(Array(5).fill(wait));
+    expect(new Set(server.requests.map(({ raw }) => raw)).size).toBe(1);
+  });
+
+  it("backs off after a 5xx, and then gives the verdict error", async () => {
+    const waits = skipWaits();
+    const server = await modelServer((_request, response) => refuse(response, 500, { "retry-after": "soon" }));
+    const { ok, cases } = await evaluateAt(server, parcelProject());
+    expect(cases[0].runs).toEqual([{ verdict: "error", calls: [], reason: "the server answered 500: Not now." }]);
+    expect([ok, waits.map((wait) => Math.ceil(wait / 500))]).toEqual([false, [1, 2, 4]]);
+  });
+
+  it("is not made where the provider advises against it", async () => {
+    const server = await modelServer((_request, response) => refuse(response, 500, { "x-should-retry": "false" }));
+    expect(verdictsOf(await evaluateAt(server, parcelProject()))).toEqual(["error"]);
+    expect(server.requests).toHaveLength(1);
+  });
+
+  it("follows a connection that breaks during the reply", async () => {
+    skipWaits();
+    const server = await modelServer((request, response, count) =>
+      count > 1 ? tracked(request) : void response.write('{"choi', () => response.destroy()),
+    );
+    expect(verdictsOf(await evaluateAt(server, parcelProject()))).toEqual(["pass"]);
+  });
+
+  it.each([
+    ["before the headers", () => {}],
+    ["within the body", (_request, response) => void response.write("{")],
+  ])("follows a timeout %s, and ends as an error", async (_when, stall) => {
+    const waits = skipWaits();
+    const { cases } = await evaluateAt(await modelServer(stall), parcelProject(), { timeout: 0.05 });
+    expect(cases[0].runs[0]).toMatchObject({ verdict: "error", reason: "the server gave no reply within 0.05 s" });
+    expect(waits).toHaveLength(3);
+  });
+});
+
+describe("the run stops at once", () => {
+  it.each([
+    [401, {}, { error: { message: `Incorrect API key: ${KEY}` } }, /answered 401: Incorrect API key: \[key\]$/],
+    [403, {}, { Message: "Not authorized." }, "403: Not authorized."],
+    [404, {}, { error: "no model m" }, "404: no model m"],
+    [400, {}, [{ error: { message: "API key not valid." } }], "API key not valid."],
+    [400, {}, { message: "The provided model identifier is invalid." }, "model identifier"],
+    [429, { "retry-after": "3600" }, { message: "Daily limit." }, "asks to wait 60 minutes: Daily limit."],
+  ])("on %i with %j %j", async (status, headers, body, message) => {
+    // The other request never ends, so the run ends only if it is abandoned.
+    const server = await modelServer((_request, response, count) =>
+      count === 2 ? refuse(response, status, headers, body) : undefined,
+    );
+    await expect(evaluateAt(server, parcelProject(trackingCases(20)), { concurrency: 2 })).rejects.toThrow(message);
+    expect(server.requests).toHaveLength(2);
+  });
+
+  it("on a redirect, which would take the key elsewhere", async () => {
+    const elsewhere = await modelServer(tracked);
+    const server = await modelServer((_request, response) => refuse(response, 307, { location: elsewhere.url }));
+    await expect(evaluateAt(server, parcelProject())).rejects.toThrow("a redirect, which is not followed");
+    expect(elsewhere.requests).toEqual([]);
+  });
+
+  it("when nothing listens", async () => {
+    skipWaits();
+    const server = await modelServer(tracked);
+    server.close();
+    await expect(evaluateAt(server, parcelProject())).rejects.toThrow(/^cannot reach http.*ECONNREFUSED/);
+  });
+
+  it("after ten failures in a row, or if every request is rejected", async () => {
+    const server = await modelServer((_request, response) => refuse(response, 400));
+    await expect(evaluateAt(server, parcelProject(trackingCases(30)), { concurrency: 1 })).rejects.toThrow(
+      "10 requests",
+    );
+    expect(server.requests).toHaveLength(10);
+    await expect(evaluateAt(server, parcelProject())).rejects.toThrow(/every request was rejected.*Not now/);
+  });
+
+  it("but not for one case that the provider rejects", async () => {
+    const tooLong = { error: { message: "This model's maximum context length is 8192 tokens." } };
+    const server = await modelServer((request, response) =>
+      request.raw.includes("parcel 1?") ? refuse(response, 400, {}, tooLong) : tracked(request),
+    );
+    expect(verdictsOf(await evaluateAt(server, parcelProject(trackingCases(2))))).toEqual(["error", "pass"]);
+  });
+});
+
+describe("a key", () => {
+  const credentials = (options) => () =>
+    endpointOf({ model: "m", target: "anthropic", env: {}, ...options }).credentials();
+  it.each([
+    [{}, "anthropic needs a key. Set ANTHROPIC_API_KEY"],
+    [{ target: "bedrock", env: { AWS_REGION: "us-east-1" } }, "AWS_BEARER_TOKEN_BEDROCK, or AWS_ACCESS_KEY_ID"],
+    [{ target: "bedrock", env: { AWS_BEARER_TOKEN_BEDROCK: KEY } }, "Set AWS_REGION"],
+    [{ env: { ANTHROPIC_API_KEY: `${KEY}\nmore` } }, /^ANTHROPIC_API_KEY holds a line break[^/]*$/],
+    [{ baseUrl: "http://ada:secret@127.0.0.1" }, /^the base URL cannot hold a user[^@]*$/],
+    [{ baseUrl: "localhost:11434" }, "must start with http"],
+  ])("is checked before any request: %j", (options, message) => expect(credentials(options)).toThrow(message));
+
+  it("is not needed for a server of one's own", async () => {
+    const server = await modelServer(tracked);
+    expect((await evaluateAt(server, parcelProject(), { env: {} })).ok).toBe(true);
+    expect(server.requests[0].headers).not.toHaveProperty("authorization");
+  });
+
+  it("stays out of the result and the cache, even if the server repeats it", async () => {
+    const server = await modelServer(({ headers }, response) => {
+      response.end(JSON.stringify(completion([], headers.authorization)).replaceAll("/", "\\/"));
+    });
+    const cwd = parcelProject();
+    expect((await evaluateAt(server, cwd)).cases[0].runs[0].text).toBe("Bearer [key]");
+    expect(fs.readFileSync(cachedFiles(cwd)[0], "utf8")).toContain('"Bearer [key]"');
+  });
+});
+
+describe("the cache", () => {
+  it("is by request and run number", async () => {
+    const [server, cwd] = [await modelServer(tracked), parcelProject(trackingCases(2))];
+    const sent = async (options, at = server) => (await evaluateAt(at, cwd, options)).summary.requests;
+    expect([await sent({ cache: false }), cachedFiles(cwd)]).toEqual([2, []]);
+    expect([await sent(), await sent(), await sent({ runs: 3 }), await sent({ cache: false })]).toEqual([2, 0, 4, 2]);
+    expect([await sent({ model: "other" }), await sent({ strict: true })]).toEqual([2, 2]);
+    expect(await sent({}, await modelServer(tracked))).toBe(2);
+    expect(server.requests).toHaveLength(14);
+  });
+
+  it("keeps no malformed reply, and passes over a damaged file", async () => {
+    const server = await modelServer((request, response, count) =>
+      count === 1 ? void response.end('{"choices": [') : tracked(request),
+    );
+    const cwd = parcelProject();
+    expect([verdictsOf(await evaluateAt(server, cwd)), cachedFiles(cwd)]).toEqual([["error"], []]);
+    expect(verdictsOf(await evaluateAt(server, cwd))).toEqual(["pass"]);
+    fs.truncateSync(cachedFiles(cwd)[0], 20);
+    expect((await evaluateAt(server, cwd)).summary).toMatchObject({ passed: 1, requests: 1 });
+  });
+
+  it.each(["SIGINT", "SIGKILL"])("loses nothing to %s", async (signal) => {
+    const server = await modelServer((request, _response, count) =>
+      count === 4 ? void child.kill(signal) : tracked(request),
+    );
+    const cwd = parcelProject(trackingCases(5));
+    const args = `eval --tools tools.json --target openai-chat --model m --concurrency 1 --base-url ${server.url}`;
+    const child = spawn(process.execPath, [bin, ...args.split(" ")], { cwd, env: NO_CREDENTIALS });
+    expect(await once(child, "exit")).toEqual([null, signal]);
+    expect((await evaluateAt(server, cwd)).summary).toMatchObject({ passed: 5, cached: 3, requests: 2 });
+  });
+});
+
+it("keeps to the concurrency, and to the file's order whatever order the replies come in", async () => {
+  const waiting = [];
+  const batches = [];
+  const server = await modelServer(async (request) => {
+    await new Promise((resolve) => {
+      if (waiting.push(resolve) === 3) setTimeout(release, 20);
+    });
+    return tracked(request);
+  });
+  const release = () => {
+    batches.push(waiting.length);
+    for (const resolve of waiting.splice(0).reverse()) resolve();
+  };
+  const { ok, cases } = await evaluateAt(server, parcelProject(trackingCases(6)), { concurrency: 3 });
+  expect([ok, batches]).toEqual([true, [3, 3]]);
+  expect(cases.map(({ name }) => name)).toEqual(trackingCases(6).map(({ prompt }) => prompt));
+});
