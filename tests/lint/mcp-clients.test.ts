@@ -2,6 +2,7 @@ import { once } from "node:events";
 import http from "node:http";
 import { afterAll, expect, test, vi } from "vitest";
 import { convert } from "../../src/convert/convert.js";
+import { checkTools } from "../../src/lint/check.js";
 import { findingsOf, mcpTool } from "../support/lint.js";
 import { clientKinds, connect } from "../support/mcp.js";
 
@@ -130,4 +131,19 @@ test("convert writes no MCP definition that clients refuse", () => {
   const source = JSON.stringify(withParts({ annotations: { readOnlyHint: "true" } }));
   expect(convert(source, { target: "mcp" })).toMatchObject({ ok: false, findings: [{ rule: "unknown-shape" }] });
   expect(convert(source, { target: "anthropic" }).ok).toBe(true);
+});
+
+test("a generated tool is judged by the output schema that is published", () => {
+  const errorsFor = (a) => {
+    const tool = { name: "a", input: { type: "object" }, output: { type: "object", properties: { a } }, origins: {} };
+    return checkTools([tool], { generated: true, targets: ["mcp"] }).filter(
+      ({ rule }) => rule === "unsupported-schema",
+    );
+  };
+  expect(errorsFor({ type: "string", pattern: "^\\_" })).toEqual([]);
+  expect(errorsFor({ type: "object", patternProperties: { "^\\_": text } })).toHaveLength(1);
+});
+
+test('an output schema of the type "dict" is one finding', () => {
+  expect(findingsOf(withParts({ outputSchema: { type: "dict" } }))).toMatchObject([{ rule: "invalid-schema" }]);
 });

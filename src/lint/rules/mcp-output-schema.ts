@@ -4,10 +4,11 @@ import { compilePattern } from "../../schema/patterns.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
 import { referencesIn } from "../../schema/references.js";
 import { isSchema, type Schema } from "../../schema/schema.js";
-import { typesOf } from "../../schema/types.js";
+import { jsonTypeFor, typesOf } from "../../schema/types.js";
 import { getOwn, isBoolean, isObject, isText, keysOf } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
-import type { Subject } from "../subject.js";
+import { toClientSchema } from "../../targets/providers/mcp-output.js";
+import { type Subject, sideOf } from "../subject.js";
 
 const KNOWN_DIALECT = /^https?:\/\/json-schema\.org\/(?:draft\/(?:2020-12|2019-09)|draft-0[67])\/schema#?$/;
 const ANCHOR_NAME = /^[a-z_][\w.-]*$/i;
@@ -49,10 +50,11 @@ function checkUnicodePatterns(schema: Schema, refuse: Refuse): void {
   }
 }
 
-export function checkOutputForClients({ sides: [, output], report }: Subject): void {
+export function checkOutputForClients({ sides: [, output], generated, report }: Subject): void {
   if (!output) return;
-  const { root, nodes } = output;
-  if (root.type !== "object") {
+  const { root, nodes } = generated ? sideOf(toClientSchema(output.root), "/output") : output;
+  // A name such as "dict" is reported as an invalid schema.
+  if (jsonTypeFor(root.type) !== "object") {
     const message = `the output schema is not of the type "object", so MCP's clients of before 2026 refuse the whole list of tools`;
     const pointer = root.type === undefined ? "/output" : "/output/type";
     report("unportable-schema", pointer, message, 'write "type": "object", with any other result under a property');
