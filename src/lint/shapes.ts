@@ -57,12 +57,16 @@ export function unionMembership({ root, nodes }: Side): (node: Visit) => boolean
   };
 }
 
-/** The JSON texts of the values that a schema is limited to. Empty if it is limited to no list. */
+/** Many unions may share one large enum or object. No discriminator has more values, or comes after more keys. */
+const MOST_SEARCHED = 100;
+
+/** The JSON texts of the values that a schema is limited to. Empty if it is limited to no short list. */
 function listedTexts(schema: unknown, root: Schema): string[] {
   if (!isObject(schema)) return [];
   const texts = new Set<string>();
   for (const part of partsOf(schema, root)) {
     const values = literalsOf(part);
+    if (texts.size + (values?.length ?? 0) > MOST_SEARCHED) return [];
     if (values) for (const value of values) texts.add(canonicalText(value));
     else if (part.$ref === undefined && part.allOf === undefined && branchesOf(part).length === 0) return [];
   }
@@ -72,14 +76,19 @@ function listedTexts(schema: unknown, root: Schema): string[] {
 /** For each member of a union, its discriminators: the keys whose listed values no other member shares. */
 export function findDiscriminators({ root, nodes }: Side): Map<Schema, Set<string>> {
   const found = new Map<Schema, Set<string>>();
+  const known = new Map<Schema, { key: string; texts: string[] }[]>();
+  const keysIn = (member: Schema): { key: string; texts: string[] }[] =>
+    getOrInsert(known, member, () =>
+      Object.entries(propertiesOf(member))
+        .slice(0, MOST_SEARCHED)
+        .map(([key, property]) => ({ key, texts: listedTexts(property, root) })),
+    );
   for (const { schema } of nodes) {
     const branches = branchesOf(schema);
     if (branches.length < 2) continue;
     const byKey = new Map<string, { member: Schema; texts: string[] }[]>();
     for (const member of new Set(branches.flatMap((branch) => partsOf(branch, root)))) {
-      for (const [key, property] of Object.entries(propertiesOf(member))) {
-        addTo(byKey, key, { member, texts: listedTexts(property, root) });
-      }
+      for (const { key, texts } of keysIn(member)) addTo(byKey, key, { member, texts });
     }
     for (const [key, uses] of byKey) {
       if (uses.length < 2 || uses.some(({ texts }) => texts.length === 0)) continue;

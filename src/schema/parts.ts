@@ -1,10 +1,10 @@
 import { getOrInsert } from "../support/groups.js";
 import { isObject } from "../support/json.js";
-import { resolveRef } from "./pointer.js";
+import { targetOf } from "./members.js";
 import type { Schema } from "./schema.js";
 
 /** Bounds the search through `$ref` and combinators, which hand-written schemas may chain without end. */
-const MOST_PARTS = 200;
+export const MOST_PARTS = 200;
 
 export function schemasIn(list: unknown): Schema[] {
   return Array.isArray(list) ? list.filter(isObject) : [];
@@ -24,8 +24,8 @@ export function branchesOf(schema: Schema): readonly Schema[] {
 export function partsOf(schema: Schema, root: Schema): Schema[] {
   const parts = new Set([schema]);
   for (const part of parts) {
-    const branches = branchesOf(part).slice(0, MOST_PARTS);
-    for (const next of [resolveRef(root, part.$ref), ...schemasIn(part.allOf), ...branches]) {
+    const members = Array.isArray(part.allOf) ? schemasIn(part.allOf.slice(0, MOST_PARTS)) : [];
+    for (const next of [targetOf(part, root), ...members, ...branchesOf(part).slice(0, MOST_PARTS)]) {
       if (next) parts.add(next);
       if (parts.size >= MOST_PARTS) return [...parts];
     }

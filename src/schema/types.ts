@@ -1,3 +1,4 @@
+import { getOrInsert } from "../support/groups.js";
 import { canonicalText, isContainer, isText, type Json } from "../support/json.js";
 import { COMBINATORS, hasAnyKeyword } from "./keywords.js";
 import { isSchemaType, type JsonType, type Schema, type SchemaType } from "./schema.js";
@@ -49,11 +50,22 @@ export function commonLiterals(schemas: readonly Schema[]): Json[] | undefined {
   return first?.filter((value) => allowed.every((texts) => texts.has(canonicalText(value))));
 }
 
+const literalSets = new WeakMap<readonly Json[], Set<unknown>>();
+/** Up to this length, searching a list is quicker than indexing it. */
+const SHORT_LIST = 32;
+
+function isListed(value: unknown, literals: readonly Json[]): boolean {
+  if (literals.length <= SHORT_LIST || isContainer(value))
+    return literals.some((literal) => isSameJson(value, literal));
+  return getOrInsert(literalSets, literals, () => new Set(literals)).has(value);
+}
+
 /** Whether `type`, `const` and `enum` allow the value. */
 export function fitsKind(value: unknown, schema: Schema): boolean {
   const types = hasType(value, schema.type) ? [] : typesOf(schema);
   if (types.length > 0 && !types.some((type) => hasType(value, type))) return false;
-  return literalsOf(schema)?.some((literal) => isSameJson(value, literal)) ?? true;
+  const literals = literalsOf(schema);
+  return literals === undefined || isListed(value, literals);
 }
 
 /** Whether a schema says what kind of value it takes, itself or through other schemas. */

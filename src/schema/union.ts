@@ -50,17 +50,24 @@ export function scalarsOf(schema: unknown, root: Schema): unknown[] | undefined 
   return values;
 }
 
+/** Many unions may refer to one large object, so what they need of it is worked out once. */
+const knownShapes = new WeakMap<Schema, Map<Schema, Omit<Branch, "schema">>>();
+
 function branchOf(schema: Schema, root: Schema): Branch {
   const shape = shapeOf(schema, root);
-  const literals = new Map<string, unknown[]>();
-  for (const [key, property] of Object.entries(propertiesOf(shape))) {
-    const values = scalarsOf(property, root);
-    if (values) literals.set(key, values);
-  }
-  return { schema, shape, required: requiredOf(shape), literals };
+  const facts = getOrInsert(innerMap(knownShapes, root), shape, () => {
+    const literals = new Map<string, unknown[]>();
+    for (const [key, property] of Object.entries(propertiesOf(shape))) {
+      const values = scalarsOf(property, root);
+      if (values) literals.set(key, values);
+    }
+    return { shape, required: requiredOf(shape), literals };
+  });
+  return { schema, ...facts };
 }
 
 function discriminatorOf(objects: Branch[]): Discriminator | undefined {
+  if (objects.length < 2) return undefined;
   let best: Discriminator | undefined;
   let mostChoices = 1;
   for (const key of new Set(objects.flatMap((branch) => [...branch.literals.keys()]))) {

@@ -31,8 +31,8 @@ function fail(sink: Sink, path: Path, kind: string, message: () => string): fals
  */
 export class Checker {
   private readonly answers = new Map<unknown, Map<unknown, boolean>>();
-  /** The references being followed, with their values, to notice one that leads back to itself on the same value. */
-  private readonly following: [Schema, unknown][] = [];
+  /** The references being followed on one value, to notice one that leads back to itself. */
+  private following: { value: unknown; targets: Set<Schema> } | undefined;
   /** For each target of a reference, the containers, and the places of other values, whose faults have been told. */
   private explained = new Map<Schema, Set<unknown>>();
   /** How often one of several look-alike branches has been tried. */
@@ -52,7 +52,7 @@ export class Checker {
       return this.fits(value, schema);
     } catch (error) {
       issueForGivingUp(error);
-      this.following.length = 0;
+      this.following = undefined;
       return false;
     }
   }
@@ -130,6 +130,7 @@ export class Checker {
       if (getOwn(value, key) !== undefined) continue;
       const property = getOwn(propertiesOf(schema), key);
       valid = fail(sink, { parent, key }, "missing", () => explainKind(undefined, property, this.root));
+      if (!sink) return false;
     }
     for (const dependencies of [schema.dependentRequired, schema.dependentSchemas, schema.dependencies]) {
       if (isObject(dependencies)) valid = this.checkDependencies(value, dependencies, parent, sink) && valid;
@@ -152,10 +153,11 @@ export class Checker {
   private checkReference(value: unknown, schema: Schema, path: Path, sink: Sink): boolean {
     const target = targetOf(schema, this.root);
     if (!target) return true;
-    for (let at = this.following.length - 1; at >= 0 && Object.is(this.following[at]?.[1], value); at--) {
-      if (this.following[at]?.[0] === target) return true;
-    }
-    this.following.push([target, value]);
+    const outer = this.following;
+    const following = outer && Object.is(outer.value, value) ? outer : { value, targets: new Set<Schema>() };
+    if (following.targets.has(target)) return true;
+    following.targets.add(target);
+    this.following = following;
     // Bases that `allOf` reaches by many routes are checked, and explained, once for each value.
     const check = (): boolean => this.check(value, target, undefined, undefined);
     const valid = getOrInsert(innerMap(this.answers, target), value, check);
@@ -165,7 +167,8 @@ export class Checker {
       if (!explained.has(place)) this.check(value, target, path, sink);
       explained.add(place);
     }
-    this.following.pop();
+    following.targets.delete(target);
+    this.following = outer;
     return valid;
   }
 

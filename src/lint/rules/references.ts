@@ -1,5 +1,5 @@
 import { propertiesOf } from "../../schema/members.js";
-import { partsOf } from "../../schema/parts.js";
+import { MOST_PARTS, partsOf } from "../../schema/parts.js";
 import { appendPointer, pointerSegments, refPointer, resolveRef } from "../../schema/pointer.js";
 import { isDefinitions, type Schema } from "../../schema/schema.js";
 import type { Visit } from "../../schema/walk.js";
@@ -9,11 +9,12 @@ import { closest } from "../../support/suggest.js";
 import { enclosing } from "../shapes.js";
 import type { Side, Subject } from "../subject.js";
 
-/** A suggestion compares a name with every other, so very long lists go without. */
-const MOST_CANDIDATES = 500;
+/** A suggestion compares a name with every other, so only the first few faults of a schema get one. */
+const MOST_SUGGESTIONS = 20;
 
-function suggest(name: string, candidates: readonly string[]): string | undefined {
-  return candidates.length > MOST_CANDIDATES ? undefined : closest(name, candidates);
+function suggester(): (name: string, candidates: () => string[]) => string | undefined {
+  let count = 0;
+  return (name, candidates) => (++count > MOST_SUGGESTIONS ? undefined : closest(name, candidates()));
 }
 
 function namesBooleanSchema(root: Schema, ref: string): boolean {
@@ -45,9 +46,11 @@ export function checkReferences({ sides, report }: Subject): void {
       anchors.add(schema.$id);
       if (typeof schema.$anchor === "string") anchors.add(`#${schema.$anchor}`);
     }
-    const defined = ["$defs", "definitions"].flatMap((keyword) =>
-      keysOf(root[keyword]).map((name) => appendPointer("#", keyword, name)),
-    );
+    const suggest = suggester();
+    const defined = (): string[] =>
+      ["$defs", "definitions"].flatMap((keyword) =>
+        keysOf(root[keyword]).map((name) => appendPointer("#", keyword, name)),
+      );
     const looping = loopingSchemas(side);
     for (const node of nodes) {
       const ref = node.schema.$ref;
@@ -79,18 +82,19 @@ function isMixin(node: Visit): boolean {
 
 export function checkRequiredNames({ sides, report }: Subject): void {
   for (const { root, nodes } of sides) {
+    const suggest = suggester();
     for (const node of nodes) {
       const { required } = node.schema;
       if (!Array.isArray(required) || isMixin(node)) continue;
       const own = propertiesOf(node.schema);
       if (required.every((name) => typeof name !== "string" || Object.hasOwn(own, name))) continue;
       const parts = [node.schema, ...enclosing(node)].flatMap((schema) => partsOf(schema, root));
-      if (parts.some(takesOtherKeys)) continue;
-      const declared = new Set(parts.flatMap((part) => Object.keys(propertiesOf(part))));
-      const candidates = [...declared];
+      // With more parts than were searched, any name may be declared.
+      if (parts.length >= MOST_PARTS || parts.some(takesOtherKeys)) continue;
+      const declared = parts.map(propertiesOf);
       for (const [at, name] of required.entries()) {
-        if (typeof name !== "string" || declared.has(name)) continue;
-        const meant = suggest(name, candidates);
+        if (typeof name !== "string" || declared.some((properties) => Object.hasOwn(properties, name))) continue;
+        const meant = suggest(name, () => declared.flatMap(Object.keys));
         report(
           "unknown-required-property",
           appendPointer(node.pointer, "required", at),

@@ -9,12 +9,15 @@ import { mapChildren } from "../../schema/walk.js";
 import { getOrInsert } from "../../support/groups.js";
 import { isObject, type Json } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
-import { findIssues } from "../../validate/check-value.js";
+import { Checker, findIssues } from "../../validate/check-value.js";
 import type { Issue } from "../../validate/issue.js";
 import type { Subject } from "../subject.js";
 import { sideOf } from "../subject.js";
 
 type Sampled = Omit<Subject, "generated" | "moves">;
+
+/** An explanation may go through all of a large enum, so only a tool's first faults get one. */
+const MOST_EXPLAINED = 50;
 
 /** A value that a definition gives as valid. */
 interface Sample {
@@ -62,13 +65,16 @@ function sampleHint({ kind, value }: Sample, generated: boolean): string {
 }
 
 /** Tells `onFault` of each sample that fails its schema. If a pattern takes too long on one, reports that and stops. */
-function checkInTime(subject: Sampled, onFault?: (sample: Sample, issue: Issue) => void): boolean {
+function checkInTime(subject: Sampled, onFault?: (sample: Sample, issue: Issue | undefined) => void): boolean {
   const samples = samplesOf(subject);
   let current: Sample | undefined;
   const checkAll = (): void => {
+    let faults = 0;
     for (current of samples) {
-      const [issue] = findIssues(current.value, current.schema, current.root);
-      if (issue) onFault?.(current, issue);
+      const { value, schema, root } = current;
+      if (new Checker(root).allows(value, schema)) continue;
+      const [issue] = ++faults > MOST_EXPLAINED ? [] : findIssues(value, schema, root);
+      onFault?.(current, issue);
     }
   };
   const mayBeSlow = subject.sides.some(({ nodes }) =>
@@ -93,7 +99,7 @@ export function checkDefaultsAndExamples(subject: Subject): void {
       return;
     }
     const what = isObject(value) ? `the ${kind}` : `the ${kind} ${quote(value)}`;
-    const message = `${what} fails its schema: ${issue.path === "" ? "" : `${issue.path}: `}${issue.message}`;
+    const message = [`${what} fails its schema`, issue?.path, issue?.message].filter(Boolean).join(": ");
     subject.report(`invalid-${kind}`, pointer, message, sampleHint(sample, subject.generated));
   });
 }
