@@ -30,6 +30,11 @@ export function causeOf(error: unknown): string {
   return CAUSES[errorCode(error) ?? ""] ?? (error instanceof Error ? error.message : String(error));
 }
 
+/** Code that the user cannot edit: TypeScript's library or an installed package. */
+export function isInstalled(file: string): boolean {
+  return /[\\/]node_modules[\\/]/.test(file);
+}
+
 export function posixPath(file: string): string {
   return file.replaceAll(path.sep, "/");
 }

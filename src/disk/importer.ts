@@ -5,8 +5,7 @@ import { MessageChannel } from "node:worker_threads";
 import { register as registerRequire } from "tsx/cjs/api";
 import { register as registerImport } from "tsx/esm/api";
 import { isObject } from "../support/json.js";
-import { attempt } from "./files.js";
-import { isInNodeModules } from "./throw-site.js";
+import { attempt, isInstalled } from "./files.js";
 
 /** `import()` as if it were written in `file`. Node has no stable way to name the importing module. */
 function importFrom(file: string, specifier: string): Promise<Record<string, unknown>> {
@@ -80,7 +79,7 @@ export class Importer {
 
   /** The project's own modules that were loaded or tried. */
   async files(): Promise<string[]> {
-    return (await this.allFiles()).filter((file) => !isInNodeModules(file));
+    return (await this.allFiles()).filter((file) => !isInstalled(file));
   }
 
   async allFiles(): Promise<string[]> {

@@ -1,17 +1,15 @@
 import { fileURLToPath } from "node:url";
-import { relativePath } from "./files.js";
+import { isInstalled, relativePath } from "./files.js";
 
 /** In a bundle this holds the bundle itself, in whose one long line no place would help. */
 const OWN_CODE = fileURLToPath(new URL("..", import.meta.url));
 const FRAME = /^\s+at (?:async )?(?:.*? \()?(.+):(\d+):(\d+)\)?$/gm;
 
-export const isInNodeModules = (file: string): boolean => /[\\/]node_modules[\\/]/.test(file);
-
 /** The innermost place in the project's own code that an error passed through. */
 export function throwSite(stack: string): string | undefined {
   for (const [, name = "", line, column] of stack.matchAll(FRAME)) {
     const file = name.startsWith("file:") ? fileURLToPath(name) : name;
-    if (/^(node:|data:|<)/.test(file) || isInNodeModules(file) || file.startsWith(OWN_CODE)) continue;
+    if (/^(node:|data:|<)/.test(file) || isInstalled(file) || file.startsWith(OWN_CODE)) continue;
     return `${relativePath(process.cwd(), file)}:${line}:${column}`;
   }
   return undefined;

@@ -2,6 +2,7 @@
 import { Project, ts } from "ts-morph";
 import type { FolderEntries } from "../disk/disk.js";
 
+export { isInstalled } from "../disk/files.js";
 export { ts };
 
 /** Where ts-morph keeps the compiler's `lib.*.d.ts` files, in memory. Nothing on disk is there. */
@@ -22,11 +23,6 @@ export function isLibFile(file: string): boolean {
 
 export function readLibFile(file: string): string | undefined {
   return libraries.fileExists(file) ? libraries.readFile(file) : undefined;
-}
-
-/** Code that the user cannot edit: TypeScript's library or an installed package. */
-export function isInstalled(file: string): boolean {
-  return file.includes("/node_modules/");
 }
 
 export function isJavaScript(file: string): boolean {
