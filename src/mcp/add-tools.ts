@@ -7,11 +7,12 @@ import {
 } from "@modelcontextprotocol/server";
 import type { Toolset } from "../runtime/types.js";
 import { isObject } from "../support/json.js";
-import { cacheHintFor } from "./caller-view.js";
+import { callerOf } from "./caller.js";
+import { cacheHintFor, sourceFor } from "./caller-view.js";
 import { offerNamedBy, setOfferHandlers } from "./offer-handlers.js";
 import type { ToolsOptions } from "./options.js";
 import { checkStateKey } from "./request-state.js";
-import { toToolSource } from "./source.js";
+import { type ToolSource, toToolSource } from "./source.js";
 import { type ProtocolServer, setToolHandlers, shieldArguments } from "./tool-handlers.js";
 
 type RequestHandler = (request: JSONRPCRequest, context: ServerContext) => Promise<Result>;
@@ -35,14 +36,10 @@ function handlerTable(server: ProtocolServer): Map<string, RequestHandler> {
   throw new TypeError("addTools needs a server from @modelcontextprotocol/server 2.6 or later.");
 }
 
-/** Undefined if the handler says that it does not serve the method, as a fallback handler may. */
-async function answerOf(handler: RequestHandler, ...args: Parameters<RequestHandler>): Promise<Result | undefined> {
-  try {
-    return await handler(...args);
-  } catch (error) {
-    if (isObject(error) && error.code === METHOD_NOT_FOUND) return undefined;
-    throw error;
-  }
+function isNamedIn({ tools, offers }: ToolSource, { method, params }: JSONRPCRequest): boolean {
+  return method === "tools/call"
+    ? (tools.names as readonly unknown[]).includes(params?.name)
+    : offerNamedBy(offers, method, params) !== undefined;
 }
 
 /** Adds a toolset to an `McpServer` or `Server` that is not connected yet, beside whatever it serves itself. */
@@ -65,17 +62,35 @@ export function addTools<Results, Data>(
   table.clear();
   for (const [method, handler] of original) table.set(method, handler);
 
-  const isOurs = ({ method, params }: JSONRPCRequest): boolean =>
-    method === "tools/call"
-      ? (tools.names as readonly unknown[]).includes(params?.name)
-      : offerNamedBy(source.offers, method, params) !== undefined;
+  /**
+   * The answer of the server's own handler, or undefined if the request is the toolset's. What the caller's view hides
+   * goes the way of any unknown name, so that the answer does not give it away.
+   */
+  async function ownAnswer(request: JSONRPCRequest, context: ServerContext): Promise<Result | undefined> {
+    // It is looked up for each request, so it may be set before or after `addTools`.
+    const own = get(request.method) ?? server.fallbackRequestHandler;
+    if (!own) return undefined;
+    let chosen: Promise<ToolSource> | undefined;
+    const offered = (): Promise<ToolSource> => (chosen ??= sourceFor(source, callerOf(context), options));
+    if (isNamedIn(source, request)) {
+      const visible = await offered().catch(() => undefined);
+      if (visible && isNamedIn(visible, request)) return undefined;
+    }
+    try {
+      return await own(request, context);
+    } catch (error) {
+      // A caller whom the view refuses is told why, whether or not the name is the toolset's.
+      await offered();
+      // A fallback handler may say that it does not serve the method.
+      if (isObject(error) && error.code === METHOD_NOT_FOUND) return undefined;
+      throw error;
+    }
+  }
 
   async function route(request: JSONRPCRequest, context: ServerContext): Promise<Result> {
     const { method, params } = request;
     const ourHandler = ours.get(method) as RequestHandler;
-    // The server's own handler is looked up for each request, so it may be set before or after `addTools`.
-    const own = isOurs(request) ? undefined : (get(method) ?? server.fallbackRequestHandler);
-    const result = own && (await answerOf(own, request, context));
+    const result = await ownAnswer(request, context);
     if (!result) {
       shieldArguments(request);
       return ourHandler(request, context);

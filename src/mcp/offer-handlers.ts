@@ -23,7 +23,7 @@ import { choicesFor, findResource, promptArguments } from "./offer-arguments.js"
 import type { ToolsOptions } from "./options.js";
 import { Round } from "./rounds.js";
 import type { ToolSource } from "./source.js";
-import { callOptionsFor, type ProtocolServer, refuseCursor } from "./tool-handlers.js";
+import { callOptionsFor, type ProtocolServer, refuseCursor, scopeRefusal } from "./tool-handlers.js";
 
 /** The specification's limit. */
 const MOST_COMPLETIONS = 100;
@@ -78,11 +78,17 @@ export function offerNamedBy(
     : ofKind(offers, "resource").find(({ offer }) => offer.uri === uri);
 }
 
-function complete(offers: Offers | undefined, params: CompleteRequest["params"]): CompleteResult {
+function complete(
+  offers: Offers | undefined,
+  params: CompleteRequest["params"],
+  context: ServerContext,
+): CompleteResult {
   const { ref, argument } = params;
   const offered = offerNamedBy(offers, "completion/complete", params);
   if (!offered)
     throw new ProtocolError(INVALID_PARAMS, `Nothing to complete for ${quote("uri" in ref ? ref.uri : ref.name)}`);
+  const refusal = scopeRefusal(context, offered.scopes);
+  if (refusal) throw new ProtocolError(INTERNAL_ERROR, refusal);
   const typed = argument.value.toLowerCase();
   const values = choicesFor(offered, argument.name).filter((choice) => choice.toLowerCase().startsWith(typed));
   return {
@@ -181,6 +187,6 @@ export function setOfferHandlers(server: ProtocolServer, source: ToolSource, opt
   }
   if (has("resource") || has("prompt"))
     server.setRequestHandler("completion/complete", async ({ params }, context) =>
-      complete(await offersFor(context), params),
+      complete(await offersFor(context), params, context),
     );
 }

@@ -40,6 +40,12 @@ export function shieldArguments({ method, params }: Record<string, unknown>): vo
   params.arguments = placeholder;
 }
 
+/** The message for a caller whose token lacks one of `scopes`. */
+export function scopeRefusal({ http }: ServerContext, scopes: readonly string[] | undefined): string | undefined {
+  const missing = scopes?.find((scope) => http?.authInfo && !http.authInfo.scopes.includes(scope));
+  return missing === undefined ? undefined : `This needs the scope ${missing}, which the caller's token lacks.`;
+}
+
 /** What a request gives its call. If the token lacks one of `scopes`, or `data` throws, it is the message for the caller instead. */
 export async function callOptionsFor(
   context: ServerContext,
@@ -47,8 +53,8 @@ export async function callOptionsFor(
   scopes: readonly string[] | undefined,
 ): Promise<SourceCallOptions | string> {
   const caller = callerOf(context);
-  const missing = scopes?.find((scope) => caller.authInfo && !caller.authInfo.scopes.includes(scope));
-  if (missing !== undefined) return `This needs the scope ${missing}, which the caller's token lacks.`;
+  const refusal = scopeRefusal(context, scopes);
+  if (refusal) return refusal;
   try {
     const data = options.data && (await options.data(caller));
     return { signal: context.mcpReq.signal, data, caller, onProgress: progressReporter(context), dropsCancelled: true };

@@ -63,7 +63,8 @@ test.each([true, false])("addTools keeps a caller's list private (beside other t
   const { tools: listed, ...hints } = await client.listTools();
   expect(listed.map(({ name }) => name)).toEqual([...(hasOwn ? ["ping"] : []), "ann_notes", "shared"]);
   expect(hints).toMatchObject({ ttlMs: 500, cacheScope: "private" });
-  await expect(call("bob_notes", { id: 1 })).rejects.toThrow("Unknown tool");
+  for (const name of ["bob_notes", "eve_notes"])
+    await expect(call(name, { id: 1 })).rejects.toThrow(hasOwn ? `Tool ${name} not found` : "Unknown tool");
 });
 
 describe("serve", () => {

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { describe, expect, test } from "vitest";
+import { ToolError } from "../../src/index.js";
 import { addTools, createFetchHandler } from "../../src/mcp/index.js";
 import { accept, loadHotel } from "../support/hotel.js";
 import { clientKinds, connect } from "../support/mcp.js";
@@ -198,4 +199,48 @@ test.each(["v1", "v2 2026"])("addTools serves them beside the server's own, to %
   expect((await prompt("later")).messages).toEqual([]);
   expect((await prompt("welcome", { guest: "Ann", nights: "1" })).messages).toHaveLength(2);
   expect(await complete(WELCOME, "tone", "w")).toEqual(["warm"]);
+});
+
+describe.each(["v1", "v2 2026"])("addTools, beside handlers of the server's own, to %s", (kind) => {
+  function joinBeside(options, authInfo) {
+    const handler = createMcpHandler(() => {
+      const server = new McpServer({ name: "own", version: "1.0.0" });
+      server.registerTool("own", {}, () => ({ content: [] }));
+      server.registerPrompt("own", {}, () => ({ messages: [] }));
+      server.registerResource("own", "own://one", {}, () => ({ contents: [] }));
+      addTools(server, hotel.create(), options);
+      return server;
+    });
+    return join(kind, { fetch: (request) => handler.fetch(request, { authInfo }) });
+  }
+
+  test("completes only for a token that has the scope", async () => {
+    const completeWith = async (scopes) => {
+      const { complete } = await joinBeside({}, { token: "dummy", clientId: "app", scopes });
+      return complete({ type: "ref/resource", uri: "hotel://takings" }, "day", "");
+    };
+    await expect(completeWith(["rooms"])).rejects.toThrow("the scope money");
+    expect(await completeWith(["money"])).toEqual([]);
+  });
+
+  test.each([
+    ["hides", () => ({ names: ["ran"] }), /not found/],
+    ["refuses", () => Promise.reject(new ToolError("Sign in first.")), /Sign in first/],
+  ])("what a view %s is answered like an unknown name", async (_, view, expected) => {
+    const { client, read, prompt, complete } = await joinBeside({ view });
+    const answer = async (ask, name) => {
+      const { code, message } = await ask(name).catch((error) => error);
+      return [code, message.replace(name, "NAME")];
+    };
+    const callTool = (name) => client.callTool({ name, arguments: {} });
+    for (const [ask, hidden] of [
+      [callTool, "pay"],
+      [prompt, "welcome"],
+      [(name) => read(`rooms://${name}`), "plan"],
+      [(name) => complete({ type: "ref/prompt", name }, "tone", ""), "welcome"],
+    ])
+      expect(await answer(ask, hidden)).toEqual(await answer(ask, "no/such"));
+    await expect(callTool("pay")).rejects.toThrow(expected);
+    expect((await callTool("own")).content).toEqual([]);
+  });
 });
