@@ -166,6 +166,19 @@ test.each([
   },
 );
 
+test.each([
+  ["its argument", "T", "G120<Small>"],
+  ["its body", "Small | T", "G120<boolean>"],
+  ["a property", "{ n: T }", "G120<Small>"],
+  ["a list", "T[]", "G120<Small>"],
+])("a limit that is cut off inside a generic type, in %s, is reported", (_, body, type) => {
+  const chain = Array.from({ length: 120 }, (_, at) => `type G${at + 1}<T> = G${at}<T>;`).join(" ");
+  const { places } = read(`/** @maximum 3 */ type Small = number;
+    type G0<T> = ${body}; ${chain}
+    /** @tool */ export function f(n: ${type}, other: 0) {}`);
+  expect(places).toEqual(["unapplied-tag tools.ts:1:5"]);
+});
+
 test("a limit that lies deeper than the walk goes is reported", () => {
   const chain = Array.from({ length: 120 }, (_, at) => `type A${at + 1} = A${at};`).join(" ");
   const { places } = read(`/** @maximum 3 */ type A0 = number;\n${chain}\n/** @tool */ export function f(n: A120) {}`);

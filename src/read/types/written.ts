@@ -129,8 +129,11 @@ export class WrittenTypes implements LeafSource {
   private follow(node: ts.TypeNode, bindings: Bindings): WrittenType {
     let leaves = this.withinLimits(() => this.unfold(node, bindings));
     if (leaves.length === 0) {
-      // What a limit cuts off is walked afresh by the safety net, unless it is generic and so may never end.
-      const unfollowed = this.isAtLimit && !this.isGeneric(node) ? () => this.of(node) : undefined;
+      // The safety net walks afresh what a limit cuts off. A generic type may never end, so its arguments go separately.
+      const given = this.isAtLimit && this.isGeneric(node) ? [...bindings.values()] : [];
+      const unfollowed = this.isAtLimit
+        ? () => [...this.of(node), ...given.flatMap((argument) => argument())]
+        : undefined;
       return [leafAt(node, bindings, { equivalentNodes: [node], isFallback: true, unfollowed })];
     }
     // Past the limit each member of a long union is a fallback for the whole union. One of them says as much.
