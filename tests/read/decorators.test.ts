@@ -300,3 +300,30 @@ describe("class-transformer", () => {
     expect(readFolder(project.cwd).rules).not.toContain("unapplied-decorator");
   });
 });
+
+test("a decorator on a parameter is reported, unless it only says where the value comes from", () => {
+  const { reports, loaded } = readDecorated({
+    "own.ts": `import { Min } from "class-validator";
+      export const Positive = () => Min(1);
+      export declare const Query: (...args: unknown[]) => ParameterDecorator, ParseIntPipe: object;`,
+    "tools.ts": `import { IsEmail, Max as AtMost, ValidateNested } from "class-validator";
+      import { ParseIntPipe, Positive, Query } from "./own.js";
+      class Seat { constructor(@AtMost(40) public row: number) {} }
+      export class Desk {
+        /** @tool */ a(@AtMost(5) n: number, @IsEmail() to: string) {}
+        /** @tool */ b(@Positive() n: number, @Query("m", ParseIntPipe) m: number) {}
+        /** @tool */ c(@Query(ParseIntPipe) whole: { n: number }) {}
+        /** @tool */ d(seat: Seat): Seat { return seat; }
+        /** @tool */ e(@Query("n") n: number, @Query() @ValidateNested() m: { n: number }) {}
+        /** @tool @toolgen-ignore unapplied-decorator */ f(@AtMost(5) n: number) {}
+        /** @tool
+         * @param user - @inject */ g(@Query(ParseIntPipe) user: number) {}
+      }`,
+  });
+  expect(reports.map(({ rule, tool, line, message }) => `${rule} ${tool} ${line} ${message.split(" ")[0]}`)).toEqual(
+    ["a 5 @AtMost", "a 5 @IsEmail", "b 6 @Positive", "b 6 @Query", "c 7 @Query", "d 3 @AtMost"].map(
+      (rest) => `unapplied-decorator ${rest}`,
+    ),
+  );
+  expect(loaded).toBe("narrow");
+});

@@ -360,4 +360,38 @@ describe("findings", () => {
     expect(reports[0].hint).toContain("write `@schema Z` in the tool's comment");
     expect(reports[2].hint).toContain("write `@param x - @schema V`");
   });
+
+  test("so is a scalar whose schema stands behind a wrapper", () => {
+    const { reports } = read(
+      `import { z } from "zod"; import * as v from "valibot";
+      const Email = z.email(), Count = z.int(), Label = z.string(), schemas = { Email }, text = () => z.string().max(3);
+      declare function wrap<S extends z.ZodType>(schema: S, run: (input: z.output<S>) => void): (input: z.output<S>) => void;
+      declare function parsed<T>(options: { input: v.GenericSchema<T> }, run: (input: T) => void): (input: T) => void;
+      interface Builder<I> { output(schema: z.ZodType): Builder<I>; run(run: (input: I) => void): (input: I) => void }
+      declare const procedure: { input<T>(schema: z.ZodType<T>): Builder<T> };
+      declare function both<A, R>(schemas: { input: z.ZodType<A>; output: z.ZodType<R> }, run: (input: A) => R): (input: A) => R;
+      declare function returning<A, R>(schema: z.ZodType<R>, run: (input: A) => R): (input: A) => R;
+      const inner = wrap(z.array(Count), (x) => {});
+      /** @tool */ export const a = wrap(Email, (x) => {});
+      /** @tool */ export const b = parsed({ input: v.pipe(v.number(), v.maxValue(3)) }, (x) => {});
+      /** @tool */ export const c = procedure.input(Count).run((x) => {});
+      /** @tool */ export const d = inner;
+      /** @tool */ export function e(x: z.infer<ReturnType<typeof text>>) {}
+      /** @tool */ export function f(x: z.infer<(typeof schemas)["Email"]>) {}
+      /** @tool */ export function g(x: ReturnType<typeof text>["_output"]) {}
+      /** @tool */ export const h = both({ output: Label, input: Email }, (x) => x);
+      /** @tool */ export const i = procedure.input(Email).output(Label).run((x) => {});
+      /** @tool */ export const j = returning(Count, (x: string) => 1);
+      /** @tool */ export const k = returning(Label, (x: string) => x);
+      /** @tool */ export const l = (x: string) => Email.parse(x);
+      /** @tool */ export function m(x: string & z.$brand<"id">) {}`,
+      { packages },
+    );
+    expect(reports.map(({ tool, rule }) => `${tool} ${rule}`)).toEqual(
+      [..."abcdefghi"].map((tool) => `${tool} untagged-schema`),
+    );
+    expect(reports.map(({ hint }) => /@schema (\S+)`/.exec(hint)[1]).join(" ")).toBe(
+      "Email NAME Count NAME NAME NAME NAME Email NAME",
+    );
+  });
 });

@@ -12,7 +12,7 @@ import { apiOptions, apiRequirement, isApiProperty, isJsonArgument } from "./api
 import { type Argument, argumentOf, isOptions, NOT_CONSTANT } from "./arguments.js";
 import { optionsOn } from "./exclusion.js";
 import { meeting } from "./require.js";
-import { calleeOf, decoratorsByClass, type LibraryDecorator } from "./resolve.js";
+import { calleeOf, decoratorsByClass, IMPLIED, type LibraryDecorator } from "./resolve.js";
 import { type Requirement, translateValidator } from "./validators.js";
 
 /** class-validator's own kinds of check. All other decorators are of one more kind. */
@@ -25,8 +25,6 @@ const KINDS: Readonly<Record<string, string>> = {
   Allow: "allow",
 };
 
-/** Every field is checked to any depth anyway, so these ask for nothing more. */
-const IMPLIED = new Set(["IsOptional", "ValidateNested", "ValidatePromise", "Allow", "Type", "Exclude"]);
 const CHECK_IN_HANDLER = "check it in the handler and say so in the description, or write it as a tag such as @pattern";
 
 /** As in class-validator, a subclass's checks replace those of the same kind that the field inherits. */

@@ -7,6 +7,9 @@ const LIBRARY =
   /(?:^|\/node_modules\/)(?:@nestjs\/(?=class-))?(class-validator|class-transformer|@nestjs\/swagger)(?:\/|$)/;
 const MAX_WRAPPERS = 10;
 
+/** Every field is checked to any depth anyway, so these ask for nothing more. */
+export const IMPLIED = new Set(["IsOptional", "ValidateNested", "ValidatePromise", "Allow", "Type", "Exclude"]);
+
 /** One use of a library's decorator, whatever name or wrapper it is written under. */
 export interface LibraryDecorator {
   library: string;

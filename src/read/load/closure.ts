@@ -2,6 +2,7 @@ import { isBuiltin } from "node:module";
 import { schemaNamesIn } from "../doc/schema-tag.js";
 import { ES_LIB } from "../project/compiler-options.js";
 import type { Resolver } from "../project/resolver.js";
+import { isNonPublic } from "../types/symbols.js";
 import { isInstalled, ts } from "../typescript.js";
 import type { AmbientDeclarations, AmbientKind, AugmentedMember } from "./ambient.js";
 import { BASIC_LIB, BASIC_NAMES } from "./basic-lib.js";
@@ -87,9 +88,10 @@ export class Closure {
     module: (specifier, members) => this.needImport(specifier, members),
     implied: (name) => this.needGlobal(name, []),
     decorator: ({ expression, parent }) => {
-      // A field's decorators may shape its schema. Of a class's only the name matters: `@Module(...)` lists everything.
+      // A field's decorators may shape its schema. Of others only the name matters: `@Module(...)` lists everything.
       if (ts.isPropertyDeclaration(parent) || ts.isAccessor(parent)) this.need(expression);
-      else if (ts.isClassLike(parent)) this.need(ts.isCallExpression(expression) ? expression.expression : expression);
+      else if (ts.isClassLike(parent) || (ts.isParameter(parent) && !isNonPublic(parent)))
+        this.need(ts.isCallExpression(expression) ? expression.expression : expression);
     },
     self: (node) => {
       const owner = ownerOfThis(node);

@@ -1,22 +1,18 @@
 import { getOrInsert } from "../../support/groups.js";
 import { ignoredBy } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
+import type { SignatureParameter } from "../tools/signature.js";
 import type { ReadContext } from "../types/context.js";
 import type { Site } from "../types/draft.js";
 import { aliasBody, declarationsOf, heritageOf, referencedName, symbolAt } from "../types/symbols.js";
-import { internals, isLibFile, ts } from "../typescript.js";
+import { internals, isInstalled, isLibFile, ts } from "../typescript.js";
 import { reportMisplacedSchema, schemaTagsIn } from "./parameter.js";
+import { isSchemaValue, schemasOfWrapper } from "./wrapper.js";
 
 /** The members through which a library gives a schema's type, as in `typeof User.infer`. */
 const TYPE_MEMBERS = new Set(["infer", "inferIn", "inferOut", "t", "_input", "_output", "_type"]);
 
-const queriesByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, ts.EntityName | undefined>>();
-
-function isSchemaValue(checker: ts.TypeChecker, node: ts.Node): boolean {
-  const type = checker.getTypeAtLocation(node);
-  // zod had no `~standard` before 3.24.
-  return Boolean(type.getProperty("~standard") ?? (type.getProperty("_def") && type.getProperty("safeParse")));
-}
+const queriesByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, ts.Node | undefined>>();
 
 /** What a type refers to, short of the properties in it, which are looked at when they are read. */
 function sourcesOfType(checker: ts.TypeChecker, node: ts.Node): ts.Node[] {
@@ -31,8 +27,15 @@ function sourcesOfType(checker: ts.TypeChecker, node: ts.Node): ts.Node[] {
     .flatMap((found): ts.Node[] => [aliasBody(found) ?? heritageOf(found)].flat());
 }
 
-/** The `User` of the first `typeof User` behind a type, where that is a schema. */
-function schemaBehind(checker: ts.TypeChecker, node: ts.Node): ts.EntityName | undefined {
+/** The type of a schema that another is taken from, as in `z.infer<Schemas["email"]>`. */
+function schemaTypeIn(checker: ts.TypeChecker, node: ts.Node): ts.Node | undefined {
+  if (isInstalled(node.getSourceFile().fileName)) return undefined;
+  const operands = ts.isIndexedAccessTypeNode(node) ? [node.objectType] : (node as ts.TypeReferenceNode).typeArguments;
+  return operands?.find((operand) => !ts.isToken(operand) && isSchemaValue(checker, operand));
+}
+
+/** The `User` of the first `typeof User` behind a type, where that is a schema, or else the type of a schema. */
+function schemaBehind(checker: ts.TypeChecker, node: ts.Node): ts.Node | undefined {
   if (ts.isToken(node) || ts.isPropertySignature(node) || ts.isFunctionOrConstructorTypeNode(node)) return undefined;
   if (ts.isTypeOperatorNode(node) && node.operator === ts.SyntaxKind.KeyOfKeyword) return undefined;
   if (ts.isTypeQueryNode(node)) {
@@ -43,8 +46,9 @@ function schemaBehind(checker: ts.TypeChecker, node: ts.Node): ts.EntityName | u
   const known = getOrInsert(queriesByChecker, checker, () => new Map());
   if (!known.has(node)) {
     known.set(node, undefined);
-    const search = (part: ts.Node): ts.EntityName | undefined => schemaBehind(checker, part);
-    known.set(node, node.forEachChild(search) ?? sourcesOfType(checker, node).map(search).find(Boolean));
+    const search = (part: ts.Node): ts.Node | undefined => schemaBehind(checker, part);
+    const inside = node.forEachChild(search) ?? sourcesOfType(checker, node).map(search).find(Boolean);
+    known.set(node, inside ?? schemaTypeIn(checker, node));
   }
   return known.get(node);
 }
@@ -52,20 +56,21 @@ function schemaBehind(checker: ts.TypeChecker, node: ts.Node): ts.EntityName | u
 function reportUntagged(
   context: ReadContext,
   name: string | undefined,
-  typed: ts.Node | undefined,
+  { typed, type }: SignatureParameter,
   properties: (ts.Node | undefined)[],
   site: Site,
 ): void {
   const { checker } = context;
-  const warn = (node: ts.Node | undefined, what: string, schema: string, hint: string): void => {
+  const warn = (node: ts.Node | undefined, what: string, schema: ts.Node | undefined, hint: string): void => {
     const ignored = [...site.ignored, ...ignoredBy((node && context.docs.of(node)?.tags) ?? [])];
-    const message = `the type of ${what} is inferred from ${schema}, whose limits, defaults, refinements and transforms are not applied`;
+    const source = schema && ts.isEntityName(schema) ? `the schema \`${schema.getText()}\`` : "a schema";
+    const message = `the type of ${what} is inferred from ${source}, whose limits, defaults, refinements and transforms are not applied`;
     const place = { ...site, path: name ?? "", at: editableLocationOf(node) ?? site.at, ignored };
     context.report("untagged-schema", place, message, hint);
   };
-  const behind = (node: ts.Node | undefined): string | undefined => {
+  const behind = (node: ts.Node | undefined): ts.Node | undefined => {
     const annotation = node && internals.getEffectiveTypeAnnotationNode(node);
-    return annotation && schemaBehind(checker, annotation)?.getText();
+    return annotation && schemaBehind(checker, annotation);
   };
   const parameter = name === undefined ? "the arguments" : `\`${name}\``;
   const tagging = (schema: string): string =>
@@ -76,23 +81,33 @@ function reportUntagged(
   for (const doc of properties.map((node) => node && !ts.isParameter(node) && context.docs.of(node)))
     for (const written of doc ? schemaTagsIn(doc) : []) reportMisplacedSchema(context, written, site);
 
+  const whole = `export a schema of the whole parameter, and ${tagging("NAME")}`;
+  const hintFor = (schema: ts.Node): string =>
+    ts.isEntityName(schema)
+      ? `${tagging(schema.getText())}, and export or import \`${schema.getText()}\` in this file; if the type only builds on it, tag a schema of the whole parameter`
+      : whole;
+  // In a wrapper's own signature, the schema is only a type parameter.
+  const isWrapped = typed !== undefined && context.written.isGeneric(typed);
   const own = behind(typed);
-  if (own !== undefined) {
-    const hint = `${tagging(own)}, and export or import \`${own}\` in this file; if the type only builds on it, tag a schema of the whole parameter`;
-    warn(typed, parameter, `the schema \`${own}\``, hint);
+  if (own && (!isWrapped || ts.isEntityName(own))) {
+    warn(typed, parameter, own, hintFor(own));
     return;
   }
-  const whole = `export a schema of the whole parameter, and ${tagging("NAME")}`;
   const parts = properties.flatMap((node) => {
-    const schema = behind(node);
+    const schema = node === typed ? undefined : behind(node);
     return schema === undefined ? [] : [{ node: node as ts.NamedDeclaration, schema }];
   });
-  for (const { node, schema } of parts) warn(node, `\`${node.name?.getText()}\``, `the schema \`${schema}\``, whole);
+  for (const { node, schema } of parts) warn(node, `\`${node.name?.getText()}\``, schema, whole);
+  if (parts.length > 0) return;
   // A wrapper may infer the parameter's type with no `typeof`. Its properties still lead to the keys of a schema.
-  const isSchemaKey = (node: ts.Node | undefined): boolean =>
-    node !== undefined && ts.isObjectLiteralElement(node) && isSchemaValue(checker, node);
-  const key = parts.length === 0 ? properties.find(isSchemaKey) : undefined;
-  if (key) warn(key, parameter, "a schema", whole);
+  const key = properties.find((node) => node && ts.isObjectLiteralElement(node) && isSchemaValue(checker, node));
+  if (key) warn(key, parameter, undefined, whole);
+  if (key || !isWrapped) return;
+  const [passed, ...others] = site.declaration ? schemasOfWrapper(checker, site.declaration, typed, type) : [];
+  const schema = passed ?? own;
+  // Of several that fit, naming the wrong one would have the user check calls against it.
+  if (others.length > 0) warn(site.declaration, parameter, undefined, whole);
+  else if (schema) warn(passed ?? typed, parameter, schema, hintFor(schema));
 }
 
 /**
@@ -102,12 +117,12 @@ function reportUntagged(
 export function checkUntagged<T>(
   context: ReadContext,
   name: string | undefined,
-  typed: ts.Node | undefined,
+  parameter: SignatureParameter,
   site: Site,
   read: () => T,
 ): T {
   const before = context.met.size;
   const result = read();
-  reportUntagged(context, name, typed, [...context.met].slice(before), site);
+  reportUntagged(context, name, parameter, [...context.met].slice(before), site);
   return result;
 }

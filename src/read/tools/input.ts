@@ -1,4 +1,5 @@
 import type { ParameterBinding, SourceTool } from "../../model/tool.js";
+import { checkParameterDecorators } from "../decorators/parameter.js";
 import { checkSpelling } from "../doc/docs.js";
 import type { ParamDoc } from "../doc/tool-doc.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
@@ -87,6 +88,7 @@ function readSpread(
     declaration: typed,
     ignored: [...outer.ignored, ...ignore],
   };
+  checkParameterDecorators(context, declaration, site);
   const labels = emptyOverride();
   for (const doc of docs) {
     if (wholeDocs.includes(doc)) addParamDoc(context, labels, doc.path, doc, site);
@@ -99,7 +101,10 @@ function readSpread(
   const inner = root.inside.size > 0 ? merged(site, { override: root }) : site;
   const readType = (): Draft => (missing ? unresolved(context, site, missing) : context.read(type, written, inner));
   if (schema) prepareOverride(context, parameter, root);
-  const draft = expanded(schema?.read(site, root) ?? checkUntagged(context, undefined, typed, site, readType));
+  const draft = expanded(
+    schema?.read(site, root) ??
+      checkUntagged(context, undefined, parameter, { ...site, declaration: outer.declaration }, readType),
+  );
   if (draft.type !== "object") {
     root.inside.clear();
     return noArguments();
@@ -169,7 +174,7 @@ function addParameter(
     addProperty(context, draft, { ...member, optional, defaultValue: undefined, read }, site);
   } else {
     const ignored = [...site.ignored, ...override.docs.flatMap(({ tags }) => ignoredBy(tags))];
-    checkUntagged(context, key, typed, { ...site, ignored }, () => addProperty(context, draft, member, site));
+    checkUntagged(context, key, parameter, { ...site, ignored }, () => addProperty(context, draft, member, site));
   }
 }
 

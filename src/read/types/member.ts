@@ -1,5 +1,6 @@
 import { pathTo } from "../../schema/pointer.js";
 import { canonicalText, setOwn } from "../../support/json.js";
+import { checkParameterDecorators } from "../decorators/parameter.js";
 import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
 import { editableLocationOf } from "../location.js";
@@ -104,6 +105,7 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
   // As a placeholder, `secret: never` or a method would let anything through.
   if (context.isShapeOnly && alternatives.every((member) => isAbsent(member) || isCallable(member))) return;
 
+  checkParameterDecorators(context, declaration, site);
   const missing = member.retyped || member.read ? undefined : context.unresolved.inAnnotation(declaration);
   let draft = missing
     ? unresolved(context, site, missing)
