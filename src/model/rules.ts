@@ -93,6 +93,7 @@ const catalogue = {
 
   // Output
   "token-budget": error("The definitions cost more tokens than the configured budget."),
+  "unimportable-path": warning("Node cannot import a file by the path that leads to it from the generated module."),
   "stale-output": fatal("A generated file is missing or differs from what the sources give."),
 };
 

@@ -9,6 +9,7 @@ import type { ReadOptions, ReadResult } from "./options.js";
 import { importExtensionOf } from "./project/compiler-options.js";
 import { type Project, Workspace } from "./project/discover.js";
 import { importsOf } from "./project/file-graph.js";
+import { importPathReports } from "./project/import-paths.js";
 import { decoratorNamesIn, markPattern } from "./project/mark-pattern.js";
 import { EVERY_EXPORT, MAY_RE_EXPORT, reExportedBy } from "./project/re-exports.js";
 import { isGeneratedModule } from "./project/scope.js";
@@ -113,6 +114,7 @@ export class Reader {
     while (this.schemas.load(disk, options.root)) results = readAll();
     const all = results.flatMap((result) => result.tools).sort((a, b) => compareText(a.name, b.name));
     reports.push(...results.flatMap((result) => result.reports), ...sharedServiceReports(all));
+    if (options.module) reports.push(...importPathReports(disk, options.module, all));
     if (all.length === 0 && reports.every(({ rule }) => rule === "misspelt-tag" || rule === "unapplied-tag"))
       reports.push(noToolsReport(workspace, options, candidates.length));
 

@@ -226,3 +226,71 @@ describe("choosing files", () => {
     expect(read("export const a = 1;").reports[0].message).toContain("the 1 source file of tsconfig.json");
   });
 });
+
+describe.each([
+  ["NFC", "NFD"],
+  ["NFD", "NFC"],
+])("accents in %s on disk and in %s in the settings", (onDisk, inSettings) => {
+  const files = {
+    [`${"café".normalize(onDisk)}/tsconfig.lib.json`]: { include: ["."] },
+    [`${"café".normalize(onDisk)}/a.ts`]: marked("a"),
+    [`${"café".normalize(onDisk)}/${"été".normalize(inSettings)}/b.ts`]: marked("b"),
+    "c.ts": marked("c"),
+  };
+  const spelt = (settings) => JSON.stringify(settings).normalize(inSettings);
+
+  test.each([
+    [{ include: ["café"] }, ["a", "b"]],
+    [{ include: ["**/café/été/*.ts"] }, ["b"]],
+    [{ exclude: ["café"] }, ["c"]],
+    [{ files: ["café/été/b.ts"] }, ["b"]],
+    [{ files: [], references: [{ path: "café/tsconfig.lib.json" }] }, ["a", "b"]],
+  ])("the tsconfig %j", (settings, expected) => {
+    expect(names(read({ ...files, "tsconfig.json": spelt(settings) }))).toEqual(expected);
+  });
+
+  test.each([
+    ["include", "café", ["a", "b"]],
+    ["include", "café/*.ts", ["a"]],
+    ["exclude", "café", ["c"]],
+    ["exclude", "**/café/été", ["a", "c"]],
+  ])("the option %s %j", (option, pattern, expected) => {
+    const folder = makeProject(files);
+    const result = readFolder(folder, { [option]: [path.join(folder, pattern.normalize(inSettings))] });
+    expect(names(result)).toEqual(expected);
+  });
+
+  // On macOS a folder answers to both forms, and is listed under one.
+  test("an excluded folder that exists in the form of the settings too", () => {
+    const twin = "café".normalize(inSettings);
+    const folder = makeProject({ ...files, [`${twin}/d.ts`]: marked("d") });
+    expect(names(readFolder(folder, { exclude: [path.join(folder, twin)] }))).toEqual(["c"]);
+  });
+});
+
+describe("a name that means something else in a URL", () => {
+  const sources = {
+    "c#/a.ts": marked("a") + marked("twin"),
+    "100%/b.ts": marked("b"),
+    "plain é/c.ts": marked("c"),
+  };
+  const placesWith = (files, module) => {
+    const folder = makeProject({ ...sources, "tsconfig.json": TSCONFIG, ...files });
+    return readFolder(folder, { module: module && path.join(folder, module) }).places;
+  };
+  const [inPercent, inHash] = ["100%/b.ts", "c#/a.ts"].map((file) =>
+    expect.stringContaining(`unimportable-path ${file}:1`),
+  );
+
+  test("is reported once for each file that an ES module would import through it", () => {
+    expect(placesWith({}, "tools.gen.ts")).toEqual([inHash, inPercent]);
+    expect(placesWith({ "package.json": {} }, "tools.gen.js")).toEqual([inHash, inPercent]);
+    expect(placesWith({}, "c#/tools.gen.ts")).toEqual([inPercent]);
+  });
+
+  test("is no fault for CommonJS, or with no module", () => {
+    expect(placesWith({ "package.json": { type: "commonjs" } }, "tools.gen.ts")).toEqual([]);
+    expect(placesWith({}, "tools.gen.cts")).toEqual([]);
+    expect(placesWith({})).toEqual([]);
+  });
+});

@@ -4,6 +4,7 @@ import type { Disk } from "../../disk/disk.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import { MODULE_HEADER } from "../options.js";
 import { isDeclarationFile, isJavaScript } from "../typescript.js";
+import { spellingOnDisk } from "./spellings.js";
 import { isBundle, isInside } from "./tsconfig.js";
 
 const TEST_FILE = /\.(?:test|spec|e2e-spec|test-d)\.[cm]?[jt]sx?$|(?:^|\/)(?:__tests__|__mocks__)\/|^tests?\//;
@@ -13,17 +14,24 @@ const SOURCE_MAP_COMMENT = /^\/\/# sourceMappingURL=/m;
 /** A file, a folder or a glob, split into the part that exists on disk and the pattern below it. */
 interface Glob {
   base: string;
+  glob: string;
   matches: (file: string) => boolean;
 }
 
 export function parseGlob(disk: Disk, pattern: string): Glob {
   // Folder names such as "app/(shop)" or "[id]" look like globs, so whatever exists is taken literally.
-  let base = pattern;
-  while (disk.kind(base) === "missing" && path.posix.dirname(base) !== base) base = path.posix.dirname(base);
-  if (base === pattern) return { base, matches: (file) => isInside(base, file) };
-  const glob = path.posix.relative(base, pattern);
-  const isMatch = picomatch([glob, `${glob}/**`]);
-  return { base, matches: (file) => isInside(base, file) && isMatch(path.posix.relative(base, file)) };
+  let start = pattern;
+  while (!spellingOnDisk(disk, start) && path.posix.dirname(start) !== start) start = path.posix.dirname(start);
+  const base = spellingOnDisk(disk, start) ?? start;
+  const glob = path.posix.relative(start, pattern).normalize();
+  const isMatch = glob === "" ? () => true : picomatch([glob, `${glob}/**`]);
+  // On macOS `base` exists in both Unicode forms, so it may still differ from the names in a listing.
+  const folder = base.normalize();
+  const matches = (name: string): boolean => {
+    const file = name.normalize();
+    return isInside(folder, file) && isMatch(path.posix.relative(folder, file));
+  };
+  return { base, glob, matches };
 }
 
 /** Decides which files may hold tools. */
@@ -41,8 +49,8 @@ export class Scope {
   /** The source files that the user's own files, folders and globs name. */
   expand(include: readonly string[]): string[] {
     const files = include.flatMap((text) => {
-      const { base, matches } = parseGlob(this.disk, text);
-      if (base !== text && !picomatch.scan(path.posix.relative(base, text)).isGlob) {
+      const { base, glob, matches } = parseGlob(this.disk, text);
+      if (glob !== "" && !picomatch.scan(glob).isGlob) {
         throw new CouldNotRun(`${text}: no such file or folder; name a source file, a folder or a glob`);
       }
       // A file named by itself is read even if it looks like a test.

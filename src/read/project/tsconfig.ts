@@ -4,6 +4,7 @@ import { messageAt } from "../../disk/locator.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import { BUNDLE_HEADER } from "../options.js";
 import { internals, syntaxErrorsOf, ts, withSlashes } from "../typescript.js";
+import { spellingOnDisk, unicodeSpellings } from "./spellings.js";
 
 export interface Tsconfig {
   /** Undefined for a folder that has no tsconfig. */
@@ -42,7 +43,7 @@ export function findTsconfig(disk: Disk, root: string, project: string | undefin
 const hideWildcards = (text: string): string => text.replaceAll("?", "\uf03f").replaceAll("*", "\uf02a");
 const showWildcards = (text: string): string => text.replaceAll("\uf03f", "?").replaceAll("\uf02a", "*");
 
-function hostOn(disk: Disk): ts.ParseConfigHost {
+export function hostOn(disk: Disk): ts.ParseConfigHost {
   const realpath = (file: string): string => withSlashes(disk.realPath(file));
   return {
     useCaseSensitiveFileNames: true,
@@ -53,7 +54,7 @@ function hostOn(disk: Disk): ts.ParseConfigHost {
       const base = hideWildcards(folder);
       const show = base === folder ? String : showWildcards;
       const below = (patterns: readonly string[] = []): string[] =>
-        patterns.map((text) => text.replace(folder, () => base));
+        patterns.map((text) => text.replace(folder, () => base)).flatMap(unicodeSpellings);
       const list = (at: string): ReturnType<Disk["list"]> => disk.list(show(at));
       return internals
         .matchFiles(base, extensions, below(excludes), below(includes), true, base, depth, list, (at) =>
@@ -107,11 +108,12 @@ export function loadTsconfig(
   if (known) return known;
   const parsed = file ? parseTsconfig(disk, file) : ts.parseJsonConfigFileContent(WITHOUT_TSCONFIG, hostOn(disk), root);
   const folder = file ? path.posix.dirname(file) : root;
-  const files = parsed.fileNames.filter((name) => !isBundle(disk, name));
+  const respelt = (name: string): string => (/\P{ASCII}/u.test(name) && spellingOnDisk(disk, name)) || name;
+  const files = parsed.fileNames.map(respelt).filter((name) => !isBundle(disk, name));
   const config: Tsconfig = { file, folder, options: parsed.options, files, references: [] };
   loaded.set(file, config);
   config.references = (parsed.projectReferences ?? [])
-    .map((reference) => ts.resolveProjectReferencePath(reference))
+    .map((reference) => respelt(ts.resolveProjectReferencePath(reference)))
     .filter((referenced) => disk.kind(referenced) === "file")
     .map((referenced) => loadTsconfig(disk, referenced, root, loaded));
   return config;
