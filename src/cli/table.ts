@@ -28,7 +28,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   },
   {
     usage: "lint <FILE|->",
-    summary: "Check definitions written in JSON",
+    summary: "Check definitions written in JSON or YAML",
     flags: [
       target,
       { ...strict, help: "Hold every definition to strict mode's rules" },

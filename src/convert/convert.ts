@@ -1,6 +1,6 @@
 import path from "node:path";
-import { extrasOf, readPortably } from "../definitions/portable.js";
-import type { Definitions } from "../definitions/read-definitions.js";
+import { extrasOf, type PortableDefinitions, readPortably } from "../definitions/portable.js";
+import type { Entry } from "../definitions/read-definitions.js";
 import { anchorOf, numbersIn } from "../disk/jsonc.js";
 import { locator } from "../disk/locator.js";
 import { checkTools } from "../lint/check.js";
@@ -12,6 +12,7 @@ import { locateProblems } from "../model/locate.js";
 import { rules as catalogue, type RuleName } from "../model/rules.js";
 import { passes } from "../model/verdict.js";
 import { CouldNotRun } from "../support/could-not-run.js";
+import { groupBy } from "../support/groups.js";
 import type { JsonObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { Part, TargetName } from "../targets/index.js";
@@ -52,14 +53,14 @@ const REFUSED: ReadonlySet<RuleName> = new Set([
 ] as const);
 
 /** What is lost on reading: built-in tools, keys that no target has, and digits that JavaScript does not keep. */
-function reportUnread({ entries, builtIns, text }: Definitions, file: string, target: TargetName): Report[] {
+function reportUnread({ spellings, builtIns, text }: PortableDefinitions, file: string, target: TargetName): Report[] {
   const locate = locator(text, file);
   const rule = "dropped-on-convert";
   const hint = "add it to the result by hand if the target takes it";
   const message = "a provider's built-in tool is left out";
   const reports: Report[] = builtIns.map((place) => ({ rule, message, hint, ...place }));
   const carried = Object.keys(targets[target].envelope.paths) as Part[];
-  for (const entry of entries) {
+  for (const entry of spellings) {
     for (const extra of extrasOf(entry)) {
       const message = `${quote(extra.key)} is left out, as it is not a part that targets share`;
       reports.push({ rule, message, hint, tool: entry.tool.name, ...locate(anchorOf(extra)) });
@@ -74,7 +75,18 @@ function reportUnread({ entries, builtIns, text }: Definitions, file: string, ta
   return reports;
 }
 
-/** Rewrites definitions in any envelope for one target. Throws if `source` is not JSON or is past a size limit. */
+/** Two requests may each be right and still disagree, so their clash is not told as a slip in one list. */
+function explainClashes(problems: readonly Problem[], entries: readonly Entry[]): Problem[] {
+  const byName = groupBy(entries, ({ tool }) => tool.name);
+  return problems.map((problem) => {
+    const { tool, list, bare } = entries[problem.index] as Entry;
+    if (problem.rule !== "duplicate-tool" || bare || byName.get(tool.name)?.[0]?.list === list) return problem;
+    const message = `the requests in this file define ${quote(tool.name)} in different ways, and one list can hold only one`;
+    return { ...problem, message, hint: "make them agree, or convert the requests one at a time" };
+  });
+}
+
+/** Rewrites definitions in any envelope for one target. Throws if `source` cannot be parsed or is past a size limit. */
 export function convert(source: Uint8Array | string, options: ConvertOptions): ConvertResult {
   const { target, strict = false, rules } = options;
   checkTargetName(target);
@@ -102,7 +114,7 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
   const faults = checkTools(sent, { generated: false, targets: [target] }).filter(({ rule }) => REFUSED.has(rule));
   const reports = [
     ...read.reports,
-    ...locateProblems([...faults, ...slow, ...problems, ...losses], tools),
+    ...locateProblems([...explainClashes(faults, read.entries), ...slow, ...problems, ...losses], tools),
     ...reportUnread(read, file, target),
   ];
   const findings = settleFindings(reports, { cwd: process.cwd(), rules });

@@ -1,24 +1,37 @@
-const FENCE = /^[ \t]*(?:`{3,20}|~{3,20})[ \t]{0,4}(\w{0,20})[^\r\n`]*$/gm;
-const JSON_LANGUAGE = /^(?:json[c5l]?|ndjson)$/i;
+import { isYaml } from "../disk/yaml.js";
+import { blank } from "./blank.js";
 
-const blank = (text: string): string => text.replace(/[^\r\n]+/g, (run) => " ".repeat(run.length));
+const FENCE = /^[ \t]*(?:`{3,20}|~{3,20})[ \t]{0,4}(\w{0,20})(?![^\r\n]*`)[^\r\n]*$/gm;
+/** Where a YAML value starts that may go on for several lines. */
+const LONG_VALUE = /[:-][ \t]+[|>'"]/;
 
-/**
- * Markdown with all but its JSON code blocks blanked out, so that every offset stays what it was.
- * Text without such a block is returned as it is.
- */
-export function keepFencedJson(text: string): string {
-  // Text that starts as JSON is not Markdown, even if one of its comments holds a fence.
-  if (/^\s*(?:\{|\[\s*[{\]/]|\/[/*])/.test(text)) return text;
+export interface CodeBlock {
+  /** In lower case. */
+  language: string;
+  /** The offset of the opening fence's line. */
+  fence: number;
+  start: number;
+  code: string;
+}
+
+/** The code blocks of Markdown. JSON and YAML have none, even if a comment or a description holds a fence. */
+export function codeBlocksOf(text: string): CodeBlock[] {
+  if (/^\s*(?:\{|\[\s*[{\]/]|\/[/*])/.test(text)) return [];
   const fences = [...text.matchAll(FENCE)];
-  let kept = "";
-  for (const [at, { index, 0: opening, 1: language = "" }] of fences.entries()) {
-    if (at % 2 === 1) continue;
+  const allIndented = fences.every(([line]) => /^[ \t]/.test(line));
+  if (allIndented && isYaml(text) && LONG_VALUE.test(text.slice(0, fences[0]?.index))) return [];
+  return fences.flatMap(({ index, 0: opening, 1: language = "" }, at) => {
+    if (at % 2 === 1) return [];
     const start = index + opening.length;
-    const code = text.slice(start, fences[at + 1]?.index);
-    const isJson =
-      JSON_LANGUAGE.test(language) || (/^(?:|js|javascript|text)$/.test(language) && /^\s*[[{]/.test(code));
-    if (isJson) kept += blank(text.slice(kept.length, start)) + code;
+    return { language: language.toLowerCase(), fence: index, start, code: text.slice(start, fences[at + 1]?.index) };
+  });
+}
+
+/** The text with all but these blocks blanked out. `marker` takes the place of each opening fence. */
+export function keepBlocks(text: string, blocks: readonly CodeBlock[], marker: "" | "---"): string {
+  let kept = "";
+  for (const { fence, start, code } of blocks) {
+    kept += blank(text.slice(kept.length, fence)) + marker.padEnd(start - fence) + code;
   }
-  return kept === "" ? text : kept;
+  return kept;
 }

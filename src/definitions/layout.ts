@@ -1,8 +1,7 @@
-import type { JsonNode } from "../disk/jsonc.js";
+import { anchorOf, type JsonNode } from "../disk/jsonc.js";
 import { COMBINATORS } from "../schema/keywords.js";
 import { isObject, isText } from "../support/json.js";
 import { type Envelope, type KeyPath, type Part, type TargetName, targetNames, targets } from "../targets/index.js";
-import { type Candidate, memberAt } from "./entries.js";
 
 export type Parts = { [part in Part]?: JsonNode };
 
@@ -22,6 +21,16 @@ const BUILT_IN_KEY =
   /^(?:google_?search(?:_?retrieval)?|google_?maps|code_?execution|url_?context|file_?search|computer_?use|retrieval|cache_?point|system_?tool)$/i;
 const BUILT_IN_TYPE =
   /_20\d{6}$|^(?:web_search|computer|tool_search)|^(?:file_search|code_interpreter|image_generation|mcp|mcp_toolset|custom|shell|local_shell|apply_patch)$/;
+
+/** Follows a path whose keys may be in snake case, as Python SDKs write them. */
+export function memberAt(node: JsonNode | undefined, path: KeyPath): JsonNode | undefined {
+  let found = node;
+  for (const key of path) {
+    found =
+      found?.members?.get(key) ?? found?.members?.get(key.replace(/[A-Z]/g, (upper) => `_${upper.toLowerCase()}`));
+  }
+  return found;
+}
 
 function partsIn(node: JsonNode, { paths, alsoRead }: Envelope): Parts {
   const parts: Parts = {};
@@ -56,7 +65,10 @@ function withoutEnvelope(node: JsonNode): Layout {
 }
 
 /** A built-in tool is one that the provider itself defines, such as its web search. */
-export function layoutOf({ node, group }: Candidate): Layout | "built-in" | "unknown" {
+export type Reading = Layout | "built-in" | "unknown";
+
+/** `group` is given where the list itself shows the provider. */
+export function layoutOf(node: JsonNode, group?: TargetName): Reading {
   const { value } = node;
   if (!isObject(value)) return "unknown";
   const target = group ?? targetNames.find((name) => targets[name].envelope.recognises(value));
@@ -68,4 +80,15 @@ export function layoutOf({ node, group }: Candidate): Layout | "built-in" | "unk
   if ("name" in value) return withoutEnvelope(node);
   const isSchema = /^(?:object|dict)$/i.test(type) || BARE_SCHEMA_KEYS.some((key) => key in value);
   return isSchema ? { parts: { input: node }, bare: true } : "unknown";
+}
+
+/** For a member of an object that is keyed by tool name. A name inside the definition wins over the key. */
+export function keyedLayoutOf(node: JsonNode): Reading {
+  const reading = layoutOf(node);
+  if (reading === "built-in" || !node.members) return reading;
+  const start = anchorOf(node);
+  const name: JsonNode = { value: node.key ?? "", start, end: start, parent: node };
+  const { bare, ...layout } = reading === "unknown" ? withoutEnvelope(node) : reading;
+  const description = bare && node.members.get("description");
+  return { ...layout, parts: { name, ...(description && { description }), ...layout.parts } };
 }

@@ -3,7 +3,9 @@ import type { Report } from "../model/finding.js";
 import type { Schema } from "../schema/schema.js";
 import { jsonTypeFor } from "../schema/types.js";
 import { mapChildren } from "../schema/walk.js";
+import { groupBy } from "../support/groups.js";
 import { type Definitions, type Entry, readDefinitions } from "./read-definitions.js";
+import { contentKey, firstPositions } from "./repeats.js";
 
 function withJsonTypes(schema: Schema): Schema {
   const copy = mapChildren(schema, withJsonTypes);
@@ -27,17 +29,35 @@ export function extrasOf({ node: entry, parts }: Entry): JsonNode[] {
   return within(entry);
 }
 
-/** Reads definitions for use outside their envelope, so Python's type names become JSON Schema's. */
-export function readPortably(source: Uint8Array | string, file: string): Definitions {
+export interface PortableDefinitions extends Definitions {
+  /** `entries`, and those that repeat one of them in another envelope or with other extras. */
+  spellings: Entry[];
+}
+
+function partsKey({ parts, openApi }: Entry): string {
+  const keys = Object.entries(parts).map(([part, node]) => `${part} ${contentKey(node)}`);
+  return `${openApi === true} ${keys.sort()}`;
+}
+
+/**
+ * Reads definitions for use outside their envelope and their request. So a tool that several requests offer
+ * counts once, and Python's type names become JSON Schema's.
+ */
+export function readPortably(source: Uint8Array | string, file: string): PortableDefinitions {
   const read = readDefinitions(source, file);
-  for (const tool of read.tools) {
+  const spellings = [...groupBy(read.entries, ({ identity }) => identity).values()].map(([first]) => first as Entry);
+  const keys = new Map(spellings.map((entry) => [entry.identity, entry.bare ? "" : partsKey(entry)]));
+  const firsts = firstPositions(read.entries, ({ identity }) => keys.get(identity) || `${identity}`);
+  const entries = read.entries.filter((_, at) => firsts[at] === at);
+  const tools = entries.map(({ tool }) => tool);
+  for (const tool of tools) {
     tool.input = withJsonTypes(tool.input);
     if (tool.output) tool.output = withJsonTypes(tool.output);
   }
-  return read;
+  return { ...read, entries, tools, spellings };
 }
 
-/** Whether a report means that a definition, or a part of one, was left unread. */
+/** Whether a report means that a definition, a part of one or a page of them was left unread. */
 export function isUnread({ rule }: Report): boolean {
-  return rule === "unknown-shape" || rule === "invalid-schema";
+  return rule === "unknown-shape" || rule === "invalid-schema" || rule === "partial-list";
 }

@@ -67,7 +67,7 @@ export function toTool(entry: JsonNode, { parts, bare, openApi }: Layout, locate
   const name = isText(parts.name?.value) ? parts.name.value : undefined;
   const report: ReportAt = (rule, node, message, hint) =>
     reports.push({ rule, message, hint, tool: name, ...locate(anchorOf(node)) });
-  const tool: Tool = { name: "", input: { type: "object", properties: {} }, origins: { "": locate(entry.start) } };
+  const tool: Tool = { name: "", input: { type: "object", properties: {} }, origins: { "": locate(anchorOf(entry)) } };
   for (const [part, node] of Object.entries(parts) as [Part, JsonNode][]) {
     const [wanted, fits] = PART_FORMS[part];
     if (node.key === "arguments" && part === "input") readArgumentList(tool, node, locate, report);

@@ -11,13 +11,15 @@ function readEntries(source: Uint8Array | string, name: string): Entry[] {
   const { entries, reports } = readPortably(source, name);
   // What was not read could hide a break.
   const unread = reports.find(isUnread);
-  if (unread) throw new CouldNotRun(`${name}:${unread.line}:${unread.column}: ${unread.message}`);
-  return entries;
+  if (!unread) return entries;
+  const advice =
+    unread.rule === "partial-list" ? `; ${unread.hint}, or delete the cursor to compare this page alone` : "";
+  throw new CouldNotRun(`${name}:${unread.line}:${unread.column}: ${unread.message}${advice}`);
 }
 
 /**
  * Compares two files of definitions, each in any envelope. A change whose effect cannot be decided counts as breaking.
- * Throws if either is not JSON or holds something that is not a definition.
+ * Throws if either cannot be parsed, holds something that is not a definition, or is one page of a longer list.
  */
 export function diff(before: Uint8Array | string, after: Uint8Array | string, options: DiffOptions = {}): DiffResult {
   const { beforeName = "<before>", afterName = "<after>" } = options;

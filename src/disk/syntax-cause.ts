@@ -8,7 +8,9 @@ const PYTHON_WORDS = new Map([
 
 function strayCause(token: string, rest: string): string {
   const word = PYTHON_WORDS.get(token);
-  if (word) return `${token} is Python; write ${word}`;
+  if (word) return `${token} is Python; write ${word}, or print the whole value with json.dumps`;
+  const call = /^[\w.]*\(/.exec(token)?.[0];
+  if (call) return `${quote(call)} starts code, such as Python, which is not run; write its value out`;
   if (token.startsWith("'")) return "JSON has no single quotes; use double quotes";
   if (/^[“”„‘’]/.test(token)) return 'this quotation mark is typographic; use a straight one (")';
   if (token.startsWith("\0")) return "the file is UTF-32 or binary; save it as UTF-8";
@@ -25,6 +27,7 @@ export function syntaxCause(errorName: string, text: string, offset: number, len
   const token = text.slice(offset, offset + length);
   if (token === "") return "the text ends before every { and [ is closed; it may be cut short";
   if (errorName === "InvalidSymbol") return strayCause(token, text.slice(offset + length, offset + length + 80));
+  if (offset >= 2 && text.startsWith('"""', offset - 2)) return '""" is Python; print the whole value with json.dumps';
   const found = quote(token);
   const causes: Record<string, string> = {
     InvalidNumberFormat: `${found} is not a complete number`,

@@ -39,7 +39,14 @@ class YamlReader {
     const options = { schema: "core", resolveKnownTags: false, merge: false, stringKeys: true, uniqueKeys: false };
     for (const { contents, errors, warnings } of new this.yaml.Composer(options).compose(this.tokens())) {
       const [error] = errors;
-      if (error) this.refuse(error.pos[0], `not valid YAML: ${CAUSES[error.code] ?? plainly(error.message)}`);
+      if (error) {
+        const [at] = error.pos;
+        // After text, the package takes a line that starts with a tab for more text, and trips further on.
+        const code = /[\r\n] *\t[ \t]*$/.test(this.text.slice(Math.max(0, at - 200), at))
+          ? "TAB_AS_INDENT"
+          : error.code;
+        this.refuse(at, `not valid YAML: ${CAUSES[code] ?? plainly(error.message)}`);
+      }
       const tag = warnings.find(({ code }) => code === "TAG_RESOLVE_FAILED" || code === "BAD_COLLECTION_TYPE")?.pos;
       if (tag) {
         const written = quote(this.text.slice(...tag));

@@ -5,7 +5,7 @@ import { collectInto } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
 import type { Tool } from "../model/tool.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { groupBy } from "../support/groups.js";
+import { getOrInsert, groupBy } from "../support/groups.js";
 import { checkAsWritten, type TargetName } from "../targets/index.js";
 import { checkTargetName } from "../targets/registry.js";
 import { checkTools } from "./check.js";
@@ -52,7 +52,8 @@ function withoutEchoes(problems: readonly Problem[]): Problem[] {
   return problems.filter((problem) => !echoes.has(problem));
 }
 
-function findProblems(entries: readonly Entry[], options: LintOptions): Problem[] {
+/** Checks the tools that one request offers. */
+function checkList(entries: readonly Entry[], options: LintOptions): Problem[] {
   const targetOf = (entry: Entry): TargetName => options.target ?? entry.target;
   const isStrict = (entry: Entry | undefined): boolean =>
     options.strict === true || (entry !== undefined && asksForStrict(entry));
@@ -67,18 +68,36 @@ function findProblems(entries: readonly Entry[], options: LintOptions): Problem[
       if (entry && concerns(entry, problem)) problems.push({ ...problem, index: entry.index });
     }
   };
-  for (const list of groupBy(listed, (entry) => entry.list).values()) {
-    const byTarget = groupBy(list, targetOf);
-    const movesOf = (index: number): Subject["moves"] => {
-      const entry = list[index] as Entry;
-      return keywordMover(entry.tool.input, targetOf(entry), isStrict(entry));
-    };
-    run(list, (together) => checkTools(together, { generated: false, targets: [...byTarget.keys()], movesOf }));
-    for (const [target, group] of byTarget) {
-      run(group, (together) => checkAsWritten(together, target, (index) => isStrict(group[index])));
-    }
+  const byTarget = groupBy(listed, targetOf);
+  const movesOf = (index: number): Subject["moves"] => {
+    const entry = listed[index] as Entry;
+    return keywordMover(entry.tool.input, targetOf(entry), isStrict(entry));
+  };
+  run(listed, (together) => checkTools(together, { generated: false, targets: [...byTarget.keys()], movesOf }));
+  for (const [target, group] of byTarget) {
+    run(group, (together) => checkAsWritten(together, target, (index) => isStrict(group[index])));
   }
   return withoutEchoes(problems);
+}
+
+/** The problems of every entry. Requests that offer the same tools are checked once, and share the result. */
+function findProblems(entries: readonly Entry[], options: LintOptions): Problem[] {
+  const checked = new Map<string, Problem[]>();
+  const lists = groupBy([...entries.entries()], ([, { list }]) => list);
+  return [...lists.values()].flatMap((members) => {
+    const list = members.map(([, entry]) => entry);
+    const problems = getOrInsert(checked, list.map(({ identity }) => identity).join(), () => checkList(list, options));
+    return problems.map((problem) => ({ ...problem, index: members[problem.index]?.[0] as number }));
+  });
+}
+
+/** A problem of a definition that several requests repeat is told once, where it first shows. */
+function withoutRepeats(problems: readonly Problem[], entries: readonly Entry[]): Problem[] {
+  const firsts = new Map<string, number>();
+  return problems.filter(({ index, rule, pointer, message }) => {
+    const key = `${entries[index]?.identity} ${rule} ${pointer} ${message}`;
+    return getOrInsert(firsts, key, () => index) === index;
+  });
 }
 
 /** Checks definitions that were read from `file`, after repairing them if asked. The findings are about `final`. */
@@ -96,14 +115,14 @@ export function review(
     final = readDefinitions(text, file);
     problems = findProblems(final.entries, options);
   }
-  const reports = final.reports.concat(locateProblems(problems, final.tools));
+  const reports = final.reports.concat(locateProblems(withoutRepeats(problems, final.entries), final.tools));
   return { final, findings: settleFindings(reports, { cwd: process.cwd(), rules: options.rules }) };
 }
 
-/** Checks tool definitions written in JSON. Throws if `source` is not JSON or is past a size limit. */
+/** Checks tool definitions written in JSON or YAML. Throws if `source` cannot be parsed or is past a size limit. */
 export function lint(source: string | Uint8Array, options: LintOptions = {}): LintResult {
   if (typeof source !== "string" && !ArrayBuffer.isView(source)) {
-    throw new CouldNotRun("lint takes JSON text or its bytes; pass parsed definitions through JSON.stringify");
+    throw new CouldNotRun("lint takes JSON or YAML text, or its bytes; pass parsed definitions through JSON.stringify");
   }
   if (options.target !== undefined) checkTargetName(options.target);
   const file = options.file === undefined ? "<stdin>" : path.resolve(options.file);

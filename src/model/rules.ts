@@ -37,6 +37,7 @@ const catalogue = {
 
   // Structure
   "unknown-shape": error("An entry is not a tool definition in any known envelope."),
+  "partial-list": warning("A reply is one page of a longer list of tools."),
   "duplicate-key": error("A JSON object repeats a key."),
   "duplicate-tool": fatal("Two tools have one name."),
   "duplicate-parameter": error("Two parameters have one name."),

@@ -152,7 +152,7 @@ describe("text", () => {
 
   test.each([
     ['{\n  "a": 1\n  "b": 2\n}', /3:3: .*comma is missing/],
-    ["{'a': 1}", /1:2: .*single quotes/],
+    [`{"a": 'b'}`, /1:7: .*single quotes/],
     ["{a: 1}", /1:2: .*key a needs double quotes/],
     ['{"a": True}', /1:7: .*write true/],
     ["{“a”: 1}", /1:2: .*typographic/],

@@ -17,7 +17,8 @@ export async function lintCommand({ positionals: [argument = "-"], flags, cwd }:
   const { fix, format = "text", verbose, maxWarnings = config.maxWarnings } = flags;
   const read = readDefinitions(bytes, file);
   const { final, findings } = review(read, file, { ...flags, rules: config.rules });
-  const { text, tools } = final;
+  const { text, entries } = final;
+  const count = new Set(entries.map(({ identity }) => identity)).size;
   const isChanged = final !== read;
 
   const printsText = argument === "-" && fix === true;
@@ -27,6 +28,6 @@ export async function lintCommand({ positionals: [argument = "-"], flags, cwd }:
   const stream = printsText ? "stderr" : "stdout";
   printFindings(findings, { cwd, format, verbose, maxWarnings, stream, sources: { [name]: text } });
   const done = isChanged ? "Repaired and checked" : "Checked";
-  if (format === "text") write(stream, `${done} ${countOf(tools.length, "tool")} in ${escapeLine(name)}\n`);
+  if (format === "text") write(stream, `${done} ${countOf(count, "tool")} in ${escapeLine(name)}\n`);
   return passes(findings, maxWarnings) ? 0 : 1;
 }

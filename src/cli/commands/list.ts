@@ -4,6 +4,7 @@ import { relativePath } from "../../disk/files.js";
 import { settleFindings } from "../../lint/findings.js";
 import { withoutSlowSamples } from "../../lint/rules/samples.js";
 import type { Finding } from "../../model/finding.js";
+import { passes } from "../../model/verdict.js";
 import { Analyser } from "../../project/analyse.js";
 import type { ConfigLocation } from "../../project/config.js";
 import { planForUse, planForWriting } from "../../project/plan.js";
@@ -17,7 +18,7 @@ import { printFindings } from "../print-findings.js";
 
 interface ListingResult extends Listing {
   /** Why the listing may be incomplete. */
-  errors: Finding[];
+  findings: Finding[];
   sources?: Record<string, string>;
 }
 
@@ -26,8 +27,11 @@ async function fromFile(argument: string, cwd: string): Promise<ListingResult> {
   const { entries, reports, text } = readPortably(bytes, file);
   return {
     source,
-    tools: entries.map(({ tool, node }) => ({ tool, tokens: estimateTokens(node.value) })),
-    errors: settleFindings(reports.filter(isUnread), { cwd }),
+    tools: entries.map(({ tool, node: { key, value } }) => ({
+      tool,
+      tokens: estimateTokens(key === undefined ? value : { [key]: value }),
+    })),
+    findings: settleFindings(reports.filter(isUnread), { cwd }),
     sources: { [source]: text },
   };
 }
@@ -43,17 +47,18 @@ async function fromProject(location: ConfigLocation): Promise<ListingResult> {
     tool,
     tokens: estimateTokens(exportTools([tool], target, { strict }).definitions[0] ?? {}),
   }));
-  const errors = analysis.findings.filter(({ severity }) => severity === "error");
-  return { source: "the sources", tools, errors, budget };
+  const findings = analysis.findings.filter(({ severity }) => severity === "error");
+  return { source: "the sources", tools, findings, budget };
 }
 
 export async function listCommand({ positionals: [argument], flags, cwd }: CommandLine): Promise<ExitCode> {
-  const { errors, sources, ...listing } = await (argument === undefined
+  const { findings, sources, ...listing } = await (argument === undefined
     ? fromProject({ cwd, config: flags.config })
     : fromFile(argument, cwd));
-  if (listing.tools.length > 0 || errors.length === 0) {
+  const ok = passes(findings);
+  if (listing.tools.length > 0 || ok) {
     write("stdout", formatListing(listing, flags.verbose === true, painterFor("stdout")));
   }
-  printFindings(errors, { cwd, sources, stream: "stderr" });
-  return errors.length > 0 ? 1 : 0;
+  printFindings(findings, { cwd, sources, stream: "stderr" });
+  return ok ? 0 : 1;
 }

@@ -9,9 +9,11 @@ import { jsonTypeFor } from "../../schema/types.js";
 import { schemaNodes } from "../../schema/walk.js";
 import { getOrInsert, groupBy } from "../../support/groups.js";
 import { Checker } from "../../validate/check-value.js";
-import { Editor } from "./editor.js";
+import type { Editor } from "./editor.js";
+import { JsonEditor } from "./json-editor.js";
 import { followWrapped, pinnedSchemas } from "./referents.js";
 import { closeObject, requireProperties, type StrictRepair, selfContainedObjects } from "./strict.js";
+import { YamlEditor } from "./yaml-editor.js";
 
 const argumentsByName = new WeakMap<JsonNode, Map<unknown, JsonNode[]>>();
 
@@ -89,10 +91,11 @@ function makeStrict(editor: Editor, entry: Entry, problems: readonly Problem[]):
 const STAGES = [[renameTypes], [removeNullDefaults], [addItems, makeStrict]];
 
 /** The text with one round of repairs: those of the first stage that has any to make. */
-export function applyFixes({ text, entries }: Definitions, problems: readonly Problem[]): string {
+export function applyFixes(read: Definitions, problems: readonly Problem[]): string {
+  const { text, entries, syntax } = read;
   const byTool = groupBy(problems, ({ index }) => index);
   for (const repairs of STAGES) {
-    const editor = new Editor(text);
+    const editor = syntax === "yaml" ? new YamlEditor(read) : new JsonEditor(text);
     for (const [index, own] of byTool) for (const repair of repairs) repair(editor, entries[index] as Entry, own);
     const repaired = editor.result();
     if (repaired !== text) return repaired;

@@ -1,116 +1,38 @@
-import { stripComments } from "jsonc-parser";
-import { anchorOf, type JsonNode } from "../../disk/jsonc.js";
-import { addTo } from "../../support/groups.js";
-import { isObject, type Json } from "../../support/json.js";
+import type { JsonNode } from "../../disk/jsonc.js";
+import type { Json } from "../../support/json.js";
 
-/** Collects changes to JSON text and makes them in its own style. All other characters stay as they are. */
-export class Editor {
-  private readonly edits: { start: number; end: number; text: string }[] = [];
-  /** The text of the members to append, by container. */
-  private readonly additions = new Map<JsonNode, string[]>();
-  /** What follows a colon or a comma: nothing in minified text. */
-  private readonly space: string;
-
-  constructor(private readonly text: string) {
-    this.space = /"[ \t]*:(\s?)/.exec(text)?.[1] === "" ? "" : " ";
-  }
-
-  replace(node: JsonNode, value: Json): void {
-    this.edits.push({ start: node.start, end: node.end, text: this.spell(value) });
-  }
-
+/** Collects changes to a file's values and makes them in its own syntax and style. Comments stay. */
+export interface Editor {
+  replace(node: JsonNode, value: Json): void;
   /** Turns a value into an array of itself and `extra`. */
-  listWith(node: JsonNode, extra: Json): void {
-    this.insert(node.start, "[");
-    this.insert(node.end, `,${this.space}${this.spell(extra)}]`);
-  }
-
+  listWith(node: JsonNode, extra: Json): void;
   /** Turns `"key": value` into `"listKey": [{"key": value}, extra]`. */
-  moveIntoList(member: JsonNode, listKey: string, extra: Json): void {
-    this.insert(anchorOf(member), `${JSON.stringify(listKey)}:${this.space}[{`);
-    this.insert(member.end, `},${this.space}${this.spell(extra)}]`);
-  }
-
+  moveIntoList(member: JsonNode, listKey: string, extra: Json): void;
   /** Turns a value into `{"listKey": [value, extra]}`. */
-  wrapInList(node: JsonNode, listKey: string, extra: Json): void {
-    this.insert(node.start, `{${JSON.stringify(listKey)}:${this.space}[`);
-    this.insert(node.end, `,${this.space}${this.spell(extra)}]}`);
-  }
-
-  /** Removes a member of an object that has others, with one comma. Comments around it stay. */
-  remove(member: JsonNode): void {
-    const siblings = member.parent?.children ?? [];
-    const at = siblings.indexOf(member);
-    const [before, after] = [siblings[at - 1], siblings[at + 1]];
-    const erase = (start: number, end: number): unknown => this.edits.push({ start, end, text: "" });
-    const start = anchorOf(member);
-    const [from, to] = before ? [before.end, start] : [member.end, after ? anchorOf(after) : member.end];
-    const gap = this.text.slice(from, to);
-    if (gap.trim() === ",") erase(Math.min(from, start), Math.max(to, member.end));
-    else {
-      const comma =
-        from + gap.replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, (comment) => " ".repeat(comment.length)).indexOf(",");
-      erase(comma, comma + 1);
-      erase(start, member.end);
-    }
-  }
-
+  wrapInList(node: JsonNode, listKey: string, extra: Json): void;
+  /** Removes a member of an object that has others. */
+  remove(member: JsonNode): void;
   /** Adds an element to an array, before the given one. */
-  insertBefore(element: JsonNode, value: Json): void {
-    this.insert(element.start, `${this.spell(value)},${this.breakBefore(element.start) ?? this.space}`);
-  }
-
+  insertBefore(element: JsonNode, value: Json): void;
   /** Adds a last element to an array, or with a key, a last member to an object. */
-  append(container: JsonNode, value: Json, key?: string): void {
-    addTo(this.additions, container, this.spell(value, key));
-  }
+  append(container: JsonNode, value: Json, key?: string): void;
+  /** The whole text with the changes made. */
+  result(): string;
+}
 
-  result(): string {
-    for (const [container, members] of this.additions) this.insertLast(container, members);
-    this.additions.clear();
-    let result = "";
-    let copied = 0;
-    for (const { start, end, text } of this.edits.sort((a, b) => a.start - b.start)) {
-      result += this.text.slice(copied, start) + text;
-      copied = end;
-    }
-    return result + this.text.slice(copied);
-  }
+export interface TextEdit {
+  start: number;
+  end: number;
+  text: string;
+}
 
-  private insert(at: number, text: string): void {
-    this.edits.push({ start: at, end: at, text });
+/** The text from `from` to `to` with the edits made. Edits at one offset keep their order. */
+export function splice(source: string, edits: TextEdit[], from = 0, to = source.length): string {
+  let result = "";
+  let copied = from;
+  for (const { start, end, text } of edits.sort((a, b) => a.start - b.start)) {
+    result += source.slice(copied, start) + text;
+    copied = end;
   }
-
-  private spell(value: Json, key?: string): string {
-    if (key !== undefined) return `${JSON.stringify(key)}:${this.space}${this.spell(value)}`;
-    const comma = `,${this.space}`;
-    if (Array.isArray(value)) return `[${value.map((item) => this.spell(item)).join(comma)}]`;
-    if (!isObject(value)) return JSON.stringify(value);
-    const members = Object.entries(value).map(([name, member]) => this.spell(member, name));
-    return `{${members.join(comma)}}`;
-  }
-
-  /** The line end and indent before an offset, if nothing else is before it on its line. */
-  private breakBefore(offset: number): string | undefined {
-    let start = offset;
-    while (this.text[start - 1] === " " || this.text[start - 1] === "\t") start--;
-    const lineEnd = /\r\n$|[\r\n]$/.exec(this.text.slice(Math.max(0, start - 2), start))?.[0];
-    return lineEnd && lineEnd + this.text.slice(start, offset);
-  }
-
-  private insertLast(container: JsonNode, members: readonly string[]): void {
-    const last = container.children?.at(-1);
-    const afterLast = last?.end ?? container.start + 1;
-    const lineBreak = last && this.breakBefore(anchorOf(last));
-    if (lineBreak === undefined) {
-      this.insert(afterLast, (last ? ["", ...members] : members).join(`,${this.space}`));
-      return;
-    }
-    // New lines go below any comment, which so stays with the member that it is about.
-    const gap = this.text.slice(afterLast, container.end - 1).trimEnd();
-    const hasTrailingComma = stripComments(gap).includes(",");
-    const lines = members.map((member) => lineBreak + member).join(",");
-    if (!hasTrailingComma) this.insert(afterLast, ",");
-    this.insert(afterLast + gap.length, hasTrailingComma ? `${lines},` : lines);
-  }
+  return result + source.slice(copied, to);
 }

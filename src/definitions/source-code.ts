@@ -1,0 +1,43 @@
+import { messageAt } from "../disk/locator.js";
+import { CouldNotRun } from "../support/could-not-run.js";
+
+const SHELL = "this is a shell command, not JSON or YAML; give only the request's body, or the reply that it prints";
+const CURL_LOG = "this is the log of curl --verbose; save the reply alone, with curl -o FILE or curl -i";
+const SCRIPT =
+  "this is JavaScript or TypeScript, not JSON or YAML; print the definitions with JSON.stringify, or mark the functions with @tool and run toolgen gen";
+const PYTHON =
+  "this is Python, not JSON or YAML; print the definitions with json.dumps(tools), or an SDK's object with its model_dump_json()";
+
+/** How each language starts. The first match wins, since `name = ` and `name(` fit more than one. */
+const STARTS: readonly [RegExp, string][] = [
+  [/^(?:[$%>] |PS\b.*> )?(?:curl(?:\.exe)?|wget|https?|npx|echo|cat|aws|Invoke-\w+|irm)\s+[^\s=:]/, SHELL],
+  [/^(?:\$ \w|\$\w+ *=|set -\w|(?:export +)?[A-Z_\d]+=(?:["'$]|[\w./-]+(?:\s|$)))/, SHELL],
+  [/^(?:\* +(?:Trying|Host|Connected)|> (?:GET|POST) |< HTTP\/|% Total )/, CURL_LOG],
+  [
+    /^(?:(?:const|let|var) +[\w${[]|export +\w|(?:async +)?function[ *]|module\.exports|import +(?:["'{*]|.* from +["']))/,
+    SCRIPT,
+  ],
+  [
+    /^(?:import +\w|from +[\w.]+ +import |(?:async +)?def +\w|class +\w+[(:]|@\w|>>> |"""|(?:try|with .*|if __.*):\s)/,
+    PYTHON,
+  ],
+  // An assignment, a call or an object as it prints, and a dict as it prints.
+  [
+    /^(?:[A-Za-z_][\w.]*(?:: *[\w.]+(?:\[[\w.,[\]| ]*\])?)? *=[^=]|[[(\s]*(?:await +)?[A-Za-z_][\w.]*\(|[[(\s]*\{\s*')/,
+    PYTHON,
+  ],
+];
+/** A line that is neither empty nor a comment. */
+const FIRST_CODE = /^[ \t]*(?!#|\/\/|\/?\*[*/])(?=\S)/m;
+/** In YAML, `description: x = 1` is a key with its text. */
+const YAML_TEXT = /^\w+: +(?![\w.]+\[|(?:list|dict|\w*[A-Z]\w*) *= *[[{(])/;
+
+/** Throws if the text is a program or a command. Its syntax errors as JSON would only mislead. */
+export function refuseSourceCode(text: string, name: string): void {
+  const first = FIRST_CODE.exec(text);
+  if (!first) return;
+  const offset = first.index + first[0].length;
+  const start = text.slice(offset, offset + 300);
+  const cause = YAML_TEXT.test(start) ? undefined : STARTS.find(([pattern]) => pattern.test(start))?.[1];
+  if (cause) throw new CouldNotRun(messageAt(text, name, offset, cause));
+}
