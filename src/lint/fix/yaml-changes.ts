@@ -2,7 +2,7 @@ import type { JsonNode } from "../../disk/jsonc.js";
 import { addTo, getOrInsert } from "../../support/groups.js";
 import type { Json } from "../../support/json.js";
 
-export interface Listing {
+export interface ListWrap {
   listKey: string;
   extra: Json;
 }
@@ -10,9 +10,9 @@ export interface Listing {
 /** What becomes of one value. Its members go by key and its elements by position, which its aliases share. */
 export interface ValueChange {
   replacement?: Json;
-  wrapped?: Listing;
+  wrapped?: ListWrap;
   removed: string[];
-  moved: (Listing & { key: string })[];
+  moved: (ListWrap & { key: string })[];
   inserted: { before: number; value: Json }[];
   appended: { key: string | undefined; value: Json }[];
 }

@@ -1,7 +1,7 @@
 import { anchorOf, type JsonNode, numbersIn } from "../../disk/jsonc.js";
 import { canonicalText, isObject, isText, type Json, unicodeEscapes } from "../../support/json.js";
 import { splice, type TextEdit } from "./editor.js";
-import { type Listing, UNCHANGED, type YamlChanges } from "./yaml-changes.js";
+import { type ListWrap, UNCHANGED, type YamlChanges } from "./yaml-changes.js";
 
 /** Text that YAML 1.1 and 1.2 both take as text without quotes. */
 const PLAIN = /^(?!(?:null|true|false|yes|no|on|off|y|n)$)[a-z_$][\w$-]*$/i;
@@ -106,7 +106,7 @@ export class YamlText {
   }
 
   /** The member `listKey: [text, extra]`, in the style of the mapping that will hold it. */
-  private listed(mapping: JsonNode, text: string, { listKey, extra }: Listing): string {
+  private listed(mapping: JsonNode, text: string, { listKey, extra }: ListWrap): string {
     if (!this.isBlock(mapping)) return `${flow(listKey)}: [${text}, ${flow(extra)}]`;
     const lineBreak = `${this.breakIn(mapping)}  `;
     const indented = text.replace(/[\r\n](?=[^\r\n])/g, "$&    ");
