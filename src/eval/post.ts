@@ -1,3 +1,4 @@
+import ky from "ky";
 import { parseOrUndefined } from "../runtime/json-text.js";
 import type { Credentials } from "./endpoint.js";
 
@@ -41,7 +42,6 @@ function isTransient({ status, headers }: Response): boolean {
 
 /** Gives the last response, whatever its status. Rejects if none came: with a `TimeoutError`, or with fetch's error. */
 export async function post({ url, body, credentials, timeoutMs, signal }: Posting): Promise<Answered> {
-  const { default: ky } = await import("ky");
   let last!: Answered;
   // ky's own timeout ends with the headers, so the body is read here, where a stall or a reset is retried too.
   const attempt = async (): Promise<Response> => {

@@ -148,11 +148,20 @@ test.for([20, 22, 24])("the README's first steps work from an empty folder on No
 test("Jest loads every entry as CommonJS, and calls a tool", async () => {
   const files = {
     "labels.ts": TOOL,
-    "labels.test.js": `const { generate } = require("toolgen/compiler");
+    "tools.eval.yaml": "- { prompt: Hi, calls: [] }",
+    "labels.test.js": `const { evaluate, generate } = require("toolgen/compiler");
       const { createFetchHandler } = require("toolgen/mcp");
       const { createTools } = require("./built/tools.gen.js");
       test("generates", async () => {
         expect(await generate({ check: true, cache: false })).toMatchObject({ ok: true, tools: ["normalize_label"] });
+      }, 120_000);
+      test("evaluates", async () => {
+        const server = require("node:http").createServer((_request, response) =>
+          response.end('{"choices":[{"finish_reason":"stop","message":{"content":"Hi"}}]}'));
+        await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+        const baseUrl = "http://127.0.0.1:" + server.address().port;
+        const result = evaluate({ target: "openai-chat", model: "m", baseUrl, env: {} });
+        expect((await result.finally(() => server.close().closeAllConnections())).ok).toBe(true);
       }, 120_000);
       test("calls", async () => {
         const tools = createTools();
@@ -168,7 +177,7 @@ test("Jest loads every entry as CommonJS, and calls a tool", async () => {
     folder,
     "npx --no toolgen gen --module tools.gen.ts >&2 && npx --no tsc && npx --no -- jest --json",
   );
-  expect(JSON.parse(report)).toMatchObject({ numPassedTests: 2, numFailedTests: 0 });
+  expect(JSON.parse(report)).toMatchObject({ numPassedTests: 3, numFailedTests: 0 });
 });
 
 test("a NestJS application builds with gen before it, and calls its injected services", async () => {
