@@ -28,12 +28,13 @@ export type Expectation = (sent: unknown) => Mismatch | undefined;
 
 export type ReportMistake = (offset: number, message: string) => void;
 
-/** One spelling for all the texts that reach a handler as the same value, such as one moment in two time zones. */
+/** One spelling for texts that mean the same value, such as one moment in two time zones. */
 function normalised(value: unknown, parts: readonly Schema[]): unknown {
   if (!isText(value)) return value;
   const native = parts.find((part) => part["x-toolgen-native"])?.["x-toolgen-native"];
   const isMoment = !native && parts.some(({ format }) => format === "date-time");
-  return attempt(() => lower(isMoment ? parseDateTime(value) : reviveText(value, native), undefined)) ?? value;
+  const text = value.normalize();
+  return attempt(() => lower(isMoment ? parseDateTime(text) : reviveText(text, native), undefined)) ?? text;
 }
 
 /** Turns the arguments that a case lists into an expectation, and reports what no valid call could match. */

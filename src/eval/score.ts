@@ -3,7 +3,7 @@ import { parseOrUndefined } from "../runtime/json-text.js";
 import { DEFAULT_LIMITS } from "../runtime/limits.js";
 import { snapshot } from "../runtime/snapshot.js";
 import type { CallResult } from "../runtime/types.js";
-import { isText, type Json } from "../support/json.js";
+import { isText, type Json, unicodeEscapes } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { RequestedCall } from "../targets/exchange.js";
 import { pathText } from "../validate/issue.js";
@@ -42,6 +42,9 @@ function readArguments(tool: OfferedTool, sent: unknown): CallResult<unknown> {
     ? byOriginal
     : decode(tool, sent, { spelled: tool.spelled, repair: false, limits: DEFAULT_LIMITS });
 }
+
+/** Two texts that differ only in a no-break space must not look alike. */
+const visible = (value: unknown): string => quote(value).replace(/[^\S ]/g, unicodeEscapes);
 
 /** What is left of `names` when each of `others` has taken one of its own name away. */
 function without(names: readonly string[], others: readonly string[]): string[] {
@@ -89,7 +92,7 @@ function judgeArguments(
   const argument = pathText(mismatch.path);
   return {
     verdict: "wrong-arguments",
-    reason: `${unmet.tool}: ${argument || "arguments"}: expected ${quote(mismatch.expected)}, got ${quote(mismatch.sent)}`,
+    reason: `${unmet.tool}: ${argument || "arguments"}: expected ${visible(mismatch.expected)}, got ${visible(mismatch.sent)}`,
     blamed: [{ tool: unmet.tool, ...(argument && { argument }) }],
   };
 }

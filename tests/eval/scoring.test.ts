@@ -61,6 +61,7 @@ describe("a verdict", () => {
     [`${track("parcel: 1")}, ${track("parcel: 2")}`, tracks(1, 1), "wrong-arguments"],
     ["{ tool: track, arguments: { $oneOf: [{ parcel: 1 }, { parcel: 2 }] } }", tracks(2), "pass"],
     [track("parcel: 7"), [["track", { parcel: 7, note: "any" }]], "pass"],
+    [track("note: e\u0301"), [["track", { parcel: 7, note: "\u00e9" }]], "pass"],
     [track("unit: km"), tracks(7), "pass"],
     [track("unit: mi"), tracks(7), "wrong-arguments"],
     [track("note: null"), tracks(7), "pass"],
@@ -94,8 +95,8 @@ describe("a verdict", () => {
   });
 
   it("names the value that differs", () => {
-    const { reason } = runOf(edit("stops: [{ city: A }]"), [["edit", { stops: [{ city: "B" }] }]]);
-    expect(reason).toBe('edit: stops[0].city: expected "A", got "B"');
+    const { reason } = runOf(edit("stops: [{ city: A }]"), [["edit", { stops: [{ city: "A\u00a0" }] }]]);
+    expect(reason).toBe('edit: stops[0].city: expected "A", got "A\\u00a0"');
   });
 });
 
