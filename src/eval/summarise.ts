@@ -1,7 +1,12 @@
 import { inputName } from "../disk/files.js";
 import { placeInTool } from "../model/locate.js";
-import { appendPointer } from "../schema/pointer.js";
+import type { Tool } from "../model/tool.js";
+import { propertiesOf, schemaForItem, schemasForKey } from "../schema/members.js";
+import { partsOf } from "../schema/parts.js";
+import type { Schema } from "../schema/schema.js";
+import { walkSchema } from "../schema/walk.js";
 import { groupBy } from "../support/groups.js";
+import { getOwn, isObject, isText } from "../support/json.js";
 import type { Case } from "./cases.js";
 import type { OfferedSet } from "./offered.js";
 import type { Blame, ScoredRun } from "./score.js";
@@ -14,12 +19,24 @@ const PATH_STEP = /\[\d+\]|\["(?:[^"\\]|\\.)*"\]|[^.[]+/g;
 export const countOfVerdict = (runs: readonly EvalRun[], verdict: Verdict): number =>
   runs.filter((run) => run.verdict === verdict).length;
 
-/** Where an argument such as `items[0].name` is in a tool. Within a union it leads nowhere, and the union's place is used. */
-function pointerOf(argument: string): string {
-  return (argument.match(PATH_STEP) ?? []).reduce((pointer, step) => {
-    if (/^\[\d/.test(step)) return `${pointer}/items`;
-    return appendPointer(pointer, "properties", step.startsWith('["') ? JSON.parse(step)[0] : step);
-  }, "/input");
+/** The pointer of an argument such as `items[0].name`, through references and unions, as far as the schema has it. */
+function pointerOf({ input }: Tool, argument: string): string {
+  let nodes = [input];
+  // An item is described by its list, and a record's value by the record, so only a property counts.
+  let property: Schema | undefined;
+  for (const step of argument.match(PATH_STEP) ?? []) {
+    const [key] = step.startsWith("[") ? (JSON.parse(step) as [string | number]) : [step];
+    const parts = nodes.flatMap((node) => partsOf(node, input));
+    nodes = parts
+      .flatMap((part) => (isText(key) ? schemasForKey(part, key) : (schemaForItem(part, key) ?? [])))
+      .filter(isObject);
+    if (isText(key)) property = parts.map((part) => getOwn(propertiesOf(part), key)).find(isObject) ?? property;
+  }
+  let found = "";
+  walkSchema(input, "/input", ({ schema, pointer }) => {
+    if (schema === property) found ||= pointer;
+  });
+  return found;
 }
 
 /** The places of the descriptions that the failures point to, each once. */
@@ -27,7 +44,8 @@ export function suspectsOf(blamed: readonly Blame[], { tools }: OfferedSet, cwd:
   const suspects = blamed.flatMap((blame): Suspect | [] => {
     const tool = tools.get(blame.tool);
     if (!tool) return [];
-    const place = placeInTool(tool, `${blame.argument ? pointerOf(blame.argument) : ""}/description`);
+    const pointer = pointerOf(tool, blame.argument ?? "");
+    const place = tool.origins[pointer]?.describedAt ?? placeInTool(tool, `${pointer}/description`);
     return { ...blame, ...place, file: inputName(cwd, place.file) };
   });
   return [...new Map(suspects.map((suspect) => [JSON.stringify(suspect), suspect])).values()];

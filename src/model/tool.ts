@@ -145,6 +145,8 @@ export interface Origin extends Location {
   ignore?: string[];
   /** The description is the comment of the node's type rather than its own. */
   inheritedDescription?: true;
+  /** In TypeScript, the comment that holds the description. It may be in another file. */
+  describedAt?: Location;
 }
 
 /** A definition with the place that each part of it came from. */

@@ -16,3 +16,14 @@ export function editableLocationOf(node: ts.Node | undefined): Location | undefi
   const file = node?.getSourceFile();
   return node && file && !isInstalled(file.fileName) ? locationOf(node, file) : undefined;
 }
+
+export interface DescriptionStart {
+  file: ts.SourceFile;
+  /** Where in `file` the description starts. */
+  position?: number | undefined;
+}
+
+/** Where a description is written, if the user can edit it. */
+export function descriptionPlace({ file, position }: DescriptionStart): Location | undefined {
+  return position === undefined || isInstalled(file.fileName) ? undefined : locationAt(file, position);
+}

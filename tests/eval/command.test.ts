@@ -4,6 +4,9 @@ import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { evaluate, generate } from "../../src/compiler.js";
 import { prepareEvaluation } from "../../src/eval/evaluation.js";
+import { offerToday } from "../../src/eval/offered.js";
+import { suspectsOf } from "../../src/eval/summarise.js";
+import { loadConfig } from "../../src/project/config.js";
 import { withoutColour } from "../../src/report/colour.js";
 import { formatEvaluation } from "../../src/report/evaluation.js";
 import { blocksOf, pages } from "../docs/pages.js";
@@ -71,7 +74,7 @@ describe("--against", () => {
       against: { passRate: 1, worse: 6, better: 0, pValue: 0.03125, significant: true },
     });
     const github = report({ ok: false, cases, summary }, "github", cwd);
-    expect(github).toMatch(/^::error file=\S*tools.ts,line=5,col=17,title=worse%3A Where is parcel 1\?::/);
+    expect(github).toMatch(/^::error file=\S*tools.ts,line=4,col=5,title=worse%3A Where is parcel 1\?::/);
     expect(github).toContain("6 cases worse, 0 better. The difference is more than noise (p = 0.031).");
   });
 
@@ -194,6 +197,26 @@ it("points a wrong argument to that argument's description", async () => {
   const [{ mend }] = (await evaluateAt(server, cwd)).cases;
   expect(mend).toMatchObject([{ tool: "trackParcel", argument: "parcel", file: "tools.json" }]);
   expect(fs.readFileSync(path.join(cwd, "tools.json"), "utf8").split("\n")[mend[0].line - 1]).toContain("on the label");
+});
+
+it("points to the comment that holds a description, wherever that is", async () => {
+  const cwd = path.join(repository, "samples/tracker");
+  const offered = await offerToday({ cwd, target: "anthropic", model: "m" }, loadConfig({ cwd }));
+  const textAt = (tool, argument) => {
+    const [{ file, line, column }] = suspectsOf([{ tool, argument }], offered, cwd);
+    return fs
+      .readFileSync(path.join(cwd, file), "utf8")
+      .split("\n")
+      [line - 1].slice(column - 1);
+  };
+  expect(textAt("get_issue")).toMatch(/^Read one issue/);
+  expect(textAt("get_issue", "unknown")).toMatch(/^Read one issue/);
+  expect(textAt("get_issue", "number")).toMatch(/^The number that the issue/);
+  expect(textAt("search_issues", "order")).toMatch(/^@param order/);
+  expect(textAt("search_issues", "filter.filters[1].before")).toMatch(/^Issues due before/);
+  expect(textAt("import_issues", "drafts[0]")).toMatch(/^@param drafts/);
+  expect(textAt("import_issues", "drafts[0].title")).toMatch(/^One line that says/);
+  expect(textAt("update_issue", "action.assignee")).toMatch(/^The user name of/);
 });
 
 it("evaluate refuses wrong options", async () => {

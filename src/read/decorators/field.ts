@@ -171,7 +171,10 @@ function withApiDescription(
   const comment = docs.find(({ doc }) => doc.description !== "")?.doc.description ?? "";
   const description = comment.includes(given.trim()) ? comment : [comment, given.trim()].filter(Boolean).join("\n\n");
   return [
-    { doc: { file: use.node.getSourceFile(), description, tags: [], misspeltTags: [] }, inherited: false },
+    {
+      doc: { file: use.node.getSourceFile(), description, position: use.node.getStart(), tags: [], misspeltTags: [] },
+      inherited: false,
+    },
     ...docs,
   ];
 }

@@ -33,6 +33,8 @@ export interface MisspeltTag {
 
 export interface Comment {
   summary: string;
+  /** The offset of its first word in the file. */
+  position: number;
   tags: Tag[];
   misspeltTags: MisspeltTag[];
   /** The value in `@property [name=value]`. */
@@ -52,10 +54,11 @@ const isInsideSentence = (before: string, after: string): boolean =>
 
 /** Parses the text between a comment's opening and closing marks, which starts at `offset` in its file. */
 export function parseComment(body: string, offset: number, namesValue: (name: string) => boolean): Comment {
+  const position = offset + Math.max(0, body.search(/[^\s*]/));
   if (!/[@\r\n`~]/.test(body))
-    return { summary: `${body.replace(FIRST_MARGIN, "").trimEnd()}\n`, tags: [], misspeltTags: [] };
+    return { summary: `${body.replace(FIRST_MARGIN, "").trimEnd()}\n`, position, tags: [], misspeltTags: [] };
   const summary: Tag = { name: "", text: "", position: offset, midLine: false };
-  const comment: Comment = { summary: "", tags: [], misspeltTags: [] };
+  const comment: Comment = { summary: "", position, tags: [], misspeltTags: [] };
   let current = summary;
   let fenced = false;
 

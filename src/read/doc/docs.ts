@@ -44,7 +44,11 @@ export class Docs {
       );
       const doc =
         tagged && own
-          ? { ...own, description: tagged.description || own.description, tags: [...tagged.tags, ...own.tags] }
+          ? {
+              ...own,
+              ...(tagged.description && { description: tagged.description, position: tagged.position }),
+              tags: [...tagged.tags, ...own.tags],
+            }
           : (tagged ?? own);
       return doc && limitsAndDescription(doc);
     });

@@ -1,3 +1,4 @@
+import type { DescriptionStart } from "../location.js";
 import type { ts } from "../typescript.js";
 import type { Comment, MisspeltTag, Tag } from "./comment.js";
 import { deprecationNote, type LinkResolver, prose } from "./prose.js";
@@ -12,6 +13,7 @@ export interface ParamDoc extends ValueDoc {
 
 export interface ToolDoc {
   description: string;
+  start: DescriptionStart;
   /** The `Returns:` and `Deprecated:` paragraphs, which end the description if there is one. */
   closing: string[];
   params: ParamDoc[];
@@ -47,7 +49,13 @@ function paramDoc(tag: Tag, attached: Tag[], file: ts.SourceFile, resolveLink: L
   const summary = tagProse(text.slice(whole.length));
   return {
     ...valueDoc(
-      { summary, tags: attached, misspeltTags: [], bracketedDefault: bracketedDefaultTag(value, tag.position) },
+      {
+        summary,
+        position: tag.position,
+        tags: attached,
+        misspeltTags: [],
+        bracketedDefault: bracketedDefaultTag(value, tag.position),
+      },
       file,
       resolveLink,
     ),
@@ -89,6 +97,7 @@ export function toolDoc(comment: Comment | undefined, file: ts.SourceFile, resol
   return {
     // "Returns: ..." alone must not count as a description.
     description: isDescribed ? prose([...summary, ...remarks, ...returns, ...closing], resolveLink) : "",
+    start: { file, position: isDescribed ? comment?.position : undefined },
     closing: [...returns, ...closing].map((paragraph) => prose([paragraph], resolveLink)),
     params: params.map(([tag, own]) => paramDoc(tag, own, file, resolveLink)),
     tags,

@@ -1,11 +1,11 @@
+import type { DescriptionStart } from "../location.js";
 import type { ts } from "../typescript.js";
 import type { Comment, MisspeltTag, Tag } from "./comment.js";
 import { type LinkResolver, prose } from "./prose.js";
 import { CONSTRAINT_TAGS, ONE_LINE_TAGS, SHARED_TAGS, VALUE_TAGS } from "./tag-names.js";
 
 /** What a comment says about a parameter, a property or a named type. */
-export interface ValueDoc {
-  file: ts.SourceFile;
+export interface ValueDoc extends DescriptionStart {
   description: string;
   /** The tags that apply to a value, with their text trimmed. */
   tags: Tag[];
@@ -38,14 +38,14 @@ export function valueDoc(comment: Comment, file: ts.SourceFile, resolveLink: Lin
     else if (VALUE_TAGS.has(tag.name) || SHARED_TAGS.has(tag.name)) tags.push(value);
     paragraphs.push(below);
   }
-  const { misspeltTags, bracketedDefault } = comment;
-  return { file, description: prose(paragraphs, resolveLink), tags, misspeltTags, bracketedDefault };
+  const { position, misspeltTags, bracketedDefault } = comment;
+  return { file, description: prose(paragraphs, resolveLink), position, tags, misspeltTags, bracketedDefault };
 }
 
 /** What travels with a value from a property, a variable or a parameter. Its default and `@ignore` stay behind. */
-export function limitsAndDescription({ file, description, tags, misspeltTags }: ValueDoc): ValueDoc {
+export function limitsAndDescription({ file, description, position, tags, misspeltTags }: ValueDoc): ValueDoc {
   const limits = tags.filter((tag) => CONSTRAINT_TAGS.has(tag.name) || isIgnoreTag(tag));
-  return { file, description, tags: limits, misspeltTags, isBorrowed: true };
+  return { file, description, position, tags: limits, misspeltTags, isBorrowed: true };
 }
 
 /** A property's comment without its limits. Unless `isSameValue`, only what it says about the key is left. */

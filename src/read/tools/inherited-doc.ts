@@ -91,7 +91,7 @@ export function withInheritedDoc(
     const hint = "put it on a method that overrides or implements another, or name one: `{@inheritDoc Store.save}`";
     report("unapplied-tag", site, "@inheritDoc finds no comment to inherit", hint);
   }
-  let { description } = own;
+  let { description, start } = own;
   const params = [...own.params];
   for (const [relative, isInherited] of relatives) {
     if (!commentOf(relative)) continue;
@@ -126,10 +126,12 @@ export function withInheritedDoc(
       (isRelated || signature.parameters.length === 0) &&
       !ts.isTypeAliasDeclaration(relative) &&
       !isInsideWrapper(relative, signature);
-    if (describesIt && description === "" && doc.description !== "")
+    if (describesIt && description === "" && doc.description !== "") {
       description = [doc.description, ...own.closing.filter((line) => !doc.closing.includes(line))].join("\n\n");
+      start = doc.start;
+    }
   }
-  return { ...own, description, params };
+  return { ...own, description, start, params };
 }
 
 /** Whether it is the function inside a wrapper, whose comment is about wrapping. */

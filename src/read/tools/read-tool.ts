@@ -5,6 +5,7 @@ import { exclusionsIn } from "../decorators/exclusion.js";
 import { checkSpelling } from "../doc/docs.js";
 import { toolDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
+import { descriptionPlace } from "../location.js";
 import { schemaTagsIn } from "../schemas/parameter.js";
 import type { ReadContext, Services } from "../types/context.js";
 import type { ReportProblem, Site } from "../types/draft.js";
@@ -116,7 +117,11 @@ export function readTool(
     (isPrompt ? promptOutput(context, signature, site) : outputOf(services, signature, site, reports, name));
   const schemas = input?.schemas?.length ? input.schemas : undefined;
   const excluded = signature && services.mayExclude ? exclusionsIn(services, signature.returns) : undefined;
-  const origins: Record<string, Origin> = { "": { ...at, ...(ignore.length > 0 && { ignore }) }, ...tagOrigins };
+  const describedAt = descriptionPlace(doc.start);
+  const origins: Record<string, Origin> = {
+    "": { ...at, ...(ignore.length > 0 && { ignore }), ...(describedAt && { describedAt }) },
+    ...tagOrigins,
+  };
   const schema = finish(input?.draft ?? noArguments(), "/input", origins, at);
   const guarding = guardingTags(mark, signature ? [...relativesOf(services, mark, signature).keys()] : []);
   const confirm = signature && readConfirm(context, mark, guarding, schema, site);

@@ -23,6 +23,7 @@ export interface DraftMeta {
   limitedBy?: readonly Tag[];
   ignore?: string[];
   inheritedDescription?: boolean;
+  describedAt?: Location | undefined;
   /** Lines that follow the description, such as the comments of enum members. */
   extraLines?: string[];
   /** The type could not be read, which has been reported. */

@@ -75,11 +75,12 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
 
   const emit = (start: Draft, pointer: string, outer: Origin, isProperty: boolean): Schema => {
     const node = merged(inlined(start));
-    const { shared, at, keywords, ignore = [], inheritedDescription } = node[META] ?? {};
+    const { shared, at, keywords, ignore = [], inheritedDescription, describedAt } = node[META] ?? {};
     const inherits = inheritedDescription || (node.description === undefined && descriptionOf(node) !== undefined);
     const { file, line, column } = at ?? outer;
     const silenced = [...(outer.ignore ?? []), ...ignore];
     const origin: Origin = silenced.length > 0 ? { file, line, column, ignore: silenced } : { file, line, column };
+    if (describedAt) origin.describedAt = describedAt;
     if (at || inherits || ignore.length > 0)
       origins[pointer] = inherits ? merged(origin, { inheritedDescription: true }) : origin;
     if (keywords) for (const [keyword, place] of Object.entries(keywords)) origins[`${pointer}/${keyword}`] = place;

@@ -3,7 +3,7 @@ import { canonicalText, setOwn } from "../../support/json.js";
 import { checkParameterDecorators } from "../decorators/parameter.js";
 import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
-import { editableLocationOf } from "../location.js";
+import { descriptionPlace, editableLocationOf } from "../location.js";
 import { ts } from "../typescript.js";
 import { applyAnnotations, applyBracketedDefault, applyConstraints, type DocContext, reportTag } from "./apply-doc.js";
 import { withDays } from "./calendar-day.js";
@@ -140,12 +140,12 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
   if (bracketed && !isFaulty)
     draft = applyBracketedDefault(draft, bracketed, isInitialized ? "initialized" : optional ? "optional" : "required");
 
-  const description = docs.find(({ doc }) => doc.description !== "")?.doc.description;
+  const described = docs.find(({ doc }) => doc.description !== "")?.doc;
   const meta: DraftMeta = { at, ignore: [...ignore, ...(draft[META]?.ignore ?? [])] };
   if (isUntraced(member)) meta.isUntraced = true;
-  if (description) meta.inheritedDescription = false;
+  if (described) Object.assign(meta, { inheritedDescription: false, describedAt: descriptionPlace(described) });
   const property = withMeta(draft, meta);
-  if (description) property.description = description;
+  if (described) property.description = described.description;
   object.properties ??= {};
   setOwn(object.properties, key, property);
   if (optional) return;

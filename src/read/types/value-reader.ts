@@ -1,7 +1,7 @@
 import { applyDecoratorsOf } from "../decorators/field.js";
 import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
-import { editableLocationOf } from "../location.js";
+import { descriptionPlace, editableLocationOf } from "../location.js";
 import { merged } from "../merged.js";
 import { internals, ts, typeId } from "../typescript.js";
 import { applyAnnotations, applyConstraints } from "./apply-doc.js";
@@ -165,8 +165,7 @@ export class ValueReader {
     for (const doc of docs.toReversed()) {
       draft = applyAnnotations(draft, { doc, site, report: this.context.report, inherited: false });
     }
-    const description = this.descriptionOf(common);
-    if (description) draft = withMeta(merged(draft, { description }), { inheritedDescription: true });
+    draft = this.withDescriptionOf(common, draft);
     return ignore.length > 0 ? withMeta(draft, { ignore }) : draft;
   }
 
@@ -179,12 +178,14 @@ export class ValueReader {
     return isDistant ? { ...doc, isBorrowed: true } : doc;
   }
 
-  private descriptionOf(names: readonly ts.Declaration[]): string | undefined {
+  private withDescriptionOf(names: readonly ts.Declaration[], draft: Draft): Draft {
     for (const name of names) {
-      const description = this.context.docs.along(name)?.description;
-      if (description && !isUtilityType(name) && !this.isSlot(name)) return description;
+      const doc = this.context.docs.along(name);
+      if (!doc?.description || isUtilityType(name) || this.isSlot(name)) continue;
+      const meta = { inheritedDescription: true, describedAt: descriptionPlace(doc) };
+      return withMeta(merged(draft, { description: doc.description }), meta);
     }
-    return undefined;
+    return draft;
   }
 
   /** Whether a property is like `value: T` of a library's wrapper, whose comment describes no one value. */
@@ -223,10 +224,8 @@ export class ValueReader {
       if (!alternative || draft.const !== undefined) return draft;
       // `(A | B)["id"]` is one string, even if each `id` has a comment of its own.
       const hasTwin = alternatives.some((other) => other !== alternative && other.type === alternative.type);
-      const description = this.descriptionOf(
-        alternative.names.filter((name) => !common.includes(name) && (isNamedType(name) || !hasTwin)),
-      );
-      return description ? withMeta({ ...draft, description }, { inheritedDescription: true }) : draft;
+      const names = alternative.names.filter((name) => !common.includes(name) && (isNamedType(name) || !hasTwin));
+      return this.withDescriptionOf(names, draft);
     });
     return unionDraft(described);
   }
