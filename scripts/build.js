@@ -5,6 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { bundle } from "./bundle.js";
+import { page } from "./page.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = path.join(root, "dist");
@@ -13,7 +14,7 @@ const entries = Object.values(manifest.exports).filter((entry) => entry.require)
 
 function filesBelow(folder) {
   if (!fs.existsSync(folder)) return [];
-  return fs.readdirSync(folder, { recursive: true }).filter((file) => /\.(js|ts|json|md)$/.test(file));
+  return fs.readdirSync(folder, { recursive: true }).filter((file) => /\.(js|ts|json|md|css|html|txt)$/.test(file));
 }
 
 /** The declarations that the package's entries lead to. */
@@ -38,7 +39,7 @@ function declarations() {
   }
 }
 
-const files = await bundle(root);
+const files = new Map([...(await bundle(root)), ...(await page(root))]);
 // TypeScript lets a CommonJS project import only declarations that lie in a CommonJS folder.
 for (const [file, text] of declarations())
   for (const folder of ["types", "cjs"]) files.set(path.join(folder, file), text);

@@ -30,7 +30,8 @@ const MAY_IMPORT = {
   serve: ["generate", "mcp"],
   eval: ["generate", "convert", "diff"],
   report: ["eval"],
-  cli: ["serve", "convert", "report"],
+  ui: ["serve", "report"],
+  cli: ["ui"],
   "index.ts": ["api"],
   "compiler.ts": ["eval"],
 };
@@ -41,13 +42,13 @@ const packageOf = (name) => name.split("/", name.startsWith("@") ? 2 : 1).join("
 
 const files = fs
   .readdirSync(source, { recursive: true })
-  .filter((file) => file.endsWith(".ts"))
+  .filter((file) => /\.tsx?$/.test(file))
   .map((file) => file.replaceAll("\\", "/"));
 const imports = files.flatMap((from) =>
   ts.preProcessFile(fs.readFileSync(path.join(source, from), "utf8")).importedFiles.map(({ fileName }) => {
     const isOurs = fileName.startsWith(".");
-    const to = isOurs ? path.posix.join(path.posix.dirname(from), fileName).replace(/\.js$/, ".ts") : fileName;
-    return { from, to, isOurs };
+    const stem = path.posix.join(path.posix.dirname(from), fileName).replace(/\.js$/, ".ts");
+    return { from, to: !isOurs ? fileName : files.includes(`${stem}x`) ? `${stem}x` : stem, isOurs };
   }),
 );
 const targetsOf = new Map(files.map((file) => [file, imports.filter(({ from }) => from === file).map(({ to }) => to)]));
@@ -90,13 +91,20 @@ test.each([
   expect([...new Set(loaded.map(packageOf))].sort()).toEqual(packages);
 });
 
-test("every package that the source imports is a dependency", () => {
-  const used = new Set(outside.filter(({ to }) => !isBuiltin(to)).map(({ to }) => packageOf(to)));
-  expect([...used].sort()).toEqual(Object.keys(manifest.dependencies).sort());
+test("every package that the source imports is a dependency, but those that are built into the page", () => {
+  const packagesOf = (isPage) => [
+    ...new Set(
+      outside
+        .filter(({ from, to }) => !isBuiltin(to) && from.startsWith("ui/page/") === isPage)
+        .map(({ to }) => packageOf(to)),
+    ),
+  ];
+  expect(packagesOf(false).sort()).toEqual(Object.keys(manifest.dependencies).sort());
+  expect(packagesOf(true).filter((name) => !manifest.devDependencies[name])).toEqual([]);
 });
 
 test("every file is reached from an entry", () => {
-  const workers = files.filter((file) => /(worker|bundle-main)\.ts$/.test(file));
+  const workers = files.filter((file) => /(worker|bundle-main|page\/main)\.tsx?$/.test(file));
   const reached = reachedFrom("index.ts", "runtime/index.ts", "mcp/index.ts", "compiler.ts", "cli/bin.ts", ...workers);
   expect(files.filter((file) => !reached.includes(file))).toEqual([]);
 });

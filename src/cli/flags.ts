@@ -106,6 +106,8 @@ export const FLAGS = {
   ),
   format: formatFlag(["text", "json", "github"]),
   http: valueFlag("--http <PORT>", "Serve over HTTP, not standard input and output", wholeNumberUpTo(65535)),
+  port: valueFlag("--port <N>", "Listen on this port (default: 0, which takes a free one)", wholeNumberUpTo(65535)),
+  open: switchFlag("--no-open", "Print the address, but do not open a browser"),
   group: valueFlag("--group <NAME>", "Serve only the tools in this group; it may be repeated", repeated),
   readOnly: switchFlag("--read-only", "Serve only the tools marked @readOnly"),
   yes: switchFlag("--yes", "Confirm the call, if the tool asks"),

@@ -109,6 +109,14 @@ export const COMMANDS: readonly CommandSpec[] = [
     load: async () => (await import("./commands/serve.js")).serveCommand,
   },
   {
+    usage: "ui [args...]",
+    summary: "Build, check and try tools in the browser",
+    flags: [FLAGS.port, FLAGS.open],
+    notes: "args, after --, go to the setup module. Whoever has the printed address can call your tools.",
+    examples: ["ui", "ui --port 4000 --no-open"],
+    load: async () => (await import("./commands/ui.js")).uiCommand,
+  },
+  {
     usage: "bundle",
     summary: "Write the MCP server as one file that runs with plain node",
     flags: [{ ...out, help: "Write the server here (default: server.mjs)" }],

@@ -9,8 +9,10 @@ import type { Round } from "./rounds.js";
 /** Where a result lists what was repaired in the call's arguments. Hosts do not show `_meta` to the model. */
 export const REPAIRS_KEY = "toolgen/repairs";
 
+export type ToolOutcome = Presentation & { _meta?: { [REPAIRS_KEY]?: Repair[] } };
+
 /** MCP answers an unknown tool with a protocol error, and every other failure with a result. */
-export type CallOutcome = (Presentation & { _meta?: { [REPAIRS_KEY]?: Repair[] } }) | { unknownTool: string };
+export type CallOutcome = ToolOutcome | { unknownTool: string };
 
 export type SourceCallOptions = Pick<LifetimeOptions, "signal" | "data" | "caller" | "onProgress" | "dropsCancelled">;
 

@@ -12,6 +12,24 @@ const fatal = (summary: string): Rule => ({ severity: "error", summary, fixed: t
 const warning = (summary: string): Rule => ({ severity: "warning", summary });
 const info = (summary: string): Rule => ({ severity: "info", summary });
 
+/** Whether anything was really described, as opposed to whether the definition is well formed. */
+const meaning = {
+  "missing-tool-description": error("A tool has no description."),
+  "missing-parameter-description": warning("A parameter or nested property has no description."),
+  "description-restates-name": warning("A description says no more than the name."),
+  "similar-descriptions": warning("Two tools are described alike."),
+  "description-too-long": warning("A description is past a host's cut-off."),
+  "invisible-characters": warning("A name or description holds characters that a reader cannot see."),
+  "undeclared-range": warning("The description states a range that the schema does not declare."),
+  "undeclared-values": warning("The description lists values that the schema does not declare."),
+  "misleading-read-only": warning("A tool whose name says that it writes is marked read-only."),
+  "missing-usage-guidance": info("A description does not say when to use the tool."),
+  "missing-return-description": info("A definition does not say what the tool returns."),
+  "vague-name": info("A bare name such as `id` or `data` does not say of what."),
+  "too-many-tools": info("There are more tools than a model chooses well among."),
+  "too-many-parameters": info("A tool has more parameters than a model fills in well."),
+};
+
 const catalogue = {
   // Reading TypeScript
   "no-tools-found": fatal("Nothing is marked as a tool."),
@@ -76,21 +94,7 @@ const catalogue = {
   "unportable-schema": warning("A valid schema is in a form that an MCP host mishandles."),
   "dropped-on-convert": warning("The target has no place for part of a definition."),
 
-  // Meaning
-  "missing-tool-description": error("A tool has no description."),
-  "missing-parameter-description": warning("A parameter or nested property has no description."),
-  "description-restates-name": warning("A description says no more than the name."),
-  "similar-descriptions": warning("Two tools are described alike."),
-  "description-too-long": warning("A description is past a host's cut-off."),
-  "invisible-characters": warning("A name or description holds characters that a reader cannot see."),
-  "undeclared-range": warning("The description states a range that the schema does not declare."),
-  "undeclared-values": warning("The description lists values that the schema does not declare."),
-  "misleading-read-only": warning("A tool whose name says that it writes is marked read-only."),
-  "missing-usage-guidance": info("A description does not say when to use the tool."),
-  "missing-return-description": info("A definition does not say what the tool returns."),
-  "vague-name": info("A bare name such as `id` or `data` does not say of what."),
-  "too-many-tools": info("There are more tools than a model chooses well among."),
-  "too-many-parameters": info("A tool has more parameters than a model fills in well."),
+  ...meaning,
 
   // Output
   "token-budget": error("The definitions cost more tokens than the configured budget."),
@@ -106,3 +110,5 @@ export const rules: Readonly<Record<RuleName, Rule>> = catalogue;
 export function isRuleName(name: string): name is RuleName {
   return Object.hasOwn(rules, name);
 }
+
+export const isAboutMeaning = (rule: RuleName): boolean => Object.hasOwn(meaning, rule);

@@ -7,3 +7,8 @@ export type TargetName = (typeof targetNames)[number];
 export function isTargetName(name: unknown): name is TargetName {
   return targetNames.some((known) => known === name);
 }
+
+/** Repeats what the targets say, so that a cached run need not load them. A test checks that both agree. */
+export function hasStrictMode(target: TargetName): boolean {
+  return target !== "gemini";
+}

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { realTarget, relativePath } from "../disk/files.js";
-import type { TargetName } from "../model/target-names.js";
+import { hasStrictMode, type TargetName } from "../model/target-names.js";
 import type { ReadOptions } from "../read/options.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { CONFIG_NAME, type Config, loadConfig, type OutputConfig } from "./config.js";
@@ -24,11 +24,6 @@ export interface Plan {
   tokenBudget: number | undefined;
   maxWarnings: number | undefined;
   cache: boolean;
-}
-
-/** Repeats what the targets say, so that a cached run need not load them. A test checks that both agree. */
-export function hasStrictMode(target: TargetName): boolean {
-  return target !== "gemini";
 }
 
 function outputAt(file: string, outputs: readonly OutputConfig[]): OutputConfig | undefined {

@@ -19,16 +19,31 @@ function wholeCharacter(line: string, at: number): number {
   return (line.codePointAt(at - 1) ?? 0) > 0xffff ? at - 1 : at;
 }
 
-/** Marks the token at `column` (UTF-16 units, from 1). Of a long line, only the part around it is shown. */
-export function codeFrame(line: string, column: number): { code: string; carets: string } {
+/** A line of source, split around the token that a finding is about. */
+export interface Excerpt {
+  before: string;
+  token: string;
+  after: string;
+}
+
+/** `column` counts UTF-16 units, from 1. Of a long line, only the part around it is kept. */
+export function excerptOf(line: string, column: number): Excerpt {
   const at = wholeCharacter(line, Math.min(Math.max(column - 1, 0), line.length));
   const start = line.length <= FRAME_WIDTH ? 0 : wholeCharacter(line, Math.max(0, at - MOST_BEFORE));
   const end = wholeCharacter(line, Math.min(line.length, start + FRAME_WIDTH));
-  const before = `${start > 0 ? "..." : ""}${printableCode(line.slice(start, at))}`;
-  const rest = line.slice(at, end);
-  const token = printableCode(MARKED_TOKEN.exec(rest)?.[0] ?? "");
+  const token = MARKED_TOKEN.exec(line.slice(at, end))?.[0] ?? "";
   return {
-    code: `${before}${printableCode(rest)}${end < line.length ? "..." : ""}`.trimEnd(),
+    before: `${start > 0 ? "..." : ""}${printableCode(line.slice(start, at))}`,
+    token: printableCode(token),
+    after: `${printableCode(line.slice(at + token.length, end))}${end < line.length ? "..." : ""}`,
+  };
+}
+
+/** The excerpt, and the carets that go below it. */
+export function codeFrame(line: string, column: number): { code: string; carets: string } {
+  const { before, token, after } = excerptOf(line, column);
+  return {
+    code: `${before}${token}${after}`.trimEnd(),
     carets: `${" ".repeat(displayWidth(before))}${"^".repeat(Math.max(1, displayWidth(token)))}`,
   };
 }

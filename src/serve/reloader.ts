@@ -2,11 +2,10 @@ import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Disk, type Inputs } from "../disk/disk.js";
 import { accessAt, type ListenAddress } from "../mcp/address.js";
-import type { Finding } from "../model/finding.js";
 import type { Selection } from "../model/selection.js";
 import { passes } from "../model/verdict.js";
-import { Analyser } from "../project/analyse.js";
-import { recordFiles } from "../project/watch.js";
+import { Analyser, type Analysis } from "../project/analyse.js";
+import { recordFiles, Watcher } from "../project/watch.js";
 import { markedIn } from "../read/options.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import type { LoadReport, WorkerProject } from "./messages.js";
@@ -26,13 +25,14 @@ interface ReloaderOptions {
   args: string[];
   address: ListenAddress | undefined;
   selection: Selection | undefined;
-  onFindings(findings: readonly Finding[]): void;
+  /** Called before any of the project's code is loaded. */
+  onAnalysis(analysis: Analysis): void;
 }
 
 /** Reads and loads the project, and hands each version that works to the supervisor. */
 export class Reloader {
   /** All that the last attempt depended on, whether or not it worked. */
-  inputs: readonly Inputs[] = [];
+  private inputs: readonly Inputs[] = [];
   private readonly analyser = new Analyser();
   private modules: readonly string[] = [];
 
@@ -43,7 +43,7 @@ export class Reloader {
 
   /** Gives the names of what is now served, or undefined if a finding is an error. Throws CouldNotRun. */
   async reload(): Promise<string[] | undefined> {
-    const { cwd, config, verbose, watch, args, address, selection, onFindings } = this.options;
+    const { cwd, config, verbose, watch, args, address, selection, onAnalysis } = this.options;
     this.inputs = [];
     const plan = planForServing(cwd, config);
     // Unless a setup may still protect it, an open address is refused before any of the project's code runs.
@@ -51,11 +51,12 @@ export class Reloader {
     const worker = this.supervisor.startWorker();
     let isServed = false;
     try {
-      const { findings, inputs, ...read } = await this.analyser.analyse(plan);
-      const tools = markedIn(read);
+      const analysis = await this.analyser.analyse(plan);
+      const { findings, inputs } = analysis;
+      const tools = markedIn(analysis);
       // Recorded before loading, so that an edit during the load counts as a change.
       this.inputs = [inputs, recordFiles([...this.modules, ...(plan.config.setup ? [plan.config.setup] : [])])];
-      onFindings(findings);
+      onAnalysis(analysis);
       if (!passes(findings)) return undefined;
       const only = selection ? selectedByFlags(tools, selection) : tools;
       const project = { ...projectToServe(plan, tools, { args, verbose, only }), watch, address };
@@ -68,6 +69,19 @@ export class Reloader {
     } finally {
       if (!isServed) void worker.stop();
     }
+  }
+
+  /** Once started, the watcher reloads at every change, and tells of each attempt as `reload` would. */
+  watcher(onReload: (names: string[] | undefined) => void, onError: (error: unknown) => void): Watcher {
+    const rebuild = async (): Promise<readonly Inputs[]> => {
+      await this.reload().then(onReload, (error) => {
+        // If the attempt failed before it read anything, throwing makes the watcher keep the earlier inputs.
+        if (this.inputs.length === 0) throw error;
+        onError(error);
+      });
+      return this.inputs;
+    };
+    return new Watcher({ cwd: this.options.cwd, config: this.options.config, rebuild, onError });
   }
 
   /** Gives clients a server with no tools, until the project's errors are mended. */

@@ -1,11 +1,12 @@
 import { decodeFile } from "../../disk/encoding.js";
-import { type CallOutcome, REPAIRS_KEY } from "../../mcp/source.js";
+import { REPAIRS_KEY, type ToolOutcome } from "../../mcp/source.js";
 import type { SourceTool } from "../../model/tool.js";
 import { passes } from "../../model/verdict.js";
 import { Analyser } from "../../project/analyse.js";
 import { escapeLine, escapeLines, safeJson } from "../../report/escape.js";
+import { presentError } from "../../runtime/present.js";
 import type { Presentation, Progress } from "../../runtime/types.js";
-import { callOnce } from "../../serve/call-once.js";
+import { WorkerClient } from "../../serve/client.js";
 import { planForServing, projectToServe } from "../../serve/project.js";
 import { Supervisor } from "../../serve/supervisor.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
@@ -22,7 +23,7 @@ function printProgress({ progress, total, message }: Progress): void {
   );
 }
 
-function printOutcome(outcome: Exclude<CallOutcome, { unknownTool: string }>): ExitCode {
+function printOutcome(outcome: ToolOutcome): ExitCode {
   const { content, structuredContent, isError, _meta } = outcome;
   const texts = content.flatMap((block) => (block.type === "text" ? [block.text] : []));
   if (isError) {
@@ -80,10 +81,13 @@ export async function callCommand({ positionals: [name = "", ...words], flags, c
     supervisor.handleSignals();
     const { failure, server } = await worker.load(project);
     if (failure !== undefined) throw new CouldNotRun(failure);
-    const outcome = await callOnce(worker, name, input, {
-      onProgress: printProgress,
-      onQuestion: createAnswerer(flags),
-    });
+    const listeners = { onProgress: printProgress, onQuestion: createAnswerer(flags) };
+    const answer = await new WorkerClient(worker).request<ToolOutcome>(
+      "tools/call",
+      { name, arguments: input },
+      listeners,
+    );
+    const outcome = "result" in answer ? answer.result : presentError(answer.failure);
     const code = printOutcome(outcome);
     if (!server?.hasData && seemsToLackData(tool, outcome)) {
       printError('This call had no ToolContext.data. Pass --data JSON, or return "data" from a setup module.');

@@ -1,8 +1,7 @@
-import type { Inputs } from "../../disk/disk.js";
 import { type ListenAddress, resolveAddress } from "../../mcp/address.js";
 import { DEFAULT_SHUTDOWN_TIMEOUT_MS, HANG_UP_TIMEOUT_MS } from "../../mcp/shutdown.js";
 import { countByKind } from "../../model/offer.js";
-import { Watcher } from "../../project/watch.js";
+import type { Watcher } from "../../project/watch.js";
 import { HttpRelay } from "../../serve/http-relay.js";
 import { Reloader } from "../../serve/reloader.js";
 import { StdioRelay } from "../../serve/stdio-relay.js";
@@ -31,34 +30,20 @@ async function relayClients(supervisor: Supervisor, address: ListenAddress | und
   await relay.close(await ending);
 }
 
-async function watchProject(
-  reloader: Reloader,
-  { cwd, flags }: CommandLine,
-  isServing: () => boolean,
-): Promise<Watcher> {
-  const onError = (error: unknown): void => {
-    printFailure(error);
-    printError(WAITING);
-  };
-  const rebuild = async (): Promise<readonly Inputs[]> => {
-    try {
-      const names = await reloader.reload();
+function watcherOf(reloader: Reloader, supervisor: Supervisor): Watcher {
+  return reloader.watcher(
+    (names) => {
       if (names === undefined) printError(WAITING);
-      else if (isServing()) printError(`Reloaded ${countByKind(names)}.`);
-    } catch (error) {
-      // If the attempt failed before it read anything, throwing makes the watcher keep the earlier inputs.
-      if (reloader.inputs.length === 0) throw error;
-      onError(error);
-    }
-    return reloader.inputs;
-  };
-  const watcher = new Watcher({ cwd, config: flags.config, rebuild, onError });
-  await watcher.start();
-  return watcher;
+      else if (supervisor.onSignal) printError(`Reloaded ${countByKind(names)}.`);
+    },
+    (error) => {
+      printFailure(error);
+      printError(WAITING);
+    },
+  );
 }
 
-export async function serveCommand(commandLine: CommandLine): Promise<ExitCode> {
-  const { cwd, flags, positionals: args } = commandLine;
+export async function serveCommand({ cwd, flags, positionals: args }: CommandLine): Promise<ExitCode> {
   const { config, verbose = false, watch = false, http: port, host, group: groups, readOnly } = flags;
   if (port === undefined && host !== undefined)
     throw new CouldNotRun("--host is for HTTP. Add --http PORT, or leave it out.");
@@ -67,11 +52,11 @@ export async function serveCommand(commandLine: CommandLine): Promise<ExitCode> 
   const reloader = new Reloader(supervisor, {
     ...{ cwd, config, verbose, watch, args, address },
     selection: groups || readOnly ? { groups, readOnly } : undefined,
-    onFindings: (findings) => printFindings(findings, { cwd, verbose, stream: "stderr" }),
+    onAnalysis: ({ findings }) => printFindings(findings, { cwd, verbose, stream: "stderr" }),
   });
-  let watcher: Watcher | undefined;
+  const watcher = watch ? watcherOf(reloader, supervisor) : undefined;
   try {
-    if (watch) watcher = await watchProject(reloader, commandLine, () => supervisor.onSignal !== undefined);
+    if (watcher) await watcher.start();
     else if ((await reloader.reload()) === undefined) return 1;
     if (!supervisor.current) await reloader.serveNothing();
     await relayClients(supervisor, address);

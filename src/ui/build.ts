@@ -1,0 +1,110 @@
+// The Build view: a draft becomes a tool for the rules and the targets, and the function that `gen` reads as that tool.
+
+import { attempt } from "../disk/files.js";
+import { checkTools } from "../lint/check.js";
+import { type RuleSettings, settleFindings } from "../lint/findings.js";
+import { type Complain, collectInto, type Problem } from "../model/finding.js";
+import { locateProblems } from "../model/locate.js";
+import type { Tool } from "../model/tool.js";
+import { prose } from "../read/doc/prose.js";
+import { appendPointer } from "../schema/pointer.js";
+import type { Schema } from "../schema/schema.js";
+import { hasType } from "../schema/types.js";
+import type { Json } from "../support/json.js";
+import { quote } from "../support/quote.js";
+import { exportTools } from "../targets/index.js";
+import type { Dialect, PageApi } from "./api.js";
+import { type DraftParameter, itemTypeOf, type ToolDraft, takesValues } from "./draft.js";
+import { showDefinition } from "./shown.js";
+import { commentText, type Parameter, writeFunction } from "./write-function.js";
+
+/** A JSON string, or anything up to the next comma or line break. */
+const VALUE = /"(?:[^"\\]|\\.)*"(?=\s*(?:[,\n]|$))|[^,\s][^,\n]*/g;
+
+/** What `gen` makes of a description once it stands in a comment: trailing spaces go, for example. */
+const describedAs = (text: string): string => prose([commentText(text)], () => undefined);
+
+function described(text: string): { description?: string } {
+  const description = describedAs(text);
+  return description === "" ? {} : { description };
+}
+
+function valuesOf(parameter: DraftParameter, refuse: (text: string) => void): Json[] {
+  const type = itemTypeOf(parameter);
+  const texts = takesValues(parameter) ? (parameter.values.match(VALUE) ?? []) : [];
+  const values = texts.flatMap((typed): Json[] => {
+    const text = typed.trim();
+    const parsed = attempt<Json>(() => JSON.parse(text));
+    if (hasType(parsed, type)) return [parsed as Json];
+    if (type === "string") return [text];
+    refuse(text);
+    return [];
+  });
+  return [...new Set(values)];
+}
+
+/** The rows that have a name, less what no function could declare. */
+function parametersOf({ parameters }: ToolDraft, complain: Complain): Parameter[] {
+  const named = new Map<string, Parameter>();
+  for (const parameter of parameters) {
+    const name = parameter.name.trim();
+    const pointer = appendPointer("/input/properties", name);
+    const refuse = (text: string): void =>
+      complain(
+        "invalid-schema",
+        pointer,
+        `the value ${quote(text)} is no ${itemTypeOf(parameter)}`,
+        "correct it, or choose the type string",
+      );
+    if (named.has(name))
+      complain(
+        "duplicate-parameter",
+        pointer,
+        `two parameters are named ${quote(name)}`,
+        "rename or remove one of them",
+      );
+    else if (name !== "") named.set(name, { ...parameter, name, literals: valuesOf(parameter, refuse) });
+  }
+  return [...named.values()];
+}
+
+function schemaOf(parameter: Parameter): Schema {
+  const { literals, description } = parameter;
+  const type = itemTypeOf(parameter);
+  const [only] = literals;
+  const values = literals.length > 1 ? { enum: literals } : only === undefined ? {} : { const: only };
+  const limits = type === "object" ? { additionalProperties: {} } : values;
+  return parameter.type === "array"
+    ? // `@integer` cannot reach a list's items, so their literals are plain numbers.
+      {
+        type: "array",
+        ...described(description),
+        items: { type: typeof only === "number" ? "number" : type, ...limits },
+      }
+    : { type, ...described(description), ...limits };
+}
+
+export function buildDraft(
+  draft: ToolDraft,
+  { target, strict }: Dialect,
+  rules?: RuleSettings,
+): ReturnType<PageApi["build"]> {
+  const problems: Problem[] = [];
+  const name = draft.name.trim();
+  const parameters = parametersOf(draft, collectInto(problems, 0));
+  const properties = Object.fromEntries(parameters.map((parameter) => [parameter.name, schemaOf(parameter)]));
+  const required = parameters.filter((parameter) => parameter.required).map((parameter) => parameter.name);
+  const tool: Tool = {
+    name,
+    ...described(draft.description),
+    input: { type: "object", properties, ...(required.length > 0 && { required }), additionalProperties: false },
+    origins: { "": { file: "<stdin>", line: 1, column: 1 } },
+  };
+  const exported = exportTools([tool], target, { strict });
+  problems.push(...checkTools([tool], { generated: true, targets: [target] }), ...exported.problems);
+  return {
+    definition: showDefinition(exported.definitions[0] ?? {}),
+    source: writeFunction(name, draft.description, parameters),
+    findings: settleFindings(locateProblems(problems, [tool]), { cwd: process.cwd(), rules }),
+  };
+}

@@ -1,0 +1,50 @@
+// The Check view: `lint`, `lint --fix` and `convert` on pasted text.
+import { convert } from "../convert/convert.js";
+import { readDefinitions } from "../definitions/read-definitions.js";
+import { decodeFile } from "../disk/encoding.js";
+import type { RuleSettings } from "../lint/findings.js";
+import { review } from "../lint/lint.js";
+import { CouldNotRun } from "../support/could-not-run.js";
+import { estimateTokens } from "../tokens/estimate.js";
+import type { PageApi, Unreadable } from "./api.js";
+import { showDefinition, withExcerpts } from "./shown.js";
+
+const FILE = "<stdin>";
+
+/** The command line's message starts with the file's name, which pasted text does not have. */
+function unreadableFrom({ message: whole }: CouldNotRun): Unreadable {
+  const [, line, column, message = whole] = /^<stdin>(?::(\d+):(\d+))?: (.*)$/s.exec(whole) ?? [];
+  return line === undefined ? { message } : { message, line: Number(line), column: Number(column) };
+}
+
+export function textApi(rules: () => RuleSettings | undefined): Pick<PageApi, "decode" | "check" | "fix" | "convert"> {
+  return {
+    decode: ({ name, base64 }) => decodeFile(Buffer.from(base64, "base64"), name).text,
+
+    check({ text, target, strict }) {
+      try {
+        const { final, findings } = review(readDefinitions(text, FILE), FILE, { target, strict, rules: rules() });
+        return {
+          findings: withExcerpts(findings, () => final.text),
+          tools: final.tools.length,
+          tokens: final.entries.reduce((sum, { node }) => sum + estimateTokens(node.value), 0),
+          targets: [...new Set(final.entries.map((entry) => entry.target))],
+        };
+      } catch (error) {
+        if (!(error instanceof CouldNotRun)) throw error;
+        return { unreadable: unreadableFrom(error), findings: [], tools: 0, tokens: 0, targets: [] };
+      }
+    },
+
+    fix({ text, target, strict }) {
+      const options = { target, strict, fix: true, rules: rules() };
+      const { final, findings } = review(readDefinitions(text, FILE), FILE, options);
+      return { text: final.text, findings };
+    },
+
+    convert({ text, target, strict }) {
+      const { ok, definitions, findings } = convert(text, { target, strict, rules: rules() });
+      return { ...(ok && { definition: showDefinition(definitions) }), findings: withExcerpts(findings, () => text) };
+    },
+  };
+}

@@ -1,0 +1,69 @@
+import type { JSX } from "preact";
+import { type DraftParameter, ITEM_TYPES, itemTypeOf, PARAMETER_TYPES, takesValues } from "../../draft.js";
+
+interface RowProps {
+  parameter: DraftParameter;
+  /** From 1. */
+  position: number;
+  onChange(parameter: DraftParameter): void;
+  onRemove(): void;
+}
+
+export function ParameterRow({ parameter, position, onChange, onRemove }: RowProps): JSX.Element {
+  const bind = (key: Exclude<keyof DraftParameter, "required">): { value: string; onInput(event: Event): void } => ({
+    value: parameter[key],
+    onInput: (event) => onChange({ ...parameter, [key]: (event.currentTarget as HTMLInputElement).value }),
+  });
+  const typePicker = (label: string, key: "type" | "itemType", types: readonly string[]): JSX.Element => (
+    <label>
+      {label}
+      <select {...bind(key)}>
+        {types.map((type) => (
+          <option key={type}>{type}</option>
+        ))}
+      </select>
+    </label>
+  );
+  return (
+    <fieldset class="parameter" aria-label={`Parameter ${position}`}>
+      <div class="row">
+        <label class="grow">
+          Name
+          <input class="mono" spellcheck={false} autocomplete="off" {...bind("name")} />
+        </label>
+        {typePicker("Type", "type", PARAMETER_TYPES)}
+        {parameter.type === "array" && typePicker("Item type", "itemType", ITEM_TYPES)}
+        <label class="inline">
+          <input
+            type="checkbox"
+            checked={parameter.required}
+            onChange={(event) => onChange({ ...parameter, required: event.currentTarget.checked })}
+          />
+          Required
+        </label>
+        <button type="button" class="quiet" aria-label={`Remove parameter ${position}`} onClick={onRemove}>
+          Remove
+        </button>
+      </div>
+      <div class="row">
+        <label class="grow wide">
+          Description
+          <textarea rows={1} {...bind("description")} />
+        </label>
+        {takesValues(parameter) && (
+          <label class="grow">
+            Allowed values
+            <input
+              class="mono"
+              spellcheck={false}
+              autocomplete="off"
+              placeholder={itemTypeOf(parameter) === "string" ? "any, or: a, b, c" : "any, or: 1, 2, 3"}
+              {...bind("values")}
+            />
+          </label>
+        )}
+      </div>
+      {parameter.name.trim() === "" && <p class="muted">It is left out until it has a name.</p>}
+    </fieldset>
+  );
+}

@@ -1,0 +1,107 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { getOwn, isObject } from "../../../support/json.js";
+import type { ItemDetail } from "../../api.js";
+import { Members } from "../form/field.js";
+import { blankOf } from "../form/shape.js";
+import { Notice } from "../parts/notice.js";
+import { Tabs } from "../parts/tabs.js";
+import { kept, project } from "../state.js";
+import { RunHistory } from "./history.js";
+import { activeRun, startRun } from "./runs.js";
+
+type Arguments = Record<string, unknown>;
+
+/** What was typed for each item. `raw` is there while it is edited as JSON; `args` is then the last that parsed. */
+const typed = kept<Record<string, { args: Arguments; raw?: string | undefined }>>("arguments", {});
+
+const VERBS = { tool: "Call", resource: "Read", prompt: "Get" };
+
+function parseArguments(text: string): Arguments | string {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isObject(value) ? value : 'The arguments must be one object, such as {"name": "value"}.';
+  } catch (error) {
+    return `This is not JSON yet. ${(error as Error).message}`;
+  }
+}
+
+export function TryIt({ item: { key, kind, input } }: { item: ItemDetail }): JSX.Element {
+  const blank = useMemo(() => (blankOf(input, input) ?? {}) as Arguments, [input]);
+  const { args = blank, raw } = getOwn(typed.value, key) ?? {};
+  const keep = (next: Arguments, text: string | undefined): void => {
+    typed.value = { ...typed.value, [key]: { args: next, raw: text } };
+  };
+  const show = (next: Arguments, asJson: boolean): void =>
+    keep(next, asJson ? JSON.stringify(next, null, 2) : undefined);
+  const typeJson = (text: string): void => {
+    const next = parseArguments(text);
+    keep(isObject(next) ? next : args, text);
+  };
+  const parsed = raw === undefined ? args : parseArguments(raw);
+  const running = activeRun.value;
+  const status = project.value?.status;
+  const canRun = !running && isObject(parsed) && (status === "ready" || status === "loading");
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    if (canRun) void startRun({ key, args });
+  };
+  const isEmpty =
+    JSON.stringify(args) === "{}" && !input.additionalProperties && Object.keys(input.properties ?? {}).length === 0;
+  return (
+    <>
+      <form class="card" aria-label="Arguments" noValidate onSubmit={submit}>
+        <div class="card-head">
+          <h2>Try it</h2>
+          <Tabs
+            label="How to enter the arguments"
+            names={["Form", "JSON"]}
+            value={raw === undefined ? "Form" : "JSON"}
+            onChange={(name) => (isObject(parsed) ? show(args, name === "JSON") : keep(args, raw))}
+          />
+        </div>
+        {raw !== undefined ? (
+          <textarea
+            class="mono raw"
+            aria-label="Arguments as JSON"
+            spellcheck={false}
+            value={raw}
+            onInput={(event) => typeJson(event.currentTarget.value)}
+            onKeyDown={(event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit(event)}
+          />
+        ) : isEmpty ? (
+          <p class="muted">It takes no arguments.</p>
+        ) : (
+          <Members
+            name="the arguments"
+            shape={input}
+            root={input}
+            value={args}
+            onChange={(next) => show(next as Arguments, false)}
+          />
+        )}
+        {typeof parsed === "string" && <Notice kind="warning">{parsed}</Notice>}
+        <div class="controls actions">
+          {/* Not `disabled`, which would take the focus away. */}
+          <button type="submit" class="primary" aria-disabled={!canRun}>
+            {VERBS[kind]} {kind}
+          </button>
+          {running && (
+            <button type="button" onClick={running.cancel}>
+              Cancel{running.key !== key && ` ${running.key}`}
+            </button>
+          )}
+          <button type="button" class="quiet" onClick={() => show(blank, raw !== undefined)}>
+            Reset
+          </button>
+          <span class="muted">
+            {status === "errors" || status === "failed"
+              ? "Mend the project's errors first."
+              : "This runs your real handler."}
+          </span>
+        </div>
+      </form>
+      <RunHistory itemKey={key} onReuse={(run) => show(run.args, raw !== undefined)} />
+    </>
+  );
+}

@@ -1,0 +1,86 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { UriTemplate } from "@modelcontextprotocol/server";
+import { REPAIRS_KEY, type ToolOutcome } from "../mcp/source.js";
+import type { SourceTool } from "../model/tool.js";
+import { type RequestListeners, WorkerClient } from "../serve/client.js";
+import type { ToolProcess } from "../serve/tool-process.js";
+import { getOrInsert } from "../support/groups.js";
+import { isText } from "../support/json.js";
+import type { ResultPart, RunEvent, RunOutcome, RunRequest } from "./api.js";
+import type { LiveProject } from "./live-project.js";
+
+/** What any of the three methods may give. */
+type AnyResult = Partial<ToolOutcome> & { contents?: ResultPart[]; messages?: { role: string; content: ResultPart }[] };
+
+const failed = (text: string): RunOutcome => ({ isError: true, parts: [{ type: "text", text }] });
+
+const asText = (value: unknown): string => (isText(value) ? value : JSON.stringify(value));
+
+/** Resources and prompts take their arguments as text. */
+function requestFor({ name, offer }: SourceTool, args: RunRequest["args"]): [method: string, params: object] {
+  const mapped = <T>(convert: (value: unknown) => T): Record<string, T> =>
+    Object.fromEntries(Object.entries(args).map(([key, value]) => [key, convert(value)]));
+  if (!offer) return ["tools/call", { name, arguments: args }];
+  if (offer.kind === "prompt") return ["prompts/get", { name: offer.name, arguments: mapped(asText) }];
+  const variables = mapped((value) => (Array.isArray(value) ? value.map(asText) : asText(value)));
+  return ["resources/read", { uri: new UriTemplate(offer.uri).expand(variables) }];
+}
+
+function outcomeOf({ content, contents, messages, structuredContent, isError, _meta }: AnyResult): RunOutcome {
+  const parts = (content as ResultPart[]) ?? contents ?? messages?.map(({ role, content }) => ({ ...content, role }));
+  const isRepeated = parts.length === 1 && parts[0]?.text === JSON.stringify(structuredContent);
+  return {
+    isError: isError === true,
+    parts,
+    structured: isRepeated ? undefined : structuredContent,
+    repairs: _meta?.[REPAIRS_KEY],
+  };
+}
+
+/** Runs the page's calls in the project's worker, one after another. */
+export class Runner {
+  private readonly clients = new WeakMap<ToolProcess, WorkerClient>();
+  private readonly questions = new Map<string, (content: object | undefined) => void>();
+  private last: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly project: LiveProject) {}
+
+  /** Tells `send` of the call's progress, its questions and at last its outcome. */
+  run(request: RunRequest, signal: AbortSignal, send: (event: RunEvent) => void): Promise<void> {
+    const listeners: RequestListeners = {
+      signal,
+      onProgress: (progress) => send({ progress }),
+      onQuestion: (question) =>
+        new Promise((resolve) => {
+          const id = randomUUID();
+          this.questions.set(id, resolve);
+          send({ question, id });
+        }),
+    };
+    const done = this.last.then(async () => send({ outcome: await this.runNow(request, listeners) }));
+    this.last = done.catch(() => {}).then(() => this.questions.clear());
+    return done;
+  }
+
+  /** Without content, the question is declined. */
+  answer(id: string, content: object | undefined): void {
+    this.questions.get(id)?.(content);
+  }
+
+  private async runNow({ key, args }: RunRequest, listeners: RequestListeners): Promise<RunOutcome> {
+    const { project } = this;
+    const { supervisor } = project;
+    while (project.state.status === "loading") await once(project, "change");
+    // An earlier version may still be loaded, but its result would pass for that of the code on the screen.
+    if (project.state.status !== "ready") return failed("Nothing was run, because the project has errors.");
+    const tool = project.tools.get(key);
+    if (!tool) return failed(`The project no longer has ${key}.`);
+    const failure = supervisor.running ? undefined : await supervisor.restart();
+    const worker = supervisor.running;
+    if (!worker) return failed(failure ?? "The tool's process ended before the call.");
+    const client = getOrInsert(this.clients, worker, () => new WorkerClient(worker));
+    const answer = await client.request<AnyResult>(...requestFor(tool, args), listeners);
+    return "result" in answer ? outcomeOf(answer.result) : failed(answer.failure);
+  }
+}
