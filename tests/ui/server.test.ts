@@ -70,7 +70,7 @@ test("Check says what lint, lint --fix and convert say", async () => {
   const linted = await toolgen(["lint", "-", "--format", "json"], { cwd, input: pasted });
   const { findings } = await ask("check", request);
   expect(findings.map(({ rule }) => rule)).toContain("strict-optional-property");
-  expect(findings.map(({ excerpt, ...finding }) => finding)).toEqual(JSON.parse(linted.stdout).findings);
+  expect(findings.map(({ excerpt, ...finding }) => finding)).toEqual(JSON.parse(linted.stdout));
 
   const fixed = (await ask("fix", request)).text;
   expect(fixed).toContain("integer");
