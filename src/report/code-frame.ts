@@ -3,7 +3,8 @@ import { displayWidth } from "./width.js";
 
 const FRAME_WIDTH = 100;
 const MOST_BEFORE = 60;
-const MARKED_TOKEN = /^(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|@?[\p{ID_Continue}$]+)/u;
+/** A string may be cut off by the frame. */
+const MARKED_TOKEN = /^(?:"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|@?[\p{ID_Continue}$]+)/u;
 
 /** Splits as the file's own parser counts lines: TypeScript also breaks at U+2028 and U+2029, and JSON does not. */
 export function splitLines(text: string, file: string): string[] {

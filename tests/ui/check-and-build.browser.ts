@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { makeProject, toolgen } from "../support/project.js";
 import { button, copied, expectAccessible, field, hasInjected, openPage, region, textOf } from "./chromium.js";
-import { startUi } from "./start.js";
+import { startUi, strictDefinitions } from "./start.js";
 import { MARKUP } from "./workshop.js";
 
 let url: string;
@@ -116,9 +116,8 @@ test("Build shows the definition, its findings and a function from which gen wri
 
   const definition = JSON.parse(await copied(page, "the definition"));
   expect(JSON.stringify(definition.function.parameters)).toContain('"enum":["red","racing green"]');
-  const cwd = makeProject({ "paint.ts": await copied(page, "the function") });
-  const { stdout } = await toolgen(["gen", "--target", "openai-chat", "--strict", "--out", "-"], { cwd });
-  expect(JSON.parse(stdout)).toEqual([definition]);
+  const files = { "paint.ts": await copied(page, "the function") };
+  expect(await strictDefinitions(files, "openai-chat")).toEqual([definition]);
   expect(await hasInjected(page)).toBe(false);
 });
 

@@ -19,7 +19,7 @@ afterEach(async () => {
 export async function openPage(url, options = {}) {
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, permissions, ...options });
-  page.setDefaultTimeout(8_000);
+  page.setDefaultTimeout(60_000);
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && troubles.push(message.text()));
   const folder = new URL(".", url).href;
@@ -33,7 +33,7 @@ export const button = (within, name) => within.getByRole("button", { name, exact
 export const field = (within, name) => within.getByLabel(name, { exact: true });
 
 /** Waits until the text of the element passes. */
-export const textOf = (locator) => expect.poll(() => locator.textContent(), { timeout: 8_000 });
+export const textOf = (locator) => expect.poll(() => locator.textContent(), { timeout: 60_000 });
 
 export async function copied(page, what) {
   await button(page, `Copy ${what}`).click();

@@ -1,5 +1,7 @@
+import fs from "node:fs";
+import path from "node:path";
 import { eventually, start } from "../support/mcp.js";
-import { bin } from "../support/project.js";
+import { bin, makeProject, toolgen } from "../support/project.js";
 
 /** Runs `toolgen ui` until the file's tests end. */
 export async function startUi(cwd, flags = ["--no-open"], options = {}) {
@@ -10,4 +12,11 @@ export async function startUi(cwd, flags = ["--no-open"], options = {}) {
     return found;
   });
   return { ...ui, url };
+}
+
+/** What `gen --strict` writes for a project of these files. */
+export async function strictDefinitions(files, target) {
+  const cwd = makeProject(files);
+  await toolgen(["gen", "--target", target, "--strict"], { cwd });
+  return JSON.parse(fs.readFileSync(path.join(cwd, "tools.json"), "utf8"));
 }

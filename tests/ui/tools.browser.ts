@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { makeProject, toolgen, writeFiles } from "../support/project.js";
 import { button, copied, expectAccessible, field, hasInjected, openPage, region, textOf } from "./chromium.js";
-import { startUi } from "./start.js";
+import { startUi, strictDefinitions } from "./start.js";
 import { greetSource, MARKUP, WORKSHOP } from "./workshop.js";
 
 let url: string;
@@ -113,7 +113,7 @@ test("questions are asked in turn, and Escape declines", async () => {
   await button(page, "Call tool").click();
   await dialog.waitFor();
   await page.keyboard.press("Escape");
-  await textOf(latest(page)).toMatch(/^error.*declined/s);
+  await textOf(latest(page)).toMatch(/^error.*did not confirm the call, so scrap did not run/s);
 
   await field(page, "frame").fill("13");
   await button(page, "Call tool").click();
@@ -149,9 +149,8 @@ test("a tool shows its findings with their lines, and the definition that gen wr
   await field(page, "Strict").check();
   await page.getByRole("combobox", { name: "Target" }).selectOption("openai-responses");
   await textOf(region(page, "Definition")).toMatch(/about \d+ tokens.*"parameters"/s);
-  const flags = ["--target", "openai-responses", "--strict", "--out", "-"];
-  const { stdout } = await toolgen(["gen", ...flags], { cwd: makeProject(WORKSHOP) });
-  expect(JSON.parse(await copied(page, "the definition"))).toEqual(JSON.parse(stdout)[0]);
+  const [written] = await strictDefinitions(WORKSHOP, "openai-responses");
+  expect(JSON.parse(await copied(page, "the definition"))).toEqual(written);
 });
 
 test("the keyboard alone finds a tool and calls it", async () => {
