@@ -54,7 +54,7 @@ export interface ItemDetail extends ListedItem {
   uri?: string | undefined;
   input: Schema;
   findings: ShownFinding[];
-  /** Only a tool has one. */
+  /** Only a tool has one, and only if it can be written truthfully. */
   definition?: ShownDefinition | undefined;
 }
 

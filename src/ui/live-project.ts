@@ -5,6 +5,7 @@ import { type RuleSettings, settleFindings } from "../lint/findings.js";
 import { withoutSlowSamples } from "../lint/rules/samples.js";
 import type { Finding } from "../model/finding.js";
 import { locateProblems, placeInTool } from "../model/locate.js";
+import { rules } from "../model/rules.js";
 import type { SourceTool } from "../model/tool.js";
 import { countSeverity, passes } from "../model/verdict.js";
 import type { Analysis } from "../project/analyse.js";
@@ -65,14 +66,17 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
     const { title, annotations, offer } = tool;
     const exported = offer ? undefined : exportTools(withoutSlowSamples([tool]).tools, target, { strict });
     const ofTarget = settleFindings(locateProblems(exported?.problems ?? [], [tool]), { cwd, rules: this.rules });
+    const findings = withoutRepeats([...(this.findings.get(key) ?? []), ...ofTarget]);
+    // What could not be read is `{}` in the schema, which `gen` would never write.
+    const definition = findings.some(({ rule }) => rules[rule].fixed) ? undefined : exported?.definitions[0];
     const { file, line } = placeInTool(tool, "");
     return {
       ...this.listed(tool),
       ...{ title, annotations, place: `${relativePath(cwd, file)}:${line}` },
       uri: offer?.kind === "resource" ? offer.uri : undefined,
       input: withoutPrivateKeys(tool.input),
-      findings: this.withSources(withoutRepeats([...(this.findings.get(key) ?? []), ...ofTarget])),
-      definition: exported?.definitions[0] && showDefinition(exported.definitions[0]),
+      findings: this.withSources(findings),
+      definition: definition && showDefinition(definition),
     };
   }
 

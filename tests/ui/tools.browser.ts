@@ -54,6 +54,7 @@ test("a form of objects, lists, unions, enums, dates and records calls the handl
     isDate: true,
     mechanic: "Ada",
   });
+  expect((await latest(page).locator("pre").boundingBox()).y).toBeLessThan(700);
   await expectAccessible(page);
 });
 
@@ -184,6 +185,7 @@ test("saving a file updates the page and keeps what was typed, also through an e
   writeFiles(cwd, { "greet.ts": greetSource(", callback: () => void") });
   await textOf(page.getByRole("alert")).toContain("The project has errors");
   await textOf(page.getByRole("main")).toMatch(/greet\.ts:7.*callback: \(\) => void/s);
+  await textOf(region(page, "Definition")).toContain("There is none");
   await expectAccessible(page);
 
   writeFiles(cwd, { "greet.ts": greetSource(", times = 2", "name.repeat(times)") });

@@ -41,9 +41,6 @@ export function ParameterRow({ parameter, position, onChange, onRemove }: RowPro
           />
           Required
         </label>
-        <button type="button" class="quiet" aria-label={`Remove parameter ${position}`} onClick={onRemove}>
-          Remove
-        </button>
       </div>
       <div class="row">
         <label class="grow wide">
@@ -53,7 +50,8 @@ export function ParameterRow({ parameter, position, onChange, onRemove }: RowPro
         {takesValues(parameter) && (
           <label class="grow">
             Allowed values
-            <input
+            <textarea
+              rows={1}
               class="mono"
               spellcheck={false}
               autocomplete="off"
@@ -64,6 +62,9 @@ export function ParameterRow({ parameter, position, onChange, onRemove }: RowPro
         )}
       </div>
       {parameter.name.trim() === "" && <p class="muted">It is left out until it has a name.</p>}
+      <button type="button" class="quiet small" aria-label={`Remove parameter ${position}`} onClick={onRemove}>
+        Remove
+      </button>
     </fieldset>
   );
 }

@@ -89,7 +89,7 @@ function NewKey({ name, onAdd }: { name: string; onAdd(key: string): void }): JS
     setKey("");
   };
   return (
-    <div class="controls">
+    <div class="controls new-key">
       <input
         aria-label={`New key in ${name}`}
         placeholder="new key"

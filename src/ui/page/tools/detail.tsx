@@ -58,15 +58,17 @@ export function ItemPane({ itemKey: key, state }: { itemKey: string; state: Proj
             <h2>Findings</h2>
             <Findings findings={item.findings} ofOneTool />
           </section>
-          {item.definition && (
+          {item.kind === "tool" && (
             <section class="card" aria-label="Definition">
               <div class="card-head">
-                <h2>
-                  Definition <Tokens tokens={item.definition.tokens} />
-                </h2>
+                <h2>Definition {item.definition && <Tokens tokens={item.definition.tokens} />}</h2>
                 <DialectPicker value={dialect} onChange={choose} />
               </div>
-              <Code text={item.definition.json} language="json" what="the definition" />
+              {item.definition ? (
+                <Code text={item.definition.json} language="json" what="the definition" />
+              ) : (
+                <p class="muted">There is none until the errors are mended.</p>
+              )}
             </section>
           )}
         </div>

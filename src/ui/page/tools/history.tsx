@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { OutcomeParts } from "./outcome.js";
 import { type PageRun, runs } from "./runs.js";
 
@@ -38,8 +38,14 @@ function Entry({
 }): JSX.Element {
   const [isOpen, setOpen] = useState(isLatest);
   const [words, kind] = statusOf(run);
+  const box = useRef<HTMLDetailsElement>(null);
+  // Below a long form, a new call's result would be out of sight.
+  const isNew = useRef(!run.outcome).current;
+  useLayoutEffect(() => {
+    if (isNew) box.current?.scrollIntoView({ block: "nearest" });
+  }, [run.outcome]);
   return (
-    <details class="run" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details ref={box} class="run" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         <span class={`badge ${kind}`} role={isLatest ? "status" : undefined}>
           {words}

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { countByKind } from "../../../model/offer.js";
 import type { ProjectState } from "../../api.js";
 import { Code } from "../parts/code.js";
@@ -82,6 +82,8 @@ function Browser({ state }: { state: ProjectState }): JSX.Element {
     found.findIndex(({ key }) => key === chosen.value),
   );
   const item = found[selected];
+  const pane = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => void pane.current?.scrollTo(0, 0), [item?.key]);
   const select = (key: string): void => {
     chosen.value = key;
   };
@@ -96,7 +98,7 @@ function Browser({ state }: { state: ProjectState }): JSX.Element {
           {found.length > 0 ? countByKind(found.map(({ key }) => key)) : "Nothing matches."}
         </p>
       </section>
-      <div class="pane stack">
+      <div ref={pane} class="pane stack">
         <Troubles state={state} />
         {item ? (
           <ItemPane itemKey={item.key} state={state} />
