@@ -2,8 +2,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { repository } from "../support/project.js";
 
+const manual = fs.readdirSync(path.join(repository, "docs")).filter((name) => name.endsWith(".md"));
+
 export const pages = Object.fromEntries(
-  ["README.md", ...fs.readdirSync(path.join(repository, "docs")).map((name) => `docs/${name}`)].map((page) => [
+  ["README.md", ...manual.map((name) => `docs/${name}`)].map((page) => [
     page,
     fs.readFileSync(path.join(repository, page), "utf8"),
   ]),
