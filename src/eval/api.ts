@@ -27,6 +27,8 @@ export interface Conversation {
 /** What a reply holds besides its calls. A server may put anything there, so nothing is taken on trust. */
 interface ReplyParts {
   stopReason: string | null | undefined;
+  /** False if it has a part that is neither text nor a call, and so may be a broken call. */
+  isWellFormed: boolean;
   texts: unknown[];
   refusal?: unknown;
   /** Counts to add up. */

@@ -35,6 +35,7 @@ export async function askAll(
   { url, credentials: findCredentials }: Endpoint,
   cache: ReplyCache,
   { target, concurrency = 4, timeout = 120 }: EvaluateOptions,
+  hasCachedReplies: boolean,
   onReply: () => void,
 ): Promise<ModelReply[]> {
   if (requests.length === 0) return [];
@@ -45,9 +46,11 @@ export async function askAll(
   setMaxListeners(0, signal);
   let wasReached = false;
   let failuresInARow = 0;
+  // If all of these are rejected, the fault is in the definitions or the account. Otherwise it is in single cases.
+  const opening = new Set(hasCachedReplies ? [] : requests.slice(0, MOST_FAILURES_IN_A_ROW));
 
   const stop = (message: string): never => {
-    controller.abort(new CouldNotRun(message));
+    controller.abort(new CouldNotRun(credentials.redact(message)));
     throw signal.reason;
   };
   const fail = ({ name }: ModelRequest, cause: string): ModelReply => {
@@ -70,7 +73,9 @@ export async function askAll(
     if (answered.status >= 300) {
       const cause = describeFailure(answered);
       if (isFatal(answered)) stop(`${url} ${cause}`);
-      return { ...fail(request, cause), isRejected: REJECTIONS.includes(answered.status) };
+      if (!REJECTIONS.includes(answered.status)) return fail(request, cause);
+      if (opening.delete(request) && opening.size === 0) stop(`no request was accepted. ${url} ${cause}`);
+      return failedReply(`the server ${cause}`);
     }
     failuresInARow = 0;
     const reply = readReply(target, answered.text);

@@ -9,7 +9,7 @@ import type { Location } from "../model/tool.js";
 import { findMistakes } from "../project/config-check.js";
 import type { Schema } from "../schema/schema.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import type { Json, JsonObject } from "../support/json.js";
+import { isText, type Json, type JsonObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { suggestChoice } from "../support/wording.js";
 import { type Expectation, ExpectationReader, type ReportMistake } from "./expectation.js";
@@ -101,6 +101,14 @@ function readCall(call: JsonNode, tools: Map<string, OfferedTool>, report: Repor
   return { tool: tool.name, arguments: listed.value, differs: reader.read(listed, [tool.input], undefined) };
 }
 
+/** In `prompt: Close issue #12` or `channel: #general`, YAML drops all from the `#` on. */
+function checkComments({ value, start, end, children }: JsonNode, text: string, report: ReportMistake): void {
+  for (const child of children ?? []) checkComments(child, text, report);
+  const isBare = value === null ? start === end : isText(value) && !/["'|>*]/.test(text.charAt(start));
+  if (isBare && /^[ \t]*#\S/.test(text.slice(end)))
+    report(end, "YAML reads this # as the start of a comment; put the text in quotes, or a space after the #");
+}
+
 /** Reads a file of cases and checks it against the tools. Throws CouldNotRun with every mistake in it. */
 export function readCases(file: string, cwd: string, tools: Map<string, OfferedTool>): Case[] {
   const shown = relativePath(cwd, file);
@@ -111,6 +119,7 @@ export function readCases(file: string, cwd: string, tools: Map<string, OfferedT
   const report: ReportMistake = (...mistake) => void mistakes.push(mistake);
   for (const { again } of repeatedKeys)
     report(anchorOf(again), `the key ${quote(again.key)} is repeated; keep one, or start a new item of the list`);
+  for (const document of documents) checkComments(document, text, report);
 
   // JSON Lines and YAML with `---` hold one case in each document.
   const nodes = documents.flatMap((document) => (Array.isArray(document.value) ? (document.children ?? []) : document));

@@ -1,7 +1,6 @@
 import path from "node:path";
 import { cacheFolder } from "../project/cache.js";
 import { loadConfig } from "../project/config.js";
-import { CouldNotRun } from "../support/could-not-run.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
 import { estimateTokens } from "../tokens/estimate.js";
 import { askAll } from "./ask.js";
@@ -55,7 +54,8 @@ export async function prepareEvaluation(
       innerMap(byCase, one).set(offered, getOrInsert(byBody, body, make));
     }
   }
-  const requests = [...byBody.values()].flat();
+  // Every case is asked once before any is asked again, so that one bad case is not taken for a broken server.
+  const requests = [...byBody.values()].flat().sort((a, b) => a.run - b.run);
 
   const dryRun = (): DryRun => {
     const estimatedTokens = runs * [...byBody.keys()].reduce((sum, body) => sum + estimateTokens(JSON.parse(body)), 0);
@@ -74,13 +74,11 @@ export async function prepareEvaluation(
     const unsent = requests.filter((request) => !replies.get(request));
     let done = cached.length;
     onProgress?.(done, requests.length);
-    const fresh = await askAll(unsent, endpoint, cache, options, () => {
+    const fresh = await askAll(unsent, endpoint, cache, options, cached.length > 0, () => {
       done++;
       onProgress?.(done, requests.length);
     });
     for (const [at, request] of unsent.entries()) replies.set(request, fresh[at]);
-    if (cached.length === 0 && fresh.every(({ isRejected }) => isRejected))
-      throw new CouldNotRun(`every request was rejected: ${fresh[0]?.error}`);
 
     const score = (one: Case, offered: OfferedSet): ScoredRun[] =>
       (byCase.get(one)?.get(offered) ?? []).map((request) =>

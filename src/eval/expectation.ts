@@ -60,7 +60,7 @@ export class ExpectationReader {
     const schema: Schema = schemas.length > 1 ? { anyOf: [...schemas] } : (schemas[0] ?? ANYTHING);
     const parts = partsOf(schema, this.root).map(modernise);
     const [issue] = findIssues(value, schema, this.root);
-    const hasDefault = parts.some((part) => part.default !== undefined);
+    const hasDefault = parts.some((part) => part.default != null);
     if (value === null && issue && isOptional && !hasDefault) return (sent) => unless(sent == null, sent);
 
     // An object or a list may be given in part, so only its kind is checked here.

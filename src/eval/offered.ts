@@ -15,7 +15,7 @@ import type { Config, OutputConfig } from "../project/config.js";
 import { planForWriting } from "../project/plan.js";
 import type { Schema } from "../schema/schema.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import type { JsonObject } from "../support/json.js";
+import { isText, type JsonObject } from "../support/json.js";
 import { exportTools, strictSpelling, targets } from "../targets/index.js";
 import type { Provider } from "./apis/index.js";
 import type { EvaluateOptions } from "./types.js";
@@ -23,7 +23,7 @@ import type { EvaluateOptions } from "./types.js";
 export interface OfferedTool extends Tool {
   /** The strict spelling that the model is shown, if it differs from `input`. */
   spelled: Schema | undefined;
-  /** For a committed tool that is already spelled: today's tool, which knows how to undo that. */
+  /** For a committed tool that is already spelled, and whose arguments have changed: today's, which undoes what it can. */
   original?: OfferedTool | undefined;
 }
 
@@ -137,8 +137,18 @@ function readCommitted(ref: string, file: string | undefined, cwd: string): Entr
   return entries;
 }
 
+const readBack = (definitions: readonly JsonObject[]): Entry[] =>
+  readPortably(JSON.stringify(definitions), "definitions.json").entries;
+
+/** Each tool's input schema as it is sent, without the descriptions. */
+function shapesOf({ definitions }: OfferedSet): Map<string, string> {
+  const unworded = (key: string, value: unknown): unknown =>
+    key === "description" && isText(value) ? undefined : value;
+  return new Map(readBack(definitions).map(({ tool }) => [tool.name, JSON.stringify(tool.input, unworded)]));
+}
+
 /** The definitions at a git ref or in a file, sent the way that today's are. */
-export function offerEarlier(ref: string, today: OfferedToday, { target, cwd }: Options): OfferedSet {
+export function offerEarlier(ref: string, today: OfferedToday, { target, cwd, tools }: Options): OfferedSet {
   const entries = readCommitted(ref, today.file, cwd).filter(({ tool }) => !today.excluded.includes(tool.name));
   if (entries.length === 0) throw new CouldNotRun(`${ref} has no tools to compare with`);
   for (const { tool, target: envelope } of entries) {
@@ -147,9 +157,13 @@ export function offerEarlier(ref: string, today: OfferedToday, { target, cwd }: 
     Object.assign(tool, { strictOff }, !targets[envelope].envelope.paths.examples && { examples });
   }
   const earlier = offerEntries(entries, target, today.strict || undefined);
-  for (const { tool, strict } of entries) {
-    const offered = earlier.tools.get(tool.name);
-    if (offered && strict) offered.original = today.tools.get(tool.name);
+  const [before, after] = [shapesOf(earlier), shapesOf(today)];
+  for (const { tool, strict, target: envelope } of entries) {
+    const [offered, now] = [earlier.tools.get(tool.name) as OfferedTool, today.tools.get(tool.name)];
+    if (!now) continue;
+    // Strict mode moves defaults and some limits into descriptions. Both sides must be held to them.
+    if (before.get(tool.name) === after.get(tool.name)) earlier.tools.set(tool.name, now);
+    else if (strict && tools === undefined) offered.original = { ...now, spelled: strictSpelling(now, envelope) };
   }
   return earlier;
 }

@@ -18,8 +18,6 @@ export interface ModelReply {
   tokens: TokenCount;
   /** Why the reply says nothing about the model's choice. */
   error?: string | undefined;
-  /** The server found fault with the request itself. */
-  isRejected?: boolean;
 }
 
 export function failedReply(error: string): ModelReply {
@@ -35,10 +33,13 @@ export function providerMessage(body: string): string {
 
 const total = (counts: unknown[]): number => counts.filter(isNumber).reduce((sum, count) => sum + count, 0);
 
-function interpret(target: Provider, reply: never): ModelReply | undefined {
+function interpret(target: Provider, body: string): ModelReply | undefined {
+  const reply = JSON.parse(body) as never;
+  // A gateway may report a failure with status 200.
+  if (readPath(reply, ["error"])) return failedReply(`the reply holds an error: ${providerMessage(body)}`);
   const calls = targets[target].exchange.calls(reply);
   if (!calls) return undefined;
-  const { stopReason, texts, refusal, inputTokens, outputTokens } = apis[target].read(reply);
+  const { stopReason, isWellFormed, texts, refusal, inputTokens, outputTokens } = apis[target].read(reply);
   const text = texts.filter(isText).join("");
   const fault = (): string | undefined => {
     // Some compatible servers give no stop reason.
@@ -47,6 +48,7 @@ function interpret(target: Provider, reply: never): ModelReply | undefined {
     if (state !== "whole") return `the reply ${state ? "was cut off" : "did not end normally"}: ${quote(stopReason)}`;
     if (calls.some((call) => call.state !== "whole" || !isText(call.name) || call.name === ""))
       return "the reply holds a call that is not complete";
+    if (!isWellFormed) return `the reply is malformed: ${providerMessage(body)}`;
     if (calls.length > 0) return undefined;
     if (CALLING_STOPS.includes(stopReason ?? "")) return "the reply stopped for a call, but holds none";
     return stopReason === undefined && text === "" ? "the reply is empty" : undefined;
@@ -57,7 +59,7 @@ function interpret(target: Provider, reply: never): ModelReply | undefined {
 /** Reads the body of a successful response. It never throws, whatever the body holds. */
 export function readReply(target: Provider, body: string): ModelReply {
   return (
-    attempt(() => interpret(target, JSON.parse(body) as never)) ??
+    attempt(() => interpret(target, body)) ??
     failedReply(`the reply is not ${targets[target].exchange.expects}: ${providerMessage(body)}`)
   );
 }

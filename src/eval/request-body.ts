@@ -13,7 +13,7 @@ function turnsOf({ messages = [], prompt }: Case, { tools }: OfferedSet): Turn[]
     text,
     calls: calls.map(({ tool: name, arguments: plain = {}, result }): EarlierCall => {
       const { spelled, original } = tools.get(name) ?? {};
-      const spelling = spelled ?? original?.spelled;
+      const spelling = original?.spelled ?? spelled;
       // Mistral's server takes only ids of nine letters and digits.
       const id = `call${String(++count).padStart(5, "0")}`;
       return {

@@ -1,14 +1,11 @@
-import { decode } from "../runtime/decode.js";
 import { parseOrUndefined } from "../runtime/json-text.js";
-import { DEFAULT_LIMITS } from "../runtime/limits.js";
-import { snapshot } from "../runtime/snapshot.js";
-import type { CallResult } from "../runtime/types.js";
 import { isText, type Json, unicodeEscapes } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { RequestedCall } from "../targets/exchange.js";
 import { pathText } from "../validate/issue.js";
+import { readSentArguments } from "./arguments.js";
 import type { ExpectedCall } from "./cases.js";
-import type { OfferedSet, OfferedTool } from "./offered.js";
+import type { OfferedSet } from "./offered.js";
 import { pairUp } from "./pairing.js";
 import type { ModelReply } from "./reply.js";
 import type { EvalRun, Verdict } from "./types.js";
@@ -34,14 +31,6 @@ export interface ScoredRun extends Required<Pick<Judgement, "blamed" | "confused
 /** Gemini and some compatible servers send nothing for a call without arguments. */
 const argumentsSent = ({ arguments: sent }: RequestedCall): unknown =>
   isText(sent) && !sent.trim() ? {} : (sent ?? {});
-
-/** Reads arguments as the runtime does, but repairs nothing: a call that needs repair is one that the model got wrong. */
-function readArguments(tool: OfferedTool, sent: unknown): CallResult<unknown> {
-  const byOriginal = tool.original && readArguments(tool.original, sent);
-  return byOriginal?.ok
-    ? byOriginal
-    : decode(tool, sent, { spelled: tool.spelled, repair: false, limits: DEFAULT_LIMITS });
-}
 
 /** Two texts that differ only in a no-break space must not look alike. */
 const visible = (value: unknown): string => quote(value).replace(/[^\S ]/g, unicodeEscapes);
@@ -70,20 +59,19 @@ function judgeArguments(
   calls: readonly RequestedCall[],
   { tools }: OfferedSet,
 ): Judgement {
-  const sent: { tool: string; value: Json }[] = [];
+  const sent: { tool: string; value: unknown }[] = [];
   for (const call of calls) {
     const tool = tools.get(call.name);
     // Earlier definitions may lack a tool that today's cases expect.
     if (!tool) return { verdict: "wrong-tool", reason: `${call.name} was not offered` };
-    const read = readArguments(tool, argumentsSent(call));
+    const read = readSentArguments(tool, argumentsSent(call));
     if (!read.ok) {
       const { issues } = read.error;
       const faults = issues.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("; ");
       const blamed = issues.map(({ path }) => ({ tool: tool.name, ...(path && { argument: path }) }));
       return { verdict: "invalid-arguments", reason: `${tool.name}: ${faults}`, blamed };
     }
-    // The copy turns a Date or a Map back into JSON. Defaults may have taken it past the limits.
-    sent.push({ tool: tool.name, value: snapshot(read.value, { maxBytes: Infinity, maxDepth: Infinity }) });
+    sent.push({ tool: tool.name, value: read.value });
   }
   const paired = pairUp(expected, sent, ({ tool, differs }, call) => tool === call.tool && !differs(call.value));
   const unmet = expected[paired.indexOf(undefined)];

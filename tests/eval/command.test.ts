@@ -138,6 +138,35 @@ export function audit(): void {}`;
     expect(server.requests.map(({ body }) => body.tools)).toEqual([now, before, now]);
   });
 
+  it("scores a committed strict output as it scores today's tools", async () => {
+    const planner = (more = "") => `/** Plan a trip. @tool */
+      export function plan(/** @minLength 2 */ city: string, days: number = 2, marks?: Record<string, number>${more}): void {}`;
+    const configured = (target, strict) => ({
+      "toolgen.config.json": { outputs: [{ file: "o.json", target, strict }] },
+    });
+    const sidesOf = async (target, changes, answer) => {
+      const cwd = makeProject({ "tools.ts": planner(), "tools.eval.json": planning, ...configured(target, true) });
+      await generate({ cwd });
+      commit(cwd);
+      writeFiles(cwd, changes);
+      const { cases } = await evaluateAt(await modelServer(answer), cwd, { target, tools: undefined, against: "HEAD" });
+      return [cases[0].before[0].verdict, cases[0].runs[0].verdict];
+    };
+    const marks = [{ key: "a", value: 1 }];
+    const rightly = ({ body }) => {
+      const { strict, parameters } = body.tools[0].function;
+      const blank = Object.fromEntries(Object.keys(parameters.properties).map((key) => [key, null]));
+      return completion([["plan", strict ? { ...blank, city: "Oslo", marks } : { city: "Oslo", marks: { a: 1 } }]]);
+    };
+    for (const changes of [{ "tools.ts": planner(", note?: string") }, configured("openai-chat", false)])
+      expect(await sidesOf("openai-chat", changes, rightly)).toEqual(["pass", "pass"]);
+
+    // Anthropic's strict mode has no minLength, so the committed file only describes it.
+    const input = { city: "O", days: 2, marks };
+    const tooShort = () => ({ stop_reason: "tool_use", content: [{ type: "tool_use", name: "plan", input }] });
+    expect(await sidesOf("anthropic", {}, tooShort)).toEqual(["invalid-arguments", "invalid-arguments"]);
+  });
+
   it("stops before any request if the ref or its file is missing", async () => {
     const [server, cwd] = [await modelServer(tracked), parcelProject()];
     commit(cwd);

@@ -122,21 +122,31 @@ describe("the run stops at once", () => {
     await expect(evaluateAt(server, parcelProject())).rejects.toThrow(/^cannot reach http.*ECONNREFUSED/);
   });
 
-  it("after ten failures in a row, or if every request is rejected", async () => {
-    const server = await modelServer((_request, response) => refuse(response, 400));
-    await expect(evaluateAt(server, parcelProject(trackingCases(30)), { concurrency: 1 })).rejects.toThrow(
-      "10 requests",
-    );
+  it("after ten failures in a row", async () => {
+    const server = await modelServer((_request, response) => refuse(response, 500, { "x-should-retry": "false" }));
+    const run = evaluateAt(server, parcelProject(trackingCases(30)), { concurrency: 1 });
+    await expect(run).rejects.toThrow("10 requests in a row failed");
     expect(server.requests).toHaveLength(10);
-    await expect(evaluateAt(server, parcelProject())).rejects.toThrow(/every request was rejected.*Not now/);
   });
 
-  it("but not for one case that the provider rejects", async () => {
+  it.each([1, 30])("if all %i requests are rejected", async (count) => {
+    const server = await modelServer((_request, response) => refuse(response, 400));
+    const run = evaluateAt(server, parcelProject(trackingCases(count)), { concurrency: 1 });
+    await expect(run).rejects.toThrow(/^no request was accepted.*400: Not now/);
+    expect(server.requests).toHaveLength(Math.min(count, 10));
+  });
+
+  it.each([1, 24])("but not for one rejected case, however often it is asked, %i at a time", async (concurrency) => {
     const tooLong = { error: { message: "This model's maximum context length is 8192 tokens." } };
     const server = await modelServer((request, response) =>
       request.raw.includes("parcel 1?") ? refuse(response, 400, {}, tooLong) : tracked(request),
     );
-    expect(verdictsOf(await evaluateAt(server, parcelProject(trackingCases(2))))).toEqual(["error", "pass"]);
+    const cwd = parcelProject(trackingCases(2));
+    // The second time only the rejected requests are sent.
+    for (const requests of [24, 12]) {
+      const { summary } = await evaluateAt(server, cwd, { runs: 12, concurrency });
+      expect(summary).toMatchObject({ requests, verdicts: { pass: 12, error: 12 } });
+    }
   });
 });
 
@@ -156,6 +166,12 @@ describe("a key", () => {
     const server = await modelServer(tracked);
     expect((await evaluateAt(server, parcelProject(), { env: {} })).ok).toBe(true);
     expect(server.requests[0].headers).not.toHaveProperty("authorization");
+  });
+
+  it("stays out of a message that names an address which holds it", async () => {
+    const server = await modelServer((_request, response) => refuse(response, 404));
+    const run = evaluateAt({ url: `${server.url}/${KEY}` }, parcelProject());
+    await expect(run).rejects.toThrow(`${server.url}/[key]/chat/completions answered 404`);
   });
 
   it("stays out of the result and the cache, even if the server repeats it", async () => {

@@ -100,6 +100,48 @@ describe("a verdict", () => {
   });
 });
 
+describe("a default", () => {
+  const ref = (name) => ({ $ref: `#/$defs/${name}` });
+  const sized = (kind, size) => ({ type: "object", properties: { kind: { const: kind }, size: { default: size } } });
+  const inputSchema = {
+    type: "object",
+    $defs: { Unit: { enum: ["km", "mi"], default: "km" }, Box: sized("box", 3), Bag: sized("bag", 4) },
+    properties: {
+      unit: { allOf: [ref("Unit")] },
+      box: { allOf: [ref("Box")] },
+      items: { type: "array", items: { oneOf: [ref("Box"), ref("Bag")] } },
+      note: { type: "string", default: null },
+    },
+  };
+  const verdictIn = async (folder, tools, listed, sent) => {
+    const set = await offerToday({ cwd: folder, tools, target: "openai-chat", model: "m" }, { root: folder });
+    fs.writeFileSync(path.join(folder, "c.yaml"), `- { prompt: p, calls: [{ tool: send, arguments: { ${listed} } }] }`);
+    const [{ calls }] = readCases(path.join(folder, "c.yaml"), folder, set.tools);
+    return scoreReply(calls, readReply("openai-chat", JSON.stringify(completion([["send", sent]]))), set).run.verdict;
+  };
+
+  it.each([
+    ["unit: km", {}, "pass"],
+    ["unit: km", { unit: "mi" }, "wrong-arguments"],
+    ["box: { size: 3 }", { box: {} }, "pass"],
+    ["box: { size: 3 }", {}, "wrong-arguments"],
+    ["items: [{ size: 4 }, { size: 3 }]", { items: [{ kind: "bag" }, { kind: "box" }] }, "pass"],
+    ["items: [{ size: 3 }]", { items: [{ kind: "bag" }] }, "wrong-arguments"],
+    ["note: null", {}, "pass"],
+  ])("in a hand-written schema: %s for %j is %s", async (listed, sent, verdict) => {
+    const folder = makeProject({ "tools.json": [{ name: "send", description: "Send it.", inputSchema }] });
+    expect(await verdictIn(folder, "tools.json", listed, sent)).toBe(verdict);
+  });
+
+  it("of a @schema is applied too", async () => {
+    const source = `import { z } from "zod";
+      export const Sending = z.object({ copies: z.number().default(2) });
+      /** Send it.\n * @tool\n * @schema Sending */ export function send(input: z.infer<typeof Sending>): void {}`;
+    const folder = makeProject({ "tools.ts": source }, { packages: ["zod"] });
+    expect(await verdictIn(folder, undefined, "copies: 2", {})).toBe("pass");
+  });
+});
+
 describe("a file of cases", () => {
   it.each([
     ["{ tool: trakc }", 'cases.yaml:2:19: unknown tool "trakc". Did you mean "track"?'],
@@ -123,12 +165,19 @@ describe("a file of cases", () => {
   it.each([
     ["# none yet", "cases.yaml has no cases"],
     ["- prompt: a\n- promt: b\n  calls: []", /1:3: calls: missing.*\n.*promt: unknown; did you mean prompt/s],
+    ["- prompt: Close issue #12\n  calls: []", "1:22: YAML reads this # as the start of a comment"],
+    ["- prompt: a\n  calls:\n  - tool: track\n    arguments:\n      note: #urgent\n", /5:1\d: YAML reads this #/],
     ["- { prompt: a, calls: [], messages: [{ role: user }] }", "has no content"],
     [
       "- { prompt: a, calls: [], messages: [{ role: assistant, calls: [{ tool: track, result: 1 }] }] }",
       "parcel: missing",
     ],
   ])("%j is refused", (text, message) => expect(() => casesIn(text)).toThrow(message));
+
+  it("may have comments", () => {
+    const text = `#1\n- prompt: a # why\n  calls: [] #none\n- prompt: "b #2" #why\n  calls: []\n- prompt: |-\n    c #3\n#x\n  calls: []`;
+    expect(casesIn(text).map(({ prompt }) => prompt)).toEqual(["a", "b #2", "c #3"]);
+  });
 
   it("may be JSON, JSON Lines or several YAML documents, in UTF-16 too", () => {
     const [a, b] = ["a", "b"].map((prompt) => JSON.stringify({ prompt, calls: [] }));

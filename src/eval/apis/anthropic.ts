@@ -5,7 +5,7 @@ import { type Api, bearer, type Turn, withResults } from "../api.js";
 const MAX_TOKENS = 8192;
 
 interface Message {
-  content: { text?: string }[];
+  content: { type?: string; text?: string }[];
   stop_reason?: string | null;
   usage?: Record<string, unknown>;
 }
@@ -32,6 +32,7 @@ export const anthropicApi: Api<Message> = {
   stopReasons: ANTHROPIC_STOPS,
   read: ({ content, stop_reason, usage }) => ({
     stopReason: stop_reason,
+    isWellFormed: content.every(({ type }) => type),
     texts: content.map(({ text }) => text),
     inputTokens: [usage?.input_tokens, usage?.cache_creation_input_tokens, usage?.cache_read_input_tokens],
     outputTokens: [usage?.output_tokens],

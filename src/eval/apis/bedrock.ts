@@ -1,11 +1,12 @@
 import { hash } from "node:crypto";
 import { CouldNotRun } from "../../support/could-not-run.js";
+import { isObject } from "../../support/json.js";
 import { ANTHROPIC_STOPS } from "../../targets/providers/anthropic.js";
 import { bedrock } from "../../targets/providers/bedrock.js";
 import { type Api, bearer, type ReadVariable, type Signer, type Turn, withResults } from "../api.js";
 
 interface Converse {
-  output: { message: { content?: { text?: string }[] } };
+  output: { message: { content: { text?: string }[] } };
   stopReason?: string;
   usage?: Record<string, unknown>;
 }
@@ -69,7 +70,8 @@ export const bedrockApi: Api<Converse> = {
   stopReasons: ANTHROPIC_STOPS,
   read: ({ output, stopReason, usage }) => ({
     stopReason,
-    texts: (output.message.content ?? []).map(({ text }) => text),
+    isWellFormed: output.message.content.every(isObject),
+    texts: output.message.content.map(({ text }) => text),
     inputTokens: [usage?.inputTokens, usage?.cacheReadInputTokens, usage?.cacheWriteInputTokens],
     outputTokens: [usage?.outputTokens],
   }),

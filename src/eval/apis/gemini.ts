@@ -1,3 +1,4 @@
+import { isObject } from "../../support/json.js";
 import { GEMINI_STOPS, gemini } from "../../targets/providers/gemini.js";
 import { type Api, type Turn, withResults } from "../api.js";
 
@@ -30,6 +31,7 @@ export const geminiApi: Api<Generated> = {
   stopReasons: GEMINI_STOPS,
   read: ({ candidates: [candidate] = [], promptFeedback, usageMetadata: usage }) => ({
     stopReason: candidate?.finishReason,
+    isWellFormed: [candidate?.content ?? {}, ...(candidate?.content?.parts ?? [])].every(isObject),
     texts: (candidate?.content?.parts ?? []).map(({ text, thought }) => !thought && text),
     refusal: promptFeedback?.blockReason,
     inputTokens: [usage?.promptTokenCount],

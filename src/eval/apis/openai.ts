@@ -1,3 +1,4 @@
+import { isText } from "../../support/json.js";
 import { CHAT_STOPS, openaiChat } from "../../targets/providers/openai-chat.js";
 import { openaiResponses, RESPONSES_STOPS } from "../../targets/providers/openai-responses.js";
 import { type Api, bearer, type Turn, withResults } from "../api.js";
@@ -13,8 +14,16 @@ const openaiAccess: Pick<Api, "keyVariables" | "baseUrlVariables" | "defaultBase
   }),
 };
 
+interface CompletionMessage {
+  /** Some compatible servers give a list of parts. */
+  content?: string | { text?: string }[] | null;
+  refusal?: unknown;
+  tool_calls?: { function?: unknown }[] | null;
+  function_call?: unknown;
+}
+
 interface Completion {
-  choices: { finish_reason?: string | null; message: { content?: unknown; refusal?: unknown } }[];
+  choices: [{ finish_reason?: string | null; message: CompletionMessage }];
   usage?: { prompt_tokens?: number; completion_tokens?: number };
 }
 
@@ -40,17 +49,22 @@ export const chatApi: Api<Completion> = {
     tools,
   }),
   stopReasons: CHAT_STOPS,
-  read: ({ choices: [choice], usage }) => ({
-    stopReason: choice?.finish_reason,
-    texts: [choice?.message.content],
-    refusal: choice?.message.refusal,
-    inputTokens: [usage?.prompt_tokens],
-    outputTokens: [usage?.completion_tokens],
-  }),
+  read: ({ choices: [{ finish_reason, message }], usage }) => {
+    const { content, refusal, tool_calls, function_call } = message;
+    const hasBody = content !== undefined || Boolean(tool_calls);
+    return {
+      stopReason: finish_reason,
+      isWellFormed: hasBody && !function_call && (tool_calls ?? []).every((call) => call.function),
+      texts: isText(content) ? [content] : (content ?? []).map(({ text }) => text),
+      refusal,
+      inputTokens: [usage?.prompt_tokens],
+      outputTokens: [usage?.completion_tokens],
+    };
+  },
 };
 
 interface ModelResponse {
-  output: { type?: string; content?: { text?: string; refusal?: string }[] }[];
+  output: { type?: string; name?: string; status?: string; content?: { text?: string; refusal?: string }[] }[];
   status?: string;
   incomplete_details?: { reason?: string } | null;
   usage?: { input_tokens?: number; output_tokens?: number };
@@ -80,6 +94,9 @@ export const responsesApi: Api<ModelResponse> = {
     const parts = output.flatMap(({ type, content }) => (type === "message" && content) || []);
     return {
       stopReason: incomplete_details?.reason || status,
+      isWellFormed: output.every((item) =>
+        item.type === "function_call" ? item.name : item.type && item.status !== "incomplete",
+      ),
       texts: parts.map(({ text }) => text),
       refusal: parts.find(({ refusal }) => refusal)?.refusal,
       inputTokens: [usage?.input_tokens],
