@@ -1,8 +1,8 @@
-import { anchorOf, type JsonNode } from "../disk/jsonc.js";
+import { anchorOf, type JsonNode, nodeAt } from "../disk/jsonc.js";
 import type { Locate } from "../disk/locator.js";
 import type { Report } from "../model/finding.js";
 import type { RuleName } from "../model/rules.js";
-import type { Tool } from "../model/tool.js";
+import type { Origin, Tool } from "../model/tool.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { isObject, isText, type JsonObject, setOwn } from "../support/json.js";
@@ -10,9 +10,6 @@ import { quote } from "../support/quote.js";
 import type { Part } from "../targets/index.js";
 import type { Layout } from "./layout.js";
 import { fromOpenApi } from "./open-api.js";
-
-/** A part with a longer pointer is reported at its ancestor, so that huge keys cannot multiply in memory. */
-const LONGEST_POINTER = 4096;
 
 type ReportAt = (rule: RuleName, node: JsonNode, message: string, hint: string) => void;
 
@@ -29,12 +26,12 @@ const PART_FORMS: Readonly<Record<Part, [string, (value: unknown) => boolean]>> 
   strict: ["true or false", (value) => typeof value === "boolean"],
 };
 
-function addOrigins(tool: Tool, node: JsonNode, pointer: string, locate: Locate): void {
-  if (pointer.length > LONGEST_POINTER) return;
-  tool.origins[pointer] = locate(anchorOf(node));
-  for (const [key, child] of node.members ?? node.children?.entries() ?? []) {
-    addOrigins(tool, child, appendPointer(pointer, key), locate);
-  }
+function originOf(node: JsonNode, locate: Locate): Origin {
+  const child = (key: string): Origin | undefined => {
+    const inner = nodeAt(node, [key]);
+    return inner && originOf(inner, locate);
+  };
+  return { ...locate(anchorOf(node)), child };
 }
 
 /** Reads `[{ name, type, desc, optional }]`, the form that Docker's MCP registry uses in place of a schema. */
@@ -54,9 +51,9 @@ function readArgumentList(tool: Tool, list: JsonNode, locate: Locate, report: Re
       setOwn<Schema>(properties, name, desc === undefined ? schema : { ...schema, description: desc as string });
       if (optional !== true && isRequired !== false) required.push(name);
       const pointer = appendPointer("/input/properties", name);
-      addOrigins(tool, node, pointer, locate);
+      tool.origins[pointer] = originOf(node, locate);
       const description = node.members?.get("desc");
-      if (description) addOrigins(tool, description, `${pointer}/description`, locate);
+      if (description) tool.origins[`${pointer}/description`] = originOf(description, locate);
     }
   }
   tool.input = { type: "object", properties, ...(required.length > 0 && { required }) };
@@ -75,7 +72,7 @@ export function toTool(entry: JsonNode, { parts, bare, openApi }: Layout, locate
       const isOpenApi = openApi && (part === "input" || part === "output");
       if (part !== "strict")
         Object.assign(tool, { [part]: isOpenApi ? fromOpenApi(node.value as Schema) : node.value });
-      addOrigins(tool, node, `/${part}`, locate);
+      tool.origins[`/${part}`] = originOf(node, locate);
     } else {
       const rule = part === "input" || part === "output" ? "invalid-schema" : "unknown-shape";
       report(rule, node, `${quote(node.key)} must be ${wanted}, not ${quote(node.value)}`, `write ${wanted}`);

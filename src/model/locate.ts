@@ -1,43 +1,39 @@
-import { getOrInsert } from "../support/groups.js";
+import { appendPointer, pointerSegments } from "../schema/pointer.js";
 import { getOwn } from "../support/json.js";
 import { argumentPaths } from "./argument-path.js";
 import type { Problem, Report } from "./finding.js";
 import { rules } from "./rules.js";
 import type { Location, Tool } from "./tool.js";
 
-interface NearestOrigin {
-  location: Location;
-  /** The rules that `@toolgen-ignore` silences here, or anywhere above. */
-  ignored: readonly string[];
-}
-
-/** Finds the nearest origin of a pointer into one tool. */
-function placeFinder(tool: Tool): (pointer: string) => NearestOrigin {
-  const known = new Map<string, NearestOrigin>();
-  const placeOf = (pointer: string): NearestOrigin =>
-    getOrInsert(known, pointer, () => {
-      const above = pointer === "" ? undefined : placeOf(pointer.slice(0, Math.max(0, pointer.lastIndexOf("/"))));
-      const origin = getOwn(tool.origins, pointer);
-      const location = origin ? { file: origin.file, line: origin.line, column: origin.column } : above?.location;
-      if (!location) throw new Error(`The tool ${tool.name} has no origin`);
-      return { location, ignored: [...(above?.ignored ?? []), ...(origin?.ignore ?? [])] };
-    });
-  return placeOf;
+/** The nearest origin of a pointer, and the rules that `@toolgen-ignore` silences there or anywhere above. */
+function nearestOrigin({ name, origins }: Tool, pointer: string): { location: Location; ignored: string[] } {
+  let [prefix, origin] = ["", getOwn(origins, "")];
+  if (!origin) throw new Error(`The tool ${name} has no origin`);
+  let { file, line, column } = origin;
+  const ignored = [...(origin.ignore ?? [])];
+  for (const segment of pointerSegments(pointer)) {
+    prefix = appendPointer(prefix, segment);
+    origin = origin?.child?.(segment) ?? getOwn(origins, prefix);
+    if (!origin) continue;
+    ({ file, line, column } = origin);
+    ignored.push(...(origin.ignore ?? []));
+  }
+  return { location: { file, line, column }, ignored };
 }
 
 export function placeInTool(tool: Tool, pointer: string): Location {
-  return placeFinder(tool)(pointer).location;
+  return nearestOrigin(tool, pointer).location;
 }
 
 /** Puts each problem at its place in a file, and drops those that `@toolgen-ignore` silences. */
 export function locateProblems(problems: readonly Problem[], tools: readonly Tool[]): Report[] {
-  const finders = tools.map((tool) => ({ name: tool.name, placeOf: placeFinder(tool), pathOf: argumentPaths(tool) }));
+  const finders = tools.map((tool) => ({ tool, pathOf: argumentPaths(tool) }));
   return problems.flatMap(({ index, pointer, ...complaint }) => {
     const finder = finders[index];
     if (!finder) throw new Error(`A ${complaint.rule} problem names tool ${index} of ${tools.length}`);
-    const { location, ignored } = finder.placeOf(pointer);
+    const { location, ignored } = nearestOrigin(finder.tool, pointer);
     if (ignored.includes(complaint.rule) && !rules[complaint.rule].fixed) return [];
     const path = finder.pathOf(pointer) || undefined;
-    return { ...complaint, tool: finder.name || undefined, path, ...location };
+    return { ...complaint, tool: finder.tool.name || undefined, path, ...location };
   });
 }

@@ -147,6 +147,8 @@ export interface Origin extends Location {
   inheritedDescription?: true;
   /** In TypeScript, the comment that holds the description. It may be in another file. */
   describedAt?: Location;
+  /** In a file of definitions, the origin of a member or an element. Listing them all would fill the memory. */
+  child?: (key: string) => Origin | undefined;
 }
 
 /** A definition with the place that each part of it came from. */
