@@ -1,6 +1,7 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parse, stringify } from "yaml";
 import { lint } from "../../src/lint/lint.js";
 
 const options = { fix: true, strict: true, target: "openai-chat" };
@@ -105,6 +106,36 @@ test("references within an $id, and under a key that is no keyword, follow too",
   const fits = (b, c) => compile(fixed)({ a: null, inner: { a: null, b }, c });
   expect([fits("x", 1), fits(null, 1), fits("x", null)]).toEqual([true, false, false]);
 });
+
+test("an object stays open if a reference names its additionalProperties", () => {
+  const a = { ...object({ x: text }, "x"), additionalProperties: true };
+  const fixed = repaired(object({ a, b: { $ref: "#/properties/a/additionalProperties" } }, "a", "b"));
+  expect(compile(fixed)({ a: { x: "" }, b: 1 })).toBe(true);
+});
+
+test.each([JSON.stringify, stringify])(
+  "defaults and examples stay valid when properties become required (%#)",
+  (write) => {
+    const stops = {
+      type: "array",
+      items: { anyOf: [object({ code: text, hall: text }, "code"), { $ref: "#/$defs/Town" }] },
+    };
+    const parameters = {
+      ...object({ stops: { ...stops, default: [{ town: "a" }] }, note: text }),
+      $defs: { Town: { ...object({ town: text, zip: text }, "town"), examples: [{ town: "b", zip: "1" }] } },
+    };
+    const tool = { name: "a", input_schema: parameters, input_examples: [{}, { stops: [{ code: "c" }] }] };
+    const { fixed, findings } = lint(write(tool), options);
+    const { input_schema, input_examples } = parse(fixed);
+    expect(input_schema.properties.stops.default).toEqual([{ town: "a", zip: null }]);
+    expect(input_schema.$defs.Town.examples).toEqual([{ town: "b", zip: "1" }]);
+    expect(input_examples).toEqual([
+      { stops: null, note: null },
+      { stops: [{ code: "c", hall: null }], note: null },
+    ]);
+    expect(findings.filter(({ rule }) => rule.startsWith("invalid-"))).toEqual([]);
+  },
+);
 
 const Base = object({ a: text });
 const extra = { properties: { b: text } };

@@ -6,9 +6,10 @@ import { pointerSegments, resolveRef } from "../../schema/pointer.js";
 import { referencesIn } from "../../schema/references.js";
 import type { Schema } from "../../schema/schema.js";
 import { jsonTypeFor } from "../../schema/types.js";
-import { schemaNodes } from "../../schema/walk.js";
+import { schemaNodes, type Visit } from "../../schema/walk.js";
 import { getOrInsert, groupBy } from "../../support/groups.js";
 import { Checker } from "../../validate/check-value.js";
+import { completeSamples, type WrittenSample } from "./complete-samples.js";
 import type { Editor } from "./editor.js";
 import { JsonEditor } from "./json-editor.js";
 import { followWrapped, pinnedSchemas } from "./referents.js";
@@ -54,6 +55,16 @@ function removeNullDefaults(editor: Editor, entry: Entry, problems: readonly Pro
   }
 }
 
+function samplesIn(entry: Entry, nodes: readonly Visit[]): WrittenSample[] {
+  const examples = (list: JsonNode | undefined, schema: Schema): WrittenSample[] =>
+    list?.children?.map((example) => [example, schema]) ?? [];
+  const inSchema = nodes.flatMap(({ pointer, schema }): WrittenSample[] => {
+    const members = (schema.default ?? schema.examples) ? nodeFor(entry, pointer)?.members : undefined;
+    return members ? [[members.get("default"), schema], ...examples(members.get("examples"), schema)] : [];
+  });
+  return [...examples(entry.parts.examples, entry.tool.input), ...inSchema];
+}
+
 function makeStrict(editor: Editor, entry: Entry, problems: readonly Problem[]): void {
   const optional = new Map<string, Set<string>>();
   const open = new Set<string>();
@@ -77,13 +88,19 @@ function makeStrict(editor: Editor, entry: Entry, problems: readonly Problem[]):
     !isPlain && hasAnyKeyword(schema, ["$ref", "$dynamicRef", "not", ...COMBINATORS])
       ? true
       : pinned.has(schema) && !checker.allows(null, schema);
-  const repair: StrictRepair = { editor, checker, isPinned, wrapped: new Set() };
+  // Closing one of these would make a reference to its `"additionalProperties": true` refuse every value.
+  const sharingExtras = new Set(
+    references.flatMap(({ target, steps }) => (target === true ? [steps.at(-2)?.value ?? root] : [])),
+  );
+  const repair: StrictRepair = { editor, checker, isPinned, wrapped: new Set(), required: new Map() };
   for (const { pointer, schema } of selfContainedObjects(nodes, references)) {
     const names = optional.get(pointer);
     const node = names || open.has(pointer) ? nodeFor(entry, pointer) : undefined;
     if (node && names) requireProperties(repair, node, names);
-    if (node && open.has(pointer)) closeObject(editor, node, schema, pointer === "/input");
+    if (node && open.has(pointer) && !sharingExtras.has(schema))
+      closeObject(editor, node, schema, pointer === "/input");
   }
+  completeSamples(repair, samplesIn(entry, nodes));
   followWrapped(editor, references, repair.wrapped, (pointer) => nodeFor(entry, pointer));
 }
 

@@ -43,7 +43,7 @@ export class JsonEditor implements Editor {
     const [before, after] = [siblings[at - 1], siblings[at + 1]];
     const erase = (start: number, end: number): unknown => this.edits.push({ start, end, text: "" });
     const start = anchorOf(member);
-    const [from, to] = before ? [before.end, start] : [member.end, after ? anchorOf(after) : member.end];
+    const [from, to] = after ? [member.end, anchorOf(after)] : [before?.end ?? start, start];
     const gap = this.text.slice(from, to);
     if (gap.trim() === ",") erase(Math.min(from, start), Math.max(to, member.end));
     else {

@@ -4,6 +4,7 @@ import { propertiesOf } from "../../schema/members.js";
 import type { ResolvedRef } from "../../schema/references.js";
 import type { Schema } from "../../schema/schema.js";
 import type { Visit } from "../../schema/walk.js";
+import { addTo } from "../../support/groups.js";
 import { isText } from "../../support/json.js";
 import type { Checker } from "../../validate/check-value.js";
 import type { Editor } from "./editor.js";
@@ -21,6 +22,8 @@ export interface StrictRepair {
   isPinned(schema: Schema): boolean;
   /** The schemas that were put into an `anyOf` for that reason. */
   wrapped: Set<Schema>;
+  /** For each object, the properties that it now requires. */
+  required: Map<unknown, string[]>;
 }
 
 /** The objects of a schema that are wholly described by their own keywords. */
@@ -90,7 +93,10 @@ export function requireProperties(repair: StrictRepair, node: JsonNode, names: R
     if (element) {
       for (const earlier of added) editor.insertBefore(element, earlier);
       added = [];
-    } else if (names.has(name) && !callsItselfRequired(property) && allowNull(repair, property)) added.push(name);
+    } else if (names.has(name) && !callsItselfRequired(property) && allowNull(repair, property)) {
+      added.push(name);
+      addTo(repair.required, node.value, name);
+    }
   }
   if (required) for (const name of added) editor.append(required, name);
   else if (added.length > 0) editor.append(node, added, "required");
