@@ -1,11 +1,12 @@
 import type { JsonNode } from "../disk/jsonc.js";
+import { keywordInfo } from "../schema/keywords.js";
 import { isText } from "../support/json.js";
 import { targetNames, targets } from "../targets/index.js";
 import { keyedLayoutOf, layoutOf, memberAt, type Reading } from "./layout.js";
 
 /** Where requests and replies keep their tools, or the message that holds them. */
 const TOOL_LISTS = ["tools", "functions"];
-const WRAPPERS = ["result", "body", "params", "request", "response", "config", "toolConfig", "modelInput"];
+const WRAPPERS = "result body params request response config toolConfig modelInput input session".split(" ");
 /** Other uses of these keys hold a single definition, or a message. */
 const ARRAY_LISTS = ["result", "function"];
 /** Keys that show a request or a message, even in a file where none has tools. */
@@ -14,6 +15,8 @@ const MESSAGE_KEYS = ["messages", "contents", "conversations", "jsonrpc", "custo
 const COMMON_KEYS = ["name", "title", "description", "type"];
 /** A key under which a definition keeps a schema, so that it is not the name of a tool. */
 const SCHEMA_KEY = /^(?:parameters|(?:input|output|json)?_?schema)$/i;
+/** What a file says about itself, beside the tools that it keys by name. */
+const FILE_KEY = /^(?:\$schema|\$comment|version)$/;
 
 /** A value in a place where a tool definition is expected. */
 export interface Candidate {
@@ -35,36 +38,44 @@ export interface Found {
 export type Unquote = (node: JsonNode) => JsonNode[] | undefined;
 
 const membersOf = (node: JsonNode): JsonNode[] => [...(node.members?.values() ?? [])];
-const isSchemaHolder = (layout: Reading): layout is Exclude<Reading, string> =>
-  typeof layout === "object" && layout.parts.input !== undefined;
+const inputOf = (layout: Reading): JsonNode | undefined =>
+  typeof layout === "object" ? layout.parts.input : undefined;
 
-/** Whether an object is keyed by tool name. `isList` says that its own key has announced tools. */
-function isKeyed(node: JsonNode, isList: boolean): boolean {
-  const members = membersOf(node);
-  if (!node.members || !members.every((member) => member.members)) return false;
-  const isTool = (member: JsonNode): boolean =>
-    !SCHEMA_KEY.test(member.key ?? "") && isSchemaHolder(keyedLayoutOf(member));
-  if (layoutOf(node) === "unknown") return isList || members.some(isTool);
-  // A tool may be named "name" or "function", which alone would make this object a definition.
-  return members.length > 1 && members.every(isTool);
+/** The definitions of an object that is keyed by tool name, if it is. `isList` says that its own key has announced tools. */
+function keyedTools(node: JsonNode, isList: boolean): JsonNode[] | undefined {
+  const members = membersOf(node).filter((member) => member.members || !FILE_KEY.test(member.key ?? ""));
+  if (!node.members || !members.every((member) => member.members)) return undefined;
+  const schemaOf = (member: JsonNode): JsonNode | undefined =>
+    SCHEMA_KEY.test(member.key ?? "") ? undefined : inputOf(keyedLayoutOf(member));
+  const layout = layoutOf(node);
+  if (layout === "unknown") return isList || members.some(schemaOf) ? members : undefined;
+  // A tool may be named "name" or "retrieval", which alone would make this object a definition.
+  const [first, second] = members;
+  if (!first || !members.every(schemaOf)) return undefined;
+  const isEnvelope = layout !== "built-in" && layout.target !== undefined;
+  const isKeyword = schemaOf(first) === first || keywordInfo(first.key ?? "").holds !== undefined;
+  return second || !(isEnvelope || isKeyword) ? members : undefined;
 }
 
-/** The member that holds the tools of a request or a reply. It may be of a wrong kind, which is then reported. */
-function toolListIn(node: JsonNode): JsonNode | undefined {
-  const lists = TOOL_LISTS.flatMap((key) => node.members?.get(key) ?? []);
-  const own = lists.find(({ value }) => Array.isArray(value) && value.length > 0) ?? lists.find(({ value }) => value);
-  if (Array.isArray(own?.value) || (own && !isSchemaHolder(layoutOf(node)))) return own;
+/** The members that hold the tools of a request or a reply. One may be of a wrong kind, which is then reported. */
+function toolListsIn(node: JsonNode): JsonNode[] {
+  const own = TOOL_LISTS.flatMap((key) => node.members?.get(key) ?? []).filter(
+    ({ value }) => Array.isArray(value) || (value && !inputOf(layoutOf(node))),
+  );
+  if (own.length > 0) return own;
   for (const key of WRAPPERS) {
     const inner = memberAt(node, [key]);
-    const list = inner?.members && toolListIn(inner);
-    if (list) return list;
+    const lists = inner?.members ? toolListsIn(inner) : [];
+    if (lists.length > 0) return lists;
   }
-  return ARRAY_LISTS.map((key) => node.members?.get(key)).find((list) => Array.isArray(list?.value));
+  return ARRAY_LISTS.flatMap((key) => node.members?.get(key) ?? []).filter(({ value }) => Array.isArray(value));
 }
 
 class Finder {
   private readonly found: Found = { candidates: [], toolless: [], cursors: [] };
   private lists = 0;
+  /** The lists that no key has announced, and which so may hold requests too. */
+  private readonly topLists = new Set<number>();
   private readonly requestKeys = new Set(MESSAGE_KEYS);
   /** The list that the next reply goes on with, and the cursors of its pages so far. */
   private paged: { list: number; last: JsonNode; cursors: Set<unknown> } | undefined;
@@ -72,7 +83,12 @@ class Finder {
   constructor(private readonly unquote: Unquote) {}
 
   find(documents: readonly JsonNode[]): Found {
-    for (const document of documents) this.open(document, 0);
+    for (const document of documents) {
+      // Each line of JSON Lines may be the array of one request.
+      const list = Array.isArray(document.value) && documents.length > 1 ? ++this.lists : 0;
+      this.topLists.add(list);
+      this.open(document, list);
+    }
     const { candidates, toolless, cursors } = this.found;
     if (this.paged) cursors.push(this.paged.last);
     for (const key of COMMON_KEYS) this.requestKeys.delete(key);
@@ -86,8 +102,8 @@ class Finder {
 
   /** Whether this is a request like the file's others. One with tools under an unknown key is not passed over. */
   private isToolless({ node, layout, list }: Candidate): boolean {
-    if (list !== 0 || layout === "built-in" || (layout !== "unknown" && (layout.target || layout.parts.input)))
-      return false;
+    if (!this.topLists.has(list) || layout === "built-in") return false;
+    if (layout !== "unknown" && (layout.target || layout.parts.input)) return false;
     const members = membersOf(node);
     const mayHoldTools = ({ key = "", value }: JsonNode): boolean =>
       /^(?:tool|function)$|(?:tools|functions)$/i.test(key) && Boolean(value);
@@ -109,15 +125,15 @@ class Finder {
         candidates.push({ node: child, list, layout: layoutOf(child, group) });
       return;
     }
-    if (isKeyed(node, isList)) {
-      for (const member of membersOf(node)) candidates.push({ node: member, list, layout: keyedLayoutOf(member) });
+    const keyed = keyedTools(node, isList);
+    if (keyed) {
+      for (const member of keyed) candidates.push({ node: member, list, layout: keyedLayoutOf(member) });
       return;
     }
-    const tools = toolListIn(node);
-    if (tools) {
-      for (const key of node.members?.keys() ?? []) this.requestKeys.add(key);
-      this.open(tools, this.numberFor(tools), true);
-    } else candidates.push({ node, list, layout: layoutOf(node) });
+    const lists = toolListsIn(node);
+    if (lists.length === 0) candidates.push({ node, list, layout: layoutOf(node) });
+    else for (const key of node.members?.keys() ?? []) this.requestKeys.add(key);
+    for (const tools of lists) this.open(tools, this.numberFor(tools), true);
   }
 
   /** Each request has its own tools, so a name may come again in the next. The pages of a reply are one list. */

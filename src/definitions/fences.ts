@@ -3,7 +3,7 @@ import { blank } from "./blank.js";
 
 const FENCE = /^[ \t]*(?:`{3,20}|~{3,20})[ \t]{0,4}(\w{0,20})(?![^\r\n]*`)[^\r\n]*$/gm;
 /** Where a YAML value starts that may go on for several lines. */
-const LONG_VALUE = /[:-][ \t]+[|>'"]/;
+const LONG_VALUE = /[:-][ \t]+(?:[&!][\w!-]*[ \t]+){0,2}[|>'"]/;
 
 export interface CodeBlock {
   /** In lower case. */

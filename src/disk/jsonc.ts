@@ -114,7 +114,9 @@ function parseDocument(text: string, base: number, name: string, parsed: Parsed)
       onError: (code, offset, length) => {
         const at = base + offset;
         if (printParseErrorCode(code) === "EndOfFileExpected" && /[[{]/.test(text.charAt(at))) next = at;
-        else refuse(at, `not valid JSON: ${syntaxCause(printParseErrorCode(code), text, at, length)}`);
+        else if (base > 0 && /^[^\r\n]+[\r\n]+[[{]$/.test(text.slice(base, at + 1))) {
+          refuse(base, "not valid JSON: this line ends before every { and [ is closed; it may be cut short");
+        } else refuse(at, `not valid JSON: ${syntaxCause(printParseErrorCode(code), text, at, length)}`);
       },
     },
     { allowTrailingComma: true, allowEmptyContent: true },

@@ -28,6 +28,7 @@ export function syntaxCause(errorName: string, text: string, offset: number, len
   if (token === "") return "the text ends before every { and [ is closed; it may be cut short";
   if (errorName === "InvalidSymbol") return strayCause(token, text.slice(offset + length, offset + length + 80));
   if (offset >= 2 && text.startsWith('"""', offset - 2)) return '""" is Python; print the whole value with json.dumps';
+  if (errorName === "EndOfFileExpected" && token === ":") return "this is a piece of an object; put it inside { and }";
   const found = quote(token);
   const causes: Record<string, string> = {
     InvalidNumberFormat: `${found} is not a complete number`,

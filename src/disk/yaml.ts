@@ -11,6 +11,8 @@ import { requirePackage } from "./require-package.js";
 /** What a value that an alias repeats counts for, beside its text, towards the size limit. */
 const COPY_SIZE = 64;
 const TOO_DEEP = `the YAML is nested more than ${DEEPEST_NESTING} levels deep`;
+/** Text copied from a web page has these. YAML takes them for a part of the key or the value. */
+const NO_BREAK_SPACE = "not valid YAML: this line has a no-break space (U+00A0) where a plain space is needed";
 
 const CAUSES: Partial<Record<ErrorCode, string>> = {
   BLOCK_AS_IMPLICIT_KEY: 'text that holds ": " needs quotes, and the keys of one mapping need the same indent',
@@ -41,6 +43,7 @@ class YamlReader {
       const [error] = errors;
       if (error) {
         const [at] = error.pos;
+        if (/^[^\r\n]*:\u00a0/.test(this.text.slice(at, at + 200))) this.refuse(at, NO_BREAK_SPACE);
         // After text, the package takes a line that starts with a tab for more text, and trips further on.
         const code = /[\r\n] *\t[ \t]*$/.test(this.text.slice(Math.max(0, at - 200), at))
           ? "TAB_AS_INDENT"
@@ -125,6 +128,7 @@ class YamlReader {
     const keys = items.map(({ key }) => key as Scalar.Parsed);
     const ownKeys = new Set(keys.map(({ source }) => source));
     for (const [at, { source: key, type, anchor, range }] of keys.entries()) {
+      if (type === "PLAIN" && /^-?\u00a0/.test(key)) this.refuse(range[0], NO_BREAK_SPACE);
       if (anchor) this.anchors.set(anchor, { value: key, start: range[0], end: range[1] });
       const slot = { parent, key, keyStart: range[0] };
       const value = items[at]?.value;

@@ -36,6 +36,13 @@ const FORMS = {
     `Note: two.\n${tools.map((t) => `\`\`\`yaml\n${stringify(t)}\`\`\`\nNext.\n`).join("")}`,
   "YAML keyed by name": (tools) => stringify({ tools: keyed(tools) }),
   "an object keyed by name": (tools) => pretty(keyed(tools)),
+  "a keyed object with a schema of its own": (tools) => pretty({ $schema: "a.json", version: 1, ...keyed(tools) }),
+  "JSON after a comment": (tools) => `/*\nimport these with\ntools = load()\n*/\n${pretty(tools)}`,
+  "an array on each line": (tools) => lines([tools[0]], tools, tools),
+  "preference examples": (tools) =>
+    lines(...[tools, tools].map((some) => ({ input: request(...some), preferred_output: [] }))),
+  "a realtime session": (tools) => json({ type: "session.update", session: { tools } }),
+  "both keys of a request": ([first, second]) => json({ ...request(first), functions: [second] }),
   "a training file": (tools) => lines(request(), request(tools[0]), request(...tools), request(), request(...tools)),
   "a batch file": (tools) => lines(...[[], tools, tools].map((some) => ({ custom_id: "a", body: request(...some) }))),
   "an array of examples": (tools) => pretty([{ query: "a", tools }, { query: "b" }, { query: "c", tools }]),
@@ -164,6 +171,15 @@ describe("an object keyed by name", () => {
     expect(namesIn(json(keyed([{ ...book, name }, pay])))).toEqual([name, "pay_fare"]);
   });
 
+  test.each(["name", "retrieval", "tools", "config"])("may have only a tool named %s", (name) => {
+    expect(namesIn(json(keyed([{ ...book, name }])))).toEqual([name]);
+  });
+
+  test("is not a schema with a parameter named parameters, nor an envelope", () => {
+    expect(namesIn(json({ $schema: "a", properties: { parameters: book.inputSchema } }))).toEqual(["schema"]);
+    expect(readDefinitions(json({ toolSpec: book }), "<stdin>").entries).toMatchObject([{ target: "bedrock" }]);
+  });
+
   test("takes any envelope or a bare schema, and prefers a name inside", () => {
     const { inputSchema, description } = book;
     const value = {
@@ -245,6 +261,15 @@ describe("refusals", () => {
     ["$ curl -s example.com\n{}", "1:1: this is a shell command"],
     ["*   Trying 127.0.0.1:80...\n> POST /mcp", "1:1: this is the log of curl"],
     ['// Ours\nexport const tools = [{ name: "a" }];', "2:1: this is JavaScript"],
+    ["/**\n * Book a seat.\n * @tool\n */\nexport function book() {}", "5:1: this is JavaScript"],
+    ['server.registerTool("a", {}, async () => {});', "1:1: this is JavaScript"],
+    ["for tool in tools:\n  print(tool)", "1:1: this is Python"],
+    [`-d '{"tools": []}'`, "1:1: this does not start as JSON or YAML"],
+    ["Here is the tool:\n{}", "1:1: this does not start as JSON or YAML"],
+    ['"tools": [],', "1:8: .*a piece of an object"],
+    ['{"tools": []}\n{"tools": [{}\n{"tools": []}', "2:1: .*this line .*cut short"],
+    ["name: a\ninputSchema:\n\u00a0\u00a0type: object", "3:1: .*no-break space"],
+    ["name: a\ndescription:\u00a0b\ntitle: c", "2:1: .*no-break space"],
     ['import OpenAI from "openai";', "1:1: this is JavaScript"],
     ['HTTP/1.1 401 Unauthorized\r\nA: b\r\n\r\n{"error": 1}', "1:1: .*status 401"],
     ["HTTP/1.1 202 Accepted\r\n\r\n", "1:1: .*no body"],
@@ -256,12 +281,16 @@ describe("refusals", () => {
     expect(() => lint(text)).not.toThrow(/quot/);
   });
 
-  test.each(["x = 1 is the first row", "Seat(row) is made", "curl it", "|\n  Send:\n  ```json\n  {}\n  ```"])(
-    "YAML whose description is %j is YAML",
-    (description) => {
-      expect(namesIn(`description: ${description}\nname: a\n`)).toEqual(["a"]);
-    },
-  );
+  test.each([
+    "x = 1 is the first row",
+    "Seat(row) is made",
+    "curl it",
+    "rows[0] = the first",
+    "&text |\n  ```json\n  {}\n  ```",
+    "|\n  Send:\n  ```json\n  {}\n  ```",
+  ])("YAML whose description is %j is YAML", (description) => {
+    expect(namesIn(`description: ${description}\nname: a\n`)).toEqual(["a"]);
+  });
 
   test("a Markdown list with an indented fence is not YAML", () => {
     expect(namesIn(`- Save this:\n  \`\`\`json\n  ${json(book)}\n  \`\`\`\n`)).toEqual(["book_seat"]);

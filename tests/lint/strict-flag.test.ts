@@ -11,6 +11,7 @@ test.each([
   ["beside parameters", (strict) => ({ ...about, strict, parameters: schema }), [openai]],
   ["beside input_schema", (strict) => ({ ...about, strict, input_schema: schema }), [anthropic]],
   ["beside parametersJsonSchema", (strict) => ({ ...about, strict, parametersJsonSchema: schema }), [unread]],
+  ["beside parameters_json_schema", (strict) => ({ ...about, strict, parameters_json_schema: schema }), [unread]],
   ["in function", (strict) => ({ function: { ...about, strict, parameters: schema } }), [openai]],
   ["beside function", (strict) => ({ strict, function: { ...about, parameters: schema } }), [unread, openai]],
   [

@@ -67,7 +67,8 @@ function toResponse({ call, failed, pieces, value }: Answer): FunctionResponse {
 export const gemini: Target<GeminiTool, GeminiReply, GeminiMessage> = {
   label: "Gemini",
   envelope: {
-    recognises: (entry) => "functionDeclarations" in entry || "parametersJsonSchema" in entry,
+    recognises: (entry) =>
+      ["functionDeclarations", "parametersJsonSchema", "parameters_json_schema"].some((key) => key in entry),
     paths: { name: ["name"], description: ["description"], input: ["parametersJsonSchema"] },
     alsoRead: { input: [["parameters"]], output: [["responseJsonSchema"], ["response"]], strict: [["strict"]] },
     group: "functionDeclarations",
