@@ -5,7 +5,7 @@ import { mapLimited } from "../support/map-limited.js";
 import { quote } from "../support/quote.js";
 import type { Endpoint } from "./endpoint.js";
 import { type Answered, LONGEST_WAIT_MS, post } from "./post.js";
-import { failedReply, type ModelReply, providerMessage, readReply } from "./reply.js";
+import { failedReply, holdsError, type ModelReply, providerMessage, readReply } from "./reply.js";
 import type { ModelRequest, ReplyCache } from "./reply-cache.js";
 import type { EvaluateOptions } from "./types.js";
 
@@ -77,9 +77,11 @@ export async function askAll(
       if (opening.delete(request) && opening.size === 0) stop(`no request was accepted. ${url} ${cause}`);
       return failedReply(`the server ${cause}`);
     }
+    if (holdsError(answered.text) && WRONG_KEY_OR_MODEL.test(providerMessage(answered.text)))
+      stop(`${url} answered: ${providerMessage(answered.text)}`);
     failuresInARow = 0;
     const reply = readReply(target, answered.text);
-    if (reply.error === undefined) cache.save(request, answered.text);
+    if (reply.isFinal) cache.save(request, answered.text);
     return reply;
   };
   return mapLimited(requests, concurrency, async (request) => {

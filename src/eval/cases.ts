@@ -7,9 +7,10 @@ import { locator } from "../disk/locator.js";
 import { parseJsonOrYaml, parseYaml } from "../disk/yaml.js";
 import type { Location } from "../model/tool.js";
 import { findMistakes } from "../project/config-check.js";
+import { propertiesOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { isText, type Json, type JsonObject } from "../support/json.js";
+import { isText, type Json, type JsonObject, keysOf } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { suggestChoice } from "../support/wording.js";
 import { type Expectation, ExpectationReader, type ReportMistake } from "./expectation.js";
@@ -48,6 +49,8 @@ const CASE: Schema = closed(
 
 export interface ExpectedCall extends EvalCall {
   differs: Expectation;
+  /** Whether another version of the tool has the listed arguments and takes their values. */
+  isPossibleWith(other: OfferedTool | undefined): boolean;
 }
 
 export interface Case {
@@ -98,7 +101,17 @@ function readCall(call: JsonNode, tools: Map<string, OfferedTool>, report: Repor
   if (!tool) return [];
   const listed = argumentsOf(call);
   const reader = new ExpectationReader(tool.input, (offset, message) => report(offset, `${tool.name}: ${message}`));
-  return { tool: tool.name, arguments: listed.value, differs: reader.read(listed, [tool.input], undefined) };
+  const isPossibleWith = (other: OfferedTool | undefined): boolean => {
+    if (!other) return false;
+    // A case's plain values need not fit a strict spelling, so only the names tell.
+    const isIn = ({ input }: OfferedTool, key: string): boolean => Object.hasOwn(propertiesOf(input), key);
+    if (other.original) return keysOf(listed.value).every((key) => isIn(other, key) || !isIn(tool, key));
+    const mistakes: number[] = [];
+    new ExpectationReader(other.input, (offset) => mistakes.push(offset)).read(listed, [other.input], undefined);
+    return mistakes.length === 0;
+  };
+  const differs = reader.read(listed, [tool.input], undefined);
+  return { tool: tool.name, arguments: listed.value, differs, isPossibleWith };
 }
 
 /** In `prompt: Close issue #12` or `channel: #general`, YAML drops all from the `#` on. */

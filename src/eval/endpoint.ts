@@ -18,6 +18,15 @@ export interface Endpoint {
   credentials(): Credentials;
 }
 
+/** Matches a key also where a URL or JSON, even JSON inside JSON, has escaped its punctuation. */
+function keyPattern(key: string): RegExp {
+  const spellings = (mark: string): string => {
+    const hex = mark.charCodeAt(0).toString(16);
+    return String.raw`(?:\\{0,7}\x${hex}|\\{1,4}u00${hex}|%${hex})`;
+  };
+  return new RegExp(key.replace(/[^a-z\d]/gi, spellings), "gi");
+}
+
 function checkBaseUrl(text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // These messages do not quote the URL, which may hold a key.
@@ -53,7 +62,7 @@ export function endpointOf({ target, model, baseUrl, env = process.env }: Evalua
     const headers = new Headers({ "content-type": "application/json" });
     for (const [name, value] of Object.entries(api.headers(key, variable))) if (value) headers.set(name, value);
     const secrets = (signer?.secrets ?? [key]).flatMap((secret = "") =>
-      secret.length < SHORTEST_SECRET ? [] : [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)],
+      secret.length < SHORTEST_SECRET ? [] : keyPattern(secret),
     );
     return {
       headers: async (body) => signer?.sign(url, headers, body) ?? headers,

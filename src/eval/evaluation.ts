@@ -5,14 +5,15 @@ import { getOrInsert, innerMap } from "../support/groups.js";
 import { estimateTokens } from "../tokens/estimate.js";
 import { askAll } from "./ask.js";
 import { type Case, findCasesFile, readCases } from "./cases.js";
+import { offerEarlier } from "./earlier.js";
 import { endpointOf } from "./endpoint.js";
-import { type OfferedSet, offerEarlier, offerToday } from "./offered.js";
+import { type OfferedSet, offerToday, type RunOptions } from "./offered.js";
 import type { ModelReply } from "./reply.js";
 import { type ModelRequest, ReplyCache } from "./reply-cache.js";
 import { requestBody } from "./request-body.js";
 import { type ScoredRun, scoreReply } from "./score.js";
 import { compareRuns, gainOf, summariseRuns, suspectsOf, uncoveredTools } from "./summarise.js";
-import type { EvalCase, EvaluateOptions, EvaluateResult, TokenCount } from "./types.js";
+import type { EvalCase, EvaluateResult, TokenCount } from "./types.js";
 
 export interface DryRun {
   cases: { name: string; runs: [] }[];
@@ -32,10 +33,7 @@ const tokensOf = (replies: readonly ModelReply[]): TokenCount => ({
 });
 
 /** `options` have been checked, and `cwd` is a real path. */
-export async function prepareEvaluation(
-  options: EvaluateOptions & { cwd: string },
-  onStep?: (step: string) => void,
-): Promise<Evaluation> {
+export async function prepareEvaluation(options: RunOptions, onStep?: (step: string) => void): Promise<Evaluation> {
   const { cwd, target, against, runs = 1, minPass = 1 } = options;
   const config = loadConfig(options);
   const file = options.file === undefined ? findCasesFile(cwd, config.root) : path.resolve(cwd, options.file);
@@ -85,13 +83,14 @@ export async function prepareEvaluation(
         scoreReply(one.calls, replies.get(request) as ModelReply, offered),
       );
     const allScored: ScoredRun[][] = [];
+    const gains: number[] = [];
     const results = cases.map((one): EvalCase => {
       const scored = score(one, today);
       allScored.push(scored);
       const result: EvalCase = {
         name: one.name,
         ...one.place,
-        expected: one.calls.map(({ differs: _differs, ...call }) => call),
+        expected: one.calls.map((call) => ({ tool: call.tool, arguments: call.arguments })),
         runs: scored.map(({ run }) => run),
         mend: suspectsOf(
           scored.flatMap(({ blamed }) => blamed),
@@ -100,7 +99,10 @@ export async function prepareEvaluation(
         ),
         ...(earlier && { before: score(one, earlier).map(({ run }) => run) }),
       };
-      const gain = gainOf(result);
+      // A case that could not have passed before would count as better, and could hide those that got worse.
+      const wasPossible = one.calls.every((call) => call.isPossibleWith(earlier?.tools.get(call.tool)));
+      const gain = wasPossible ? gainOf(result) : Number.NaN;
+      if (!Number.isNaN(gain)) gains.push(gain);
       return gain ? { ...result, change: gain > 0 ? "better" : "worse" } : result;
     });
     const summary = {
@@ -110,7 +112,7 @@ export async function prepareEvaluation(
       tokens: tokensOf(fresh),
       cached: cached.length,
       cachedTokens: tokensOf(cached),
-      ...(against !== undefined && { against: compareRuns(results, against) }),
+      ...(against !== undefined && { against: compareRuns(results, gains, against) }),
     };
     return { ok: summary.passRate >= minPass, cases: results, summary };
   };

@@ -9,6 +9,7 @@ import { ANYTHING, type Schema } from "../schema/schema.js";
 import { allowsType, fitsKind, jsonTypeOf, typesOf } from "../schema/types.js";
 import { getOwn, isContainer, isObject, isText, type Json, keysOf } from "../support/json.js";
 import { quote } from "../support/quote.js";
+import { countOf } from "../support/wording.js";
 import { findIssues } from "../validate/check-value.js";
 import { explainUnknownKey } from "../validate/explain.js";
 import { type Path, pathText } from "../validate/issue.js";
@@ -76,6 +77,11 @@ export class ExpectationReader {
       return (sent) => (isObject(sent) ? differs(sent) : unless(false, sent));
     }
     if (!Array.isArray(value)) return (sent) => unless(normalised(sent, parts) === normalised(value, parts), sent);
+    const lists = typed.filter((part) => allowsType(part, "array"));
+    const allowsLength = ({ minItems = 0, maxItems = Infinity }: Schema): boolean =>
+      minItems <= value.length && value.length <= maxItems;
+    if (lists.length > 0 && !lists.some(allowsLength))
+      this.mistake(node, path, `the schema allows no list of ${countOf(value.length, "item")} here`);
     const items = children.map((child, key) =>
       this.read(child, parts.flatMap((part) => schemaForItem(part, key) ?? []).filter(isObject), { parent: path, key }),
     );

@@ -32,7 +32,7 @@ export class ReplyCache {
   load(request: ModelRequest): ModelReply | undefined {
     const file = this.fileOf(request);
     const reply = file ? attempt(() => readReply(this.target, fs.readFileSync(file, "utf8"))) : undefined;
-    return reply?.error === undefined ? reply : undefined;
+    return reply?.isFinal ? reply : undefined;
   }
 
   /** A cache that cannot be written must not cost the reply that was just paid for. */

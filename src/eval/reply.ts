@@ -10,6 +10,8 @@ import type { TokenCount } from "./types.js";
 
 const LONGEST_MESSAGE = 600;
 const CALLING_STOPS = ["tool_calls", "function_call", "tool_use"];
+/** The stop reasons with which a server says that it failed, and not the model. */
+const SERVER_STOPS = ["error", "failed", "cancelled", "queued", "in_progress"];
 const MESSAGE_PATHS = [["error", "message"], ["message"], ["Message"], ["error"], ["detail"]];
 
 export interface ModelReply {
@@ -18,10 +20,15 @@ export interface ModelReply {
   tokens: TokenCount;
   /** Why the reply says nothing about the model's choice. */
   error?: string | undefined;
+  /**
+   * Whether it is the model's own outcome, and so is cached. Asking again after each refusal or cut-off would raise the
+   * pass rate with every repeat.
+   */
+  isFinal: boolean;
 }
 
 export function failedReply(error: string): ModelReply {
-  return { calls: [], text: "", tokens: { input: 0, output: 0 }, error };
+  return { calls: [], text: "", tokens: { input: 0, output: 0 }, error, isFinal: false };
 }
 
 /** The provider's own words in the body of an error, or else the body, on one line. */
@@ -31,19 +38,21 @@ export function providerMessage(body: string): string {
   return shorten(message.replace(/\s+/g, " ").trim(), LONGEST_MESSAGE) || "(an empty body)";
 }
 
+/** A gateway may report a failure with status 200. */
+export const holdsError = (body: string): boolean => Boolean(readPath(parseOrUndefined(body), ["error"]));
+
 const total = (counts: unknown[]): number => counts.filter(isNumber).reduce((sum, count) => sum + count, 0);
 
 function interpret(target: Provider, body: string): ModelReply | undefined {
   const reply = JSON.parse(body) as never;
-  // A gateway may report a failure with status 200.
-  if (readPath(reply, ["error"])) return failedReply(`the reply holds an error: ${providerMessage(body)}`);
+  if (holdsError(body)) return failedReply(`the reply holds an error: ${providerMessage(body)}`);
   const calls = targets[target].exchange.calls(reply);
   if (!calls) return undefined;
   const { stopReason, isWellFormed, texts, refusal, inputTokens, outputTokens } = apis[target].read(reply);
   const text = texts.filter(isText).join("");
+  // Some compatible servers give no stop reason.
+  const state = stopReason === undefined ? "whole" : getOwn(apis[target].stopReasons, String(stopReason));
   const fault = (): string | undefined => {
-    // Some compatible servers give no stop reason.
-    const state = stopReason === undefined ? "whole" : getOwn(apis[target].stopReasons, String(stopReason));
     if (refusal) return `the model refused: ${quoteWithin(LONGEST_MESSAGE, refusal)}`;
     if (state !== "whole") return `the reply ${state ? "was cut off" : "did not end normally"}: ${quote(stopReason)}`;
     if (calls.some((call) => call.state !== "whole" || !isText(call.name) || call.name === ""))
@@ -53,7 +62,10 @@ function interpret(target: Provider, body: string): ModelReply | undefined {
     if (CALLING_STOPS.includes(stopReason ?? "")) return "the reply stopped for a call, but holds none";
     return stopReason === undefined && text === "" ? "the reply is empty" : undefined;
   };
-  return { calls, text, tokens: { input: total(inputTokens), output: total(outputTokens) }, error: fault() };
+  const error = fault();
+  const wasStopped = state !== "whole" && !SERVER_STOPS.includes(stopReason || "error");
+  const isFinal = error === undefined || Boolean(refusal) || wasStopped;
+  return { calls, text, tokens: { input: total(inputTokens), output: total(outputTokens) }, error, isFinal };
 }
 
 /** Reads the body of a successful response. It never throws, whatever the body holds. */

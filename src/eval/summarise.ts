@@ -64,9 +64,9 @@ export function gainOf({ runs, before = [] }: Pick<EvalCase, "runs" | "before">)
   return Math.sign(gain) * Math.max(1, Math.round(Math.abs(gain) * runs.length));
 }
 
-export function compareRuns(cases: readonly EvalCase[], ref: string): EvalComparison {
+/** `gains` are those of the cases that can be compared. */
+export function compareRuns(cases: readonly EvalCase[], gains: readonly number[], ref: string): EvalComparison {
   const before = cases.flatMap((one) => one.before ?? []);
-  const gains = cases.map(gainOf).filter((gain) => !Number.isNaN(gain));
   const pValue = signFlipTest(gains);
   return {
     ref,

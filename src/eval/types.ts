@@ -73,7 +73,7 @@ export interface EvalComparison {
   /** Numbers of cases. */
   better: number;
   worse: number;
-  /** The cases that were left out, because every run on one side was an `error`. */
+  /** The cases left out: every run on one side was an `error`, or they expect a tool or argument that is new. */
   skipped: number;
   /** The chance of so large a difference, in either direction, if the definitions were equally good. */
   pValue: number;

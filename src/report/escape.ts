@@ -2,7 +2,8 @@ import { unicodeEscapes } from "../support/json.js";
 
 // Controls, lone surrogates, line separators, and the characters that reorder or hide text.
 // The zero-width joiner and non-joiner stay, since scripts and emoji need them.
-const UNSAFE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\u200b\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]/gu;
+// GitHub's runner obeys `##[command]` anywhere in a line of a log.
+const UNSAFE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\u200b\u2060-\u2064\ufeff\u{e0000}-\u{e007f}]|(?<=##)\[/gu;
 
 const SHORT: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
 

@@ -36,9 +36,8 @@ interface EvaluationOptions {
   paint: Paint;
 }
 
-// GitHub's runner also obeys its older `##[command]`, anywhere in a line.
-const asText: Show = (text) => escapeLine(shorten(text, LONGEST_TEXT)).replaceAll("##[", "##\\[");
-const asCode: Show = (text) => codeSpan(escapeLine(shorten(text, LONGEST_TEXT)));
+const asText: Show = (text) => escapeLine(shorten(text, LONGEST_TEXT));
+const asCode: Show = (text) => codeSpan(asText(text));
 
 /** Never rounds a failure up to 100%, or a pass down to 0%. */
 function percent(rate: number): string {
@@ -104,7 +103,9 @@ function comparisonLine(
   return [
     `Against ${show(ref)}, which passed ${percent(passRate)}: ${countOf(worse, "case")} worse, ${better} better.`,
     ...(better + worse > 0 ? [judged] : []),
-    ...(skipped > 0 ? [`Errors left ${countOf(skipped, "case")} uncompared.`] : []),
+    ...(skipped > 0
+      ? [`Not compared: ${countOf(skipped, "case")} with only errors, or with a new tool or argument.`]
+      : []),
   ].join(" ");
 }
 

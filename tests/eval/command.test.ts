@@ -144,12 +144,15 @@ export function audit(): void {}`;
     const configured = (target, strict) => ({
       "toolgen.config.json": { outputs: [{ file: "o.json", target, strict }] },
     });
-    const sidesOf = async (target, changes, answer) => {
-      const cwd = makeProject({ "tools.ts": planner(), "tools.eval.json": planning, ...configured(target, true) });
+    const sidesOf = async (target, changes, answer, output = { file: "o.json", target, strict: true }) => {
+      const config = { outputs: [output] };
+      const cwd = makeProject({ "tools.ts": planner(), "tools.eval.json": planning, "toolgen.config.json": config });
       await generate({ cwd });
       commit(cwd);
       writeFiles(cwd, changes);
-      const { cases } = await evaluateAt(await modelServer(answer), cwd, { target, tools: undefined, against: "HEAD" });
+      const strict = output.target ? undefined : true;
+      const options = { target, strict, tools: undefined, against: "HEAD" };
+      const { cases } = await evaluateAt(await modelServer(answer), cwd, options);
       return [cases[0].before[0].verdict, cases[0].runs[0].verdict];
     };
     const marks = [{ key: "a", value: 1 }];
@@ -161,10 +164,67 @@ export function audit(): void {}`;
     for (const changes of [{ "tools.ts": planner(", note?: string") }, configured("openai-chat", false)])
       expect(await sidesOf("openai-chat", changes, rightly)).toEqual(["pass", "pass"]);
 
+    const strictMcp = { "tools.ts": planner(", note?: string") };
+    expect(await sidesOf("openai-chat", strictMcp, rightly, { file: "o.json", strict: true })).toEqual([
+      "pass",
+      "pass",
+    ]);
+    // A plain file still has the default that it had.
+    const longer = { "tools.ts": planner().replace("= 2", "= 3"), ...configured("openai-chat", true) };
+    const plain = { file: "o.json", target: "openai-chat" };
+    expect(await sidesOf("openai-chat", longer, rightly, plain)).toEqual(["pass", "wrong-arguments"]);
+
     // Anthropic's strict mode has no minLength, so the committed file only describes it.
     const input = { city: "O", days: 2, marks };
     const tooShort = () => ({ stop_reason: "tool_use", content: [{ type: "tool_use", name: "plan", input }] });
     expect(await sidesOf("anthropic", {}, tooShort)).toEqual(["invalid-arguments", "invalid-arguments"]);
+  });
+
+  it.each([
+    { target: "mcp", strict: true },
+    { target: "openai-chat", groups: ["travel"] },
+  ])("does not compare with the output %j, which lacks something", async (lossy) => {
+    const requestsWith = async (...others) => {
+      const outputs = [{ file: "o.json", ...lossy }, { file: "p.json", ...lossy }, ...others];
+      const cwd = makeProject({ "tools.ts": RICH, "tools.eval.json": planning, "toolgen.config.json": { outputs } });
+      await generate({ cwd });
+      commit(cwd);
+      return (await prepareEvaluation({ cwd, target: "anthropic", against: "HEAD" })).dryRun().summary.requests;
+    };
+    await expect(requestsWith()).rejects.toThrow("none of the outputs converts to what is sent to anthropic");
+    expect(await requestsWith({ file: "tools.plain.json", target: "mcp", strict: false })).toBe(1);
+  });
+
+  it("shows a tool that has left the output's groups, in a subfolder of the repository", async () => {
+    const outputs = [{ file: "o.json", target: "openai-chat", groups: ["travel"] }];
+    const root = makeProject({
+      "app/tools.ts": RICH,
+      "app/tools.eval.json": planning,
+      "app/toolgen.config.json": { outputs },
+    });
+    const [server, cwd] = [await modelServer(() => completion([])), path.join(root, "app")];
+    await generate({ cwd });
+    commit(root);
+    writeFiles(cwd, { "tools.ts": RICH.replace("false\n * @group travel", "false") });
+    await evaluateAt(server, cwd, { tools: undefined, against: "HEAD", concurrency: 1 });
+    const offered = server.requests.map(({ body }) => body.tools.map((tool) => tool.function.name).sort());
+    expect(offered).toEqual([["plan"], ["note", "plan"]]);
+  });
+
+  it("does not let the cases of a new tool or argument hide those that got worse", async () => {
+    const added = [
+      { prompt: "Weigh 1", calls: [{ tool: "weighParcel" }] },
+      { prompt: "Stop 2", calls: [{ tool: "cancelParcel", arguments: { refund: true } }] },
+    ];
+    const [server, cwd] = [await modelServer(byWordOverlap), await rewordedProject([...trackingCases(6), ...added])];
+    const reworded = source("Query the logistics backend.").replace("number)", "number, refund: boolean = true)");
+    writeFiles(cwd, {
+      "tools.ts": `${reworded}/** Weigh it. @tool */ export function weighParcel(parcel: number): void {}`,
+    });
+    const result = await evaluateAt(server, cwd, { tools: undefined, against: "HEAD" });
+    expect(verdictsOf(result).slice(6)).toEqual(["pass", "pass"]);
+    expect(result.summary.against).toMatchObject({ worse: 6, better: 0, skipped: 2, significant: true });
+    expect(report(result, "text", cwd)).toContain("Not compared: 2 cases");
   });
 
   it("stops before any request if the ref or its file is missing", async () => {
@@ -213,8 +273,11 @@ it("keeps a model's text and a case's name as text in every format", async () =>
   const [text, markdown, github, json] = ["text", "markdown", "github", "json"].map((format) =>
     report(result, format, cwd),
   );
-  for (const output of [text, markdown, github, json]) expect(output).not.toContain("\x1b");
-  expect(text).not.toMatch(/^\s*::|##\[/m);
+  for (const output of [text, markdown, github, json]) {
+    expect(output).not.toContain("\x1b");
+    expect(output).not.toContain("##[");
+  }
+  expect(text).not.toMatch(/^\s*::/m);
   expect(github.split("\n").map((line) => line.split(" ")[0])).toEqual(["::error", "::notice"]);
   expect(markdown).toContain("<img");
   expect(markdown.replace(/(`+)(?!`).*?(?<!`)\1(?!`)/g, "")).not.toMatch(/[<@`]|::/);

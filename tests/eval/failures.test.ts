@@ -98,6 +98,7 @@ describe("the run stops at once", () => {
     [404, {}, { error: "no model m" }, "404: no model m"],
     [400, {}, [{ error: { message: "API key not valid." } }], "API key not valid."],
     [400, {}, { message: "The provided model identifier is invalid." }, "model identifier"],
+    [200, {}, { error: { message: "Invalid API key." } }, "answered: Invalid API key."],
     [429, { "retry-after": "3600" }, { message: "Daily limit." }, "asks to wait 60 minutes: Daily limit."],
   ])("on %i with %j %j", async (status, headers, body, message) => {
     // The other request never ends, so the run ends only if it is abandoned.
@@ -182,6 +183,17 @@ describe("a key", () => {
     expect((await evaluateAt(server, cwd)).cases[0].runs[0].text).toBe("Bearer [key]");
     expect(fs.readFileSync(cachedFiles(cwd)[0], "utf8")).toContain('"Bearer [key]"');
   });
+
+  it("is found behind the escapes of a URL, of broken JSON and of JSON inside JSON", () => {
+    const key = "dummy/key+0123=";
+    const { redact } = credentials({ env: { ANTHROPIC_API_KEY: key } })();
+    const inner = String.raw`{"a":"dummy\/key\u002B0123="}`;
+    expect([encodeURIComponent(key), inner, JSON.stringify(inner)].map(redact)).toEqual([
+      "[key]",
+      '{"a":"[key]"}',
+      JSON.stringify('{"a":"[key]"}'),
+    ]);
+  });
 });
 
 describe("the cache", () => {
@@ -205,6 +217,21 @@ describe("the cache", () => {
     fs.truncateSync(cachedFiles(cwd)[0], 20);
     expect((await evaluateAt(server, cwd)).summary).toMatchObject({ passed: 1, requests: 1 });
   });
+
+  it.each([
+    ["length", 0],
+    ["content_filter", 0],
+    ["error", 1],
+    [null, 1],
+  ])(
+    "after the stop reason %j sends %i again, so that repeats do not raise the pass rate",
+    async (reason, requests) => {
+      const server = await modelServer(() => ({ choices: [{ finish_reason: reason, message: { content: "I" } }] }));
+      const cwd = parcelProject();
+      await evaluateAt(server, cwd);
+      expect((await evaluateAt(server, cwd)).summary).toMatchObject({ requests, verdicts: { error: 1 } });
+    },
+  );
 
   it.each(["SIGINT", "SIGKILL"])("loses nothing to %s", async (signal) => {
     const server = await modelServer((request, _response, count) =>

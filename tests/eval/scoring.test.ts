@@ -20,7 +20,7 @@ type Action = { kind: "close"; note?: string } | { kind: "assign"; to: string | 
 /** Cancel it. @tool */ export function cancel(): void {}
 /** Edit it. @tool */
 export function edit(action?: Action, at?: Date, tags?: Set<string>, marks?: Record<string, number>,
-  stops?: { city: string; hours?: number }[], link?: URL, extra?: unknown): void {}`;
+  stops?: { city: string; hours?: number }[], link?: URL, extra?: unknown, pair?: [number, number]): void {}`;
 
 let cwd: string;
 const offered = {};
@@ -86,7 +86,7 @@ describe("a verdict", () => {
     expect(runOf(track("unit: km, note: null"), [["track", { parcel: 7, unit: null, note: null }]], true).verdict).toBe(
       "pass",
     );
-    const blank = { action: null, at: null, tags: null, stops: null, link: null };
+    const blank = { action: null, at: null, tags: null, stops: null, link: null, pair: null };
     const sent = { ...blank, marks: [{ key: "a", value: 1 }], extra: "[true]" };
     expect(runOf(edit("marks: { a: 1 }, extra: [true]"), [["edit", sent]], true)).toEqual({
       verdict: "pass",
@@ -157,6 +157,7 @@ describe("a file of cases", () => {
     [edit("action: { kind: close, to: ada }"), "action.to: unknown"],
     [edit("action: { kind: shut }"), 'action.kind: got "shut"'],
     [edit("stops: [{ cty: A }]"), "stops[0].cty: unknown; did you mean city?"],
+    [edit("pair: [1]"), "pair: the schema allows no list of 1 item here"],
     [edit("stops: { city: A }"), /stops: got an object[^\n]*$/],
   ])("with [%s] is refused", (calls, message) => {
     expect(() => casesIn(`- prompt: p\n  calls: [${calls}]`)).toThrow(message);
