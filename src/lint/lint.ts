@@ -13,6 +13,7 @@ import { type RuleSettings, settleFindings } from "./findings.js";
 import { applyFixes } from "./fix/apply-fixes.js";
 import { keywordMover } from "./moved-keywords.js";
 import { asksForStrict, checkEnvelope } from "./rules/envelope.js";
+import { reportRefusedCursors } from "./rules/mcp-clients.js";
 import type { Subject } from "./subject.js";
 
 export interface LintOptions {
@@ -115,7 +116,10 @@ export function review(
     final = readDefinitions(text, file);
     problems = findProblems(final.entries, options);
   }
-  const reports = final.reports.concat(locateProblems(withoutRepeats(problems, final.entries), final.tools));
+  const reports = final.reports.concat(
+    reportRefusedCursors(final),
+    locateProblems(withoutRepeats(problems, final.entries), final.tools),
+  );
   return { final, findings: settleFindings(reports, { cwd: process.cwd(), rules: options.rules }) };
 }
 

@@ -54,7 +54,8 @@ const FORMS = {
   "an event that was laid out": (tools) => `event: message\ndata: ${pretty(reply(tools))}\n`,
   "a stream with headers": (tools) => `${HEADERS}event: message\r\ndata: ${json(reply(tools))}\r\n\r\n`,
   "JSON with headers": (tools) => HEADERS + json(reply(tools)),
-  "all pages": ([first, second]) => lines(reply([first], { nextCursor: "b" }), reply([second], { nextCursor: null })),
+  "all pages": ([first, second]) => lines(reply([first], { nextCursor: "b" }), reply([second])),
+  "pages saved from Python": ([a, b]) => lines({ tools: [a], nextCursor: "b" }, { tools: [b], nextCursor: null }),
 };
 
 describe.each(Object.entries(FORMS))("%s", (_, write) => {

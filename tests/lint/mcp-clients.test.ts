@@ -7,7 +7,7 @@ import { findingsOf, mcpTool } from "../support/lint.js";
 import { clientKinds, connect } from "../support/mcp.js";
 
 /** A server that lists whatever it is given, which no SDK's server does. */
-let listed = [];
+let listed = { tools: [] };
 const server = http.createServer(async (request, response) => {
   if (request.method !== "POST") return response.writeHead(405).end();
   const { id, method, params } = JSON.parse(Buffer.concat(await request.toArray()).toString());
@@ -16,7 +16,7 @@ const server = http.createServer(async (request, response) => {
   const results = {
     initialize: { protocolVersion: params?.protocolVersion, capabilities, serverInfo },
     "server/discover": { supportedVersions: ["2026-07-28"], capabilities, serverInfo },
-    "tools/list": { tools: listed },
+    "tools/list": listed,
     "tools/call": { content: [], isError: true },
   };
   const result = { resultType: "complete", ttlMs: 0, cacheScope: "private", ...results[method] };
@@ -28,8 +28,8 @@ vi.spyOn(console, "warn").mockImplementation(() => {});
 const url = `http://127.0.0.1:${server.address().port}/mcp`;
 const clients = await Promise.all(clientKinds.map((kind) => connect(kind, { url })));
 
-async function isRefused(tool) {
-  listed = [tool];
+async function isRefused(tool, rest = {}) {
+  listed = { tools: [tool], ...rest };
   for (const { list, call } of clients) {
     try {
       if ((await list()).length === 0) return true;
@@ -118,6 +118,31 @@ test("no value of any keyword in an output schema is refused without a finding",
     .split(/\s+/)
     .flatMap((keyword) => [null, true, 1, "1 a", [], {}].map((value) => giving({ ...text, [keyword]: value })));
   expect(await disagreements(tools.filter((tool) => !isReported(tool)))).toEqual([]);
+});
+
+test("nor is any value at the top of an input schema, or of a tool", async () => {
+  const values = [...VALUES, ["object"], { a: true }, { a: null }, { a: [] }];
+  const tools = values.flatMap((value) => [
+    ...["type", "properties", "required", "$schema", "$id", "$ref", "$defs"].map((key) =>
+      mcpTool({}, { [key]: value }),
+    ),
+    ...["name", "description", "inputSchema"].map((key) => withParts({ [key]: value })),
+  ]);
+  expect(await disagreements(tools.filter((tool) => !isReported(tool)))).toEqual([]);
+});
+
+test("a reply is reported where a client refuses its cursor or its envelopes", async () => {
+  const { inputSchema, ...about } = withParts({});
+  const cases = [
+    ...["inputSchema", "input_schema", "parameters"].map((key) => [{ ...about, [key]: inputSchema }, {}]),
+    ...[null, 2].map((nextCursor) => [withParts({}), { nextCursor }]),
+  ];
+  const verdicts = [];
+  for (const [tool, rest] of cases) {
+    const findings = findingsOf({ jsonrpc: "2.0", id: 1, result: { tools: [tool], ...rest } });
+    verdicts.push([await isRefused(tool, rest), findings.some(({ rule }) => rule === "unportable-schema")]);
+  }
+  expect(verdicts).toEqual([[false, false], ...Array(4).fill([true, true])]);
 });
 
 test("two different output schemas with one $id are reported", () => {

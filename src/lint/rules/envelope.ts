@@ -7,7 +7,7 @@ import { schemaNodes } from "../../schema/walk.js";
 import { isObject, keysOf } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
 import { type TargetName, targets } from "../../targets/index.js";
-import { checkMcpEntry } from "./mcp-clients.js";
+import { checkMcpEntry, checkReplyEnvelope } from "./mcp-clients.js";
 
 function explainMissingInput({ node, parts, target: written }: Entry, target: TargetName, report: Complain): void {
   const { input, name } = targets[written].envelope.paths;
@@ -44,6 +44,7 @@ function checkFlagPlace(entry: Entry, report: Complain): void {
 /** The rules about a definition's envelope. They need the JSON entry, since a Tool has no envelope. */
 export function checkEnvelope(entry: Entry, target: TargetName, isStrict: boolean, report: Complain): void {
   if (!entry.parts.input) explainMissingInput(entry, target, report);
+  checkReplyEnvelope(entry, report);
   if (entry.target !== target) return;
   checkFlagPlace(entry, report);
   if (target === "mcp") checkMcpEntry(entry, report);

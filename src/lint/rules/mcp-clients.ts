@@ -1,6 +1,8 @@
 // What makes MCP's official clients refuse a tool or a whole list, beyond what the rules for any schema report.
-import type { Entry } from "../../definitions/read-definitions.js";
-import type { Complain, Problem } from "../../model/finding.js";
+import type { Definitions, Entry } from "../../definitions/read-definitions.js";
+import { anchorOf, type JsonNode } from "../../disk/jsonc.js";
+import { type Locate, locator } from "../../disk/locator.js";
+import type { Complain, Problem, Report } from "../../model/finding.js";
 import type { Tool } from "../../model/tool.js";
 import { appendPointer } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
@@ -50,6 +52,30 @@ function checkFields(object: Record<string, unknown>, fields: Fields, owner: str
     if (value === null && key !== "src") reportNull(key, pointer, report);
     else report("unknown-shape", pointer, `"${key}" is ${quote(value)}, so ${WHOLE_LIST}`, `write ${wanted}`);
   }
+}
+
+/** The result of a JSON-RPC reply to tools/list. It is what a server really sent, unlike a list saved from objects. */
+function listResultOf(reply: JsonNode | undefined): JsonNode | undefined {
+  const result = reply?.members?.has("jsonrpc") ? reply.members.get("result") : undefined;
+  return result?.members?.has("tools") ? result : undefined;
+}
+
+export function checkReplyEnvelope({ node, parts }: Entry, report: Complain): void {
+  if (!parts.input || node.members?.has("inputSchema") || !listResultOf(node.parent?.parent?.parent)) return;
+  const message = `in a reply to tools/list, this definition has no "inputSchema", so ${WHOLE_LIST}`;
+  report("unportable-schema", "/input", message, "send the definition as convert --target mcp writes it");
+}
+
+export function reportRefusedCursors({ documents, text, file }: Definitions): Report[] {
+  let locate: Locate | undefined;
+  return documents.flatMap((reply): Report | [] => {
+    const cursor = listResultOf(reply)?.members?.get("nextCursor");
+    if (!cursor || isText(cursor.value)) return [];
+    locate ??= locator(text, file);
+    const message = `"nextCursor" is ${quote(cursor.value)}, so ${WHOLE_LIST}`;
+    const hint = "send a string, and on the last page leave the key out";
+    return { rule: "unportable-schema", message, hint, ...locate(anchorOf(cursor)) };
+  });
 }
 
 /** The keys of an MCP definition that a Tool does not keep. */
