@@ -14,9 +14,7 @@ export function escapeLine(text: string): string {
 
 /** Like `escapeLine`, but line breaks and tabs stay. */
 export function escapeLines(text: string): string {
-  return text
-    .replaceAll("\r\n", "\n")
-    .replace(UNSAFE, (character) => (character === "\n" || character === "\t" ? character : escapeLine(character)));
+  return text.replaceAll("\r\n", "\n").replace(/[^\n\t]+/g, escapeLine);
 }
 
 /** Indented JSON of the same value, in which each character that a terminal would act on is a `\u` escape. */

@@ -252,13 +252,13 @@ it("checks the tracker's cases without a key", async () => {
 it("exits with 2 and the provider's message on a wrong key", async () => {
   const server = await modelServer((_request, response) => {
     response.statusCode = 401;
-    return { error: { message: `Bad key ${KEY}\n::error::\x1b[2J` } };
+    return { error: { message: `Bad key ${KEY}\n::error::\x1b[2J ##[error]` } };
   });
   const line = `eval --tools tools.json --target openai-chat --model m --base-url ${server.url}`;
   expect(await command(line, parcelProject())).toEqual({
     code: 2,
     stdout: "",
-    stderr: `toolgen: ${server.url}/chat/completions answered 401: Bad key [key] ::error::\\u001b[2J\n`,
+    stderr: `toolgen: ${server.url}/chat/completions answered 401: Bad key [key] ::error::\\u001b[2J ##\\u005berror]\n`,
   });
 });
 
