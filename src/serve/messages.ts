@@ -12,6 +12,8 @@ export interface WorkerProject {
   /** Classes that may turn out to be subclasses of the tools' own. */
   heirs: readonly MethodHandler[];
   strict: boolean;
+  /** Take arguments in their plain spelling, even if the project or its setup is strict. */
+  plain?: boolean | undefined;
   identity: { name: string; version: string | undefined };
   setup: { file: string; args: string[] } | undefined;
   /** Show the stack of an error thrown while loading. */
@@ -37,6 +39,7 @@ export interface WorkerServer {
   cors: readonly string[] | undefined;
   /** Whether handlers get a `ToolContext.data`. */
   hasData: boolean;
+  hasView: boolean;
 }
 
 export interface LoadReport {

@@ -25,6 +25,7 @@ interface ReloaderOptions {
   args: string[];
   address: ListenAddress | undefined;
   selection: Selection | undefined;
+  plain?: WorkerProject["plain"];
   /** Called before any of the project's code is loaded. */
   onAnalysis(analysis: Analysis): void;
 }
@@ -43,7 +44,7 @@ export class Reloader {
 
   /** Gives the names of what is now served, or undefined if a finding is an error. Throws CouldNotRun. */
   async reload(): Promise<string[] | undefined> {
-    const { cwd, config, verbose, watch, args, address, selection, onAnalysis } = this.options;
+    const { cwd, config, verbose, watch, args, address, selection, plain, onAnalysis } = this.options;
     this.inputs = [];
     const plan = planForServing(cwd, config);
     // Unless a setup may still protect it, an open address is refused before any of the project's code runs.
@@ -59,7 +60,7 @@ export class Reloader {
       onAnalysis(analysis);
       if (!passes(findings)) return undefined;
       const only = selection ? selectedByFlags(tools, selection) : tools;
-      const project = { ...projectToServe(plan, tools, { args, verbose, only }), watch, address };
+      const project = { ...projectToServe(plan, tools, { args, verbose, only }), watch, address, plain };
       this.supervisor.handleSignals();
       const { failure } = await (watch ? this.loadAndRecord(worker, project) : worker.load(project));
       if (failure !== undefined) throw new CouldNotRun(failure);

@@ -30,6 +30,7 @@ async function serve(project: WorkerProject, importer: Importer): Promise<Worker
   // The supervisor takes the signals and waits for calls in flight.
   const options = { ...project.identity, ...given, handleSignals: false, shutdownTimeoutMs: 0 };
   if (data !== undefined) options.data = () => data;
+  if (project.plain) options.strict = false;
   const source = { ...toToolSource(tools, options.strict), ...(project.watch && { subscribe }) };
   server = await explainErrors("start the server", verbose, () =>
     http
@@ -43,6 +44,7 @@ async function serve(project: WorkerProject, importer: Importer): Promise<Worker
     shutdownTimeoutMs,
     cors,
     hasData: !!options.data,
+    hasView: !!options.view,
   };
 }
 

@@ -67,3 +67,8 @@ export function estimateTokens(definition: Json): number {
   }
   return Math.round(tokens);
 }
+
+/** A definition in a file. In an object keyed by tool name, its key counts too. */
+export function estimateEntry({ key, value }: { key?: string | undefined; value: Json }): number {
+  return estimateTokens(key === undefined ? value : { [key]: value });
+}

@@ -1,4 +1,5 @@
 // What the page and its server tell each other. It is private to toolgen, and both halves ship together.
+import type { RuleSettings } from "../lint/findings.js";
 import type { Finding } from "../model/finding.js";
 import type { TargetName } from "../model/target-names.js";
 import type { Annotations } from "../model/tool.js";
@@ -39,6 +40,7 @@ export interface ProjectState {
   findings: ShownFinding[];
   /** That of the first output. */
   dialect: Dialect;
+  rules?: RuleSettings | undefined;
 }
 
 export interface ShownDefinition {
@@ -52,7 +54,10 @@ export interface ItemDetail extends ListedItem {
   /** `file:line`. */
   place: string;
   uri?: string | undefined;
+  /** Without what the setup's view binds. */
   input: Schema;
+  /** What that view does to the tool. */
+  viewNote?: string | undefined;
   findings: ShownFinding[];
   /** Only a tool has one, and only if it can be written truthfully. */
   definition?: ShownDefinition | undefined;
@@ -67,7 +72,7 @@ export interface Unreadable {
 
 export interface CheckedText {
   unreadable?: Unreadable;
-  findings: ShownFinding[];
+  findings: Finding[];
   tools: number;
   tokens: number;
   /** The providers whose envelopes the text is in. */
@@ -97,11 +102,13 @@ export interface RunOutcome {
 }
 
 /** One line of the reply to `run`. */
-export type RunEvent = { progress: Progress } | { question: Elicitation; id: string } | { outcome: RunOutcome };
+export type RunEvent =
+  { isQueued: boolean } | { progress: Progress } | { question: Elicitation; id: string } | { outcome: RunOutcome };
 
 export interface RunRequest {
   key: string;
-  args: Record<string, unknown>;
+  /** The arguments as text, so that numbers reach the tool with the digits that were typed. */
+  json: string;
 }
 
 interface TextRequest {

@@ -10,12 +10,13 @@ import { prose } from "../read/doc/prose.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { hasType } from "../schema/types.js";
+import { survivesReading } from "../support/decimal.js";
 import type { Json } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { exportTools } from "../targets/index.js";
 import type { Dialect, PageApi } from "./api.js";
 import { type DraftParameter, itemTypeOf, type ToolDraft, takesValues } from "./draft.js";
-import { showDefinition } from "./shown.js";
+import { showDefinition } from "./show-definition.js";
 import { commentText, type Parameter, writeFunction } from "./write-function.js";
 
 /** A JSON string, or anything up to the next comma or line break. */
@@ -35,7 +36,7 @@ function valuesOf(parameter: DraftParameter, refuse: (text: string) => void): Js
   const values = texts.flatMap((typed): Json[] => {
     const text = typed.trim();
     const parsed = attempt<Json>(() => JSON.parse(text));
-    if (hasType(parsed, type)) return [parsed as Json];
+    if (hasType(parsed, type) && (type === "string" || survivesReading(text))) return [parsed as Json];
     if (type === "string") return [text];
     refuse(text);
     return [];
@@ -53,7 +54,7 @@ function parametersOf({ parameters }: ToolDraft, complain: Complain): Parameter[
       complain(
         "invalid-schema",
         pointer,
-        `the value ${quote(text)} is no ${itemTypeOf(parameter)}`,
+        `the value ${quote(text)} is no ${itemTypeOf(parameter)}${/^-?[\d.]{16,}$/.test(text) ? " that JSON holds exactly" : ""}`,
         "correct it, or choose the type string",
       );
     if (named.has(name))

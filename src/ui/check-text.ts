@@ -5,9 +5,9 @@ import { decodeFile } from "../disk/encoding.js";
 import type { RuleSettings } from "../lint/findings.js";
 import { review } from "../lint/lint.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { estimateTokens } from "../tokens/estimate.js";
+import { estimateEntry } from "../tokens/estimate.js";
 import type { PageApi, Unreadable } from "./api.js";
-import { showDefinition, withExcerpts } from "./shown.js";
+import { showDefinition } from "./show-definition.js";
 
 const FILE = "<stdin>";
 
@@ -22,12 +22,15 @@ export function textApi(rules: () => RuleSettings | undefined): Pick<PageApi, "d
     decode: ({ name, base64 }) => decodeFile(Buffer.from(base64, "base64"), name).text,
 
     check({ text, target, strict }) {
+      const options = { target, strict, rules: rules() };
       try {
-        const { final, findings } = review(readDefinitions(text, FILE), FILE, { target, strict, rules: rules() });
+        const { final, findings } = review(readDefinitions(text, FILE), FILE, options);
+        // A tool that several requests repeat counts once.
+        const distinct = [...new Map(final.entries.map(({ identity, node }) => [identity, node])).values()];
         return {
-          findings: withExcerpts(findings, () => final.text),
-          tools: final.tools.length,
-          tokens: final.entries.reduce((sum, { node }) => sum + estimateTokens(node.value), 0),
+          findings,
+          tools: distinct.length,
+          tokens: distinct.reduce((sum, node) => sum + estimateEntry(node), 0),
           targets: [...new Set(final.entries.map((entry) => entry.target))],
         };
       } catch (error) {
@@ -44,7 +47,7 @@ export function textApi(rules: () => RuleSettings | undefined): Pick<PageApi, "d
 
     convert({ text, target, strict }) {
       const { ok, definitions, findings } = convert(text, { target, strict, rules: rules() });
-      return { ...(ok && { definition: showDefinition(definitions) }), findings: withExcerpts(findings, () => text) };
+      return { ...(ok && { definition: showDefinition(definitions) }), findings };
     },
   };
 }

@@ -10,17 +10,23 @@ import type { SourceTool } from "../model/tool.js";
 import { countSeverity, passes } from "../model/verdict.js";
 import type { Analysis } from "../project/analyse.js";
 import { checkAndRender } from "../project/check.js";
+import { loadConfig } from "../project/config.js";
 import { planForWriting } from "../project/plan.js";
 import type { Watcher } from "../project/watch.js";
 import { markedIn } from "../read/options.js";
+import { excerptOf, splitLines } from "../report/code-frame.js";
+import { propertiesOf, requiredOf } from "../schema/members.js";
+import type { Schema } from "../schema/schema.js";
 import { withoutPrivateKeys } from "../schema/walk.js";
+import { WorkerClient } from "../serve/client.js";
 import { serverIdentity } from "../serve/project.js";
 import { Reloader } from "../serve/reloader.js";
 import type { Supervisor } from "../serve/supervisor.js";
-import { groupBy } from "../support/groups.js";
+import type { ToolProcess } from "../serve/tool-process.js";
+import { addTo, getOrInsert, groupBy } from "../support/groups.js";
 import { exportTools } from "../targets/index.js";
 import type { Dialect, ItemDetail, ListedItem, ProjectState, ShownFinding } from "./api.js";
-import { showDefinition, withExcerpts } from "./shown.js";
+import { showDefinition } from "./show-definition.js";
 
 interface LiveProjectOptions {
   cwd: string;
@@ -34,13 +40,35 @@ function withoutRepeats(findings: readonly Finding[]): Finding[] {
   return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
 }
 
+/** By the key of their item, or undefined. A finding names a resource or a prompt by a name that a tool may have too. */
+function findingsByItem(
+  findings: readonly Finding[],
+  items: readonly SourceTool[],
+): Map<string | undefined, Finding[]> {
+  const byName = groupBy(items, ({ name, offer }): string | undefined => offer?.name ?? name);
+  const byKey = groupBy(items, ({ name }): string | undefined => name);
+  const sorted = new Map<string | undefined, Finding[]>();
+  for (const finding of findings) {
+    const named = byName.get(finding.tool) ?? byKey.get(finding.tool) ?? [];
+    const isAt = ({ origins }: SourceTool): boolean =>
+      Object.values(origins).some(({ line, column }) => line === finding.line && column === finding.column);
+    const owners = named.length > 1 && named.some(isAt) ? named.filter(isAt) : named;
+    const keys = owners.length > 0 ? new Set(owners.map(({ name }) => name)) : [undefined];
+    for (const key of keys) addTo(sorted, key, finding);
+  }
+  return sorted;
+}
+
 /** The project in the working folder, read and loaded again at every edit. It emits "change" when `state` is new. */
 export class LiveProject extends EventEmitter<{ change: [] }> {
   state: ProjectState;
-  rules: RuleSettings | undefined;
   tools = new Map<string, SourceTool>();
   readonly watcher: Watcher;
   private findings = new Map<string | undefined, Finding[]>();
+  /** If the setup has a view: the tools that it offers, each with the arguments that it binds. */
+  private view: Map<string, string[]> | undefined;
+  private readonly clients = new WeakMap<ToolProcess, WorkerClient>();
+  private starting: NodeJS.Immediate | undefined;
 
   constructor(
     readonly supervisor: Supervisor,
@@ -52,11 +80,25 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
     const { name } = serverIdentity(options.cwd);
     this.state = { name, status: "loading", items: [], findings: [], dialect: { target: "mcp", strict: false } };
     const onAnalysis = (analysis: Analysis): void => this.adopt(analysis);
-    const served = { watch: true, address: undefined, selection: undefined, onAnalysis };
+    const served = { watch: true, address: undefined, selection: undefined, plain: true, onAnalysis };
     this.watcher = new Reloader(supervisor, { ...options, ...served }).watcher(
-      (names) => names && this.update({ status: "ready" }),
+      (names) => names && void this.becomeReady(),
       (error) => this.update({ status: "failed", failure: error instanceof Error ? error.message : String(error) }),
     );
+  }
+
+  /** Reading a large project blocks the server, so it waits for a page that can say so. */
+  start(): void {
+    this.starting ??= setImmediate(() => void this.watcher.start());
+  }
+
+  /** As `lint` would find them now. Throws CouldNotRun for a broken configuration. */
+  readRules(): RuleSettings | undefined {
+    return loadConfig(this.options).rules;
+  }
+
+  clientOf(worker: ToolProcess): WorkerClient {
+    return getOrInsert(this.clients, worker, () => new WorkerClient(worker));
   }
 
   detail(key: string, { target, strict }: Dialect): ItemDetail | null {
@@ -65,35 +107,66 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
     const { cwd } = this.options;
     const { title, annotations, offer } = tool;
     const exported = offer ? undefined : exportTools(withoutSlowSamples([tool]).tools, target, { strict });
-    const ofTarget = settleFindings(locateProblems(exported?.problems ?? [], [tool]), { cwd, rules: this.rules });
+    const ofTarget = settleFindings(locateProblems(exported?.problems ?? [], [tool]), { cwd, rules: this.state.rules });
     const findings = withoutRepeats([...(this.findings.get(key) ?? []), ...ofTarget]);
-    // What could not be read is `{}` in the schema, which `gen` would never write.
-    const definition = findings.some(({ rule }) => rules[rule].fixed) ? undefined : exported?.definitions[0];
+    // What could not be read is `{}` in the schema, which `gen` would never write. Nor would it write what the target refuses.
+    const isWritten = passes(ofTarget) && !findings.some(({ rule }) => rules[rule].fixed);
+    const definition = isWritten ? exported?.definitions[0] : undefined;
     const { file, line } = placeInTool(tool, "");
     return {
       ...this.listed(tool),
       ...{ title, annotations, place: `${relativePath(cwd, file)}:${line}` },
       uri: offer?.kind === "resource" ? offer.uri : undefined,
-      input: withoutPrivateKeys(tool.input),
+      ...this.formOf(tool),
       findings: this.withSources(findings),
       definition: definition && showDefinition(definition),
     };
   }
 
+  private formOf({ name, input: whole, offer }: SourceTool): Pick<ItemDetail, "input" | "viewNote"> {
+    const input = withoutPrivateKeys(whole);
+    const bound = this.view && !offer ? this.view.get(name) : [];
+    if (!bound) return { input, viewNote: "The setup's `view` hides this tool, so a call will be refused." };
+    if (bound.length === 0) return { input };
+    const properties = Object.fromEntries(Object.entries(propertiesOf(input)).filter(([key]) => !bound.includes(key)));
+    const required = requiredOf(input).filter((key) => !bound.includes(key));
+    const viewNote = `The setup's \`view\` fills in ${bound.join(", ")}.`;
+    return { input: { ...input, properties, required }, viewNote };
+  }
+
+  private async becomeReady(): Promise<void> {
+    const worker = this.supervisor.running;
+    if (!worker?.server?.hasView) this.view = undefined;
+    this.update({ status: "ready" });
+    if (!worker?.server?.hasView) return;
+    const { tools } = this;
+    type Listed = { tools: { name: string; inputSchema: Schema }[] };
+    const answer = await this.clientOf(worker).request<Listed>("tools/list", {}, {});
+    if (tools !== this.tools) return;
+    const boundIn = (name: string, offered: Schema): string[] =>
+      Object.keys(propertiesOf(tools.get(name)?.input ?? {})).filter(
+        (key) => !Object.hasOwn(propertiesOf(offered), key),
+      );
+    // If the view throws, each call says so.
+    const listed = "result" in answer ? answer.result.tools : undefined;
+    this.view = listed && new Map(listed.map(({ name, inputSchema }) => [name, boundIn(name, inputSchema)]));
+    this.emit("change");
+  }
+
   private adopt(analysis: Analysis): void {
     const plan = planForWriting(this.options);
     const { target = "mcp", strict = plan.strict } = plan.outputs[0] ?? {};
-    this.rules = plan.config.rules;
     this.tools = new Map(markedIn(analysis).map((tool) => [tool.name, tool]));
     // The analysis has what stops a server. `gen` also checks each output's provider, and the budget.
     const findings = withoutRepeats([...analysis.findings, ...checkAndRender(analysis, plan).findings]);
-    this.findings = groupBy(findings, ({ tool }) => (tool !== undefined && this.tools.has(tool) ? tool : undefined));
+    this.findings = findingsByItem(findings, markedIn(analysis));
     const isEmpty = this.tools.size === 0 && findings.some(({ rule }) => rule === "no-tools-found");
     this.update({
       status: isEmpty ? "empty" : passes(analysis.findings) ? "loading" : "errors",
       items: [...this.tools.values()].map((tool) => this.listed(tool)),
       findings: this.withSources(this.findings.get(undefined) ?? []),
       dialect: { target, strict },
+      rules: plan.config.rules,
     });
   }
 
@@ -109,6 +182,13 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
   }
 
   private withSources(findings: readonly Finding[]): ShownFinding[] {
-    return withExcerpts(findings, (file) => attempt(() => readTextIfAny(path.resolve(this.options.cwd, file))));
+    const files = new Map<string, string[]>();
+    // A finding's place may be a folder.
+    const textOf = (file: string): string => attempt(() => readTextIfAny(path.resolve(this.options.cwd, file))) ?? "";
+    return findings.map((finding) => {
+      const { file, line, column } = finding;
+      const code = getOrInsert(files, file, () => splitLines(textOf(file), file))[line - 1];
+      return { ...finding, excerpt: code ? excerptOf(code, column) : undefined };
+    });
   }
 }

@@ -3,9 +3,7 @@ import { once } from "node:events";
 import { UriTemplate } from "@modelcontextprotocol/server";
 import { REPAIRS_KEY, type ToolOutcome } from "../mcp/source.js";
 import type { SourceTool } from "../model/tool.js";
-import { type RequestListeners, WorkerClient } from "../serve/client.js";
-import type { ToolProcess } from "../serve/tool-process.js";
-import { getOrInsert } from "../support/groups.js";
+import type { RequestListeners } from "../serve/client.js";
 import { isText } from "../support/json.js";
 import type { ResultPart, RunEvent, RunOutcome, RunRequest } from "./api.js";
 import type { LiveProject } from "./live-project.js";
@@ -18,10 +16,10 @@ const failed = (text: string): RunOutcome => ({ isError: true, parts: [{ type: "
 const asText = (value: unknown): string => (isText(value) ? value : JSON.stringify(value));
 
 /** Resources and prompts take their arguments as text. */
-function requestFor({ name, offer }: SourceTool, args: RunRequest["args"]): [method: string, params: object] {
+function requestFor({ name, offer }: SourceTool, json: string): [method: string, params: object] {
   const mapped = <T>(convert: (value: unknown) => T): Record<string, T> =>
-    Object.fromEntries(Object.entries(args).map(([key, value]) => [key, convert(value)]));
-  if (!offer) return ["tools/call", { name, arguments: args }];
+    Object.fromEntries(Object.entries(JSON.parse(json)).map(([key, value]) => [key, convert(value)]));
+  if (!offer) return ["tools/call", { name, arguments: json }];
   if (offer.kind === "prompt") return ["prompts/get", { name: offer.name, arguments: mapped(asText) }];
   const variables = mapped((value) => (Array.isArray(value) ? value.map(asText) : asText(value)));
   return ["resources/read", { uri: new UriTemplate(offer.uri).expand(variables) }];
@@ -40,8 +38,8 @@ function outcomeOf({ content, contents, messages, structuredContent, isError, _m
 
 /** Runs the page's calls in the project's worker, one after another. */
 export class Runner {
-  private readonly clients = new WeakMap<ToolProcess, WorkerClient>();
   private readonly questions = new Map<string, (content: object | undefined) => void>();
+  private unfinished = 0;
   private last: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly project: LiveProject) {}
@@ -58,8 +56,17 @@ export class Runner {
           send({ question, id });
         }),
     };
-    const done = this.last.then(async () => send({ outcome: await this.runNow(request, listeners) }));
-    this.last = done.catch(() => {}).then(() => this.questions.clear());
+    const isQueued = this.unfinished++ > 0;
+    if (isQueued) send({ isQueued });
+    const done = this.last.then(async () => {
+      if (isQueued) send({ isQueued: false });
+      const outcome = await this.runNow(request, listeners).finally(() => {
+        this.unfinished--;
+        this.questions.clear();
+      });
+      send({ outcome });
+    });
+    this.last = done.catch(() => {});
     return done;
   }
 
@@ -68,9 +75,10 @@ export class Runner {
     this.questions.get(id)?.(content);
   }
 
-  private async runNow({ key, args }: RunRequest, listeners: RequestListeners): Promise<RunOutcome> {
+  private async runNow({ key, json }: RunRequest, listeners: RequestListeners): Promise<RunOutcome> {
     const { project } = this;
     const { supervisor } = project;
+    project.start();
     while (project.state.status === "loading") await once(project, "change");
     // An earlier version may still be loaded, but its result would pass for that of the code on the screen.
     if (project.state.status !== "ready") return failed("Nothing was run, because the project has errors.");
@@ -79,8 +87,7 @@ export class Runner {
     const failure = supervisor.running ? undefined : await supervisor.restart();
     const worker = supervisor.running;
     if (!worker) return failed(failure ?? "The tool's process ended before the call.");
-    const client = getOrInsert(this.clients, worker, () => new WorkerClient(worker));
-    const answer = await client.request<AnyResult>(...requestFor(tool, args), listeners);
+    const answer = await project.clientOf(worker).request<AnyResult>(...requestFor(tool, json), listeners);
     return "result" in answer ? outcomeOf(answer.result) : failed(answer.failure);
   }
 }

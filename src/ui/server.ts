@@ -43,6 +43,7 @@ function streamState(project: LiveProject, response: ServerResponse): void {
   begin(response, 200, "text/event-stream").on("close", () => project.off("change", send));
   project.on("change", send);
   send();
+  project.start();
 }
 
 /** The page cancels a call by hanging up, which closing it does too. */
@@ -60,9 +61,9 @@ export async function servePage(project: LiveProject, port: number, onBug: (erro
   const secret = randomToken();
   const runner = new Runner(project);
   const api: PageApi = {
-    ...textApi(() => project.rules),
+    ...textApi(() => project.readRules()),
     item: ({ key, ...dialect }) => project.detail(key, dialect),
-    build: ({ draft, ...dialect }) => buildDraft(draft, dialect, project.rules),
+    build: ({ draft, ...dialect }) => buildDraft(draft, dialect, project.readRules()),
     answer: ({ id, content }) => runner.answer(id, content) ?? null,
   };
 

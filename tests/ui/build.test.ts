@@ -137,9 +137,10 @@ test("allowed values are split at commas, unless they are quoted", () => {
 });
 
 test("what the form holds and no function could declare is an error", () => {
-  const draft = draftOf(row("to"), row("to"), row("weight", { type: "integer", values: "1, 2.5" }));
+  const draft = draftOf(row("to"), row("to"), row("weight", { type: "integer", values: "1, 2.5, 9007199254740993" }));
   expect(errorsOf(buildDraft(draft, MCP)).map(({ message }) => message)).toEqual([
     'two parameters are named "to"',
     'the value "2.5" is no integer',
+    'the value "9007199254740993" is no integer that JSON holds exactly',
   ]);
 });

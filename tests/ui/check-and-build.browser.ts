@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { makeProject, toolgen } from "../support/project.js";
+import { makeProject, toolgen, writeFiles } from "../support/project.js";
 import { button, copied, expectAccessible, field, hasInjected, openPage, region, textOf } from "./chromium.js";
 import { startUi, strictDefinitions } from "./start.js";
 import { MARKUP } from "./workshop.js";
@@ -77,6 +77,49 @@ test("a dropped file is read as it was saved, and Python is refused as Python", 
   await textOf(page.getByRole("alert")).toContain("Python");
   await button(page, "Clear").click();
   await textOf(region(page, "Report")).toContain("Paste a definition");
+});
+
+test("a mark covers its word, after a byte order mark and in YAML", async () => {
+  const page = await openPage(`${url}#check`);
+  const marks = () => expect.poll(() => page.locator(".mark-meaning").allTextContents(), { timeout: 60_000 });
+  const inputSchema = { type: "object", properties: { colour: { type: "string" } } };
+  await paste(page, `\ufeff${JSON.stringify({ name: "paint", description: "Coat a 🚲 in lacquer.", inputSchema })}`);
+  await marks().toContain('"colour"');
+  await paste(page, "name: paint\nparameters:\n  type: object\n  properties:\n    top-coat: { type: string }\n");
+  await marks().toContain("top-coat");
+});
+
+test("Check follows the configuration, and refuses a broken one as lint does", async () => {
+  const cwd = makeProject({ "toolgen.config.json": '{"rules": ' });
+  const page = await openPage(`${(await startUi(cwd)).url}#check`);
+  await textOf(page.getByRole("alert")).toContain("toolgen.config.json:1");
+  writeFiles(cwd, { "toolgen.config.json": { rules: { "missing-parameter-description": "error" } } });
+  await textOf(region(page, "Meaning")).toContain("1 error");
+  writeFiles(cwd, { "toolgen.config.json": { rules: { "missing-parameter-description": "off" } } });
+  await textOf(region(page, "Meaning")).not.toContain("missing-parameter-description");
+});
+
+test("keys that are typed while the server is busy lead to one more check, of the last text", async () => {
+  const page = await openPage(`${url}#check`);
+  await textOf(region(page, "Structure")).toContain("3 errors");
+  await page.clock.install();
+  const texts = [];
+  let release = () => {};
+  const busy = new Promise((resolve) => (release = resolve));
+  await page.route("**/check", async (route) => {
+    texts.push(route.request().postDataJSON().text);
+    await busy;
+    await route.continue();
+  });
+  await paste(page, "[");
+  await expect.poll(() => texts, { timeout: 60_000 }).toEqual(["["]);
+  for (const text of ["[ ", "[  ", "[]"]) {
+    await paste(page, text);
+    await page.clock.runFor(1000);
+  }
+  release();
+  await textOf(region(page, "Input")).toContain("0 tools");
+  expect(texts).toEqual(["[", "[]"]);
 });
 
 test("pasted markup stays text in the findings, their tooltips and the conversion", async () => {

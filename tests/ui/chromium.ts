@@ -59,3 +59,19 @@ export async function expectAccessible(page) {
 /** Whether any of the test's markup became part of the page. */
 export const hasInjected = (page) =>
   page.evaluate(() => window.wasRun === true || document.querySelector('#injected, img[src="x"]') !== null);
+
+export async function choose(page, name) {
+  await page.getByRole("listbox").getByText(name, { exact: true }).click();
+  await page.getByRole("heading", { name, exact: true }).waitFor();
+  return page;
+}
+
+export const latest = (page) => region(page, "Results").locator("details").first();
+
+/** Submits the form, and gives the text of the result once it has come. */
+export async function submit(page, label = "Call tool") {
+  const before = await page.locator(".run").count();
+  await button(page, label).click();
+  await page.locator(".run").nth(before).waitFor();
+  return latest(page).locator("pre").first().textContent();
+}

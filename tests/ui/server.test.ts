@@ -13,7 +13,7 @@ const cwd = makeProject({
     export function touch(): string { fs.appendFileSync(new URL("marks", import.meta.url), "x"); return "Done."; }`,
 });
 const marks = path.join(cwd, "marks");
-const CALL = { key: "touch", args: {} };
+const CALL = { key: "touch", json: "{}" };
 
 let url: URL;
 beforeAll(async () => {
@@ -70,7 +70,7 @@ test("Check says what lint, lint --fix and convert say", async () => {
   const linted = await toolgen(["lint", "-", "--format", "json"], { cwd, input: pasted });
   const { findings } = await ask("check", request);
   expect(findings.map(({ rule }) => rule)).toContain("strict-optional-property");
-  expect(findings.map(({ excerpt, ...finding }) => finding)).toEqual(JSON.parse(linted.stdout));
+  expect(findings).toEqual(JSON.parse(linted.stdout));
 
   const fixed = (await ask("fix", request)).text;
   expect(fixed).toContain("integer");
@@ -80,6 +80,16 @@ test("Check says what lint, lint --fix and convert say", async () => {
   const { definition } = await ask("convert", { text: input, target: "gemini", strict: false });
   const converted = await toolgen(["convert", "-", "--target", "gemini"], { cwd, input });
   expect(JSON.parse(definition.json)).toEqual(JSON.parse(converted.stdout));
+});
+
+test.each([
+  ["requests that repeat a tool", '{"tools": [{"name": "weigh", "input_schema": {"type": "object"}}]}\n'.repeat(3)],
+  ["an object keyed by name", '{"weigh_a_parcel": {"description": "Weigh it.", "parameters": {"type": "object"}}}'],
+])("Check counts tools and tokens as list does, in %s", async (_kind, input) => {
+  const { tools, tokens } = await ask("check", { text: input, strict: false });
+  expect((await toolgen(["list", "-"], { cwd, input })).stdout).toContain(
+    `${tools} tool in <stdin>, ~${tokens} tokens`,
+  );
 });
 
 test("a port that is taken is an error", async () => {

@@ -1,6 +1,18 @@
 import { beforeAll, expect, test } from "vitest";
 import { makeProject, toolgen, writeFiles } from "../support/project.js";
-import { button, copied, expectAccessible, field, hasInjected, openPage, region, textOf } from "./chromium.js";
+import {
+  button,
+  choose,
+  copied,
+  expectAccessible,
+  field,
+  hasInjected,
+  latest,
+  openPage,
+  region,
+  submit,
+  textOf,
+} from "./chromium.js";
 import { startUi, strictDefinitions } from "./start.js";
 import { greetSource, MARKUP, WORKSHOP } from "./workshop.js";
 
@@ -9,21 +21,7 @@ beforeAll(async () => {
   ({ url } = await startUi(makeProject(WORKSHOP), ["--no-open", "--", "Ada"]));
 });
 
-async function choose(page, name) {
-  await page.getByRole("listbox").getByText(name, { exact: true }).click();
-  await page.getByRole("heading", { name, exact: true }).waitFor();
-  return page;
-}
 const openItem = async (name, options) => choose(await openPage(url, options), name);
-const latest = (page) => region(page, "Results").locator("details").first();
-
-/** Submits the form, and gives the text of the result once it has come. */
-async function submit(page, label = "Call tool") {
-  const before = await page.locator("details").count();
-  await button(page, label).click();
-  await page.locator("details").nth(before).waitFor();
-  return latest(page).locator("pre").first().textContent();
-}
 
 test("a form of objects, lists, unions, enums, dates and records calls the handler through the setup", async () => {
   const page = await openItem("bookRepair", { timezoneId: "Europe/Berlin" });

@@ -10,7 +10,7 @@ import type { ConfigLocation } from "../../project/config.js";
 import { planForUse, planForWriting } from "../../project/plan.js";
 import { formatListing, type Listing } from "../../report/listing.js";
 import { exportTools } from "../../targets/index.js";
-import { estimateTokens } from "../../tokens/estimate.js";
+import { estimateEntry, estimateTokens } from "../../tokens/estimate.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
 import { readFileArgument } from "../input.js";
 import { painterFor, write } from "../output.js";
@@ -27,10 +27,7 @@ async function fromFile(argument: string, cwd: string): Promise<ListingResult> {
   const { entries, reports, text } = readPortably(bytes, file);
   return {
     source,
-    tools: entries.map(({ tool, node: { key, value } }) => ({
-      tool,
-      tokens: estimateTokens(key === undefined ? value : { [key]: value }),
-    })),
+    tools: entries.map(({ tool, node }) => ({ tool, tokens: estimateEntry(node) })),
     findings: settleFindings(reports.filter(isUnread), { cwd }),
     sources: { [source]: text },
   };

@@ -18,7 +18,6 @@ export async function uiCommand({ cwd, flags, positionals: args }: CommandLine):
   printError("Whoever has this address can call your tools. Press Ctrl+C to stop.");
   if (flags.open !== false)
     void open(address).catch(() => printError("No browser opened. Paste the address into one."));
-  void project.watcher.start();
   await stopped;
   project.watcher.close();
   await supervisor.stop();

@@ -1,5 +1,6 @@
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { PageApi } from "../api.js";
+import { configuration } from "./state.js";
 
 type RequestOf<Route extends keyof PageApi> = Parameters<PageApi[Route]>[0];
 
@@ -15,9 +16,8 @@ export async function postJson(route: string, body: object, signal?: AbortSignal
 export async function askServer<Route extends keyof PageApi>(
   route: Route,
   request: RequestOf<Route>,
-  signal?: AbortSignal,
 ): Promise<ReturnType<PageApi[Route]>> {
-  return (await postJson(route, request, signal)).json();
+  return (await postJson(route, request)).json();
 }
 
 export interface Reply<Value> {
@@ -32,25 +32,31 @@ export interface Reply<Value> {
 export function useReply<Route extends keyof PageApi>(
   route: Route,
   request: RequestOf<Route> | undefined,
-  { delayMs = 120, version }: { delayMs?: number; version?: unknown } = {},
+  { delayMs = 120, version = configuration.value }: { delayMs?: number; version?: unknown } = {},
 ): Reply<ReturnType<PageApi[Route]>> {
   const asked = useMemo(() => ({ request }), [version, !request, ...Object.values(request ?? {})]);
   const [reply, setReply] = useState<{ to?: object; value?: ReturnType<PageApi[Route]>; error?: string }>({});
+  // One at a time: the server finishes whatever it was sent, so the keys typed into a large text would pile up.
+  const last = useRef(Promise.resolve());
   useEffect(() => {
     if (!asked.request) return setReply({ to: asked });
     const { request: sent } = asked;
-    const outdated = new AbortController();
+    let isOutdated = false;
     const send = async (): Promise<void> => {
-      const answer = await askServer(route, sent, outdated.signal).then(
+      if (isOutdated) return;
+      const answer = await askServer(route, sent).then(
         (value) => ({ value }),
         (error: Error) => ({ error: error.message }),
       );
-      if (!outdated.signal.aborted) setReply({ to: asked, ...answer });
+      if (!isOutdated) setReply({ to: asked, ...answer });
     };
-    const timer = setTimeout(send, reply.value === undefined ? 0 : delayMs);
+    const enqueue = (): void => {
+      last.current = last.current.then(send);
+    };
+    const timer = setTimeout(enqueue, reply.value === undefined ? 0 : delayMs);
     return () => {
       clearTimeout(timer);
-      outdated.abort();
+      isOutdated = true;
     };
   }, [asked]);
   return { ...reply, isFresh: reply.to === asked };

@@ -1,4 +1,4 @@
-import { effect, type Signal, signal } from "@preact/signals";
+import { computed, effect, type Signal, signal } from "@preact/signals";
 import type { ProjectState } from "../api.js";
 
 /** Larger values are not kept, since a browser gives a page only a few megabytes. */
@@ -17,6 +17,8 @@ export function kept<Value>(key: string, initial: Value): Signal<Value> {
 }
 
 export const project = signal<ProjectState | undefined>(undefined);
+/** Changes when the rules do, or when the configuration breaks or is mended. */
+export const configuration = computed(() => JSON.stringify([project.value?.rules, project.value?.failure]));
 export const isConnected = signal(true);
 
 /** A browser opens only six connections to one server, so a tab in the background gives its own up. */

@@ -54,7 +54,7 @@ function DraftForm(): JSX.Element {
   const addButton = useRef<HTMLButtonElement>(null);
   const add = (): void => {
     edit({ parameters: [...parameters, BLANK_ROW] });
-    setTimeout(() => rows.current?.querySelector<HTMLElement>("fieldset:last-of-type input")?.focus());
+    queueMicrotask(() => rows.current?.querySelector<HTMLElement>("fieldset:last-of-type input")?.focus());
   };
   const remove = (at: number): void => {
     edit({ parameters: parameters.toSpliced(at, 1) });
@@ -111,6 +111,7 @@ function DraftForm(): JSX.Element {
 
 export function BuildView(): JSX.Element {
   const { value: built, error, isFresh } = useReply("build", { draft: draft.value, ...dialect.value }, { delayMs: 50 });
+  const hasErrors = built?.findings.some(({ severity }) => severity === "error");
   const choose = (next: Dialect): void => {
     dialect.value = next;
   };
@@ -132,7 +133,10 @@ export function BuildView(): JSX.Element {
         </section>
         <section class="card" aria-label="Function">
           <h2>
-            Function <span class="muted">from which gen writes the definition</span>
+            Function{" "}
+            <span class="muted">
+              {hasErrors ? "for gen, once the errors are mended" : "from which gen writes the definition"}
+            </span>
           </h2>
           {built && <Code text={built.source} language="ts" what="the function" />}
         </section>

@@ -16,6 +16,9 @@ import { EXAMPLE_TEXT } from "./example.js";
 
 const TABS = ["Findings", "Fix", "Convert"] as const;
 
+/** For a larger text, the fix is worked out only when it is asked for. */
+const LARGEST_FIXED_AHEAD = 100_000;
+
 const text = kept("text", EXAMPLE_TEXT);
 const rulesOf = kept<{ target: TargetName | ""; strict: boolean }>("rules", { target: "", strict: false });
 const convertTo = kept<Dialect>("convert", { target: "anthropic", strict: false });
@@ -65,12 +68,12 @@ function FixPane({
 }
 
 function ConvertPane({ onJump }: { onJump: Jump }): JSX.Element {
-  const { value, error } = useReply("convert", { text: text.value, ...convertTo.value });
+  const { value, error, isFresh } = useReply("convert", { text: text.value, ...convertTo.value });
   const choose = (dialect: Dialect): void => {
     convertTo.value = dialect;
   };
   return (
-    <>
+    <div class="stack" aria-busy={!isFresh}>
       <div class="card-head">
         <DialectPicker label="Convert to" value={convertTo.value} onChange={choose} />
         {value?.definition && <Tokens tokens={value.definition.tokens} />}
@@ -81,7 +84,7 @@ function ConvertPane({ onJump }: { onJump: Jump }): JSX.Element {
       )}
       {value && value.findings.length > 0 && <FindingList findings={value.findings} onJump={onJump} />}
       {value?.definition && <Code text={value.definition.json} language="json" what="the converted definitions" />}
-    </>
+    </div>
   );
 }
 
@@ -107,7 +110,8 @@ export function CheckView(): JSX.Element {
   const isBlank = text.value.trim() === "";
   const request = { text: text.value, target: rulesOf.value.target || undefined, strict: rulesOf.value.strict };
   const { value: checked, error, isFresh } = useReply("check", isBlank ? undefined : request);
-  const fix = useReply("fix", isFresh && checked?.findings.length ? request : undefined);
+  const wantsFix = tab === "Fix" || text.value.length <= LARGEST_FIXED_AHEAD;
+  const fix = useReply("fix", wantsFix && isFresh && checked?.findings.length ? request : undefined);
   const isFixable = fix.isFresh && fix.value !== undefined && fix.value.text !== text.value;
   const unreadable = checked?.unreadable;
 

@@ -15,6 +15,10 @@ import type { CheckedText } from "../../api.js";
 /** The list has the rest. */
 const MOST_MARKS = 2000;
 
+/** A string, or else a bare word of YAML or of JSON inside a string. */
+const TOKEN = /^(?:"(?:[^"\\]|\\.)*"?|'[^']*'?|[^\s:,[\]{}]+|.?)/;
+const LONGEST_MARK = 500;
+
 const nonce = document.querySelector<HTMLMetaElement>('meta[name="style-nonce"]')?.content ?? "";
 const language = new Compartment();
 const LANGUAGES = { json: json(), yaml: yaml() };
@@ -45,13 +49,14 @@ function offsetOf(doc: Text, { line = 1, column = 1 }: Place): number {
 }
 
 function diagnosticsOf(doc: Text, { findings, unreadable }: CheckedText): Diagnostic[] {
-  const span = (place: Place, length = 1): { from: number; to: number } => {
+  const span = (place: Place): { from: number; to: number } => {
     const from = offsetOf(doc, place);
-    return { from, to: Math.min(from + Math.max(length, 1), doc.lineAt(from).to) };
+    const [token = ""] = TOKEN.exec(doc.sliceString(from, Math.min(from + LONGEST_MARK, doc.lineAt(from).to))) ?? [];
+    return { from, to: from + token.length };
   };
   if (unreadable?.line) return [{ ...span(unreadable), severity: "error", message: unreadable.message }];
   return findings.slice(0, MOST_MARKS).map((finding) => ({
-    ...span(finding, finding.excerpt?.token.length),
+    ...span(finding),
     severity: finding.severity,
     source: finding.rule,
     message: [finding.message, finding.hint].filter(Boolean).join("\n"),
@@ -90,6 +95,8 @@ export function TextEditor({ view, initial, onChange, checked }: EditorProps): J
       [history(), bracketMatching(), indentOnInput(), lintGutter()],
       keymap.of([...defaultKeymap, ...historyKeymap, ...lintKeymap]),
       placeholder("Paste tool definitions here, or drop a file."),
+      // Columns are counted without a byte order mark.
+      EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/^\uFEFF/, "")),
       // A dropped file replaces the text, which the view around the editor sees to.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
       EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),

@@ -1,12 +1,12 @@
 // A form for any schema. Its state is the JSON value itself, so what was typed survives a change of schema.
 import type { ComponentChildren, JSX } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useId, useRef, useState } from "preact/hooks";
 import { propertiesOf, requiredOf, schemaForItem, schemasForKey } from "../../../schema/members.js";
 import { ANYTHING, type Schema } from "../../../schema/schema.js";
-import type { Union } from "../../../schema/union.js";
+import { scalarsOf, type Union } from "../../../schema/union.js";
 import { getOwn, isObject } from "../../../support/json.js";
 import { ChoiceInput, type InputProps, TextInput } from "./inputs.js";
-import { blankOf, branchesFor, branchLabel, optionsOf, resolved, typeLabel, unionIn } from "./shape.js";
+import { blankOf, branchFor, branchLabel, optionsOf, resolved, typeLabel, unionIn } from "./shape.js";
 
 interface PartProps<Value> {
   name: string;
@@ -19,6 +19,7 @@ interface PartProps<Value> {
 interface FieldProps extends Omit<PartProps<unknown>, "shape"> {
   schema: Schema;
   required: boolean;
+  mustBeFilled: boolean;
   onRemove?: (() => void) | undefined;
 }
 
@@ -27,55 +28,65 @@ const LIMIT_WORDS: Readonly<Record<string, string>> = {
   exclusiveMinimum: "> #",
   maximum: "≤ #",
   exclusiveMaximum: "< #",
-  maxLength: "at most # characters",
-  maxItems: "at most # items",
+  multipleOf: "in steps of #",
+  minLength: "length ≥ #",
+  maxLength: "length ≤ #",
+  minItems: "length ≥ #",
+  maxItems: "length ≤ #",
   pattern: "/#/",
 };
 
+/** A longer one, such as zod's pattern for a date, helps nobody to type. */
+const LONGEST_LIMIT = 60;
+
 function limitsText(shape: Schema): string[] {
-  return Object.entries(LIMIT_WORDS).flatMap(([key, words]) =>
-    shape[key] === undefined ? [] : words.replace("#", () => String(shape[key])),
-  );
+  return Object.entries(LIMIT_WORDS)
+    .flatMap(([key, words]) => (shape[key] === undefined ? [] : words.replace("#", () => String(shape[key]))))
+    .filter(({ length }) => length <= LONGEST_LIMIT);
 }
 
-/** The button that was pressed may be gone after the change, so the focus goes to what it made or left. */
-function refocus(button: HTMLElement, pick: (field: Element) => Element | null | undefined): void {
-  const field = button.closest(".field, form");
-  setTimeout(
-    () => field && (pick(field) ?? field).querySelector<HTMLElement>("input, textarea, select, button.add")?.focus(),
-  );
+/** Call it after a change, which may remove the button that was pressed. It looks once the change is drawn. */
+function focusIn(find: () => Element | null | undefined): void {
+  queueMicrotask(() => find()?.querySelector<HTMLElement>("input, textarea, select, button.add")?.focus());
 }
 
 function AddButton({ children, onAdd }: { children: ComponentChildren; onAdd(): void }): JSX.Element {
-  const add = (button: HTMLElement): void => {
-    refocus(button, (field) => [...field.querySelectorAll(":scope > .items > .field")].at(-1));
+  const add = (field: Element | null): void => {
     onAdd();
+    focusIn(() => [...(field?.querySelectorAll(":scope > .items > .field") ?? [])].at(-1) ?? field);
   };
   return (
-    <button type="button" class="small add" onClick={(event) => add(event.currentTarget)}>
+    <button type="button" class="small add" onClick={(event) => add(event.currentTarget.closest(".field"))}>
       {children}
     </button>
   );
 }
 
+let lastItemKey = 0;
+
 function Items({ name, shape, root, value, onChange }: PartProps<unknown[]>): JSX.Element {
   const fixed = shape.prefixItems?.length ?? 0;
   const schemaAt = (at: number): Schema => schemaForItem(shape, at) || ANYTHING;
-  const blankAt = (at: number): unknown =>
-    blankOf(schemaAt(at), root) ?? (typeLabel(schemaAt(at), root) === "string" && !schemaAt(at).enum ? "" : undefined);
+  // An item's boxes hold more than its value, such as its choice of branch, and must move up with it.
+  const keys = useRef<number[]>([]).current;
+  while (keys.length < value.length) keys.push(++lastItemKey);
+  const remove = (at: number): void => {
+    keys.splice(at, 1);
+    onChange(value.toSpliced(at, 1));
+  };
   return (
     <div class="parts items">
       {value.map((item, at) => (
         <Field
-          key={at}
+          key={keys[at]}
           name={`${name} ${schemaAt(at).title ?? at + 1}`}
-          {...{ root, schema: schemaAt(at), value: item, required: true }}
+          {...{ root, schema: schemaAt(at), value: item, required: true, mustBeFilled: true }}
           onChange={(next) => onChange(value.with(at, next))}
-          onRemove={at >= fixed || at === value.length - 1 ? () => onChange(value.toSpliced(at, 1)) : undefined}
+          onRemove={at >= fixed || at === value.length - 1 ? () => remove(at) : undefined}
         />
       ))}
       {value.length < (shape.maxItems ?? Number.POSITIVE_INFINITY) && (
-        <AddButton onAdd={() => onChange([...value, blankAt(value.length)])}>Add to {name}</AddButton>
+        <AddButton onAdd={() => onChange([...value, blankOf(schemaAt(value.length), root)])}>Add to {name}</AddButton>
       )}
     </div>
   );
@@ -85,12 +96,16 @@ function NewKey({ name, onAdd }: { name: string; onAdd(key: string): void }): JS
   const [key, setKey] = useState("");
   const add = (event: Event): void => {
     event.preventDefault();
-    if (key !== "") onAdd(key);
+    if (key === "") return;
+    const siblings = (event.currentTarget as Element).closest(".parts")?.children ?? [];
+    onAdd(key);
     setKey("");
+    focusIn(() => [...siblings].find((field) => field.querySelector(".field-name")?.textContent === key));
   };
   return (
     <div class="controls new-key">
       <input
+        ref={(box) => box?.setCustomValidity(key && "Add this key, or clear it.")}
         aria-label={`New key in ${name}`}
         placeholder="new key"
         value={key}
@@ -126,6 +141,7 @@ export function Members(props: PartProps<Record<string, unknown>> & { hidden?: s
           key={key}
           {...{ name: key, root, schema: schemaOf(key), value: getOwn(value, key) }}
           required={requiredOf(shape).includes(key) || others.includes(key)}
+          mustBeFilled={others.includes(key)}
           onChange={(member) => set(key, member)}
           onRemove={others.includes(key) ? () => remove(key) : undefined}
         />
@@ -136,37 +152,38 @@ export function Members(props: PartProps<Record<string, unknown>> & { hidden?: s
 }
 
 function Branches({ union, ...props }: PartProps<unknown> & InputProps & { union: Union }): JSX.Element {
-  const { name, root, value, onChange } = props;
-  // A blank value does not show which branch it is meant for.
-  const [picked, pick] = useState(-1);
-  const likely = branchesFor(value, union);
-  const choice = union.branches[picked];
-  const keepsChoice = choice && (likely.length === 0 || likely.includes(choice) || typeof value === "string");
-  const branch = keepsChoice ? choice : likely[0];
+  const { name, root, value } = props;
   const options = union.branches.map((one, at) => ({ value: at, label: branchLabel(one, union, root) }));
-  const choose = (at: unknown): void => {
-    pick((at as number) ?? -1);
-    onChange(blankOf(union.branches[at as number]?.shape, root));
-  };
+  // A half-filled value may not show which branch it is meant for. A choice lasts until the schema moves that branch.
+  const [picked, pick] = useState<(typeof options)[number]>();
+  const isPicked = picked && options[picked.value]?.label === picked.label;
+  const branch = isPicked ? union.branches[picked.value] : branchFor(value, union);
   if (!branch && value !== undefined) return <TextInput {...props} shape={ANYTHING} />;
-  const key = union.discriminator?.key;
-  const hidden = key !== undefined && branch?.literals.get(key)?.length === 1 ? key : undefined;
+  const position = branch && union.branches.indexOf(branch);
+  const change = (at: number | undefined, next: unknown): void => {
+    pick(options[at ?? -1]);
+    props.onChange(next);
+  };
+  const choose = (at: unknown): void => change(at as number, blankOf(union.branches[at as number]?.shape, root));
+  const part = { root, onChange: (next: unknown) => change(position, next) };
+  const isOnly = (values: unknown[] | undefined, given: unknown): boolean =>
+    values?.length === 1 && values[0] === given;
+  const hidden = branch?.required.find(
+    (key) => key === union.discriminator?.key && isObject(value) && isOnly(branch.literals.get(key), value[key]),
+  );
   return (
     <>
-      <ChoiceInput {...props} options={options} value={branch && union.branches.indexOf(branch)} onChange={choose} />
+      <ChoiceInput {...props} options={options} value={position} onChange={choose} />
       {branch?.shape.type === "object" && isObject(value) ? (
-        <Members
-          key={union.branches.indexOf(branch)}
-          {...{ name, root, value, onChange, hidden, shape: branch.shape }}
-        />
+        <Members key={position} {...part} {...{ name, value, hidden, shape: branch.shape }} />
       ) : (
         branch &&
-        optionsOf(branch.shape, root)?.length !== 1 && (
-          <div class="parts">
+        !isOnly(scalarsOf(branch.shape, root), value) && (
+          <div key={position} class="parts">
             <Field
-              {...{ name: `${name} value`, root, value, onChange }}
+              {...part}
+              {...{ name: `${name} value`, value, required: true, mustBeFilled: true }}
               schema={{ ...branch.shape, description: undefined }}
-              required
             />
           </div>
         )
@@ -175,7 +192,7 @@ function Branches({ union, ...props }: PartProps<unknown> & InputProps & { union
   );
 }
 
-function Field({ name, schema, root, value, required, onChange, onRemove }: FieldProps): JSX.Element {
+function Field({ name, schema, root, value, required, mustBeFilled, onChange, onRemove }: FieldProps): JSX.Element {
   const id = useId();
   const shape = resolved(schema, root);
   const options = optionsOf(shape, root);
@@ -186,10 +203,10 @@ function Field({ name, schema, root, value, required, onChange, onRemove }: Fiel
   const isGroup = !options && !union && (isList || isMap || isAbsent);
   const remove = onRemove ?? (isGroup && !isAbsent && !required ? () => onChange(undefined) : undefined);
   const describedBy = shape.description ? `${id}-about` : undefined;
-  const common = { id, describedBy, name, shape, root, value, required, onChange };
+  const common = { id, describedBy, name, shape, root, value, required, mustBeFilled, onChange };
   const start = (): void => {
     const blank = blankOf(shape, root);
-    onChange(Array.isArray(blank) && blank.length === 0 ? [blankOf(shape.items, root)] : blank);
+    onChange(Array.isArray(blank) && blank.length === 0 ? [blankOf(schemaForItem(shape, 0), root)] : blank);
   };
   const Label = isGroup ? "span" : "label";
   return (
@@ -207,11 +224,9 @@ function Field({ name, schema, root, value, required, onChange, onRemove }: Fiel
             class="link"
             aria-label={`Remove ${name}`}
             onClick={({ currentTarget }) => {
-              refocus(
-                onRemove ? (currentTarget.closest<HTMLElement>(".parts") ?? currentTarget) : currentTarget,
-                () => null,
-              );
+              const holder = currentTarget.closest(onRemove ? ".parts" : ".field");
               remove();
+              focusIn(() => (holder?.childElementCount ? holder : document.querySelector("form")));
             }}
           >
             Remove

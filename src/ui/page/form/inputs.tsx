@@ -1,8 +1,8 @@
 // The controls for one value that has no parts.
 import type { JSX, TargetedInputEvent, TargetedKeyboardEvent } from "preact";
 import { useState } from "preact/hooks";
+import { parseOrUndefined } from "../../../runtime/json-text.js";
 import type { Schema } from "../../../schema/schema.js";
-import { isText } from "../../../support/json.js";
 import { labelOf, type Option } from "./shape.js";
 
 export interface InputProps {
@@ -11,6 +11,8 @@ export interface InputProps {
   shape: Schema;
   value: unknown;
   required: boolean;
+  /** It has a place that would be sent as null or not at all if it stayed empty, as a list's item has. */
+  mustBeFilled: boolean;
   onChange(value: unknown): void;
 }
 
@@ -21,40 +23,49 @@ interface Codec {
   inputType?: "date" | "datetime-local" | "text";
 }
 
-function jsonOrText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
-
 const DECIMAL = /^\s*[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?\s*$/i;
-const isMoment = (value: unknown): value is string => isText(value) && !Number.isNaN(Date.parse(value));
+
+/** Null for what is no time. */
+const isoText = (time: unknown): string | null => new Date(time as string).toJSON();
 
 const TEXT: Codec = { parse: String, format: String };
-const ANY_JSON: Codec = { parse: jsonOrText, format: (value) => JSON.stringify(value) };
-const DAY: Codec = { ...TEXT, inputType: "date" };
+const ANY_JSON: Codec = {
+  parse(text) {
+    const value = parseOrUndefined(text);
+    return value === undefined ? text : value;
+  },
+  format: JSON.stringify,
+};
+const DAY: Codec = { parse: String, format: (value) => isoText(value)?.slice(0, 10) ?? "", inputType: "date" };
 const NUMBER: Codec = {
-  parse: (text) => (DECIMAL.test(text) && Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER ? Number(text) : text),
+  parse(text) {
+    const fits = /[.e]/i.test(text) ? Number.isFinite : Number.isSafeInteger;
+    return DECIMAL.test(text) && fits(Number(text)) ? Number(text) : text;
+  },
   format: String,
   inputType: "text",
 };
 /** Typed in the user's time zone, and sent in UTC. */
 const MOMENT: Codec = {
-  parse: (text) => (isMoment(text) ? new Date(text).toISOString() : text),
+  parse: (text) => isoText(text) ?? text,
   format(value) {
     const date = new Date(value as string);
-    return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().replace(/(?::00)?\.\d+Z$/, "");
+    return isoText(date.getTime() - date.getTimezoneOffset() * 60_000)?.replace(/(?::00)?\.\d+Z$/, "") ?? "";
   },
   inputType: "datetime-local",
 };
 
-function codecFor({ type, format }: Schema, value: unknown): Codec {
-  if (type === "number" || type === "integer") return typeof value === "object" ? ANY_JSON : NUMBER;
-  if (type !== "string" || !isText(value ?? "") || value === null) return ANY_JSON;
-  if (format === "date" && (!value || /^\d{4,}-\d\d-\d\d$/.test(value as string))) return DAY;
-  return format === "date-time" && (!value || isMoment(value)) ? MOMENT : TEXT;
+function usualCodec({ type, format }: Schema): Codec {
+  if (type === "number" || type === "integer") return NUMBER;
+  if (type !== "string") return ANY_JSON;
+  return format === "date" ? DAY : format === "date-time" ? MOMENT : TEXT;
+}
+
+/** A value that was typed as JSON, or for an earlier schema, gets a box that shows exactly what would be sent. */
+function codecFor(value: unknown, usual: Codec): Codec {
+  if (value === undefined) return usual;
+  const shows = ({ parse, format }: Codec): boolean => format(value) !== "" && parse(format(value)) === value;
+  return (usual === DAY || usual === MOMENT ? [usual, TEXT] : [usual]).find(shows) ?? ANY_JSON;
 }
 
 /** Enter sends the form, as in a box of one line. Shift+Enter starts a new line. */
@@ -64,22 +75,37 @@ function submitOnEnter(event: TargetedKeyboardEvent<HTMLTextAreaElement>): void 
   event.currentTarget.form?.requestSubmit();
 }
 
-export function TextInput({ id, describedBy, shape, value, required, onChange }: InputProps): JSX.Element {
+export function TextInput({
+  id,
+  describedBy,
+  shape,
+  value,
+  required,
+  mustBeFilled,
+  onChange,
+}: InputProps): JSX.Element {
   // "1." and "1" are one value, so the text is kept for as long as the value is the one that it gave.
-  const [typed, setTyped] = useState<{ text: string; value: unknown; codec: Codec }>();
-  const current = typed && typed.value === value ? typed : undefined;
-  const codec = current?.codec === ANY_JSON ? ANY_JSON : codecFor(shape, value);
-  const onInput = ({
-    currentTarget: { value: text },
-  }: TargetedInputEvent<HTMLInputElement | HTMLTextAreaElement>): void => {
-    const parsed = text === "" && !(required && codec === TEXT) ? undefined : codec.parse(text);
-    setTyped({ text, value: parsed, codec });
+  const [typed, setTyped] = useState<{ text: string; value: unknown; codec: Codec; usual: Codec }>();
+  const usual = usualCodec(shape);
+  const current = value !== undefined && typed?.value === value && typed.usual === usual ? typed : undefined;
+  const codec = current?.codec ?? codecFor(value, usual);
+  const text = current?.text ?? (value === undefined ? "" : codec.format(value));
+  const onInput = ({ currentTarget: box }: TargetedInputEvent<HTMLInputElement | HTMLTextAreaElement>): void => {
+    const parsed = box.value === "" ? undefined : codec.parse(box.value);
+    setTyped({ text: box.value, value: parsed, codec, usual });
     onChange(parsed);
+    // The usual box comes back, which may be another element.
+    if (parsed === undefined && codec !== usual) queueMicrotask(() => document.getElementById(id)?.focus());
   };
+  // Where anything is allowed, the tool would take it for a string.
+  const isBrokenJson = codec === ANY_JSON && value === text && /^\s*["[{]/.test(text);
   const hint = shape.default ?? shape.examples?.[0];
   const common = {
     id,
-    value: current?.text ?? (value === undefined || value === "" ? "" : codec.format(value)),
+    ref: (box: HTMLInputElement | HTMLTextAreaElement | null) =>
+      box?.setCustomValidity(isBrokenJson ? "This is not JSON yet." : ""),
+    value: text,
+    required: mustBeFilled,
     placeholder:
       hint === undefined
         ? codec === ANY_JSON
@@ -92,12 +118,12 @@ export function TextInput({ id, describedBy, shape, value, required, onChange }:
     spellcheck: false,
     onInput,
   };
-  if (codec.inputType) return <input {...common} type={codec.inputType as "text"} />;
+  if (codec.inputType) return <input {...common} type={codec.inputType as "text"} step="any" />;
   return <textarea {...common} rows={1} class={codec === ANY_JSON ? "mono" : undefined} onKeyDown={submitOnEnter} />;
 }
 
 export function ChoiceInput(props: InputProps & { options: Option[] }): JSX.Element {
-  const { id, describedBy, shape, value, required, onChange } = props;
+  const { id, describedBy, shape, value, required, mustBeFilled, onChange } = props;
   const isChosen = (option: Option): boolean => JSON.stringify(option.value) === JSON.stringify(value);
   // A value that an edit has removed from the choices stays in sight, since it is still what would be sent.
   const isStray = value !== undefined && !props.options.some(isChosen);
@@ -108,11 +134,12 @@ export function ChoiceInput(props: InputProps & { options: Option[] }): JSX.Elem
       id={id}
       aria-describedby={describedBy}
       aria-required={required}
+      required={mustBeFilled}
       class={value === undefined ? "unset" : undefined}
-      value={options.findIndex(isChosen)}
-      onChange={(event) => onChange(options[Number(event.currentTarget.value)]?.value)}
+      value={value === undefined ? "" : options.findIndex(isChosen)}
+      onChange={(event) => onChange(options[event.currentTarget.selectedIndex - 1]?.value)}
     >
-      <option value={-1}>{unset}</option>
+      <option value="">{unset}</option>
       {options.map(({ label }, at) => (
         <option key={at} value={at}>
           {label}

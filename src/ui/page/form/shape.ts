@@ -1,7 +1,7 @@
 // What a form needs to know of a schema. Whether a value is valid is for the tool to say.
 import { propertiesOf, requiredOf, schemaForItem, shapeOf } from "../../../schema/members.js";
 import type { Schema } from "../../../schema/schema.js";
-import { literalsOf, typesOf } from "../../../schema/types.js";
+import { allowsType, jsonTypeOf, literalsOf, typesOf } from "../../../schema/types.js";
 import { type Branch, scalarsOf, type Union, unionOf } from "../../../schema/union.js";
 import { getOrInsert } from "../../../support/groups.js";
 import { isObject, isText } from "../../../support/json.js";
@@ -68,13 +68,21 @@ export function branchLabel({ shape, literals }: Branch, { discriminator }: Unio
   return literalsOf(shape)?.slice(0, 3).map(labelOf).join(" | ") ?? typeLabel(shape, root);
 }
 
-/** The branches that a half-filled value may be meant for, the likeliest first. */
-export function branchesFor(value: unknown, union: Union): Branch[] {
-  if (value === undefined) return [];
-  if (!isObject(value)) return union.candidates(value);
+/** The branch that a half-filled value is most likely meant for. */
+export function branchFor(value: unknown, union: Union): Branch | undefined {
+  if (value === undefined) return undefined;
+  if (!isObject(value)) {
+    const candidates = union.candidates(value);
+    const first = Array.isArray(value) ? value[0] : undefined;
+    return (
+      candidates.find(
+        ({ shape }) => first !== undefined && allowsType(schemaForItem(shape, 0) ?? {}, jsonTypeOf(first)),
+      ) ?? candidates[0]
+    );
+  }
   const known = ({ shape }: Branch): number =>
     Object.keys(value).filter((key) => Object.hasOwn(propertiesOf(shape), key)).length;
-  return (union.named(value) ?? union.ofType("object")).toSorted((a, b) => known(b) - known(a));
+  return (union.named(value) ?? union.ofType("object")).toSorted((a, b) => known(b) - known(a))[0];
 }
 
 /** What a field starts with: the frame of a value, and whatever leaves no choice. */

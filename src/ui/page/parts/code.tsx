@@ -8,6 +8,8 @@ const PARSERS = { json: jsonLanguage.parser, ts: javascript.configure({ dialect:
 
 /** Above this, colours would take longer than they are worth. */
 const LARGEST_HIGHLIGHTED = 60_000;
+/** A browser takes seconds to lay out a megabyte. */
+const LARGEST_SHOWN = 100_000;
 const COPIED_SHOWN_MS = 1500;
 
 function highlighted(text: string, language: keyof typeof PARSERS | undefined): ComponentChild {
@@ -56,7 +58,7 @@ interface CodeProps {
 }
 
 export function Code({ text, language, what }: CodeProps): JSX.Element {
-  const parts = useMemo(() => highlighted(text, language), [text, language]);
+  const parts = useMemo(() => highlighted(text.slice(0, LARGEST_SHOWN), language), [text, language]);
   return (
     <div class="code">
       <CopyButton text={text} what={what} />
@@ -64,6 +66,9 @@ export function Code({ text, language, what }: CodeProps): JSX.Element {
       <pre tabIndex={0} role="group" aria-label={what}>
         {parts}
       </pre>
+      {text.length > LARGEST_SHOWN && (
+        <p class="muted">Only the start is shown. Copy takes all {text.length.toLocaleString("en")} characters.</p>
+      )}
     </div>
   );
 }

@@ -69,7 +69,7 @@ export function FindingList({ findings, ...rest }: FindingsProps): JSX.Element {
       </ul>
       {findings.length > shown && (
         <button type="button" class="small" onClick={() => setShown(shown * 4)}>
-          Show more of the other {findings.length - shown}
+          Show more ({findings.length - shown} left)
         </button>
       )}
     </>

@@ -54,7 +54,8 @@ export function ItemPane({ itemKey: key, state }: { itemKey: string; state: Proj
           <TryIt item={item} />
         </div>
         <div class="stack">
-          <section class="card" aria-label="Findings">
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+          <section class="card short" aria-label="Findings" tabIndex={0}>
             <h2>Findings</h2>
             <Findings findings={item.findings} ofOneTool />
           </section>

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { OutcomeParts } from "./outcome.js";
 import { type PageRun, runs } from "./runs.js";
 
@@ -12,9 +12,10 @@ function statusOf({ outcome, wasCancelled }: PageRun): [words: string, kind: str
 
 const durationText = (ms: number): string => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`);
 
-function Running({ run: { progress } }: { run: PageRun }): JSX.Element {
+function Running({ run: { progress, isQueued } }: { run: PageRun }): JSX.Element {
   const { progress: done, total, message } = progress ?? {};
   const count = done !== undefined && (total ? `${done} of ${total}` : `${done}`);
+  const waiting = isQueued ? "Waiting for an earlier call to end, perhaps in another tab…" : "Waiting for the handler…";
   return (
     <div class="running">
       {total ? (
@@ -22,7 +23,7 @@ function Running({ run: { progress } }: { run: PageRun }): JSX.Element {
       ) : (
         <progress aria-label="Progress" />
       )}
-      <span class="muted">{[count, message].filter(Boolean).join(" · ") || "Waiting for the handler…"}</span>
+      <span class="muted">{[count, message].filter(Boolean).join(" · ") || waiting}</span>
     </div>
   );
 }
@@ -39,6 +40,7 @@ function Entry({
   const [isOpen, setOpen] = useState(isLatest);
   const [words, kind] = statusOf(run);
   const box = useRef<HTMLDetailsElement>(null);
+  const parts = useMemo(() => run.outcome && <OutcomeParts outcome={run.outcome} />, [run.outcome]);
   // Below a long form, a new call's result would be out of sight.
   const isNew = useRef(!run.outcome).current;
   useLayoutEffect(() => {
@@ -50,13 +52,13 @@ function Entry({
         <span class={`badge ${kind}`} role={isLatest ? "status" : undefined}>
           {words}
         </span>
-        <code>{JSON.stringify(run.args).slice(0, LONGEST_ARGUMENTS)}</code>
+        <code>{run.json.slice(0, LONGEST_ARGUMENTS)}</code>
         <span class="muted">
           {run.durationMs !== undefined && `${durationText(run.durationMs)} · `}
           {run.started.toLocaleTimeString()}
         </span>
       </summary>
-      {isOpen && (run.outcome ? <OutcomeParts outcome={run.outcome} /> : <Running run={run} />)}
+      {isOpen && (parts ?? <Running run={run} />)}
       {isOpen && run.outcome && (
         <button type="button" class="link" onClick={() => onReuse(run)}>
           Put these arguments in the form

@@ -9,6 +9,7 @@ const LONGEST_HISTORY = 100;
 export interface PageRun extends RunRequest {
   id: number;
   started: Date;
+  isQueued?: boolean;
   progress?: Progress;
   question?: (Elicitation & { id: string }) | undefined;
   /** Absent while it runs. */
@@ -57,7 +58,7 @@ export async function startRun(request: RunRequest): Promise<void> {
   const outcome = await postJson("run", request, controller.signal)
     .then((response) =>
       follow(response, (event) =>
-        update(id, "progress" in event ? event : { question: { ...event.question, id: event.id } }),
+        update(id, "question" in event ? { question: { ...event.question, id: event.id } } : event),
       ),
     )
     .catch((error: Error): RunOutcome => {

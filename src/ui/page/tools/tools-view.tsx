@@ -3,7 +3,7 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { countByKind } from "../../../model/offer.js";
 import type { ProjectState } from "../../api.js";
 import { Code } from "../parts/code.js";
-import { FindingList } from "../parts/findings.js";
+import { FindingList, tally } from "../parts/findings.js";
 import { Notice, Words } from "../parts/notice.js";
 import { kept, project } from "../state.js";
 import { ItemPane } from "./detail.js";
@@ -66,10 +66,13 @@ function Troubles({ state: { status, failure, findings, items } }: { state: Proj
         </Notice>
       )}
       {findings.length > 0 && (
-        <section class="card" aria-label="Findings in the project">
-          <h2>Findings in the project</h2>
+        // Warnings stay folded, or they would push every tool down.
+        <details class="card folded" open={findings.some(({ severity }) => severity === "error")}>
+          <summary>
+            Findings in the project <span class="muted">{tally(findings)}</span>
+          </summary>
           <FindingList findings={findings} />
-        </section>
+        </details>
       )}
     </>
   );

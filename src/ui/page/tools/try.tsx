@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { getOwn, isObject } from "../../../support/json.js";
 import type { ItemDetail } from "../../api.js";
 import { Members } from "../form/field.js";
@@ -26,7 +26,7 @@ function parseArguments(text: string): Arguments | string {
   }
 }
 
-export function TryIt({ item: { key, kind, input } }: { item: ItemDetail }): JSX.Element {
+export function TryIt({ item: { key, kind, input, viewNote } }: { item: ItemDetail }): JSX.Element {
   const blank = useMemo(() => (blankOf(input, input) ?? {}) as Arguments, [input]);
   const { args = blank, raw } = getOwn(typed.value, key) ?? {};
   const keep = (next: Arguments, text: string | undefined): void => {
@@ -34,6 +34,13 @@ export function TryIt({ item: { key, kind, input } }: { item: ItemDetail }): JSX
   };
   const show = (next: Arguments, asJson: boolean): void =>
     keep(next, asJson ? JSON.stringify(next, null, 2) : undefined);
+  // New boxes, since the old ones may hold what is no value yet, such as half a date.
+  const [edition, setEdition] = useState(0);
+  const replace = (json: string): void => {
+    const next = JSON.parse(json);
+    keep(next, raw === undefined ? undefined : json);
+    setEdition(edition + 1);
+  };
   const typeJson = (text: string): void => {
     const next = parseArguments(text);
     keep(isObject(next) ? next : args, text);
@@ -44,13 +51,13 @@ export function TryIt({ item: { key, kind, input } }: { item: ItemDetail }): JSX
   const canRun = !running && isObject(parsed) && (status === "ready" || status === "loading");
   const submit = (event: Event): void => {
     event.preventDefault();
-    if (canRun) void startRun({ key, args });
+    if (canRun) void startRun({ key, json: raw ?? JSON.stringify(args) });
   };
   const isEmpty =
     JSON.stringify(args) === "{}" && !input.additionalProperties && Object.keys(input.properties ?? {}).length === 0;
   return (
     <>
-      <form class="card" aria-label="Arguments" noValidate onSubmit={submit}>
+      <form class="card" aria-label="Arguments" onSubmit={submit}>
         <div class="card-head">
           <h2>Try it</h2>
           <Tabs
@@ -60,6 +67,7 @@ export function TryIt({ item: { key, kind, input } }: { item: ItemDetail }): JSX
             onChange={(name) => (isObject(parsed) ? show(args, name === "JSON") : keep(args, raw))}
           />
         </div>
+        {viewNote && <Notice kind="warning">{viewNote}</Notice>}
         {raw !== undefined ? (
           <textarea
             class="mono raw"
@@ -73,6 +81,7 @@ export function TryIt({ item: { key, kind, input } }: { item: ItemDetail }): JSX
           <p class="muted">It takes no arguments.</p>
         ) : (
           <Members
+            key={edition}
             name="the arguments"
             shape={input}
             root={input}
@@ -91,7 +100,7 @@ export function TryIt({ item: { key, kind, input } }: { item: ItemDetail }): JSX
               Cancel{running.key !== key && ` ${running.key}`}
             </button>
           )}
-          <button type="button" class="quiet" onClick={() => show(blank, raw !== undefined)}>
+          <button type="button" class="quiet" onClick={() => replace(JSON.stringify(blank, null, 2))}>
             Reset
           </button>
           <span class="muted">
@@ -101,7 +110,7 @@ export function TryIt({ item: { key, kind, input } }: { item: ItemDetail }): JSX
           </span>
         </div>
       </form>
-      <RunHistory itemKey={key} onReuse={(run) => show(run.args, raw !== undefined)} />
+      <RunHistory itemKey={key} onReuse={(run) => replace(run.json)} />
     </>
   );
 }
