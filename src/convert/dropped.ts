@@ -47,7 +47,8 @@ function lostParts({ tool, strict }: Entry, exported: JsonObject, target: Target
     lose("/examples", `left out ${unfit} of the examples: ${label} refuses one that fails the schema`);
   }
   if (!strict || at("strict") === true) return;
-  if (dialect && envelope.paths.strict) lose("/strict", "the definition is no longer strict", "pass --strict");
+  if (dialect && envelope.paths.strict)
+    lose("/strict", "the definition is no longer strict", "convert in strict mode (--strict)");
   else lose("/strict", `${target} definitions have no "strict" flag`);
 }
 

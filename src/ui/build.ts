@@ -57,6 +57,14 @@ function parametersOf({ parameters }: ToolDraft, complain: Complain): Parameter[
         `the value ${quote(text)} is no ${itemTypeOf(parameter)}${/^-?[\d.]{16,}$/.test(text) ? " that JSON holds exactly" : ""}`,
         "correct it, or choose the type string",
       );
+    // `gen` says this as it reads the type `unknown`.
+    if (name !== "" && itemTypeOf(parameter) === "object")
+      complain(
+        "untyped-value",
+        `${pointer}${parameter.type === "array" ? "/items" : ""}/additionalProperties`,
+        "its values have no type, so the model is not told what to send",
+        "give it a precise type in the function",
+      );
     if (named.has(name))
       complain(
         "duplicate-parameter",

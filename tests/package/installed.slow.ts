@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { eventually, start } from "../support/mcp.js";
 import { repository, run, writeFiles } from "../support/project.js";
 import { nodeOf } from "./nodes.js";
 
@@ -122,7 +123,7 @@ test.for([20, 22, 24])("the README's first steps work from an empty folder on No
   );
 
   const readme = fs.readFileSync(path.join(repository, "README.md"), "utf8");
-  const [init, gen, call, serve] = /```sh\n(npx --no toolgen init[^`]*)```/.exec(readme)[1].trim().split("\n");
+  const [init, gen, call, serve, ui] = /```sh\n(npx --no toolgen init[^`]*)```/.exec(readme)[1].trim().split("\n");
   const { mcpServers } = JSON.parse(/^\{$[\s\S]*^\}$/m.exec(await succeed(folder, init, env))[0]);
   await succeed(folder, gen, env);
   expect(JSON.parse(await succeed(folder, call, env))).toEqual({ words: 3 });
@@ -143,6 +144,15 @@ test.for([20, 22, 24])("the README's first steps work from an empty folder on No
       await client.close();
     }
   }
+
+  const words = ui.replace(/^npx --no toolgen | *#.*$/g, "");
+  const installed = path.join(folder, "node_modules/toolgen", manifest.bin.toolgen);
+  const { output } = start([installed, words, "--no-open"], { cwd: folder, node });
+  await eventually(() => expect(output.stdout).toMatch(/http:\S+\n/));
+  const [address] = /http:\S+/.exec(output.stdout);
+  expect((await fetch(`${address}page.js`)).status).toBe(200);
+  const body = JSON.stringify({ key: "count_words", json: '{"text": "a b"}' });
+  expect(await (await fetch(`${address}run`, { method: "POST", body })).text()).toContain('{\\"words\\":2}');
 });
 
 test("Jest loads every entry as CommonJS, and calls a tool", async () => {

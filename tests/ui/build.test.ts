@@ -77,8 +77,8 @@ const row = (name, more = {}) => ({
 const draftOf = (...parameters) => ({ name: "send", description: "Post a parcel. Returns its code.", parameters });
 const errorsOf = ({ findings }) => findings.filter(({ severity }) => severity === "error");
 
-/** The rules about a whole list, and about the type `unknown`. */
-const ONLY_IN_GEN = /^(similar|duplicate|too-many)-|^untyped-value$/;
+/** The rules about a whole list. */
+const ONLY_IN_GEN = /^(similar|duplicate|too-many)-/;
 
 const rulesOf = (findings) => findings.flatMap(({ rule, path }) => (ONLY_IN_GEN.test(rule) ? [] : `${rule} ${path}`));
 
