@@ -10,6 +10,8 @@ import { requirePackage } from "./require-package.js";
 
 /** What a value that an alias repeats counts for, beside its text, towards the size limit. */
 const COPY_SIZE = 64;
+/** In bytes. Parsing takes some 70 times as much memory. */
+const LARGEST_YAML = 16 * 1024 * 1024;
 const TOO_DEEP = `the YAML is nested more than ${DEEPEST_NESTING} levels deep`;
 /** Text copied from a web page has these. YAML takes them for a part of the key or the value. */
 const NO_BREAK_SPACE = "not valid YAML: this line has a no-break space (U+00A0) where a plain space is needed";
@@ -170,6 +172,9 @@ function plainly(message: string): string {
 
 /** Reads YAML 1.2 with merge keys: one value for each document that is not empty. `name` is what errors call the file. */
 export function parseYaml(text: string, name: string): Parsed {
+  if (Buffer.byteLength(text) > LARGEST_YAML) {
+    throw new CouldNotRun(`${name}: the YAML is larger than 16 MiB; split it into several files, or save it as JSON`);
+  }
   return new YamlReader(text, name).read();
 }
 

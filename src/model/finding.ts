@@ -1,3 +1,4 @@
+import { CouldNotRun } from "../support/could-not-run.js";
 import type { RuleName, Severity } from "./rules.js";
 import type { Location } from "./tool.js";
 
@@ -22,9 +23,15 @@ export interface Problem extends Complaint {
   pointer: string;
 }
 
+/** Reporting many more would fill Node's default heap. */
+const MOST_PROBLEMS = 750_000;
+
 /** Adds the complaints about the tool at `index` to `problems`. */
 export function collectInto(problems: Problem[], index: number): Complain {
-  return (rule, pointer, message, hint) => problems.push({ rule, index, pointer, message, hint });
+  return (rule, pointer, message, hint) => {
+    if (problems.push({ rule, index, pointer, message, hint }) <= MOST_PROBLEMS) return;
+    throw new CouldNotRun("one list of tools has more than 750,000 findings; split it into several files");
+  };
 }
 
 /** A complaint at its place in a file, before the configuration has given it a severity. */

@@ -59,6 +59,7 @@ test.each([
   ["a: !include b.yaml", 'a.yaml:1:4: the YAML tag "!include" has no meaning in JSON'],
   ["a: &x 1\n---\nb: *x", 'a.yaml:3:4: the alias "*x" has no anchor above it'],
   ["a: &x [*x]", 'a.yaml:1:8: the alias "*x" stands inside its own anchor'],
+  [`a: ${"x".repeat(2 ** 24)}`, "a.yaml: the YAML is larger than 16 MiB"],
   ["<<: 1", "a.yaml:1:5: the merge key << takes a mapping"],
   [`- &a0 ${"x".repeat(9999)}\n${bomb}`, "the aliases repeat more than 64 MiB"],
   [`${"- ".repeat(20_000)}x`, "nested more than 256 levels deep"],

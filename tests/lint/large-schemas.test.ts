@@ -77,3 +77,8 @@ test("each of many faults is reported, and the first are explained", () => {
   expect(wrong[99].message).toBe('the example "value99x" fails its schema');
   expect(unknown[0].hint).toBe('write "pick"');
 });
+
+test("more findings than memory holds end the run with a message", () => {
+  const tool = mcpTool({ pick: { ...text, allOf: Array(750_001).fill(0) } });
+  expect(() => findingsOf(tool)).toThrow(/more than 750,000 findings; split/);
+});
