@@ -1,6 +1,6 @@
 import type { JsonNode } from "../disk/jsonc.js";
 import { keywordInfo } from "../schema/keywords.js";
-import { isText } from "../support/json.js";
+import { isObject, isText } from "../support/json.js";
 import { targetNames, targets } from "../targets/index.js";
 import { keyedLayoutOf, layoutOf, memberAt, type Reading } from "./layout.js";
 
@@ -59,16 +59,20 @@ function keyedTools(node: JsonNode, isList: boolean): JsonNode[] | undefined {
 
 /** The members that hold the tools of a request or a reply. One may be of a wrong kind, which is then reported. */
 function toolListsIn(node: JsonNode): JsonNode[] {
-  const own = TOOL_LISTS.flatMap((key) => node.members?.get(key) ?? []).filter(
-    ({ value }) => Array.isArray(value) || (value && !inputOf(layoutOf(node))),
-  );
+  // A definition may have keys of its own by these names, so beside a schema only a list that may hold tools counts.
+  const isList = ({ value }: JsonNode): boolean =>
+    (Array.isArray(value) && (value.length === 0 || value.some(isObject))) ||
+    (Boolean(value) && !inputOf(layoutOf(node)));
+  const own = TOOL_LISTS.flatMap((key) => node.members?.get(key) ?? []).filter(isList);
   if (own.length > 0) return own;
   for (const key of WRAPPERS) {
     const inner = memberAt(node, [key]);
-    const lists = inner?.members ? toolListsIn(inner) : [];
+    const lists = inner?.members ? toolListsIn(inner).filter(isList) : [];
     if (lists.length > 0) return lists;
   }
-  return ARRAY_LISTS.flatMap((key) => node.members?.get(key) ?? []).filter(({ value }) => Array.isArray(value));
+  return ARRAY_LISTS.flatMap((key) => node.members?.get(key) ?? []).filter(
+    (list) => Array.isArray(list.value) && isList(list),
+  );
 }
 
 class Finder {

@@ -1,9 +1,7 @@
-import { isYaml } from "../disk/yaml.js";
+import { endsInLongText, isYaml } from "../disk/yaml.js";
 import { blank } from "./blank.js";
 
 const FENCE = /^[ \t]*(?:`{3,20}|~{3,20})[ \t]{0,4}(\w{0,20})(?![^\r\n]*`)[^\r\n]*$/gm;
-/** Where a YAML value starts that may go on for several lines. */
-const LONG_VALUE = /[:-][ \t]+(?:[&!][\w!-]*[ \t]+){0,2}[|>'"]/;
 
 export interface CodeBlock {
   /** In lower case. */
@@ -19,7 +17,8 @@ export function codeBlocksOf(text: string): CodeBlock[] {
   if (/^\s*(?:\{|\[\s*[{\]/]|\/[/*])/.test(text)) return [];
   const fences = [...text.matchAll(FENCE)];
   const allIndented = fences.every(([line]) => /^[ \t]/.test(line));
-  if (allIndented && isYaml(text) && LONG_VALUE.test(text.slice(0, fences[0]?.index))) return [];
+  const [first] = fences;
+  if (first && allIndented && isYaml(text) && endsInLongText(text.slice(0, first.index + first[0].length))) return [];
   return fences.flatMap(({ index, 0: opening, 1: language = "" }, at) => {
     if (at % 2 === 1) return [];
     const start = index + opening.length;

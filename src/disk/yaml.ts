@@ -193,6 +193,20 @@ export function isYaml(text: string): boolean {
   return YAML_START.test(line) || QUOTED_KEY.test(line);
 }
 
+/** Whether the start of a YAML text ends inside a block scalar or an open quote, where a line may hold anything. */
+export function endsInLongText(start: string): boolean {
+  const { CST, Lexer }: typeof import("yaml") = requirePackage("yaml");
+  let [inBlock, isScalar, isLong] = [false, false, false];
+  for (const token of new Lexer().lex(start)) {
+    const type = isScalar ? undefined : CST.tokenType(token);
+    isLong = isScalar ? inBlock : type === "single-quoted-scalar" || type === "double-quoted-scalar";
+    isScalar = type === "scalar";
+    if (!isScalar && type !== "space" && type !== "comment" && type !== "newline")
+      inBlock = type === "block-scalar-header";
+  }
+  return isLong;
+}
+
 export function parseJsonOrYaml(text: string, name: string): Parsed {
   return isYaml(text) ? parseYaml(text, name) : parseJsonc(text, name);
 }

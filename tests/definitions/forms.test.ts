@@ -289,11 +289,30 @@ describe("refusals", () => {
     "rows[0] = the first",
     "&text |\n  ```json\n  {}\n  ```",
     "|\n  Send:\n  ```json\n  {}\n  ```",
+    ">- # why\n\n  Send:\n\n  ```json\n  {}\n  ```",
+    '"Send:\n  ```json\n  {}\n  ```"',
+    "'It''s:\n  ```json\n  {}\n  ```'",
   ])("YAML whose description is %j is YAML", (description) => {
     expect(namesIn(`description: ${description}\nname: a\n`)).toEqual(["a"]);
   });
 
-  test("a Markdown list with an indented fence is not YAML", () => {
-    expect(namesIn(`- Save this:\n  \`\`\`json\n  ${json(book)}\n  \`\`\`\n`)).toEqual(["book_seat"]);
+  test.each([
+    "- Save this:",
+    "- Save this",
+    'Tools:\n\n- "book_seat" is here\n',
+    '---\ntitle: "Tools"\n---\n\n- Add it:\n',
+    "---\nsummary: >\n  Our tools.\n---\n\n- Add it:\n",
+    "Note: two.\n\n> Quoted\n>\n> twice\n\n| a | b |\n| - | - |\n\n- Add it:\n",
+  ])("Markdown with an indented fence after %j is not YAML", (prose) => {
+    expect(namesIn(`${prose}\n  \`\`\`json\n  ${json(book)}\n  \`\`\`\n`)).toEqual(["book_seat"]);
+  });
+
+  test.each([
+    { function: ["search"] },
+    { input: { tools: ["search"] } },
+    { response: { functions: ["search"] } },
+    { session: { tools: true } },
+  ])("a definition with %j of its own is no request", (extra) => {
+    expect(namesIn(json([{ ...book, ...extra }]))).toEqual(["book_seat"]);
   });
 });
