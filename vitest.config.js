@@ -1,7 +1,8 @@
 import { defineConfig } from "vitest/config";
 
-function project(name, suffix, timeout) {
-  return { test: { name, include: [`tests/**/*.${suffix}.ts`], testTimeout: timeout, hookTimeout: timeout } };
+function project(name, suffix, timeout, isolate = true) {
+  const files = { include: [`tests/**/*.${suffix}.ts`], setupFiles: "tests/support/each-file.ts" };
+  return { test: { name, ...files, isolate, testTimeout: timeout, hookTimeout: timeout } };
 }
 
 export default defineConfig({
@@ -10,7 +11,8 @@ export default defineConfig({
     // Vitest's default leaves one core idle, which halves the speed on a small machine.
     maxWorkers: "100%",
     projects: [
-      project("quick", "test", 120_000),
+      // Loading the compiler and the SDKs again for each file would take a third of the time.
+      project("quick", "test", 120_000, false),
       project("slow", "slow", 900_000),
       project("browser", "browser", 120_000),
     ],

@@ -5,11 +5,12 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { initCommand as init } from "../../src/cli/commands/init.js";
 import { withGenScript } from "../../src/cli/init/manifest.js";
+import * as output from "../../src/cli/output.js";
 import { generate } from "../../src/generate/generate.js";
 import { toolSource } from "../support/install-copy.js";
 import { makeProject, repository, run, toolgen, tsc } from "../support/project.js";
 
-vi.mock("../../src/cli/output.js", () => ({ print() {} }));
+vi.spyOn(output, "print").mockImplementation(() => {});
 
 const edited = (text) => withGenScript(text, "toolgen gen").text;
 const scriptsAfter = (scripts) => JSON.parse(edited(JSON.stringify({ scripts }))).scripts;

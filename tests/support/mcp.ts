@@ -6,16 +6,12 @@ import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as HttpV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ElicitRequestSchema, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
-import { afterAll, vi } from "vitest";
+import { vi } from "vitest";
+import { cleanUps } from "./clean-ups.js";
 import { bin } from "./project.js";
 
 /** The real clients: SDK 1, and SDK 2 speaking each protocol era. */
 export const clientKinds = ["v1", "v2 2025", "v2 2026"];
-
-const cleanUps = [];
-afterAll(async () => {
-  await Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp()));
-});
 
 export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 });
 

@@ -3,15 +3,10 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { afterAll } from "vitest";
+import { cleanUps } from "./clean-ups.js";
 
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
 export const bin = path.join(repository, "dist/cli/bin.js");
-
-const folders = [];
-afterAll(() => {
-  for (const folder of folders.splice(0)) fs.rmSync(folder, { recursive: true, force: true });
-});
 
 /** Writes files below a folder. A value that is neither text nor bytes is written as JSON. */
 export function writeFiles(folder, files) {
@@ -26,7 +21,7 @@ export function writeFiles(folder, files) {
 /** A temporary ES module project with this checkout installed as "toolgen", and `packages` linked from it. */
 export function makeProject(files = {}, { packages = [] } = {}) {
   const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "toolgen-test-")));
-  folders.push(folder);
+  cleanUps.push(() => fs.rmSync(folder, { recursive: true, force: true }));
   writeFiles(folder, { "package.json": { type: "module" }, ...files });
   for (const name of ["toolgen", ...packages]) {
     const link = path.join(folder, "node_modules", name);
