@@ -26,17 +26,18 @@ export interface FindingOptions {
 
 const STYLES: Readonly<Record<Severity, Style>> = { error: "red", warning: "yellow", info: "cyan" };
 
-function sourceLines({ cwd, sources }: FindingOptions): (finding: Finding) => string | undefined {
+/** Gives a finding's line of source, and reads each file once. */
+export function sourceLines({ cwd, sources }: FindingOptions): (finding: Finding) => string | undefined {
   const files = new Map<string, string[]>();
-  return ({ file, line, rule }) => {
-    // These are about a whole file, so no line of it is to blame.
-    if (rule === "stale-output" || rule === "no-tools-found") return undefined;
-    return getOrInsert(files, file, () => {
+  return ({ file, line }) =>
+    getOrInsert(files, file, () => {
       const text = getOwn(sources, file) ?? readTextIfAny(path.resolve(cwd, file));
       return text ? splitLines(text, file) : [];
     })[line - 1];
-  };
 }
+
+/** No one line is to blame for these. */
+const isAboutWholeFile = ({ rule }: Finding): boolean => rule === "stale-output" || rule === "no-tools-found";
 
 function findingSubject({ tool, path: argument }: Finding): string {
   return [tool, argument].filter(Boolean).join(" > ");
@@ -89,6 +90,8 @@ export function formatFindings(findings: readonly Finding[], options: FindingOpt
   if (options.format === "github") return findings.map((finding) => annotationOf(finding, options.cwd)).join("");
   const lineOf = sourceLines(options);
   const shown = findings.filter((finding) => options.verbose || finding.severity !== "info");
-  const body = shown.map((finding) => findingText(finding, lineOf(finding), paint));
+  const body = shown.map((finding) =>
+    findingText(finding, isAboutWholeFile(finding) ? undefined : lineOf(finding), paint),
+  );
   return `${body.join("")}${summaryText(findings, options, paint)}`;
 }

@@ -124,11 +124,11 @@ export interface PageApi {
   answer(request: { id: string; content: object | undefined }): null;
   decode(request: { name: string; base64: string }): string;
   check(request: TextRequest): CheckedText;
-  fix(request: TextRequest): { text: string; findings: ShownFinding[] };
-  convert(request: Dialect & { text: string }): { definition?: ShownDefinition; findings: ShownFinding[] };
+  fix(request: TextRequest): { text: string; findings: Finding[] };
+  convert(request: Dialect & { text: string }): { definition?: ShownDefinition; findings: Finding[] };
   build(request: Dialect & { draft: ToolDraft }): {
     definition: ShownDefinition;
     source: string;
-    findings: ShownFinding[];
+    findings: Finding[];
   };
 }

@@ -1,12 +1,12 @@
 // The Build view: a draft becomes a tool for the rules and the targets, and the function that `gen` reads as that tool.
 
-import { attempt } from "../disk/files.js";
 import { checkTools } from "../lint/check.js";
 import { type RuleSettings, settleFindings } from "../lint/findings.js";
 import { type Complain, collectInto, type Problem } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
 import type { Tool } from "../model/tool.js";
 import { prose } from "../read/doc/prose.js";
+import { parseOrUndefined } from "../runtime/json-text.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { hasType } from "../schema/types.js";
@@ -35,7 +35,7 @@ function valuesOf(parameter: DraftParameter, refuse: (text: string) => void): Js
   const texts = takesValues(parameter) ? (parameter.values.match(VALUE) ?? []) : [];
   const values = texts.flatMap((typed): Json[] => {
     const text = typed.trim();
-    const parsed = attempt<Json>(() => JSON.parse(text));
+    const parsed = parseOrUndefined(text);
     if (hasType(parsed, type) && (type === "string" || survivesReading(text))) return [parsed as Json];
     if (type === "string") return [text];
     refuse(text);

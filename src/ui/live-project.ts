@@ -1,6 +1,5 @@
 import { EventEmitter } from "node:events";
-import path from "node:path";
-import { attempt, readTextIfAny, relativePath } from "../disk/files.js";
+import { relativePath } from "../disk/files.js";
 import { type RuleSettings, settleFindings } from "../lint/findings.js";
 import { withoutSlowSamples } from "../lint/rules/samples.js";
 import type { Finding } from "../model/finding.js";
@@ -14,7 +13,8 @@ import { loadConfig } from "../project/config.js";
 import { planForWriting } from "../project/plan.js";
 import type { Watcher } from "../project/watch.js";
 import { markedIn } from "../read/options.js";
-import { excerptOf, splitLines } from "../report/code-frame.js";
+import { excerptOf } from "../report/code-frame.js";
+import { sourceLines } from "../report/findings.js";
 import { propertiesOf, requiredOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { withoutPrivateKeys } from "../schema/walk.js";
@@ -156,10 +156,11 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
   private adopt(analysis: Analysis): void {
     const plan = planForWriting(this.options);
     const { target = "mcp", strict = plan.strict } = plan.outputs[0] ?? {};
-    this.tools = new Map(markedIn(analysis).map((tool) => [tool.name, tool]));
+    const marked = markedIn(analysis);
+    this.tools = new Map(marked.map((tool) => [tool.name, tool]));
     // The analysis has what stops a server. `gen` also checks each output's provider, and the budget.
     const findings = withoutRepeats([...analysis.findings, ...checkAndRender(analysis, plan).findings]);
-    this.findings = findingsByItem(findings, markedIn(analysis));
+    this.findings = findingsByItem(findings, marked);
     const isEmpty = this.tools.size === 0 && findings.some(({ rule }) => rule === "no-tools-found");
     this.update({
       status: isEmpty ? "empty" : passes(analysis.findings) ? "loading" : "errors",
@@ -182,13 +183,10 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
   }
 
   private withSources(findings: readonly Finding[]): ShownFinding[] {
-    const files = new Map<string, string[]>();
-    // A finding's place may be a folder.
-    const textOf = (file: string): string => attempt(() => readTextIfAny(path.resolve(this.options.cwd, file))) ?? "";
+    const lineOf = sourceLines({ cwd: this.options.cwd });
     return findings.map((finding) => {
-      const { file, line, column } = finding;
-      const code = getOrInsert(files, file, () => splitLines(textOf(file), file))[line - 1];
-      return { ...finding, excerpt: code ? excerptOf(code, column) : undefined };
+      const code = lineOf(finding);
+      return { ...finding, excerpt: code ? excerptOf(code, finding.column) : undefined };
     });
   }
 }

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { TargetName } from "../../../model/target-names.js";
 import { countOf } from "../../../support/wording.js";
-import type { CheckedText, Dialect, PageApi, Unreadable } from "../../api.js";
+import type { CheckedText, Dialect, PageApi } from "../../api.js";
 import { Code, CopyButton } from "../parts/code.js";
 import { DialectPicker, Tokens } from "../parts/dialect.js";
 import { FindingList, Findings, tally } from "../parts/findings.js";
@@ -11,7 +11,7 @@ import { Notice, Words } from "../parts/notice.js";
 import { Tabs } from "../parts/tabs.js";
 import { askServer, type Reply, useReply } from "../request.js";
 import { kept } from "../state.js";
-import { jumpTo, replaceText, TextDiff, TextEditor } from "./editor.js";
+import { jumpTo, type Place, replaceText, TextDiff, TextEditor } from "./editor.js";
 import { EXAMPLE_TEXT } from "./example.js";
 
 const TABS = ["Findings", "Fix", "Convert"] as const;
@@ -23,7 +23,7 @@ const text = kept("text", EXAMPLE_TEXT);
 const rulesOf = kept<{ target: TargetName | ""; strict: boolean }>("rules", { target: "", strict: false });
 const convertTo = kept<Dialect>("convert", { target: "anthropic", strict: false });
 
-type Jump = (place: Pick<Unreadable, "line" | "column">) => void;
+type Jump = (place: Place) => void;
 
 /** The server decodes it, so that a file reads the same here as on the command line. */
 async function textOfFile(file: File): Promise<string> {
@@ -135,7 +135,7 @@ export function CheckView(): JSX.Element {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keyboard has "Open a file"
     <div class="split" onDragOver={onDrag} onDrop={onDrag}>
-      <section class="card fill" aria-label="Input">
+      <section class="card" aria-label="Input">
         <div class="card-head">
           <h1>Check definitions</h1>
           <div class="controls">
@@ -174,7 +174,7 @@ export function CheckView(): JSX.Element {
           {checked && !unreadable && <Summary checked={checked} />}
         </div>
       </section>
-      <section class="card fill scrolls" aria-label="Report" aria-busy={!isFresh}>
+      <section class="card scrolls" aria-label="Report" aria-busy={!isFresh}>
         <div class="card-head">
           <h2 class="unseen">Report</h2>
           <Tabs label="What to show" names={TABS} value={tab} onChange={setTab} />

@@ -38,7 +38,7 @@ function basics(text: string, label: string): Extension {
   ];
 }
 
-interface Place {
+export interface Place {
   line?: number;
   column?: number;
 }

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { isAboutMeaning, type Severity } from "../../../model/rules.js";
+import { countSeverity } from "../../../model/verdict.js";
 import { countOf } from "../../../support/wording.js";
 import type { ShownFinding } from "../../api.js";
 import { Words } from "./notice.js";
@@ -40,7 +41,7 @@ function FindingItem({
         {subject && <strong>{subject}: </strong>}
         <Words text={message} />
       </p>
-      {excerpt && !onJump && (
+      {excerpt && (
         <pre class="excerpt">
           {excerpt.before.trimStart()}
           <mark>{excerpt.token}</mark>
@@ -79,8 +80,8 @@ export function FindingList({ findings, ...rest }: FindingsProps): JSX.Element {
 /** Such as "1 error, 2 warnings". */
 export function tally(findings: readonly ShownFinding[]): string {
   const counts = SEVERITIES.flatMap((severity) => {
-    const { length } = findings.filter((finding) => finding.severity === severity);
-    return length > 0 ? countOf(length, severity === "info" ? "note" : severity) : [];
+    const count = countSeverity(findings, severity);
+    return count > 0 ? countOf(count, severity === "info" ? "note" : severity) : [];
   });
   return counts.join(", ");
 }

@@ -6,7 +6,7 @@ export function Words({ text }: { text: string }): JSX.Element {
 }
 
 interface NoticeProps {
-  kind: "error" | "warning" | "ok";
+  kind: "error" | "warning";
   children: ComponentChildren;
 }
 

@@ -1,16 +1,13 @@
 import type { JSX } from "preact";
+import { parseOrUndefined } from "../../../runtime/json-text.js";
 import type { ResultPart, RunOutcome } from "../../api.js";
 import { Code } from "../parts/code.js";
 import { Notice } from "../parts/notice.js";
 
 /** Indented, if the text is exactly what JSON would write. Any other text may mean its spacing or its digits. */
 function asJson(text: string): string | undefined {
-  try {
-    const value = JSON.parse(text);
-    return JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = parseOrUndefined(text);
+  return JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : undefined;
 }
 
 function Part({ part, isError }: { part: ResultPart; isError: boolean }): JSX.Element {
