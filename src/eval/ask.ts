@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { causeOf } from "../disk/files.js";
+import { parseOrUndefined } from "../runtime/json-text.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { mapLimited } from "../support/map-limited.js";
 import { quote } from "../support/quote.js";
@@ -77,8 +78,8 @@ export async function askAll(
       if (opening.delete(request) && opening.size === 0) stop(`no request was accepted. ${url} ${cause}`);
       return failedReply(`the server ${cause}`);
     }
-    if (holdsError(answered.text) && WRONG_KEY_OR_MODEL.test(providerMessage(answered.text)))
-      stop(`${url} answered: ${providerMessage(answered.text)}`);
+    const message = holdsError(parseOrUndefined(answered.text)) && providerMessage(answered.text);
+    if (message && WRONG_KEY_OR_MODEL.test(message)) stop(`${url} answered: ${message}`);
     failuresInARow = 0;
     const reply = readReply(target, answered.text);
     if (reply.isFinal) cache.save(request, answered.text);

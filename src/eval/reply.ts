@@ -39,13 +39,13 @@ export function providerMessage(body: string): string {
 }
 
 /** A gateway may report a failure with status 200. */
-export const holdsError = (body: string): boolean => Boolean(readPath(parseOrUndefined(body), ["error"]));
+export const holdsError = (reply: unknown): boolean => Boolean(readPath(reply, ["error"]));
 
 const total = (counts: unknown[]): number => counts.filter(isNumber).reduce((sum, count) => sum + count, 0);
 
 function interpret(target: Provider, body: string): ModelReply | undefined {
   const reply = JSON.parse(body) as never;
-  if (holdsError(body)) return failedReply(`the reply holds an error: ${providerMessage(body)}`);
+  if (holdsError(reply)) return failedReply(`the reply holds an error: ${providerMessage(body)}`);
   const calls = targets[target].exchange.calls(reply);
   if (!calls) return undefined;
   const { stopReason, isWellFormed, texts, refusal, inputTokens, outputTokens } = apis[target].read(reply);
