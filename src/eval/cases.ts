@@ -114,7 +114,7 @@ function readCall(call: JsonNode, tools: Map<string, OfferedTool>, report: Repor
   return { tool: tool.name, arguments: listed.value, differs, isPossibleWith };
 }
 
-/** In `prompt: Close issue #12` or `channel: #general`, YAML drops all from the `#` on. */
+/** In `prompt: Close order #12` or `channel: #general`, YAML drops all from the `#` on. */
 function checkComments({ value, start, end, children }: JsonNode, text: string, report: ReportMistake): void {
   for (const child of children ?? []) checkComments(child, text, report);
   const isBare = value === null ? start === end : isText(value) && !/["'|>*]/.test(text.charAt(start));

@@ -166,7 +166,7 @@ describe("a file of cases", () => {
   it.each([
     ["# none yet", "cases.yaml has no cases"],
     ["- prompt: a\n- promt: b\n  calls: []", /1:3: calls: missing.*\n.*promt: unknown; did you mean prompt/s],
-    ["- prompt: Close issue #12\n  calls: []", "1:22: YAML reads this # as the start of a comment"],
+    ["- prompt: Close order #12\n  calls: []", "1:22: YAML reads this # as the start of a comment"],
     ["- prompt: a\n  calls:\n  - tool: track\n    arguments:\n      note: #urgent\n", /5:1\d: YAML reads this #/],
     ["- { prompt: a, calls: [], messages: [{ role: user }] }", "has no content"],
     [
