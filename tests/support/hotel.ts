@@ -178,9 +178,10 @@ export async function loadHotel() {
   const cwd = makeHotel();
   const { findings } = await generate({ cwd, module: "tools.gen.ts", out: "tools.json", cache: false });
   expect(findings.filter(({ severity }) => severity !== "info")).toEqual([]);
-  const [{ createTools }, { state }, { Desk }] = await Promise.all(
-    ["tools.gen.ts", "asking.ts", "offers.ts"].map((file) => import(path.join(cwd, file))),
-  );
+  // One at a time: Vitest runs a file twice if it is asked for under two addresses while it is still being compiled.
+  const { createTools } = await import(path.join(cwd, "tools.gen.ts"));
+  const { state } = await import(path.join(cwd, "asking.ts"));
+  const { Desk } = await import(path.join(cwd, "offers.ts"));
   return { cwd, state, create: (options) => createTools({ instances: [new Desk()], ...options }) };
 }
 
