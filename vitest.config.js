@@ -2,7 +2,9 @@ import { defineConfig } from "vitest/config";
 
 function project(name, suffix, timeout, isolate = true) {
   const files = { include: [`tests/**/*.${suffix}.ts`], setupFiles: "tests/support/each-file.ts" };
-  return { test: { name, ...files, isolate, testTimeout: timeout, hookTimeout: timeout } };
+  // A poll gives up after one second by default, which a busy machine can outlast.
+  const limits = { testTimeout: timeout, hookTimeout: timeout, expect: { poll: { timeout: timeout / 2 } } };
+  return { test: { name, ...files, ...limits, isolate } };
 }
 
 export default defineConfig({

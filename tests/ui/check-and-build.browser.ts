@@ -81,7 +81,7 @@ test("a dropped file is read as it was saved, and Python is refused as Python", 
 
 test("a mark covers its word, after a byte order mark and in YAML", async () => {
   const page = await openPage(`${url}#check`);
-  const marks = () => expect.poll(() => page.locator(".mark-meaning").allTextContents(), { timeout: 60_000 });
+  const marks = () => expect.poll(() => page.locator(".mark-meaning").allTextContents());
   const inputSchema = { type: "object", properties: { colour: { type: "string" } } };
   await paste(page, `\ufeff${JSON.stringify({ name: "paint", description: "Coat a 🚲 in lacquer.", inputSchema })}`);
   await marks().toContain('"colour"');
@@ -112,7 +112,7 @@ test("keys that are typed while the server is busy lead to one more check, of th
     await route.continue();
   });
   await paste(page, "[");
-  await expect.poll(() => texts, { timeout: 60_000 }).toEqual(["["]);
+  await expect.poll(() => texts).toEqual(["["]);
   for (const text of ["[ ", "[  ", "[]"]) {
     await paste(page, text);
     await page.clock.runFor(1000);

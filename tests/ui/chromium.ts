@@ -33,7 +33,7 @@ export const button = (within, name) => within.getByRole("button", { name, exact
 export const field = (within, name) => within.getByLabel(name, { exact: true });
 
 /** Waits until the text of the element passes. */
-export const textOf = (locator) => expect.poll(() => locator.textContent(), { timeout: 60_000 });
+export const textOf = (locator) => expect.poll(() => locator.textContent());
 
 export async function copied(page, what) {
   await button(page, `Copy ${what}`).click();
