@@ -38,6 +38,7 @@ export interface Found {
 export type Unquote = (node: JsonNode) => JsonNode[] | undefined;
 
 const membersOf = (node: JsonNode): JsonNode[] => [...(node.members?.values() ?? [])];
+const holdsObjects = (value: unknown): boolean => Array.isArray(value) && value.some(isObject);
 const inputOf = (layout: Reading): JsonNode | undefined =>
   typeof layout === "object" ? layout.parts.input : undefined;
 
@@ -57,12 +58,24 @@ function keyedTools(node: JsonNode, isList: boolean): JsonNode[] | undefined {
   return second || !(isEnvelope || isKeyword) ? members : undefined;
 }
 
+/** Whether this reads as a tool that takes no arguments. A request may be named and described too, but it has turns. */
+function isPlainTool(node: JsonNode, layout: Reading): boolean {
+  if (typeof layout !== "object" || !layout.parts.description) return false;
+  return !MESSAGE_KEYS.some((key) => holdsObjects(node.members?.get(key)?.value));
+}
+
+/** Whether this is an object or JSON text, or a list of such. */
+const isStructured = (value: unknown): boolean =>
+  [value].flat().some((item) => isObject(item) || (isText(item) && /^\s*[[{]/.test(item)));
+
 /** The members that hold the tools of a request or a reply. One may be of a wrong kind, which is then reported. */
 function toolListsIn(node: JsonNode): JsonNode[] {
-  // A definition may have keys of its own by these names, so beside a schema only a list that may hold tools counts.
-  const isList = ({ value }: JsonNode): boolean =>
-    (Array.isArray(value) && (value.length === 0 || value.some(isObject))) ||
-    (Boolean(value) && !inputOf(layoutOf(node)));
+  // A definition may have keys of its own by these names, so there only what may hold tools counts.
+  const isList = ({ value }: JsonNode): boolean => {
+    if (holdsObjects(value) || (Array.isArray(value) && value.length === 0)) return true;
+    const layout = layoutOf(node);
+    return !inputOf(layout) && (isPlainTool(node, layout) ? isStructured(value) : Boolean(value));
+  };
   const own = TOOL_LISTS.flatMap((key) => node.members?.get(key) ?? []).filter(isList);
   if (own.length > 0) return own;
   for (const key of WRAPPERS) {
@@ -106,7 +119,7 @@ class Finder {
 
   /** Whether this is a request like the file's others. One with tools under an unknown key is not passed over. */
   private isToolless({ node, layout, list }: Candidate): boolean {
-    if (!this.topLists.has(list) || layout === "built-in") return false;
+    if (!this.topLists.has(list) || layout === "built-in" || isPlainTool(node, layout)) return false;
     if (layout !== "unknown" && (layout.target || layout.parts.input)) return false;
     const members = membersOf(node);
     const mayHoldTools = ({ key = "", value }: JsonNode): boolean =>

@@ -315,4 +315,35 @@ describe("refusals", () => {
   ])("a definition with %j of its own is no request", (extra) => {
     expect(namesIn(json([{ ...book, ...extra }]))).toEqual(["book_seat"]);
   });
+
+  const ping = { name: "ping", description: "Check that the server answers." };
+
+  test.each([
+    { messages: { done: { en: "Pong." } } },
+    { messages: ["Pong."] },
+    { contents: "text" },
+    { custom_id: "7" },
+    { model: "m" },
+    { tools: ["search"] },
+    { tools: "search" },
+    { functions: true },
+  ])("nor is one without a schema that has %j", (extra) => {
+    const text = lines({ ...ping, ...extra }, { ...request(book), model: "m" });
+    expect(namesIn(text)).toEqual(["ping", "book_seat"]);
+    expect(serious(text)).toMatchObject([{ rule: "missing-input-schema", tool: "ping" }]);
+  });
+
+  test.each([
+    { tools: [book] },
+    { tools: json([book]) },
+    { tools: [json(book)] },
+    { tools: { book_seat: book } },
+    { body: { tools: json([book]) } },
+  ])("a name and a description do not hide the tools in form %#", (extra) => {
+    expect(namesIn(json({ ...ping, ...extra }))).toEqual(["book_seat"]);
+  });
+
+  test("a name and a description do not make a conversation a tool", () => {
+    expect(namesIn(lines({ ...ping, ...request() }, request(book)))).toEqual(["book_seat"]);
+  });
 });
