@@ -3,6 +3,7 @@ import { keywordInfo } from "../schema/keywords.js";
 import { isObject, isText } from "../support/json.js";
 import { targetNames, targets } from "../targets/index.js";
 import { keyedLayoutOf, layoutOf, memberAt, type Reading } from "./layout.js";
+import { startsAsJson } from "./quoted-json.js";
 
 /** Where requests and replies keep their tools, or the message that holds them. */
 const TOOL_LISTS = ["tools", "functions"];
@@ -65,8 +66,7 @@ function isPlainTool(node: JsonNode, layout: Reading): boolean {
 }
 
 /** Whether this is an object or JSON text, or a list of such. */
-const isStructured = (value: unknown): boolean =>
-  [value].flat().some((item) => isObject(item) || (isText(item) && /^\s*[[{]/.test(item)));
+const isStructured = (value: unknown): boolean => [value].flat().some((item) => isObject(item) || startsAsJson(item));
 
 /** The members that hold the tools of a request or a reply. One may be of a wrong kind, which is then reported. */
 function toolListsIn(node: JsonNode): JsonNode[] {

@@ -3,6 +3,7 @@ import { isYaml, parseYaml } from "../disk/yaml.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { type CodeBlock, codeBlocksOf, keepBlocks } from "./fences.js";
 import { isEventStream, keepMessages, withoutHeaders } from "./http-reply.js";
+import { startsAsJson } from "./quoted-json.js";
 import { refuseSourceCode } from "./source-code.js";
 
 export type Syntax = "json" | "yaml";
@@ -12,7 +13,7 @@ export interface ParsedText extends Parsed {
 }
 
 const holdsJson = ({ language, code }: CodeBlock): boolean =>
-  /^(?:json[c5l]?|ndjson)$/.test(language) || (/^(?:|js|javascript|text)$/.test(language) && /^\s*[[{]/.test(code));
+  /^(?:json[c5l]?|ndjson)$/.test(language) || (/^(?:|js|javascript|text)$/.test(language) && startsAsJson(code));
 
 const holdsYaml = ({ language, code }: CodeBlock): boolean =>
   /^ya?ml$/.test(language) || (language === "" && isYaml(code) && !isEventStream(code));

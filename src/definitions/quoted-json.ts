@@ -2,6 +2,9 @@ import { attempt } from "../disk/files.js";
 import { type JsonNode, type Parsed, parseJsonc } from "../disk/jsonc.js";
 import { isText } from "../support/json.js";
 
+/** Whether this is text that starts as a JSON object or array does. */
+export const startsAsJson = (value: unknown): boolean => isText(value) && /^\s*[[{]/.test(value);
+
 /** Where each character of a JSON string is written, and then its closing quote. */
 function offsetsIn(text: string, { start, end }: JsonNode): number[] {
   const offsets: number[] = [];
@@ -20,7 +23,7 @@ export function isQuoted({ parent }: JsonNode): boolean {
  */
 export function parseQuoted(text: string, string: JsonNode): Parsed | undefined {
   const { value } = string;
-  if (!isText(value) || !/^\s*[[{]/.test(value) || isQuoted(string)) return undefined;
+  if (!isText(value) || !startsAsJson(value) || isQuoted(string)) return undefined;
   const parsed = attempt(() => parseJsonc(value, ""));
   const offsets = offsetsIn(text, string);
   const move = (node: JsonNode): void => {

@@ -6,13 +6,13 @@ import { type Locate, locator } from "../disk/locator.js";
 import type { Report } from "../model/finding.js";
 import type { Location, Tool } from "../model/tool.js";
 import { getOrInsert } from "../support/groups.js";
-import { isBoolean, isObject, isText } from "../support/json.js";
+import { isBoolean, isObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { TargetName } from "../targets/index.js";
 import { type Candidate, type Found, findCandidates } from "./entries.js";
 import type { Layout } from "./layout.js";
 import { parseText, type Syntax } from "./parse-text.js";
-import { parseQuoted } from "./quoted-json.js";
+import { parseQuoted, startsAsJson } from "./quoted-json.js";
 import { contentKey, firstPositions } from "./repeats.js";
 import { toTool } from "./to-tool.js";
 
@@ -48,7 +48,7 @@ const SHAPE_HINT =
 const isErrorReply = ({ members }: JsonNode): boolean => members?.has("jsonrpc") === true && members.has("error");
 
 function unknownShapeMessage({ value }: JsonNode): string {
-  if (isText(value) && /^\s*[[{]/.test(value)) return `${quote(value)} is text, and cannot be read as definitions`;
+  if (startsAsJson(value)) return `${quote(value)} is text, and cannot be read as definitions`;
   if (!isObject(value)) return `${quote(value)} is not a tool definition`;
   const keys = Object.keys(value);
   return `an object with ${keys.length > 0 ? `the keys ${quote(keys)}` : "no keys"} is not a tool definition or a list of them`;
