@@ -1,6 +1,7 @@
 import { isUnread, readPortably } from "../definitions/portable.js";
 import type { Entry } from "../definitions/read-definitions.js";
 import { CouldNotRun } from "../support/could-not-run.js";
+import { uniqueBy } from "../support/groups.js";
 import { compareText } from "../support/json.js";
 import type { ChangeKind, DiffOptions, DiffResult } from "./change.js";
 import { compareTools } from "./tools.js";
@@ -25,7 +26,7 @@ export function diff(before: Uint8Array | string, after: Uint8Array | string, op
   const { beforeName = "<before>", afterName = "<after>" } = options;
   const found = compareTools(readEntries(before, beforeName), readEntries(after, afterName));
   // The members of a union often change alike.
-  const changes = [...new Map(found.map((change) => [JSON.stringify(change), change])).values()];
+  const changes = uniqueBy(found);
   changes.sort((a, b) => ORDER[a.kind] - ORDER[b.kind] || compareText(a.tool, b.tool));
   return { ok: changes.every(({ kind }) => kind !== "breaking"), changes };
 }

@@ -5,7 +5,7 @@ import { propertiesOf, schemaForItem, schemasForKey } from "../schema/members.js
 import { partsOf } from "../schema/parts.js";
 import type { Schema } from "../schema/schema.js";
 import { walkSchema } from "../schema/walk.js";
-import { groupBy } from "../support/groups.js";
+import { groupBy, uniqueBy } from "../support/groups.js";
 import { getOwn, isObject, isText } from "../support/json.js";
 import type { Case } from "./cases.js";
 import type { OfferedSet } from "./offered.js";
@@ -48,7 +48,7 @@ export function suspectsOf(blamed: readonly Blame[], { tools }: OfferedSet, cwd:
     const place = tool.origins[pointer]?.describedAt ?? placeInTool(tool, `${pointer}/description`);
     return { ...blame, ...place, file: inputName(cwd, place.file) };
   });
-  return [...new Map(suspects.map((suspect) => [JSON.stringify(suspect), suspect])).values()];
+  return uniqueBy(suspects);
 }
 
 export function uncoveredTools(cases: readonly Case[], { tools }: OfferedSet): string[] {

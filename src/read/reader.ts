@@ -1,7 +1,7 @@
 import path from "node:path";
 import { Disk } from "../disk/disk.js";
 import type { Report } from "../model/finding.js";
-import { getOrInsert } from "../support/groups.js";
+import { getOrInsert, uniqueBy } from "../support/groups.js";
 import { compareText } from "../support/json.js";
 import { countOf } from "../support/wording.js";
 import { ParsedFiles, type SyntaxCache } from "./load/parsed-files.js";
@@ -78,7 +78,7 @@ function isAmong(names: ReadonlySet<string>, { node }: Mark): boolean {
 function withoutRepeatedFaults(reports: Report[]): Report[] {
   const key = (report: Report): unknown =>
     report.rule === "syntax-error" ? `${report.file}:${report.line}:${report.column}` : report;
-  return [...new Map(reports.map((report) => [key(report), report])).values()];
+  return uniqueBy(reports, key);
 }
 
 /** Turns marked functions into tools. Keep one for several reads, and it redoes only what an edit can reach. */

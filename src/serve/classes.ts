@@ -3,7 +3,7 @@ import type { Handler, SourceTool } from "../model/tool.js";
 import { inherits } from "../runtime/stale-module.js";
 import type { InstanceOptions } from "../runtime/types.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { getOrInsert } from "../support/groups.js";
+import { getOrInsert, uniqueBy } from "../support/groups.js";
 import { explainError } from "./project-errors.js";
 
 /** The handler of a tool that needs an instance. */
@@ -69,9 +69,7 @@ export function requireConstructible(tools: readonly SourceTool[], cwd: string):
   if (unmade.length > 0) throw cannotMake(unmade, cwd);
 }
 
-const distinct = (classes: readonly LoadedClass[]): LoadedClass[] => [
-  ...new Map(classes.map((loaded) => [loaded.Class, loaded])).values(),
-];
+const distinct = (classes: readonly LoadedClass[]): LoadedClass[] => uniqueBy(classes, ({ Class }) => Class);
 
 const descends = (heir: LoadedClass, ancestor: LoadedClass): boolean =>
   inherits(heir.Class.prototype, ancestor.Class.prototype);

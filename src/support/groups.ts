@@ -32,6 +32,11 @@ export function groupBy<Key, Item>(
   return groups;
 }
 
+/** One item for each key: the last that has it, in the place of the first. By default, the key is the item's JSON. */
+export function uniqueBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown = JSON.stringify): Item[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
 const MOST_KEPT = 32;
 
 /** `getOrInsert` for keys that may come without end. The entry that was used least recently makes room. */

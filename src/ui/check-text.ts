@@ -5,6 +5,7 @@ import { decodeFile } from "../disk/encoding.js";
 import type { RuleSettings } from "../lint/findings.js";
 import { review } from "../lint/lint.js";
 import { CouldNotRun } from "../support/could-not-run.js";
+import { uniqueBy } from "../support/groups.js";
 import { estimateEntry } from "../tokens/estimate.js";
 import type { PageApi, Unreadable } from "./api.js";
 import { showDefinition } from "./show-definition.js";
@@ -26,11 +27,11 @@ export function textApi(rules: () => RuleSettings | undefined): Pick<PageApi, "d
       try {
         const { final, findings } = review(readDefinitions(text, FILE), FILE, options);
         // A tool that several requests repeat counts once.
-        const distinct = [...new Map(final.entries.map(({ identity, node }) => [identity, node])).values()];
+        const distinct = uniqueBy(final.entries, ({ identity }) => identity);
         return {
           findings,
           tools: distinct.length,
-          tokens: distinct.reduce((sum, node) => sum + estimateEntry(node), 0),
+          tokens: distinct.reduce((sum, { node }) => sum + estimateEntry(node), 0),
           targets: [...new Set(final.entries.map((entry) => entry.target))],
         };
       } catch (error) {

@@ -23,7 +23,7 @@ import { serverIdentity } from "../serve/project.js";
 import { Reloader } from "../serve/reloader.js";
 import type { Supervisor } from "../serve/supervisor.js";
 import type { ToolProcess } from "../serve/tool-process.js";
-import { addTo, getOrInsert, groupBy } from "../support/groups.js";
+import { addTo, getOrInsert, groupBy, uniqueBy } from "../support/groups.js";
 import { exportTools } from "../targets/index.js";
 import type { Dialect, ItemDetail, ListedItem, ProjectState, ShownFinding } from "./api.js";
 import { showDefinition } from "./show-definition.js";
@@ -34,10 +34,6 @@ interface LiveProjectOptions {
   verbose: boolean;
   /** For the setup. */
   args: string[];
-}
-
-function withoutRepeats(findings: readonly Finding[]): Finding[] {
-  return [...new Map(findings.map((finding) => [JSON.stringify(finding), finding])).values()];
 }
 
 /** By the key of their item, or undefined. A finding names a resource or a prompt by a name that a tool may have too. */
@@ -108,7 +104,7 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
     const { title, annotations, offer } = tool;
     const exported = offer ? undefined : exportTools(withoutSlowSamples([tool]).tools, target, { strict });
     const ofTarget = settleFindings(locateProblems(exported?.problems ?? [], [tool]), { cwd, rules: this.state.rules });
-    const findings = withoutRepeats([...(this.findings.get(key) ?? []), ...ofTarget]);
+    const findings = uniqueBy([...(this.findings.get(key) ?? []), ...ofTarget]);
     // What could not be read is `{}` in the schema, which `gen` would never write. Nor would it write what the target refuses.
     const isWritten = passes(ofTarget) && !findings.some(({ rule }) => rules[rule].fixed);
     const definition = isWritten ? exported?.definitions[0] : undefined;
@@ -159,7 +155,7 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
     const marked = markedIn(analysis);
     this.tools = new Map(marked.map((tool) => [tool.name, tool]));
     // The analysis has what stops a server. `gen` also checks each output's provider, and the budget.
-    const findings = withoutRepeats([...analysis.findings, ...checkAndRender(analysis, plan).findings]);
+    const findings = uniqueBy([...analysis.findings, ...checkAndRender(analysis, plan).findings]);
     this.findings = findingsByItem(findings, marked);
     const isEmpty = this.tools.size === 0 && findings.some(({ rule }) => rule === "no-tools-found");
     this.update({
