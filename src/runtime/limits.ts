@@ -6,6 +6,7 @@ export interface Limits {
 }
 
 export const DEFAULT_LIMITS: Limits = { maxBytes: 4 * 1024 * 1024, maxDepth: 128 };
+export const NO_LIMITS: Limits = { maxBytes: Infinity, maxDepth: Infinity };
 
 /** Thrown to stop reading a value at a fault that makes the rest irrelevant, such as a cycle or too much depth. */
 export class UnreadableValue extends Error {

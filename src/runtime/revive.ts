@@ -1,70 +1,58 @@
-import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
-import { ANYTHING, type Schema } from "../schema/schema.js";
+import { propertiesOf } from "../schema/members.js";
+import type { Schema } from "../schema/schema.js";
 import { walkSchema } from "../schema/walk.js";
 import { getOrInsert } from "../support/groups.js";
 import { isObject, type Json, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";
-import type { Path } from "../validate/issue.js";
+import { mapValue, type Place, type ValueWalk, type Visitor } from "../validate/map-value.js";
 import { UnreadableValue } from "./limits.js";
 import { reviveText } from "./natives.js";
 
-class Reviver {
+/** A visitor that adds the defaults that `applies` to, and passes each finished value through `finish`. */
+export function defaulting(applies: (holder: Schema) => boolean, finish: Visitor = (value) => value): Visitor {
   /** The defaults being built. One that would contain itself is applied once only. */
-  private readonly applying = new Set<Json>();
+  const applying = new Set<Json>();
 
-  constructor(private readonly checker: Checker) {}
-
-  revive(value: unknown, schema: Schema | undefined, path: Path): unknown {
-    if (value === null || typeof value === "boolean") return value;
-    const shape = shapeOf(schema ?? ANYTHING, this.checker.root);
-    if (shape.anyOf) return this.revive(value, this.checker.branchFor(value, shape.anyOf), path);
-    if (typeof value === "string") return reviveText(value, shape["x-toolgen-native"]);
-    if (Array.isArray(value)) return this.reviveArray(value, shape, path);
-    if (isObject(value)) return this.reviveObject(value, shape, path);
-    // Whoever parsed the JSON may already have rounded it.
-    if (shape.type === "integer" && !Number.isSafeInteger(value)) {
-      throw new UnreadableValue(path, `too large to hold exactly; use an integer within ±${Number.MAX_SAFE_INTEGER}`);
-    }
-    return value;
+  function defaultAt({ parts, path }: Place, walk: ValueWalk): unknown {
+    const holder = parts.find((part) => part.default !== undefined);
+    const value = holder && applies(holder) ? holder.default : undefined;
+    if (value === undefined || applying.has(value)) return undefined;
+    applying.add(value);
+    // A copy, so that a handler which changes it harms no other use.
+    const built = walk.map(structuredClone(value), parts, path);
+    applying.delete(value);
+    return built;
   }
 
-  /** A fresh value each time, so that a handler which changes it harms no later call. */
-  private defaultOf(schema: Schema | undefined, path: Path): unknown {
-    if (!schema) return undefined;
-    const holder = schema.default !== undefined ? schema : shapeOf(schema, this.checker.root);
-    const value = holder["x-toolgen-schema-default"] ? undefined : holder.default;
-    if (value === undefined || this.applying.has(value)) return undefined;
-    this.applying.add(value);
-    const revived = this.revive(value, schema, path);
-    this.applying.delete(value);
-    return revived;
-  }
+  return (sent, place, walk) => {
+    if (sent === undefined) return defaultAt(place, walk);
+    const value = walk.members(sent, place) as Record<string, unknown>;
+    for (const part of typeof value === "object" && value !== null ? place.parts : []) {
+      const listed = isObject(value) ? Object.entries(propertiesOf(part)) : (part.prefixItems?.entries() ?? []);
+      for (const [key, schema] of listed) {
+        const added = Object.hasOwn(value, key)
+          ? undefined
+          : walk.map(undefined, [schema], { parent: place.path, key });
+        if (added !== undefined) setOwn(value, String(key), added);
+      }
+    }
+    return finish(value, place, walk);
+  };
+}
 
-  private reviveArray(sent: unknown[], shape: Schema, parent: Path): unknown {
-    const items = sent.map((item, key) => this.revive(item, schemaForItem(shape, key), { parent, key }));
-    for (let key = items.length; key < (shape.prefixItems?.length ?? 0); key++) {
-      const item = this.defaultOf(shape.prefixItems?.[key], { parent, key });
-      if (item !== undefined) items[key] = item;
-    }
-    if (shape["x-toolgen-native"] !== "Set") return items;
-    const set = new Set(items);
-    if (set.size < items.length)
-      throw new UnreadableValue(parent, "got one value in two spellings; use each item once");
-    return set;
+function toNative(value: unknown, { shape, path }: Place): unknown {
+  const kind = shape["x-toolgen-native"];
+  if (typeof value === "string") return reviveText(value, kind);
+  if (kind === "Map" && isObject(value)) return new Map(Object.entries(value));
+  if (kind === "Set" && Array.isArray(value)) {
+    const set = new Set(value);
+    if (set.size === value.length) return set;
+    throw new UnreadableValue(path, "got one value in two spellings; use each item once");
   }
-
-  private reviveObject(sent: Record<string, unknown>, shape: Schema, parent: Path): unknown {
-    const object: Record<string, unknown> = {};
-    for (const key of Object.keys(sent)) {
-      setOwn(object, key, this.revive(sent[key], schemasForKey(shape, key)[0], { parent, key }));
-    }
-    const properties = propertiesOf(shape);
-    for (const key of Object.keys(properties)) {
-      const value = Object.hasOwn(sent, key) ? undefined : this.defaultOf(properties[key], { parent, key });
-      if (value !== undefined) setOwn(object, key, value);
-    }
-    return shape["x-toolgen-native"] === "Map" ? new Map(Object.entries(object)) : object;
-  }
+  // Whoever parsed the JSON may already have rounded it.
+  if (shape.type === "integer" && typeof value === "number" && !Number.isSafeInteger(value))
+    throw new UnreadableValue(path, `too large to hold exactly; use an integer within ±${Number.MAX_SAFE_INTEGER}`);
+  return value;
 }
 
 const plainSchemas = new WeakMap<Schema, boolean>();
@@ -85,8 +73,11 @@ function holdsHugeNumber(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.values(value).some(holdsHugeNumber);
 }
 
+/** A `@schema` applies its own defaults. */
+const isOurs = (holder: Schema): boolean => !holder["x-toolgen-schema-default"];
+
 /** Turns valid arguments into what the handler declares, with defaults and native values. It may give `value` back. */
 export function revive(value: unknown, checker: Checker): Record<string, unknown> {
   const isReady = isPlain(checker.root) && !holdsHugeNumber(value);
-  return (isReady ? value : new Reviver(checker).revive(value, checker.root, undefined)) as Record<string, unknown>;
+  return (isReady ? value : mapValue(value, checker, defaulting(isOurs, toNative)).value) as Record<string, unknown>;
 }

@@ -65,13 +65,6 @@ export class Checker {
     return sink.toArray();
   }
 
-  /** The member of `anyOf` that a value belongs to, given that it fits the union: the first that it fits. */
-  branchFor(value: unknown, anyOf: readonly Schema[]): Schema | undefined {
-    const candidates = unionOf(anyOf, this.root).candidates(value);
-    return (candidates.length === 1 ? candidates[0] : candidates.find(({ schema }) => this.tries(value, schema)))
-      ?.schema;
-  }
-
   /** `fits`, for one of several branches. It counts towards the work limit. */
   tries(value: unknown, schema: Schema, fits: (value: unknown, schema: Schema) => boolean = this.fits): boolean {
     if (typeof value === "object" && ++this.trials > MOST_TRIALS) throw new TooMuchWork();

@@ -45,5 +45,7 @@ export function keepsTo(value: unknown, keyword: string, argument: unknown): boo
 }
 
 export function brokenConstraints(value: unknown, schema: Schema): string[] {
+  // A pattern or a format may take far longer than linear time, and the length limit is what bounds that.
+  if (schema.maxLength !== undefined && !keepsTo(value, "maxLength", schema.maxLength)) return ["maxLength"];
   return Object.keys(schema).filter((keyword) => !keepsTo(value, keyword, schema[keyword]));
 }

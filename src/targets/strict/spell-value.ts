@@ -1,95 +1,55 @@
-import { resolveRef } from "../../schema/pointer.js";
 import type { Schema } from "../../schema/schema.js";
-import { innerMap } from "../../support/groups.js";
-import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../../support/json.js";
-import { findIssues } from "../../validate/check-value.js";
+import { getOwn, isObject, type Json, setOwn } from "../../support/json.js";
+import { Checker } from "../../validate/check-value.js";
+import { type Place, ValueWalk } from "../../validate/map-value.js";
 import { defaultOf, OMITTABLE, spellingOf, TUPLE_REST } from "./marks.js";
 
-type Spelled = Json | undefined;
-
-class ValueSpeller {
-  /** Without it, trying each member of a recursive union would take exponential time. */
-  readonly #tried = new Map<Schema, Map<Json, Spelled>>();
-
-  constructor(private readonly root: Schema) {}
-
-  fitting(value: Json, node: Schema): Spelled {
-    const tried = innerMap(this.#tried, node);
-    if (tried.has(value)) return tried.get(value);
-    tried.set(value, undefined);
-    const spelled = this.#spell(value, node);
-    if (spelled !== undefined && findIssues(spelled, node, this.root).length === 0) tried.set(value, spelled);
-    return tried.get(value);
+/** With every key that strict mode requires, in the schema's order, and the unlisted ones under `other_properties`. */
+function withEveryKey(object: Record<string, unknown>, { properties = {} }: Schema): Record<string, unknown> {
+  const extras = Object.keys(properties).find((key) => spellingOf(properties[key] as Schema) === "extras");
+  const others = Object.entries(object).filter(([key]) => key === extras || !Object.hasOwn(properties, key));
+  const result: Record<string, unknown> = extras === undefined ? Object.fromEntries(others) : {};
+  for (const [key, property] of Object.entries(properties)) {
+    const value = key === extras ? Object.fromEntries(others) : getOwn(object, key);
+    if (value !== undefined || property[OMITTABLE] || defaultOf(property) === null) setOwn(result, key, value);
   }
+  return result;
+}
 
-  #spell(value: Json, node: Schema): Spelled {
-    const target = resolveRef(this.root, node.$ref);
-    if (target !== undefined) return this.fitting(value, target);
-    if (node.anyOf !== undefined) return this.#union(value, node[OMITTABLE] ? node.anyOf.slice(0, -1) : node.anyOf);
-    switch (spellingOf(node)) {
-      case "json":
-        return JSON.stringify(value);
-      case "wrapper":
-        return this.#object({ [node.required?.[0] ?? ""]: value }, node);
-      case "tuple":
-        return Array.isArray(value) ? this.#tuple(value, node) : undefined;
-      case "entries":
-      case "extras":
-        if (!isObject(value)) return undefined;
-        return this.#list(
-          Object.entries(value).map(([key, member]) => ({ key, value: member })),
-          node,
-        );
+/** The value in the form that its node has in strict mode, one level deep. Undefined if it is of another kind. */
+function reshape(value: unknown, shape: Schema): unknown {
+  const keys = Object.keys(shape.properties ?? {});
+  switch (spellingOf(shape)) {
+    case "json":
+      return JSON.stringify(value);
+    case "wrapper":
+      return { [keys[0] ?? ""]: value };
+    case "tuple": {
+      if (!Array.isArray(value)) return undefined;
+      if (!keys.includes(TUPLE_REST)) return { ...value };
+      return { ...value.slice(0, keys.length - 1), [TUPLE_REST]: value.slice(keys.length - 1) };
     }
-    if (Array.isArray(value)) return this.#list(value, node);
-    return isObject(value) ? this.#object(value, node) : value;
+    case "entries":
+    case "extras":
+      return isObject(value) ? Object.entries(value).map(([key, member]) => ({ key, value: member })) : undefined;
+    default:
+      return value;
   }
+}
 
-  #union(value: Json, members: readonly Schema[]): Spelled {
-    for (const member of members) {
-      const spelled = this.fitting(value, member);
-      if (spelled !== undefined) return spelled;
-    }
-    return undefined;
-  }
-
-  #list(values: readonly Json[], { items }: Schema): Spelled {
-    const spelled = values.map((value) => items && this.#spell(value, items));
-    return spelled.every((item) => item !== undefined) ? spelled : undefined;
-  }
-
-  #tuple(values: Json[], node: Schema): Spelled {
-    const keys = Object.keys(node.properties ?? {});
-    const positions = keys.includes(TUPLE_REST) ? keys.length - 1 : values.length;
-    const object: JsonObject = Object.fromEntries(values.slice(0, positions).entries());
-    if (keys.includes(TUPLE_REST)) object[TUPLE_REST] = values.slice(positions);
-    return this.#object(object, node);
-  }
-
-  #object(object: JsonObject, { properties = {} }: Schema): Spelled {
-    const isListed = (key: string): boolean => {
-      const property = getOwn(properties, key);
-      return property !== undefined && spellingOf(property) !== "extras";
-    };
-    const others = Object.entries(object).filter(([key]) => !isListed(key));
-    if (others.length > 0 && Object.keys(properties).every(isListed)) return undefined;
-
-    const result: JsonObject = {};
-    for (const [key, property] of Object.entries(properties)) {
-      const value = isListed(key) ? getOwn(object, key) : Object.fromEntries(others);
-      if (value === undefined) {
-        if (property[OMITTABLE] || defaultOf(property) === null) setOwn(result, key, null);
-        continue;
-      }
-      const spelled = this.#spell(value, property);
-      if (spelled === undefined) return undefined;
-      setOwn(result, key, spelled);
-    }
-    return result;
-  }
+function spellPlace(value: unknown, place: Place, walk: ValueWalk): unknown {
+  const { parts, shape, path } = place;
+  if (value === undefined) return null;
+  const reshaped = reshape(value, shape);
+  // There null would mean that the value was left out.
+  const isLost = reshaped === null && parts.some((part) => part[OMITTABLE]);
+  if (reshaped === undefined || isLost || shape.anyOf) return walk.fault(path, "kind", "has no strict spelling");
+  return walk.members(isObject(reshaped) ? withEveryKey(reshaped, shape) : reshaped, place);
 }
 
 /** A value as a model would write it for a node of a strict spelling; undefined if it is no value of that node. */
 export function spellValue(value: Json, node: Schema, root: Schema): Json | undefined {
-  return new ValueSpeller(root).fitting(value, node);
+  const walk = new ValueWalk(new Checker(root), spellPlace, "result");
+  const spelled = walk.map(value, [node], undefined) as Json;
+  return walk.issues().length === 0 && walk.checker.allows(spelled, node) ? spelled : undefined;
 }
