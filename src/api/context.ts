@@ -11,6 +11,8 @@ export interface ToolContext<Data = unknown> {
   readonly progress: (progress: number, total?: number, message?: string) => void;
   /** What the caller passed as `data`, such as the signed-in user. */
   readonly data: Data;
+  /** The provider's id of the call, under `respond` and the adapters. */
+  readonly callId?: string | undefined;
   /** Who is calling, if the call came through an MCP server. */
   readonly caller?: Caller | undefined;
   /** After the handler returned the MCP SDK's `inputRequired(...)`: the client's responses, which are not checked. */

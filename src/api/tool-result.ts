@@ -1,4 +1,4 @@
-import { type ContentBlock, mixedContent, type ToolContent } from "./content.js";
+import type { ContentBlock, ToolContent } from "./content.js";
 
 const RESULT_BRAND = Symbol.for("toolgen.result");
 
@@ -10,7 +10,8 @@ export interface ToolResult<Value> {
   readonly meta?: Readonly<Record<string, unknown>>;
 }
 
-type ContentPart = string | ToolContent;
+/** The MCP SDK's blocks have further members, such as `annotations`. */
+type ContentPart = string | ToolContent | ContentBlock | { type: ContentBlock["type"]; [member: string]: unknown };
 
 export interface ToolResultOptions {
   /** What the model reads. The default is `value` as JSON. */
@@ -20,12 +21,15 @@ export interface ToolResultOptions {
 }
 
 function blocksOf(content: ContentPart | readonly ContentPart[]): readonly ContentBlock[] {
-  const parts = [content].flat();
-  if (parts.every((part) => typeof part === "string" || Array.isArray(part?.blocks)))
-    return mixedContent(...parts).blocks;
-  throw new TypeError(
-    "The content of a toolResult must be a string, a ToolContent such as imageContent(...), or a list of them.",
-  );
+  return [content].flat().flatMap((part): readonly ContentBlock[] => {
+    if (typeof part === "string") return [{ type: "text", text: part }];
+    const { blocks, type } = (part ?? {}) as Partial<ToolContent & ContentBlock>;
+    if (typeof type === "string") return [part as ContentBlock];
+    if (Array.isArray(blocks)) return blocks;
+    throw new TypeError(
+      "The content of a toolResult must be a string, a ToolContent such as imageContent(...), a block of MCP's, or a list of them.",
+    );
+  });
 }
 
 export function toolResult<Value>(value: Value, { content, meta }: ToolResultOptions = {}): ToolResult<Value> {

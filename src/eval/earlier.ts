@@ -11,7 +11,7 @@ import { CouldNotRun } from "../support/could-not-run.js";
 import { canonicalText, isText, type JsonObject } from "../support/json.js";
 import { exportTools, strictSpelling, targets } from "../targets/index.js";
 import type { Provider } from "./apis/index.js";
-import { type OfferedSet, type OfferedToday, type OfferedTool, offerEntries, type RunOptions } from "./offered.js";
+import { type EvalOptions, type OfferedSet, type OfferedToday, type OfferedTool, offerEntries } from "./offered.js";
 
 const readBack = (definitions: readonly JsonObject[]): Entry[] =>
   readPortably(JSON.stringify(definitions), "definitions.json").entries;
@@ -47,7 +47,7 @@ function shapesOf({ definitions }: OfferedSet): Map<string, string> {
 }
 
 /** The definitions at a git ref or in a file, sent the way that today's are. */
-export function offerEarlier(ref: string, today: OfferedToday, { target, cwd, tools }: RunOptions): OfferedSet {
+export function offerEarlier(ref: string, today: OfferedToday, { target, cwd, tools }: EvalOptions): OfferedSet {
   const isFile = attempt(() => fs.statSync(path.resolve(cwd, ref)).isFile());
   const namesFile = isFile || ref.includes(":");
   const output = namesFile || tools !== undefined ? undefined : faithfulOutput(today, target);

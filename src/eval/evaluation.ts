@@ -7,7 +7,7 @@ import { askAll } from "./ask.js";
 import { type Case, findCasesFile, readCases } from "./cases.js";
 import { offerEarlier } from "./earlier.js";
 import { endpointOf } from "./endpoint.js";
-import { type OfferedSet, offerToday, type RunOptions } from "./offered.js";
+import { type EvalOptions, type OfferedSet, offerToday } from "./offered.js";
 import type { ModelReply } from "./reply.js";
 import { type ModelRequest, ReplyCache } from "./reply-cache.js";
 import { requestBody } from "./request-body.js";
@@ -33,7 +33,7 @@ const tokensOf = (replies: readonly ModelReply[]): TokenCount => ({
 });
 
 /** `options` have been checked, and `cwd` is a real path. */
-export async function prepareEvaluation(options: RunOptions, onStep?: (step: string) => void): Promise<Evaluation> {
+export async function prepareEvaluation(options: EvalOptions, onStep?: (step: string) => void): Promise<Evaluation> {
   const { cwd, target, against, runs = 1, minPass = 1 } = options;
   const config = loadConfig(options);
   const file = options.file === undefined ? findCasesFile(cwd, config.root) : path.resolve(cwd, options.file);

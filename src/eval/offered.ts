@@ -39,7 +39,7 @@ export interface OfferedToday extends OfferedSet {
   excluded: string[];
 }
 
-export type RunOptions = EvaluateOptions & { cwd: string };
+export type EvalOptions = EvaluateOptions & { cwd: string };
 
 function refuseErrors(findings: readonly Finding[], target: Provider): void {
   const lines = findings
@@ -70,7 +70,7 @@ export function offerEntries(entries: readonly Entry[], target: Provider, strict
   return { ...offer(tools, target, false), definitions, strict: true };
 }
 
-function fromFile(file: string, { target, strict, cwd }: RunOptions, config: Config): OfferedToday {
+function fromFile(file: string, { target, strict, cwd }: EvalOptions, config: Config): OfferedToday {
   const name = relativePath(cwd, file);
   const { text } = readTextFile(file, name);
   const { findings } = convert(text, { target, strict, file, rules: config.rules });
@@ -81,7 +81,7 @@ function fromFile(file: string, { target, strict, cwd }: RunOptions, config: Con
   return { ...offerEntries(readPortably(text, file).entries, target, strict), outputs: [], excluded: [] };
 }
 
-async function fromSources(options: RunOptions, config: Config, analyser: Analyser): Promise<OfferedToday> {
+async function fromSources(options: EvalOptions, config: Config, analyser: Analyser): Promise<OfferedToday> {
   const { target, strict, cwd, cache } = options;
   const own = config.outputs?.find((output) => output.target === target);
   // Nothing is written. The file only tells the plan whose `strict` and `groups` apply.
@@ -98,7 +98,7 @@ async function fromSources(options: RunOptions, config: Config, analyser: Analys
 }
 
 export async function offerToday(
-  options: RunOptions,
+  options: EvalOptions,
   config: Config,
   onStep?: (step: string) => void,
 ): Promise<OfferedToday> {

@@ -61,7 +61,7 @@ export function moduleTypes(references: Reference[]): ModuleTypes {
   const byTool = (typeFor: (reference: Reference) => string, listed = references): string =>
     block(listed.map((reference) => `${typeKey(reference.tool.name)}: ${typeFor(reference)};`));
   const resultType = ({ tool, type }: Reference): string =>
-    `${tool.binding.generator ? "FinalValueOf" : "ResultOf"}<${type}>`;
+    `${tool.binding.collects ? "YieldsOf" : tool.binding.generator ? "FinalValueOf" : "ResultOf"}<${type}>`;
   // Middleware sees resources and prompts too, but `call` does not take them.
   const tools = references.filter(({ tool }) => !tool.offer);
   const declarations = [
@@ -70,11 +70,11 @@ export function moduleTypes(references: Reference[]): ModuleTypes {
     "export type ToolName = keyof ToolResults;",
     `/** What the handlers expect in a call's \`data\`. */\nexport type ToolData = ${references.flatMap(dataTypes).join(" &\n  ") || "unknown"};`,
     "export type ToolMiddleware = Middleware<ToolData, ToolInputs>;",
-    "export type Tools = Toolset<ToolResults, ToolData, ToolName, ToolInputs>;",
-    `type Traits = ${traitsType(references.map(({ tool }) => tool))};`,
-    "/** `Tools` with `view`. */\nexport type ViewableTools = ViewableToolset<ToolResults, ToolData, ToolInputs, Traits>;",
+    `type Traits = ${traitsType(references)};`,
+    "export type Tools = Toolset<ToolResults, ToolData, ToolName, ToolInputs, Traits>;",
+    "export type ViewableTools = Tools;",
   ];
-  const options = ["ModuleOptions<ToolData, ToolInputs>"];
+  const options = ["ToolsetOptions<ToolData, ToolInputs>"];
   const declareOwners = (kind: "instance" | "service", name: string, comment: string, option: string): boolean => {
     const owners = new Map(references.flatMap(({ [kind]: owner }) => (owner ? [owner] : [])));
     if (owners.size === 0) return false;
@@ -88,8 +88,8 @@ export function moduleTypes(references: Reference[]): ModuleTypes {
   const isGeneric = declareOwners("instance", "ToolInstances", "The classes whose methods are tools.", instances);
   const signature =
     options.length === 1
-      ? `(options: ${options[0]} = {}): ViewableTools`
-      : `${isGeneric ? "<Given extends readonly object[] = []>" : ""}(\n  options: ${options.join(" & ")},\n): ViewableTools`;
+      ? `(options: ${options[0]} = {}): Tools`
+      : `${isGeneric ? "<Given extends readonly object[] = []>" : ""}(\n  options: ${options.join(" & ")},\n): Tools`;
   // Strings are left out, since a tool's name or key may be any text.
   const code = [...declarations, signature, ...references.map(statedParameters)]
     .join()

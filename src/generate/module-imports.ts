@@ -7,8 +7,8 @@ import { isIdentifier, stringLiteral } from "./module-literal.js";
 
 /** The types of "toolgen/runtime" that a module may import. */
 export const RUNTIME_TYPES: readonly string[] = `
-  DataOf FinalValueOf InputOf InstancesFor Middleware ModuleOptions ParameterOf ResultOf ServiceOf Takes Toolset ToolsetData
-  ViewableToolset
+  DataOf FinalValueOf InputOf InstancesFor Middleware ParameterOf ResultOf ServiceOf Takes Toolset ToolsetData
+  ToolsetOptions YieldOf YieldsOf
 `
   .trim()
   .split(/\s+/);
@@ -54,13 +54,17 @@ export class Imports {
   /** For each name in use, the next number to try after it. */
   private readonly used = new Map(TAKEN.map((name) => [name, 2]));
 
-  localName(handler: Handler & ExportedValue): string {
+  /** The local names that are needed when the module runs. A `declare`d function has only a type. */
+  private readonly values = new Set<string>();
+
+  localName(handler: Handler & ExportedValue, isTypeOnly = false): string {
     const [exported = "default"] = handler.exportPath;
     const source = handler.specifier ?? handler.file;
     const locals = this.files.get(source) ?? new Map<string, string>();
     this.files.set(source, locals);
     const local = locals.get(exported) ?? this.claim(exported === "default" ? nameForDefault(handler) : exported);
     locals.set(exported, local);
+    if (!isTypeOnly) this.values.add(local);
     return local;
   }
 
@@ -80,14 +84,17 @@ export class Imports {
     return sources
       .sort((a, b) => compareText(a.source, b.source))
       .map(({ source, locals }) => {
+        const isBare = this.values.has(locals.get("default") ?? "");
         const named = [...locals]
-          .filter(([exported]) => exported !== "default")
+          .filter(([exported]) => exported !== "default" || !isBare)
           .sort(([a], [b]) => compareText(a, b))
-          .map(([exported, local]) =>
-            exported === local ? local : `${isIdentifier(exported) ? exported : stringLiteral(exported)} as ${local}`,
-          );
+          .map(([exported, local]) => {
+            const name =
+              exported === local ? local : `${isIdentifier(exported) ? exported : stringLiteral(exported)} as ${local}`;
+            return this.values.has(local) ? name : `type ${name}`;
+          });
         const list = named.join(", ").length > 80 ? `{\n  ${named.join(",\n  ")},\n}` : `{ ${named.join(", ")} }`;
-        const clauses = [locals.get("default"), named.length > 0 && list].filter(Boolean);
+        const clauses = [isBare && locals.get("default"), named.length > 0 && list].filter(Boolean);
         return `import ${clauses.join(", ")} from ${stringLiteral(source)};`;
       });
   }

@@ -29,7 +29,7 @@ export function referToSchemas({ handler }: SourceTool, imports: Imports): strin
 }
 
 export function refer(tool: SourceTool, imports: Imports): Reference {
-  const local = imports.localName(tool.handler);
+  const local = imports.localName(tool.handler, tool.binding.declared);
   const { method, service, exportPath } = tool.handler;
   const keys = exportPath.slice(1);
   if (service) {

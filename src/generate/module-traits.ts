@@ -2,7 +2,8 @@ import { groupsOf } from "../model/selection.js";
 import type { SourceTool } from "../model/tool.js";
 import { CONTENT_LABEL } from "../schema/schema.js";
 import { schemaNodes } from "../schema/walk.js";
-import { stringLiteral } from "./module-literal.js";
+import { block, stringLiteral, typeKey } from "./module-literal.js";
+import type { Reference } from "./module-reference.js";
 
 function mayHaveContent({ binding: { forms, shape }, output }: SourceTool): boolean {
   if (forms?.some((form) => form !== "content" && form !== "input")) return true;
@@ -10,8 +11,18 @@ function mayHaveContent({ binding: { forms, shape }, output }: SourceTool): bool
 }
 
 /** The source text of the module's `ToolTraits`. */
-export function traitsType(tools: readonly SourceTool[]): string {
+export function traitsType(references: readonly Reference[]): string {
   const union = (words: string[]): string => words.map(stringLiteral).join(" | ") || "never";
-  const withContent = tools.filter((tool) => !tool.offer && mayHaveContent(tool)).map(({ name }) => name);
-  return `{ group: ${union(groupsOf(tools))}; withContent: ${union(withContent)} }`;
+  const tools = references.filter(({ tool }) => !tool.offer);
+  const namesOf = (has: (tool: SourceTool) => unknown): string =>
+    union(tools.flatMap(({ tool }) => (has(tool) ? tool.name : [])));
+  const yields = tools.flatMap(({ tool, type }) =>
+    tool.binding.yields ? `${typeKey(tool.name)}: YieldOf<${type}>;` : [],
+  );
+  return block([
+    `group: ${union(groupsOf(references.map(({ tool }) => tool)))};`,
+    `withContent: ${namesOf(mayHaveContent)};`,
+    `declared: ${namesOf(({ binding }) => binding.declared)};`,
+    ...(yields.length > 0 ? [`yields: ${block(yields)};`] : []),
+  ]);
 }

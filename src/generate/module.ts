@@ -11,33 +11,33 @@ interface RenderOptions {
   file: string;
   strict: boolean;
   importExtension: ReadResult["importExtension"];
-  /** Flags chose its sources, so a later run without them cannot tell which tools it should hold. */
-  isPartial?: boolean;
+  /** It is stored beside its sources, and so can fall behind them. */
+  checksSources?: boolean;
 }
-
-export const PARTIAL_NOTE = "// Its sources were chosen on the command line.";
 
 /** The source of the module that `gen --module` writes. A JavaScript file gets the same without types. */
 export function renderModule(tools: readonly SourceTool[], options: RenderOptions): string {
-  const { file, strict, importExtension, isPartial } = options;
+  const { file, strict, importExtension, checksSources } = options;
   const imports = new Imports();
-  const references = tools.map((tool) => refer(tool, imports));
+  const isTyped = !/\.[cm]?jsx?$/.test(file);
+  const references = tools.filter(({ binding }) => isTyped || !binding.declared).map((tool) => refer(tool, imports));
   const schemas = tools
     .filter(({ handler }) => handler.schemas)
     .map((tool) => `${objectKey(tool.name)}: [${referToSchemas(tool, imports).join(", ")}],`);
-  const typed = /\.[cm]?jsx?$/.test(file) ? undefined : moduleTypes(references);
+  const typed = isTyped ? moduleTypes(references) : undefined;
   const head = [
     MODULE_HEADER,
-    ...(isPartial ? [PARTIAL_NOTE] : []),
     ...(typed ? [`import type { ${typed.imported.join(", ")} } from "toolgen/runtime";`] : []),
     'import { createToolset } from "toolgen/runtime";',
     ...imports.statements(file, importExtension),
   ];
   const handlers = block(
-    references.map((reference) => {
-      const entry = reference.handler + (typed ? statedParameters(reference) : "");
-      return reference.tool.name === entry ? `${entry},` : `${objectKey(reference.tool.name)}: ${entry},`;
-    }),
+    references
+      .filter(({ tool }) => !tool.binding.declared)
+      .map((reference) => {
+        const entry = reference.handler + (typed ? statedParameters(reference) : "");
+        return reference.tool.name === entry ? `${entry},` : `${objectKey(reference.tool.name)}: ${entry},`;
+      }),
   );
   // The table is built inside the function, so a handler's file may itself import this module.
   const body = [
@@ -48,7 +48,7 @@ export function renderModule(tools: readonly SourceTool[], options: RenderOption
     head.join("\n"),
     typed?.declarations,
     `export function createTools${typed?.signature ?? "(options = {})"} ${block(body)}`,
-    `const data${typed ? ": ToolsetData" : ""} = ${dataLiteral(tools, strict)};`,
+    `const data${typed ? ": ToolsetData" : ""} = ${dataLiteral(tools, strict, checksSources ? file : undefined)};`,
   ];
   return `${sections.filter(Boolean).join("\n\n")}\n`;
 }

@@ -6,10 +6,9 @@ import { passes } from "../model/verdict.js";
 import type { Analyser, Analysis } from "../project/analyse.js";
 import type { RenderedFile } from "../project/check.js";
 import type { GeneratedFile, GenerateOptions, GenerateResult } from "../project/options.js";
-import { choosesSources, hasNamedConfig, type Plan } from "../project/plan.js";
+import type { Plan } from "../project/plan.js";
 import { markedIn } from "../read/options.js";
 import { guardOverwrite } from "./guard.js";
-import { otherModules } from "./other-modules.js";
 import { listingsAfter } from "./own-writes.js";
 
 export interface Run {
@@ -47,24 +46,16 @@ async function compareOutputs(
   return { files, findings };
 }
 
-async function checkOtherModules(plan: Plan, options: GenerateOptions, analysis: Analysis): Promise<Finding[]> {
-  const modules = otherModules(plan, { tools: markedIn(analysis), modules: analysis.modules });
-  if (modules.length === 0) return [];
-  const { otherModuleFinding } = await import("./stale.js");
-  return modules.flatMap((module) => otherModuleFinding(module, markedIn(analysis), plan, options) ?? []);
-}
-
 /** One run of `gen`, for the command and for `generate` alike. */
 export async function runPlan(plan: Plan, options: GenerateOptions, analyser: Analyser): Promise<Run> {
   let outcome: OutputStatus = { files: [], findings: [] };
-  const isPartial = hasNamedConfig(plan) || (choosesSources(plan) && plan.module !== plan.config.module);
   const analysis = await analyser.analyse(plan, {
     renderModule: async (read, file) =>
       (await import("./module.js")).renderModule(markedIn(read), {
         file,
         strict: plan.strict,
         importExtension: read.importExtension,
-        isPartial,
+        checksSources: true,
       }),
     beforeCaching: (fresh) => {
       if (!options.check && passes(fresh.findings, plan.maxWarnings)) outcome.files = writeOutputs(fresh, plan.cwd);
@@ -72,8 +63,6 @@ export async function runPlan(plan: Plan, options: GenerateOptions, analyser: An
   });
   if (options.check) outcome = await compareOutputs(analysis.files, plan.cwd, options);
   const findings = [...analysis.findings, ...outcome.findings];
-  const others = outcome.files.length > 0 ? await checkOtherModules(plan, options, analysis) : [];
-  const ok = passes(findings, plan.maxWarnings) && passes(others);
   const tools = analysis.tools.map((tool) => tool.name);
-  return { result: { ok, findings: [...findings, ...others], tools, files: outcome.files }, analysis };
+  return { result: { ok: passes(findings, plan.maxWarnings), findings, tools, files: outcome.files }, analysis };
 }

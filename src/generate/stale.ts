@@ -1,20 +1,13 @@
 import fs from "node:fs";
-import path from "node:path";
 import { readDefinitions } from "../definitions/read-definitions.js";
 import { attempt, readTextIfAny, relativePath } from "../disk/files.js";
 import type { Finding } from "../model/finding.js";
-import type { SourceTool } from "../model/tool.js";
 import type { RenderedFile } from "../project/check.js";
 import type { GenerateOptions } from "../project/options.js";
-import { choosesSources, hasNamedConfig, type Plan } from "../project/plan.js";
-import { FORMAT_VERSION } from "../runtime/data.js";
 import { shellWord } from "../support/wording.js";
 import { listText } from "../validate/issue.js";
 import { refusalFor } from "./guard.js";
-import { PARTIAL_NOTE } from "./module.js";
-import { argumentsPart, moduleContents } from "./module-contents.js";
-import { dataLiteral } from "./module-data.js";
-import { isInProject } from "./other-modules.js";
+import { hashIn } from "./module-data.js";
 
 /** The `gen` command that would bring the outputs of this check up to date. */
 export function mendingCommand(options: GenerateOptions): string {
@@ -46,14 +39,12 @@ function toolChanges(before: Map<string, unknown>, after: Map<string, unknown>):
   );
 }
 
-const DAMAGED = "it is damaged, or was edited";
-
 function moduleDifference(text: string, content: string): string {
-  const [before, after] = [moduleContents(text), moduleContents(content)];
-  if (!before || !after) return DAMAGED;
-  if (before.format !== after.format) return `it has format ${before.format}, and this toolgen writes ${after.format}`;
-  if (before.code === after.code) return "the tools are the same, but its layout differs; have formatters skip it";
-  return toolChanges(before.tools, after.tools).join("; ") || "the tools are the same, but its code differs";
+  const [before, after] = [hashIn(text), hashIn(content)];
+  if (before === undefined) return "it was written by an older toolgen, or is damaged";
+  return before === after
+    ? "the tools are the same, but its code or layout differs; have formatters skip it"
+    : "the tools have changed";
 }
 
 function describeDifference({ kind, content }: RenderedFile, text: string): string {
@@ -61,7 +52,7 @@ function describeDifference({ kind, content }: RenderedFile, text: string): stri
   if (text.trim() === "") return "it is empty";
   if (kind === "module") return moduleDifference(text, content);
   const [before, after] = [definitionsByName(text), definitionsByName(content)];
-  if (!before || !after) return DAMAGED;
+  if (!before || !after) return "it is damaged, or was edited";
   return toolChanges(before, after).join("; ") || "the tools are the same, but its layout differs";
 }
 
@@ -85,50 +76,6 @@ export function staleFinding(output: RenderedFile, cwd: string, command: string)
     hint: `${refusal ? "move it away, then " : ""}run \`${command}\` and commit the result`,
     file,
     line: firstDifferingLine(text, output.content),
-    column: 1,
-  };
-}
-
-const withoutExtension = (file: string): string => path.resolve(file).replace(/\.[cm]?[jt]sx?$/, "");
-
-/** The finding for a module that this run does not write, if its tools are no longer those of the sources. */
-export function otherModuleFinding(
-  module: string,
-  tools: readonly SourceTool[],
-  plan: Plan,
-  options: GenerateOptions,
-): Finding | undefined {
-  const text = readTextIfAny(module) ?? "";
-  const held = moduleContents(text);
-  if (!held || held.format > FORMAT_VERSION || !isInProject(plan, module)) return undefined;
-  // Format 1 does not say whether it was written from all sources.
-  const isWhole = held.format > 1 && !text.includes(PARTIAL_NOTE) && !choosesSources(plan) && !hasNamedConfig(plan);
-  const imported = new Set(held.specifiers.map((name) => withoutExtension(path.join(module, "..", name))));
-  const compared = tools.filter(
-    ({ name, handler }) => isWhole || (held.tools.has(name) && imported.has(withoutExtension(handler.file))),
-  );
-  const wanted = moduleContents(`export const data = ${dataLiteral(compared, held.strict)}`)?.tools ?? new Map();
-  const comparable = (entries: Map<string, string>): Map<string, string> =>
-    new Map(
-      [...entries]
-        .filter(([name]) => isWhole || wanted.has(name))
-        .map(([name, entry]) => [name, held.format === FORMAT_VERSION ? entry : argumentsPart(entry)]),
-    );
-  const changes = toolChanges(comparable(held.tools), comparable(wanted));
-  if (changes.length === 0) return undefined;
-
-  const file = relativePath(plan.cwd, module);
-  const command = mendingCommand({ ...options, module: file, strict: held.strict && !plan.config.strict });
-  const setting = `"module": ${JSON.stringify(relativePath(plan.config.root, module))}`;
-  const lasting = plan.config.module === undefined ? `; with ${setting} in the configuration, every gen writes it` : "";
-  return {
-    rule: "stale-output",
-    // A script may run gen once for each module, so a run that writes must not stop the next one.
-    severity: options.check ? "error" : "warning",
-    message: `${file} is not in the configuration, and is stale: ${changes.join("; ")}`,
-    hint: text.includes(PARTIAL_NOTE) ? "run the command that wrote it again" : `run \`${command}\`${lasting}`,
-    file,
-    line: 1,
     column: 1,
   };
 }

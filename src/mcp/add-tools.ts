@@ -5,7 +5,7 @@ import {
   type Server,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import type { Toolset } from "../runtime/types.js";
+import type { Toolset } from "../runtime/toolset-types.js";
 import { isObject } from "../support/json.js";
 import { callerOf } from "./caller.js";
 import { cacheHintFor, sourceFor } from "./caller-view.js";

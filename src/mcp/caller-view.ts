@@ -1,18 +1,16 @@
 import { INTERNAL_ERROR, INVALID_REQUEST, ProtocolError } from "@modelcontextprotocol/server";
 import type { Caller } from "../api/caller.js";
 import { isToolError } from "../api/tool-error.js";
-import { namesAndKeys } from "../runtime/offers.js";
-import type { Toolset } from "../runtime/types.js";
-import type { ViewableToolset, ViewOptions } from "../runtime/view-types.js";
+import type { Toolset, ViewOptions } from "../runtime/toolset-types.js";
 import type { ToolsOptions } from "./options.js";
-import { isToolset, type ToolSource, toToolSource } from "./source.js";
+import { isToolset, namesAndKeys, type ToolSource, toToolSource } from "./source.js";
 
 /** What the toolset holds of the served one. Otherwise a view could bring back a tool that `--read-only` took away. */
 function servedPart(served: Toolset, chosen: Toolset): Toolset {
   const allowed = new Set(namesAndKeys(served));
   const held = namesAndKeys(chosen);
   const names = held.filter((name) => allowed.has(name));
-  return names.length === held.length ? chosen : (chosen as ViewableToolset).view({ names });
+  return names.length === held.length ? chosen : chosen.view({ names });
 }
 
 /** The tools that one caller is offered. If that cannot be told, it throws the error to answer with. */
@@ -23,7 +21,7 @@ export async function sourceFor(
 ): Promise<ToolSource> {
   if (!view) return source;
   try {
-    const served = source.tools as ViewableToolset;
+    const served = source.tools;
     const chosen = await view(caller);
     const tools = isToolset(chosen) ? servedPart(served, chosen) : served.view(chosen as ViewOptions);
     return toToolSource(tools, strict);

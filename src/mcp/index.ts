@@ -1,4 +1,4 @@
-import type { Toolset } from "../runtime/types.js";
+import type { Toolset } from "../runtime/toolset-types.js";
 import type { HttpOptions, HttpServer, RunningServer, ServeOptions } from "./options.js";
 import { toToolSource } from "./source.js";
 import { serveSourceOnStdio } from "./stdio.js";

@@ -22,7 +22,7 @@ import { cacheHintFor, sourceFor } from "./caller-view.js";
 import { choicesFor, findResource, promptArguments } from "./offer-arguments.js";
 import type { ToolsOptions } from "./options.js";
 import { Round } from "./rounds.js";
-import type { ToolSource } from "./source.js";
+import { logWarnings, type ToolSource } from "./source.js";
 import { callOptionsFor, type ProtocolServer, refuseCursor, scopeRefusal } from "./tool-handlers.js";
 
 /** The specification's limit. */
@@ -132,9 +132,11 @@ export function setOfferHandlers(server: ProtocolServer, source: ToolSource, opt
   ): Promise<CallResult | InputRequiredResult> {
     const settings = await callOptionsFor(context, options, scopes);
     if (typeof settings === "string") throw new ProtocolError(INTERNAL_ERROR, settings);
-    return new Round(server, context, options.stateKey).run([name, args, fixed?.values], (asking) =>
-      offers.call(name, args, { ...settings, ...asking }),
-    );
+    return new Round(server, context, options.stateKey).run([name, args, fixed?.values], async (asking) => {
+      const result = await offers.call(name, args, { ...settings, ...asking });
+      logWarnings(name, result);
+      return result;
+    });
   }
 
   const has = (kind: Offer["kind"]): boolean =>

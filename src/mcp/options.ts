@@ -1,7 +1,6 @@
 import type { AuthInfo } from "@modelcontextprotocol/server";
 import type { Caller } from "../api/caller.js";
-import type { Toolset } from "../runtime/types.js";
-import type { ViewOptions } from "../runtime/view-types.js";
+import type { Toolset, ViewOptions } from "../runtime/toolset-types.js";
 
 export interface ToolsOptions<Data = unknown> {
   /** Gives `ToolContext.data` for one call. If it throws, the call fails and the handler does not run. */

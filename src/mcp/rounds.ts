@@ -11,9 +11,8 @@ import {
   type ServerContext,
   UrlElicitationRequiredError,
 } from "@modelcontextprotocol/server";
-import { failure, unansweredFailure } from "../runtime/failure.js";
-import { requestedInput } from "../runtime/input-required.js";
-import type { CallOptions, CallResult, Question } from "../runtime/types.js";
+import { stoppedFor, unansweredFailure } from "../runtime/failure.js";
+import type { CallError, CallOptions, CallResult, Question } from "../runtime/types.js";
 import { SignedState, type StateKey } from "./request-state.js";
 
 const REQUEST_KEY = "question";
@@ -55,11 +54,11 @@ export class Round {
     const state = requestState();
     if (state !== undefined) this.history = await this.signed().verify(state);
     if (!this.takeResponses(inputResponses))
-      return failure("cancelled", "The user did not open the page that the call needs.");
+      return stoppedFor("declined", "The user did not open the page that the call needs.");
     const result = await call({ onAsk: (question) => this.answer(question), ...this.history.own });
     // Neither the handler nor middleware can hide a question, whatever they made of its interruption.
     if (this.unanswered) return this.put(this.unanswered);
-    return (!result.ok && this.passOn(result.error.cause)) || result;
+    return (!result.ok && this.passOn(result.error)) || result;
   }
 
   private get isLegacy(): boolean {
@@ -108,9 +107,9 @@ export class Round {
     return this.end({ [REQUEST_KEY]: request }, { asked: questionKey(question) });
   }
 
-  /** For what a handler asked through the SDK. Undefined if `cause` is no such thing. */
-  private passOn(cause: unknown): Promise<InputRequiredResult> | undefined {
-    const requested = requestedInput(cause) as InputRequiredResult | undefined;
+  /** For what a handler asked through the SDK. Undefined for any other failure. */
+  private passOn({ reason, cause }: CallError): Promise<InputRequiredResult> | undefined {
+    const requested = reason === "input-required" && (cause as InputRequiredResult | undefined);
     if (requested) return this.end(requested.inputRequests, { own: { requestState: requested.requestState } });
     if (!(cause instanceof UrlElicitationRequiredError)) return undefined;
     if (this.isLegacy) throw cause;

@@ -6,7 +6,6 @@ import {
   OAuthError,
   OAuthErrorCode,
 } from "@modelcontextprotocol/server";
-import { findTool } from "../runtime/stored-tool.js";
 import { sourceFor } from "./caller-view.js";
 import { offerNamedBy } from "./offer-handlers.js";
 import type { FetchHandlerOptions } from "./options.js";
@@ -16,7 +15,7 @@ import type { ToolSource } from "./source.js";
 function scopesNeededBy({ method, params }: JSONRPCRequest, source: ToolSource): readonly string[] {
   return (
     (method === "tools/call"
-      ? findTool(source.tools, String(params?.name))
+      ? source.tools.internal.find(String(params?.name))
       : offerNamedBy(source.offers, method, params)
     )?.scopes ?? []
   );

@@ -10,7 +10,6 @@ import {
 } from "@modelcontextprotocol/server";
 import { isToolError } from "../api/tool-error.js";
 import { presentError } from "../runtime/present.js";
-import { findTool } from "../runtime/stored-tool.js";
 import { isObject } from "../support/json.js";
 import { callerOf } from "./caller.js";
 import { cacheHintFor, sourceFor } from "./caller-view.js";
@@ -79,7 +78,7 @@ async function callTool(
   options: ToolsOptions,
 ): Promise<CallToolResult | InputRequiredResult> {
   const source = options.view ? await sourceFor(served, callerOf(context), options) : served;
-  const settings = await callOptionsFor(context, options, findTool(source.tools, name)?.scopes);
+  const settings = await callOptionsFor(context, options, source.tools.internal.find(name)?.scopes);
   if (typeof settings === "string") return presentError(settings);
   const args = given && replacedArguments.has(given) ? replacedArguments.get(given) : given;
   const outcome = await source.call(name, args, settings, new Round(server, context, options.stateKey));

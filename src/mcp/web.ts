@@ -1,5 +1,5 @@
 // What `toolgen/mcp` is on a runtime without Node's built-ins. Nothing that it imports may use one.
-import type { Toolset } from "../runtime/types.js";
+import type { Toolset } from "../runtime/toolset-types.js";
 import { Guard } from "./access.js";
 import { createEndpoint } from "./endpoint.js";
 import type { FetchHandler, FetchHandlerOptions } from "./options.js";

@@ -1,6 +1,7 @@
 import type { Schema } from "../schema/schema.js";
 import type { JsonObject } from "../support/json.js";
 import type { Offer } from "./offer.js";
+import type { SourceOutline } from "./source-text.js";
 
 export interface Annotations {
   title?: string;
@@ -72,15 +73,29 @@ export interface SchemaBinding {
   optional?: true;
 }
 
-export interface Binding {
-  parameters: ParameterBinding[];
+/** How a value that a handler gives is read. */
+export interface ResultReading {
   result: ResultBinding;
   /** For an `open` result, what could be read of its type. It is never published, and only filters the result. */
   shape?: Schema;
   /** The forms that the return type allows besides its data. */
   forms?: ResultForm[];
-  /** The handler is an async generator, and `result` describes its final value. */
+  /** Where the user's own type has the shape of MCP's result: that type, which cuts the result down. */
+  envelope?: Schema;
+}
+
+export interface Binding extends ResultReading {
+  parameters: ParameterBinding[];
+  /** The handler is a generator. Its result is what it returns, or else its last `yield`. */
   generator?: true;
+  /** In the place of that last `yield`, the list of them all. */
+  collects?: true;
+  /** For a generator, each value that it yields. */
+  yields?: ResultReading;
+  /** The handler gives an Observable, and `result` describes its last value. */
+  observable?: true;
+  /** The function is only `declare`d, and the application answers its calls. */
+  declared?: true;
   /** From `@confirm`: the question, or "" for the usual one. */
   confirm?: string;
   /** One for each of the handler's `schemas`. */
@@ -167,6 +182,8 @@ export interface SourceTool extends Tool {
   /** With "" for a pattern. Absent where the function that runs may have other names, as a wrapper has. */
   parameterNames?: string[] | undefined;
   signature?: StatedSignature;
+  /** By absolute path, the files that hold its parameters and its comments. */
+  sources?: Record<string, SourceOutline>;
   /** Present if it is served as a resource or a prompt. Its `name` is then the offer's key. */
   offer?: Offer;
   /** The forms of its `Ask` parameters, for the rules. The origins start at "/input". */

@@ -28,6 +28,7 @@ interface ConfigKeys {
   module?: string;
   setup?: string;
   naming?: "snake_case";
+  unknownKeys?: "refuse" | "strip";
   rules?: RuleSettings;
   maxWarnings?: number;
   tokenBudget?: number;

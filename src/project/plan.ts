@@ -3,7 +3,7 @@ import { realTarget, relativePath } from "../disk/files.js";
 import { hasStrictMode, type TargetName } from "../model/target-names.js";
 import type { ReadOptions } from "../read/options.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { CONFIG_NAME, type Config, loadConfig, type OutputConfig } from "./config.js";
+import { type Config, loadConfig, type OutputConfig } from "./config.js";
 import type { GenerateOptions } from "./options.js";
 
 const DEFAULT_FILE = "tools.json";
@@ -102,16 +102,6 @@ function checkFiles({ outputs, module, cwd }: Plan): void {
   }
 }
 
-/** Whether flags may select other tools than a plain `gen` finds. */
-export function choosesSources({ read, config }: Plan): boolean {
-  return String(read.include) !== String(config.include) || read.project !== config.project;
-}
-
-/** Whether `--config` names a file that a plain `gen` would not find. */
-export function hasNamedConfig({ config }: Plan): boolean {
-  return config.source !== undefined && path.basename(config.source.file) !== CONFIG_NAME;
-}
-
 export function plannedFiles({ outputs, module }: Pick<Plan, "outputs" | "module">): string[] {
   return [...outputs.map((output) => output.file), ...(module === undefined ? [] : [module])];
 }
@@ -126,6 +116,7 @@ export function planWith(config: Config, options: GenerateOptions): Plan {
     exclude: config.exclude,
     module: options.module === undefined ? config.module : path.resolve(cwd, options.module),
     naming: config.naming,
+    unknownKeys: config.unknownKeys,
     full: options.full || undefined,
   };
   const strict = options.strict ?? config.strict ?? false;

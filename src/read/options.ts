@@ -14,6 +14,7 @@ export interface ReadOptions {
   /** Where the generated module goes, if one is written. */
   module?: string | undefined;
   naming?: "snake_case" | undefined;
+  unknownKeys?: "refuse" | "strip" | undefined;
   /** Load the whole program, not only what signatures depend on. */
   full?: boolean | undefined;
   /** Called before each long step. Reading is synchronous, so no timer fires in between. */

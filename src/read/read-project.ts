@@ -52,16 +52,13 @@ class ProgramReader {
     private readonly project: Project,
     readonly program: ts.Program,
     marks: readonly Mark[],
-    { naming, module }: ReadOptions,
+    { naming }: ReadOptions,
   ) {
     this.checker = program.getTypeChecker();
     const { checker, isToolgen, requestWiderLoad, markReports: reports } = this;
     this.identities = marks.flatMap((mark) => {
       this.current = mark;
-      return (
-        identify({ checker, naming, writesModule: module !== undefined, isToolgen, requestWiderLoad, reports }, mark) ??
-        []
-      );
+      return identify({ checker, naming, isToolgen, requestWiderLoad, reports }, mark) ?? [];
     });
   }
 

@@ -125,7 +125,10 @@ export class Reader {
     const modules = Object.keys(disk.inputs.contents).filter((file) => isGeneratedModule(disk, file));
     const [tools, offers] = [all.filter(({ offer }) => !offer), all.filter(({ offer }) => offer)];
     return {
-      tools,
+      tools:
+        options.unknownKeys === "strip"
+          ? tools.map((tool) => ({ ...tool, input: { ...tool.input, "x-toolgen-strip": true } }))
+          : tools,
       offers,
       reports: withoutRepeatedFaults(reports),
       importExtension,

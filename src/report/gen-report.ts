@@ -19,6 +19,15 @@ export function formatGenSummary({ ok, files }: GenerateResult, analysis: Analys
   return `${countByKind(markedIn(analysis).map(({ name }) => name))}: ${escapeLine(parts.join("; ")) || "no output is configured"}.\n`;
 }
 
+/** A module that only `--module` names is in no later run, so nothing would say that it is stale. */
+export function formatModuleNote({ files }: GenerateResult, { module, config, cwd }: Plan): string {
+  if (module === undefined || module === config.module) return "";
+  const name = relativePath(cwd, module);
+  if (!files.some(({ file, status }) => file === name && status === "written")) return "";
+  const setting = `"module": ${JSON.stringify(relativePath(config.root, module))}`;
+  return `${escapeLine(`Only a gen with --module writes or checks ${name}. With ${setting} in the configuration, every gen does.`)}\n`;
+}
+
 /** What `gen --verbose` adds: the configuration, and how the sources were read. */
 export function formatGenDetails(analysis: Analysis, plan: Plan, elapsed: string): string {
   const inputs = countOf(Object.values(analysis.inputs.contents).filter(Boolean).length, "file");

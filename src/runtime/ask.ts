@@ -1,14 +1,15 @@
 import type { Ask } from "../api/ask.js";
 import { ToolError } from "../api/tool-error.js";
 import { ARGUMENT_PLACEHOLDER, requestedSchemaOf } from "../model/form.js";
-import { ANYTHING, type Schema } from "../schema/schema.js";
+import type { Schema } from "../schema/schema.js";
 import { getOwn, isObject, type JsonObject } from "../support/json.js";
 import { quote, quoteWithin } from "../support/quote.js";
 import { Checker } from "../validate/check-value.js";
 import { keyText } from "../validate/issue.js";
+import { visibleJson } from "./bind.js";
 import { decode } from "./decode.js";
-import { encode } from "./encode.js";
-import { type Failure, failure, issueLines } from "./failure.js";
+import { encodeWhole } from "./encode.js";
+import { type Failure, issueLines, stoppedFor } from "./failure.js";
 import type { BoundTool } from "./handlers.js";
 import type { Lifetime } from "./lifetime.js";
 import { DEFAULT_LIMITS } from "./limits.js";
@@ -17,16 +18,17 @@ const MOST_ATTEMPTS = 3;
 const LONGEST_VALUE_SHOWN = 2000;
 
 /** The model wrote the values, so each is quoted on one line, where it cannot pass for part of the question. */
-function confirmationText({ name, title, binding, fixed }: BoundTool, args: Record<string, unknown>): string {
-  const values = encode(args, new Checker(ANYTHING)) as JsonObject;
+function confirmationText(tool: BoundTool, args: Record<string, unknown>): string {
+  const { name, title, binding, input } = tool;
   const show = (value: unknown): string => quoteWithin(LONGEST_VALUE_SHOWN, value);
   if (binding.confirm) {
+    const values = encodeWhole(args, new Checker(tool.fixed?.input ?? input));
     const inside = (outer: unknown, key: string): unknown => (isObject(outer) ? getOwn(outer, key) : undefined);
     return binding.confirm.replace(ARGUMENT_PLACEHOLDER, (_, path: string) =>
       show(path.split(".").reduce(inside, values)),
     );
   }
-  const sent = Object.entries(values).filter(([key]) => getOwn(fixed?.values, key) === undefined);
+  const sent = Object.entries(visibleJson(tool, args));
   return [`Run ${title ?? name}?`, ...sent.map(([key, value]) => `${keyText(key)}: ${show(value)}`)].join("\n");
 }
 
@@ -46,8 +48,8 @@ export async function refusalOf(
   if (answer === true) return undefined;
   if (answer)
     throw new ToolError(`The tool ${tool.name} did not run: onAsk must answer a confirmation with true or false.`);
-  return failure(
-    "cancelled",
+  return stoppedFor(
+    "declined",
     `The user did not confirm the call, so ${tool.name} did not run. Do not repeat it unless they ask.`,
   );
 }
@@ -67,6 +69,7 @@ export function askFor(tool: BoundTool, form: Schema, lifetime: Lifetime): Ask<u
       const checked = decode({ name: tool.name, input: form }, answer, {
         spelled: undefined,
         repair: true,
+        isTyped: true,
         limits: DEFAULT_LIMITS,
       });
       if (checked.ok) return checked.value;

@@ -1,7 +1,8 @@
+import type { SourceOutline } from "../model/source-text.js";
 import type { Binding, Definition, SourceTool } from "../model/tool.js";
 
 /** Goes up whenever a runtime could misread what another version's generator stored. */
-export const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 3;
 
 export interface StoredTool extends Definition {
   binding: Binding;
@@ -14,6 +15,10 @@ export interface ToolsetData {
   format: number;
   /** The project's setting. */
   strict: boolean;
+  /** Changes whenever the rest does. */
+  hash?: string;
+  /** The module and its sources, by their paths from the folder of their package. */
+  sources?: { module: string; files: Record<string, SourceOutline> };
   /**
    * Internal: do not read these. With `| []`, TypeScript types the list as a tuple, which saves it from comparing
    * every tool with every other to find their common type.

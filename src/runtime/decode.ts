@@ -1,13 +1,14 @@
 import type { Schema } from "../schema/schema.js";
 import type { JsonObject } from "../support/json.js";
 import { Checker } from "../validate/check-value.js";
-import { type Issue, keyText } from "../validate/issue.js";
+import { type Issue, listText } from "../validate/issue.js";
 import { isValid, validationIssues } from "../validate/validator.js";
+import { withBoundValues } from "./bind.js";
 import { invalidArguments, issueOf } from "./failure.js";
 import type { BoundTool } from "./handlers.js";
 import { parseArguments } from "./json-text.js";
 import type { Limits } from "./limits.js";
-import { repairArguments } from "./repair.js";
+import { type RepairPolicy, repairArguments } from "./repair.js";
 import { revive } from "./revive.js";
 import { snapshot } from "./snapshot.js";
 import type { CallResult, Repair } from "./types.js";
@@ -18,32 +19,32 @@ export interface Decoding {
   spelled: Schema | undefined;
   repair: boolean;
   limits: Limits;
+  /** A person typed the values into a form, where a blank field is one that was left out. */
+  isTyped?: boolean;
 }
-
-/**
- * Marks arguments that an adapter has handed to the application with the strict spelling undone. An approval rule that
- * checks them must not find them invalid, and so let them pass. It is registered, so that another copy of the package finds it.
- */
-export const UNSPELLED: unique symbol = Symbol.for("toolgen.unspelled");
 
 interface ReadArguments {
   value: unknown;
   repairs: Repair[];
   issues: Issue[];
+  /** The paths at which a `null` was dropped. */
+  nulls?: string[];
 }
 
 /** Reads arguments against the schema that the model was shown, which is the checker's root. */
-function read(args: unknown, checker: Checker, { repair: mayRepair, limits }: Decoding): ReadArguments {
+function read(args: unknown, checker: Checker, policy: RepairPolicy): ReadArguments {
+  const { mayRepair, limits } = policy;
   const sent = typeof args !== "string" ? args : /\S/.test(args) ? parseArguments(args, limits) : undefined;
   const isAbsent = sent === undefined || sent === null;
   const repairs: Repair[] = isAbsent && mayRepair ? [{ path: "", message: "read missing arguments as {}" }] : [];
   const value = isAbsent ? (mayRepair ? {} : sent) : snapshot(sent, limits);
   if (isValid(value, checker)) return { value, repairs, issues: [] };
-  const mended = mayRepair ? repairArguments(value, checker, limits) : undefined;
+  const mended = mayRepair || policy.strips ? repairArguments(value, checker, policy) : undefined;
   if (!mended?.repairs.length) return { value, repairs, issues: validationIssues(value, checker) };
   // JSON text inside the arguments may have made them deeper.
   const repaired = snapshot(mended.value, limits);
-  return { value: repaired, repairs: repairs.concat(mended.repairs), issues: validationIssues(repaired, checker) };
+  const issues = validationIssues(repaired, checker);
+  return { value: repaired, repairs: repairs.concat(mended.repairs), issues, nulls: mended.nulls };
 }
 
 function fromStrictSpelling(
@@ -59,35 +60,36 @@ function fromStrictSpelling(
   return { ...reading, value, issues: validationIssues(value, canonical) };
 }
 
-/** Adds the arguments that a view has fixed. An open schema would let the model send one, so that is refused here. */
-function withFixed(reading: ReadArguments, values: JsonObject, whole: Checker): ReadArguments {
-  if (reading.issues.length > 0) return reading;
-  const sent = reading.value as JsonObject;
-  const taken = Object.keys(values).filter((key) => Object.hasOwn(sent, key));
-  if (taken.length > 0)
-    return { ...reading, issues: taken.map((key) => ({ path: keyText(key), message: "unknown; leave it out" })) };
-  // A copy, so that a handler which changes its arguments harms no later call.
-  const value = { ...sent, ...JSON.parse(JSON.stringify(values)) };
-  return { ...reading, value, issues: validationIssues(value, whole) };
-}
-
 /** Takes arguments from how they were sent to how the handler declares them. It never throws. */
 export function decode(
-  tool: Pick<BoundTool, "name" | "input" | "fixed">,
+  tool: Pick<BoundTool, "name" | "input" | "fixed" | "annotations" | "offer">,
   args: unknown,
-  decoding: Decoding,
+  { spelled, repair, limits, isTyped = tool.offer !== undefined }: Decoding,
 ): CallResult<Record<string, unknown>> {
+  const { name, input, fixed } = tool;
+  const isReadOnly = isTyped || tool.annotations?.readOnlyHint === true;
+  const policy: RepairPolicy = {
+    mayRepair: repair,
+    blanks: isTyped ? "all" : isReadOnly ? "unlimited" : "none",
+    strips: input["x-toolgen-strip"] && [...Object.keys(fixed?.values ?? {}), ...(fixed?.reserved ?? [])],
+    limits,
+  };
   try {
-    const { limits } = decoding;
-    const spelled = decoding.spelled && !Object.hasOwn(Object(args), UNSPELLED) ? decoding.spelled : undefined;
-    const canonical = new Checker(tool.input);
+    const canonical = new Checker(input);
     const reading = spelled
-      ? fromStrictSpelling(read(args, new Checker(spelled), decoding), spelled, canonical, limits)
-      : read(args, canonical, decoding);
-    const whole = tool.fixed ? new Checker(tool.fixed.input) : canonical;
-    const { value, repairs, issues } = tool.fixed ? withFixed(reading, tool.fixed.values, whole) : reading;
-    return issues.length > 0 ? invalidArguments(tool.name, issues) : { ok: true, value: revive(value, whole), repairs };
+      ? fromStrictSpelling(read(args, new Checker(spelled), policy), spelled, canonical, limits)
+      : read(args, canonical, policy);
+    if (reading.issues.length > 0) return invalidArguments(name, reading.issues);
+    const whole = fixed ? new Checker(fixed.input) : canonical;
+    const value = fixed ? withBoundValues(reading.value as JsonObject, fixed) : reading.value;
+    const issues = fixed ? validationIssues(value, whole) : [];
+    if (issues.length > 0) return invalidArguments(name, issues);
+    const decoded = { ok: true as const, value: revive(value, whole), repairs: reading.repairs };
+    if (isReadOnly || spelled || !reading.nulls?.length) return decoded;
+    // The model may have meant "clear this field", and must not report that as done.
+    const notice = `Note: ${listText(reading.nulls, "and")} cannot be null, so the tool ran as if you had left that out.`;
+    return { ...decoded, notice };
   } catch (thrown) {
-    return invalidArguments(tool.name, [issueOf(thrown)]);
+    return invalidArguments(name, [issueOf(thrown)]);
   }
 }

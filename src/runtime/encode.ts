@@ -1,20 +1,20 @@
 import { isToolContent, type ToolContent } from "../api/content.js";
+import { pendingWork } from "../model/pending.js";
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
-import { partsOf } from "../schema/parts.js";
 import { ANYTHING, CONTENT_LABEL, type Schema } from "../schema/schema.js";
 import { allowsType, jsonTypeOf } from "../schema/types.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
-import { getOwn, isContainer, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
+import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";
-import type { Path } from "../validate/issue.js";
+import { type Issue, type Path, pathText } from "../validate/issue.js";
 import type { Exclusions } from "./exclusions.js";
+import { issueOf, messageOf } from "./failure.js";
 import { circular, notJson, UnreadableValue } from "./limits.js";
-import { DAY_LENGTH, lower, nativeKindOf, refuseOpaque } from "./natives.js";
-import { PLAIN_DIGITS_END } from "./snapshot.js";
+import { dayOf, isError, lower, membersOfValue, nativeKindOf, refuseOpaque } from "./natives.js";
 
 /** Reads own fields and a class's getters, but not members of `Object.prototype` such as `constructor`. */
-function readField(object: Record<string, unknown>, key: string): unknown {
+function readField(object: Record<string, unknown>, key: string | number): unknown {
   return key in Object.prototype && !Object.hasOwn(object, key) ? undefined : object[key];
 }
 
@@ -38,52 +38,95 @@ export type Attachments = Map<ToolContent, string>;
 /** Allows no field. */
 export const NO_FIELDS: Schema = { type: "null" };
 
-/** Stands for an object where the type has none, and so declares none of its fields. */
-const MISPLACED: JsonObject = Object.freeze({});
+/** Thrown at work that is still to be done. Unlike any other fault, it means that the call has not succeeded. */
+export class PendingResult extends UnreadableValue {
+  constructor(path: Path, what: string) {
+    super(path, `got ${what}, whose work was not done; await it or run it in the handler, and return its data`);
+  }
+}
 
-export function holdsMisplacedObject(value: Json | undefined): boolean {
-  return value === MISPLACED || (isContainer(value) && Object.values(value).some(holdsMisplacedObject));
+export interface EncodeOptions {
+  attachments?: Attachments;
+  exclusions?: Exclusions | undefined;
+  /** Gets each part that JSON cannot carry or the type has no place for. Without it, the first such part is thrown. */
+  faults?: Issue[];
+  /** The schema only decides how a native value is written. */
+  keepsUndeclared?: true;
 }
 
 class Encoder {
   private readonly ancestors = new Set<unknown>();
-  private readonly attempts = new Map<Schema, Map<unknown, Json | undefined>>();
+  private readonly attempts = new Map<Schema, Map<unknown, { encoded: Json | undefined; faults: Issue[] }>>();
   private readonly weights = new Map<object, number>();
 
   constructor(
     private readonly checker: Checker,
-    private readonly attachments: Attachments | undefined,
-    private readonly keepsUndeclared: boolean,
-    private readonly exclusions?: Exclusions,
+    private readonly options: EncodeOptions,
   ) {}
 
   /** Gives undefined for a value that JSON leaves out, such as a function. */
-  encode(given: unknown, schema: Schema, path: Path): Json | undefined {
-    if (typeof given === "function" || typeof given === "symbol") return undefined;
-    if (typeof given !== "object" || given === null) return this.encodeAs(lower(given, path), schema, path);
-    const { attachments } = this;
+  encode(holder: object, key: string | number, schema: Schema, path: Path): Json | undefined {
+    const { ancestors, options } = this;
+    let entered: unknown;
+    try {
+      const given = readField(holder as Record<string, unknown>, key);
+      if (typeof given === "function" || typeof given === "symbol") return undefined;
+      if (typeof given !== "object" || given === null)
+        return this.encodeAs(typeof given === "bigint" ? String(given) : given, schema, path);
+      if (ancestors.has(given)) throw circular(path);
+      entered = given;
+      ancestors.add(given);
+      return this.encodeContainer(given, schema, path);
+    } catch (thrown) {
+      if (!options.faults || thrown instanceof PendingResult) throw thrown;
+      options.faults.push({ ...issueOf(thrown), path: pathText(path) });
+      return null;
+    } finally {
+      ancestors.delete(entered);
+    }
+  }
+
+  private encodeContainer(given: object, schema: Schema, path: Path): Json | undefined {
+    const { checker, options } = this;
+    const { attachments } = options;
+    if (Array.isArray(given) && !("toJSON" in given)) return this.encodeAs(given, schema, path);
     if (attachments && "blocks" in given && this.isContent(given, schema)) {
       return getOrInsert(attachments, given, () => `[content ${attachments.size + 1}]`);
     }
-    if (this.ancestors.has(given)) throw circular(path);
-    this.ancestors.add(given);
+    // The rest of an error is for logs: HTTP clients hang the request on it, credentials included.
+    if (isError(given)) return this.encodeAs({ name: String(given.name), message: messageOf(given) }, schema, path);
+    const kind = nativeKindOf(given);
     const lowered = lower(given, path);
-    if (lowered !== given && !nativeKindOf(given)) this.exclusions?.addSerialised(lowered);
-    let encoded = this.encodeAs(lowered, schema, path);
+    if (kind)
+      return kind === "Date"
+        ? this.encodeDate(given as Date, lowered as string, schema)
+        : this.encodeAs(lowered, schema, path);
+    const pending = pendingWork(membersOfValue(given));
+    if (pending) return this.encodeFieldsOf(pending, given, schema, path);
+    if (lowered === given) return this.encodeAs(given, schema, path);
+    options.exclusions?.addSerialised(lowered);
+    const encoded = this.encodeAs(lowered, schema, path);
     // The return type may describe the object's own fields rather than what its `toJSON` gives.
-    if (lowered !== given && !nativeKindOf(given) && !this.checker.fits(encoded, schema)) {
-      encoded = this.encodeAs(given, schema, path);
-    }
-    this.ancestors.delete(given);
-    return typeof encoded === "string" && nativeKindOf(given) === "Date" ? this.encodeDate(encoded, schema) : encoded;
+    if (checker.fits(encoded, schema)) return encoded;
+    const fields = this.encodeAs(given, schema, path);
+    return isUntyped(schema) || (this.weight(fields) < this.weight(encoded) && !checker.fits(fields, schema))
+      ? encoded
+      : fields;
   }
 
-  /** Where the schema takes a calendar day and no instant, a Date is its day in UTC. */
-  private encodeDate(instant: string, schema: Schema): string {
+  /** An entity may have a method such as `execute`. It is data if its type names fields, and it has them. */
+  private encodeFieldsOf(pending: string, given: object, schema: Schema, path: Path): Json | undefined {
+    const shape = shapeOf(schema, this.checker.root);
+    const encoded = shape.properties || shape.anyOf ? this.encodeAs(given, schema, path) : undefined;
+    if (this.weight(encoded) > 1 && !shape.additionalProperties) return encoded;
+    throw new PendingResult(path, pending);
+  }
+
+  /** Where the schema takes a calendar day and no instant, a Date is its day. */
+  private encodeDate(date: Date, instant: string, schema: Schema): string {
     const { format, anyOf } = shapeOf(schema, this.checker.root);
-    const day = instant.slice(0, DAY_LENGTH);
-    const isDay = anyOf ? !this.checker.fits(instant, schema) && this.checker.fits(day, schema) : format === "date";
-    return isDay ? day : instant;
+    if (!anyOf) return format === "date" ? dayOf(date) : instant;
+    return !this.checker.fits(instant, schema) && this.checker.fits(dayOf(date), schema) ? dayOf(date) : instant;
   }
 
   /** What the helpers made is content wherever it may stand, and one written by hand only where no data may. */
@@ -97,38 +140,41 @@ class Encoder {
 
   private encodeAs(value: unknown, schema: Schema, path: Path): Json | undefined {
     if (typeof value === "number" && !Number.isFinite(value)) throw notJson(path, String(value));
-    if (typeof value === "number" && Math.abs(value) >= PLAIN_DIGITS_END) this.refuseHugeMultiple(value, schema, path);
+    // Providers refuse half a surrogate pair, and then every later request with the same history.
+    if (typeof value === "string") return value.toWellFormed();
     if (typeof value !== "object" || value === null) return value as Json | undefined;
     const shape = shapeOf(schema, this.checker.root);
     if (shape.anyOf) return this.encodeUnion(value, unionOf(shape.anyOf, this.checker.root), path);
-    if (!allowsType(shape, jsonTypeOf(value))) {
-      if (this.keepsUndeclared) return this.encodeAs(value, ANYTHING, path);
-      return isObject(value) ? MISPLACED : this.encodeArray(value as unknown[], { items: NO_FIELDS }, path);
-    }
-    return isObject(value) ? this.encodeObject(value, shape, path) : this.encodeArray(value as unknown[], shape, path);
-  }
-
-  /** MCP's clients take no number for a multiple once the quotient is written with an exponent. */
-  private refuseHugeMultiple(value: number, schema: Schema, path: Path): void {
-    const isHuge = ({ multipleOf = 0 }: Schema): boolean =>
-      multipleOf >= 1 && Math.abs(value / multipleOf) >= PLAIN_DIGITS_END;
-    if (partsOf(schema, this.checker.root).some(isHuge))
-      throw new UnreadableValue(path, `got ${value}, which is too large to check as a multiple`);
+    if (allowsType(shape, jsonTypeOf(value)))
+      return isObject(value)
+        ? this.encodeObject(value, shape, path)
+        : this.encodeArray(value as unknown[], shape, path);
+    if (this.options.keepsUndeclared) return this.encodeAs(value, ANYTHING, path);
+    if (!isObject(value)) return this.encodeArray(value as unknown[], { items: NO_FIELDS }, path);
+    this.options.faults?.push({
+      path: pathText(path),
+      message: "got an object where the type has none, so its fields were left out",
+    });
+    return {};
   }
 
   /** Result objects are open, so several branches may fit. The one that keeps the most is taken. */
   private encodeUnion(value: object, union: Union, path: Path): Json | undefined {
     const branches = isObject(value) ? plausibleBranches(value, union) : union.ofType(jsonTypeOf(value));
     if (branches.length < 2) return this.encodeAs(value, branches[0]?.schema ?? NO_FIELDS, path);
-    const encodings = branches.map(({ schema }) => ({ schema, encoded: this.attempt(value, schema, path) }));
-    const fitting = encodings.filter(({ encoded, schema }) => this.checker.tries(encoded, schema));
-    return (fitting.length > 0 ? fitting : encodings)
-      .map(({ encoded }) => encoded)
-      .reduce((best, encoded) => (this.weight(encoded) > this.weight(best) ? encoded : best));
-  }
-
-  private attempt(value: object, schema: Schema, path: Path): Json | undefined {
-    return getOrInsert(innerMap(this.attempts, schema), value, () => this.encodeAs(value, schema, path));
+    const { faults = [] } = this.options;
+    const attempts = branches.map(({ schema }) =>
+      getOrInsert(innerMap(this.attempts, schema), value, () => {
+        const before = faults.length;
+        return { encoded: this.encodeAs(value, schema, path), faults: faults.splice(before) };
+      }),
+    );
+    const fitting = attempts.filter(({ encoded }, at) => this.checker.tries(encoded, (branches[at] as Branch).schema));
+    const best = (fitting.length > 0 ? fitting : attempts).reduce((best, next) =>
+      this.weight(next.encoded) > this.weight(best.encoded) ? next : best,
+    );
+    for (const fault of best.faults) faults.push(fault);
+    return best.encoded;
   }
 
   /** How many values an encoding holds, at any depth. */
@@ -145,7 +191,7 @@ class Encoder {
     while (shape.maxItems !== undefined && length > (shape.minItems ?? 0) && items[length - 1] === undefined) length--;
     const encoded: Json[] = [];
     for (let key = 0; key < length; key++) {
-      encoded.push(this.encode(items[key], schemaForItem(shape, key) ?? ANYTHING, { parent, key }) ?? null);
+      encoded.push(this.encode(items, key, schemaForItem(shape, key) ?? ANYTHING, { parent, key }) ?? null);
     }
     return encoded;
   }
@@ -153,9 +199,9 @@ class Encoder {
   private encodeObject(object: Record<string, unknown>, shape: Schema, parent: Path): JsonObject {
     const encoded: JsonObject = {};
     const add = (key: string, schema: Schema | undefined): void => {
-      if (this.exclusions?.hides(object, key, Object.hasOwn(properties, key))) return;
-      const member = schema && this.encode(readField(object, key), schema, { parent, key });
-      if (member !== undefined) setOwn(encoded, key, member);
+      if (this.options.exclusions?.hides(object, key, Object.hasOwn(properties, key))) return;
+      const member = schema && this.encode(object, key, schema, { parent, key });
+      if (member !== undefined) setOwn(encoded, key.toWellFormed(), member);
     };
     const properties = propertiesOf(shape);
     for (const key of Object.keys(properties)) add(key, properties[key]);
@@ -164,7 +210,7 @@ class Encoder {
       if (!Object.hasOwn(encoded, key) && isUntyped(getOwn(properties, key))) setOwn(encoded, key, null);
     }
     const hasIndex = isObject(shape.additionalProperties) || shape.patternProperties !== undefined;
-    if (shape.properties && !hasIndex && !this.keepsUndeclared) return encoded;
+    if (shape.properties && !hasIndex && !shape["x-toolgen-open"] && !this.options.keepsUndeclared) return encoded;
     refuseOpaque(object, parent);
     for (const key of Object.keys(object)) {
       if (!Object.hasOwn(properties, key) && !shape["x-toolgen-omit"]?.includes(key))
@@ -175,16 +221,10 @@ class Encoder {
 }
 
 /** A handler's value as JSON, with only the fields that the checker's schema declares. It is not yet checked. */
-export function encode(
-  value: unknown,
-  checker: Checker,
-  attachments?: Attachments,
-  exclusions?: Exclusions,
-): Json | undefined {
-  return new Encoder(checker, attachments, false, exclusions).encode(value, checker.root, undefined);
+export function encode(value: unknown, checker: Checker, options: EncodeOptions = {}): Json | undefined {
+  return new Encoder(checker, options).encode([value], 0, checker.root, undefined);
 }
 
-/** A value as JSON with all its fields. The schema only decides how a native value is written. */
-export function encodeWhole(value: unknown, checker: Checker): Json | undefined {
-  return new Encoder(checker, undefined, true).encode(value, checker.root, undefined);
-}
+/** A value as JSON with all its fields. */
+export const encodeWhole = (value: unknown, checker: Checker): Json | undefined =>
+  encode(value, checker, { keepsUndeclared: true });

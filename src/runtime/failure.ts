@@ -11,9 +11,16 @@ export type Failure = { ok: false; error: CallError };
 const LONGEST_MESSAGE = 4000;
 
 export function failure(kind: ErrorKind, message: string, issues: Issue[] = [], cause?: unknown): Failure {
-  const error: CallError = { kind, message, issues };
+  const error: CallError = { kind, message: message.toWellFormed(), issues };
   if (cause !== undefined) Object.defineProperty(error, "cause", { value: cause });
   return { ok: false, error };
+}
+
+/** For a call that has no result yet, through no fault of its own. */
+export function stoppedFor(reason: NonNullable<CallError["reason"]>, message: string, cause?: unknown): Failure {
+  const stopped = failure(reason === "no-handler" ? "handler-error" : "cancelled", message, [], cause);
+  stopped.error.reason = reason;
+  return stopped;
 }
 
 export function issueLines(issues: readonly Issue[]): string {
@@ -36,7 +43,7 @@ const isStackOverflow = (thrown: unknown): boolean => thrown instanceof RangeErr
 
 const STACK_FRAME = /\r?\n[ \t]+at .*(?:[^\d\s]\d*:\d+:\d+\)?|<anonymous>\)?|\(index \d+\))$/gm;
 
-function messageOf(thrown: unknown): string {
+export function messageOf(thrown: unknown): string {
   try {
     const message = isObject(thrown) ? thrown.message : thrown;
     if (typeof message !== "string" && typeof message !== "number") return "";
@@ -56,10 +63,9 @@ export function unknownTool(name: unknown, names: readonly string[]): Failure {
 
 /** For a call that ends at a question. `why` says why there is no answer. */
 export function unansweredFailure({ tool, kind }: Question, why: string, cause?: unknown): Failure {
-  return failure(
-    "cancelled",
+  return stoppedFor(
+    "unanswered",
     `The tool ${tool} ${kind === "confirm" ? "did not run" : "was stopped"}: ${why}.`,
-    [],
     cause,
   );
 }
@@ -70,7 +76,7 @@ export function invalidArguments(name: string, issues: Issue[]): Failure {
 
 /** Issues quote the result, so masking hides them too. */
 export function invalidResult(name: string, issues: Issue[], mask: boolean): Failure {
-  const lead = `The tool ${name} ran, but its result does not fit its return type`;
+  const lead = `The tool ${name} ran, but gave no result that can be sent`;
   const detailed = `${lead}:${issueLines(issues)}`;
   return mask
     ? failure("invalid-result", `${lead}.`, [], new Error(detailed))

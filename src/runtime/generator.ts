@@ -1,5 +1,9 @@
+// Results that come in steps: generators and Observables.
 import type { ToolContext } from "../api/context.js";
 import { isObject } from "../support/json.js";
+import type { BoundTool } from "./handlers.js";
+import type { Lifetime } from "./lifetime.js";
+import { encodeYield } from "./result.js";
 
 /** Only these parts of a yielded value are passed on: the rest has not been cut down to its declared fields. */
 function progressOf(yielded: unknown, count: number): Parameters<ToolContext["progress"]> {
@@ -11,17 +15,45 @@ function progressOf(yielded: unknown, count: number): Parameters<ToolContext["pr
   ];
 }
 
-/** Reports each `yield` as progress. Gives what the generator returns, or else its last `yield`. */
-export async function runGenerator(returned: unknown, { signal, progress }: ToolContext): Promise<unknown> {
+/** Reports each `yield` as progress. Gives what the generator returns, or else its yields. */
+export async function runGenerator(returned: unknown, tool: BoundTool, lifetime: Lifetime): Promise<unknown> {
   const generator = (await returned) as AsyncGenerator;
-  let last: unknown;
-  for (let count = 1; !signal.aborted; count++) {
-    const { done, value } = await generator.next();
-    if (done) return value === undefined ? last : value;
-    last = value;
-    progress(...progressOf(value, count));
+  const { signal, progress } = lifetime.context();
+  const { onYield } = lifetime.options;
+  const { collects } = tool.binding;
+  const yields: unknown[] = [];
+  try {
+    for (let count = 1; !signal.aborted; count++) {
+      const step = await generator.next();
+      // Only an async generator awaits what it yields.
+      const value = await step.value;
+      if (step.done) return value !== undefined ? value : collects ? yields : yields[0];
+      yields[collects ? yields.length : 0] = value;
+      progress(...progressOf(value, count));
+      const encoded = onYield && encodeYield(value, tool);
+      if (encoded) await onYield(encoded);
+    }
+    return undefined;
+  } finally {
+    // Runs the `finally` blocks of a generator that was stopped early.
+    await generator.return?.(undefined);
   }
-  // Runs the generator's `finally` blocks. The caller has already been told that the call was stopped.
-  await generator.return(undefined);
-  return undefined;
+}
+
+export interface Subscribable {
+  subscribe(observer: { next(value: unknown): void; error(thrown: unknown): void; complete(): void }): {
+    unsubscribe(): void;
+  };
+}
+
+export function lastValueOf(source: Subscribable, { signal }: ToolContext): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    let last: unknown;
+    const next = (value: unknown): void => {
+      last = value;
+    };
+    const subscription = source.subscribe({ next, error: reject, complete: () => resolve(last) });
+    signal.addEventListener("abort", () => subscription.unsubscribe());
+  });
 }

@@ -32,8 +32,16 @@ type BoundHandler = (args: unknown[]) => unknown;
 export interface BoundTool extends StoredTool {
   handler: BoundHandler;
   schemas?: readonly BoundSchema[];
-  /** The arguments that views have fixed, and the tool's own schema, which still has them. */
-  fixed?: { values: JsonObject; input: Schema };
+  fixed?: Fixed;
+}
+
+/** What views have bound. */
+export interface Fixed {
+  values: JsonObject;
+  /** The tool's own schema, which still has them. */
+  input: Schema;
+  /** The keys that a call may not hold at any depth. */
+  reserved: string[];
 }
 
 export function instanceFor(wanted: AnyClass, { instances = [], resolve }: InstanceOptions): object {
@@ -120,7 +128,8 @@ export function bindHandlers(
   const bound = new Map<string, () => BoundTool>();
   for (const tool of tools) {
     const reference = toMember(getOwn(handlers, tool.name), options);
-    const handler = bind(reference);
+    // A declared tool is answered by the application, so `invoke` never gets as far as its handler.
+    const handler = tool.binding.declared ? (): void => {} : bind(reference);
     if (!handler) throw new Error(`The function behind the tool ${tool.name} is missing; ${REGENERATE}.`);
     refuseMovedParameters(tool, declaredFunction(reference, instances));
     const schemas =

@@ -18,8 +18,11 @@ export type {
   ResultOf,
   ServiceOf,
   Takes,
+  YieldOf,
+  YieldsOf,
 } from "./module-types.js";
 export { createToolset } from "./toolset.js";
+export type { Toolset, ToolTraits, ViewableToolset, ViewOptions } from "./toolset-types.js";
 export type {
   CallError,
   CallOptions,
@@ -28,14 +31,15 @@ export type {
   DefinitionOptions,
   ErrorKind,
   Middleware,
-  ModuleOptions,
+  PreparedCall,
   Presentation,
   Progress,
   Question,
   Repair,
   RespondOptions,
-  Toolset,
+  RunOptions,
   ToolsetOptions,
+  // Modules of format 2 import this name.
+  ToolsetOptions as ModuleOptions,
   UserAnswer,
 } from "./types.js";
-export type { ToolTraits, ViewableToolset, ViewOptions } from "./view-types.js";

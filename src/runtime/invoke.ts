@@ -1,15 +1,17 @@
 import { ToolError } from "../api/tool-error.js";
-import { getOwn } from "../support/json.js";
+import { isObservable } from "../model/pending.js";
+import { getOwn, isObject } from "../support/json.js";
 import { askFor, refusalOf } from "./ask.js";
-import { failure, handlerError, invalidResult, issueOf } from "./failure.js";
-import { runGenerator } from "./generator.js";
+import { failure, handlerError, invalidResult, issueOf, stoppedFor } from "./failure.js";
+import { lastValueOf, runGenerator, type Subscribable } from "./generator.js";
 import type { BoundTool } from "./handlers.js";
-import { asInputRequired } from "./input-required.js";
 import type { Lifetime } from "./lifetime.js";
+import { membersOfValue } from "./natives.js";
 import { encodeOffer } from "./offers.js";
 import { ErrorResult } from "./present.js";
-import { encodeResult, UnfitResult } from "./result.js";
-import type { CallResult, Repair } from "./types.js";
+import { encodeResult } from "./result.js";
+import type { CallResult } from "./types.js";
+import type { Decoded } from "./user-schemas.js";
 
 const DATA_SOURCES =
   "pass it as the call's data option, or for toolgen serve and call, return data from the setup module";
@@ -35,36 +37,50 @@ function positional(tool: BoundTool, args: Record<string, unknown>, lifetime: Li
   return values;
 }
 
+/** Turns what a handler gave into the call's result. */
+function resultOf(returned: unknown, tool: BoundTool, checked: Decoded, maskErrors: boolean): CallResult {
+  const { name, binding, offer } = tool;
+  try {
+    // An MCP server turns the SDK's `inputRequired(...)` back into questions. Data cannot pass itself off as one.
+    if (binding.forms?.includes("input") && isObject(returned) && returned.resultType === "input_required")
+      return stoppedFor("input-required", `The tool ${name} needs input that only an MCP client can give.`, returned);
+    return { ...checked, ...(offer ? encodeOffer(returned, tool, offer) : encodeResult(returned, tool)) };
+  } catch (thrown) {
+    if (thrown instanceof ErrorResult)
+      return failure("handler-error", thrown.message || `The tool ${name} failed.`, [], thrown);
+    return invalidResult(name, [issueOf(thrown)], maskErrors);
+  }
+}
+
 /** Runs a handler on checked arguments. It neither throws nor rejects. */
 export function invoke(
   tool: BoundTool,
-  { value: args, repairs }: { value: Record<string, unknown>; repairs: Repair[] },
+  checked: Decoded,
   lifetime: Lifetime,
   maskErrors: boolean,
 ): CallResult | Promise<CallResult> {
-  const failed = (thrown: unknown): CallResult => handlerError(tool.name, thrown, maskErrors);
-  const finished = (returned: unknown): CallResult => {
-    try {
-      const questions = asInputRequired(returned, tool);
-      if (questions) return questions;
-      if (tool.offer) return { ok: true, value: encodeOffer(returned, tool, tool.offer), repairs };
-      return { ok: true, ...encodeResult(returned, tool), repairs };
-    } catch (thrown) {
-      if (thrown instanceof ErrorResult)
-        return failure("handler-error", thrown.message || `The tool ${tool.name} failed.`, [], thrown);
-      return invalidResult(tool.name, thrown instanceof UnfitResult ? thrown.issues : [issueOf(thrown)], maskErrors);
-    }
+  const { name, binding } = tool;
+  if (binding.declared)
+    return stoppedFor("no-handler", `The tool ${name} did not run: only the application can answer it.`);
+  const failed = (thrown: unknown): CallResult => handlerError(name, thrown, maskErrors);
+  const finished = (value: unknown): CallResult => resultOf(value, tool, checked, maskErrors);
+  const settle = (returned: unknown): CallResult | Promise<CallResult> => {
+    if (!isObject(returned)) return finished(returned);
+    if (typeof returned.then === "function") return Promise.resolve(returned).then(settle).catch(failed);
+    // Without the flag, a shape describes something other than the Observable's values.
+    if ((binding.shape && !binding.observable) || !isObservable(membersOfValue(returned))) return finished(returned);
+    return lastValueOf(returned as unknown as Subscribable, lifetime.context())
+      .then(settle)
+      .catch(failed);
   };
   const run = (values: unknown[]): CallResult | Promise<CallResult> => {
-    let returned = tool.handler(values);
-    if (tool.binding.generator) returned = runGenerator(returned, lifetime.context());
-    const isThenable = typeof (returned as PromiseLike<unknown> | undefined)?.then === "function";
-    return isThenable ? Promise.resolve(returned).then(finished, failed) : finished(returned);
+    const returned = tool.handler(values);
+    return settle(binding.generator ? runGenerator(returned, tool, lifetime) : returned);
   };
   try {
-    const values = positional(tool, args, lifetime);
-    if (tool.binding.confirm === undefined) return run(values);
-    return refusalOf(tool, args, lifetime)
+    const values = positional(tool, checked.value, lifetime);
+    if (binding.confirm === undefined) return run(values);
+    return refusalOf(tool, checked.value, lifetime)
       .then((refusal) => refusal ?? lifetime.run(() => run(values)))
       .catch(failed);
   } catch (thrown) {

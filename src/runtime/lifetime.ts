@@ -26,7 +26,7 @@ export class Lifetime {
 
   constructor(
     private readonly name: string,
-    private readonly options: LifetimeOptions,
+    readonly options: LifetimeOptions,
     private readonly timeout: number | undefined,
   ) {
     this.startTimer();
@@ -55,6 +55,7 @@ export class Lifetime {
       },
       progress: (progress, total, message) => this.report(progress, total, message),
       data: this.options.data,
+      ...(this.options.callId && { callId: this.options.callId }),
       ...(this.options.caller && { caller: this.options.caller }),
       ...(this.options.inputResponses && { inputResponses: this.options.inputResponses }),
       ...(this.options.requestState !== undefined && { requestState: this.options.requestState }),
@@ -91,7 +92,7 @@ export class Lifetime {
       clearTimeout(this.timer);
       this.openQuestions++;
       try {
-        answer = await options.onAsk(question);
+        answer = await options.onAsk({ ...question, message: question.message.toWellFormed() });
       } catch (thrown) {
         stop("it has no answer from the user yet", thrown);
       }
@@ -134,7 +135,7 @@ export class Lifetime {
       this.options.onProgress?.({
         progress,
         ...(Number.isFinite(total) && { total }),
-        ...(message !== undefined && { message }),
+        ...(message !== undefined && { message: String(message).toWellFormed() }),
       });
     } catch {
       // An error in the progress listener must not stop the handler.

@@ -19,24 +19,22 @@ const document = (body: Record<string, Schema>): Schema =>
   object({ uri: anyText, ...body }, { mimeType: anyText, _meta: anyObject });
 
 /** MCP's content blocks. What a handler wrote by hand is checked here, so that a client is never sent a bad one. */
-const BLOCKS: Schema = {
-  type: "array",
-  items: {
-    anyOf: [
-      blockSchema("text", { text: anyText }),
-      blockSchema("image", { data: base64, mimeType: anyText }),
-      blockSchema("audio", { data: base64, mimeType: anyText }),
-      blockSchema("resource", { resource: { anyOf: [document({ text: anyText }), document({ blob: base64 })] } }),
-      blockSchema(
-        "resource_link",
-        { uri: anyText, name: anyText },
-        { title: anyText, description: anyText, mimeType: anyText, size: { type: "number" }, icons: { type: "array" } },
-      ),
-    ],
-  },
+export const BLOCK: Schema = {
+  anyOf: [
+    blockSchema("text", { text: anyText }),
+    blockSchema("image", { data: base64, mimeType: anyText }),
+    blockSchema("audio", { data: base64, mimeType: anyText }),
+    blockSchema("resource", { resource: { anyOf: [document({ text: anyText }), document({ blob: base64 })] } }),
+    blockSchema(
+      "resource_link",
+      { uri: anyText, name: anyText },
+      { title: anyText, description: anyText, mimeType: anyText, size: { type: "number" }, icons: { type: "array" } },
+    ),
+  ],
 };
 
-export const CALL_TOOL_RESULT: Schema = {
-  ...object({ content: BLOCKS }, { structuredContent: ANYTHING, isError: { type: "boolean" }, _meta: anyObject }),
+/** The rest of MCP's result. */
+export const RESULT_MEMBERS: Schema = {
+  ...object({}, { structuredContent: ANYTHING, _meta: anyObject }),
   additionalProperties: ANYTHING,
 };

@@ -33,21 +33,23 @@ type EncodedAt<Value, Depth extends unknown[]> = unknown extends Value
     ? Value
     : Value extends bigint | Uint8Array | ToolContent
       ? string
-      : Value extends { toJSON(): infer Lowered }
-        ? [Lowered] extends [{ toJSON: unknown }]
-          ? unknown
-          : EncodedAt<Lowered, Depth>
-        : Value extends ReadonlyMap<infer Key, infer Item>
-          ? string extends Key
-            ? { [key: string]: EncodedPart<Item> }
-            : { [Name in Key & (string | number)]?: EncodedPart<Item> }
-          : Value extends ReadonlySet<infer Item>
-            ? EncodedPart<Item>[]
-            : Value extends readonly unknown[]
-              ? EncodedArray<Value, Depth>
-              : Value extends object
-                ? EncodedObject<Value>
-                : undefined;
+      : "stack" extends keyof (Value extends Error ? Value : unknown)
+        ? { name: string; message: string }
+        : Value extends { toJSON(): infer Lowered }
+          ? [Lowered] extends [{ toJSON: unknown }]
+            ? unknown
+            : EncodedAt<Lowered, Depth>
+          : Value extends ReadonlyMap<infer Key, infer Item>
+            ? string extends Key
+              ? { [key: string]: EncodedPart<Item> }
+              : { [Name in Key & (string | number)]?: EncodedPart<Item> }
+            : Value extends ReadonlySet<infer Item>
+              ? EncodedPart<Item>[]
+              : Value extends readonly unknown[]
+                ? EncodedArray<Value, Depth>
+                : Value extends object
+                  ? EncodedObject<Value>
+                  : undefined;
 
 type CallValue<Returned> = unknown extends Returned
   ? unknown
@@ -61,26 +63,35 @@ type CallValue<Returned> = unknown extends Returned
           : ToolContent | ([Item] extends [ToolContent] ? [] : Encoded<Returned>)
       : Encoded<Returned>;
 
+type Gives<Handler> = Handler extends (...args: never[]) => infer Value ? Awaited<Value> : never;
+
+type Emitted<Value> = Value extends { pipe: unknown; subscribe(next: (value: infer Last) => void): unknown }
+  ? Last
+  : Value;
+
 /** The `value` of a successful call to a handler. */
-export type ResultOf<Handler> = Handler extends (...args: never[]) => infer Returned
-  ? CallValue<Awaited<Returned>>
-  : never;
+export type ResultOf<Handler> = CallValue<Emitted<Gives<Handler>>>;
 
-type FinalValue<Steps> =
-  Steps extends AsyncIterator<infer Yielded, infer Returned, never>
-    ? unknown extends Returned
-      ? Yielded
-      : Returned extends NonNullable<unknown> | null
-        ? Returned
-        : Yielded
-    : Steps extends AsyncIterable<infer Yielded>
-      ? Yielded
-      : never;
+type Yielded<Steps> = Steps extends AsyncIterable<infer Value> | Iterable<infer Value> ? Awaited<Value> : never;
 
-/** The `value` of a successful call to an async generator: what it returns, or else its last `yield`. */
-export type FinalValueOf<Handler> = Handler extends (...args: never[]) => infer Steps
-  ? CallValue<FinalValue<Awaited<Steps>>>
-  : never;
+type FinalValue<Steps, Otherwise> = Steps extends
+  | AsyncIterator<unknown, infer Value, never>
+  | Iterator<unknown, infer Value, never>
+  ? unknown extends Value
+    ? Otherwise
+    : Value extends NonNullable<unknown> | null
+      ? Value
+      : Otherwise
+  : Otherwise;
+
+/** One value that a generator yields, as `onYield` gets it. */
+export type YieldOf<Handler> = CallValue<Yielded<Gives<Handler>>>;
+
+/** The `value` of a successful call to a generator: what it returns, or else the list of its yields. */
+export type YieldsOf<Handler> = CallValue<FinalValue<Gives<Handler>, Yielded<Gives<Handler>>[]>>;
+
+/** The same under `@lastYield`. */
+export type FinalValueOf<Handler> = CallValue<FinalValue<Gives<Handler>, Yielded<Gives<Handler>>>>;
 
 /** What a factory makes. */
 export type ServiceOf<Factory> = Factory extends (...args: never[]) => infer Made ? NonNullable<Awaited<Made>> : never;

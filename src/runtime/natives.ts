@@ -1,3 +1,4 @@
+import { EFFECT_BRAND, type MemberTests } from "../model/pending.js";
 import { parseDateTime } from "../schema/formats.js";
 import type { NativeKind } from "../schema/schema.js";
 import { fromBase64, toBase64 } from "../support/base64.js";
@@ -5,7 +6,7 @@ import { isNumber, isText } from "../support/json.js";
 import type { Path } from "../validate/issue.js";
 import { notJson } from "./limits.js";
 
-export const DAY_LENGTH = "2025-01-31".length;
+const DAY_LENGTH = "2025-01-31".length;
 
 const tagOf = (value: object): string => Object.prototype.toString.call(value).slice(8, -1);
 
@@ -16,6 +17,33 @@ export function nativeKindOf(value: unknown): Exclude<NativeKind, "Buffer"> | un
   if (Object.getPrototypeOf(value) === Object.prototype) return undefined;
   const tag = tagOf(value);
   return tag === "Date" || tag === "URL" || tag === "Set" || tag === "Map" || tag === "Uint8Array" ? tag : undefined;
+}
+
+export function isError(value: object): value is Error {
+  return (
+    value instanceof Error ||
+    (Object.getPrototypeOf(value) !== Object.prototype && /^(?:Error|DOMException)$/.test(tagOf(value)))
+  );
+}
+
+const SYMBOLS = new Map<string, symbol>([
+  ["Symbol.iterator", Symbol.iterator],
+  ["Symbol.asyncIterator", Symbol.asyncIterator],
+  [EFFECT_BRAND, Symbol.for(EFFECT_BRAND)],
+]);
+
+export function membersOfValue(value: object): MemberTests {
+  return {
+    has: (name) => (SYMBOLS.get(name) ?? name) in value,
+    hasMethod: (name) => typeof Reflect.get(value, SYMBOLS.get(name) ?? name) === "function",
+  };
+}
+
+/** Database drivers make a day as midnight in the machine's zone, and `new Date("2027-03-01")` as midnight in UTC. */
+export function dayOf(date: Date): string {
+  const isLocal = date.getTime() % 86_400_000 !== 0 && date.getTime() === new Date(date).setHours(0, 0, 0, 0);
+  const utc = isLocal ? new Date(0).setUTCFullYear(date.getFullYear(), date.getMonth(), date.getDate()) : date;
+  return new Date(utc).toISOString().slice(0, DAY_LENGTH);
 }
 
 /** Percent-encodes what a URI may not hold, some of which even a URL object leaves alone. */

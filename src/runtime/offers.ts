@@ -2,13 +2,12 @@ import { type ContentBlock, isToolContent, type ToolContent } from "../api/conte
 import type { Offer } from "../model/offer.js";
 import { toBase64 } from "../support/base64.js";
 import { isObject } from "../support/json.js";
+import type { Issue } from "../validate/issue.js";
 import type { StoredTool } from "./data.js";
 import type { BoundTool } from "./handlers.js";
-import { checkedBlocks, encodeResult, UnfitResult } from "./result.js";
-import type { CallOptions, CallResult, Toolset } from "./types.js";
-
-/** The key under which a toolset shows its resources and prompts to `toolgen/mcp`, in any copy of the package. */
-export const OFFERS = Symbol.for("toolgen.offers");
+import { UnreadableValue } from "./limits.js";
+import { checkedBlocks, encodeResult, type Outcome } from "./result.js";
+import type { CallOptions, CallResult } from "./types.js";
 
 export type Offered<Kind = Offer["kind"]> = BoundTool & { offer: Extract<Offer, { kind: Kind }> };
 
@@ -18,18 +17,11 @@ export interface Offers {
   call(key: string, args: unknown, options: CallOptions): Promise<CallResult>;
 }
 
-export const offersOf = (tools: object): Offers | undefined => Reflect.get(tools, OFFERS);
-
-/** The names of all that a toolset holds, with the keys of its resources and prompts. */
-export function namesAndKeys(tools: Toolset): string[] {
-  return [...tools.names, ...(offersOf(tools)?.list() ?? []).map(({ name }) => name)];
-}
-
 /** Its `uri` is the one that was asked for, unless it has its own. */
 export type ResourcePart = { uri?: string; mimeType?: string } & ({ text: string } | { blob: string });
 
 function unfit(message: string): never {
-  throw new UnfitResult([{ path: "", message }]);
+  throw new UnreadableValue(undefined, message);
 }
 
 function partOf(block: ContentBlock, mimeType = "text/plain"): ResourcePart {
@@ -39,14 +31,15 @@ function partOf(block: ContentBlock, mimeType = "text/plain"): ResourcePart {
   return { mimeType: block.mimeType, blob: block.data };
 }
 
-function resourceParts(returned: unknown, tool: StoredTool, mimeType: string | undefined): ResourcePart[] {
-  if (returned === undefined || returned === null) return [];
-  if (typeof returned === "string") return [partOf({ type: "text", text: returned }, mimeType)];
+function resourceParts(returned: unknown, tool: StoredTool, mimeType: string | undefined): Outcome {
+  if (returned === undefined || returned === null) return { value: [] };
+  if (typeof returned === "string")
+    return { value: [partOf({ type: "text", text: returned.toWellFormed() }, mimeType)] };
   if (ArrayBuffer.isView(returned))
-    return [{ mimeType: mimeType ?? "application/octet-stream", blob: toBase64(returned as Uint8Array) }];
-  const { value, content = isToolContent(value) ? value.blocks : undefined } = encodeResult(returned, tool);
-  if (content) return content.map((block) => partOf(block, mimeType));
-  return [{ mimeType: mimeType ?? "application/json", text: JSON.stringify(value) }];
+    return { value: [{ mimeType: mimeType ?? "application/octet-stream", blob: toBase64(returned as Uint8Array) }] };
+  const { value, content = isToolContent(value) ? value.blocks : undefined, warnings } = encodeResult(returned, tool);
+  const parts = content?.map((block) => partOf(block, mimeType));
+  return { value: parts ?? [{ mimeType: mimeType ?? "application/json", text: JSON.stringify(value) }], warnings };
 }
 
 /** MCP gives each message one block, so content with several becomes several messages. */
@@ -55,16 +48,21 @@ function messagesOf(part: unknown): { role: string; content: ContentBlock }[] {
   if (role !== "user" && role !== "assistant") return unfit('has a message whose role is not "user" or "assistant"');
   const blocks =
     typeof content === "string" ? [{ type: "text", text: content }] : ((content as ToolContent)?.blocks ?? [content]);
-  return checkedBlocks(blocks).map((block) => ({ role, content: block }));
+  const faults: Issue[] = [];
+  const messages = checkedBlocks(blocks, faults).map((block) => ({ role, content: block }));
+  return faults[0] ? unfit(`${faults[0].path}: ${faults[0].message}`) : messages;
 }
 
 function promptResult(returned: unknown): object {
   const { messages, description } =
     isObject(returned) && "messages" in returned ? returned : ({ messages: returned } as Record<string, unknown>);
-  return { ...(typeof description === "string" && { description }), messages: [messages].flat().flatMap(messagesOf) };
+  return {
+    ...(typeof description === "string" && { description: description.toWellFormed() }),
+    messages: [messages].flat().flatMap(messagesOf),
+  };
 }
 
 /** Turns what the handler of a resource or a prompt returned into the call's value. It throws if that does not fit. */
-export function encodeOffer(returned: unknown, tool: StoredTool, offer: Offer): unknown {
-  return offer.kind === "prompt" ? promptResult(returned) : resourceParts(returned, tool, offer.mimeType);
+export function encodeOffer(returned: unknown, tool: StoredTool, offer: Offer): Outcome {
+  return offer.kind === "prompt" ? { value: promptResult(returned) } : resourceParts(returned, tool, offer.mimeType);
 }

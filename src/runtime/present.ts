@@ -1,6 +1,9 @@
-import { isToolContent } from "../api/content.js";
+import { type ContentBlock, isToolContent } from "../api/content.js";
 import type { ResultBinding } from "../model/tool.js";
 import type { JsonObject } from "../support/json.js";
+import { clientIssues } from "../targets/providers/mcp-output.js";
+import type { StoredTool } from "./data.js";
+import { issueLines } from "./failure.js";
 import type { CallResult, Presentation } from "./types.js";
 
 /** A `CallToolResult` with `isError`, as the `cause` of the call's failure. Its message is its text. */
@@ -23,9 +26,9 @@ function presentValue(value: unknown, binding: ResultBinding | undefined): Prese
     const structuredContent = (
       binding === "object" ? value : value === undefined ? {} : { result: value }
     ) as JsonObject;
-    return { content: [{ type: "text", text: JSON.stringify(structuredContent) }], structuredContent };
+    return { content: [{ type: "text", text: JSON.stringify(structuredContent) ?? NO_RESULT }], structuredContent };
   }
-  if (value === undefined) return { content: binding === "open" ? [{ type: "text", text: NO_RESULT }] : [] };
+  if (value === undefined) return { content: binding !== "none" ? [{ type: "text", text: NO_RESULT }] : [] };
   return { content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }] };
 }
 
@@ -37,8 +40,17 @@ export function present(result: CallResult, binding: ResultBinding | undefined):
       ? cause.result
       : presentError(message);
   }
-  const { value, content, mcp } = result;
-  if (!content && !mcp) return presentValue(value, binding);
+  const { value, content, mcp, notice } = result;
+  if (!content && !mcp && !notice) return presentValue(value, binding);
   const usual = content && binding === "open" ? { content } : presentValue(value, binding);
-  return { ...usual, ...mcp, ...(content && { content: [...content] }) };
+  const told: ContentBlock[] = notice ? [{ type: "text", text: notice }] : [];
+  return { ...usual, ...mcp, content: [...(content ?? usual.content), ...told] };
+}
+
+/** An MCP client refuses a result that does not fit the published schema, and the model would then never see it. */
+export function heldToSchema(shown: Presentation, result: CallResult, tool: StoredTool | undefined): Presentation {
+  const issues = result.ok && tool?.output ? clientIssues(shown.structuredContent, tool.output, !result.warnings) : [];
+  if (issues.length === 0) return shown;
+  const lead = `The tool ${tool?.name} ran and its work is done, so do not repeat the call. Its result follows, but does not fit the published schema:`;
+  return { content: [{ type: "text", text: lead + issueLines(issues) }, ...shown.content], isError: true };
 }

@@ -1,9 +1,10 @@
-import { propertiesOf, requiredOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
+import { isClosed, propertiesOf, requiredOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import type { NativeKind, Schema } from "../schema/schema.js";
-import { jsonTypeOf } from "../schema/types.js";
+import { jsonTypeOf, literalsOf } from "../schema/types.js";
 import { type Union, unionOf } from "../schema/union.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
 import { getOwn, isObject, setOwn } from "../support/json.js";
+import { closest } from "../support/suggest.js";
 import { defaultOf, OMITTABLE } from "../targets/strict/marks.js";
 import type { Checker } from "../validate/check-value.js";
 import { type Path, pathText, valueText } from "../validate/issue.js";
@@ -23,8 +24,17 @@ interface Mended {
   members?: [string | number, Mended][];
 }
 
-/** What models send for an optional property that they mean to leave out. */
-const BLANKS: readonly unknown[] = [null, "null", ""];
+export interface RepairPolicy {
+  /** Without it, only `strips` applies. */
+  mayRepair: boolean;
+  /** Where `""` and `"null"` are read as left out. With "unlimited", not where a limit on text is what refuses them. */
+  blanks: "none" | "unlimited" | "all";
+  /** Unknown keys are dropped, except for these, and near misses of these and of the declared ones. */
+  strips: readonly string[] | undefined;
+  limits: Limits;
+}
+
+const NULL_DROPPED = "read null as left out";
 
 const unchanged = (value: unknown): Mended => ({ value, count: 0 });
 const changed = (value: unknown, message: string): Mended => ({ value, count: 1, message });
@@ -44,10 +54,12 @@ const singletons = new WeakMap<Schema, Schema[]>();
 class Mender {
   private readonly mended = new Map<Schema, Map<unknown, Mended>>();
   private readonly parsed = new Map<string, unknown>();
+  /** For an object that may be any of several branches, the keys that any of them declares. */
+  private readonly branchKeys = new Map<object, string[]>();
 
   constructor(
     private readonly checker: Checker,
-    private readonly limits: Limits,
+    private readonly policy: RepairPolicy,
   ) {}
 
   mend(value: unknown, schema: Schema | undefined): Mended {
@@ -56,6 +68,7 @@ class Mender {
   }
 
   private mendInvalid(value: unknown, schema: Schema): Mended {
+    if (!this.policy.mayRepair && typeof value !== "object") return unchanged(value);
     if (typeof value === "string") return this.mendAddress(value, schema) ?? this.mendText(value, schema);
     const shape = shapeOf(schema, this.checker.root);
     if (Number.isSafeInteger(value) && this.takes("bigint", shape)) {
@@ -74,6 +87,29 @@ class Mender {
     return this.alternatives(shape).branches.some((branch) => branch.shape["x-toolgen-native"] === kind);
   }
 
+  /** Whether the schema takes free text, so that text which it refuses has broken a limit. */
+  private isLimitedText(schema: Schema): boolean {
+    const texts = this.alternatives(shapeOf(schema, this.checker.root)).ofType("string");
+    return this.policy.blanks !== "all" && texts.some(({ shape }) => !shape["x-toolgen-native"] && !literalsOf(shape));
+  }
+
+  /** For an optional property. Left out, a filter matches everything, which only a tool that changes nothing can risk. */
+  private mendOptional(sent: unknown, schema: Schema, isRequired: boolean): Mended {
+    const mended = this.mend(sent, schema);
+    const isBlank = sent === null || sent === "null" || sent === "";
+    if (!isBlank || !this.policy.mayRepair || this.checker.fits(sent, schema)) return mended;
+    // In strict mode, the null that "null" is read as means left out.
+    if (mended.count > 0 && !schema[OMITTABLE] && this.checker.fits(mended.value, schema)) return mended;
+    if (sent !== null && (this.policy.blanks === "none" || this.isLimitedText(schema))) return unchanged(sent);
+    return changed(isRequired ? null : undefined, sent === null ? NULL_DROPPED : `read ${valueText(sent)} as left out`);
+  }
+
+  private mayDrop(key: string, object: object, shape: Schema): boolean {
+    const { strips } = this.policy;
+    if (!strips || !isClosed(shape)) return false;
+    return !closest(key, [...strips, ...Object.keys(propertiesOf(shape)), ...(this.branchKeys.get(object) ?? [])]);
+  }
+
   private mendAddress(text: string, schema: Schema): Mended | undefined {
     const uri = this.takes("URL", shapeOf(schema, this.checker.root)) ? encodeAddress(text) : undefined;
     if (uri === undefined || !this.checker.fits(uri, schema)) return undefined;
@@ -81,9 +117,10 @@ class Mender {
   }
 
   private mendText(text: string, schema: Schema): Mended {
-    const value = getOrInsert(this.parsed, text, () => parseLosslessly(text, this.limits));
+    const value = getOrInsert(this.parsed, text, () => parseLosslessly(text, this.policy.limits));
     const union = this.alternatives(shapeOf(schema, this.checker.root));
     if (value === undefined || union.ofType(jsonTypeOf(value)).length === 0) return unchanged(text);
+    if (value === null && this.isLimitedText(schema)) return unchanged(text);
     if (Number.isInteger(value) && !Number.isSafeInteger(value)) return unchanged(text);
     const isContainer = typeof value === "object" && value !== null;
     // Where text is allowed too, an error should be about the text that was sent.
@@ -98,6 +135,11 @@ class Mender {
     const named = isObject(value) && union.discriminator?.others.length === 0 ? union.named(value) : undefined;
     const branches = named ?? union.ofType(jsonTypeOf(value));
     if (branches.length === 1) return this.mend(value, branches[0]?.schema);
+    if (this.policy.strips)
+      this.branchKeys.set(
+        value,
+        branches.flatMap(({ shape }) => Object.keys(propertiesOf(shape))),
+      );
     let best: Mended | undefined;
     for (const { schema } of branches) {
       const mended = this.mend(value, schema);
@@ -123,16 +165,16 @@ class Mender {
     const copy: Record<string, unknown> = {};
     for (const [key, sent] of Object.entries(object)) {
       const [schema] = schemasForKey(shape, key);
-      let mended = this.mend(sent, schema);
-      const property = BLANKS.includes(sent) ? getOwn(properties, key) : undefined;
-      const isOptional = property !== undefined && (!required.includes(key) || nullMeansOmitted(property));
-      if (isOptional && !this.checker.fits(mended.value, schema)) {
-        mended = changed(required.includes(key) ? null : undefined, `read ${valueText(sent)} as left out`);
-      }
+      const property = getOwn(properties, key);
+      let mended: Mended;
+      if (!schema && this.mayDrop(key, object, shape)) mended = changed(undefined, "dropped an unknown key");
+      else if (property && (!required.includes(key) || nullMeansOmitted(property)))
+        mended = this.mendOptional(sent, property, required.includes(key));
+      else mended = this.mend(sent, schema);
       if (mended.count > 0) members.push([key, mended]);
       if (mended.value !== undefined) setOwn(copy, key, mended.value);
     }
-    for (const key of required) {
+    for (const key of this.policy.mayRepair ? required : []) {
       if (Object.hasOwn(object, key) || !nullMeansOmitted(getOwn(properties, key) ?? {})) continue;
       members.push([key, changed(null, "read a missing key as null, which means left out")]);
       setOwn(copy, key, null);
@@ -151,8 +193,13 @@ function collect({ message, members = [] }: Mended, parent: Path, repairs: Repai
 export function repairArguments(
   value: unknown,
   checker: Checker,
-  limits: Limits,
-): { value: unknown; repairs: Repair[] } {
-  const mended = new Mender(checker, limits).mend(value, checker.root);
-  return { value: mended.value, repairs: collect(mended, undefined, []) };
+  policy: RepairPolicy,
+): { value: unknown; repairs: Repair[]; nulls: string[] } {
+  const mended = new Mender(checker, policy).mend(value, checker.root);
+  const repairs = collect(mended, undefined, []);
+  return {
+    value: mended.value,
+    repairs,
+    nulls: repairs.flatMap(({ path, message }) => (message === NULL_DROPPED ? path : [])),
+  };
 }

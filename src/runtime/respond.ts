@@ -6,15 +6,14 @@ import { isTargetName, type MessagesFor, type ReplyFor, type TargetName, targets
 import { unknownTargetMessage } from "./definitions.js";
 import { parseOrUndefined } from "./json-text.js";
 import { NO_RESULT } from "./present.js";
-import type { CallOptions, RespondOptions, Toolset } from "./types.js";
-
-type Runner = Pick<Toolset, "call" | "present">;
+import type { Toolset } from "./toolset-types.js";
+import type { CallOptions, RespondOptions } from "./types.js";
 
 const DEFAULT_CONCURRENCY = 8;
 /** Several providers refuse an empty result. */
 const NO_OUTPUT = "Done. The tool gave no output.";
 
-const text = (content: string): Piece => ({ type: "text", text: content });
+const text = (content: string): Piece => ({ type: "text", text: content.toWellFormed() });
 
 function toPiece(block: ContentBlock): Piece {
   switch (block.type) {
@@ -39,18 +38,17 @@ function isData(value: unknown): value is Json {
 }
 
 /** What a call gave. */
-export type Returned = { value: unknown; content?: readonly ContentBlock[] };
+export type Returned = { value: unknown; content?: readonly ContentBlock[]; notice?: string | undefined };
 
 /** The result of a call to `name` as a model is shown it. It is never empty. */
-export function piecesOf(tools: Pick<Toolset, "present">, name: string, { value, content }: Returned): Piece[] {
-  if (!content && isData(value)) return [text(JSON.stringify(value))];
+export function piecesOf(tools: Toolset, name: string, { value, content, notice }: Returned): Piece[] {
   const blocks = content ?? (isToolContent(value) ? value.blocks : undefined);
-  // Only a tool that is declared to return nothing is presented with no content.
-  const isMiss =
-    !blocks && value === undefined && tools.present(name, { ok: true, value, repairs: [] }).content.length > 0;
-  const pieces = blocks?.map(toPiece) ?? [text(isMiss ? NO_RESULT : String(value ?? ""))];
-  const filled = pieces.filter((piece) => piece.type !== "text" || piece.text.trim() !== "");
-  return filled.length > 0 ? filled : [text(NO_OUTPUT)];
+  const isMiss = value === undefined && tools.internal.find(name)?.binding.result !== "none";
+  const plain = isData(value) ? JSON.stringify(value) : isMiss ? NO_RESULT : String(value ?? "");
+  const filled = (blocks?.map(toPiece) ?? [text(plain)]).filter(
+    (piece) => piece.type !== "text" || piece.text.trim() !== "",
+  );
+  return [...(filled.length > 0 ? filled : [text(NO_OUTPUT)]), ...(notice ? [text(notice)] : [])];
 }
 
 /** What the model is told of a call that must not run. Undefined for one that may. */
@@ -63,20 +61,21 @@ function reasonNotToRun({ name, state, arguments: args }: RequestedCall): string
     : `The call to ${name} was cut off before its arguments were complete, so it did not run. Call it again, with shorter arguments if you can.`;
 }
 
-async function answer(tools: Runner, request: RequestedCall, options: CallOptions): Promise<Answer> {
+/** Undefined for a valid call to a declared tool, which the application answers. */
+async function answer(tools: Toolset, request: RequestedCall, options: CallOptions): Promise<Answer | undefined> {
   const { name, arguments: args } = request;
   const failed = (message: string): Answer => ({ call: request, failed: true, pieces: [text(message)] });
   const reason = reasonNotToRun(request);
   if (reason !== undefined) return failed(reason);
   // Gemini leaves the arguments out when there are none, which should not count as a repair.
-  const result = await tools.call(name, args ?? {}, options);
-  if (!result.ok) return failed(result.error.message);
-  const { value, content } = result;
+  const result = await tools.call(name, args ?? {}, { ...options, callId: request.id });
+  if (!result.ok) return result.error.reason === "no-handler" ? undefined : failed(result.error.message);
+  const { value, content, notice } = result;
   return {
     call: request,
     failed: false,
     pieces: piecesOf(tools, name, result),
-    ...(!content && isData(value) && { value }),
+    ...(!content && !notice && isData(value) && { value }),
   };
 }
 
@@ -85,7 +84,7 @@ async function answer(tools: Runner, request: RequestedCall, options: CallOption
  * call. A failed call is a result too: this rejects only when it is used wrongly.
  */
 export async function respond<T extends TargetName>(
-  tools: Runner,
+  tools: Toolset,
   target: T,
   reply: ReplyFor<T>,
   { concurrency = DEFAULT_CONCURRENCY, ...options }: RespondOptions = {},
@@ -99,6 +98,7 @@ export async function respond<T extends TargetName>(
     const advice = "await the request, and for a stream pass its final result";
     throw new TypeError(`For the target ${target}, respond takes ${exchange.expects}; ${advice}.`);
   }
-  const answers = await mapLimited(requests, concurrency, (request) => answer(tools, request, { ...options, target }));
+  const answered = await mapLimited(requests, concurrency, (request) => answer(tools, request, { ...options, target }));
+  const answers = answered.filter((one) => one !== undefined);
   return (answers.length === 0 ? [] : exchange.messages(answers)) as MessagesFor<T>;
 }

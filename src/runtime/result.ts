@@ -1,88 +1,117 @@
 import { type ContentBlock, isToolContent, mixedContent, type ToolContent } from "../api/content.js";
 import { isToolResult, type ToolResult } from "../api/tool-result.js";
-import type { ResultForm } from "../model/tool.js";
+import { pendingWork } from "../model/pending.js";
+import type { ResultForm, ResultReading } from "../model/tool.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
-import { isObject, type Json, type JsonObject } from "../support/json.js";
-import { Checker } from "../validate/check-value.js";
+import { uniqueBy } from "../support/groups.js";
+import { isObject, type Json, type JsonObject, keysOf } from "../support/json.js";
+import { Checker, issueForGivingUp } from "../validate/check-value.js";
 import type { Issue } from "../validate/issue.js";
 import { validationIssues } from "../validate/validator.js";
 import type { StoredTool } from "./data.js";
-import { type Attachments, encode, holdsMisplacedObject, NO_FIELDS } from "./encode.js";
+import { type Attachments, type EncodeOptions, encode, NO_FIELDS, PendingResult } from "./encode.js";
 import { Exclusions } from "./exclusions.js";
-import { CALL_TOOL_RESULT } from "./mcp-forms.js";
+import { BLOCK, RESULT_MEMBERS } from "./mcp-forms.js";
+import { membersOfValue } from "./natives.js";
 import { ErrorResult, present } from "./present.js";
 import type { CallResult, Presentation } from "./types.js";
 
 /** What a call gives, besides its repairs. */
 export type Outcome = Omit<Extract<CallResult, { ok: true }>, "ok" | "repairs">;
 
-/** Thrown for a result that does not fit its return type. */
-export class UnfitResult extends Error {
-  constructor(readonly issues: Issue[]) {
-    super("unfit result");
-  }
+/** How one value is read, and what has been found wrong with it. */
+interface Reading extends ResultReading, EncodeOptions {
+  output: Schema | undefined;
+  faults: Issue[];
 }
 
 const STRING_RESULT: Schema = { type: "string" };
+const MOST_WARNINGS = 50;
 
-function checked(value: Json | undefined, checker: Checker): Json | undefined {
-  const issues = validationIssues(value, checker);
-  if (issues.length > 0) throw new UnfitResult(issues);
-  return value;
+/** The work is done by now, so what does not fit is noted, and never thrown. */
+function checked(value: unknown, schema: Schema, encoding: EncodeOptions & { faults: Issue[] }): Json | undefined {
+  const checker = new Checker(schema);
+  const encoded = encode(value, checker, encoding);
+  try {
+    encoding.faults.push(...validationIssues(encoded, checker));
+  } catch (error) {
+    encoding.faults.push(issueForGivingUp(error));
+  }
+  return encoded;
 }
 
-function checkedMcpResult(result: unknown): Presentation {
-  const checker = new Checker(CALL_TOOL_RESULT);
-  return checked(encode(result, checker), checker) as unknown as Presentation;
+/** A client would refuse the whole result for one bad block, so that one is sent as its JSON. */
+export function checkedBlocks(blocks: unknown, faults: Issue[]): ContentBlock[] {
+  return [blocks ?? []].flat().map((block, at) => {
+    const found: Issue[] = [];
+    const encoded = checked(block, BLOCK, { faults: found });
+    if (found.length === 0) return encoded as ContentBlock;
+    faults.push(...found.map(({ path, message }) => ({ path: `content[${at}]${path && `.${path}`}`, message })));
+    const json = encode(block, new Checker(ANYTHING), { faults: [] }) ?? null;
+    return { type: "text", text: typeof json === "string" ? json : JSON.stringify(json) };
+  });
 }
 
-export const checkedBlocks = (content: unknown): ContentBlock[] => checkedMcpResult({ content }).content;
+function checkedMembers(members: object, faults: Issue[]): Omit<Presentation, "content"> {
+  const { _meta, ...rest } = checked(members, RESULT_MEMBERS, { faults }) as JsonObject;
+  return isObject(_meta) ? { ...rest, _meta } : rest;
+}
+
+const contentOf = (blocks: unknown, faults: Issue[]): Outcome => ({
+  value: mixedContent({ kind: "toolgen/content", blocks: checkedBlocks(blocks, faults) }),
+});
 
 /** Clients of the 2025 revisions take only an object as structured content. */
 const asStructured = (value: unknown): JsonObject => (isObject(value) ? value : { result: value }) as JsonObject;
 
 /** The content that was inside a value, each part after its label. A union's branch that was not taken has none. */
-function attached(value: unknown, attachments: Attachments): ContentBlock[] {
+function attached(value: unknown, attachments: Attachments, faults: Issue[]): ContentBlock[] {
   const json = JSON.stringify(value);
   return [...attachments].flatMap(([content, label]): ContentBlock[] => {
     if (!json.includes(`"${label}"`)) return [];
-    return [{ type: "text", text: label }, ...checkedBlocks(content.blocks)];
+    return [{ type: "text", text: label }, ...checkedBlocks(content.blocks, faults)];
   });
 }
 
 /** Cuts data down to its declared fields, and checks it. */
-function fromData(returned: unknown, { binding, output }: StoredTool, content?: ContentBlock[]): Outcome {
-  const kind = binding.result;
-  if (kind === "none") return { value: undefined, ...(content && { content }) };
-  const declared = output ?? binding.shape ?? (binding.forms ? NO_FIELDS : ANYTHING);
-  const checker = new Checker(kind === "text" ? STRING_RESULT : declared);
-  const attachments: Attachments = new Map();
-  const exclusions = binding.excluded && new Exclusions(binding.excluded);
-  const encoded = encode(kind === "wrapped" ? { result: returned } : returned, checker, attachments, exclusions);
-  // A shape has gaps, so it is held against a result only where the alternative is to lose an object in silence.
-  if (kind !== "open" || holdsMisplacedObject(encoded)) checked(encoded, checker);
+function fromData(returned: unknown, reading: Reading, content?: ContentBlock[]): Outcome {
+  const { result: kind, output, shape, forms, exclusions, faults } = reading;
+  if (typeof returned === "function") throw new PendingResult(undefined, "a function");
+  if (kind === "none") {
+    const pending = isObject(returned) && pendingWork(membersOfValue(returned));
+    if (pending) throw new PendingResult(undefined, pending);
+    return { value: undefined, ...(content && { content }) };
+  }
+  const schema = kind === "text" ? STRING_RESULT : (output ?? shape ?? (forms ? NO_FIELDS : ANYTHING));
+  const encoding = { attachments: new Map(), exclusions, faults };
+  const data = kind === "wrapped" ? { result: returned } : returned;
+  // An unpublished schema may be incomplete, so only what it made the encoder drop is a fault.
+  const encoded = kind === "open" ? encode(data, new Checker(schema), encoding) : checked(data, schema, encoding);
   const value = kind === "wrapped" ? (encoded as JsonObject).result : encoded;
-  if (attachments.size === 0) return content ? { value, content } : { value };
+  if (encoding.attachments.size === 0) return content ? { value, content } : { value };
   const lead = content ?? present({ ok: true, value, repairs: [] }, kind).content;
-  return { value, content: [...lead, ...attached(value, attachments)] };
+  return { value, content: [...lead, ...attached(value, encoding.attachments, faults)] };
 }
 
-function fromToolResult(result: ToolResult<unknown>, tool: StoredTool): Outcome {
-  const { content, ...mcp } = checkedMcpResult({ content: result.content ?? [], _meta: result.meta });
-  const outcome = fromData(result.value, tool, result.content && content);
-  const hasNoSchema = !tool.output && outcome.value !== undefined;
+function fromToolResult({ value, content, meta }: ToolResult<unknown>, reading: Reading): Outcome {
+  const mcp = checkedMembers({ _meta: meta }, reading.faults);
+  const outcome = fromData(value, reading, content && checkedBlocks(content, reading.faults));
+  const hasNoSchema = !reading.output && outcome.value !== undefined;
   if (hasNoSchema) mcp.structuredContent = asStructured(outcome.value);
   return hasNoSchema || mcp._meta ? { ...outcome, mcp } : outcome;
 }
 
-function fromMcpResult(returned: unknown): Outcome {
-  const value = checkedMcpResult(returned);
-  const { content, ...mcp } = value;
+function fromMcpResult(returned: Record<string, unknown>, { envelope, exclusions, faults }: Reading): Outcome {
+  const cut = envelope ? encode(returned, new Checker(envelope), { exclusions, faults }) : returned;
+  const { content: blocks, isError: _, ...members } = cut as Record<string, unknown>;
+  const content = checkedBlocks(blocks, faults);
+  const mcp = checkedMembers(members, faults);
+  const value = { content, ...mcp, ...(returned.isError === false && { isError: false }) };
   if (mcp.structuredContent !== undefined) mcp.structuredContent = asStructured(mcp.structuredContent);
   // A provider is sent content alone, so the data must be there too.
   const isBare = content.length === 0 && mcp.structuredContent;
   const shown: ContentBlock[] = isBare ? [{ type: "text", text: JSON.stringify(mcp.structuredContent) }] : content;
-  if (value.isError) throw new ErrorResult({ content: shown, ...mcp });
+  if (returned.isError) throw new ErrorResult({ content: shown, ...mcp, isError: true });
   return { value, content: shown, mcp };
 }
 
@@ -98,7 +127,7 @@ const looksLikeContent = (value: unknown): boolean => hasKind(value, "toolgen/co
 const LOOKS: Readonly<Record<ResultForm, (value: unknown) => boolean>> = {
   result: (value) => hasKind(value, "toolgen/result"),
   content: (value) => looksLikeContent(value) || isListOf(value, looksLikeContent),
-  mcp: (value) => isObject(value) && ("content" in value || !("type" in value)),
+  mcp: (value) => isObject(value) && ("content" in value || "isError" in value || "structuredContent" in value),
   // `invoke` has dealt with such a value already.
   input: () => false,
   contents: (value) => isObject(value) && Array.isArray(value.contents),
@@ -106,50 +135,68 @@ const LOOKS: Readonly<Record<ResultForm, (value: unknown) => boolean>> = {
 };
 
 /** Whether a value fits the plain data in the return type, and so is data whatever else it looks like. */
-function isDeclaredData(returned: unknown, { binding: { result, shape }, output }: StoredTool): boolean {
+function isDeclaredData(returned: unknown, { result, shape, output }: Reading): boolean {
   const schema = output ?? shape;
   if (!schema) return false;
   const checker = new Checker(schema);
-  return checker.fits(encode(result === "wrapped" ? { result: returned } : returned, checker, new Map()), schema);
+  const encoded = encode(result === "wrapped" ? { result: returned } : returned, checker, {
+    attachments: new Map(),
+    faults: [],
+  });
+  // Any object fits a type whose fields are all optional.
+  return checker.fits(encoded, schema) && !(isObject(encoded) && keysOf(encoded).length === 0);
 }
 
 /** The form of a value that no helper made. Only the return type can allow one, so data cannot pass itself off. */
-function declaredForm(returned: unknown, tool: StoredTool): ResultForm | undefined {
-  const form = tool.binding.forms?.find((declared) => LOOKS[declared](returned));
-  return form && !isDeclaredData(returned, tool) ? form : undefined;
+function declaredForm(returned: unknown, reading: Reading): ResultForm | undefined {
+  const form = reading.forms?.find((declared) => LOOKS[declared](returned));
+  return form && !isDeclaredData(returned, reading) ? form : undefined;
 }
 
-/** Turns what a handler returned into a call's result. It throws if that is a failure, or does not fit its type. */
-export function encodeResult(returned: unknown, tool: StoredTool): Outcome {
-  const kind = tool.binding.result;
-  if (kind === "text" && typeof returned === "string") return { value: returned };
-  if (kind === "none" && !tool.binding.forms) return { value: undefined };
-  if (isToolResult(returned)) return fromToolResult(returned, tool);
-  if (kind === "open" && (isToolContent(returned) || isListOf(returned, isToolContent))) {
-    const value = isToolContent(returned) ? returned : mixedContent(...returned);
-    // Untyped code can give a helper anything, such as a null title.
-    checkedBlocks(value.blocks);
-    return { value };
-  }
-  switch (declaredForm(returned, tool)) {
+function outcomeOf(returned: unknown, reading: Reading): Outcome {
+  const { faults } = reading;
+  if (isToolResult(returned)) return fromToolResult(returned, reading);
+  const isContent = reading.result === "open" && (isToolContent(returned) || isListOf(returned, isToolContent));
+  switch (isContent ? "content" : declaredForm(returned, reading)) {
     case "result":
-      return fromToolResult(returned as ToolResult<unknown>, tool);
-    case "content": {
-      const blocks = checkedBlocks(mixedContent(...([returned].flat() as ToolContent[])).blocks);
-      return { value: mixedContent({ kind: "toolgen/content", blocks }) };
-    }
+      return fromToolResult(returned as ToolResult<unknown>, reading);
+    case "content":
+      return contentOf(mixedContent(...([returned].flat() as ToolContent[])).blocks, faults);
     case "blocks": {
-      const content = checkedBlocks([returned].flat());
+      const content = checkedBlocks(returned, faults);
       return { value: Array.isArray(returned) ? content : content[0], content };
     }
-    case "contents": {
-      const { contents } = returned as { contents: unknown[] };
-      const blocks = checkedBlocks(contents.map((resource) => ({ type: "resource", resource })));
-      return { value: mixedContent({ kind: "toolgen/content", blocks }) };
-    }
+    case "contents":
+      return contentOf(
+        (returned as { contents: unknown[] }).contents.map((resource) => ({ type: "resource", resource })),
+        faults,
+      );
     case "mcp":
-      return fromMcpResult(returned);
+      return fromMcpResult(returned as Record<string, unknown>, reading);
     default:
-      return fromData(returned, tool);
+      return fromData(returned, reading);
+  }
+}
+
+/** Turns what a handler returned into a call's result. It throws for a failure, and for work that was not done. */
+export function encodeResult(returned: unknown, { binding, output }: Pick<StoredTool, "binding" | "output">): Outcome {
+  const { result, shape, forms, envelope, excluded } = binding;
+  if (result === "text" && typeof returned === "string") return { value: returned.toWellFormed() };
+  const faults: Issue[] = [];
+  const exclusions = excluded && new Exclusions(excluded);
+  const outcome = outcomeOf(returned, { result, shape, forms, envelope, output, exclusions, faults });
+  if (faults.length > 0)
+    outcome.warnings = uniqueBy(faults.toReversed(), ({ path }) => path)
+      .reverse()
+      .slice(0, MOST_WARNINGS);
+  return outcome;
+}
+
+/** Undefined for a value that is a failure or has no type to cut it down. The final result has the last word on those. */
+export function encodeYield(yielded: unknown, { binding: { yields, excluded } }: StoredTool): Outcome | undefined {
+  try {
+    return yields && encodeResult(yielded, { binding: { ...yields, excluded, parameters: [] } });
+  } catch {
+    return undefined;
   }
 }

@@ -4,7 +4,7 @@ import { walkSchema } from "../schema/walk.js";
 import { getOrInsert } from "../support/groups.js";
 import { isObject, type Json, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";
-import { mapValue, type Place, type ValueWalk, type Visitor } from "../validate/map-value.js";
+import { mapValue, type ValuePlace, type ValueWalk, type Visitor } from "../validate/map-value.js";
 import { UnreadableValue } from "./limits.js";
 import { reviveText } from "./natives.js";
 
@@ -13,7 +13,7 @@ export function defaulting(applies: (holder: Schema) => boolean, finish: Visitor
   /** The defaults being built. One that would contain itself is applied once only. */
   const applying = new Set<Json>();
 
-  function defaultAt({ parts, path }: Place, walk: ValueWalk): unknown {
+  function defaultAt({ parts, path }: ValuePlace, walk: ValueWalk): unknown {
     const holder = parts.find((part) => part.default !== undefined);
     const value = holder && applies(holder) ? holder.default : undefined;
     if (value === undefined || applying.has(value)) return undefined;
@@ -40,7 +40,7 @@ export function defaulting(applies: (holder: Schema) => boolean, finish: Visitor
   };
 }
 
-function toNative(value: unknown, { shape, path }: Place): unknown {
+function toNative(value: unknown, { shape, path }: ValuePlace): unknown {
   const kind = shape["x-toolgen-native"];
   if (typeof value === "string") return reviveText(value, kind);
   if (kind === "Map" && isObject(value)) return new Map(Object.entries(value));

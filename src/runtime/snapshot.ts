@@ -4,7 +4,7 @@ import { byteLength, circular, type Limits, notJson, tooDeep, tooLarge, Unreadab
 import { lower, refuseOpaque } from "./natives.js";
 
 /** From this size on, JSON has an exponent (`1e21`), so nobody expects every digit to be exact. */
-export const PLAIN_DIGITS_END = 1e21;
+const PLAIN_DIGITS_END = 1e21;
 
 /** An integer past 2^53 may have been rounded by whoever parsed the JSON, and there is no way to tell. */
 function refuseInexact(value: number, path: Path): void {

@@ -1,9 +1,9 @@
 import type { Caller } from "../api/caller.js";
 import type { ContentBlock } from "../api/content.js";
 import type { JsonObject } from "../support/json.js";
-import type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
+import type { TargetName } from "../targets/index.js";
 import type { Issue } from "../validate/issue.js";
-import type { NamedInput, ToolCallOf } from "./inputs.js";
+import type { ToolCallOf } from "./inputs.js";
 
 export type ErrorKind =
   "unknown-tool" | "invalid-arguments" | "handler-error" | "invalid-result" | "timeout" | "cancelled";
@@ -13,6 +13,8 @@ export interface CallError {
   /** Written for the model, and complete: it includes the issues. */
   message: string;
   issues: Issue[];
+  /** Why a call has no result yet, where that is no fault of the call or its handler. */
+  reason?: "declined" | "unanswered" | "input-required" | "no-handler";
   /** What was thrown, for your logs. It is not enumerable, so serialising the error leaves it out. */
   readonly cause?: unknown;
 }
@@ -28,6 +30,10 @@ export type CallResult<Value = unknown> =
       ok: true;
       value: Value;
       repairs: Repair[];
+      /** For the developer: where the handler's value did not fit its return type. Absent if it did. */
+      warnings?: Issue[];
+      /** What the model is told after the result: that a `null` which it sent was read as left out. */
+      notice?: string;
       /** What the model reads, where that is not `value`: from `toolResult`, say. */
       content?: ContentBlock[];
       /** Further members of the MCP result, such as `_meta`. */
@@ -76,15 +82,19 @@ export interface Question {
 /** `true` confirms, and an object fills in a form. `false` and `undefined` decline. */
 export type UserAnswer = boolean | object | undefined;
 
-export interface CallOptions<Data = unknown> extends CheckOptions {
+export interface RunOptions<Data = unknown> {
   signal?: AbortSignal | undefined;
+  /** Reaches handlers and middleware as `context.callId`. */
+  callId?: string | undefined;
   /** In milliseconds. */
   timeout?: number | undefined;
-  /** Reaches handlers and middleware as `context.data`. */
+  /** Reaches them as `context.data`. */
   data?: Data | undefined;
   /** Reaches them as `context.caller`. */
   caller?: Caller | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
+  /** Gets each value that a generator yields, cut down to its type. The generator waits for it. */
+  onYield?: ((yielded: { value: unknown; content?: ContentBlock[] }) => unknown) | undefined;
   /** Puts a question to the user. Without it, or if it throws, a call that has a question fails. */
   onAsk?: ((question: Question) => UserAnswer | Promise<UserAnswer>) | undefined;
   /** With `requestState`, what `context` tells a handler that returns the MCP SDK's `inputRequired(...)`. */
@@ -92,7 +102,25 @@ export interface CallOptions<Data = unknown> extends CheckOptions {
   requestState?: string | undefined;
 }
 
-export interface RespondOptions<Data = unknown> extends Omit<CallOptions<Data>, "target"> {
+export interface CallOptions<Data = unknown> extends CheckOptions, RunOptions<Data> {}
+
+/** A call whose arguments have been checked. If they are invalid, `run` passes the failure through the middleware. */
+export type PreparedCall<Input = Record<string, unknown>, Value = unknown, Data = unknown> = (
+  | {
+      ok: true;
+      /** The very values that the handler will get. */
+      arguments: Input;
+      /** The same as JSON, without those that a view has bound. Reading it throws if JSON cannot carry them. */
+      readonly json: JsonObject;
+      repairs: Repair[];
+    }
+  | { ok: false; error: CallError }
+) & {
+  /** Makes the call, once: a second `run` gives the same promise. Options replace those that `prepare` was given. */
+  run(options?: RunOptions<Data> | AbortSignal): Promise<CallResult<Value>>;
+};
+
+export interface RespondOptions<Data = unknown> extends Omit<CallOptions<Data>, "target" | "callId"> {
   /** How many of a reply's calls run at once. */
   concurrency?: number | undefined;
 }
@@ -103,7 +131,7 @@ export type Middleware<Data = unknown, Inputs = unknown> = (
   next: () => Promise<CallResult>,
 ) => CallResult | Promise<CallResult>;
 
-export interface ToolsetOptions<Data = unknown> {
+export interface ToolsetOptions<Data = unknown, Inputs = unknown> {
   /** `false` refuses what could have been repaired. */
   repair?: boolean | undefined;
   /** Hides the message of everything thrown but a `ToolError`. */
@@ -114,14 +142,8 @@ export interface ToolsetOptions<Data = unknown> {
   maxBytes?: number | undefined;
   /** How deeply arguments may nest. The default is 128. */
   maxDepth?: number | undefined;
-  middleware?: Middleware<Data> | undefined;
-}
-
-/** The options of a generated module's `createTools`, whose middleware knows each tool's arguments. */
-export interface ModuleOptions<Data, Inputs> extends Omit<ToolsetOptions<Data>, "middleware"> {
-  middleware?:
-    | ((call: ToolCallOf<Data, Inputs>, next: () => Promise<CallResult>) => CallResult | Promise<CallResult>)
-    | undefined;
+  // Not `Middleware<Data, Inputs>`: the compiler would compare two uses of that alias by their arguments alone.
+  middleware?: ((...given: Parameters<Middleware<Data, Inputs>>) => CallResult | Promise<CallResult>) | undefined;
 }
 
 /** Where the objects behind instance methods come from. `resolve` is asked for each class that `instances` lacks. */
@@ -130,61 +152,4 @@ export interface InstanceOptions {
   resolve?: ((Class: new (...args: unknown[]) => object) => unknown) | undefined;
   /** What each factory returned, by the factory's name. */
   services?: object | undefined;
-}
-
-/** A name from a model is any string, but a literal must be one of the tools. */
-export type KnownName<Name, Names> = string extends Name ? Name : Name extends Names ? Name : Names;
-
-type NamedResult<Results, Name extends string> = string extends Name
-  ? unknown
-  : Name extends unknown
-    ? Results extends Record<Name, infer Value>
-      ? Value
-      : unknown
-    : never;
-
-/**
- * `Results` maps each tool's name to the `value` of its calls, and `Inputs` to its arguments. `Names` is a parameter so
- * that every toolset is assignable to a plain `Toolset`.
- */
-export interface Toolset<
-  Results = Record<string, unknown>,
-  Data = unknown,
-  Names = keyof Results & string,
-  Inputs = unknown,
-> {
-  /** Sorted. */
-  readonly names: readonly Names[];
-  /** The project's setting: the default wherever there is a `strict` option. */
-  readonly strict: boolean;
-  /** Never present. It lets a function that takes a toolset infer `Inputs`. */
-  readonly "~inputs"?: Inputs;
-  /** The same for `Results`. The other members of the union keep it from limiting what is assignable. */
-  readonly "~results"?: Results | NonNullable<unknown> | null | undefined;
-
-  /** A fresh array for the target's list of tools. Throws, listing the findings, if the target cannot take a tool. */
-  definitions<Target extends TargetName = "mcp">(target?: Target, options?: DefinitionOptions): DefinitionFor<Target>[];
-
-  /**
-   * Checks the arguments (an object or JSON text) and runs the tool. It never throws. `value` is the handler's result
-   * as JSON, cut down to its declared fields; content from the helpers stays as it is.
-   */
-  call<Name extends string>(
-    name: KnownName<Name, Names>,
-    args?: unknown,
-    options?: CallOptions<Data>,
-  ): Promise<CallResult<NamedResult<Results, Name>>>;
-
-  /** Checks arguments as `call` does, and runs nothing. `value` holds them as the handler would get them. */
-  check<Name extends string>(name: Name, args?: unknown, options?: CheckOptions): CallResult<NamedInput<Inputs, Name>>;
-
-  /** Turns the result of calling `name` into content for a model. */
-  present(name: string, result: CallResult): Presentation;
-
-  /** Runs the tool calls in a provider's reply, and gives the messages to send next. */
-  respond<Target extends TargetName>(
-    target: Target,
-    reply: ReplyFor<Target>,
-    options?: RespondOptions<Data>,
-  ): Promise<MessagesFor<Target>>;
 }

@@ -3,7 +3,7 @@ import { getOwn, isObject, setOwn } from "../support/json.js";
 import { OMITTABLE, spellingOf, TUPLE_REST } from "../targets/strict/marks.js";
 import { Checker } from "../validate/check-value.js";
 import { type Issue, type Path, valueText } from "../validate/issue.js";
-import { mapValue, type Place, type ValueWalk } from "../validate/map-value.js";
+import { mapValue, type ValuePlace, type ValueWalk } from "../validate/map-value.js";
 import { parseArguments, parseOrUndefined } from "./json-text.js";
 import { NO_LIMITS, UnreadableValue } from "./limits.js";
 
@@ -35,7 +35,7 @@ function addEntries(object: Members, entries: unknown, { properties }: Schema, l
   return object;
 }
 
-function readTuple(object: Members, { shape: { properties = {} }, path }: Place, walk: ValueWalk): unknown[] {
+function readTuple(object: Members, { shape: { properties = {} }, path }: ValuePlace, walk: ValueWalk): unknown[] {
   const positions = Object.keys(properties).filter((key) => key !== TUPLE_REST);
   const rest = (object[TUPLE_REST] ?? []) as unknown[];
   const given = positions.filter((key) => Object.hasOwn(object, key));
@@ -46,7 +46,7 @@ function readTuple(object: Members, { shape: { properties = {} }, path }: Place,
   return given.map((key) => object[key]).concat(rest);
 }
 
-function unspellPlace(sent: unknown, place: Place, walk: ValueWalk): unknown {
+function unspellPlace(sent: unknown, place: ValuePlace, walk: ValueWalk): unknown {
   const { shape, path } = place;
   const spelling = spellingOf(shape);
   if (typeof sent === "string" && spelling === "json") return readJsonText(sent, path, walk);

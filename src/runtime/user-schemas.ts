@@ -3,7 +3,7 @@ import { getOwn, setOwn } from "../support/json.js";
 import { IssueList, type Path, shorten } from "../validate/issue.js";
 import { failure, handlerError, invalidArguments } from "./failure.js";
 import { REGENERATE } from "./stale-module.js";
-import type { CallResult, Repair } from "./types.js";
+import type { CallResult } from "./types.js";
 
 const LONGEST_ISSUE = 500;
 
@@ -32,10 +32,7 @@ export interface BoundSchema extends SchemaBinding {
 
 export type Validated = CallResult<Record<string, unknown>>;
 
-interface Decoded {
-  value: Record<string, unknown>;
-  repairs: Repair[];
-}
+export type Decoded = Extract<Validated, { ok: true }>;
 
 function issuePath({ parameter }: SchemaBinding, { path: steps = [] }: StandardIssue): Path {
   let path: Path = parameter === undefined ? undefined : { parent: undefined, key: parameter };
@@ -70,7 +67,7 @@ function runSchema(schema: UserSchema, value: unknown, mayWait: boolean): Standa
 function validateAll(
   name: string,
   schemas: readonly BoundSchema[],
-  { value: args, repairs }: Decoded,
+  { value: args, ...decoded }: Decoded,
   mayWait: boolean,
 ): Validated | Promise<Validated> {
   const due = schemas.filter(
@@ -89,7 +86,7 @@ function validateAll(
       else if (output !== undefined || Object.hasOwn(args, binding.parameter)) setOwn(value, binding.parameter, output);
     }
     const all = issues.toArray();
-    return all.length > 0 ? invalidArguments(name, all) : { ok: true, value, repairs };
+    return all.length > 0 ? invalidArguments(name, all) : { ...decoded, value };
   };
   const results: (StandardResult | Promise<StandardResult>)[] = [];
   for (const { parameter, schema } of due) {

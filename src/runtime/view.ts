@@ -1,12 +1,12 @@
 import { groupAdvice, groupsOf, isSelected, type Selection } from "../model/selection.js";
-import { propertiesOf } from "../schema/members.js";
-import { getOwn, isBoolean, isObject, isText, setOwn } from "../support/json.js";
+import { keyLayoutOf } from "../schema/hide.js";
+import { getOwn, isBoolean, isObject, isText } from "../support/json.js";
 import { suggestChoice } from "../support/wording.js";
 import { valueText } from "../validate/issue.js";
-import { checkBound, isEntangled, withBound } from "./bind.js";
+import { bindTool } from "./bind.js";
 import type { BoundTool } from "./handlers.js";
 import type { Limits } from "./limits.js";
-import type { ViewOptions } from "./view-types.js";
+import type { ViewOptions } from "./toolset-types.js";
 
 export type ToolTable = ReadonlyMap<string, () => BoundTool>;
 
@@ -37,7 +37,7 @@ function checkOptions(options: unknown): void {
   }
 }
 
-const argumentsOf = (tool: BoundTool): string[] => Object.keys(propertiesOf(tool.fixed?.input ?? tool.input));
+const argumentsOf = (tool: BoundTool): string[] => [...keyLayoutOf(tool.input).names];
 
 /** All that options may call these tools, their groups and their arguments. */
 function vocabularyOf(table: ToolTable): Record<WordKind, ReadonlySet<string>> {
@@ -74,27 +74,6 @@ function checkWords(
   check("bind", "argument", Object.keys(bind));
 }
 
-function bindTool(tool: BoundTool, bind: Readonly<Record<string, unknown>>, limits: Limits): BoundTool {
-  const refuse = (reason: string): never => {
-    throw new TypeError(`The view cannot bind an argument of ${tool.name}: ${reason}.`);
-  };
-  const input = tool.fixed?.input ?? tool.input;
-  const prefix = `${tool.name}.`;
-  const given: Record<string, unknown> = {};
-  for (const [written, value] of Object.entries(bind)) {
-    const key = written.startsWith(prefix) ? written.slice(prefix.length) : written;
-    if (isEntangled(input, key)) refuse(`${key} is part of a union or a condition`);
-    if (!Object.hasOwn(propertiesOf(input), key) || (key === written && Object.hasOwn(bind, prefix + key))) continue;
-    if (value === undefined) refuse(`${key} is undefined; give it a value`);
-    if (tool.fixed && Object.hasOwn(tool.fixed.values, key)) refuse(`${key} is already bound by an outer view`);
-    setOwn(given, key, value);
-  }
-  if (Object.keys(given).length === 0) return tool;
-  const { values, issues } = checkBound(input, given, limits);
-  if (issues.length > 0) refuse(issues.map(({ path, message }) => `${path}: ${message}`).join("; "));
-  return withBound(tool, values);
-}
-
 /** `scopes: caller.scopes` must not offer everything to a caller who has none, so undefined counts as none there. */
 export function selectionOf(options: ViewOptions): Selection {
   return "scopes" in options ? { ...options, scopes: options.scopes ?? [] } : options;
@@ -111,7 +90,7 @@ export function narrow(visible: ToolTable, whole: ToolTable, options: ViewOption
     if (named?.has(name) === false || !isSelected(open(), selection)) continue;
     const bound = options.bind ? bindTool(open(), options.bind, limits) : open();
     const description = getOwn(options.describe, name);
-    const tool = description === undefined ? bound : { ...bound, description };
+    const tool = description === undefined ? bound : { ...bound, description: description.toWellFormed() };
     table.set(name, () => tool);
   }
   return table;

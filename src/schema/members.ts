@@ -25,6 +25,16 @@ export function schemasForKey(schema: Schema, key: string, matches: typeof match
   return found.length === 0 && isObject(schema.additionalProperties) ? [schema.additionalProperties] : found;
 }
 
+/** Whether it is an object of named properties and nothing else. A record's keys are data, so none is ever dropped. */
+export function isClosed(schema: Schema): boolean {
+  return (
+    schema.additionalProperties === false &&
+    !!schema.properties &&
+    !schema.patternProperties &&
+    !schema["x-toolgen-native"]
+  );
+}
+
 /** The schema of an array's item. */
 export function schemaForItem(schema: Schema, index: number): Schema | undefined {
   return (Array.isArray(schema.prefixItems) ? schema.prefixItems[index] : undefined) ?? schema.items;

@@ -56,8 +56,12 @@ export interface Schema {
   "x-toolgen-native"?: NativeKind;
   /** Private: the keys that a result's index signature must not let through. */
   "x-toolgen-omit"?: string[];
+  /** Private: a result keeps the keys that this object does not name. */
+  "x-toolgen-open"?: true;
   /** Private: `default` is that of a `@schema`, which applies it itself. */
   "x-toolgen-schema-default"?: true;
+  /** Private, on the root of arguments: `"unknownKeys": "strip"`. */
+  "x-toolgen-strip"?: true;
   [keyword: string]: unknown;
 }
 

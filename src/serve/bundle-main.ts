@@ -1,10 +1,10 @@
 // What a bundle runs. It is built into one file with the project's handlers, and must never import the compiler.
 import { type HttpServer, type RunningServer, serveHttp, serveStdio } from "../mcp/index.js";
 import type { SetupOptions } from "../mcp/setup.js";
+import { namesAndKeys } from "../mcp/source.js";
 import { divertStdout } from "../mcp/stdout.js";
 import { countByKind } from "../model/offer.js";
-import { namesAndKeys } from "../runtime/offers.js";
-import type { Toolset } from "../runtime/types.js";
+import type { Toolset } from "../runtime/toolset-types.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { type LoadedClass, withInstances } from "./classes.js";
 import type { WorkerProject } from "./messages.js";

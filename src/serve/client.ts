@@ -1,6 +1,7 @@
 // The MCP client through which `call` and `ui` reach a worker's server.
 import { setTimeout as delay } from "node:timers/promises";
 import { attempt } from "../disk/files.js";
+import { UNCHECKED_KEY } from "../mcp/source.js";
 import type { Progress } from "../runtime/types.js";
 import type { Schema } from "../schema/schema.js";
 import type { ToolProcess } from "./tool-process.js";
@@ -97,7 +98,7 @@ export class WorkerClient {
       lines.on("data", onLine);
       signal?.addEventListener("abort", cancel);
       requests.set(id, (failure) => settle({ failure }));
-      this.send({ id, method, params: { ...params, _meta: { progressToken: id } } });
+      this.send({ id, method, params: { ...params, _meta: { progressToken: id, [UNCHECKED_KEY]: true } } });
     });
   }
 }

@@ -5,7 +5,7 @@ import { toToolsetData } from "../runtime/data.js";
 import { failure } from "../runtime/failure.js";
 import { type HandlerRef, instanceFor } from "../runtime/handlers.js";
 import { createToolset } from "../runtime/toolset.js";
-import type { Toolset } from "../runtime/types.js";
+import type { Toolset } from "../runtime/toolset-types.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { getOrInsert, groupBy } from "../support/groups.js";
 import { setOwn } from "../support/json.js";
@@ -76,7 +76,7 @@ class Finder {
 async function loadModules(project: WorkerProject, given: SetupOptions, finder: Finder): Promise<SetupOptions> {
   const ordered = byTsconfig(project.tools);
   const wanted: LoadedClass[] = [];
-  for (const { handler } of ordered) wanted.push(...(await finder.load(handler)));
+  for (const { handler, binding } of ordered) if (!binding.declared) wanted.push(...(await finder.load(handler)));
   const heirs: LoadedClass[] = [];
   const failures: unknown[] = [];
   for (const handler of project.heirs) {
@@ -122,7 +122,7 @@ export async function loadProject(
     const handlers: Record<string, HandlerRef> = {};
     const schemas: Record<string, unknown[]> = {};
     for (const tool of tools) {
-      setOwn(handlers, tool.name, await referTo(tool, options, finder));
+      if (!tool.binding.declared) setOwn(handlers, tool.name, await referTo(tool, options, finder));
       setOwn(schemas, tool.name, await finder.schemasOf(tool.handler));
     }
     // The handlers are bound already. Given the instances too, the runtime would miss their marked methods.

@@ -1,8 +1,9 @@
 import type { Complain, Problem } from "../model/finding.js";
 import type { TargetName } from "../model/target-names.js";
 import type { Definition } from "../model/tool.js";
+import { isClosed } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
-import { withoutPrivateKeys } from "../schema/walk.js";
+import { mapChildren, withoutPrivateKeys } from "../schema/walk.js";
 import type { Json, JsonObject } from "../support/json.js";
 import { findIssues } from "../validate/check-value.js";
 import { checkProviderRules, checkSet } from "./check-set.js";
@@ -17,9 +18,15 @@ function allowsStrict({ strictOff }: Definition, name: TargetName): boolean {
   return strictOff !== true && !strictOff?.includes(name);
 }
 
+function opened(schema: Schema): Schema {
+  const copy = mapChildren(schema, opened);
+  if (isClosed(copy)) delete copy.additionalProperties;
+  return copy;
+}
+
 /** Adds `type: "object"` to a root that lacks a type, which is safe because arguments are always an object. */
 function plainInput({ input }: Definition): Schema {
-  const plain = withoutPrivateKeys(input);
+  const plain = withoutPrivateKeys(input["x-toolgen-strip"] ? opened(input) : input);
   return plain.type === undefined && plain.$ref === undefined ? { type: "object", ...plain } : plain;
 }
 

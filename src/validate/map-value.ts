@@ -10,7 +10,7 @@ import type { Checker } from "./check-value.js";
 import { type Issue, IssueList, type Path } from "./issue.js";
 
 /** Where a value is, and the schemas that hold for it there. */
-export interface Place {
+export interface ValuePlace {
   path: Path;
   /** Outermost first: the schema as written, then what its references, `allOf` and chosen branches lead to. */
   parts: readonly Schema[];
@@ -19,7 +19,7 @@ export interface Place {
 }
 
 /** Gives what takes the value's place. It goes deeper through `walk`. */
-export type Visitor = (value: unknown, place: Place, walk: ValueWalk) => unknown;
+export type Visitor = (value: unknown, place: ValuePlace, walk: ValueWalk) => unknown;
 
 interface Attempt {
   value: unknown;
@@ -54,7 +54,7 @@ export class ValueWalk {
   }
 
   /** A copy of an array or an object, with each member mapped. Any other value is given back. */
-  members(value: unknown, { parts, path: parent }: Place): unknown {
+  members(value: unknown, { parts, path: parent }: ValuePlace): unknown {
     if (Array.isArray(value)) {
       const schemasAt = (key: number): unknown[] => parts.map((part) => schemaForItem(part, key));
       return value.map((item, key) => this.map(item, schemasAt(key), { parent, key }));

@@ -4,7 +4,7 @@ import { type Run, runPlan } from "../../generate/run.js";
 import { Analyser } from "../../project/analyse.js";
 import type { GenerateOptions } from "../../project/options.js";
 import { type Plan, planForWriting, plannedFiles } from "../../project/plan.js";
-import { formatGenDetails, formatGenSummary } from "../../report/gen-report.js";
+import { formatGenDetails, formatGenSummary, formatModuleNote } from "../../report/gen-report.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
 import { printError, printFailure, write } from "../output.js";
 import { printFindings } from "../print-findings.js";
@@ -23,6 +23,7 @@ export async function genCommand({ positionals, flags, cwd }: CommandLine): Prom
     printFindings(result.findings, { cwd, format, verbose, maxWarnings: plan.maxWarnings });
     // Under json and github, standard output holds the findings alone.
     write(format === "text" ? "stdout" : "stderr", formatGenSummary(result, analysis, check));
+    write("stderr", formatModuleNote(result, plan));
     if (verbose) printError(formatGenDetails(analysis, plan, formatDuration(Date.now() - progress.startedAt)));
     return { result, analysis };
   };

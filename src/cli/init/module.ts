@@ -1,24 +1,32 @@
 import fs from "node:fs";
 import path from "node:path";
 import { encodeFile, readTextFile } from "../../disk/encoding.js";
-import { readTextIfAny, relativePath } from "../../disk/files.js";
+import { foldersUpToRoot, readTextIfAny, relativePath } from "../../disk/files.js";
 import { parseSettings } from "../../disk/jsonc.js";
 import type { FileToWrite } from "../../disk/write.js";
-import { PARTIAL_NOTE } from "../../generate/module.js";
-import { moduleContents } from "../../generate/module-contents.js";
-import { isInProject, otherModules } from "../../generate/other-modules.js";
+import { dataLiteral, hashIn } from "../../generate/module-data.js";
 import type { SourceTool } from "../../model/tool.js";
 import type { Analysis } from "../../project/analyse.js";
 import type { Config } from "../../project/config.js";
 import type { Plan } from "../../project/plan.js";
+import { markedIn } from "../../read/options.js";
 import { appendMember } from "./manifest.js";
 import { placeSample, type SamplePlace } from "./sample.js";
 
-/** The project's one module from an earlier `gen --module`, if a plain `gen` would give it the same tools. */
-export function moduleToAdopt(plan: Plan, analysis: Analysis): string | undefined {
-  const [only, ...others] = otherModules(plan, analysis).filter((file) => isInProject(plan, file));
-  const text = (only && others.length === 0 && readTextIfAny(only)) || "";
-  return moduleContents(text)?.strict === plan.strict && !text.includes(PARTIAL_NOTE) ? only : undefined;
+/** The project's one module from an earlier `gen --module`, if a plain `gen` would write the same one. */
+export function moduleToAdopt({ strict, config }: Plan, analysis: Analysis): string | undefined {
+  const tools = markedIn(analysis);
+  const isInProject = (folder: string): boolean => !relativePath(config.root, folder).startsWith("..");
+  const folders = new Set(
+    tools.flatMap(({ handler }) => foldersUpToRoot(path.dirname(handler.file))).filter(isInProject),
+  );
+  const named = [...folders].flatMap((folder) =>
+    fs.readdirSync(folder).flatMap((name) => (/\.gen\.[cm]?[jt]sx?$/.test(name) ? path.join(folder, name) : [])),
+  );
+  const [only, ...others] = [...new Set([...analysis.modules.map((file) => path.resolve(file)), ...named])].filter(
+    (file) => hashIn(readTextIfAny(file) ?? "") === hashIn(dataLiteral(tools, strict, file)),
+  );
+  return others.length === 0 ? only : undefined;
 }
 
 /** A new module goes where the compiler of the tools sees it, in their language. */

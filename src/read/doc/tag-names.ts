@@ -27,6 +27,7 @@ export const OFFER_TAGS: ReadonlySet<string> = new Set(["mcpResource", "mcpPromp
 export const TERSE_TAGS: ReadonlySet<string> = new Set([
   "tool",
   "strict",
+  "lastYield",
   "schema",
   ...HINT_TAGS,
   ...SERVER_TAGS,
@@ -38,7 +39,7 @@ export const ONE_LINE_TAGS: ReadonlySet<string> = new Set([
   ...VALUE_TAGS,
   ...HINT_TAGS,
   ...OFFER_TAGS,
-  ...["tool", "title", "strict", "toolgen-ignore", "schema"],
+  ...["tool", "title", "strict", "lastYield", "toolgen-ignore", "schema"],
 ]);
 
 export const KNOWN_TAGS: ReadonlySet<string> = new Set([

@@ -1,14 +1,20 @@
-import { hasModifier } from "../load/declarations.js";
 import type { ReadContext } from "../types/context.js";
 import { isAbsent, isAnyOrUnknown, unionMembers } from "../types/kinds.js";
 import type { WrittenType } from "../types/leaf.js";
 import { isDeclaredIn } from "../types/symbols.js";
-import { createUnion, isLibFile, ts } from "../typescript.js";
-import type { Signature } from "./signature.js";
+import { isLibFile, ts } from "../typescript.js";
 
-interface ResultType {
+export interface ResultType {
   type: ts.Type;
   written: WrittenType;
+}
+
+export interface GeneratorTypes {
+  yielded: ResultType;
+  /** Absent if it returns no value. */
+  returned?: ResultType;
+  /** Some path returns no value, and the yields are then the result. */
+  mayReturnNothing: boolean;
 }
 
 function returnsValue(node: ts.Node): boolean {
@@ -16,35 +22,29 @@ function returnsValue(node: ts.Node): boolean {
   return node.forEachChild((child) => !ts.isFunctionLike(child) && returnsValue(child)) === true;
 }
 
-/** The name of a type such as `AsyncIterable`, if it is the library's. */
-function asyncTypeName(type: ts.Type): string | undefined {
-  const symbol = type.getSymbol();
-  return symbol?.name.startsWith("Async") && isDeclaredIn(symbol, isLibFile) ? symbol.name : undefined;
-}
-
-/** Any other function that returns an AsyncIterable, such as the pages of a list, has more to give than its last item. */
-export function isAsyncGenerator({ declaration, returns }: Signature): boolean {
-  const generator = declaration as ts.FunctionDeclaration;
-  const isWrittenAsOne = generator.asteriskToken && hasModifier(generator, ts.SyntaxKind.AsyncKeyword);
-  return isWrittenAsOne || asyncTypeName(returns) === "AsyncGenerator";
-}
-
-/** The type of an async generator's result: what it returns, else its last `yield`. */
-export function generatorResult(
+/**
+ * Undefined for a function that is no generator. Any other AsyncIterable, such as the pages of a list, may have no end,
+ * and is not read to one.
+ */
+export function generatorTypes(
   context: ReadContext,
-  { declaration, returns: type }: Signature,
-  written: WrittenType,
-): ResultType {
+  declaration: ts.Node,
+  { type, written }: ResultType,
+): GeneratorTypes | undefined {
   const { checker } = context;
-  const name = asyncTypeName(type);
+  const symbol = type.getSymbol();
+  const name = isDeclaredIn(symbol, isLibFile) ? symbol?.name : undefined;
+  if (!(declaration as ts.FunctionDeclaration).asteriskToken && name !== "AsyncGenerator" && name !== "Generator")
+    return undefined;
   const unknown = checker.getUnknownType();
-  const [yielded = unknown, returned = unknown] = name ? checker.getTypeArguments(type as ts.TypeReference) : [];
+  const [yieldType = unknown, returnType = unknown] = name ? checker.getTypeArguments(type as ts.TypeReference) : [];
   const [writtenYield = [], writtenReturn = []] = name && written[0] ? context.written.argumentsOf(written[0]) : [];
+  const members = unionMembers(checker, returnType);
   // `AsyncGenerator<Step>` leaves the returned type open, so the body says whether there is one.
-  if (isAnyOrUnknown(returned) && returnsValue(declaration)) return { type: returned, written: writtenReturn };
-  const members = unionMembers(checker, returned);
-  const values = members.filter((member) => !isAbsent(member) && !isAnyOrUnknown(member));
-  if (values.length === 0) return { type: yielded, written: writtenYield };
-  if (values.length === members.length) return { type: returned, written: writtenReturn };
-  return { type: createUnion(checker, [...values, yielded]), written: [...writtenReturn, ...writtenYield] };
+  const hasValue = isAnyOrUnknown(returnType) ? returnsValue(declaration) : !members.every(isAbsent);
+  return {
+    yielded: { type: yieldType, written: writtenYield },
+    ...(hasValue && { returned: { type: returnType, written: writtenReturn } }),
+    mayReturnNothing: !hasValue || members.some(isAbsent),
+  };
 }

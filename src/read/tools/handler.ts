@@ -86,6 +86,8 @@ function locateMethod(
     );
   const className = owner.name?.text ?? exportPath.at(-1) ?? "default";
   const isStatic = hasModifier(node, SyntaxKind.StaticKeyword);
+  // Only its type is needed, and no instance.
+  if (isAmbient(node)) return { name, exportPath: [...exportPath, ...(isStatic ? [] : ["prototype"]), name] };
   return {
     name,
     exportPath,
@@ -110,13 +112,9 @@ function locateInFactory(checker: ts.TypeChecker, member: FactoryMember): Handle
   return { name, exportPath, service: { name: key === "default" ? (ownName ?? key) : key, path } };
 }
 
-/** Refuses a function that is only declared, which a generated module could not import. */
-export function ambientError(node: ts.Node): MarkError | undefined {
-  if (!ts.findAncestor(node, (outer) => hasModifier(outer, SyntaxKind.DeclareKeyword))) return undefined;
-  return misplaced(
-    "the function is only declared, so the generated module would have nothing to call",
-    "remove `declare` and give it a body, or mark a function that calls it",
-  );
+/** Whether a function is only declared, so that there is nothing to import or to call. */
+export function isAmbient(node: ts.Node): boolean {
+  return ts.findAncestor(node, (outer) => hasModifier(outer, SyntaxKind.DeclareKeyword)) !== undefined;
 }
 
 /** Where the marked function is found at run time, or why it cannot be a tool. */

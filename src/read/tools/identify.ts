@@ -6,7 +6,7 @@ import { locationAt, locationOf } from "../location.js";
 import { keyName } from "../types/symbols.js";
 import type { ts } from "../typescript.js";
 import { type DecoratorContext, resolveDecorator } from "./decorators.js";
-import { ambientError, type HandlerLocation, locateHandler, type MarkError, misplaced } from "./handler.js";
+import { type HandlerLocation, locateHandler, type MarkError, misplaced } from "./handler.js";
 import type { LinkTarget } from "./links.js";
 import type { Mark } from "./marks.js";
 import { offerOf } from "./offer.js";
@@ -23,8 +23,6 @@ export interface Identity extends LinkTarget {
 
 export interface IdentifyContext extends DecoratorContext {
   naming: "snake_case" | undefined;
-  /** Definitions alone need no handler, and a module does. */
-  writesModule: boolean;
   reports: Report[];
 }
 
@@ -44,8 +42,7 @@ export function identify(context: IdentifyContext, mark: Mark): Identity | undef
   if (ours && "rule" in ours) return refuse(ours, locationOf(decorator ?? node));
   if (!decorator && !tag) return undefined;
 
-  const place =
-    (context.writesModule && ambientError(node)) || locateHandler(context.checker, node, decorator !== undefined);
+  const place = locateHandler(context.checker, node, decorator !== undefined);
   if ("rule" in place) {
     const markedAt = decorator ? locationOf(decorator) : tag && locationAt(file, tag.position);
     return refuse(place, place.rule === "misplaced-tool" && markedAt ? markedAt : at);

@@ -1,6 +1,7 @@
 import type { Report } from "../../model/finding.js";
-import { rules } from "../../model/rules.js";
-import type { Binding, Handler, Origin, SourceTool } from "../../model/tool.js";
+import { type RuleName, rules } from "../../model/rules.js";
+import type { Binding, Handler, Location, Origin, ResultReading, SourceTool } from "../../model/tool.js";
+import { uniqueBy } from "../../support/groups.js";
 import { exclusionsIn } from "../decorators/exclusion.js";
 import { checkSpelling } from "../doc/docs.js";
 import { toolDoc } from "../doc/tool-doc.js";
@@ -10,9 +11,10 @@ import { schemaTagsIn } from "../schemas/parameter.js";
 import type { ReadContext, Services } from "../types/context.js";
 import type { ReportProblem, Site } from "../types/draft.js";
 import { finish } from "../types/finish.js";
+import { InferredResult } from "../types/inferred.js";
 import { MAX_TYPE_DEPTH, MAX_VALUES, TypeTooLargeError, ValueReader } from "../types/value-reader.js";
 import { readConfirm } from "./ask.js";
-import { isAsyncGenerator } from "./generator-result.js";
+import { isAmbient } from "./handler.js";
 import { checkLoneInjectTags } from "./hidden.js";
 import type { Identity } from "./identify.js";
 import { relativesOf, withInheritedDoc } from "./inherited-doc.js";
@@ -21,6 +23,7 @@ import { completeOffer, promptOutput } from "./offer.js";
 import { type OutputDraft, readOutput } from "./output.js";
 import { guardingTags, readServerTags } from "./server-tags.js";
 import { type Signature, signatureOf } from "./signature.js";
+import { sourceOutlines } from "./source-outline.js";
 import { statedSignature } from "./stated-signature.js";
 import { oneErrorPerParameter } from "./unsendable.js";
 
@@ -52,23 +55,50 @@ function withinLimits<T>(context: ReadContext, read: () => T): T | undefined {
   }
 }
 
-/** A result that JSON cannot describe does not stop the tool from working: it only goes without a schema. */
-function outputOf(services: Services, signature: Signature, site: Site, reports: Report[], tool: string): OutputDraft {
+/** A result that JSON cannot describe does not stop the tool from working: it only goes without a published schema. */
+function outputOf(
+  services: Services,
+  { mark, published }: Identity,
+  signature: Signature,
+  keepsLast: boolean,
+  site: Site,
+  reports: Report[],
+): OutputDraft {
   const found: Report[] = [];
-  const { context } = new ValueReader(services, "output", reporterFor(found, tool));
-  const output = withinLimits(context, () => readOutput(context, signature, site));
-  const obstacle = found.find(({ rule }) => rule === "unsupported-type" || rule === "type-too-large");
-  reports.push(...found.filter(({ rule }) => !obstacle || rule === "unresolved-type"));
-  if (!obstacle) return output ?? { result: "open" };
+  const inferred = new InferredResult(services, mark.node);
+  const { context } = new ValueReader(services, "output", reporterFor(found, published), inferred);
+  const isError = (rule: RuleName): boolean => rule !== "unsupported-type" && rules[rule].severity === "error";
+  const { context: quiet } = new ValueReader(
+    services,
+    "output",
+    (rule, ...rest) => rule === "ambiguous-result" && context.report(rule, ...rest),
+    inferred,
+  );
+  const output = withinLimits(context, () => readOutput({ ...context, quiet }, signature, keepsLast, site));
+  const obstacle = found.find(({ rule }) => rule === "unsupported-type");
+  reports.push(
+    ...uniqueBy(found).filter(({ rule }) => (output && !obstacle) || (isError(rule) && rule !== "invalid-tag")),
+  );
+  if (!output || !obstacle) return output ?? { result: "open" };
   const { message, hint = "", path = "" } = obstacle;
-  reporterFor(reports, tool)(
+  const report = reporterFor(reports, published);
+  report(
     "unsupported-return-type",
     { ...site, path },
     `the tool has no output schema: in its result, ${message}`,
     hint,
   );
-  const { shape, forms } = readOutput(new ValueReader(services, "output", () => {}, true).context, signature, site);
-  return { result: "open", shape, forms };
+  return { ...output, result: "open", draft: undefined };
+}
+
+/** With `isPublished`, the output schema says what a shape would. */
+function readingOf({ result, shape, forms, envelope }: OutputDraft, isPublished: boolean, at: Location): ResultReading {
+  return {
+    result: isPublished || !shape ? result : "open",
+    ...((result === "open" || !isPublished) && shape && { shape: finish(shape, "", {}, at) }),
+    ...(forms && { forms }),
+    ...(envelope && { envelope: finish(envelope, "", {}, at) }),
+  };
 }
 
 export function readTool(
@@ -112,9 +142,16 @@ export function readTool(
     );
   if (signature && input) reports.push(...oneErrorPerParameter(reports.splice(earlier), signature, input));
   const isPrompt = identity.offer?.kind === "prompt";
+  const relatives = signature ? [...relativesOf(services, mark, signature).keys()] : [];
+  const guarding = guardingTags(mark, relatives);
+  const keepsLast = guarding.some((tag) => tag.name === "lastYield");
   const output =
     signature &&
-    (isPrompt ? promptOutput(context, signature, site) : outputOf(services, signature, site, reports, name));
+    (isPrompt
+      ? promptOutput(context, signature, site)
+      : outputOf(services, identity, signature, keepsLast, site, reports));
+  if (output && !output.steps?.generator && own.tags.some((tag) => tag.name === "lastYield"))
+    report("invalid-tag", site, "@lastYield is for a generator, and this function is not one", "remove the tag");
   const schemas = input?.schemas?.length ? input.schemas : undefined;
   const excluded = signature && services.mayExclude ? exclusionsIn(services, signature.returns) : undefined;
   const describedAt = descriptionPlace(doc.start);
@@ -123,7 +160,6 @@ export function readTool(
     ...tagOrigins,
   };
   const schema = finish(input?.draft ?? noArguments(), "/input", origins, at);
-  const guarding = guardingTags(mark, signature ? [...relativesOf(services, mark, signature).keys()] : []);
   const confirm = signature && readConfirm(context, mark, guarding, schema, site);
   const offer = completeOffer(identity, schema, site, report);
   if (offer?.kind === "resource" && output?.result === "none")
@@ -133,12 +169,20 @@ export function readTool(
       "the resource returns nothing, so it can never be read",
       "return text, bytes or data",
     );
+  const isDeclared = isAmbient(mark.node);
+  if (isDeclared && (offer || confirm !== undefined))
+    report(
+      "misplaced-tool",
+      site,
+      `the function is only declared, so nothing would ${offer ? "serve it" : "ask for its @confirm"}`,
+      "remove `declare` and give it a body",
+    );
   const binding: Binding = {
     parameters: input?.parameters ?? [],
-    result: output?.result ?? "open",
-    ...(output?.result === "open" && output.shape && { shape: finish(output.shape, "", {}, at) }),
-    ...(output?.forms && { forms: output.forms }),
-    ...(signature && isAsyncGenerator(signature) && { generator: true }),
+    ...readingOf(output ?? { result: "open" }, true, at),
+    ...output?.steps,
+    ...(output?.yields && { yields: readingOf(output.yields, false, at) }),
+    ...(isDeclared && { declared: true }),
     ...(confirm !== undefined && { confirm }),
     ...(schemas && { schemas: schemas.map(({ binding }) => binding) }),
     ...(excluded && { excluded }),
@@ -146,6 +190,7 @@ export function readTool(
   const { name: _default, ...location } = place;
   const handler: Handler = { file: identity.file, ...(tsconfig && { tsconfig }), ...location };
   if (schemas) handler.schemas = schemas.map(({ value }) => value);
+  const stated = signature && input && statedSignature(services, mark.node, signature, { binding, handler });
   return {
     name,
     ...settings,
@@ -157,7 +202,8 @@ export function readTool(
     handler,
     ...(offer && { offer }),
     ...(input?.forms && { forms: input.forms }),
-    ...(signature && input && statedSignature(services, mark.node, signature, { binding, handler })),
+    ...stated,
+    ...(signature && !isDeclared && { sources: sourceOutlines(mark, relatives, signature, stated?.parameterNames) }),
     origins,
   };
 }

@@ -28,11 +28,30 @@ export interface Services {
   requestWiderLoad(missingModule?: ts.StringLiteralLike): void;
 }
 
+/** What the values of one object type may hold besides its properties. */
+export interface Additions {
+  /** By key: the types of its values, and its symbol where it has one. */
+  properties: Map<string, { types: ts.Type[]; from?: [owner: ts.Type, property: ts.Symbol] }>;
+  /** The types of the values under keys that are known only when the code runs. */
+  entries: ts.Type[];
+  /** It is an object literal in JavaScript, to which any code may add any key. */
+  isScript?: true;
+  /** A value of a declared type may be here, whose undeclared fields must not get through. */
+  holdsDeclared?: true;
+}
+
+/** `within` is the nearest property of an object literal that a value stands under. */
+export interface InferredAdditions {
+  additionsTo(type: ts.Type, within: ts.Node | undefined): Additions | undefined;
+  /** Whether a declared type has additions there, and so cannot share its schema with its other uses. */
+  widensUnder(within: ts.Node | undefined): boolean;
+}
+
 /** The context for reading one tool's arguments or result. */
 export interface ReadContext extends Services {
   side: "input" | "output";
-  /** The result gets no schema, and is read only to learn which fields may be sent. No type is too large for that. */
-  isShapeOnly: boolean;
+  /** For a result: what its values hold beyond their inferred types. */
+  inferred: InferredAdditions | undefined;
   report: ReportProblem;
   /** The declarations of the parameters and properties that have been read so far. */
   met: Set<ts.Node | undefined>;

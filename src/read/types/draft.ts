@@ -108,6 +108,8 @@ export interface Site {
   at: Location;
   /** The nearest declaration. */
   declaration: ts.Node | undefined;
+  /** In a result, the nearest property of an object literal. */
+  within?: ts.Node | undefined;
   ignored: readonly string[];
   /** The levels since the last property that was met for the first time. Only a type without end keeps adding to it. */
   depth: number;

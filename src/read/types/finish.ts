@@ -14,7 +14,15 @@ const KEYWORD_ORDER = [
   ...["minLength", "maxLength", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"],
   ...["prefixItems", "items", "minItems", "maxItems", "uniqueItems"],
   ...["properties", "required", "propertyNames", "patternProperties", "additionalProperties"],
-  ...["default", "examples", "deprecated", "x-toolgen-native", "x-toolgen-omit", "x-toolgen-schema-default"],
+  ...[
+    "default",
+    "examples",
+    "deprecated",
+    "x-toolgen-native",
+    "x-toolgen-omit",
+    "x-toolgen-open",
+    "x-toolgen-schema-default",
+  ],
 ];
 
 const KEYWORD_RANKS: ReadonlyMap<string, number> = new Map(KEYWORD_ORDER.map((keyword, rank) => [keyword, rank]));

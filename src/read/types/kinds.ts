@@ -152,6 +152,12 @@ export function isPlainObject(checker: ts.TypeChecker, type: ts.Type): boolean {
   return !isPrimitive(underlying) && !isList(checker, underlying) && nativeKindOfType(underlying) === undefined;
 }
 
+/** The object literal that a type was inferred from. */
+export function literalOf(type: ts.Type): ts.ObjectLiteralExpression | undefined {
+  const [frozen] = type.aliasSymbol?.name === "Readonly" ? (type.aliasTypeArguments ?? []) : [];
+  return (frozen ?? type).getSymbol()?.declarations?.find(ts.isObjectLiteralExpression);
+}
+
 /** The name of a type, for use in a message. */
 export function typeName(checker: ts.TypeChecker, type: ts.Type): string {
   const name = type.aliasSymbol?.name ?? type.getSymbol()?.name;

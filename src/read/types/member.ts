@@ -77,6 +77,16 @@ function isUntraced({ written, declaration }: ObjectMember): boolean {
   return !ts.isObjectLiteralExpression(declaration.parent) && written.some(({ isFallback }) => isFallback);
 }
 
+/** A decorated field with no initializer, such as a relation, is there only if the library has loaded it. */
+function isFilledByLibrary(node: ts.Node | undefined): boolean {
+  return (
+    node !== undefined &&
+    ts.isPropertyDeclaration(node) &&
+    !node.initializer &&
+    node.modifiers?.some(ts.isDecorator) === true
+  );
+}
+
 /** Reads a member into `object`. One that is ignored, or that can hold nothing, is left out. */
 export function addProperty(context: ReadContext, object: Draft, member: ObjectMember, parent: Site): void {
   const { key, type, declaration } = member;
@@ -89,6 +99,7 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
     path: pathTo(parent.path, key),
     at: at ?? parent.at,
     declaration: declaration ?? parent.declaration,
+    within: declaration?.parent && ts.isObjectLiteralExpression(declaration.parent) ? declaration : parent.within,
     ignored: ignore.length > 0 ? [...new Set([...parent.ignored, ...ignore])] : parent.ignored,
     depth: context.met.has(declaration) ? parent.depth + 1 : 1,
     restated: docs.flatMap(({ doc }) => doc.tags),
@@ -99,17 +110,27 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
   for (const { doc } of docs) checkSpelling(doc, site, context.report);
 
   const alternatives = unionMembers(context.checker, member.read ? context.checker.getUnknownType() : type);
-  const optional = member.optional || override?.optional === true || alternatives.some(isAbsent);
+  const isLoose = context.side === "output" && (context.laxNulls || isFilledByLibrary(declaration));
+  const optional = isLoose || member.optional || override?.optional === true || alternatives.some(isAbsent);
   if (override) override.skipped = true;
   if (isIgnored(uses, optional) || (optional && alternatives.every(isAbsent))) return;
-  // As a placeholder, `secret: never` or a method would let anything through.
-  if (context.isShapeOnly && alternatives.every((member) => isAbsent(member) || isCallable(member))) return;
+  // An ORM's lazy relation is a getter that starts a query.
+  if (
+    context.side === "output" &&
+    isFilledByLibrary(declaration) &&
+    alternatives.some((one) => one.getProperty("then"))
+  )
+    return;
+  // As a placeholder, `secret: never` or a function would let anything through.
+  if (context.side === "output" && alternatives.every((one) => isAbsent(one) || isCallable(one)))
+    return void context.read(type, member.written, site);
 
   checkParameterDecorators(context, declaration, site);
   const missing = member.retyped || member.read ? undefined : context.unresolved.inAnnotation(declaration);
   let draft = missing
     ? unresolved(context, site, missing)
-    : (member.read?.(site) ?? context.read(type, member.written, site));
+    : (member.read?.(site) ??
+      context.read(isLoose ? context.checker.getNullableType(type, ts.TypeFlags.Null) : type, member.written, site));
   // An unreadable type has been reported already. Its tags are skipped, or each would be reported too.
   const isFaulty = isPlaceholder(draft);
   if (override) override.skipped = isFaulty;

@@ -1,8 +1,8 @@
 import { excludesByDefault, isLeftOut } from "../decorators/exclusion.js";
 import { withDecorators } from "../decorators/field.js";
 import { editableLocationOf } from "../location.js";
-import { isInstalled, isLibFile, isMappedType, mappedSource, ts } from "../typescript.js";
-import { childSite, type ReadContext, unresolved, unsupported, untyped } from "./context.js";
+import { createUnion, isInstalled, isLibFile, isMappedType, mappedSource, ts } from "../typescript.js";
+import { type Additions, childSite, type ReadContext, unresolved, unsupported, untyped } from "./context.js";
 import { type Draft, describeSite, PLACEHOLDER, type Site } from "./draft.js";
 import {
   intersectionParts,
@@ -11,6 +11,7 @@ import {
   isPlatformType,
   isSymbolKeyed,
   isThisType,
+  literalOf,
   typeName,
 } from "./kinds.js";
 import { INDEX_KEY, type Leaf } from "./leaf.js";
@@ -19,6 +20,7 @@ import { addProperty } from "./member.js";
 import { escapePattern } from "./pattern.js";
 import { memberOf } from "./property.js";
 import { addIndexSignatures } from "./record.js";
+import { isErrorObject, pendingWorkOf } from "./result-types.js";
 import { isDeclaredIn, isNonPublic, keyName } from "./symbols.js";
 
 const REPLACEMENT_HINTS: Readonly<Record<string, string>> = {
@@ -83,7 +85,7 @@ function dataProperties(
     declarations.every((node) => ts.isGetAccessor(node) && ts.isClassLike(node.parent));
   const isBehaviour = (property: ts.Symbol): boolean =>
     property.declarations?.some(isNonPublic) || isGetter(property) || (isOwnClass && methods.includes(property));
-  // A returned Error's stack is for logs, not for the model.
+  // An Error's stack is for logs, not for the model.
   const isStack = (property: ts.Symbol): boolean => property.name === "stack" && isDeclaredIn(property, isLibFile);
   const data = properties.filter(
     (property) => !isSymbolKeyed(property) && !isBehaviour(property) && !isStack(property),
@@ -97,7 +99,7 @@ function dataProperties(
     const what = name === "the type" ? "has methods" : `has the type \`${name}\`, which has methods`;
     const instead = isPlatformSymbol(type.getSymbol()) ? REPLACEMENT_HINTS[name] : undefined;
     unsupported(context, site, `${what} that JSON cannot carry`, instead);
-    if (!context.isShapeOnly) return undefined;
+    if (context.side === "input" || pendingWorkOf(context.checker, type)) return undefined;
     // A result is still cut down to its fields. But a Map or the like holds its content elsewhere, and so do its subclasses.
     const fields = data.filter((property) => !methods.includes(property));
     const addsFields = fields.some((field) => !isDeclaredIn(field, isInstalled) && !isDeclaredIn(field, isLibFile));
@@ -136,6 +138,46 @@ function toJsonSignature({ checker, side }: ReadContext, type: ts.Type): ts.Sign
   return method && checker.getTypeOfSymbol(method).getCallSignatures()[0];
 }
 
+/** Adds what the code puts into an object beyond its inferred type. */
+function addInferred(context: ReadContext, draft: Draft, type: ts.Type, additions: Additions, site: Site): void {
+  const { checker } = context;
+  const { properties, entries, isScript, holdsDeclared } = additions;
+  for (const [key, { types, from }] of properties) {
+    const [owner, property] = from ?? [];
+    if (owner && property && !isSent(context, owner, property)) continue;
+    const member =
+      owner && property
+        ? memberOf(context, owner, property, undefined)
+        : { key, written: [], declaration: undefined, docs: [] };
+    addProperty(context, draft, { ...member, type: createUnion(checker, types), optional: true }, site);
+  }
+  if (isScript && !holdsDeclared && draft.properties) draft["x-toolgen-open"] = true;
+  if (entries.length === 0) return;
+  const value = createUnion(checker, entries);
+  // Nobody wrote this type, so there is none to make more precise.
+  const inner = { ...site, ignored: [...site.ignored, "untyped-value"] };
+  addIndexSignatures(
+    context,
+    draft,
+    [{ key: checker.getStringType(), value, writtenKey: [], writtenValue: [] }],
+    inner,
+  );
+  const literal = literalOf(type);
+  if (literal && !holdsDeclared) return;
+  context.report(
+    "ambiguous-result",
+    { ...site, at: editableLocationOf(literal) ?? site.at },
+    `${describeSite(site)} may hold both the keys of a record and a value of a declared type, whose undeclared fields would be sent with them`,
+    "put the record under a key of its own, or write the return type; to send every key, add `@toolgen-ignore ambiguous-result`",
+  );
+}
+
+/** Whether a property of a result's type is data that may be sent. */
+function isSent(context: ReadContext, owner: ts.Type, property: ts.Symbol): boolean {
+  if (isSymbolKeyed(property) || property.declarations?.some(isNonPublic) || isErrorObject(owner)) return false;
+  return !context.mayExclude || !isLeftOut(context, owner, sourcesOf(owner), property, undefined);
+}
+
 export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | undefined, site: Site): Draft {
   const { checker, written } = context;
   if (isCallable(type) || isPlatformType(type, "Function")) {
@@ -149,6 +191,12 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
     if (source.flags & ts.TypeFlags.Instantiable && !isThisType(source))
       return unsupported(context, site, "depends on a type parameter, which has no one schema", "use a concrete type");
   }
+  if (context.side === "output" && isErrorObject(type))
+    return {
+      type: "object",
+      properties: { name: { type: "string" }, message: { type: "string" } },
+      required: ["name", "message"],
+    };
   const serialised = toJsonSignature(context, type);
   if (serialised && serialised.getReturnType() !== type) {
     const declaration = serialised.declaration?.type ? serialised.declaration : site.declaration;
@@ -167,6 +215,8 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
   checkDuplicateKeys(context, type, site);
   for (const property of properties)
     addProperty(context, draft, withDecorators(context, type, memberOf(context, type, property, leaf)), site);
+  const additions = context.inferred?.additionsTo(type, site.within);
+  if (additions) addInferred(context, draft, type, additions, site);
   const isListed = owners?.some((owner) => excludesByDefault(context, owner));
   const signatures = (isListed ? [] : checker.getIndexInfosOfType(type)).map(({ keyType, type: value }) => ({
     key: keyType,
@@ -186,7 +236,8 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
     if (draft.additionalProperties) return draft;
   }
   // A result inferred as `{}` is usually filled in later. An empty `properties` would strip all its keys.
-  const isFilledLater = context.side === "output" && !leaf && all.length === 0 && !isMappedType(type);
+  const isFilledLater =
+    context.side === "output" && !leaf && all.length === 0 && !isMappedType(type) && !additions?.holdsDeclared;
   if (!draft.patternProperties && !isFilledLater) draft.properties ??= {};
   if (context.side === "input") draft.additionalProperties = false;
   return draft;

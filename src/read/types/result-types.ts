@@ -1,9 +1,19 @@
+import { EFFECT_BRAND, isObservable, type MemberTests, pendingWork } from "../../model/pending.js";
 import type { ResultForm } from "../../model/tool.js";
 import { CONTENT_LABEL } from "../../schema/schema.js";
-import { ts } from "../typescript.js";
+import { isLibFile, ts } from "../typescript.js";
 import { type ReadContext, unsupported } from "./context.js";
 import type { Draft, Site } from "./draft.js";
-import { hasFlag } from "./kinds.js";
+import {
+  hasFlag,
+  isAbsent,
+  isAnyOrUnknown,
+  isCallable,
+  isList,
+  isSymbolKeyed,
+  literalValue,
+  unionMembers,
+} from "./kinds.js";
 import { isDeclaredIn } from "./symbols.js";
 
 const isMcpSdk = (file: string): boolean => file.includes("/@modelcontextprotocol/");
@@ -14,6 +24,88 @@ function ownerOf({ isToolgen }: ReadContext, type: ts.Type, key: string): string
   const isNamedType = (node: ts.Node): node is ts.InterfaceDeclaration | ts.TypeAliasDeclaration =>
     ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
   return ts.findAncestor(declaration, isNamedType)?.name.text;
+}
+
+/** The names of the constants that hold these symbols, which is how the checker knows them. */
+const SYMBOL_CONSTANTS = new Map([
+  ["Symbol.iterator", "iterator"],
+  ["Symbol.asyncIterator", "asyncIterator"],
+  [EFFECT_BRAND, "EffectTypeId"],
+]);
+
+function membersOfType(checker: ts.TypeChecker, type: ts.Type): MemberTests {
+  const find = (name: string): ts.Symbol | undefined => {
+    const constant = SYMBOL_CONSTANTS.get(name);
+    return constant
+      ? type.getProperties().find((one) => isSymbolKeyed(one) && one.name.startsWith(`__@${constant}@`))
+      : type.getProperty(name);
+  };
+  const hasMethod = (name: string): boolean => {
+    const property = find(name);
+    return property !== undefined && isCallable(checker.getTypeOfSymbol(property));
+  };
+  return { has: (name) => find(name) !== undefined, hasMethod };
+}
+
+export const isObservableType = (checker: ts.TypeChecker, type: ts.Type): boolean =>
+  isObservable(membersOfType(checker, type));
+
+/** What kind of work a value of this type still has to do. Undefined for data. */
+export function pendingWorkOf(checker: ts.TypeChecker, type: ts.Type): string | undefined {
+  if (!hasFlag(type, ts.TypeFlags.Object | ts.TypeFlags.Intersection) || isList(checker, type)) return undefined;
+  return isCallable(type) ? "a function" : pendingWork(membersOfType(checker, type));
+}
+
+/** `Error`, or any type that extends it. */
+export function isErrorObject(type: ts.Type): boolean {
+  const isInherited = (key: string): boolean => isDeclaredIn(type.getProperty(key), isLibFile);
+  return (
+    !!type.getProperty("name") &&
+    !!type.getProperty("message") &&
+    (isInherited("stack") || (!!type.getProperty("stack") && isInherited("cause")))
+  );
+}
+
+/** What each kind of MCP's content blocks must have. */
+const BLOCK_KEYS = new Map([
+  ["text", "text"],
+  ["image", "data"],
+  ["audio", "data"],
+  ["resource", "resource"],
+  ["resource_link", "uri"],
+]);
+
+/** Without `as const`, a block's `type` is inferred as any string. */
+function hasBlockShape(checker: ts.TypeChecker, block: ts.Type): boolean {
+  const kind = block.getProperty("type");
+  const kinds = kind ? unionMembers(checker, checker.getTypeOfSymbol(kind)) : [];
+  const keysOf = (one: ts.Type): unknown[] =>
+    hasFlag(one, ts.TypeFlags.String) ? [...BLOCK_KEYS.values()] : [BLOCK_KEYS.get(String(literalValue(one)))];
+  return kinds.some((one) => keysOf(one).some((key) => typeof key === "string" && block.getProperty(key)));
+}
+
+/** Whether a type of the user's own is MCP's result. With other fields and no `isError` it is data, such as a message. */
+export function hasMcpShape(checker: ts.TypeChecker, type: ts.Type): boolean {
+  const content = type.getProperty("content");
+  if (!content) return false;
+  const present = (property: ts.Symbol): ts.Type[] =>
+    unionMembers(checker, checker.getTypeOfSymbol(property)).filter((one) => !isAbsent(one));
+  const keys = type
+    .getProperties()
+    .filter((property) => present(property).length > 0)
+    .map(({ name }) => name);
+  const isMarked = keys.includes("isError") || keys.includes("structuredContent");
+  if (!keys.includes("isError") && keys.some((key) => !["content", "structuredContent", "_meta"].includes(key)))
+    return false;
+  const lists = present(content);
+  if (lists.length === 0 || !lists.every((list) => isList(checker, list) || isAnyOrUnknown(list))) return false;
+  const blocks = lists
+    .flatMap((list) => unionMembers(checker, list.getNumberIndexType() ?? list))
+    .filter((one) => !isAnyOrUnknown(one) && !isAbsent(one));
+  if (blocks.length === 0) return isMarked;
+  return isMarked
+    ? blocks.some((block) => hasBlockShape(checker, block))
+    : blocks.every((block) => hasBlockShape(checker, block));
 }
 
 /**

@@ -5,7 +5,7 @@ import { descriptionPlace, editableLocationOf } from "../location.js";
 import { merged } from "../merged.js";
 import { internals, ts, typeId } from "../typescript.js";
 import { applyAnnotations, applyConstraints } from "./apply-doc.js";
-import { infersAny, type ReadContext, type Services, unsupported, untyped } from "./context.js";
+import { type InferredAdditions, infersAny, type ReadContext, type Services, unsupported, untyped } from "./context.js";
 import { describeLiteral } from "./describe-literal.js";
 import { type Draft, META, type ReportProblem, type SharedType, type Site, withMeta } from "./draft.js";
 import { writtenFingerprint } from "./fingerprint.js";
@@ -34,12 +34,6 @@ import { unionDraft } from "./union.js";
 
 export const MAX_TYPE_DEPTH = 100;
 export const MAX_VALUES = 20_000;
-/** Past this depth a type may be expanding itself. A shape gets fewer such values, since the module has to hold it. */
-const EXPANDING_DEPTH = 4;
-const MAX_EXPANDING_VALUES = 1000;
-
-/** The shape of a part past the limits. It declares no field, so no object is sent there. */
-const UNREAD: Draft = { type: "null" };
 
 /** Thrown when a type passes the depth or size limit, as one that expands without end does. */
 export class TypeTooLargeError extends Error {
@@ -91,53 +85,24 @@ export class ValueReader {
   private readonly deferred: (() => void)[] = [];
   private readonly lostLimits: LostLimits;
   private values = 0;
-  private expandingValues = 0;
   private nesting = 0;
-  /** In a shape, how many objects enclose the part that is being read. */
-  private level = 0;
 
-  constructor(services: Services, side: ReadContext["side"], report: ReportProblem, isShapeOnly = false) {
+  constructor(services: Services, side: ReadContext["side"], report: ReportProblem, inferred?: InferredAdditions) {
     const read: ReadContext["read"] = (type, written, site) => this.read(type, written, site);
-    this.context = { side, isShapeOnly, report, met: new Set(), read, ...services };
+    this.context = { side, inferred, report, met: new Set(), read, ...services };
     this.lostLimits = new LostLimits(this.context);
   }
 
   private read(type: ts.Type, written: WrittenType, site: Site): Draft {
-    const { isShapeOnly } = this.context;
-    this.values++;
-    if (!isShapeOnly && this.isPastLimits(site)) throw new TypeTooLargeError(site);
+    if (++this.values > MAX_VALUES || site.depth > MAX_TYPE_DEPTH) throw new TypeTooLargeError(site);
     this.nesting++;
-    const draft = isShapeOnly ? this.readByLevel(type, written, site) : this.readValue(type, written, site);
+    const draft = this.readValue(type, written, site);
     if (this.nesting === 1) {
       for (let next = this.deferred.shift(); next; next = this.deferred.shift()) next();
       this.lostLimits.report();
     }
     this.nesting--;
     return draft;
-  }
-
-  private isPastLimits({ depth }: Site): boolean {
-    return Math.max(depth, this.level) > MAX_TYPE_DEPTH || this.values > MAX_VALUES;
-  }
-
-  /** Each object waits for those nearer the root, so that the limits cut off only the deepest ones. */
-  private readByLevel(type: ts.Type, written: WrittenType, site: Site): Draft {
-    const { checker } = this.context;
-    const parts = unionMembers(checker, type).filter((member) => isStructured(checker, member));
-    const mayExpand = site.depth > EXPANDING_DEPTH;
-    const read = (): Draft => {
-      const isSpent = this.isPastLimits(site) || (mayExpand && ++this.expandingValues > MAX_EXPANDING_VALUES);
-      return isSpent && parts.length > 0 ? UNREAD : this.readValue(type, written, site);
-    };
-    if (this.nesting === 1) this.level = 0;
-    if (this.nesting === 1 || !parts.some((part) => mayExpand || isPlainObject(checker, part))) return read();
-    const shared: SharedType = { name: undefined, path: site.path };
-    const level = this.level + 1;
-    this.deferred.push(() => {
-      this.level = level;
-      shared.draft = read();
-    });
-    return { [META]: { shared } };
   }
 
   private readValue(type: ts.Type, written: WrittenType, outer: Site): Draft {
@@ -281,10 +246,15 @@ export class ValueReader {
   private share(alternatives: Alternative[], names: ts.Declaration[], site: Site, read: () => Draft): Draft {
     // `@param opts.field` applies to this use of the type only, so the draft cannot be shared.
     if (site.override) return read();
-    const types = alternatives
-      .map(({ type }) => typeId(type))
-      .sort()
-      .join();
+    const { within } = site;
+    const scope = this.context.inferred?.widensUnder(within)
+      ? ` ${within?.getSourceFile().fileName} ${within?.pos}`
+      : "";
+    const types =
+      alternatives
+        .map(({ type }) => typeId(type))
+        .sort()
+        .join() + scope;
     const leaves = alternatives.map(({ leaf }) => leaf).filter((leaf) => leaf !== undefined);
     const key = `${types} ${writtenFingerprint(this.context, leaves, alternatives.length > 1, site)} ${site.ignored}`;
     const known = this.inProgress.get(types) ?? this.finished.get(key);

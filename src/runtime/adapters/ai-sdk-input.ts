@@ -1,7 +1,6 @@
 import { canonicalText, isObject, type JsonObject } from "../../support/json.js";
-import { UNSPELLED } from "../decode.js";
 import { invalidArguments, issueOf } from "../failure.js";
-import type { CallResult, CheckOptions } from "../types.js";
+import type { CallResult, CheckOptions, PreparedCall } from "../types.js";
 import type { ShownTool } from "./shown.js";
 
 /** What the AI SDK passes to `execute`. */
@@ -28,60 +27,62 @@ function sentBeforeApproval({ messages = [], toolCallId }: ExecuteOptions): unkn
   return isObject(request) ? request.inputSchemaInput : undefined;
 }
 
+/** The arguments of a valid call as JSON. A `@schema` may have made something that has no such form. */
+function jsonOf(name: string, call: PreparedCall): CallResult<JsonObject> {
+  try {
+    return call.ok ? { ok: true, value: call.json, repairs: [] } : { ok: false, error: call.error };
+  } catch (thrown) {
+    return invalidArguments(name, [issueOf(thrown)]);
+  }
+}
+
 /**
  * The SDK gives what `validate` returns to approval rules, to the conversation and then to `execute`. So that is the
- * handler's arguments as JSON, and `execute` goes back from it to what the model sent.
+ * handler's arguments as JSON, and `execute` goes back from it to the prepared call.
  */
 export class AiSdkInput {
-  private readonly sources = new WeakMap<object, { sent: unknown; text: string }>();
+  private readonly prepared = new WeakMap<object, { call: PreparedCall; text: string }>();
   private hasValidated = false;
 
-  constructor(private readonly tool: ShownTool) {}
+  constructor(
+    private readonly tool: ShownTool,
+    private readonly hasSchemas: boolean,
+  ) {}
 
   async validate(sent: unknown): Promise<CallResult<JsonObject>> {
+    const { tool } = this;
     this.hasValidated = true;
-    let result = await this.checkAsJson(sent);
-    if (!result.ok && this.tool.strict) {
-      // The SDK also validates a stored chat, which holds our own output. That passes here, but never runs.
-      const stored = await this.checkAsJson(sent, AS_CHECKED);
-      if (isSame(stored, sent)) result = stored;
-    }
-    if (result.ok) {
-      Object.defineProperty(result.value, UNSPELLED, { value: true });
-      this.sources.set(result.value, { sent, text: canonicalText(result.value) });
-      return result;
-    }
+    const call = await tool.prepare(sent);
+    // The SDK also validates a stored chat, which holds our own output. That passes here, but never runs.
+    const stored = !call.ok && tool.strict ? await tool.prepare(sent, AS_CHECKED) : undefined;
+    const result = jsonOf(tool.name, stored && this.gives(stored, sent) ? stored : call);
+    if (result.ok) this.prepared.set(result.value, { call, text: canonicalText(result.value) });
+    if (result.ok || call.ok) return result;
     // The call ends here. Middleware may reword the failure, but a success would be taken for valid arguments.
-    const answer = await this.tool.refuse(result);
+    const answer = await tool.run(call, {});
     if (answer.ok || answer.error.message === result.error.message) return result;
     return { ok: false, error: { ...answer.error, issues: [] } };
   }
 
-  async execute(input: unknown, options: ExecuteOptions): Promise<CallResult> {
-    const { abortSignal } = options;
-    const source = isObject(input) ? this.sources.get(input) : undefined;
-    if (source && source.text === canonicalText(input)) return this.tool.call(source.sent, abortSignal);
+  async callFor(input: unknown, options: ExecuteOptions): Promise<PreparedCall> {
+    const { tool } = this;
+    const known = this.prepared.get(input as object);
+    this.prepared.delete(input as object);
+    if (known?.text === canonicalText(input)) return known.call;
     // A history may come from a browser, so it is believed only if it leads to the approved arguments.
     const sent = sentBeforeApproval(options);
-    if (sent !== undefined && isSame(await this.checkAsJson(sent), input)) return this.tool.call(sent, abortSignal);
+    const resumed = sent === undefined ? undefined : await tool.prepare(sent);
+    if (resumed && this.gives(resumed, input)) return resumed;
     // The application has changed the arguments, or calls the tool itself.
-    const checked = await this.checkAsJson(input, AS_CHECKED);
-    const mayBeSchemaOutput = this.tool.hasSchemas && (this.hasValidated || Boolean(options.messages?.length));
-    if (mayBeSchemaOutput && !isSame(checked, input))
-      return this.tool.refuse(invalidArguments(this.tool.name, [TRANSFORMED_TWICE]), abortSignal);
-    return this.tool.call(input, abortSignal, checked.ok ? AS_CHECKED : {});
+    const call = await tool.prepare(input, AS_CHECKED);
+    const mayBeSchemaOutput = this.hasSchemas && (this.hasValidated || Boolean(options.messages?.length));
+    if (!mayBeSchemaOutput || this.gives(call, input)) return call.ok ? call : tool.prepare(input);
+    const refusal = invalidArguments(tool.name, [TRANSFORMED_TWICE]);
+    return { ...refusal, run: async () => refusal };
   }
 
-  private async checkAsJson(args: unknown, overrides?: CheckOptions): Promise<CallResult<JsonObject>> {
-    const result = await this.tool.check(args, overrides);
-    try {
-      return result.ok ? { ...result, value: this.tool.toJson(result.value) } : result;
-    } catch (thrown) {
-      return invalidArguments(this.tool.name, [issueOf(thrown)]);
-    }
+  private gives(call: PreparedCall, input: unknown): boolean {
+    const json = jsonOf(this.tool.name, call);
+    return json.ok && canonicalText(json.value) === canonicalText(input);
   }
-}
-
-function isSame(result: CallResult, input: unknown): boolean {
-  return result.ok && canonicalText(result.value) === canonicalText(input);
 }

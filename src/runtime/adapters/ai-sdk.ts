@@ -1,25 +1,38 @@
 import { isToolContent, type ToolContent, textContent } from "../../api/content.js";
+import { withoutPrivateKeys } from "../../schema/walk.js";
 import { isObject, type JsonObject } from "../../support/json.js";
 import { joinText, type Piece } from "../../targets/exchange.js";
+import type { BoundTool } from "../handlers.js";
 import type { NamedInput } from "../inputs.js";
 import type { Encoded } from "../module-types.js";
+import { ErrorResult } from "../present.js";
 import type { Returned } from "../respond.js";
-import type { PlainTraits, ToolTraits } from "../view-types.js";
+import type { Toolset, ToolTraits } from "../toolset-types.js";
+import type { CallError, CallResult, RunOptions } from "../types.js";
 import { AiSdkInput, type ExecuteOptions } from "./ai-sdk-input.js";
-import { type AdapterOptions, type ShownTool, shownTools, type TypedToolset } from "./shown.js";
-import { type StandardToolSchema, standardIssues } from "./standard-schema.js";
+import { type AdapterOptions, type ShownTool, shownTools } from "./shown.js";
+import { type StandardToolSchema, standardIssues, standardSchema } from "./standard-schema.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: A part's form depends on the SDK's version, and must fit each one's types.
 type AiSdkPart = any;
 
-/** Fits `Tool` in the AI SDK 6 and 7. */
-export interface AiSdkTool<Value = unknown, Input = Record<string, unknown>> {
+interface AiSdkDefinition<Input> {
   description: string;
   inputSchema: StandardToolSchema<Input>;
   strict?: boolean;
   inputExamples?: { input: Input & JsonObject }[];
-  execute(input: unknown, options?: { abortSignal?: AbortSignal | undefined }): Promise<Value>;
   toModelOutput(result: { output: unknown }): { type: "text"; value: string } | { type: "content"; value: AiSdkPart[] };
+}
+
+/** Fits `Tool` in the AI SDK 6 and 7. For a generator, `execute` gives an `AsyncIterable`. */
+export interface AiSdkTool<Value = unknown, Input = Record<string, unknown>, Result = Promise<Value>>
+  extends AiSdkDefinition<Input> {
+  execute(input: unknown, options?: { abortSignal?: AbortSignal | undefined; toolCallId?: string }): Result;
+}
+
+/** Without `execute`, the SDK leaves the call to the application. */
+interface DeclaredAiSdkTool<Value, Input> extends AiSdkDefinition<Input> {
+  outputSchema: StandardToolSchema<Value>;
 }
 
 /** Only version 7 knows a "file" part. It takes the older parts too, but warns that they are deprecated. */
@@ -49,55 +62,100 @@ function toStoredOutput({ value, content }: Returned): unknown {
   return blocks ? { kind: "toolgen/content", blocks, value } : value;
 }
 
-function toAiSdkTool(tool: ShownTool): AiSdkTool {
+/** The SDK shows the model the message of what is thrown, so the handler's own error must say what ours does. */
+function outputOf(result: CallResult): unknown {
+  if (result.ok) return toStoredOutput(result);
+  const { cause, message, kind }: CallError = result.error;
+  const wasThrown = kind === "handler-error" && cause !== undefined && !(cause instanceof ErrorResult);
+  if (wasThrown && cause instanceof Error && cause.message === message) throw cause;
+  throw new Error(message, { cause: wasThrown ? cause : result.error });
+}
+
+/** Each yield, and then the result. The SDK makes each a preliminary output, and repeats the last as the final one. */
+async function* outputsOf(run: (onYield: RunOptions["onYield"]) => Promise<CallResult>): AsyncGenerator<unknown> {
+  const { readable, writable } = new TransformStream();
+  const writer = writable.getWriter();
+  // A write waits for its reader, and rejects once the reader has left, which ends the handler.
+  const result = run((yielded) => writer.write(toStoredOutput(yielded))).finally(() => writer.close().catch(() => {}));
+  let last: unknown = writer;
+  for await (last of readable) yield last;
+  const output = outputOf(await result);
+  if (last === writer || JSON.stringify(output) !== JSON.stringify(last)) yield output;
+}
+
+function toAiSdkTool(tool: ShownTool, { binding, output, schemas }: BoundTool): object {
   const { description, schema, strict, examples } = tool;
-  const input = new AiSdkInput(tool);
+  const input = new AiSdkInput(tool, schemas !== undefined);
+  /** By the call's input. A notice is for the model, and would change the type of the output that the application reads. */
+  const notices = new WeakMap<object, string>();
   let knowsFileParts = false;
-  // The SDK asks for draft 7, but passes the schema on to the provider, so it gets the provider's form. It may edit it.
-  const convert = (): Record<string, unknown> => structuredClone(schema);
   const validate = async (sent: unknown): Promise<object> => {
     const result = await input.validate(sent);
     return result.ok ? { value: result.value } : { issues: standardIssues(result.error) };
   };
+  const run = async (args: unknown, options: ExecuteOptions, onYield?: RunOptions["onYield"]): Promise<CallResult> => {
+    // Version 6 calls this key `experimental_context`.
+    knowsFileParts = "context" in options;
+    const call = await input.callFor(args, options);
+    const result = await tool.run(call, { signal: options.abortSignal, callId: options.toolCallId, onYield });
+    if (result.ok && result.notice) notices.set(Object(args), result.notice);
+    return result;
+  };
+  const execute = (args: unknown, options: ExecuteOptions = {}): unknown =>
+    binding.yields ? outputsOf((onYield) => run(args, options, onYield)) : run(args, options).then(outputOf);
+  // The SDK takes a tool's output type from this. The answer is the application's own, so it passes as it is.
+  const outputSchema = standardSchema(
+    (value) => ({ value }),
+    () => withoutPrivateKeys((binding.result === "object" && output) || {}),
+  );
   return {
     description,
-    inputSchema: {
-      "~standard": {
-        version: 1,
-        vendor: "toolgen",
-        validate: validate as never,
-        jsonSchema: { input: convert, output: convert },
-      },
-    },
+    // The SDK asks for draft 7, but passes the schema on to the provider, so it gets the provider's form. It may edit it.
+    inputSchema: standardSchema(validate, () => structuredClone(schema)),
     ...(strict !== undefined && { strict }),
     ...(examples && { inputExamples: examples.map((example) => ({ input: example })) }),
-    execute: async (args: unknown, options: ExecuteOptions = {}) => {
-      // Version 6 calls this key `experimental_context`.
-      knowsFileParts = "context" in options;
-      const result = await input.execute(args, options);
-      if (result.ok) return toStoredOutput(result);
-      throw new Error(result.error.message, { cause: result.error });
-    },
-    toModelOutput: ({ output }) => {
-      const pieces = tool.pieces({ value: output, ...(isStoredContent(output) && { content: output.blocks }) });
+    ...(binding.declared ? { outputSchema } : { execute }),
+    toModelOutput: ({ input: args, output: value }: { input?: object; output: unknown }) => {
+      const pieces = tool.pieces({
+        value,
+        notice: notices.get(args as object),
+        ...(isStoredContent(value) && { content: value.blocks }),
+      });
       if (pieces.every(({ type }) => type === "text")) return { type: "text", value: joinText(pieces) };
       return { type: "content", value: pieces.map((piece) => toAiSdkPart(piece, knowsFileParts)) };
     },
   };
 }
 
-type OutputWithContent<Value> = Value | (ToolContent & { value: Value });
+type StoredOutput<Value, Name, Traits extends ToolTraits> = string extends Traits["withContent"]
+  ? Value
+  : Name extends Traits["withContent"]
+    ? Value | (ToolContent & { value: Value })
+    : Value;
+
+type ToolFor<Name extends string, Value, Input, Traits extends ToolTraits> = Traits extends {
+  yields: Record<Name, infer Yielded>;
+}
+  ? AiSdkTool<Value | Yielded, Input, AsyncIterable<Value | Yielded>>
+  : Name extends (Traits extends { declared: infer Declared } ? Declared : never)
+    ? DeclaredAiSdkTool<Value, Input>
+    : AiSdkTool<Value, Input>;
 
 /** The value for `tools` in the AI SDK's `generateText`, `streamText` and agents. */
-export function toAiSdk<Results, Data, Traits extends ToolTraits = PlainTraits, Inputs = unknown>(
-  tools: TypedToolset<Results, Data, Inputs> & { readonly "~traits"?: Traits },
+export function toAiSdk<Results, Data, Traits extends ToolTraits = ToolTraits, Inputs = unknown>(
+  tools: Toolset<Results, Data, keyof Results & string, Inputs, Traits>,
   options: AdapterOptions<Data> = {},
 ): {
-  [Name in keyof Results]: AiSdkTool<
-    Name extends Traits["withContent"] ? OutputWithContent<Results[Name]> : Results[Name],
-    Encoded<NamedInput<Inputs, Name>>
+  [Name in keyof Results]: ToolFor<
+    Name & string,
+    StoredOutput<Results[Name], Name, Traits>,
+    Encoded<NamedInput<Inputs, Name>>,
+    Traits
   >;
 } {
-  const entries = shownTools(tools, options).map((tool) => [tool.name, toAiSdkTool(tool)]);
+  const entries = shownTools(tools as Toolset, options).map((tool) => [
+    tool.name,
+    toAiSdkTool(tool, tools.internal.find(tool.name) as BoundTool),
+  ]);
   return Object.fromEntries(entries);
 }

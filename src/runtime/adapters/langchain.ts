@@ -1,9 +1,9 @@
 import { isObject } from "../../support/json.js";
 import { joinText, type Piece } from "../../targets/exchange.js";
-import type { Failure } from "../failure.js";
-import type { CallResult, Toolset } from "../types.js";
-import { type ApprovalRules, judgeApproval, rulesByTool } from "./approval.js";
-import { type AdapterOptions, type ShownTool, shownTools, type TypedToolset } from "./shown.js";
+import type { Toolset } from "../toolset-types.js";
+import type { CallResult, PreparedCall } from "../types.js";
+import { type ApprovalRules, needsPerson, rulesByTool } from "./approval.js";
+import { type AdapterOptions, type ShownTool, shownTools } from "./shown.js";
 
 /** The `tool` function of "@langchain/core/tools" or "langchain". */
 export type LangChainToolFactory<Tool> = (run: never, fields: never) => Tool;
@@ -19,36 +19,26 @@ interface Structured {
 export interface LangChainApproval {
   allowedDecisions: ("approve" | "edit" | "reject")[];
   when(request: { toolCall: { args: object } }): Promise<boolean>;
-  description(toolCall: { args: object }): Promise<string>;
+  description(toolCall: { args: object; id?: string | undefined }): Promise<string>;
 }
-
-/** The calls that nobody was asked about because they were invalid, by their arguments object. */
-const refusedCalls = new WeakMap<object, Failure>();
 
 /** LangGraph pauses or redirects a graph by throwing, and also throws when it is resumed with a wrong value. */
 function isGraphSignal(thrown: unknown): boolean {
   return isObject(thrown) && (thrown.is_bubble_up === true || Symbol.for("langgraph.invalid_resume") in thrown);
 }
 
-/** The arguments that a rule has judged, by their call. LangGraph copies them on their way from the rule to the tool. */
-const judgedCalls = new Map<string, unknown>();
+/** The calls that a rule has judged. Rules and tools are made apart, and LangGraph copies a call between the two. */
+const judgedCalls = new Map<string, { tools: object; call: PreparedCall }>();
+/** A call that is rejected, or resumed in another process, is never taken. */
 const MOST_JUDGED_CALLS = 4096;
 
 const callKey = ({ name }: ShownTool, id: unknown, args: unknown): string => JSON.stringify([name, id, args]);
 
-function keepJudged(tool: ShownTool, id: unknown, args: unknown): void {
-  judgedCalls.set(callKey(tool, id, args), args);
-  // A call that is rejected, or resumed elsewhere, is never taken.
-  if (judgedCalls.size > MOST_JUDGED_CALLS) judgedCalls.delete(judgedCalls.keys().next().value as string);
-}
-
-/** The very object that the rule judged, so that the call gets the same verdict, and the same output of a `@schema`. */
-function takeJudged(tool: ShownTool, id: unknown, args: unknown): unknown {
-  if (judgedCalls.size === 0 || id === undefined) return args;
-  const key = callKey(tool, id, args);
-  const judged = judgedCalls.get(key) ?? args;
+/** The call that the rule judged. Another view may have bound other values, so from one only a refusal is taken. */
+function takeJudged(tools: object, key: string): PreparedCall | undefined {
+  const judged = judgedCalls.get(key);
   judgedCalls.delete(key);
-  return judged;
+  return judged?.tools === tools || judged?.call.ok === false ? judged.call : undefined;
 }
 
 function toLangChainBlock(piece: Piece): object {
@@ -87,15 +77,15 @@ export function toLangChain<Results, Data, Tool extends object>(
     throw new TypeError('toLangChain needs LangChain\'s tool function: import { tool } from "@langchain/core/tools".');
   }
   const create = tool as (run: unknown, fields: unknown) => WithJsonSchema<Tool> & Structured;
-  return shownTools(tools, options).map((shown) => {
+  return shownTools(tools as Toolset, options).map((shown) => {
     const { name, description, schema } = shown;
     const run = async (
       sent: unknown,
       config?: { signal?: AbortSignal; toolCall?: { id?: string } },
     ): Promise<[unknown, CallResult]> => {
-      const args = takeJudged(shown, config?.toolCall?.id, sent);
-      const refusal = refusedCalls.get(args as object);
-      const result = await (refusal ? shown.refuse(refusal, config?.signal) : shown.call(args, config?.signal));
+      const [signal, callId] = [config?.signal, config?.toolCall?.id];
+      const judged = judgedCalls.size > 0 ? takeJudged(tools, callKey(shown, callId, sent)) : undefined;
+      const result = await shown.run(judged ?? (await shown.prepare(sent, { signal })), { signal, callId });
       if (!result.ok && isGraphSignal(result.error.cause)) throw result.error.cause;
       return [messageContent(shown, result), result];
     };
@@ -107,29 +97,26 @@ export function toLangChain<Results, Data, Tool extends object>(
 
 /** The value for `interruptOn` in LangChain's `humanInTheLoopMiddleware`. Pass the same options as to `toLangChain`. */
 export function toInterruptOn<Results, Data, Inputs = unknown>(
-  tools: TypedToolset<Results, Data, Inputs>,
+  tools: Toolset<Results, Data, keyof Results & string, Inputs>,
   rules: NoInfer<ApprovalRules<Results, Inputs>>,
   options: AdapterOptions<Data> = {},
 ): Record<string, LangChainApproval> {
-  const entries = [...rulesByTool(tools, shownTools(tools, options), rules)].map(
+  const entries = [...rulesByTool(tools as Toolset, shownTools(tools as Toolset, options), rules)].map(
     ([tool, rule]): [string, LangChainApproval] => [
       tool.name,
       {
         allowedDecisions: ["approve", "edit", "reject"],
         when: async (request) => {
           const { args, id } = request.toolCall as { args: object; id?: string };
-          if (tool.hasSchemas) keepJudged(tool, id, args);
-          const verdict = await judgeApproval(tool, rule, args, request);
-          if (typeof verdict === "boolean") return verdict;
-          keepJudged(tool, id, args);
-          refusedCalls.set(args, verdict);
-          return false;
+          const call = await tool.prepare(args);
+          if (judgedCalls.size >= MOST_JUDGED_CALLS) judgedCalls.delete(judgedCalls.keys().next().value as string);
+          judgedCalls.set(callKey(tool, id, args), { tools, call });
+          return needsPerson(rule, call, request);
         },
-        description: async ({ args }) => {
-          const checked = await tool.check(args);
-          return checked.ok
-            ? `Run ${tool.name} with ${JSON.stringify(tool.toJson(checked.value), null, 2)}`
-            : checked.error.message;
+        description: async ({ id, args }) => {
+          const judged = judgedCalls.get(callKey(tool, id, args));
+          const call = judged?.tools === tools ? judged.call : await tool.prepare(args);
+          return call.ok ? `Run ${tool.name} with ${JSON.stringify(call.json, null, 2)}` : call.error.message;
         },
       },
     ],

@@ -1,10 +1,11 @@
 import { innerMap } from "../../support/groups.js";
 import { isObject, type JsonObject } from "../../support/json.js";
 import { asText, dataUrl, isImageType, joinText, PDF, type Piece } from "../../targets/exchange.js";
-import type { Failure } from "../failure.js";
 import { parseOrUndefined } from "../json-text.js";
-import { type ApprovalRule, type ApprovalRules, judgeApproval, rulesByTool } from "./approval.js";
-import { type AdapterOptions, type ShownTool, shownTools, type TypedToolset } from "./shown.js";
+import type { Toolset } from "../toolset-types.js";
+import type { PreparedCall } from "../types.js";
+import { type ApprovalRule, type ApprovalRules, needsPerson, rulesByTool } from "./approval.js";
+import { type AdapterOptions, type ShownTool, shownTools } from "./shown.js";
 
 type AgentOutput =
   | { type: "text"; text: string }
@@ -52,40 +53,26 @@ function toOutput(piece: Piece): AgentOutput {
  * `preApprovalInputGuardrails`, this answers such a call first.
  */
 function objectGuardrail(tool: ShownTool): object {
-  const run = async ({ toolCall }: { toolCall: { arguments: string } }): Promise<object> => {
-    const checked = isObject(parseOrUndefined(toolCall.arguments)) ? undefined : await tool.check(toolCall.arguments);
+  const run = async ({ toolCall }: { toolCall: { arguments: string; callId?: string } }): Promise<object> => {
+    const checked = isObject(parseOrUndefined(toolCall.arguments)) ? undefined : await tool.prepare(toolCall.arguments);
     if (checked?.ok !== false) return { behavior: { type: "allow" } };
-    const result = await tool.refuse(checked);
+    const result = await tool.run(checked, { callId: toolCall.callId });
     return { behavior: { type: "rejectContent", message: `Error: ${(result.ok ? checked : result).error.message}` } };
   };
   return { type: "tool_input", name: "toolgen", run };
 }
 
-/** Whether a `needsApproval` of the application's, which sees arguments as sent, would ask only once they are repaired. */
-async function repairEvadesApproval(
-  tool: ShownTool,
-  text: string,
-  asks: (args: unknown) => Promise<boolean>,
-): Promise<boolean> {
-  const checked = await tool.check(text);
-  return checked.ok && checked.repairs.length > 0 && !(await asks(parseOrUndefined(text))) && asks(checked.value);
-}
-
 function toAgentTool(tool: ShownTool, rule: ApprovalRule | undefined): OpenAiAgentsTool {
   const { name, description, schema, strict = false } = tool;
-  /** By run and call id. */
-  const refusals = new WeakMap<object, Map<unknown, Failure>>();
-  /** The arguments that a rule has judged, by run and call id. A call with the same object shares their check. */
-  const judged = new WeakMap<object, Map<unknown, unknown>>();
+  /** The calls that the rule has judged, by run and call id. */
+  const judged = new WeakMap<object, Map<unknown, { text: string; call: PreparedCall }>>();
 
   async function needsApproval(context?: unknown, input?: unknown, callId?: string): Promise<boolean> {
     if (rule === undefined) return false;
-    const sent = tool.hasSchemas && isObject(input) ? input : JSON.stringify(input);
-    innerMap(judged, Object(context)).set(callId, sent);
-    const verdict = await judgeApproval(tool, rule, sent, context);
-    if (typeof verdict === "boolean") return verdict;
-    innerMap(refusals, Object(context)).set(callId, verdict);
-    return false;
+    const text = JSON.stringify(input);
+    const call = await tool.prepare(text);
+    innerMap(judged, Object(context)).set(callId, { text, call });
+    return needsPerson(rule, call, context);
   }
 
   async function invoke(
@@ -94,19 +81,19 @@ function toAgentTool(tool: ShownTool, rule: ApprovalRule | undefined): OpenAiAge
     input: string,
     details?: InvokeDetails,
   ): Promise<string | AgentOutput[]> {
-    const callId = details?.toolCall?.callId;
-    const refusal = refusals.get(Object(context))?.get(callId);
-    refusals.get(Object(context))?.delete(callId);
-    const hook = this?.needsApproval ?? needsApproval;
-    const evades =
-      hook !== needsApproval && (await repairEvadesApproval(tool, input, (args) => hook(context, args, callId)));
+    const [signal, callId] = [details?.signal, details?.toolCall?.callId];
     const earlier = judged.get(Object(context))?.get(callId);
     judged.get(Object(context))?.delete(callId);
-    const args =
-      isObject(earlier) && JSON.stringify(earlier) === JSON.stringify(parseOrUndefined(input)) ? earlier : input;
-    const result = refusal
-      ? await tool.refuse(refusal, details?.signal)
-      : await tool.call(args, details?.signal, evades ? { repair: false } : {});
+    const isJudged = earlier && (!earlier.call.ok || earlier.text === JSON.stringify(parseOrUndefined(input)));
+    let call = isJudged ? earlier.call : await tool.prepare(input, { signal });
+    // A `needsApproval` of the application's sees arguments as sent, so a repair must not get a call past it.
+    const hook = this?.needsApproval ?? needsApproval;
+    if (hook !== needsApproval && call.ok && call.repairs.length > 0) {
+      const evades =
+        !(await hook(context, parseOrUndefined(input), callId)) && (await hook(context, call.arguments, callId));
+      if (evades) call = await tool.prepare(input, { signal, repair: false });
+    }
+    const result = await tool.run(call, { signal, callId });
     if (!result.ok) return `Error: ${result.error.message}`;
     const pieces = tool.pieces(result);
     const outputs = pieces.map(toOutput);
@@ -136,10 +123,10 @@ function toAgentTool(tool: ShownTool, rule: ApprovalRule | undefined): OpenAiAge
  * would rename them and rewrite their schemas and arguments a second time.
  */
 export function toOpenAiAgents<Results, Data, Inputs = unknown>(
-  tools: TypedToolset<Results, Data, Inputs>,
+  tools: Toolset<Results, Data, keyof Results & string, Inputs>,
   { needsApproval = {}, ...options }: OpenAiAgentsOptions<NoInfer<Results>, Data, NoInfer<Inputs>> = {},
 ): OpenAiAgentsTool[] {
-  const shown = shownTools(tools, options);
-  const rules = rulesByTool(tools, shown, needsApproval);
+  const shown = shownTools(tools as Toolset, options);
+  const rules = rulesByTool(tools as Toolset, shown, needsApproval);
   return shown.map((tool) => toAgentTool(tool, rules.get(tool)));
 }

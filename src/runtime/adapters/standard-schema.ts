@@ -1,9 +1,10 @@
 import type { Schema } from "../../schema/schema.js";
 import { type Issue, listText, valueText } from "../../validate/issue.js";
 import type { NamedInput } from "../inputs.js";
+import type { Toolset } from "../toolset-types.js";
 import type { CallError, CheckOptions } from "../types.js";
 import { toDraft07 } from "./draft-07.js";
-import { shownTools, type TypedToolset } from "./shown.js";
+import { shownTools } from "./shown.js";
 
 type Arguments = Record<string, unknown>;
 type Convert = (options: { readonly target: string }) => Record<string, unknown>;
@@ -36,6 +37,14 @@ export function standardIssues({ issues, message }: CallError): { message: strin
   return issues.length > 0 ? issues.map(withSteps) : [{ message }];
 }
 
+export function standardSchema(
+  validate: (value: unknown) => object,
+  input: Convert,
+  output = input,
+): StandardToolSchema<never> {
+  return { "~standard": { version: 1, vendor: "toolgen", validate: validate as never, jsonSchema: { input, output } } };
+}
+
 /**
  * One tool's arguments as a Standard Schema. `validate` is synchronous and runs nothing: it gives the arguments as the
  * handler would get them. The JSON Schema of its output describes those in their JSON form.
@@ -46,7 +55,7 @@ export function toStandardSchema<
   Inputs = unknown,
   Name extends Extract<keyof Results, string> = Extract<keyof Results, string>,
 >(
-  tools: TypedToolset<Results, Data, Inputs>,
+  tools: Toolset<Results, Data, keyof Results & string, Inputs>,
   name: Name,
   options: CheckOptions = {},
 ): StandardToolSchema<NamedInput<Inputs, Name>> {
@@ -56,22 +65,15 @@ export function toStandardSchema<
   const converter =
     (strict: boolean | undefined): Convert =>
     ({ target: draft }) => {
-      const schema = shownTools(tools, { target, strict }).find((tool) => tool.name === name)?.schema as Schema;
+      const schema = shownTools(tools as Toolset, { target, strict }).find((tool) => tool.name === name)
+        ?.schema as Schema;
       if (draft === "draft-2020-12") return schema;
       if (draft === "draft-07") return toDraft07(schema);
       throw new TypeError(`Unsupported JSON Schema target ${valueText(draft)}; use draft-2020-12 or draft-07.`);
     };
-  return {
-    "~standard": {
-      version: 1,
-      vendor: "toolgen",
-      validate: (value: unknown) => {
-        const result = tools.check(name, value, options);
-        return result.ok
-          ? { value: result.value as NamedInput<Inputs, Name> }
-          : { issues: standardIssues(result.error) };
-      },
-      jsonSchema: { input: converter(options.strict), output: converter(false) },
-    },
+  const validate = (value: unknown): object => {
+    const result = tools.check(name, value, options);
+    return result.ok ? { value: result.value } : { issues: standardIssues(result.error) };
   };
+  return standardSchema(validate, converter(options.strict), converter(false));
 }

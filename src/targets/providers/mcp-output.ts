@@ -1,8 +1,12 @@
 import { propertiesOf, requiredOf } from "../../schema/members.js";
 import { compilePattern } from "../../schema/patterns.js";
 import type { Schema } from "../../schema/schema.js";
-import { mapChildren } from "../../schema/walk.js";
+import { mapChildren, schemaNodes } from "../../schema/walk.js";
+import { getOrInsert } from "../../support/groups.js";
 import { getOwn } from "../../support/json.js";
+import { Checker, findIssues } from "../../validate/check-value.js";
+import type { Issue } from "../../validate/issue.js";
+import { mapValue } from "../../validate/map-value.js";
 import { moveIntoWords } from "../words.js";
 
 /** The keywords under which a client can refuse a result that we accept. */
@@ -32,4 +36,27 @@ function withInheritedKeysAsPatterns(node: Schema): Schema {
 export function toClientSchema(schema: Schema): Schema {
   const node = withInheritedKeysAsPatterns(mapChildren(schema, toClientSchema));
   return moveIntoWords(node, (keyword) => getOwn(MISJUDGED, keyword)?.(node[keyword] as never) === true);
+}
+
+/** Clients take no number for a multiple once the quotient is written with an exponent. */
+const HUGE_QUOTIENT = 1e21;
+
+const published = new WeakMap<Schema, { schema: Schema; hasMultiples: boolean }>();
+
+/** Why a client would refuse structured content. `fits` says that it is known to fit `output`. */
+export function clientIssues(value: unknown, output: Schema, fits: boolean): Issue[] {
+  const { schema, hasMultiples } = getOrInsert(published, output, () => {
+    const schema = toClientSchema(output);
+    return { schema, hasMultiples: schemaNodes(schema).some((node) => node.schema.multipleOf) };
+  });
+  const issues = fits ? [] : findIssues(value, schema, schema);
+  if (issues.length > 0 || !hasMultiples) return issues;
+  return mapValue(value, new Checker(schema), (part, place, walk) => {
+    if (
+      typeof part === "number" &&
+      place.parts.some(({ multipleOf }) => multipleOf && Math.abs(part / multipleOf) >= HUGE_QUOTIENT)
+    )
+      walk.fault(place.path, "multipleOf", `got ${part}, which is too large to check as a multiple`);
+    return walk.members(part, place);
+  }).issues;
 }

@@ -1,7 +1,7 @@
 import type { Schema } from "../../schema/schema.js";
 import { getOwn, isObject, type Json, setOwn } from "../../support/json.js";
 import { Checker } from "../../validate/check-value.js";
-import { type Place, ValueWalk } from "../../validate/map-value.js";
+import { type ValuePlace, ValueWalk } from "../../validate/map-value.js";
 import { defaultOf, OMITTABLE, spellingOf, TUPLE_REST } from "./marks.js";
 
 /** With every key that strict mode requires, in the schema's order, and the unlisted ones under `other_properties`. */
@@ -37,7 +37,7 @@ function reshape(value: unknown, shape: Schema): unknown {
   }
 }
 
-function spellPlace(value: unknown, place: Place, walk: ValueWalk): unknown {
+function spellPlace(value: unknown, place: ValuePlace, walk: ValueWalk): unknown {
   const { parts, shape, path } = place;
   if (value === undefined) return null;
   const reshaped = reshape(value, shape);

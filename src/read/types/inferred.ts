@@ -1,0 +1,329 @@
+// An inferred type can be narrower than its value. The checker drops the keys of a spread record, merges `{ a, b }` into
+// `{ a }` wherever both may flow, and does not see a key that is added later. This finds what it left out, so that a
+// result is not cut down to less than its code wrote. It only follows values: every type comes from the checker.
+import { addTo, getOrInsert } from "../../support/groups.js";
+import { unwrapExpression } from "../tools/export-path.js";
+import { internals, isErrorType, isJavaScript, ts } from "../typescript.js";
+import type { Additions, InferredAdditions, Services } from "./context.js";
+import { hasFlag, isCallable, isList, isPlainObject, isPlatformSymbol, literalOf, unionMembers } from "./kinds.js";
+import { isObservableType } from "./result-types.js";
+import { symbolAt } from "./symbols.js";
+
+/** Widening gives a literal a second type, so its node stands for both. */
+const identityOf = (type: ts.Type): object => literalOf(type) ?? type;
+
+const { SyntaxKind } = ts;
+const CHOICES = [SyntaxKind.QuestionQuestionToken, SyntaxKind.BarBarToken];
+const ASSIGNMENTS = [SyntaxKind.EqualsToken, SyntaxKind.QuestionQuestionEqualsToken, SyntaxKind.BarBarEqualsToken];
+
+const isAccess = (node: ts.Node): node is ts.PropertyAccessExpression | ts.ElementAccessExpression =>
+  ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+
+function rootOf(node: ts.Expression): ts.Expression {
+  const inner = unwrapExpression(node);
+  return isAccess(inner) || ts.isNonNullExpression(inner) ? rootOf(inner.expression) : inner;
+}
+
+/** `target = value`, `target.push(...values)`, or with `isSpread`, `Object.assign(target, ...values)`. */
+interface Write {
+  target: ts.Expression;
+  values: readonly ts.Expression[];
+  isSpread?: true;
+}
+
+function writeAt(node: ts.Node): Write | undefined {
+  if (ts.isBinaryExpression(node) && ASSIGNMENTS.includes(node.operatorToken.kind))
+    return { target: node.left, values: [node.right] };
+  if (!ts.isCallExpression(node) || !ts.isPropertyAccessExpression(node.expression)) return undefined;
+  const { expression: receiver, name } = node.expression;
+  if (name.text === "push" || name.text === "unshift") return { target: receiver, values: node.arguments };
+  const [target, ...values] = name.text === "assign" && receiver.getText() === "Object" ? node.arguments : [];
+  return target && { target, values, isSpread: true };
+}
+
+const writesByScope = new WeakMap<ts.Node, Map<string, Write[]>>();
+
+/** By the name of the variable that they start at. */
+function writesIn(scope: ts.Node): Map<string, Write[]> {
+  return getOrInsert(writesByScope, scope, () => {
+    const writes = new Map<string, Write[]>();
+    const visit = (node: ts.Node): void => {
+      const write = writeAt(node);
+      const root = write && rootOf(write.target);
+      if (root && ts.isIdentifier(root)) addTo(writes, root.text, write);
+      node.forEachChild(visit);
+    };
+    visit(scope);
+    return writes;
+  });
+}
+
+function resultsOf({ body }: ts.FunctionLikeDeclaration): ts.Expression[] {
+  if (body && !ts.isBlock(body)) return [body];
+  const results: ts.Expression[] = [];
+  const visit = (node: ts.Node): void => {
+    if ((ts.isReturnStatement(node) || ts.isYieldExpression(node)) && node.expression) results.push(node.expression);
+    if (!ts.isFunctionLike(node)) node.forEachChild(visit);
+  };
+  body?.forEachChild(visit);
+  return results;
+}
+
+export class InferredResult implements InferredAdditions {
+  private readonly checker: ts.TypeChecker;
+  /** By the type's identity, and for a declared type then by the literal's property that the value stands under. */
+  private readonly found = new Map<object, Map<ts.Node | undefined, Additions>>();
+  private readonly followed = new Map<ts.Node | undefined, Set<ts.Node>>();
+  private readonly scopes = new Set<ts.Node | undefined>();
+  /** The property of an object literal whose value is being followed. */
+  private within: ts.Node | undefined;
+
+  constructor(
+    private readonly services: Services,
+    handler: ts.Node,
+  ) {
+    this.checker = services.checker;
+    this.followDeclaration(handler);
+  }
+
+  additionsTo(type: ts.Type, within: ts.Node | undefined): Additions | undefined {
+    return this.found.size === 0
+      ? undefined
+      : this.found.get(identityOf(type))?.get(literalOf(type) ? undefined : within);
+  }
+
+  widensUnder(within: ts.Node | undefined): boolean {
+    return this.scopes.has(within);
+  }
+
+  private at(type: ts.Type, within = this.within): Additions {
+    const isLiteral = literalOf(type) !== undefined;
+    if (!isLiteral) this.scopes.add(within);
+    const places = getOrInsert(this.found, identityOf(type), () => new Map());
+    return getOrInsert(places, isLiteral ? undefined : within, () => ({ properties: new Map(), entries: [] }));
+  }
+
+  private typeOf(node: ts.Node): ts.Type {
+    const type = this.checker.getTypeAtLocation(node);
+    if (isErrorType(type)) this.services.requestWiderLoad();
+    return this.checker.getWidenedType(type);
+  }
+
+  /** The objects that a type is or holds directly, as a list, a promise or a generator does. */
+  private objectsIn(type: ts.Type, seen = new Set<ts.Type>()): ts.Type[] {
+    const { checker } = this;
+    return unionMembers(checker, type).flatMap((member) => {
+      if (seen.has(member) || !hasFlag(member, ts.TypeFlags.Object | ts.TypeFlags.Intersection)) return [];
+      seen.add(member);
+      const symbol = member.getSymbol();
+      const isHolder =
+        isList(checker, member) ||
+        (!member.aliasSymbol && isPlatformSymbol(symbol) && !symbol?.name.startsWith("__")) ||
+        isObservableType(checker, member);
+      if (isHolder)
+        return (
+          (member as ts.TypeReference).target ? checker.getTypeArguments(member as ts.TypeReference) : []
+        ).flatMap((inner) => this.objectsIn(inner, seen));
+      return isPlainObject(checker, member) ? [member] : [];
+    });
+  }
+
+  private isDeclared(type: ts.Type): boolean {
+    if (literalOf(type)) return this.additionsTo(type, undefined)?.holdsDeclared === true;
+    return this.checker.getIndexInfosOfType(type).length === 0 && type.getProperties().length > 0;
+  }
+
+  /** Gives `narrow` all that `wide` may hold and it does not. */
+  private absorb(wide: ts.Type, narrow: ts.Type, within: ts.Node | undefined): void {
+    const { checker } = this;
+    const add = (key: string, types: ts.Type[], from: [ts.Type, ts.Symbol] | undefined): void => {
+      if (!narrow.getProperty(key))
+        getOrInsert(this.at(narrow, within).properties, key, () => ({ types: [], from })).types.push(...types);
+    };
+    const own = identityOf(wide) === identityOf(narrow) ? undefined : this.additionsTo(wide, this.within);
+    for (const property of wide.getProperties()) {
+      const type = checker.getTypeOfSymbol(property);
+      if (!isCallable(type)) add(property.name, [type], [wide, property]);
+    }
+    for (const [key, { types, from }] of own?.properties ?? []) add(key, types, from);
+    const entries = [...checker.getIndexInfosOfType(wide).map(({ type }) => type), ...(own?.entries ?? [])];
+    if (entries.length > 0 && !narrow.getStringIndexType()) this.at(narrow, within).entries.push(...entries);
+    if (literalOf(narrow) && this.isDeclared(wide)) this.at(narrow).holdsDeclared = true;
+  }
+
+  /** Where values of several types flow together. `path` ends the comparison of types that refer to themselves. */
+  private join(given: ts.Type, joined: ts.Type, within = this.within, isKept = false, path: unknown[] = []): void {
+    const { checker } = this;
+    const targets = given === joined ? [] : this.objectsIn(joined);
+    for (const wide of targets.length > 0 ? this.objectsIn(given) : []) {
+      const survives = isKept || targets.some((target) => identityOf(target) === identityOf(wide));
+      for (const narrow of targets) {
+        const isSame = identityOf(narrow) === identityOf(wide);
+        const recursion = narrow.getSymbol() ?? narrow;
+        if (narrow === wide || path.includes(recursion) || !(isSame || checker.isTypeAssignableTo(wide, narrow)))
+          continue;
+        // A type that is still in the union needs no merging, but the runtime may take its values for the other's.
+        if (!survives) this.absorb(wide, narrow, within);
+        else if (!isSame && literalOf(narrow) && this.isDeclared(wide)) this.at(narrow).holdsDeclared = true;
+        for (const property of narrow.getProperties()) {
+          const twin = wide.getProperty(property.name);
+          const inner = literalOf(narrow) ? property.declarations?.[0] : within;
+          if (twin)
+            this.join(
+              checker.getTypeOfSymbol(twin),
+              checker.getTypeOfSymbol(property),
+              inner,
+              isKept || (survives && !isSame),
+              [...path, recursion],
+            );
+        }
+      }
+    }
+  }
+
+  private flow(values: readonly ts.Expression[], joined: () => ts.Type): void {
+    for (const value of values) this.follow(value);
+    if (values.length > 1) for (const value of values) this.join(this.typeOf(value), joined());
+  }
+
+  private spread(value: ts.Expression, into: ts.Type): void {
+    const type = this.typeOf(value);
+    this.follow(value);
+    for (const target of this.objectsIn(into).filter(literalOf)) {
+      for (const member of unionMembers(this.checker, type)) {
+        if (hasFlag(member, ts.TypeFlags.NonPrimitive | ts.TypeFlags.Any))
+          this.at(target).entries.push(this.checker.getUnknownType());
+        else if (isPlainObject(this.checker, member)) this.absorb(member, target, undefined);
+      }
+    }
+  }
+
+  private followLiteral(node: ts.ObjectLiteralExpression): void {
+    const type = this.typeOf(node);
+    if (literalOf(type) && isJavaScript(node.getSourceFile().fileName)) this.at(type).isScript = true;
+    const outer = this.within;
+    for (const member of node.properties) {
+      if (ts.isSpreadAssignment(member)) this.spread(member.expression, type);
+      else {
+        const value = ts.isShorthandPropertyAssignment(member)
+          ? member.name
+          : (member as ts.PropertyAssignment).initializer;
+        const isComputed =
+          value && ts.isComputedPropertyName(member.name) && !this.typeOf(member.name.expression).isLiteral();
+        if (isComputed && literalOf(type) && !type.getStringIndexType()) this.at(type).entries.push(this.typeOf(value));
+        this.within = member;
+        if (value) this.follow(value);
+        this.within = outer;
+      }
+    }
+  }
+
+  private followWrite({ target, values, isSpread }: Write, use: ts.Node): void {
+    const place = unwrapExpression(target);
+    if (isSpread) {
+      for (const value of values) this.spread(value, this.typeOf(place));
+      return;
+    }
+    const owner =
+      isAccess(place) && ts.isBinaryExpression(target.parent)
+        ? this.typeOf(unwrapExpression(place.expression))
+        : undefined;
+    const name = !isAccess(place)
+      ? undefined
+      : ts.isPropertyAccessExpression(place)
+        ? place.name
+        : place.argumentExpression;
+    const key =
+      name && (ts.isStringLiteralLike(name) || ts.isPropertyAccessExpression(place))
+        ? (name as ts.Identifier).text
+        : undefined;
+    const isNew = owner && literalOf(owner) && !owner.getStringIndexType() && !(key && owner.getProperty(key));
+    for (const value of values) {
+      this.follow(value);
+      const type = this.checker.getBaseTypeOfLiteralType(this.typeOf(value));
+      if (!isNew) this.join(type, this.typeOf(isAccess(place) ? place : use));
+      else if (key === undefined) this.at(owner).entries.push(type);
+      else getOrInsert(this.at(owner).properties, key, () => ({ types: [] })).types.push(type);
+    }
+  }
+
+  private followName(name: ts.Identifier): void {
+    const { checker } = this;
+    const isShorthand = ts.isShorthandPropertyAssignment(name.parent);
+    const symbol = isShorthand ? checker.getShorthandAssignmentValueSymbol(name.parent) : symbolAt(checker, name);
+    const declaration = (symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol)
+      ?.valueDeclaration;
+    if (!declaration || !this.followDeclaration(declaration) || !ts.isVariableDeclaration(declaration)) return;
+    const scope = ts.findAncestor(declaration, ts.isFunctionLike) ?? declaration.getSourceFile();
+    const writes = (writesIn(scope).get(declaration.name.getText()) ?? []).filter(
+      ({ target }) => symbolAt(checker, rootOf(target))?.valueDeclaration === declaration,
+    );
+    for (const write of writes) this.followWrite(write, name);
+  }
+
+  /** False where the type is written, and so cuts its value down. */
+  private followDeclaration(node: ts.Node): boolean {
+    const annotation = ts.isFunctionLike(node)
+      ? internals.getEffectiveReturnTypeNode(node)
+      : internals.getEffectiveTypeAnnotationNode(node);
+    if (annotation || node.getSourceFile().isDeclarationFile) return false;
+    if (!this.isFirstVisit(node)) return true;
+    const { checker } = this;
+    const { initializer, name } = node as ts.VariableDeclaration;
+    if (ts.isFunctionLike(node)) {
+      const returns = (): ts.Type =>
+        checker.getSignatureFromDeclaration(node)?.getReturnType() ?? checker.getNeverType();
+      this.flow(resultsOf(node as ts.FunctionLikeDeclaration), returns);
+    } else if (ts.isBindingElement(node)) {
+      this.followDeclaration(ts.walkUpBindingElementsAndPatterns(node));
+    } else if (ts.isShorthandPropertyAssignment(node) || ts.isExportSpecifier(node))
+      this.followName(name as ts.Identifier);
+    else if (ts.isVariableDeclaration(node) && ts.isForOfStatement(node.parent.parent))
+      this.follow(node.parent.parent.expression);
+    else if (initializer) this.follow(initializer);
+    else if (ts.isExportAssignment(node) || ts.isExpressionStatement(node)) this.follow(node.expression);
+    return true;
+  }
+
+  private isFirstVisit(node: ts.Node): boolean {
+    const nodes = getOrInsert(this.followed, this.within, () => new Set());
+    return !nodes.has(node) && nodes.add(node).size > 0;
+  }
+
+  private follow(node: ts.Expression): void {
+    if (ts.isFunctionLike(node)) return void this.followDeclaration(node);
+    if (!this.isFirstVisit(node) || (ts.isAssertionExpression(node) && !ts.isConstTypeReference(node.type))) return;
+    const type = this.checker.getTypeAtLocation(node);
+    if (
+      !unionMembers(this.checker, type).some((member) =>
+        hasFlag(member, ts.TypeFlags.Object | ts.TypeFlags.Intersection | ts.TypeFlags.TypeParameter),
+      )
+    )
+      return;
+    const joined = (): ts.Type => this.typeOf(node);
+    if (ts.isObjectLiteralExpression(node)) this.followLiteral(node);
+    else if (ts.isIdentifier(node)) this.followName(node);
+    else if (ts.isConditionalExpression(node)) this.flow([node.whenTrue, node.whenFalse], joined);
+    else if (ts.isArrayLiteralExpression(node))
+      this.flow(node.elements, this.checker.isTupleType(type) ? () => this.checker.getNeverType() : joined);
+    else if (ts.isBinaryExpression(node))
+      this.flow(CHOICES.includes(node.operatorToken.kind) ? [node.left, node.right] : [node.right], joined);
+    else if (ts.isCallExpression(node) || ts.isNewExpression(node)) this.followCall(node);
+    else if ("expression" in node && node.expression) {
+      this.follow(node.expression as ts.Expression);
+      if (ts.isPropertyAccessExpression(node) && ts.isIdentifier(node.name)) this.followName(node.name);
+    }
+  }
+
+  /** Only a generic function can pass the type of an argument on to its result. */
+  private followCall(node: ts.CallExpression | ts.NewExpression): void {
+    const { expression: callee, arguments: args = [] } = node;
+    this.follow(callee);
+    if (ts.isPropertyAccessExpression(callee) && callee.name.text === "concat")
+      this.flow([callee.expression, ...args], () => this.typeOf(node));
+    const type = this.checker.getNonNullableType(this.checker.getTypeAtLocation(callee));
+    const signatures = ts.isNewExpression(node) ? type.getConstructSignatures() : type.getCallSignatures();
+    if (!node.typeArguments && signatures.some(({ typeParameters }) => typeParameters))
+      for (const argument of args) this.follow(argument);
+  }
+}

@@ -1,0 +1,125 @@
+// The one way through a call: its arguments are checked, and then it runs with exactly those.
+import type { Schema } from "../schema/schema.js";
+import { getOrInsert, innerMap } from "../support/groups.js";
+import { isContainer, type JsonObject } from "../support/json.js";
+import { isTargetName, strictSpelling } from "../targets/index.js";
+import { visibleJson } from "./bind.js";
+import { decode } from "./decode.js";
+import { unknownTargetMessage } from "./definitions.js";
+import { failure, handlerError, unknownTool } from "./failure.js";
+import type { BoundTool } from "./handlers.js";
+import { invoke } from "./invoke.js";
+import { Lifetime } from "./lifetime.js";
+import type { Limits } from "./limits.js";
+import type { CallOptions, CallResult, CheckOptions, PreparedCall, ToolsetOptions } from "./types.js";
+import { applySchemas, stillPending, type Validated } from "./user-schemas.js";
+import type { ToolTable } from "./view.js";
+
+export interface Settings {
+  strict: boolean;
+  options: ToolsetOptions;
+  limits: Limits;
+  /** The `json` of prepared calls. It is never in the strict spelling, and `check` must not take it for that. */
+  plain: WeakSet<object>;
+}
+
+const spellings = new WeakMap<Schema, Map<string, Schema | undefined>>();
+
+export class Calls {
+  constructor(
+    private readonly tools: ToolTable,
+    private readonly settings: Settings,
+  ) {}
+
+  readonly find = (name: string): BoundTool | undefined => this.tools.get(name)?.();
+
+  readonly prepare = async (name: string, args?: unknown, options: CallOptions = {}): Promise<PreparedCall> => {
+    const checked = await this.checkAsync(name, args, options);
+    let result: Promise<CallResult> | undefined;
+    const run: PreparedCall["run"] = (given) =>
+      (result ??= this.run(name, () => checked, {
+        ...options,
+        ...(given && "aborted" in given ? { signal: given } : given),
+      }));
+    if (!checked.ok) return { ...checked, run };
+    let json: JsonObject | undefined;
+    const toJson = (): JsonObject => {
+      json ??= visibleJson(this.find(name) as BoundTool, checked.value);
+      this.settings.plain.add(json);
+      return json;
+    };
+    const prepared = { ok: true, arguments: checked.value, repairs: checked.repairs, run };
+    // Not enumerable, so that copying or printing the call cannot throw.
+    return Object.defineProperty(prepared, "json", { get: toJson }) as PreparedCall;
+  };
+
+  /** Its two steps share one time-out, and a call that waits for nothing makes no promise between them. */
+  readonly call = (name: string, args?: unknown, options: CallOptions = {}): Promise<CallResult> =>
+    this.run(name, () => this.validate(name, args, options), options);
+
+  readonly check = (name: string, args?: unknown, options?: CheckOptions): Validated => {
+    const checked = this.validate(name, args, options, false);
+    return checked instanceof Promise ? stillPending(name) : checked;
+  };
+
+  readonly checkAsync = async (name: string, args?: unknown, options: CallOptions = {}): Promise<Validated> => {
+    const checked = this.validate(name, args, options);
+    if (!(checked instanceof Promise)) return checked;
+    const lifetime = this.lifetimeOf(name, options);
+    return Promise.resolve(lifetime.run(() => checked) as Promise<Validated>).finally(() => lifetime.end());
+  };
+
+  private lifetimeOf(name: string, options: CallOptions | null): Lifetime {
+    return new Lifetime(name, options ?? {}, options?.timeout ?? this.settings.options.timeout);
+  }
+
+  private validate(
+    name: string,
+    args: unknown,
+    given: CheckOptions | undefined,
+    mayWait = true,
+  ): Validated | Promise<Validated> {
+    const { options, limits, plain } = this.settings;
+    const tool = this.find(name);
+    if (!tool) return unknownTool(name, [...this.tools.keys()]);
+    const { target = "mcp", strict = this.settings.strict, repair = options.repair ?? true } = given ?? {};
+    if (!isTargetName(target)) return failure("invalid-arguments", unknownTargetMessage(target));
+    const spelled =
+      strict && !(isContainer(args) && plain.has(args))
+        ? getOrInsert(innerMap(spellings, tool.input), `${target} ${name}`, () => strictSpelling(tool, target))
+        : undefined;
+    const decoded = decode(tool, args, { spelled, repair, limits });
+    if (!tool.schemas || !decoded.ok) return decoded;
+    return applySchemas(name, tool.schemas, decoded, { mayWait, maskErrors: options.maskErrors ?? false });
+  }
+
+  private async run(
+    name: string,
+    check: () => Validated | Promise<Validated>,
+    options: CallOptions,
+  ): Promise<CallResult> {
+    const { middleware, maskErrors = false } = this.settings.options;
+    const lifetime = this.lifetimeOf(name, options);
+    try {
+      const validated = check();
+      const checked = validated instanceof Promise ? ((await lifetime.run(() => validated)) as Validated) : validated;
+      const tool = this.find(name);
+      const next = (): CallResult | Promise<CallResult> =>
+        tool && checked.ok ? lifetime.run(() => invoke(tool, checked, lifetime, maskErrors)) : checked;
+      if (!middleware) return await next();
+      const toolCall = {
+        name,
+        arguments: checked.ok ? checked.value : undefined,
+        annotations: { ...tool?.annotations },
+        context: lifetime.context(),
+      };
+      const result = await lifetime.run(async () => middleware(toolCall, async () => next()));
+      if (typeof result?.ok === "boolean") return result;
+      throw new TypeError("Middleware must return a result, such as that of next().");
+    } catch (thrown) {
+      return handlerError(name, thrown, maskErrors);
+    } finally {
+      lifetime.end();
+    }
+  }
+}
