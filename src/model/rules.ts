@@ -35,7 +35,7 @@ const catalogue = {
   "no-tools-found": fatal("Nothing is marked as a tool."),
   "tool-not-exported": fatal("A marked function or its class is not exported."),
   "misplaced-tool": fatal("The mark is on something that cannot be a tool."),
-  "unsupported-signature": fatal("A signature has no single list of named arguments."),
+  "unsupported-signature": fatal("A signature has no single list of named arguments, or gives no finished result."),
   "syntax-error": fatal("A source that matters to a tool does not parse, or cannot be read."),
   "unresolved-type": fatal("A signature depends on a name or an import that cannot be found."),
   "unsupported-type": fatal("JSON cannot carry a parameter's type."),

@@ -55,7 +55,7 @@ export type ParameterBinding =
 /**
  * - `text`: a string. `none`: nothing.
  * - `object`: the value fits `output`. `wrapped`: `{ result: value }` fits `output`.
- * - `open`: no schema, because the handler returns content blocks or a type that JSON cannot describe.
+ * - `open`: content blocks, or a type that JSON cannot describe. Only MCP's own shape may have an `output`.
  */
 export type ResultBinding = "text" | "none" | "object" | "wrapped" | "open";
 

@@ -39,19 +39,13 @@ export async function refusalOf(
   lifetime: Lifetime,
 ): Promise<Failure | undefined> {
   const schema = { type: "object", properties: {} };
-  const answer = await lifetime.ask({
-    kind: "confirm",
-    tool: tool.name,
-    message: confirmationText(tool, args),
-    schema,
-  });
+  const message = confirmationText(tool, args);
+  const answer = await lifetime.ask({ kind: "confirm", tool: tool.name, message, schema });
   if (answer === true) return undefined;
   if (answer)
     throw new ToolError(`The tool ${tool.name} did not run: onAsk must answer a confirmation with true or false.`);
-  return stoppedFor(
-    "declined",
-    `The user did not confirm the call, so ${tool.name} did not run. Do not repeat it unless they ask.`,
-  );
+  const why = `The user did not confirm the call, so ${tool.name} did not run. Do not repeat it unless they ask.`;
+  return stoppedFor("declined", why);
 }
 
 /** What a parameter of type `Ask<Form>` is given. An answer that does not fit is asked for again, with the reason. */
@@ -66,12 +60,8 @@ export function askFor(tool: BoundTool, form: Schema, lifetime: Lifetime): Ask<u
         schema: requestedSchemaOf(form) as JsonObject,
       });
       if (!answer) return undefined;
-      const checked = decode({ name: tool.name, input: form }, answer, {
-        spelled: undefined,
-        repair: true,
-        isTyped: true,
-        limits: DEFAULT_LIMITS,
-      });
+      const decoding = { spelled: undefined, repair: true, isTyped: true, limits: DEFAULT_LIMITS };
+      const checked = decode({ name: tool.name, input: form }, answer, decoding);
       if (checked.ok) return checked.value;
       faults = issueLines(checked.error.issues);
     }

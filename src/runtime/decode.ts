@@ -47,12 +47,7 @@ function read(args: unknown, checker: Checker, policy: RepairPolicy): ReadArgume
   return { value: repaired, repairs: repairs.concat(mended.repairs), issues, nulls: mended.nulls };
 }
 
-function fromStrictSpelling(
-  reading: ReadArguments,
-  spelled: Schema,
-  canonical: Checker,
-  limits: Limits,
-): ReadArguments {
+function fromStrict(reading: ReadArguments, spelled: Schema, canonical: Checker, limits: Limits): ReadArguments {
   if (reading.issues.length > 0) return reading;
   const plain = unspell(reading.value, spelled);
   if (plain.issues.length > 0) return { ...reading, issues: plain.issues };
@@ -77,7 +72,7 @@ export function decode(
   try {
     const canonical = new Checker(input);
     const reading = spelled
-      ? fromStrictSpelling(read(args, new Checker(spelled), policy), spelled, canonical, limits)
+      ? fromStrict(read(args, new Checker(spelled), policy), spelled, canonical, limits)
       : read(args, canonical, policy);
     if (reading.issues.length > 0) return invalidArguments(name, reading.issues);
     const whole = fixed ? new Checker(fixed.input) : canonical;

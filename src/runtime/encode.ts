@@ -1,17 +1,16 @@
 import { isToolContent, type ToolContent } from "../api/content.js";
-import { pendingWork } from "../model/pending.js";
 import { propertiesOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import { ANYTHING, CONTENT_LABEL, type Schema } from "../schema/schema.js";
 import { allowsType, jsonTypeOf } from "../schema/types.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
-import { getOwn, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
+import { getOwn, isContainer, isEmptyObject, isObject, type Json, type JsonObject, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";
 import { type Issue, type Path, pathText } from "../validate/issue.js";
 import type { Exclusions } from "./exclusions.js";
-import { issueOf, messageOf } from "./failure.js";
+import { isGivingUp, issueOf, messageOf } from "./failure.js";
 import { circular, notJson, UnreadableValue } from "./limits.js";
-import { dayOf, isError, lower, membersOfValue, nativeKindOf, refuseOpaque } from "./natives.js";
+import { dayOf, isError, lower, nativeKindOf, pendingWorkIn, refuseOpaque } from "./natives.js";
 
 /** Reads own fields and a class's getters, but not members of `Object.prototype` such as `constructor`. */
 function readField(object: Record<string, unknown>, key: string | number): unknown {
@@ -54,7 +53,11 @@ export interface EncodeOptions {
   keepsUndeclared?: true;
 }
 
+const MOST_CYCLES = 1000;
+const MISPLACED = "got an object where the type has none, so its fields were left out";
+
 class Encoder {
+  private cycles = 0;
   private readonly ancestors = new Set<unknown>();
   private readonly attempts = new Map<Schema, Map<unknown, { encoded: Json | undefined; faults: Issue[] }>>();
   private readonly weights = new Map<object, number>();
@@ -71,18 +74,18 @@ class Encoder {
     try {
       const given = readField(holder as Record<string, unknown>, key);
       if (typeof given === "function" || typeof given === "symbol") return undefined;
-      if (typeof given !== "object" || given === null)
-        return this.encodeAs(typeof given === "bigint" ? String(given) : given, schema, path);
-      if (ancestors.has(given)) throw circular(path);
+      if (!isContainer(given)) return this.encodeAs(lower(given, path), schema, path);
+      if (ancestors.has(given) && ++this.cycles) throw circular(path);
       entered = given;
       ancestors.add(given);
       return this.encodeContainer(given, schema, path);
     } catch (thrown) {
-      if (!options.faults || thrown instanceof PendingResult) throw thrown;
+      if (!options.faults || thrown instanceof PendingResult || isGivingUp(thrown)) throw thrown;
       options.faults.push({ ...issueOf(thrown), path: pathText(path) });
       return null;
     } finally {
-      ancestors.delete(entered);
+      // Objects that all refer to each other have too many paths, so from here on each is written only once.
+      if (this.cycles < MOST_CYCLES) ancestors.delete(entered);
     }
   }
 
@@ -90,28 +93,21 @@ class Encoder {
     const { checker, options } = this;
     const { attachments } = options;
     if (Array.isArray(given) && !("toJSON" in given)) return this.encodeAs(given, schema, path);
-    if (attachments && "blocks" in given && this.isContent(given, schema)) {
+    if (attachments && "blocks" in given && this.isContent(given, schema))
       return getOrInsert(attachments, given, () => `[content ${attachments.size + 1}]`);
-    }
     // The rest of an error is for logs: HTTP clients hang the request on it, credentials included.
     if (isError(given)) return this.encodeAs({ name: String(given.name), message: messageOf(given) }, schema, path);
-    const kind = nativeKindOf(given);
-    const lowered = lower(given, path);
-    if (kind)
-      return kind === "Date"
-        ? this.encodeDate(given as Date, lowered as string, schema)
-        : this.encodeAs(lowered, schema, path);
-    const pending = pendingWork(membersOfValue(given));
+    const [kind, lowered] = [nativeKindOf(given), lower(given, path)];
+    if (kind === "Date") return this.encodeDate(given as Date, lowered as string, schema);
+    const pending = !kind && pendingWorkIn(given, lowered === given && !path?.parent && isUntyped(schema));
     if (pending) return this.encodeFieldsOf(pending, given, schema, path);
-    if (lowered === given) return this.encodeAs(given, schema, path);
+    if (kind || lowered === given) return this.encodeAs(lowered, schema, path);
     options.exclusions?.addSerialised(lowered);
-    const encoded = this.encodeAs(lowered, schema, path);
     // The return type may describe the object's own fields rather than what its `toJSON` gives.
-    if (checker.fits(encoded, schema)) return encoded;
-    const fields = this.encodeAs(given, schema, path);
-    return isUntyped(schema) || (this.weight(fields) < this.weight(encoded) && !checker.fits(fields, schema))
-      ? encoded
-      : fields;
+    const isWhole = (json: Json | undefined): boolean => checker.fits(json, schema) && !isEmptyObject(json);
+    const encoded = this.encodeAs(lowered, schema, path);
+    const fields = isUntyped(schema) || isWhole(encoded) ? undefined : this.encodeAs(given, schema, path);
+    return fields !== undefined && isWhole(fields) ? fields : encoded;
   }
 
   /** An entity may have a method such as `execute`. It is data if its type names fields, and it has them. */
@@ -145,16 +141,11 @@ class Encoder {
     if (typeof value !== "object" || value === null) return value as Json | undefined;
     const shape = shapeOf(schema, this.checker.root);
     if (shape.anyOf) return this.encodeUnion(value, unionOf(shape.anyOf, this.checker.root), path);
-    if (allowsType(shape, jsonTypeOf(value)))
-      return isObject(value)
-        ? this.encodeObject(value, shape, path)
-        : this.encodeArray(value as unknown[], shape, path);
-    if (this.options.keepsUndeclared) return this.encodeAs(value, ANYTHING, path);
-    if (!isObject(value)) return this.encodeArray(value as unknown[], { items: NO_FIELDS }, path);
-    this.options.faults?.push({
-      path: pathText(path),
-      message: "got an object where the type has none, so its fields were left out",
-    });
+    const isAllowed = allowsType(shape, jsonTypeOf(value));
+    if (!isAllowed && this.options.keepsUndeclared) return this.encodeAs(value, ANYTHING, path);
+    if (!isObject(value)) return this.encodeArray(value as unknown[], isAllowed ? shape : { items: NO_FIELDS }, path);
+    if (isAllowed) return this.encodeObject(value, shape, path);
+    this.options.faults?.push({ path: pathText(path), message: MISPLACED });
     return {};
   }
 

@@ -35,11 +35,12 @@ export function issueLines(issues: readonly Issue[]): string {
 /** The issue for an error thrown while a value was being read. A user's getter or `toJSON` can throw anything. */
 export function issueOf(thrown: unknown): Issue {
   if (thrown instanceof UnreadableValue) return thrown.issue;
-  if (thrown instanceof TooMuchWork || isStackOverflow(thrown)) return issueForGivingUp(thrown);
+  if (isGivingUp(thrown)) return issueForGivingUp(thrown);
   return { path: "", message: `could not be read: ${messageOf(thrown)}` };
 }
 
-const isStackOverflow = (thrown: unknown): boolean => thrown instanceof RangeError && /call stack/.test(thrown.message);
+export const isGivingUp = (thrown: unknown): boolean =>
+  thrown instanceof TooMuchWork || (thrown instanceof RangeError && /call stack/.test(thrown.message));
 
 const STACK_FRAME = /\r?\n[ \t]+at .*(?:[^\d\s]\d*:\d+:\d+\)?|<anonymous>\)?|\(index \d+\))$/gm;
 
@@ -63,11 +64,8 @@ export function unknownTool(name: unknown, names: readonly string[]): Failure {
 
 /** For a call that ends at a question. `why` says why there is no answer. */
 export function unansweredFailure({ tool, kind }: Question, why: string, cause?: unknown): Failure {
-  return stoppedFor(
-    "unanswered",
-    `The tool ${tool} ${kind === "confirm" ? "did not run" : "was stopped"}: ${why}.`,
-    cause,
-  );
+  const outcome = kind === "confirm" ? "did not run" : "was stopped";
+  return stoppedFor("unanswered", `The tool ${tool} ${outcome}: ${why}.`, cause);
 }
 
 export function invalidArguments(name: string, issues: Issue[]): Failure {
@@ -77,10 +75,8 @@ export function invalidArguments(name: string, issues: Issue[]): Failure {
 /** Issues quote the result, so masking hides them too. */
 export function invalidResult(name: string, issues: Issue[], mask: boolean): Failure {
   const lead = `The tool ${name} ran, but gave no result that can be sent`;
-  const detailed = `${lead}:${issueLines(issues)}`;
-  return mask
-    ? failure("invalid-result", `${lead}.`, [], new Error(detailed))
-    : failure("invalid-result", detailed, issues);
+  const text = `${lead}:${issueLines(issues)}`;
+  return mask ? failure("invalid-result", `${lead}.`, [], new Error(text)) : failure("invalid-result", text, issues);
 }
 
 export function handlerError(name: string, thrown: unknown, mask: boolean): Failure {

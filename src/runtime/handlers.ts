@@ -115,14 +115,8 @@ export function bindHandlers(
     if (typeof handler !== "object") return handler && ((args) => Reflect.apply(handler, undefined, args));
     if ("owner" in handler) return bindMember(handler.owner, handler.owner, handler.key);
     const { class: wanted, method } = handler;
-    return (
-      wanted &&
-      bindMember(
-        wanted.prototype,
-        getOrInsert(instances, wanted, () => instanceFor(wanted, options)),
-        method,
-      )
-    );
+    const instance = wanted && getOrInsert(instances, wanted, () => instanceFor(wanted, options));
+    return bindMember(wanted?.prototype, instance, method);
   }
 
   const bound = new Map<string, () => BoundTool>();

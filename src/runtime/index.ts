@@ -8,38 +8,9 @@ export type { AdapterOptions } from "./adapters/shown.js";
 export { type StandardToolSchema, toStandardSchema } from "./adapters/standard-schema.js";
 export type { ToolsetData } from "./data.js";
 export type { ToolCall } from "./inputs.js";
-export type {
-  DataOf,
-  Encoded,
-  FinalValueOf,
-  InputOf,
-  InstancesFor,
-  ParameterOf,
-  ResultOf,
-  ServiceOf,
-  Takes,
-  YieldOf,
-  YieldsOf,
-} from "./module-types.js";
+export type * from "./module-types.js";
 export { createToolset } from "./toolset.js";
-export type { Toolset, ToolTraits, ViewableToolset, ViewOptions } from "./toolset-types.js";
-export type {
-  CallError,
-  CallOptions,
-  CallResult,
-  CheckOptions,
-  DefinitionOptions,
-  ErrorKind,
-  Middleware,
-  PreparedCall,
-  Presentation,
-  Progress,
-  Question,
-  Repair,
-  RespondOptions,
-  RunOptions,
-  ToolsetOptions,
-  // Modules of format 2 import this name.
-  ToolsetOptions as ModuleOptions,
-  UserAnswer,
-} from "./types.js";
+export type * from "./toolset-types.js";
+export type * from "./types.js";
+// Modules of format 2 import this name.
+export type { ToolsetOptions as ModuleOptions } from "./types.js";

@@ -37,6 +37,8 @@ function positional(tool: BoundTool, args: Record<string, unknown>, lifetime: Li
   return values;
 }
 
+type Running = CallResult | Promise<CallResult>;
+
 /** Turns what a handler gave into the call's result. */
 function resultOf(returned: unknown, tool: BoundTool, checked: Decoded, maskErrors: boolean): CallResult {
   const { name, binding, offer } = tool;
@@ -53,18 +55,13 @@ function resultOf(returned: unknown, tool: BoundTool, checked: Decoded, maskErro
 }
 
 /** Runs a handler on checked arguments. It neither throws nor rejects. */
-export function invoke(
-  tool: BoundTool,
-  checked: Decoded,
-  lifetime: Lifetime,
-  maskErrors: boolean,
-): CallResult | Promise<CallResult> {
+export function invoke(tool: BoundTool, checked: Decoded, lifetime: Lifetime, maskErrors: boolean): Running {
   const { name, binding } = tool;
   if (binding.declared)
     return stoppedFor("no-handler", `The tool ${name} did not run: only the application can answer it.`);
   const failed = (thrown: unknown): CallResult => handlerError(name, thrown, maskErrors);
   const finished = (value: unknown): CallResult => resultOf(value, tool, checked, maskErrors);
-  const settle = (returned: unknown): CallResult | Promise<CallResult> => {
+  const settle = (returned: unknown): Running => {
     if (!isObject(returned)) return finished(returned);
     if (typeof returned.then === "function") return Promise.resolve(returned).then(settle).catch(failed);
     // Without the flag, a shape describes something other than the Observable's values.
@@ -73,7 +70,7 @@ export function invoke(
       .then(settle)
       .catch(failed);
   };
-  const run = (values: unknown[]): CallResult | Promise<CallResult> => {
+  const run = (values: unknown[]): Running => {
     const returned = tool.handler(values);
     return settle(binding.generator ? runGenerator(returned, tool, lifetime) : returned);
   };

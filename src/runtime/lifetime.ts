@@ -44,6 +44,7 @@ export class Lifetime {
   /** Making a signal is costly, so it waits until someone reads it. */
   context(): ToolContext {
     this.hasContext = true;
+    const { data, callId, caller, inputResponses, requestState } = this.options;
     const signal = (): AbortSignal => {
       this.listen();
       this.controller ??= new AbortController();
@@ -54,11 +55,11 @@ export class Lifetime {
         return signal();
       },
       progress: (progress, total, message) => this.report(progress, total, message),
-      data: this.options.data,
-      ...(this.options.callId && { callId: this.options.callId }),
-      ...(this.options.caller && { caller: this.options.caller }),
-      ...(this.options.inputResponses && { inputResponses: this.options.inputResponses }),
-      ...(this.options.requestState !== undefined && { requestState: this.options.requestState }),
+      data,
+      ...(callId && { callId }),
+      ...(caller && { caller }),
+      ...(inputResponses && { inputResponses }),
+      ...(requestState !== undefined && { requestState }),
     };
   }
 

@@ -18,21 +18,16 @@ export class UnreadableValue extends Error {
   }
 }
 
-export function notJson(path: Path, what: string): UnreadableValue {
-  return new UnreadableValue(path, `got ${what}, which JSON cannot carry`);
-}
+export const notJson = (path: Path, what: string): Error =>
+  new UnreadableValue(path, `got ${what}, which JSON cannot carry`);
 
-export function circular(path: Path): UnreadableValue {
-  return new UnreadableValue(path, "contains itself, which JSON cannot carry");
-}
+export const circular = (path: Path): Error => new UnreadableValue(path, "contains itself, which JSON cannot carry");
 
-export function tooLarge({ maxBytes }: Limits): UnreadableValue {
-  return new UnreadableValue(undefined, `larger than the limit of ${maxBytes} bytes; send less at once`);
-}
+export const tooLarge = ({ maxBytes }: Limits): Error =>
+  new UnreadableValue(undefined, `larger than the limit of ${maxBytes} bytes; send less at once`);
 
-export function tooDeep({ maxDepth }: Limits): UnreadableValue {
-  return new UnreadableValue(undefined, `nested deeper than the limit of ${maxDepth} levels; send a flatter value`);
-}
+export const tooDeep = ({ maxDepth }: Limits): Error =>
+  new UnreadableValue(undefined, `nested deeper than the limit of ${maxDepth} levels; send a flatter value`);
 
 /** The length of text in UTF-8. */
 export function byteLength(text: string): number {

@@ -74,24 +74,22 @@ export type ResultOf<Handler> = CallValue<Emitted<Gives<Handler>>>;
 
 type Yielded<Steps> = Steps extends AsyncIterable<infer Value> | Iterable<infer Value> ? Awaited<Value> : never;
 
-type FinalValue<Steps, Otherwise> = Steps extends
-  | AsyncIterator<unknown, infer Value, never>
-  | Iterator<unknown, infer Value, never>
-  ? unknown extends Value
-    ? Otherwise
-    : Value extends NonNullable<unknown> | null
-      ? Value
-      : Otherwise
-  : Otherwise;
+type Returns<Steps> = Steps extends { return?(value: infer Value): unknown } ? Awaited<Value> : unknown;
+
+type OrElse<Value, Otherwise> = unknown extends Value
+  ? Otherwise
+  : Value extends NonNullable<unknown> | null
+    ? Value
+    : Otherwise;
 
 /** One value that a generator yields, as `onYield` gets it. */
 export type YieldOf<Handler> = CallValue<Yielded<Gives<Handler>>>;
 
 /** The `value` of a successful call to a generator: what it returns, or else the list of its yields. */
-export type YieldsOf<Handler> = CallValue<FinalValue<Gives<Handler>, Yielded<Gives<Handler>>[]>>;
+export type YieldsOf<Handler> = CallValue<OrElse<Returns<Gives<Handler>>, Yielded<Gives<Handler>>[]>>;
 
 /** The same under `@lastYield`. */
-export type FinalValueOf<Handler> = CallValue<FinalValue<Gives<Handler>, Yielded<Gives<Handler>>>>;
+export type FinalValueOf<Handler> = CallValue<OrElse<Returns<Gives<Handler>>, Yielded<Gives<Handler>>>>;
 
 /** What a factory makes. */
 export type ServiceOf<Factory> = Factory extends (...args: never[]) => infer Made ? NonNullable<Awaited<Made>> : never;

@@ -1,8 +1,8 @@
-import { EFFECT_BRAND, type MemberTests } from "../model/pending.js";
+import { EFFECT_BRAND, type MemberTests, pendingWork } from "../model/pending.js";
 import { parseDateTime } from "../schema/formats.js";
 import type { NativeKind } from "../schema/schema.js";
 import { fromBase64, toBase64 } from "../support/base64.js";
-import { isNumber, isText } from "../support/json.js";
+import { isEmptyObject, isNumber, isText } from "../support/json.js";
 import type { Path } from "../validate/issue.js";
 import { notJson } from "./limits.js";
 
@@ -19,12 +19,9 @@ export function nativeKindOf(value: unknown): Exclude<NativeKind, "Buffer"> | un
   return tag === "Date" || tag === "URL" || tag === "Set" || tag === "Map" || tag === "Uint8Array" ? tag : undefined;
 }
 
-export function isError(value: object): value is Error {
-  return (
-    value instanceof Error ||
-    (Object.getPrototypeOf(value) !== Object.prototype && /^(?:Error|DOMException)$/.test(tagOf(value)))
-  );
-}
+export const isError = (value: object): value is Error =>
+  value instanceof Error ||
+  (Object.getPrototypeOf(value) !== Object.prototype && /^(?:Error|DOMException)$/.test(tagOf(value)));
 
 const SYMBOLS = new Map<string, symbol>([
   ["Symbol.iterator", Symbol.iterator],
@@ -37,6 +34,13 @@ export function membersOfValue(value: object): MemberTests {
     has: (name) => (SYMBOLS.get(name) ?? name) in value,
     hasMethod: (name) => typeof Reflect.get(value, SYMBOLS.get(name) ?? name) === "function",
   };
+}
+
+/** With `orOpaque`, also an instance that shows methods and no data, as a query builder does. It would become `{}`. */
+export function pendingWorkIn(value: object, orOpaque: boolean): string | undefined {
+  const prototype = orOpaque && isEmptyObject(value) && tagOf(value) === "Object" && Object.getPrototypeOf(value);
+  const hasMethods = prototype && Object.getPrototypeOf(prototype) && Reflect.ownKeys(prototype).length > 1;
+  return pendingWork(membersOfValue(value)) ?? (hasMethods ? "an object with methods and no data" : undefined);
 }
 
 /** Database drivers make a day as midnight in the machine's zone, and `new Date("2027-03-01")` as midnight in UTC. */

@@ -12,7 +12,7 @@ import { invoke } from "./invoke.js";
 import { Lifetime } from "./lifetime.js";
 import type { Limits } from "./limits.js";
 import type { CallOptions, CallResult, CheckOptions, PreparedCall, ToolsetOptions } from "./types.js";
-import { applySchemas, stillPending, type Validated } from "./user-schemas.js";
+import { applySchemas, type Checking, stillPending, type Validated } from "./user-schemas.js";
 import type { ToolTable } from "./view.js";
 
 export interface Settings {
@@ -36,11 +36,10 @@ export class Calls {
   readonly prepare = async (name: string, args?: unknown, options: CallOptions = {}): Promise<PreparedCall> => {
     const checked = await this.checkAsync(name, args, options);
     let result: Promise<CallResult> | undefined;
-    const run: PreparedCall["run"] = (given) =>
-      (result ??= this.run(name, () => checked, {
-        ...options,
-        ...(given && "aborted" in given ? { signal: given } : given),
-      }));
+    const run: PreparedCall["run"] = (given = {}) => {
+      result ??= this.run(name, () => checked, { ...options, ...("aborted" in given ? { signal: given } : given) });
+      return result;
+    };
     if (!checked.ok) return { ...checked, run };
     let json: JsonObject | undefined;
     const toJson = (): JsonObject => {
@@ -73,12 +72,7 @@ export class Calls {
     return new Lifetime(name, options ?? {}, options?.timeout ?? this.settings.options.timeout);
   }
 
-  private validate(
-    name: string,
-    args: unknown,
-    given: CheckOptions | undefined,
-    mayWait = true,
-  ): Validated | Promise<Validated> {
+  private validate(name: string, args: unknown, given: CheckOptions | undefined, mayWait = true): Checking {
     const { options, limits, plain } = this.settings;
     const tool = this.find(name);
     if (!tool) return unknownTool(name, [...this.tools.keys()]);
@@ -93,11 +87,7 @@ export class Calls {
     return applySchemas(name, tool.schemas, decoded, { mayWait, maskErrors: options.maskErrors ?? false });
   }
 
-  private async run(
-    name: string,
-    check: () => Validated | Promise<Validated>,
-    options: CallOptions,
-  ): Promise<CallResult> {
+  private async run(name: string, check: () => Checking, options: CallOptions): Promise<CallResult> {
     const { middleware, maskErrors = false } = this.settings.options;
     const lifetime = this.lifetimeOf(name, options);
     try {

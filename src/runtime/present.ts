@@ -16,9 +16,9 @@ export class ErrorResult extends Error {
 /** For `undefined` from a tool that may also return a value, such as a lookup that found nothing. */
 export const NO_RESULT = "No result: the tool gave no output.";
 
-export function presentError(text: string): Presentation {
-  return { content: [{ type: "text", text }], isError: true };
-}
+const textBlock = (text: string): ContentBlock => ({ type: "text", text: text.toWellFormed() });
+
+export const presentError = (text: string): Presentation => ({ content: [textBlock(text)], isError: true });
 
 function presentValue(value: unknown, binding: ResultBinding | undefined): Presentation {
   if (isToolContent(value)) return { content: [...value.blocks] };
@@ -26,10 +26,10 @@ function presentValue(value: unknown, binding: ResultBinding | undefined): Prese
     const structuredContent = (
       binding === "object" ? value : value === undefined ? {} : { result: value }
     ) as JsonObject;
-    return { content: [{ type: "text", text: JSON.stringify(structuredContent) ?? NO_RESULT }], structuredContent };
+    return { content: [textBlock(JSON.stringify(structuredContent) ?? NO_RESULT)], structuredContent };
   }
-  if (value === undefined) return { content: binding !== "none" ? [{ type: "text", text: NO_RESULT }] : [] };
-  return { content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }] };
+  if (value === undefined) return { content: binding !== "none" ? [textBlock(NO_RESULT)] : [] };
+  return { content: [textBlock(typeof value === "string" ? value : JSON.stringify(value))] };
 }
 
 export function present(result: CallResult, binding: ResultBinding | undefined): Presentation {
@@ -43,8 +43,7 @@ export function present(result: CallResult, binding: ResultBinding | undefined):
   const { value, content, mcp, notice } = result;
   if (!content && !mcp && !notice) return presentValue(value, binding);
   const usual = content && binding === "open" ? { content } : presentValue(value, binding);
-  const told: ContentBlock[] = notice ? [{ type: "text", text: notice }] : [];
-  return { ...usual, ...mcp, content: [...(content ?? usual.content), ...told] };
+  return { ...usual, ...mcp, content: [...(content ?? usual.content), ...(notice ? [textBlock(notice)] : [])] };
 }
 
 /** An MCP client refuses a result that does not fit the published schema, and the model would then never see it. */
@@ -52,5 +51,8 @@ export function heldToSchema(shown: Presentation, result: CallResult, tool: Stor
   const issues = result.ok && tool?.output ? clientIssues(shown.structuredContent, tool.output, !result.warnings) : [];
   if (issues.length === 0) return shown;
   const lead = `The tool ${tool?.name} ran and its work is done, so do not repeat the call. Its result follows, but does not fit the published schema:`;
-  return { content: [{ type: "text", text: lead + issueLines(issues) }, ...shown.content], isError: true };
+  const json = JSON.stringify(shown.structuredContent) ?? NO_RESULT;
+  // After `toolResult`, the content may not have the data.
+  const data = shown.content.some((block) => block.type === "text" && block.text === json) ? [] : [textBlock(json)];
+  return { content: [textBlock(lead + issueLines(issues)), ...shown.content, ...data], isError: true };
 }

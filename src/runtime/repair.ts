@@ -1,11 +1,11 @@
 import { isClosed, propertiesOf, requiredOf, schemaForItem, schemasForKey, shapeOf } from "../schema/members.js";
 import type { NativeKind, Schema } from "../schema/schema.js";
-import { jsonTypeOf, literalsOf } from "../schema/types.js";
-import { type Union, unionOf } from "../schema/union.js";
+import { allowsType, jsonTypeOf, literalsOf } from "../schema/types.js";
+import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
 import { getOwn, isObject, setOwn } from "../support/json.js";
 import { closest } from "../support/suggest.js";
-import { defaultOf, OMITTABLE } from "../targets/strict/marks.js";
+import { defaultOf, OMITTABLE, spellingOf } from "../targets/strict/marks.js";
 import type { Checker } from "../validate/check-value.js";
 import { type Path, pathText, valueText } from "../validate/issue.js";
 import { meantBranch } from "../validate/meant-branch.js";
@@ -89,8 +89,14 @@ class Mender {
 
   /** Whether the schema takes free text, so that text which it refuses has broken a limit. */
   private isLimitedText(schema: Schema): boolean {
-    const texts = this.alternatives(shapeOf(schema, this.checker.root)).ofType("string");
-    return this.policy.blanks !== "all" && texts.some(({ shape }) => !shape["x-toolgen-native"] && !literalsOf(shape));
+    const isLimited = ({ shape }: Branch): boolean => {
+      if (spellingOf(shape) === "wrapper")
+        return Object.values(propertiesOf(shape)).some((inner) => this.isLimitedText(inner));
+      return allowsType(shape, "string") && !shape["x-toolgen-native"] && !literalsOf(shape);
+    };
+    return (
+      this.policy.blanks !== "all" && this.alternatives(shapeOf(schema, this.checker.root)).branches.some(isLimited)
+    );
   }
 
   /** For an optional property. Left out, a filter matches everything, which only a tool that changes nothing can risk. */

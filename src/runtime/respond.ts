@@ -1,5 +1,5 @@
 import { type ContentBlock, isToolContent } from "../api/content.js";
-import { isObject, type Json } from "../support/json.js";
+import { isObject, isText, type Json } from "../support/json.js";
 import { mapLimited } from "../support/map-limited.js";
 import type { Answer, Exchange, Piece, RequestedCall } from "../targets/exchange.js";
 import { isTargetName, type MessagesFor, type ReplyFor, type TargetName, targets } from "../targets/index.js";
@@ -33,9 +33,7 @@ function toPiece(block: ContentBlock): Piece {
   }
 }
 
-function isData(value: unknown): value is Json {
-  return value !== undefined && typeof value !== "string" && !isToolContent(value);
-}
+export const isData = (value: unknown): value is Json => value !== undefined && !isText(value) && !isToolContent(value);
 
 /** What a call gave. */
 export type Returned = { value: unknown; content?: readonly ContentBlock[]; notice?: string | undefined };

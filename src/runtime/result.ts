@@ -1,18 +1,17 @@
 import { type ContentBlock, isToolContent, mixedContent, type ToolContent } from "../api/content.js";
 import { isToolResult, type ToolResult } from "../api/tool-result.js";
-import { pendingWork } from "../model/pending.js";
 import type { ResultForm, ResultReading } from "../model/tool.js";
 import { ANYTHING, type Schema } from "../schema/schema.js";
-import { uniqueBy } from "../support/groups.js";
-import { isObject, type Json, type JsonObject, keysOf } from "../support/json.js";
-import { Checker, issueForGivingUp } from "../validate/check-value.js";
+import { groupBy } from "../support/groups.js";
+import { isEmptyObject, isObject, type Json, type JsonObject } from "../support/json.js";
+import { Checker } from "../validate/check-value.js";
 import type { Issue } from "../validate/issue.js";
 import { validationIssues } from "../validate/validator.js";
 import type { StoredTool } from "./data.js";
 import { type Attachments, type EncodeOptions, encode, NO_FIELDS, PendingResult } from "./encode.js";
 import { Exclusions } from "./exclusions.js";
 import { BLOCK, RESULT_MEMBERS } from "./mcp-forms.js";
-import { membersOfValue } from "./natives.js";
+import { pendingWorkIn } from "./natives.js";
 import { ErrorResult, present } from "./present.js";
 import type { CallResult, Presentation } from "./types.js";
 
@@ -32,11 +31,7 @@ const MOST_WARNINGS = 50;
 function checked(value: unknown, schema: Schema, encoding: EncodeOptions & { faults: Issue[] }): Json | undefined {
   const checker = new Checker(schema);
   const encoded = encode(value, checker, encoding);
-  try {
-    encoding.faults.push(...validationIssues(encoded, checker));
-  } catch (error) {
-    encoding.faults.push(issueForGivingUp(error));
-  }
+  encoding.faults.push(...validationIssues(encoded, checker));
   return encoded;
 }
 
@@ -78,7 +73,7 @@ function fromData(returned: unknown, reading: Reading, content?: ContentBlock[])
   const { result: kind, output, shape, forms, exclusions, faults } = reading;
   if (typeof returned === "function") throw new PendingResult(undefined, "a function");
   if (kind === "none") {
-    const pending = isObject(returned) && pendingWork(membersOfValue(returned));
+    const pending = isObject(returned) && pendingWorkIn(returned, false);
     if (pending) throw new PendingResult(undefined, pending);
     return { value: undefined, ...(content && { content }) };
   }
@@ -101,7 +96,7 @@ function fromToolResult({ value, content, meta }: ToolResult<unknown>, reading: 
   return hasNoSchema || mcp._meta ? { ...outcome, mcp } : outcome;
 }
 
-function fromMcpResult(returned: Record<string, unknown>, { envelope, exclusions, faults }: Reading): Outcome {
+function fromMcpResult(returned: Record<string, unknown>, { envelope, output, exclusions, faults }: Reading): Outcome {
   const cut = envelope ? encode(returned, new Checker(envelope), { exclusions, faults }) : returned;
   const { content: blocks, isError: _, ...members } = cut as Record<string, unknown>;
   const content = checkedBlocks(blocks, faults);
@@ -112,6 +107,7 @@ function fromMcpResult(returned: Record<string, unknown>, { envelope, exclusions
   const isBare = content.length === 0 && mcp.structuredContent;
   const shown: ContentBlock[] = isBare ? [{ type: "text", text: JSON.stringify(mcp.structuredContent) }] : content;
   if (returned.isError) throw new ErrorResult({ content: shown, ...mcp, isError: true });
+  if (output) faults.push(...validationIssues(mcp.structuredContent, new Checker(output)));
   return { value, content: shown, mcp };
 }
 
@@ -136,15 +132,13 @@ const LOOKS: Readonly<Record<ResultForm, (value: unknown) => boolean>> = {
 
 /** Whether a value fits the plain data in the return type, and so is data whatever else it looks like. */
 function isDeclaredData(returned: unknown, { result, shape, output }: Reading): boolean {
-  const schema = output ?? shape;
+  const schema = result === "open" ? shape : output;
   if (!schema) return false;
   const checker = new Checker(schema);
-  const encoded = encode(result === "wrapped" ? { result: returned } : returned, checker, {
-    attachments: new Map(),
-    faults: [],
-  });
+  const data = result === "wrapped" ? { result: returned } : returned;
+  const encoded = encode(data, checker, { attachments: new Map(), faults: [] });
   // Any object fits a type whose fields are all optional.
-  return checker.fits(encoded, schema) && !(isObject(encoded) && keysOf(encoded).length === 0);
+  return checker.fits(encoded, schema) && !isEmptyObject(encoded);
 }
 
 /** The form of a value that no helper made. Only the return type can allow one, so data cannot pass itself off. */
@@ -166,11 +160,10 @@ function outcomeOf(returned: unknown, reading: Reading): Outcome {
       const content = checkedBlocks(returned, faults);
       return { value: Array.isArray(returned) ? content : content[0], content };
     }
-    case "contents":
-      return contentOf(
-        (returned as { contents: unknown[] }).contents.map((resource) => ({ type: "resource", resource })),
-        faults,
-      );
+    case "contents": {
+      const blocks = (returned as { contents: unknown[] }).contents.map((resource) => ({ type: "resource", resource }));
+      return contentOf(blocks, faults);
+    }
     case "mcp":
       return fromMcpResult(returned as Record<string, unknown>, reading);
     default:
@@ -185,10 +178,11 @@ export function encodeResult(returned: unknown, { binding, output }: Pick<Stored
   const faults: Issue[] = [];
   const exclusions = excluded && new Exclusions(excluded);
   const outcome = outcomeOf(returned, { result, shape, forms, envelope, output, exclusions, faults });
-  if (faults.length > 0)
-    outcome.warnings = uniqueBy(faults.toReversed(), ({ path }) => path)
-      .reverse()
-      .slice(0, MOST_WARNINGS);
+  if (faults.length === 0) return outcome;
+  // The first fault at a place is the cause of any others there.
+  outcome.warnings = [...groupBy(faults, ({ path }) => path).values()]
+    .slice(0, MOST_WARNINGS)
+    .flatMap(([one]) => one ?? []);
   return outcome;
 }
 

@@ -32,6 +32,7 @@ export interface BoundSchema extends SchemaBinding {
 
 export type Validated = CallResult<Record<string, unknown>>;
 
+export type Checking = Validated | Promise<Validated>;
 export type Decoded = Extract<Validated, { ok: true }>;
 
 function issuePath({ parameter }: SchemaBinding, { path: steps = [] }: StandardIssue): Path {
@@ -64,12 +65,8 @@ function runSchema(schema: UserSchema, value: unknown, mayWait: boolean): Standa
   return schema.safeParseAsync(value).then(({ data, error }) => error ?? { value: data });
 }
 
-function validateAll(
-  name: string,
-  schemas: readonly BoundSchema[],
-  { value: args, ...decoded }: Decoded,
-  mayWait: boolean,
-): Validated | Promise<Validated> {
+function validateAll(name: string, schemas: readonly BoundSchema[], decoded: Decoded, mayWait: boolean): Checking {
+  const args = decoded.value;
   const due = schemas.filter(
     ({ parameter, optional }) => parameter === undefined || optional || Object.hasOwn(args, parameter),
   );
@@ -109,7 +106,7 @@ export function applySchemas(
   schemas: readonly BoundSchema[],
   decoded: Decoded,
   { mayWait, maskErrors }: { mayWait: boolean; maskErrors: boolean },
-): Validated | Promise<Validated> {
+): Checking {
   const failed = (thrown: unknown): Validated => handlerError(name, thrown, maskErrors);
   try {
     const result = validateAll(name, schemas, decoded, mayWait);
@@ -121,8 +118,6 @@ export function applySchemas(
 
 /** What a synchronous check says of arguments that it cannot wait for. They may well be valid, but are not known to be. */
 export function stillPending(name: string): Validated {
-  return failure(
-    "handler-error",
-    `The schema of ${name} is asynchronous, so check cannot wait for it; use checkAsync or call.`,
-  );
+  const message = `The schema of ${name} is asynchronous, so check cannot wait for it; use checkAsync or call.`;
+  return failure("handler-error", message);
 }

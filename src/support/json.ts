@@ -13,6 +13,8 @@ export const isNumber = (value: unknown): value is number => typeof value === "n
 /** The keys of an object; none for anything else. */
 export const keysOf = (value: unknown): string[] => (isObject(value) ? Object.keys(value) : []);
 
+export const isEmptyObject = (value: unknown): boolean => isObject(value) && Object.keys(value).length === 0;
+
 /** Reads a key as plain data, so that `constructor` and `__proto__` find nothing inherited. */
 export function getOwn<T>(object: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return object !== undefined && Object.hasOwn(object, key) ? object[key] : undefined;

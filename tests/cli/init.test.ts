@@ -130,7 +130,8 @@ describe("the module", () => {
     [{}, {}, "src/ai.ts"],
     [{ "toolgen.config.json": '{\n  // Mine.\n  "maxWarnings": 9,\n}' }, {}, "src/ai.ts"],
     [{}, { strict: true }, "src/tools.gen.ts"],
-    [{}, { paths: ["src/a.ts"] }, "src/tools.gen.ts"],
+    [{}, { paths: ["src/a.ts"] }, "src/ai.ts"],
+    [{ "src/b.ts": toolSource("beta") }, { paths: ["src/a.ts"] }, "src/tools.gen.ts"],
   ])("that a flag wrote is taken over only if it stays the same: %j %j", async (files, flags, expected) => {
     const cwd = makeProject({ "src/a.ts": toolSource("alpha"), ...files });
     await generate({ cwd, cache: false, module: "src/ai.ts", ...flags });

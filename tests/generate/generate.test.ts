@@ -73,7 +73,10 @@ describe("check", () => {
     const result = await gen({ check: true });
     const files = [...everyOutput.outputs.map(({ file }) => file), "src/m.ts"];
     expect(errors(result).map(({ message }) => message)).toEqual(
-      files.map((file) => `${file} is stale: changed alpha; added gamma; removed beta`),
+      files.map(
+        (file) =>
+          `${file} is stale: ${file.endsWith(".ts") ? "the tools have changed" : "changed alpha; added gamma; removed beta"}`,
+      ),
     );
     expect(result).toMatchObject({ ok: false, files: files.map((file) => ({ file, status: "stale" })) });
     expect(before.split("\n")[errors(result)[0].line - 1]).toContain('"type": "string"');

@@ -82,17 +82,18 @@ ${rows.map(([members], at) => `/** Gives. @tool */ export function t${at}(at: nu
 const handlers = Object.fromEntries(rows.map(([, values], row) => [`t${row}`, (at) => ({ v: values[at] })]));
 const tools = createToolset(toToolsetData(found, false), handlers);
 
-/** Each result that we accept. */
+/** Each result that we send as structured content. */
 const accepted = [];
 for (const [row, [members, values]] of rows.entries()) {
   for (const at of values.keys()) {
     const result = await tools.call(`t${row}`, { at });
-    if (result.ok)
+    const { structuredContent } = tools.present(`t${row}`, result);
+    if (structuredContent)
       accepted.push({
         name: `t${row}`,
         at,
         label: `${members} = ${JSON.stringify(result.value.v)}`,
-        value: result.value,
+        value: structuredContent,
       });
   }
 }
@@ -127,16 +128,21 @@ test("so does the validator of the client's build for browsers and workers", () 
   );
 });
 
-test("a limit that clients misjudge is stated in words, and still enforced", async () => {
+test("a limit that clients misjudge is stated in words, and a result that breaks it has a warning", async () => {
   const name = `t${rows.findIndex(([members]) => members.includes("0.01"))}`;
   expect(JSON.stringify(tools.definitions().find((tool) => tool.name === name))).toContain("A multiple of 0.01.");
-  expect((await tools.call(name, { at: numbers.indexOf(1e-7) })).error.kind).toBe("invalid-result");
+  expect((await tools.call(name, { at: numbers.indexOf(1e-7) })).warnings).toEqual([
+    { path: "v", message: "got 1e-7; use a multiple of 0.01" },
+  ]);
 });
 
 test.each(
   [textContent(42), imageContent("AAAA"), ["A link:", resourceLink("file:///a", { title: null })]].map((content) => [
     content,
   ]),
-)("content that no client takes is an invalid result: %j", async (content) => {
-  expect((await oneTool({}, () => content).call("run", {})).error.kind).toBe("invalid-result");
+)("a block that no client takes is sent as its JSON: %j", async (content) => {
+  const { value, warnings } = await oneTool({}, () => content).call("run", {});
+  const bad = [content].flat().at(-1).blocks[0];
+  expect(value.blocks.at(-1)).toEqual({ type: "text", text: JSON.stringify(bad) });
+  expect(warnings).toMatchObject([{ path: expect.stringMatching(/^content\[\d\]\./) }]);
 });

@@ -175,7 +175,7 @@ describe("class-validator", () => {
         class A { @Max(1) n!: number; @IsJWT() t!: string }
         /** @tool */ export function f(): A { return new A(); }`,
     });
-    expect([tool.f.output.properties.n, reports]).toEqual([{ type: "number" }, []]);
+    expect([tool.f.output.properties.n, reports]).toEqual([{ anyOf: [{ type: "number" }, { type: "null" }] }, []]);
   });
 });
 
@@ -201,7 +201,10 @@ test("@ApiProperty describes its field, and its limits hold", () => {
     lives: { type: "number", default: 9 },
     legs: { type: "number" },
   });
-  expect(tool.f.output.properties.age).toEqual({ type: "number", description: "Age in years." });
+  expect(tool.f.output.properties.age).toEqual({
+    anyOf: [{ type: "number" }, { type: "null" }],
+    description: "Age in years.",
+  });
   expect(reports).toMatchObject([{ rule: "unapplied-decorator", line: 7, path: "legs" }]);
 });
 

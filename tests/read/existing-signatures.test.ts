@@ -85,17 +85,19 @@ export class Shown extends Hidden<number> {}`,
 });
 
 test("the result of an async generator is what it returns, else what it yields", () => {
-  const { tool } = read(`
+  const { tool, reports } = read(`
     /** @tool */ export async function* yields(): AsyncIterable<{ a: 1 }> {}
+    /** @tool @lastYield */ export async function* last(): AsyncIterable<{ a: 1 }> {}
     /** @tool */ export async function* returns() { yield 1; return "done"; }
     /** @tool */ export async function* either(): AsyncGenerator<number, boolean | undefined> { return true; }
     /** @tool */ export async function* open(): AsyncGenerator<number> { return "x"; }
     /** @tool */ export function pages(): AsyncIterable<number> { return null!; }`);
-  expect(tool.yields).toMatchObject({ binding: { generator: true }, output: { required: ["a"] } });
+  expect(tool.yields.output.properties.result).toMatchObject({ type: "array", items: { required: ["a"] } });
+  expect(tool.last).toMatchObject({ binding: { generator: true }, output: { required: ["a"] } });
   expect(tool.returns.binding).toMatchObject({ generator: true, result: "text" });
   expect(JSON.stringify(tool.either.output)).toMatch(/boolean.*number/);
   expect(tool.open.output.properties.result).toEqual({});
-  expect(tool.pages.binding.generator).toBeUndefined();
+  expect(reports.filter((one) => one.tool === "pages")).toMatchObject([{ rule: "unsupported-signature" }]);
 });
 
 describe("factories", () => {

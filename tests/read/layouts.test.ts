@@ -170,7 +170,7 @@ export const note = ({ text }) => {};`,
     },
     count: { type: "integer", description: "How many.", default: 1 },
   });
-  expect(tool.ship.output.required).toEqual(["id"]);
+  expect(Object.keys(tool.ship.output.properties)).toEqual(["id"]);
   expect(tool.note.input.properties).toEqual({ text: { type: "string", description: "The text." } });
   expect([tool.twice.handler.exportPath, tool.echo.handler.exportPath]).toEqual([["twice"], ["echo"]]);
   expect([tool.twice.binding.result, tool.echo.binding.result]).toEqual(["wrapped", "text"]);

@@ -295,7 +295,7 @@ test("an inferred result follows calls, guards, assertions, fields and additions
 test("an inferred result that needs a recent library gets it", () => {
   const { rules, loaded, tool } = read("/** @tool */ export async function* stream() { yield 1 + 1; }");
   expect([rules, loaded]).toEqual([[], "narrow"]);
-  expect(tool.stream.output.properties.result).toEqual({ type: "number" });
+  expect(tool.stream.output.properties.result).toEqual({ type: "array", items: { type: "number" } });
 });
 
 test("what only a body uses is never loaded, so its faults stop nothing", () => {
@@ -370,7 +370,11 @@ test("an unrelated file, another folder and CRLF change nothing", () => {
 b\`) { return mode === "a" ? { y: 1 } : mode === "z" ? { x: "" } : mode; }`;
   const files = { "m/tools.ts": source, "m/row.ts": "export interface Row { id: 1; z: 1; m: 1; a: 1 }" };
   const definitions = ({ tools }) =>
-    JSON.stringify(tools.filter(({ name }) => name === "f").map(({ handler, origins, ...rest }) => rest));
+    JSON.stringify(
+      tools
+        .filter(({ name }) => name === "f")
+        .map(({ handler, origins, sources, ...rest }) => [rest, Object.values(sources)]),
+    );
   const unrelated = `/** @tool */ export function first(a: "a" | "m" | "z" | "id", b: 0) { return a ? { x: "" } : { y: 1 }; }`;
   const before = definitions(read(files));
   expect(definitions(read({ ...files, "a.ts": unrelated }))).toBe(before);

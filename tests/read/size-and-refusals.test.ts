@@ -1,7 +1,5 @@
-import path from "node:path";
 import { expect, test } from "vitest";
-import { makeProject } from "../support/project.js";
-import { read, readFolder, readOne, readTypes, TSCONFIG, validator } from "../support/read.js";
+import { read, readOne, readTypes, validator } from "../support/read.js";
 
 const times = (count, write) => Array.from({ length: count }, (_, at) => write(at));
 
@@ -19,10 +17,10 @@ test.each([
   expect([chain("abc"), chain("abcd")].map((value) => validator(input)(value))).toEqual([true, false]);
 });
 
-test("a result that expands without end only goes without a schema", () => {
+test("a result that expands without end is an error, also beside a part that JSON cannot carry", () => {
   const { rules } = read(`interface Grow<T> { value: T; next: Grow<T[]> }
     /** @tool */ export function f(): { run(): void; grow: Grow<1> } { throw 0 }`);
-  expect(rules).toEqual(["unsupported-return-type"]);
+  expect(rules).toEqual(["type-too-large"]);
 });
 
 test("9,000 literals keep their order, also through a filter and as keys", () => {
@@ -57,25 +55,11 @@ test("`this` is its class", () => {
     expect(output.properties).toEqual({ label: { type: "string" } });
 });
 
-test("a function that is only declared has a definition, and is refused where a module would import it", () => {
-  const source = "/** @tool */ export declare function a(): void;\nexport declare class B { /** @tool */ b(): void }";
-  const folder = makeProject({ "tsconfig.json": TSCONFIG, "tools.ts": source });
-  expect(readFolder(folder).places).toEqual([]);
-  expect(readFolder(folder, { module: path.join(folder, "tools.gen.ts") }).places).toEqual([
-    "misplaced-tool tools.ts:1:5",
-    "misplaced-tool tools.ts:2:30",
-  ]);
-});
-
-test("an import that is expected to fail is passed over, and any other is an error", () => {
-  const { tool, reports } = read(`type IfThere<T> = [0] extends [1 & T] ? never : T;
-    /** @ts-ignore */
-    type Guarded = IfThere<import("absent").Options> | { a: 1 };
-    // @ts-ignore
-    type Bare = keyof import("absent").Options;
-    type Unmarked = Exclude<"a", import("absent").Name> | "b";
-    /** @tool */ export function guarded(options: Guarded) {}
-    /** @tool */ export function bare(a: Bare, b: Unmarked) {}`);
-  expect(Object.keys(tool.guarded.input.properties)).toEqual(["a"]);
-  expect(reports.map(({ rule, path }) => `${rule} ${path}`)).toEqual(["unresolved-type a", "unresolved-type b"]);
+test("a function that is only declared is a tool, unless something would have to run for it", () => {
+  const { tool, places } = read(`/** @tool */ export declare function a(): void;
+export declare class B { /** @tool */ b(): void }
+/** @tool @confirm */ export declare function c(): void;
+/** @mcpPrompt */ export declare function d(): string;`);
+  expect([tool.a.binding.declared, tool.b.binding.declared]).toEqual([true, true]);
+  expect(places).toEqual(["misplaced-tool tools.ts:3:47", "misplaced-tool tools.ts:4:43"]);
 });

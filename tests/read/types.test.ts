@@ -346,7 +346,11 @@ test("where null is not checked, what is inferred from null or [] may hold anyth
     name: string,
     none: list({}, { maxItems: 0 }),
   });
-  expect(tool.f.output.properties).toEqual({ items: list({}), error: {}, filled: { type: "object" } });
+  expect(tool.f.output.properties).toEqual({
+    items: { anyOf: [list({}), { type: "null" }] },
+    error: {},
+    filled: { anyOf: [{ type: "object" }, { type: "null" }] },
+  });
   expect(reports.map(({ rule, path }) => `${rule} ${path}`)).toEqual(
     ["tags", "owner", "items", "error"].map((path) => `untyped-value ${path}`),
   );

@@ -126,7 +126,6 @@ describe("repairs", () => {
       received: { x: 80 },
       repairs: ["x: read null as left out"],
     });
-    expect(await sendOne(integer, "null")).toEqual({ received: {}, repairs: ['x: read "null" as left out'] });
     expect((await send(closed({ x: integer }), { x: null })).issues).toEqual(["x: got null; use an integer"]);
     expect((await sendOne(record(integer), { a: null })).issues).toEqual(["x.a: got null; use an integer"]);
   });

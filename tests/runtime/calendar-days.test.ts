@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { createToolset } from "../../src/runtime/index.js";
+import { run } from "../support/project.js";
 import { read } from "../support/read.js";
 
 const { tool, reports } = read(`/** @format date */ type Day = Date;
@@ -55,5 +56,19 @@ test.each([false, true])(
         kind: "invalid-arguments",
         issues: [{ path: "from" }],
       });
+  },
+);
+
+test.each(["Europe/Berlin", "America/Los_Angeles", "Pacific/Kiritimati", "America/Santiago"])(
+  "a day is not moved in %s",
+  async (TZ) => {
+    // In Santiago, this day starts at one o'clock.
+    const script = `import { createToolset } from "toolgen/runtime";
+    const output = { type: "object", additionalProperties: { type: "string", format: "date" } };
+    const tools = [{ name: "due", input: {}, output, binding: { parameters: [], result: "object" } }];
+    const due = () => ({ local: new Date(2027, 8, 5), utc: new Date("2027-09-05") });
+    console.log(JSON.stringify((await createToolset({ format: 3, strict: false, tools }, { due }).call("due", {})).value));`;
+    const { stdout } = await run(process.execPath, ["--input-type=module", "-e", script], { env: { TZ } });
+    expect(JSON.parse(stdout)).toEqual({ local: "2027-09-05", utc: "2027-09-05" });
   },
 );

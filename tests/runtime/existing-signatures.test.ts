@@ -73,9 +73,12 @@ describe("an async generator", () => {
     return { ...result, progress };
   };
 
-  test("gives its last yield, cut down to its type, and leaks no field as progress", async () => {
+  test("gives its yields, cut down to their type, and leaks no field as progress", async () => {
     const { value, progress } = await run("build");
-    expect([value, progress]).toEqual([{ state: "done" }, [{ progress: 1 }, { progress: 2 }]]);
+    expect([value, progress]).toEqual([
+      [{ state: "working" }, { state: "done" }],
+      [{ progress: 1 }, { progress: 2 }],
+    ]);
   });
 
   test("gives what it returns, and yields text or counts as progress", async () => {

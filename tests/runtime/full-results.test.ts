@@ -45,8 +45,22 @@ export const oldRaw = async (json: string) => JSON.parse(json) as OldResult;
 export const rawOrRow = (json: string): CallToolResult | { id: number } => JSON.parse(json);
 /** Gives any data. @tool @toolgen-ignore untyped-value */
 export const untyped = (json: string): unknown => JSON.parse(json);
-/** Gives a row with the fields of a result. @tool */
-export const lookalike = (json: string): { isError: boolean; content: { type: "text"; text: string }[] } => JSON.parse(json);
+/** Passes on a result whose type is written by hand. @tool */
+export const shaped = (json: string): { isError?: boolean; content: { type: "text"; text: string }[]; structuredContent?: { a: number } } => JSON.parse(json);
+/** Is written as for the SDK, with no type and no \`as const\`. @tool */
+export async function inferred(fails: boolean) {
+  if (fails) return { isError: true, content: [{ type: "text", text: "No." }] };
+  return { content: [{ type: "text", text: "Yes." }, { type: "image", data: "YWJj", mimeType: "image/png" }], structuredContent: { a: 1 } };
+}
+/** Always has data. @tool */
+export const structured = (json: string): { content: ContentBlock[]; structuredContent: { a: number } } => JSON.parse(json);
+/** Gives a message, which has content too. @tool */
+export const message = (json: string): { role: string; content: { type: "text"; text: string }[] } => JSON.parse(json);
+/** Gives data with a block of the SDK's. @tool */
+export function annotated() {
+  const note: TextContent = { type: "text", text: "Two rows.", annotations: { priority: 1 } };
+  return toolResult({ rows: 2 }, { content: [note, "More."] });
+}
 /** Gives content or any row. @tool */
 export const contentOrRow = (json: string): ToolContent | { kind: string } => JSON.parse(json);
 
@@ -73,7 +87,7 @@ export async function outputs(): Promise<unknown> {
   const tools = toAiSdk(createTools());
   // @ts-expect-error The output may be content.
   const listed: string[] = await tools.rows.execute({});
-  return [listed, (await tools.lookalike.execute({})).isError];
+  return [listed, (await tools.message.execute({})).role];
 }
 `;
 
@@ -129,13 +143,32 @@ describe("toolResult", () => {
     ["maybe", { says: true }, { content: [text("Free.")], structuredContent: hall }],
     ["maybe", { says: false }, { content: [text(JSON.stringify(hall))], structuredContent: hall }],
     ["done", {}, { content: [text("Booked.")] }],
-    ["unfit", {}, { content: [text(expect.stringContaining("free: got 0.5"))], isError: true }],
+    [
+      "unfit",
+      {},
+      {
+        content: [
+          text(expect.stringMatching(/unfit ran.*free: got 0.5/s)),
+          text("Half a seat."),
+          text(JSON.stringify({ ...hall, free: 0.5 })),
+        ],
+        isError: true,
+      },
+    ],
+    [
+      "annotated",
+      {},
+      {
+        content: [{ ...text("Two rows."), annotations: { priority: 1 } }, text("More.")],
+        structuredContent: { rows: 2 },
+      },
+    ],
   ])("%s %j", async (name, args, expected) => {
     expect(await shown(name, args)).toStrictEqual(expected);
   });
 
   test("content of another kind is refused", () => {
-    expect(() => toolResult(1, { content: [text("a")] })).toThrow("must be a string, a ToolContent");
+    expect(() => toolResult(1, { content: [{ words: "a" }] })).toThrow("must be a string, a ToolContent");
   });
 
   test("a model reads the content, and not the value, through respond and every adapter", async () => {
@@ -177,8 +210,33 @@ describe("MCP's own result", () => {
       content: [text('{"result":[1]}')],
       structuredContent: { result: [1] },
     });
-    const { error } = await project.tools.call("raw", given({ content: [{ type: "image", data: "YWJj" }] }));
-    expect(error).toMatchObject({ kind: "invalid-result", issues: [{ path: "content[0].mimeType" }] });
+    const bad = { type: "image", data: "YWJj" };
+    expect(await project.tools.call("raw", given({ content: [bad] }))).toMatchObject({
+      content: [text(JSON.stringify(bad))],
+      warnings: [{ path: "content[0].mimeType" }],
+    });
+    expect((await shown("raw", given({ content: [bad], isError: true }))).isError).toBe(true);
+  });
+
+  test("a type of the user's own with that shape is passed through too, cut down to its fields", async () => {
+    const sent = { content: [text("a")], structuredContent: { a: 1, secret: 2 }, secret: 3 };
+    expect(await shown("shaped", given(sent))).toStrictEqual({ content: [text("a")], structuredContent: { a: 1 } });
+    expect(await shown("inferred", { fails: true })).toStrictEqual({ content: [text("No.")], isError: true });
+    expect(await shown("inferred", { fails: false })).toStrictEqual({
+      content: [text("Yes."), image],
+      structuredContent: { a: 1 },
+    });
+  });
+
+  test("its structured content is the output schema, if every success has it", async () => {
+    const schemas = Object.fromEntries(project.tools.definitions().map((tool) => [tool.name, tool.outputSchema]));
+    expect([schemas.shaped, schemas.inferred]).toEqual([
+      undefined,
+      { type: "object", properties: { a: { type: "number" } }, required: ["a"] },
+    ]);
+    expect((await shown("structured", given({ content: [], structuredContent: {} }))).content[0].text).toMatch(
+      /ran.*a: missing/s,
+    );
   });
 
   test("middleware can reword its failure", async () => {
@@ -194,7 +252,7 @@ describe("MCP's own result", () => {
   test.each([
     ["untyped", refusal, refusal],
     ["untyped", { kind: "toolgen/result", value: 1, content: [] }, { kind: "toolgen/result", value: 1, content: [] }],
-    ["lookalike", { isError: true, content: [text("a")] }, { isError: true, content: [text("a")] }],
+    ["message", { role: "user", content: [text("a")] }, { role: "user", content: [text("a")] }],
     ["rawOrRow", { id: 1, ...refusal }, { id: 1 }],
     ["contentOrRow", { kind: "toolgen/content", blocks: [image] }, { kind: "toolgen/content" }],
   ])("data that only looks like one stays data: %s %j", async (name, data, value) => {

@@ -111,9 +111,10 @@ describe("recursive unions, 60 levels deep", () => {
       expect.stringMatching(/\.id: got "x"; use an integer$/),
     ]);
     expect((await oneTool({ output: schema(open) }, () => args(1)).call("run", {})).value).toEqual(args(1));
-    expect((await oneTool({ output: schema(open) }, () => args("x")).call("run", {})).error.kind).toBe(
-      "invalid-result",
-    );
+    expect(await oneTool({ output: schema(open) }, () => args("x")).call("run", {})).toMatchObject({
+      value: args("x"),
+      warnings: [{ message: 'got "x"; use an integer' }],
+    });
   });
 });
 

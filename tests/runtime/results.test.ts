@@ -1,3 +1,4 @@
+import vm from "node:vm";
 import { describe, expect, test } from "vitest";
 import {
   audioContent,
@@ -6,6 +7,7 @@ import {
   resourceContent,
   resourceLink,
   textContent,
+  toolResult,
 } from "../../src/index.js";
 import {
   array,
@@ -28,7 +30,8 @@ import {
 
 async function encoded(schema, value) {
   const result = await oneTool({ output: open({ result: schema }), result: "wrapped" }, () => value).call("run", {});
-  return result.ok ? result.value : result.error.issues.map(asLine).join("\n");
+  expect(result.warnings).toBeUndefined();
+  return result.value;
 }
 
 async function presented(definition, value) {
@@ -94,40 +97,112 @@ describe("encoding", () => {
 describe("a result that breaks its type", () => {
   const cyclic = {};
   cyclic.again = cyclic;
+  const call = (schema, value, options) =>
+    oneTool({ output: open({ result: schema }), result: "wrapped" }, () => value, options).call("run", {});
 
   test.each([
-    [open({ a: string }), {}, "result.a: missing; use a string"],
-    [{ ...number, maximum: 1 }, 2, "result: got 2; use at most 1"],
-    [number, Number.NaN, "result: got NaN, which JSON cannot carry"],
-    [{}, [Number.POSITIVE_INFINITY], "result[0]: got Infinity, which JSON cannot carry"],
-    [{}, new Date(Number.NaN), "result: got an invalid Date, which JSON cannot carry"],
-    [{}, new Map([[{}, 1]]), "result: got a Map whose keys are not all strings or numbers, which JSON cannot carry"],
-    [{}, { rows: Promise.resolve([]) }, "result.rows: got a value of type Promise, which JSON cannot carry"],
-    [{}, cyclic, "result.again: contains itself, which JSON cannot carry"],
-  ])("%j", async (schema, value, expected) => {
-    expect(await encoded(schema, value)).toBe(expected);
+    [open({ a: string }), { secret: 1 }, {}, "result.a: missing; use a string"],
+    [{ ...number, maximum: 1 }, 2, 2, "result: got 2; use at most 1"],
+    [string, { secret: 1 }, {}, "result: got an object where the type has none, so its fields were left out"],
+    [number, Number.NaN, null, "result: got NaN, which JSON cannot carry"],
+    [{}, [1, Number.POSITIVE_INFINITY], [1, null], "result[1]: got Infinity, which JSON cannot carry"],
+    [{}, new Date(Number.NaN), null, "result: got an invalid Date, which JSON cannot carry"],
+    [
+      {},
+      new Map([[{}, 1]]),
+      null,
+      "result: got a Map whose keys are not all strings or numbers, which JSON cannot carry",
+    ],
+    [{}, cyclic, { again: null }, "result.again: contains itself, which JSON cannot carry"],
+  ])("is cut down and delivered, with a warning: %j", async (schema, returned, value, warning) => {
+    const result = await call(schema, returned);
+    expect([result.ok, result.value, result.warnings.map(asLine)]).toEqual([true, value, [warning]]);
   });
 
-  test("text must be a string", async () => {
-    expect((await oneTool({ result: "text" }, () => undefined).call("run", {})).error).toMatchObject({
-      kind: "invalid-result",
-      message: "The tool run ran, but its result does not fit its return type:\n- missing; use a string",
-    });
+  test("objects that all refer to each other are not written once for each path", async () => {
+    const people = Array.from({ length: 30 }, (_, id) => ({ id, knows: [] }));
+    for (const person of people) person.knows.push(...people);
+    const { value, warnings } = await call({}, people[0]);
+    expect([value.knows[1].id, warnings.length, JSON.stringify(value).length < 100_000]).toEqual([1, 50, true]);
   });
 
-  test("masking hides what the result held", async () => {
-    const output = open({ id: number });
+  test("what toJSON hides stays hidden", async () => {
+    const user = { secret: "s", toJSON: () => ({ age: 3 }) };
+    expect((await call(record(number), { ...user, toJSON: () => ({ age: "3" }) })).value).toEqual({ age: "3" });
+  });
+
+  test("text that is missing is said to be", async () => {
+    const tools = oneTool({ result: "text" }, () => undefined);
+    const result = await tools.call("run", {});
+    expect(result.warnings).toEqual([{ path: "", message: "missing; use a string" }]);
+    expect(tools.present("run", result).content[0].text).toMatch(/^No result/);
+  });
+
+  test("a getter's error goes to the developer, and never to the model", async () => {
     const broken = {
       get id() {
         throw new Error("secret");
       },
     };
-    for (const value of [{ id: "secret" }, broken]) {
-      const { error } = await oneTool({ output }, () => value, { maskErrors: true }).call("run", {});
-      expect(JSON.stringify(error)).not.toContain("secret");
-      expect(error.cause.message).toContain("secret");
-    }
+    const tools = oneTool({ output: open({ id: number }) }, () => broken);
+    const result = await tools.call("run", {});
+    expect(result.warnings).toEqual([{ path: "id", message: "could not be read: secret" }]);
+    expect(JSON.stringify(tools.present("run", result))).not.toContain("secret");
   });
+
+  test("fails only where a client holds it to a schema, and then says that the tool ran", async () => {
+    const tools = oneTool({ output: open({ id: number, name: string }) }, () => ({ id: 7, secret: 1 }));
+    expect(tools.present("run", await tools.call("run", {}))).toEqual({
+      isError: true,
+      content: [
+        { type: "text", text: expect.stringMatching(/^The tool run ran and its work is done.*name: missing/s) },
+        { type: "text", text: '{"id":7}' },
+      ],
+    });
+    const reply = { content: [{ type: "tool_use", id: "1", name: "run", input: {} }], stop_reason: "tool_use" };
+    const [{ content }] = await tools.respond("anthropic", reply);
+    expect(JSON.stringify(content)).toMatch(/id\\":7/);
+    expect(content[0].is_error).toBeFalsy();
+  });
+});
+
+describe("an Error", () => {
+  class HttpError extends Error {
+    name = "HttpError";
+    config = { headers: { authorization: "secret" } };
+    toJSON() {
+      return { config: this.config };
+    }
+  }
+  const sent = { name: "HttpError", message: "503" };
+
+  test.each([
+    [{}, new HttpError("503"), sent],
+    [{}, { all: new Map([["a", [new HttpError("503")]]]) }, { all: { a: [sent] } }],
+    [open({ name: string, message: string, "config?": {} }), new HttpError("503"), sent],
+    [{}, new DOMException("Late.", "TimeoutError"), { name: "TimeoutError", message: "Late." }],
+    [{}, vm.runInNewContext('Object.assign(new Error("Far."), { secret: 1 })'), { name: "Error", message: "Far." }],
+  ])("is its name and message alone, as %j", async (schema, value, expected) => {
+    expect(await encoded(schema, value)).toEqual(expected);
+  });
+});
+
+test("no text holds half a surrogate pair", async () => {
+  const half = "a🎉".slice(0, 2);
+  const results = [
+    oneTool({ result: "text" }, () => half),
+    oneTool({}, () => ({ [half]: [half] })),
+    oneTool({}, () => textContent(half)),
+    oneTool({}, () => toolResult(half, { content: half, meta: { half } })),
+    oneTool({}, () => Promise.reject(new Error(half))),
+    oneTool({}, (_, { progress }) => progress(1, 2, half)),
+  ].map(async (tools) => {
+    const steps = [];
+    const result = await tools.call("run", {}, { onProgress: (step) => steps.push(step) });
+    return JSON.stringify([result, tools.present("run", result), steps]);
+  });
+  for (const text of await Promise.all(results))
+    expect([text.includes("a\ufffd"), text.includes("\\ud83c")]).toEqual([true, false]);
 });
 
 describe("presenting", () => {

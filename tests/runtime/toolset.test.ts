@@ -45,7 +45,7 @@ test("check runs nothing", () => {
 });
 
 test("an unknown stored format says what to do", () => {
-  expect(() => createToolset({ format: 3, strict: false, tools: [] }, {})).toThrow(/format 3.*run toolgen gen/);
+  expect(() => createToolset({ format: 4, strict: false, tools: [] }, {})).toThrow(/format 4.*run toolgen gen/);
 });
 
 describe("a handler that throws", () => {

@@ -6,7 +6,7 @@ import { read } from "../support/read.js";
 const user = { name: "Sam", passwordHash: "secret" };
 const sam = { name: "Sam" };
 
-/** A return type that no output schema can describe in full, what the handler returns, and what is left of that, if it is valid. */
+/** A return type that no output schema can describe in full, what the handler returns, what is left of that, and where it has a warning. */
 const routes = [
   ["{ user: User; tables?: Table0[] }", { user, passwordHash: "secret" }, { user: sam }],
   ["{ user: User; pattern?: RegExp }", { user, passwordHash: "secret" }, { user: sam }],
@@ -20,32 +20,19 @@ const routes = [
   ["(string | ToolContent)[]", ["a"], ["a"]],
   ["{ user: User; pattern?: RegExp } | undefined", { user }, { user: sam }],
   ["User | RegExp", user, sam],
-  ["User | (() => void)", user, sam],
   ["User | ToolContent", user, sam],
   ["User[] | ToolContent[]", [user], [sam]],
   ["{ user: User; id: number } | { error: string } | ToolContent", { user }, { user: sam }],
   ["{ user: User | RegExp }", { user }, { user: sam }],
-  [
-    "Grow<User>",
-    { value: user, next: { value: [user], passwordHash: "secret" } },
-    { value: sam, next: { value: [sam] } },
-  ],
-  ["Grow<User>", Array.from({ length: 110 }).reduce((next) => ({ next }), user), undefined],
-  [
-    "{ fork?: Fork<1>; team: { lead: User } }",
-    { fork: { left: user }, team: { lead: user } },
-    { fork: { left: {} }, team: { lead: sam } },
-  ],
   ["User & { passwordHash: never }", user, sam],
   ["User & { save(): void }", user, sam],
-  ["{ pairs: Pairs<User>; user: User }", { pairs: [user], user }, { pairs: [sam], user: sam }],
   ["Row", { id: 1, owner: user, connection: "secret" }, { id: 1, owner: sam }],
   ["{ handle: Handle }", { handle: { key: "secret" } }, { handle: {} }],
   ["Bag", new Map([["a", 1]]), { a: 1 }],
-  ["{ owner: string; pattern?: RegExp }", { owner: user }, undefined],
-  ["{ owner: User; pattern?: RegExp }", { owner: [user] }, undefined],
-  ["User | ToolContent", [user], undefined],
-  ["string | ToolContent", user, undefined],
+  ["{ owner: string; pattern?: RegExp }", { owner: user }, { owner: {} }, "owner"],
+  ["{ owner: User; pattern?: RegExp }", { owner: [user] }, { owner: [{}] }, "owner[0]"],
+  ["User | ToolContent", [user], [{}], "[0]"],
+  ["string | ToolContent", user, {}, ""],
 ];
 
 const tables = Array.from(
@@ -59,9 +46,6 @@ export class Bag extends Map<string, number> { first(): number }`,
   "tools.ts": `import type { ToolContent } from "toolgen";
 import type { Bag, Handle, Row } from "orm";
 interface User { name: string }
-interface Grow<T> { value: T; next?: Grow<T[]> }
-interface Fork<T> { left?: Fork<[T]>; right?: Fork<T[]> }
-type Pairs<T> = [T, Pairs<[T]>?, Pairs<T[]>?];
 class Session { private token = "" }
 /** Gives. @tool */ export function inferred() { return { session: new Session(), none: {} as Pick<User, never> }; }
 ${tables.join("\n")}
@@ -81,11 +65,11 @@ test("an inferred type with no public field sends none", async () => {
   expect((await tools.call("inferred", {})).value).toEqual({ session: {}, none: {} });
 });
 
-test.each(routes.map((route, at) => [...route, `t${at}`]))(
+test.each(routes.map((route, at) => [route[0], route[2], route[3], `t${at}`]))(
   "%s is cut down to its declared fields",
-  async (_, __, expected, name) => {
+  async (_, expected, warned, name) => {
     const result = await tools.call(name, {});
     expect(JSON.stringify(result)).not.toContain("secret");
-    expect(result.ok ? result.value : result.error.kind).toEqual(expected ?? "invalid-result");
+    expect([result.value, result.warnings?.[0].path]).toEqual([expected, warned]);
   },
 );

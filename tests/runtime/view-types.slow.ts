@@ -10,8 +10,8 @@ export const ping = (): string => "pong";
 `;
 
 const usage = `
-import { toAiSdk, type Toolset, type ViewableToolset } from "toolgen/runtime";
-import { createTools, type ToolResults, type Tools } from "./tools.gen.js";
+import { toAiSdk, type Toolset } from "toolgen/runtime";
+import { createTools, type ToolResults, type Tools, type ViewableTools } from "./tools.gen.js";
 
 type Same<A, B> = (<T>() => T extends A ? 1 : 2) extends <T>() => T extends B ? 1 : 2 ? true : false;
 declare function inferred<Results, Data>(tools: Toolset<Results, Data>): [Results, Data];
@@ -21,8 +21,7 @@ declare const values: Record<string, unknown>;
 const tools = createTools();
 const pair = inferred(tools);
 export const isInferred: Same<typeof pair, [ToolResults, { user: string }]> = true;
-export const plain: [Toolset, ViewableToolset, Tools] = [tools, tools, tools.view({ readOnly: true })];
-export const mock: Tools = (({ view: _view, ...rest }) => rest)(tools);
+export const plain: [Toolset, ViewableTools, Tools] = [tools, tools, tools.view({ readOnly: true })];
 
 const named = tools.view({ names: ["close"], groups: ["issues"], bind: { tenant: "a", "close.id": 1 }, describe: { ping: "" } });
 export const names: readonly "close"[] = named.names;

@@ -166,12 +166,12 @@ describe("bind", () => {
     expect([(await view.call("run", {})).value, (await view.call("run", {})).value]).toEqual([2, 2]);
   });
 
-  test("an open schema does not let the model send it, and a union cannot be bound", async () => {
+  test("an open schema does not let the model send it, and a union at the root cannot be bound", async () => {
     const view = oneTool({ input: open({ owner: string }) }, (args) => args).view({ bind: { owner: "me" } });
     expect((await view.call("run", { owner: "you" })).error.message).toContain("owner: unknown");
     expect((await view.call("run", { other: 1 })).value).toEqual({ other: 1, owner: "me" });
     const { tools } = setUp([...TOOLS, { name: "either", input: union(closed({ tenant: string }), closed({})) }]);
-    expect(() => tools.view({ bind: { tenant: acme } })).toThrow("either: tenant is part of a union");
+    expect(() => tools.view({ bind: { tenant: acme } })).toThrow("either: the model could still send tenant");
   });
 
   test("an inner view cannot bind it again", () => {

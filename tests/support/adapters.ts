@@ -53,11 +53,13 @@ export function makeTools({ strict = false } = {}) {
 export const spellings = [
   {
     strict: false,
+    notice: "\nNote: count cannot be null, so the tool ran as if you had left that out.",
     sent: { due: DUE, id: "12", count: null, tags: '{"a":1}', pair: ["x", 1] },
     expected: { due: new Date(DUE), id: 12n, count: 3, tags: { a: 1 }, pair: ["x", 1] },
   },
   {
     strict: true,
+    notice: "",
     sent: { due: DUE, id: null, count: null, note: { value: null }, tags: [{ key: "a", value: 1 }], pair: null },
     expected: { due: new Date(DUE), count: 3, note: null, tags: { a: 1 } },
   },

@@ -79,7 +79,7 @@ const main = `
     Same<ToolInputs["add"], { text: string }>,
     Same<keyof ToolInputs["echo"], "text">,
     Same<ToolResults["add"], string[]>,
-    Same<ToolResults["build"], { state: string }>,
+    Same<ToolResults["build"], { state: string }[]>,
     Same<ToolResults["copy"], { at: string }>,
   ] = [true, true, true, true, true, true];
 

@@ -7,7 +7,13 @@ import { makeProject } from "./project.js";
 
 const reader = new Reader();
 const ajv = addFormats(new Ajv2020({ ownProperties: true, strictTuples: false, allowMatchingProperties: true }));
-ajv.addVocabulary(["x-toolgen-native", "x-toolgen-omit", "x-toolgen-open", "x-toolgen-strip", "x-toolgen-schema-default"]);
+ajv.addVocabulary([
+  "x-toolgen-native",
+  "x-toolgen-omit",
+  "x-toolgen-open",
+  "x-toolgen-strip",
+  "x-toolgen-schema-default",
+]);
 
 /** Each project that has been read. `every-way.ts` takes them from here. */
 export const projectsRead = new Map();

@@ -57,12 +57,12 @@ const typed = `
 /** As it was written before modules knew their tools' arguments. */
 const untyped = `
   import { createToolset, type Middleware, type ToolCall, type Toolset, type ToolsetOptions } from "toolgen/runtime";
-  import { createTools, type ToolData, type ToolResults, type Tools } from "./tools.gen.js";
+  import { createTools, type ToolData, type ToolInputs, type ToolResults, type Tools } from "./tools.gen.js";
   declare const key: string;
   declare function log(call: ToolCall, args?: Readonly<Record<string, unknown>>): void;
   const shared: Middleware = (call, next) => (call.arguments?.[key], next());
   const withData: Middleware<ToolData> = (call, next) => (call.context.data.user, next());
-  const options: ToolsetOptions<ToolData> = { middleware: withData };
+  const options: ToolsetOptions<ToolData, ToolInputs> = { middleware: withData };
   createTools(options);
   createToolset({ format: 1, strict: false, tools: [] }, {}, options);
   createTools({ middleware: shared });

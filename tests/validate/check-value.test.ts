@@ -176,3 +176,10 @@ describe("other people's schemas", () => {
     expect(faults(value, { items: { $ref: "#" } })).toEqual(["too long or too deeply nested to check"]);
   });
 });
+
+test("a pattern is not run on text that is over its length limit", () => {
+  const schema = { type: "string", pattern: "^(a+)+$", maxLength: 10 };
+  expect(findIssues(`${"a".repeat(100)}!`, schema, schema)).toEqual([
+    { path: "", message: expect.stringContaining("(101 characters); use at most 10") },
+  ]);
+});

@@ -56,9 +56,9 @@ describe("Ajv decides", () => {
 
   test("a result", async () => {
     const call = () => oneTool({ output: closed({ x: integer }) }, () => ({ x: 1 })).call("run", {});
-    expect((await call()).ok).toBe(true);
+    expect(await call()).toEqual({ ok: true, value: { x: 1 }, repairs: [] });
     overruleAjv((valid, value) => valid && value.x !== 1);
-    expect((await call()).error.kind).toBe("invalid-result");
+    expect((await call()).warnings).toEqual([{ path: "", message: "does not fit the schema" }]);
   });
 });
 

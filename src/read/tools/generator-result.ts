@@ -34,14 +34,14 @@ export function generatorTypes(
   const { checker } = context;
   const symbol = type.getSymbol();
   const name = isDeclaredIn(symbol, isLibFile) ? symbol?.name : undefined;
-  if (!(declaration as ts.FunctionDeclaration).asteriskToken && name !== "AsyncGenerator" && name !== "Generator")
-    return undefined;
+  const isWrittenAsOne = (declaration as ts.FunctionDeclaration).asteriskToken !== undefined;
+  if (!isWrittenAsOne && name !== "AsyncGenerator" && name !== "Generator") return undefined;
   const unknown = checker.getUnknownType();
   const [yieldType = unknown, returnType = unknown] = name ? checker.getTypeArguments(type as ts.TypeReference) : [];
   const [writtenYield = [], writtenReturn = []] = name && written[0] ? context.written.argumentsOf(written[0]) : [];
   const members = unionMembers(checker, returnType);
   // `AsyncGenerator<Step>` leaves the returned type open, so the body says whether there is one.
-  const hasValue = isAnyOrUnknown(returnType) ? returnsValue(declaration) : !members.every(isAbsent);
+  const hasValue = isAnyOrUnknown(returnType) ? isWrittenAsOne && returnsValue(declaration) : !members.every(isAbsent);
   return {
     yielded: { type: yieldType, written: writtenYield },
     ...(hasValue && { returned: { type: returnType, written: writtenReturn } }),

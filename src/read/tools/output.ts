@@ -11,12 +11,15 @@ import {
   isNull,
   isPlainObject,
   isPrimitive,
+  literalOf,
+  literalValue,
   underlyingType,
   unionMembers,
 } from "../types/kinds.js";
 import type { WrittenType } from "../types/leaf.js";
 import { readArray } from "../types/list.js";
 import { matchAlternatives } from "../types/match.js";
+import { memberOf } from "../types/property.js";
 import { formOfType, hasMcpShape, isObservableType, pendingWorkOf } from "../types/result-types.js";
 import { isDeclaredIn, isNonPublic } from "../types/symbols.js";
 import { unionDraft } from "../types/union.js";
@@ -108,6 +111,35 @@ function readData(context: ReadContext, parts: ResultType[], mayBeAbsent: boolea
   };
 }
 
+/** The output schema of results in MCP's shape, if every one that is not a failure has the same structured content. */
+function readStructured(context: ReadContext, results: readonly ts.Type[], site: Site): Draft | undefined {
+  const { checker } = context;
+  const required = (result: ts.Type, key: string): ts.Symbol | undefined => {
+    const property = result.getProperty(key);
+    return property && !(property.flags & ts.SymbolFlags.Optional) ? property : undefined;
+  };
+  const isFailure = (result: ts.Type): boolean => {
+    const flag = required(result, "isError");
+    const { initializer } = (flag?.valueDeclaration ?? {}) as Partial<ts.PropertyAssignment>;
+    return (
+      flag !== undefined &&
+      (initializer?.kind === ts.SyntaxKind.TrueKeyword || literalValue(checker.getTypeOfSymbol(flag)) === true)
+    );
+  };
+  const successes = results.filter((result) => required(result, "structuredContent") || !isFailure(result));
+  const [result] = successes;
+  const property = result && successes.length === 1 && required(result, "structuredContent");
+  if (!property || !isPlainObject(checker, checker.getTypeOfSymbol(property))) return undefined;
+  const { type, written, declaration } = memberOf(context, result, property, undefined);
+  const draft = context.read(type, written, {
+    ...site,
+    path: "",
+    declaration,
+    within: literalOf(result) && declaration,
+  });
+  return expanded(draft).type === "object" ? draft : undefined;
+}
+
 /** A class that shows methods and no data, as a query builder does, would be sent as `{}`. */
 function hasOnlyMethods(checker: ts.TypeChecker, type: ts.Type): boolean {
   if (!((type.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Class) || type.getProperty("toJSON")) return false;
@@ -159,7 +191,8 @@ function readResult(context: OutputContext, { type, written }: ResultType, site:
     const results = members.filter((member) => formsOf(context, member).includes("mcp"));
     const isOwn = results.length > 0 && results.every((member) => !formOfType(context, member));
     const envelope = isOwn ? context.quiet.read(createUnion(checker, results), [], site) : undefined;
-    return { result: "open", shape: readShape(context, parts, site), forms, envelope };
+    const draft = isOwn && results.length === final.length ? readStructured(context, results, site) : undefined;
+    return { result: "open", draft, shape: readShape(context, parts, site), forms, envelope };
   }
   const mayBeAbsent = [type, ...parts.map((part) => part.type)].some((one) =>
     unionMembers(checker, one).some(isAbsent),

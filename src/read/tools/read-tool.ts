@@ -28,6 +28,8 @@ import { statedSignature } from "./stated-signature.js";
 import { oneErrorPerParameter } from "./unsendable.js";
 
 const PATH_SHOWN = 60;
+/** What is wrong with a result whether or not its schema is published. */
+const STOPPING: readonly RuleName[] = ["unsupported-signature", "type-too-large", "ambiguous-result"];
 
 function reporterFor(reports: Report[], tool: string): ReportProblem {
   return (rule, { at, path, ignored, other }, message, hint) => {
@@ -67,7 +69,6 @@ function outputOf(
   const found: Report[] = [];
   const inferred = new InferredResult(services, mark.node);
   const { context } = new ValueReader(services, "output", reporterFor(found, published), inferred);
-  const isError = (rule: RuleName): boolean => rule !== "unsupported-type" && rules[rule].severity === "error";
   const { context: quiet } = new ValueReader(
     services,
     "output",
@@ -75,10 +76,14 @@ function outputOf(
     inferred,
   );
   const output = withinLimits(context, () => readOutput({ ...context, quiet }, signature, keepsLast, site));
-  const obstacle = found.find(({ rule }) => rule === "unsupported-type");
-  reports.push(
-    ...uniqueBy(found).filter(({ rule }) => (output && !obstacle) || (isError(rule) && rule !== "invalid-tag")),
-  );
+  const obstacles = found.filter(({ rule }) => rule === "unsupported-type");
+  const [obstacle] = obstacles;
+  // Inside a package's class, a field may well have the type of another package that is not installed.
+  const isInside = ({ path = "" }: Report): boolean =>
+    obstacles.some((outer) => /^(?:result)?$/.test(outer.path ?? "") || path.startsWith(`${outer.path}.`));
+  const stays = (report: Report): boolean =>
+    STOPPING.includes(report.rule) || (report.rule === "unresolved-type" && !isInside(report));
+  reports.push(...uniqueBy(found).filter((report) => (output && !obstacle) || stays(report)));
   if (!output || !obstacle) return output ?? { result: "open" };
   const { message, hint = "", path = "" } = obstacle;
   const report = reporterFor(reports, published);

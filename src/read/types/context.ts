@@ -28,10 +28,15 @@ export interface Services {
   requestWiderLoad(missingModule?: ts.StringLiteralLike): void;
 }
 
+/** The types of a property's values, and its symbol where it has one. */
+export interface AddedProperty {
+  types: ts.Type[];
+  from?: [owner: ts.Type, property: ts.Symbol] | undefined;
+}
+
 /** What the values of one object type may hold besides its properties. */
 export interface Additions {
-  /** By key: the types of its values, and its symbol where it has one. */
-  properties: Map<string, { types: ts.Type[]; from?: [owner: ts.Type, property: ts.Symbol] }>;
+  properties: Map<string, AddedProperty>;
   /** The types of the values under keys that are known only when the code runs. */
   entries: ts.Type[];
   /** It is an object literal in JavaScript, to which any code may add any key. */

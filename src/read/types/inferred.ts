@@ -1,11 +1,20 @@
 // An inferred type can be narrower than its value. The checker drops the keys of a spread record, merges `{ a, b }` into
 // `{ a }` wherever both may flow, and does not see a key that is added later. This finds what it left out, so that a
 // result is not cut down to less than its code wrote. It only follows values: every type comes from the checker.
-import { addTo, getOrInsert } from "../../support/groups.js";
+import { addTo, getOrInsert, innerMap } from "../../support/groups.js";
 import { unwrapExpression } from "../tools/export-path.js";
 import { internals, isErrorType, isJavaScript, ts } from "../typescript.js";
-import type { Additions, InferredAdditions, Services } from "./context.js";
-import { hasFlag, isCallable, isList, isPlainObject, isPlatformSymbol, literalOf, unionMembers } from "./kinds.js";
+import type { AddedProperty, Additions, InferredAdditions, Services } from "./context.js";
+import {
+  hasFlag,
+  isAbsent,
+  isCallable,
+  isList,
+  isPlainObject,
+  isPlatformSymbol,
+  literalOf,
+  unionMembers,
+} from "./kinds.js";
 import { isObservableType } from "./result-types.js";
 import { symbolAt } from "./symbols.js";
 
@@ -71,10 +80,10 @@ function resultsOf({ body }: ts.FunctionLikeDeclaration): ts.Expression[] {
 
 export class InferredResult implements InferredAdditions {
   private readonly checker: ts.TypeChecker;
-  /** By the type's identity, and for a declared type then by the literal's property that the value stands under. */
-  private readonly found = new Map<object, Map<ts.Node | undefined, Additions>>();
+  private readonly literals = new Map<object, Additions>();
+  /** A declared type is widened only where the merge was: under one property of a literal, or at the top. */
+  private readonly scopes = new Map<ts.Node | undefined, Map<object, Additions>>();
   private readonly followed = new Map<ts.Node | undefined, Set<ts.Node>>();
-  private readonly scopes = new Set<ts.Node | undefined>();
   /** The property of an object literal whose value is being followed. */
   private within: ts.Node | undefined;
 
@@ -87,20 +96,16 @@ export class InferredResult implements InferredAdditions {
   }
 
   additionsTo(type: ts.Type, within: ts.Node | undefined): Additions | undefined {
-    return this.found.size === 0
-      ? undefined
-      : this.found.get(identityOf(type))?.get(literalOf(type) ? undefined : within);
+    return (literalOf(type) ? this.literals : this.scopes.get(within))?.get(identityOf(type));
   }
 
   widensUnder(within: ts.Node | undefined): boolean {
     return this.scopes.has(within);
   }
 
-  private at(type: ts.Type, within = this.within): Additions {
-    const isLiteral = literalOf(type) !== undefined;
-    if (!isLiteral) this.scopes.add(within);
-    const places = getOrInsert(this.found, identityOf(type), () => new Map());
-    return getOrInsert(places, isLiteral ? undefined : within, () => ({ properties: new Map(), entries: [] }));
+  private at(type: ts.Type, within: ts.Node | undefined): Additions {
+    const place = literalOf(type) ? this.literals : innerMap(this.scopes, within);
+    return getOrInsert(place, identityOf(type), () => ({ properties: new Map(), entries: [] }));
   }
 
   private typeOf(node: ts.Node): ts.Type {
@@ -133,49 +138,79 @@ export class InferredResult implements InferredAdditions {
     return this.checker.getIndexInfosOfType(type).length === 0 && type.getProperties().length > 0;
   }
 
-  /** Gives `narrow` all that `wide` may hold and it does not. */
-  private absorb(wide: ts.Type, narrow: ts.Type, within: ts.Node | undefined): void {
-    const { checker } = this;
-    const add = (key: string, types: ts.Type[], from: [ts.Type, ts.Symbol] | undefined): void => {
-      if (!narrow.getProperty(key))
-        getOrInsert(this.at(narrow, within).properties, key, () => ({ types: [], from })).types.push(...types);
-    };
-    const own = identityOf(wide) === identityOf(narrow) ? undefined : this.additionsTo(wide, this.within);
-    for (const property of wide.getProperties()) {
-      const type = checker.getTypeOfSymbol(property);
-      if (!isCallable(type)) add(property.name, [type], [wide, property]);
+  private addProperty(to: Additions, key: string, { types, from }: AddedProperty): void {
+    const known = getOrInsert(to.properties, key, () => ({ types: [], from }));
+    known.types = [...new Set([...known.types, ...types])];
+    this.carry(from?.[1].declarations?.[0], known.from?.[1].declarations?.[0]);
+  }
+
+  /** The value under one property of a literal flows into another, and brings the additions to its declared types. */
+  private carry(from: ts.Node | undefined, to: ts.Node | undefined): void {
+    const source = from === to || from === undefined ? undefined : this.scopes.get(from);
+    for (const [type, { properties, entries }] of [...(source ?? [])]) {
+      const target = this.at(type as ts.Type, to);
+      for (const [key, property] of properties) this.addProperty(target, key, property);
+      target.entries.push(...entries);
     }
-    for (const [key, { types, from }] of own?.properties ?? []) add(key, types, from);
+  }
+
+  /** Gives `narrow` all that `wide` may hold and it does not. */
+  private absorb(wide: ts.Type, narrow: ts.Type, within: ts.Node | undefined, except: string[] = []): void {
+    const { checker } = this;
+    const own = identityOf(wide) === identityOf(narrow) ? undefined : this.additionsTo(wide, within);
+    const declared = wide
+      .getProperties()
+      .map((one): [string, AddedProperty] => [one.name, { types: [checker.getTypeOfSymbol(one)], from: [wide, one] }]);
+    const hasValue = (type: ts.Type): boolean =>
+      !unionMembers(checker, type).every((one) => isAbsent(one) || isCallable(one));
+    for (const [key, added] of [...declared, ...(own?.properties ?? [])]) {
+      if (except.includes(key) || !added.types.some(hasValue)) continue;
+      const twin = narrow.getProperty(key);
+      if (!twin || !hasValue(checker.getTypeOfSymbol(twin))) this.addProperty(this.at(narrow, within), key, added);
+      else if (added === own?.properties.get(key))
+        for (const type of added.types)
+          this.join(type, checker.getTypeOfSymbol(twin), literalOf(narrow) ? twin.declarations?.[0] : within);
+    }
     const entries = [...checker.getIndexInfosOfType(wide).map(({ type }) => type), ...(own?.entries ?? [])];
     if (entries.length > 0 && !narrow.getStringIndexType()) this.at(narrow, within).entries.push(...entries);
-    if (literalOf(narrow) && this.isDeclared(wide)) this.at(narrow).holdsDeclared = true;
+    if (literalOf(narrow) && this.isDeclared(wide)) this.at(narrow, within).holdsDeclared = true;
   }
 
   /** Where values of several types flow together. `path` ends the comparison of types that refer to themselves. */
-  private join(given: ts.Type, joined: ts.Type, within = this.within, isKept = false, path: unknown[] = []): void {
+  private join(
+    given: ts.Type,
+    joined: ts.Type,
+    within: ts.Node | undefined,
+    isKept = false,
+    path: unknown[] = [],
+  ): void {
     const { checker } = this;
     const targets = given === joined ? [] : this.objectsIn(joined);
     for (const wide of targets.length > 0 ? this.objectsIn(given) : []) {
       const survives = isKept || targets.some((target) => identityOf(target) === identityOf(wide));
-      for (const narrow of targets) {
+      const supertypes = targets.filter(
+        (one) => identityOf(one) === identityOf(wide) || checker.isTypeAssignableTo(wide, one),
+      );
+      // After a merge, the checker may give a literal its siblings' keys as `key?: undefined`, which `wide` does not fit.
+      const hasKeysOf = (one: ts.Type): boolean =>
+        one.getProperties().every(({ name, flags }) => flags & ts.SymbolFlags.Optional || wide.getProperty(name));
+      for (const narrow of supertypes.length > 0
+        ? supertypes
+        : targets.filter((one) => literalOf(one) && hasKeysOf(one))) {
         const isSame = identityOf(narrow) === identityOf(wide);
         const recursion = narrow.getSymbol() ?? narrow;
-        if (narrow === wide || path.includes(recursion) || !(isSame || checker.isTypeAssignableTo(wide, narrow)))
-          continue;
+        if (narrow === wide || path.includes(recursion)) continue;
         // A type that is still in the union needs no merging, but the runtime may take its values for the other's.
         if (!survives) this.absorb(wide, narrow, within);
-        else if (!isSame && literalOf(narrow) && this.isDeclared(wide)) this.at(narrow).holdsDeclared = true;
+        else if (!isSame && literalOf(narrow) && this.isDeclared(wide)) this.at(narrow, undefined).holdsDeclared = true;
         for (const property of narrow.getProperties()) {
           const twin = wide.getProperty(property.name);
           const inner = literalOf(narrow) ? property.declarations?.[0] : within;
-          if (twin)
-            this.join(
-              checker.getTypeOfSymbol(twin),
-              checker.getTypeOfSymbol(property),
-              inner,
-              isKept || (survives && !isSame),
-              [...path, recursion],
-            );
+          if (!twin) continue;
+          const staysApart = isKept || (survives && !isSame);
+          if (literalOf(wide) && !staysApart) this.carry(twin.declarations?.[0], inner);
+          const [theirs, ours] = [checker.getTypeOfSymbol(twin), checker.getTypeOfSymbol(property)];
+          this.join(theirs, ours, inner, staysApart, [...path, recursion]);
         }
       }
     }
@@ -183,7 +218,7 @@ export class InferredResult implements InferredAdditions {
 
   private flow(values: readonly ts.Expression[], joined: () => ts.Type): void {
     for (const value of values) this.follow(value);
-    if (values.length > 1) for (const value of values) this.join(this.typeOf(value), joined());
+    if (values.length > 1) for (const value of values) this.join(this.typeOf(value), joined(), this.within);
   }
 
   private spread(value: ts.Expression, into: ts.Type): void {
@@ -192,15 +227,15 @@ export class InferredResult implements InferredAdditions {
     for (const target of this.objectsIn(into).filter(literalOf)) {
       for (const member of unionMembers(this.checker, type)) {
         if (hasFlag(member, ts.TypeFlags.NonPrimitive | ts.TypeFlags.Any))
-          this.at(target).entries.push(this.checker.getUnknownType());
-        else if (isPlainObject(this.checker, member)) this.absorb(member, target, undefined);
+          this.at(target, undefined).entries.push(this.checker.getUnknownType());
+        else if (isPlainObject(this.checker, member)) this.absorb(member, target, this.within);
       }
     }
   }
 
   private followLiteral(node: ts.ObjectLiteralExpression): void {
     const type = this.typeOf(node);
-    if (literalOf(type) && isJavaScript(node.getSourceFile().fileName)) this.at(type).isScript = true;
+    if (literalOf(type) && isJavaScript(node.getSourceFile().fileName)) this.at(type, undefined).isScript = true;
     const outer = this.within;
     for (const member of node.properties) {
       if (ts.isSpreadAssignment(member)) this.spread(member.expression, type);
@@ -210,12 +245,23 @@ export class InferredResult implements InferredAdditions {
           : (member as ts.PropertyAssignment).initializer;
         const isComputed =
           value && ts.isComputedPropertyName(member.name) && !this.typeOf(member.name.expression).isLiteral();
-        if (isComputed && literalOf(type) && !type.getStringIndexType()) this.at(type).entries.push(this.typeOf(value));
+        if (isComputed && literalOf(type) && !type.getStringIndexType())
+          this.at(type, undefined).entries.push(this.typeOf(value));
         this.within = member;
         if (value) this.follow(value);
         this.within = outer;
       }
     }
+  }
+
+  /** `const { secret, ...rest } = row` keeps all else that `row` has. */
+  private followRest(rest: ts.BindingElement, pattern: ts.ObjectBindingPattern): void {
+    const taken = pattern.elements.flatMap((one) =>
+      one === rest ? [] : ((one.propertyName ?? one.name) as ts.Identifier).text,
+    );
+    const made = this.objectsIn(this.typeOf(rest)).filter(literalOf);
+    for (const whole of this.objectsIn(this.typeOf(pattern)))
+      for (const part of made) this.absorb(whole, part, this.within, taken);
   }
 
   private followWrite({ target, values, isSpread }: Write, use: ts.Node): void {
@@ -241,9 +287,9 @@ export class InferredResult implements InferredAdditions {
     for (const value of values) {
       this.follow(value);
       const type = this.checker.getBaseTypeOfLiteralType(this.typeOf(value));
-      if (!isNew) this.join(type, this.typeOf(isAccess(place) ? place : use));
-      else if (key === undefined) this.at(owner).entries.push(type);
-      else getOrInsert(this.at(owner).properties, key, () => ({ types: [] })).types.push(type);
+      if (!isNew) this.join(type, this.typeOf(isAccess(place) ? place : use), this.within);
+      else if (key === undefined) this.at(owner, undefined).entries.push(type);
+      else getOrInsert(this.at(owner, undefined).properties, key, () => ({ types: [] })).types.push(type);
     }
   }
 
@@ -276,6 +322,7 @@ export class InferredResult implements InferredAdditions {
       this.flow(resultsOf(node as ts.FunctionLikeDeclaration), returns);
     } else if (ts.isBindingElement(node)) {
       this.followDeclaration(ts.walkUpBindingElementsAndPatterns(node));
+      if (node.dotDotDotToken && ts.isObjectBindingPattern(node.parent)) this.followRest(node, node.parent);
     } else if (ts.isShorthandPropertyAssignment(node) || ts.isExportSpecifier(node))
       this.followName(name as ts.Identifier);
     else if (ts.isVariableDeclaration(node) && ts.isForOfStatement(node.parent.parent))

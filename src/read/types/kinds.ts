@@ -152,10 +152,12 @@ export function isPlainObject(checker: ts.TypeChecker, type: ts.Type): boolean {
   return !isPrimitive(underlying) && !isList(checker, underlying) && nativeKindOfType(underlying) === undefined;
 }
 
-/** The object literal that a type was inferred from. */
-export function literalOf(type: ts.Type): ts.ObjectLiteralExpression | undefined {
+/** The object literal that a type was inferred from, or the `...rest` of a pattern, which makes an object too. */
+export function literalOf(type: ts.Type): ts.Node | undefined {
   const [frozen] = type.aliasSymbol?.name === "Readonly" ? (type.aliasTypeArguments ?? []) : [];
-  return (frozen ?? type).getSymbol()?.declarations?.find(ts.isObjectLiteralExpression);
+  return (frozen ?? type)
+    .getSymbol()
+    ?.declarations?.find((node) => ts.isObjectLiteralExpression(node) || ts.isBindingElement(node));
 }
 
 /** The name of a type, for use in a message. */

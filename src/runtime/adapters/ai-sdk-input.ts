@@ -8,6 +8,8 @@ export interface ExecuteOptions {
   abortSignal?: AbortSignal | undefined;
   toolCallId?: string;
   messages?: readonly { content: unknown }[];
+  context?: unknown;
+  experimental_context?: unknown;
 }
 
 /** For arguments that a check has already put into their ordinary spelling. */

@@ -6,7 +6,7 @@ import type { BoundTool } from "../handlers.js";
 import type { NamedInput } from "../inputs.js";
 import type { Encoded } from "../module-types.js";
 import { ErrorResult } from "../present.js";
-import type { Returned } from "../respond.js";
+import { isData, type Returned } from "../respond.js";
 import type { Toolset, ToolTraits } from "../toolset-types.js";
 import type { CallError, CallResult, RunOptions } from "../types.js";
 import { AiSdkInput, type ExecuteOptions } from "./ai-sdk-input.js";
@@ -21,13 +21,13 @@ interface AiSdkDefinition<Input> {
   inputSchema: StandardToolSchema<Input>;
   strict?: boolean;
   inputExamples?: { input: Input & JsonObject }[];
-  toModelOutput(result: { output: unknown }): { type: "text"; value: string } | { type: "content"; value: AiSdkPart[] };
+  toModelOutput(result: { output: unknown }): { type: "text" | "json" | "content"; value: AiSdkPart };
 }
 
 /** Fits `Tool` in the AI SDK 6 and 7. For a generator, `execute` gives an `AsyncIterable`. */
 export interface AiSdkTool<Value = unknown, Input = Record<string, unknown>, Result = Promise<Value>>
   extends AiSdkDefinition<Input> {
-  execute(input: unknown, options?: { abortSignal?: AbortSignal | undefined; toolCallId?: string }): Result;
+  execute(input: unknown, options?: ExecuteOptions): Result;
 }
 
 /** Without `execute`, the SDK leaves the call to the application. */
@@ -83,7 +83,8 @@ async function* outputsOf(run: (onYield: RunOptions["onYield"]) => Promise<CallR
   if (last === writer || JSON.stringify(output) !== JSON.stringify(last)) yield output;
 }
 
-function toAiSdkTool(tool: ShownTool, { binding, output, schemas }: BoundTool): object {
+function toAiSdkTool(tool: ShownTool, stored: BoundTool | undefined): object {
+  const { binding, output, schemas } = stored as BoundTool;
   const { description, schema, strict, examples } = tool;
   const input = new AiSdkInput(tool, schemas !== undefined);
   /** By the call's input. A notice is for the model, and would change the type of the output that the application reads. */
@@ -116,11 +117,9 @@ function toAiSdkTool(tool: ShownTool, { binding, output, schemas }: BoundTool): 
     ...(examples && { inputExamples: examples.map((example) => ({ input: example })) }),
     ...(binding.declared ? { outputSchema } : { execute }),
     toModelOutput: ({ input: args, output: value }: { input?: object; output: unknown }) => {
-      const pieces = tool.pieces({
-        value,
-        notice: notices.get(args as object),
-        ...(isStoredContent(value) && { content: value.blocks }),
-      });
+      const [notice, content] = [notices.get(args as object), isStoredContent(value) ? value.blocks : undefined];
+      if (!notice && !content && isData(value)) return { type: "json", value };
+      const pieces = tool.pieces({ value, notice, content });
       if (pieces.every(({ type }) => type === "text")) return { type: "text", value: joinText(pieces) };
       return { type: "content", value: pieces.map((piece) => toAiSdkPart(piece, knowsFileParts)) };
     },
@@ -153,9 +152,7 @@ export function toAiSdk<Results, Data, Traits extends ToolTraits = ToolTraits, I
     Traits
   >;
 } {
-  const entries = shownTools(tools as Toolset, options).map((tool) => [
-    tool.name,
-    toAiSdkTool(tool, tools.internal.find(tool.name) as BoundTool),
-  ]);
+  const { find } = tools.internal;
+  const entries = shownTools(tools as Toolset, options).map((tool) => [tool.name, toAiSdkTool(tool, find(tool.name))]);
   return Object.fromEntries(entries);
 }

@@ -1,9 +1,9 @@
+import { toDraft07 } from "../../schema/draft-07.js";
 import type { Schema } from "../../schema/schema.js";
 import { type Issue, listText, valueText } from "../../validate/issue.js";
 import type { NamedInput } from "../inputs.js";
 import type { Toolset } from "../toolset-types.js";
 import type { CallError, CheckOptions } from "../types.js";
-import { toDraft07 } from "./draft-07.js";
 import { shownTools } from "./shown.js";
 
 type Arguments = Record<string, unknown>;

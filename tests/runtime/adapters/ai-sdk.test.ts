@@ -27,7 +27,7 @@ async function loop(tools, calls, options) {
   };
 }
 
-test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, expected }) => {
+test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, expected, notice }) => {
   const { tools, received, seen } = makeTools({ strict });
   const { result, shown, prompt, outputs } = await loop(toAiSdk(tools), [["plan-task", sent]]);
   expect(
@@ -42,7 +42,9 @@ test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, 
   expect(received).toEqual([expected]);
   expect(seen).toEqual(["plan-task"]);
   expect(prompt[1].content[0].input).toEqual({ ...expected, due: DUE, id: expected.id?.toString() });
-  expect(outputs).toEqual([{ type: "text", value: `{"due":"${DUE}"}` }]);
+  expect(outputs).toEqual([
+    notice ? { type: "text", value: `{"due":"${DUE}"}${notice}` } : { type: "json", value: { due: DUE } },
+  ]);
   expect(result.steps[0].toolResults[0].output).toEqual({ due: DUE });
 });
 

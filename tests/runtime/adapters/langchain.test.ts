@@ -17,7 +17,7 @@ for (const name of ["LANGSMITH_TRACING", "LANGSMITH_TRACING_V2", "LANGCHAIN_TRAC
 const invoke = (tools, name, args, config) =>
   tools.find((one) => one.name === name).invoke({ type: "tool_call", id: "c1", name, args }, config);
 
-test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, expected }) => {
+test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, expected, notice }) => {
   const { tools, received, seen } = makeTools({ strict });
   const adapted = toLangChain(tools, tool);
   const events = [];
@@ -29,7 +29,7 @@ test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, 
   expect(message).toMatchObject({
     status: "success",
     tool_call_id: "c1",
-    content: `{"due":"${DUE}"}`,
+    content: `{"due":"${DUE}"}${notice}`,
     artifact: { value: { due: DUE } },
   });
   expect(received).toEqual([expected]);
@@ -61,7 +61,9 @@ test("failures are error messages in our words, and images are blocks", async ()
 
 test("bare arguments give bare content, also through withConfig", async () => {
   const planTask = toLangChain(makeTools().tools, tool)[2];
-  expect(await planTask.withConfig({ tags: ["t"] }).invoke(spellings[0].sent)).toBe(`{"due":"${DUE}"}`);
+  expect(await planTask.withConfig({ tags: ["t"] }).invoke(spellings[0].sent)).toBe(
+    `{"due":"${DUE}"}${spellings[0].notice}`,
+  );
 });
 
 test("aborting the run aborts the handler", async () => {

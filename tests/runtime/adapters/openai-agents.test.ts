@@ -25,7 +25,7 @@ async function loop(tools, calls, options) {
   return { ...server, result, answer };
 }
 
-test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, expected }) => {
+test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, expected, notice }) => {
   const { tools, received, seen } = makeTools({ strict });
   const { result, requests, outputs } = await loop(toOpenAiAgents(tools), [["plan-task", sent]]);
   const definitions = tools.definitions("openai-responses");
@@ -34,7 +34,7 @@ test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, 
   );
   expect(received).toEqual([expected]);
   expect(seen).toEqual(["plan-task"]);
-  expect(outputs()).toEqual([`{"due":"${DUE}"}`]);
+  expect(outputs()).toEqual([`{"due":"${DUE}"}${notice}`]);
   expect(result.finalOutput).toBe("Done.");
 });
 

@@ -1,6 +1,6 @@
-import { isConstraint } from "../../schema/keywords.js";
-import type { Schema } from "../../schema/schema.js";
-import { mapChildren } from "../../schema/walk.js";
+import { isConstraint } from "./keywords.js";
+import type { Schema } from "./schema.js";
+import { mapChildren } from "./walk.js";
 
 /** One of our schemas for a reader of draft 7, which spells tuples and definitions in another way. */
 export function toDraft07(schema: Schema): Schema {
