@@ -74,7 +74,7 @@ class Encoder {
     try {
       const given = readField(holder as Record<string, unknown>, key);
       if (typeof given === "function" || typeof given === "symbol") return undefined;
-      if (!isContainer(given)) return this.encodeAs(lower(given, path), schema, path);
+      if (!isContainer(given)) return this.encodeAs(typeof given === "bigint" ? `${given}` : given, schema, path);
       if (ancestors.has(given) && ++this.cycles) throw circular(path);
       entered = given;
       ancestors.add(given);
@@ -85,7 +85,7 @@ class Encoder {
       return null;
     } finally {
       // Objects that all refer to each other have too many paths, so from here on each is written only once.
-      if (this.cycles < MOST_CYCLES) ancestors.delete(entered);
+      if (entered && this.cycles < MOST_CYCLES) ancestors.delete(entered);
     }
   }
 
@@ -99,23 +99,21 @@ class Encoder {
     if (isError(given)) return this.encodeAs({ name: String(given.name), message: messageOf(given) }, schema, path);
     const [kind, lowered] = [nativeKindOf(given), lower(given, path)];
     if (kind === "Date") return this.encodeDate(given as Date, lowered as string, schema);
-    const pending = !kind && pendingWorkIn(given, lowered === given && !path?.parent && isUntyped(schema));
-    if (pending) return this.encodeFieldsOf(pending, given, schema, path);
-    if (kind || lowered === given) return this.encodeAs(lowered, schema, path);
+    if (kind) return this.encodeAs(lowered, schema, path);
+    // An entity may have a method such as `execute`. It is data if its type names fields, and it has them.
+    const { properties, anyOf, additionalProperties } = shapeOf(schema, checker.root);
+    const named =
+      lowered === given && (properties || anyOf) && !additionalProperties && this.encodeAs(given, schema, path);
+    if (named && !isEmptyObject(named)) return named;
+    const pending = pendingWorkIn(given, lowered === given && !path?.parent && isUntyped(schema));
+    if (pending) throw new PendingResult(path, pending);
+    if (lowered === given) return named || this.encodeAs(given, schema, path);
     options.exclusions?.addSerialised(lowered);
     // The return type may describe the object's own fields rather than what its `toJSON` gives.
     const isWhole = (json: Json | undefined): boolean => checker.fits(json, schema) && !isEmptyObject(json);
     const encoded = this.encodeAs(lowered, schema, path);
     const fields = isUntyped(schema) || isWhole(encoded) ? undefined : this.encodeAs(given, schema, path);
     return fields !== undefined && isWhole(fields) ? fields : encoded;
-  }
-
-  /** An entity may have a method such as `execute`. It is data if its type names fields, and it has them. */
-  private encodeFieldsOf(pending: string, given: object, schema: Schema, path: Path): Json | undefined {
-    const shape = shapeOf(schema, this.checker.root);
-    const encoded = shape.properties || shape.anyOf ? this.encodeAs(given, schema, path) : undefined;
-    if (this.weight(encoded) > 1 && !shape.additionalProperties) return encoded;
-    throw new PendingResult(path, pending);
   }
 
   /** Where the schema takes a calendar day and no instant, a Date is its day. */

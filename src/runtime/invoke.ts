@@ -46,7 +46,7 @@ function resultOf(returned: unknown, tool: BoundTool, checked: Decoded, maskErro
     // An MCP server turns the SDK's `inputRequired(...)` back into questions. Data cannot pass itself off as one.
     if (binding.forms?.includes("input") && isObject(returned) && returned.resultType === "input_required")
       return stoppedFor("input-required", `The tool ${name} needs input that only an MCP client can give.`, returned);
-    return { ...checked, ...(offer ? encodeOffer(returned, tool, offer) : encodeResult(returned, tool)) };
+    return Object.assign({}, checked, offer ? encodeOffer(returned, tool, offer) : encodeResult(returned, tool));
   } catch (thrown) {
     if (thrown instanceof ErrorResult)
       return failure("handler-error", thrown.message || `The tool ${name} failed.`, [], thrown);

@@ -2,7 +2,7 @@ import { propertiesOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { walkSchema } from "../schema/walk.js";
 import { getOrInsert } from "../support/groups.js";
-import { isObject, type Json, setOwn } from "../support/json.js";
+import { isContainer, isObject, type Json, setOwn } from "../support/json.js";
 import type { Checker } from "../validate/check-value.js";
 import { mapValue, type ValuePlace, type ValueWalk, type Visitor } from "../validate/map-value.js";
 import { UnreadableValue } from "./limits.js";
@@ -19,21 +19,20 @@ export function defaulting(applies: (holder: Schema) => boolean, finish: Visitor
     if (value === undefined || applying.has(value)) return undefined;
     applying.add(value);
     // A copy, so that a handler which changes it harms no other use.
-    const built = walk.map(structuredClone(value), parts, path);
+    const built = walk.map(isContainer(value) ? structuredClone(value) : value, parts, path);
     applying.delete(value);
     return built;
   }
 
   return (sent, place, walk) => {
     if (sent === undefined) return defaultAt(place, walk);
+    if (!isContainer(sent)) return finish(sent, place, walk);
     const value = walk.members(sent, place) as Record<string, unknown>;
-    for (const part of typeof value === "object" && value !== null ? place.parts : []) {
-      const listed = isObject(value) ? Object.entries(propertiesOf(part)) : (part.prefixItems?.entries() ?? []);
-      for (const [key, schema] of listed) {
-        const added = Object.hasOwn(value, key)
-          ? undefined
-          : walk.map(undefined, [schema], { parent: place.path, key });
-        if (added !== undefined) setOwn(value, String(key), added);
+    for (const part of place.parts) {
+      const listed = (isObject(value) ? propertiesOf(part) : (part.prefixItems ?? [])) as Record<string, Schema>;
+      for (const key in listed) {
+        const added = Object.hasOwn(value, key) ? undefined : walk.map(undefined, [listed[key]], place.path);
+        if (added !== undefined) setOwn(value, key, added);
       }
     }
     return finish(value, place, walk);

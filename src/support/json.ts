@@ -13,7 +13,10 @@ export const isNumber = (value: unknown): value is number => typeof value === "n
 /** The keys of an object; none for anything else. */
 export const keysOf = (value: unknown): string[] => (isObject(value) ? Object.keys(value) : []);
 
-export const isEmptyObject = (value: unknown): boolean => isObject(value) && Object.keys(value).length === 0;
+export function isEmptyObject(value: unknown): boolean {
+  for (const _ in isObject(value) ? value : {}) return false;
+  return isObject(value);
+}
 
 /** Reads a key as plain data, so that `constructor` and `__proto__` find nothing inherited. */
 export function getOwn<T>(object: Readonly<Record<string, T>> | undefined, key: string): T | undefined {

@@ -50,20 +50,25 @@ export class ValueWalk {
   }
 
   map(value: unknown, schemas: readonly unknown[], path: Path): unknown {
+    const shape = schemas.length === 1 && isObject(schemas[0]) ? modernise(schemas[0]) : undefined;
+    // Most schemas lead nowhere else.
+    if (shape && !(shape.$ref || shape.anyOf || shape.allOf || shape.oneOf))
+      return this.visit(value, { path, parts: [shape], shape }, this);
     return this.resolve(value, [], schemasIn(schemas), path);
   }
 
   /** A copy of an array or an object, with each member mapped. Any other value is given back. */
-  members(value: unknown, { parts, path: parent }: ValuePlace): unknown {
+  members(value: unknown, { parts, shape, path: parent }: ValuePlace): unknown {
     if (Array.isArray(value)) {
-      const schemasAt = (key: number): unknown[] => parts.map((part) => schemaForItem(part, key));
+      const schemasAt = (key: number): unknown[] =>
+        parts.length === 1 ? [schemaForItem(shape, key)] : parts.map((part) => schemaForItem(part, key));
       return value.map((item, key) => this.map(item, schemasAt(key), { parent, key }));
     }
     if (!isObject(value)) return value;
     const copy: Record<string, unknown> = {};
     for (const key of Object.keys(value)) {
-      const schemas: Schema[] = [];
-      for (const part of parts) schemas.push(...schemasForKey(part, key));
+      const schemas =
+        parts.length === 1 ? schemasForKey(shape, key) : parts.flatMap((part) => schemasForKey(part, key));
       setOwn(copy, key, this.map(value[key], schemas, { parent, key }));
     }
     return copy;
