@@ -18,11 +18,13 @@ export function pendingWork(members: MemberTests): string | undefined {
   const { has, hasMethod } = members;
   if (hasMethod("then")) return "a promise";
   if (isObservable(members)) return "an Observable";
+  if (has("bodyUsed") && hasMethod("arrayBuffer")) return "a response that was not read";
   // Effect's data types, such as Option, have the brand too, and a tag.
   if ((has(EFFECT_BRAND) || has(`~${EFFECT_BRAND}`)) && !has("_tag")) return "an Effect";
   if (
     hasMethod("Symbol.asyncIterator") ||
     hasMethod("getReader") ||
+    has("~effect/Stream") ||
     (hasMethod("next") && hasMethod("Symbol.iterator"))
   )
     return "a stream or an iterator";

@@ -41,7 +41,7 @@ const catalogue = {
   "unsupported-type": fatal("JSON cannot carry a parameter's type."),
   "type-too-large": fatal("A type expands without end or past the size limit."),
   "invalid-tag": fatal("A tag's value does not parse, or the tag does not fit its place."),
-  "ambiguous-result": error("An inferred result mixes a record's keys with a declared type's hidden fields."),
+  "ambiguous-result": error("An inferred result would send fields that a declared type hides."),
   "unsupported-return-type": warning("JSON cannot describe the return type, so there is no output schema."),
   "class-as-data": warning("A class with methods or private state arrives as a plain object."),
   "unfilled-context": warning("A type that extends ToolContext requires a member that no call supplies."),

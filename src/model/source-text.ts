@@ -14,11 +14,11 @@ const COMMENT_OR_WORD = /\/\*[\s\S]*?\*\/|\/\/.*|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n
 /** The names and keywords of some code, each followed by a space. */
 export function wordsIn(code: string): string {
   let words = "";
-  for (const [, word] of code.matchAll(COMMENT_OR_WORD)) if (word) words += `${word} `;
+  for (const [, word] of code.matchAll(COMMENT_OR_WORD)) if (word && word !== "async") words += `${word} `;
   return words;
 }
 
-const GUARD = /@(?:confirm|scope)(?![\w/-])(?:(?!\*\/)[^@])*/g;
+const GUARD = /(?<!`)@(?:confirm|scope)(?![\w/-])(?:(?!\*\/)[^@])*/g;
 /** A JSDoc comment, and the start of what it describes, past any decorators. */
 const DOCUMENTED = /\/\*\*([\s\S]*?)\*\/(?=(?:\s*@[\w.]+(?:\(.*\))?)*([^({=;:<]{0,200}))/g;
 

@@ -73,6 +73,7 @@ class Encoder {
     let entered: unknown;
     try {
       const given = readField(holder as Record<string, unknown>, key);
+      if (typeof given === "function" && path && typeof key === "number") throw new PendingResult(path, "a function");
       if (typeof given === "function" || typeof given === "symbol") return undefined;
       if (!isContainer(given)) return this.encodeAs(typeof given === "bigint" ? `${given}` : given, schema, path);
       if (ancestors.has(given) && ++this.cycles) throw circular(path);

@@ -19,7 +19,6 @@ function progressOf(yielded: unknown, count: number): Parameters<ToolContext["pr
 export async function runGenerator(returned: unknown, tool: BoundTool, lifetime: Lifetime): Promise<unknown> {
   const generator = (await returned) as AsyncGenerator;
   const { signal, progress } = lifetime.context();
-  const { onYield } = lifetime.options;
   const { collects } = tool.binding;
   const yields: unknown[] = [];
   try {
@@ -28,10 +27,11 @@ export async function runGenerator(returned: unknown, tool: BoundTool, lifetime:
       // Only an async generator awaits what it yields.
       const value = await step.value;
       if (step.done) return value !== undefined ? value : collects ? yields : yields[0];
-      yields[collects ? yields.length : 0] = value;
+      const encoded = encodeYield(value, tool);
+      // A copy, since the generator may go on to change what it yielded.
+      yields[collects ? yields.length : 0] = encoded && !encoded.content && !encoded.mcp ? encoded.value : value;
       progress(...progressOf(value, count));
-      const encoded = onYield && encodeYield(value, tool);
-      if (encoded) await onYield(encoded);
+      if (encoded) await lifetime.options.onYield?.(encoded);
     }
     return undefined;
   } finally {
@@ -41,9 +41,7 @@ export async function runGenerator(returned: unknown, tool: BoundTool, lifetime:
 }
 
 export interface Subscribable {
-  subscribe(observer: { next(value: unknown): void; error(thrown: unknown): void; complete(): void }): {
-    unsubscribe(): void;
-  };
+  subscribe(observer: Record<"next" | "error" | "complete", (value?: unknown) => void>): { unsubscribe(): void };
 }
 
 export function lastValueOf(source: Subscribable, { signal }: ToolContext): Promise<unknown> {

@@ -4,7 +4,7 @@ const anyText: Schema = { type: "string" };
 const base64: Schema = { type: "string", contentEncoding: "base64" };
 const anyObject: Schema = { type: "object" };
 
-function object(required: Record<string, Schema>, optional: Record<string, Schema>): Schema {
+function object(required: Record<string, Schema>, optional: Record<string, Schema> = {}): Schema {
   return { type: "object", properties: { ...required, ...optional }, required: Object.keys(required) };
 }
 
@@ -32,6 +32,8 @@ export const BLOCK: Schema = {
     ),
   ],
 };
+
+export const RESULT: Schema = object({ content: { type: "array", items: BLOCK } });
 
 /** The rest of MCP's result. */
 export const RESULT_MEMBERS: Schema = {

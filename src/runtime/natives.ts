@@ -38,7 +38,7 @@ export function membersOfValue(value: object): MemberTests {
 
 /** With `orOpaque`, also an instance that shows methods and no data, as a query builder does. It would become `{}`. */
 export function pendingWorkIn(value: object, orOpaque: boolean): string | undefined {
-  const prototype = orOpaque && isEmptyObject(value) && tagOf(value) === "Object" && Object.getPrototypeOf(value);
+  const prototype = orOpaque && isEmptyObject(value) && Object.getPrototypeOf(value);
   const hasMethods = prototype && Object.getPrototypeOf(prototype) && Reflect.ownKeys(prototype).length > 1;
   return pendingWork(membersOfValue(value)) ?? (hasMethods ? "an object with methods and no data" : undefined);
 }

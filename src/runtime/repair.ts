@@ -4,7 +4,7 @@ import { allowsType, jsonTypeOf, literalsOf } from "../schema/types.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
 import { getOwn, isObject, setOwn } from "../support/json.js";
-import { closest } from "../support/suggest.js";
+import { closest, sharesStart } from "../support/suggest.js";
 import { defaultOf, OMITTABLE, spellingOf } from "../targets/strict/marks.js";
 import type { Checker } from "../validate/check-value.js";
 import { type Path, pathText, valueText } from "../validate/issue.js";
@@ -110,10 +110,13 @@ class Mender {
     return changed(isRequired ? null : undefined, sent === null ? NULL_DROPPED : `read ${valueText(sent)} as left out`);
   }
 
-  private mayDrop(key: string, object: object, shape: Schema): boolean {
+  private mayDrop(key: string, object: Record<string, unknown>, shape: Schema): boolean {
     const { strips } = this.policy;
     if (!strips || !isClosed(shape)) return false;
-    return !closest(key, [...strips, ...Object.keys(propertiesOf(shape)), ...(this.branchKeys.get(object) ?? [])]);
+    const known = [...strips, ...Object.keys(propertiesOf(shape)), ...(this.branchKeys.get(object) ?? [])];
+    // `id` may stand for a missing `ids`, and `{ arguments: { ids } }` may wrap it.
+    const isMeant = (name: string): boolean => sharesStart(key, name) || Object.hasOwn(Object(object[key]), name);
+    return !closest(key, known) && !known.some((name) => !Object.hasOwn(object, name) && isMeant(name));
   }
 
   private mendAddress(text: string, schema: Schema): Mended | undefined {

@@ -10,7 +10,7 @@ import { validationIssues } from "../validate/validator.js";
 import type { StoredTool } from "./data.js";
 import { type Attachments, type EncodeOptions, encode, NO_FIELDS, PendingResult } from "./encode.js";
 import { Exclusions } from "./exclusions.js";
-import { BLOCK, RESULT_MEMBERS } from "./mcp-forms.js";
+import { BLOCK, RESULT, RESULT_MEMBERS } from "./mcp-forms.js";
 import { pendingWorkIn } from "./natives.js";
 import { ErrorResult, present } from "./present.js";
 import type { CallResult, Presentation } from "./types.js";
@@ -62,10 +62,8 @@ const asStructured = (value: unknown): JsonObject => (isObject(value) ? value : 
 /** The content that was inside a value, each part after its label. A union's branch that was not taken has none. */
 function attached(value: unknown, attachments: Attachments, faults: Issue[]): ContentBlock[] {
   const json = JSON.stringify(value);
-  return [...attachments].flatMap(([content, label]): ContentBlock[] => {
-    if (!json.includes(`"${label}"`)) return [];
-    return [{ type: "text", text: label }, ...checkedBlocks(content.blocks, faults)];
-  });
+  const kept = [...attachments].filter(([, label]) => json.includes(`"${label}"`));
+  return kept.flatMap(([{ blocks }, text]) => [{ type: "text" as const, text }, ...checkedBlocks(blocks, faults)]);
 }
 
 /** Cuts data down to its declared fields, and checks it. */
@@ -123,7 +121,8 @@ const looksLikeContent = (value: unknown): boolean => hasKind(value, "toolgen/co
 const LOOKS: Readonly<Record<ResultForm, (value: unknown) => boolean>> = {
   result: (value) => hasKind(value, "toolgen/result"),
   content: (value) => looksLikeContent(value) || isListOf(value, looksLikeContent),
-  mcp: (value) => isObject(value) && ("content" in value || "isError" in value || "structuredContent" in value),
+  mcp: (value) =>
+    isObject(value) && (value.isError === true || Array.isArray(value.content ?? (value.structuredContent && []))),
   // `invoke` has dealt with such a value already.
   input: () => false,
   contents: (value) => isObject(value) && Array.isArray(value.contents),
@@ -131,14 +130,18 @@ const LOOKS: Readonly<Record<ResultForm, (value: unknown) => boolean>> = {
 };
 
 /** Whether a value fits the plain data in the return type, and so is data whatever else it looks like. */
-function isDeclaredData(returned: unknown, { result, shape, output }: Reading): boolean {
+function isDeclaredData(returned: unknown, { result, shape, output, forms }: Reading): boolean {
   const schema = result === "open" ? shape : output;
   if (!schema) return false;
+  const fails = forms?.includes("mcp") && isObject(returned) && returned.isError === true;
+  // Beside `any`, a value is MCP's result if it is a valid one.
+  if (isEmptyObject(schema) && forms?.includes("mcp")) return !fails && !new Checker(RESULT).fits(returned, RESULT);
   const checker = new Checker(schema);
   const data = result === "wrapped" ? { result: returned } : returned;
   const encoded = encode(data, checker, { attachments: new Map(), faults: [] });
-  // Any object fits a type whose fields are all optional.
-  return checker.fits(encoded, schema) && !isEmptyObject(encoded);
+  // Any object fits a type whose fields are all optional, and a failure may share its `content` with one.
+  const isBare = isObject(encoded) && Object.keys(encoded).every((key) => fails && key === "content");
+  return checker.fits(encoded, schema) && !isBare;
 }
 
 /** The form of a value that no helper made. Only the return type can allow one, so data cannot pass itself off. */

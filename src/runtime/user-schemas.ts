@@ -7,10 +7,7 @@ import type { CallResult } from "./types.js";
 
 const LONGEST_ISSUE = 500;
 
-interface StandardIssue {
-  readonly message: string;
-  readonly path?: Iterable<PropertyKey | { readonly key: unknown }> | undefined;
-}
+type StandardIssue = { message: string; path?: Iterable<PropertyKey | { key: unknown }> | undefined };
 
 interface StandardResult {
   readonly value?: unknown;
@@ -31,7 +28,6 @@ export interface BoundSchema extends SchemaBinding {
 }
 
 export type Validated = CallResult<Record<string, unknown>>;
-
 export type Checking = Validated | Promise<Validated>;
 export type Decoded = Extract<Validated, { ok: true }>;
 

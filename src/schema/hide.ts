@@ -107,8 +107,11 @@ export function hide(input: Schema, keys: readonly string[]): Schema {
       ...schema.properties,
       [argument]: { ...(anyOf.length === 1 ? anyOf[0] : { anyOf }), ...notes },
     };
-    // So would leaving the object out, unless one can be made from the bound values alone.
-    const canBeMade = notes.default !== undefined || holders.some(({ shape }) => !without(shape).required);
+    // So would leaving the object out, unless one can be made from the bound values alone and no default is lost.
+    const canBeMade =
+      notes.default !== undefined ||
+      (!propertiesOf(input)[argument]?.["x-toolgen-computed-default"] &&
+        holders.some(({ shape }) => !without(shape).required));
     if (!canBeMade && !schema.required?.includes(argument)) schema.required = [...(schema.required ?? []), argument];
   }
   return withDefinitions(schema, input);

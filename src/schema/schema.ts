@@ -60,6 +60,8 @@ export interface Schema {
   "x-toolgen-open"?: true;
   /** Private: `default` is that of a `@schema`, which applies it itself. */
   "x-toolgen-schema-default"?: true;
+  /** Private: where this object is left out, the code computes one. */
+  "x-toolgen-computed-default"?: true;
   /** Private, on the root of arguments: `"unknownKeys": "strip"`. */
   "x-toolgen-strip"?: true;
   [keyword: string]: unknown;

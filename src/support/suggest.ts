@@ -20,6 +20,12 @@ function editDistance(a: string, b: string): number {
   return above[b.length] ?? 0;
 }
 
+/** Whether one word is the start of the other. */
+export function sharesStart(a: string, b: string): boolean {
+  const length = Math.min(fold(a).length, fold(b).length);
+  return length > 1 && fold(a).slice(0, length) === fold(b).slice(0, length);
+}
+
 /** The candidate that `word` most likely misspells, if any is close enough to suggest. */
 export function closest(word: string, candidates: Iterable<string>): string | undefined {
   if (word.length > LONGEST_COMPARED) return undefined;

@@ -74,6 +74,7 @@ describe("a module beside its sources", () => {
       "(debtor: string, lender: string)",
       "parameters have changed",
     ],
+    ["logged(move)", "logged(audit)", "parameters have changed"],
     ["(a: number, b: number)", "(b: number, a: number)", "parameters have changed"],
     ["(from: string, into: string)", "(into: string, from: string)", "parameters have changed"],
     ["Erases it all. @tool", "Erases it all. @tool @confirm", "@confirm or a @scope has changed"],
@@ -88,6 +89,8 @@ describe("a module beside its sources", () => {
     ["move(payer: string, payee: string)", "move(\r\n  payer: string, // Who pays.\r\n  payee: string,\r\n)"],
     ['payer + " pays " + payee', "`${payee} is paid by ${payer}`"],
     ["Closes the account.", "Shuts the account."],
+    ["Closes the account.", "Closes the account, with no `@confirm`."],
+    ["logged((lender", "logged(async (lender"],
   ])("still starts once %j has become %j", async (before, after) => {
     expect(await startAfter(before, after)).toMatchObject({ code: 0, stdout: "7\n" });
   });

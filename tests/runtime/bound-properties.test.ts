@@ -8,6 +8,9 @@ const { tools } = await toolsFrom(`
   /** @tool */ export const optional = (id: number, options?: { tenant?: string; limit?: number } | null) => ({ options });
   /** @tool */ export const needed = (id: number, options?: { tenant: string; limit: number }) => ({ options });
   /** @tool */ export const defaulted = (id: number, options = { tenant: "globex", limit: 5 }) => ({ options });
+  const cautious = () => ({ dryRun: true });
+  /** @tool */ export const computed = (id: number, options: { tenant?: string; dryRun?: boolean } = cautious()) => 1;
+  /** @tool */ export const pattern = ({ options = cautious() }: { options?: { tenant?: string; dryRun?: boolean } }) => 1;
   /** @tool */ export const open = (tenant: string, where: Record<string, unknown>) => tenant;
   /** @tool */ export const rows = (rows: { tenant: string }[]) => 1;
   /** @tool */ export const twice = (tenant: string, other: { tenant: string }) => [tenant, other.tenant];
@@ -41,6 +44,8 @@ test.each([
   ["union", { change: { action: "void", tenant: "globex" } }, "change.tenant"],
   ["optional", { id: 1, options: { tenant: "globex" } }, "options.tenant"],
   ["needed", { id: 1 }, "options"],
+  ["computed", { id: 1 }, "options"],
+  ["pattern", {}, "options"],
   ["open", { where: { any: [{ tenant: "globex" }] } }, "where.any[0].tenant"],
 ])("the model has no way around it in %s: %j", async (name, args, path) => {
   expect((await viewOf(name).call(name, args)).error.issues).toMatchObject([{ path }]);

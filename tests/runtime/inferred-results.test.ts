@@ -44,8 +44,20 @@ const bodies = [
   ["const a = { inner: partly }; const b = { inner: done }; return first ? a : b;", { inner: partly }],
   ["const out = { kept: 1 }; Object.assign(out, { more: 2 }); return out;", { kept: 1, more: 2 }],
   ["const out = { kept: 1 }; (out as any).more = user(); return out;", { kept: 1, more: sam }],
-  ["if (first) return admin(); return user();", kim],
-  ["return { me: first ? admin() : user(), other: user() };", { me: kim, other: sam }],
+  ["if (first) return { ...user(), late: 1 }; return user();", { ...sam, late: 1 }],
+  ['const key = (first ? "name" : "nick") as "name" | "nick"; return { ...user(), [key]: "K" };', { name: "K" }],
+  [
+    'const key = (first ? "nick" : "name") as "name" | "nick"; return { ...user(), [key]: "K" };',
+    { ...sam, nick: "K" },
+  ],
+  [
+    'const next = { ...admin() }; next[(first ? "role" : "name") as keyof Admin] = "R"; return next;',
+    { ...kim, role: "R" },
+  ],
+  ['return ["x"].reduce((sum, key) => ({ ...sum, [key]: 1 }), { total: 2 });', { total: 2, x: 1 }],
+  ["return [user()].reduce((all, one) => ({ ...all, [one.name]: one }), {});", { Sam: sam }],
+  ["return Promise.resolve(user()).catch(() => ({}));", sam],
+  ['const all = new Map([["a", done]]); all.set("b", partly); return [...all.values()];', [done, partly]],
   ['const guest = { name: "" }; if (first) return user(); return guest;', sam],
   ["if (first) return user(); return {};", sam],
   ["const kept: { kept: number } = partly; return kept;", { kept: 2 }],
@@ -75,9 +87,14 @@ describe("an inferred result", async () => {
 
 test.each([
   "return { ...user(), ...record() };",
+  "return Object.assign({}, user(), record());",
+  "if (first) return admin(); return user();",
+  "if (first) return { ...admin() }; return user();",
+  "return { me: first ? admin() : user() };",
+  "return [user(), ...(first ? [admin()] : [])];",
   'if (first) return user(); return { name: "", ...record() };',
   'const open = { inner: { name: "", ...record() } }; return first ? { inner: user() } : open;',
-])("a record's keys cannot be told from a declared type's hidden fields, so gen stops: %s", (body) => {
+])("what is wanted cannot be told from a declared type's hidden fields, so gen stops: %s", (body) => {
   expect(read(`${HEAD}/** @tool */ export function f(first: boolean) { ${body} }`).reports).toMatchObject([
     { rule: "ambiguous-result", line: 10 },
   ]);

@@ -16,6 +16,7 @@ describe("generators and Observables", async () => {
     /** @tool @lastYield */ export async function* last(): AsyncGenerator<Row> { yield* rows; }
     /** @tool */ export async function* returns() { yield "Working."; return { count: 2 }; }
     /** @tool */ export async function* parts() { yield textContent("a"); yield textContent("b"); }
+    /** @tool */ export function* reused() { const row = { id: 0 }; for (row.id of [1, 2]) yield row; row.id = 9; }
     /** @tool */ export function observed(): Observable<Row> { return defer(() => of(...rows)); }
     /** @tool */ export async function awaited() { return of(1, 2); }
     /** @tool */ export function empty(): Observable<void> { return EMPTY; }
@@ -29,6 +30,7 @@ describe("generators and Observables", async () => {
   test.each([
     ["all", rows],
     ["sync", rows],
+    ["reused", rows],
     ["promised", rows],
     ["none", []],
     ["last", { id: 2 }],
@@ -74,6 +76,8 @@ describe("other work that is still to be done", async () => {
     "new ReadableStream<string>()",
     "[Promise.resolve(1)]",
     "effect",
+    "[() => 1]",
+    'new Response("Down.", { status: 500 })',
   ];
   const { tools, reports } = await toolsFrom(
     `class Query { table = "users"; async execute() {} }
@@ -104,6 +108,32 @@ describe("other work that is still to be done", async () => {
   test("a cast does not hide it, and an entity with such a method is still data", async () => {
     for (const name of ["cast", "nothing"]) expect((await tools.call(name, {})).error.kind).toBe("invalid-result");
     expect((await tools.call("job", {})).value).toEqual({ id: 1 });
+  });
+});
+
+describe("MCP's shape beside other types", async () => {
+  const failed = 'if (fails) return { isError: true, content: [{ type: "text", text: "Down." }] };';
+  const { tools } = await toolsFrom(`
+    interface Doc { id: number; content: string; title: string }
+    /** @tool */ export function any(fails: boolean) { ${failed} return JSON.parse('{ "id": 1, "content": [2] }'); }
+    /** @tool */ export function loose(fails: boolean) { ${failed} return { id: 1 } as { id?: number; content?: unknown }; }
+    /** @tool */ export function doc(fails: boolean) { ${failed} return { id: 1, content: "a", title: null } as unknown as Doc; }
+    /** @tool */ export const cited = (fails: boolean) => ({ content: [{ type: "text", text: "a", citations: ["b"] }] });
+    /** @tool */ export const rich = (fails: boolean) => ({ content: [{ type: "heading", text: "a" }] });`);
+
+  test.each(["any", "loose", "doc"])("a failure of %s is one", async (name) => {
+    expect((await tools.call(name, { fails: true })).error).toMatchObject({ kind: "handler-error", message: "Down." });
+  });
+
+  test.each([
+    ["any", { id: 1, content: [2] }],
+    ["loose", { id: 1 }],
+    ["doc", { id: 1, content: "a", title: null }],
+    ["cited", { content: [{ type: "text", text: "a", citations: ["b"] }] }],
+    ["rich", { content: [{ type: "heading", text: "a" }] }],
+  ])("the data of %s stays data", async (name, value) => {
+    const result = await tools.call(name, { fails: false });
+    expect([result.value, result.content]).toEqual([value, undefined]);
   });
 });
 

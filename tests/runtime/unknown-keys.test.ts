@@ -25,6 +25,8 @@ test.each([{}, { repair: false }])("an extra key is dropped at any depth, with %
 
 test.each([
   ["a near miss", "find", { foldr: "a" }, {}],
+  ["a longer name", "find", { folderName: "a" }, {}],
+  ["a wrapper", "find", { arguments: { folder: "a" } }, {}],
   ["another case", "find", { Folder: "a", folder: "a" }, {}],
   ["a key of another branch", "erase", { which: { folder: 5 } }, {}],
   ["a record's key", "label", { labels: { colour: "red" } }, {}],

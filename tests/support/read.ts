@@ -13,6 +13,7 @@ ajv.addVocabulary([
   "x-toolgen-open",
   "x-toolgen-strip",
   "x-toolgen-schema-default",
+  "x-toolgen-computed-default",
 ]);
 
 /** Each project that has been read. `every-way.ts` takes them from here. */

@@ -184,6 +184,9 @@ function readResult(context: OutputContext, { type, written }: ResultType, site:
   if (only && hasFlag(underlyingType(checker, only), ts.TypeFlags.StringLike)) return { result: "text", ...asking };
 
   const found = members.flatMap((member) => formsOf(context, member));
+  const hidden = isAnyOrUnknown(type) ? (context.inferred?.branches ?? []) : [];
+  if (hidden.some((one) => unionMembers(checker, one).some((member) => formsOf(context, member).includes("mcp"))))
+    return { result: "open", shape: context.read(type, written, site), forms: ["mcp"] };
   if (found.length === 0) return readData(context, [{ type, written }], members.some(isAbsent), site);
   const forms = FORMS.filter((form) => found.includes(form));
   const parts = dataParts(context, type, written, site);

@@ -51,6 +51,12 @@ export function sourceOutlines(
   for (const last of isShown || parameters.length < 2 ? [] : lasts.values()) {
     const outline = outlineOf(last);
     outline.heads = [...(outline.heads ?? []), headOf(last)];
+    // A wrapper may be given another function, while this one stays as it is.
+    const isApart = !ts.findAncestor(last, (node) => node === mark.node);
+    if (!isApart || !ts.isVariableDeclaration(mark.node) || !mark.node.initializer) continue;
+    const [upToFunction = ""] = mark.node.getText().split(/=>|\{/);
+    const own = outlineOf(mark.node);
+    own.heads = [...(own.heads ?? []), wordsIn(upToFunction).trim()];
   }
   return outlines;
 }

@@ -43,6 +43,8 @@ export interface Additions {
   isScript?: true;
   /** A value of a declared type may be here, whose undeclared fields must not get through. */
   holdsDeclared?: true;
+  /** A field that this declared type hides, and that a subtype in the same place shows. */
+  hiddenField?: string;
 }
 
 /** `within` is the nearest property of an object literal that a value stands under. */
@@ -50,6 +52,8 @@ export interface InferredAdditions {
   additionsTo(type: ts.Type, within: ts.Node | undefined): Additions | undefined;
   /** Whether a declared type has additions there, and so cannot share its schema with its other uses. */
   widensUnder(within: ts.Node | undefined): boolean;
+  /** The types of the returned expressions, which one `any` among them would hide. */
+  readonly branches: readonly ts.Type[];
 }
 
 /** The context for reading one tool's arguments or result. */

@@ -22,6 +22,7 @@ const KEYWORD_ORDER = [
     "x-toolgen-omit",
     "x-toolgen-open",
     "x-toolgen-schema-default",
+    "x-toolgen-computed-default",
   ],
 ];
 

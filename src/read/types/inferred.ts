@@ -24,6 +24,10 @@ const identityOf = (type: ts.Type): object => literalOf(type) ?? type;
 const { SyntaxKind } = ts;
 const CHOICES = [SyntaxKind.QuestionQuestionToken, SyntaxKind.BarBarToken];
 const ASSIGNMENTS = [SyntaxKind.EqualsToken, SyntaxKind.QuestionQuestionEqualsToken, SyntaxKind.BarBarEqualsToken];
+/** Methods whose result is any of their arguments, or of what those return. */
+const MERGING = ["concat", "catch", "reduce", "reduceRight"];
+
+const hasEntries = (type: ts.Type): boolean => type.getStringIndexType() !== undefined;
 
 const isAccess = (node: ts.Node): node is ts.PropertyAccessExpression | ts.ElementAccessExpression =>
   ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
@@ -45,7 +49,7 @@ function writeAt(node: ts.Node): Write | undefined {
     return { target: node.left, values: [node.right] };
   if (!ts.isCallExpression(node) || !ts.isPropertyAccessExpression(node.expression)) return undefined;
   const { expression: receiver, name } = node.expression;
-  if (name.text === "push" || name.text === "unshift") return { target: receiver, values: node.arguments };
+  if (["push", "unshift", "add", "set"].includes(name.text)) return { target: receiver, values: node.arguments };
   const [target, ...values] = name.text === "assign" && receiver.getText() === "Object" ? node.arguments : [];
   return target && { target, values, isSpread: true };
 }
@@ -86,6 +90,7 @@ export class InferredResult implements InferredAdditions {
   private readonly followed = new Map<ts.Node | undefined, Set<ts.Node>>();
   /** The property of an object literal whose value is being followed. */
   private within: ts.Node | undefined;
+  readonly branches: ts.Type[] = [];
 
   constructor(
     private readonly services: Services,
@@ -93,6 +98,34 @@ export class InferredResult implements InferredAdditions {
   ) {
     this.checker = services.checker;
     this.followDeclaration(handler);
+  }
+
+  /** The keys that a computed name may be. Undefined if it may be any. */
+  private keysOf(name: ts.Expression): string[] | undefined {
+    const members = unionMembers(this.checker, this.checker.getTypeAtLocation(name));
+    const keys = members.flatMap((one) => (one.isStringLiteral() || one.isNumberLiteral() ? `${one.value}` : []));
+    return keys.length === members.length ? keys : undefined;
+  }
+
+  private addKeys(owner: ts.Type, keys: string[] | undefined, value: ts.Type): void {
+    if (!keys) this.at(owner, undefined).entries.push(value);
+    for (const key of keys?.filter((one) => !owner.getProperty(one)) ?? [])
+      this.addProperty(this.at(owner, undefined), key, { types: [value] });
+  }
+
+  /** A value of `narrow` may really be of a subtype, so its hidden fields would pass for those that `wide` shows. */
+  private noteHiddenField(wide: ts.Type, narrow: ts.Type, within: ts.Node | undefined): void {
+    const { checker } = this;
+    const isOfSubtype = ({ declarations: [node] = [] }: ts.Symbol): boolean =>
+      !literalOf(wide) ||
+      (node !== undefined &&
+        !ts.isObjectLiteralExpression(node.parent) &&
+        checker.isTypeAssignableTo(checker.getTypeAtLocation(node.parent), narrow));
+    if (!this.isDeclared(narrow) || literalOf(narrow)) return;
+    const field = wide
+      .getProperties()
+      .find((one) => !narrow.getProperty(one.name) && !isCallable(checker.getTypeOfSymbol(one)) && isOfSubtype(one));
+    if (field) this.at(narrow, within).hiddenField = field.name;
   }
 
   additionsTo(type: ts.Type, within: ts.Node | undefined): Additions | undefined {
@@ -147,8 +180,8 @@ export class InferredResult implements InferredAdditions {
   /** The value under one property of a literal flows into another, and brings the additions to its declared types. */
   private carry(from: ts.Node | undefined, to: ts.Node | undefined): void {
     const source = from === to || from === undefined ? undefined : this.scopes.get(from);
-    for (const [type, { properties, entries }] of [...(source ?? [])]) {
-      const target = this.at(type as ts.Type, to);
+    for (const [type, { properties, entries, hiddenField }] of [...(source ?? [])]) {
+      const target = Object.assign(this.at(type as ts.Type, to), hiddenField && { hiddenField });
       for (const [key, property] of properties) this.addProperty(target, key, property);
       target.entries.push(...entries);
     }
@@ -200,6 +233,7 @@ export class InferredResult implements InferredAdditions {
         const isSame = identityOf(narrow) === identityOf(wide);
         const recursion = narrow.getSymbol() ?? narrow;
         if (narrow === wide || path.includes(recursion)) continue;
+        if (!isSame) this.noteHiddenField(wide, narrow, within);
         // A type that is still in the union needs no merging, but the runtime may take its values for the other's.
         if (!survives) this.absorb(wide, narrow, within);
         else if (!isSame && literalOf(narrow) && this.isDeclared(wide)) this.at(narrow, undefined).holdsDeclared = true;
@@ -243,10 +277,8 @@ export class InferredResult implements InferredAdditions {
         const value = ts.isShorthandPropertyAssignment(member)
           ? member.name
           : (member as ts.PropertyAssignment).initializer;
-        const isComputed =
-          value && ts.isComputedPropertyName(member.name) && !this.typeOf(member.name.expression).isLiteral();
-        if (isComputed && literalOf(type) && !type.getStringIndexType())
-          this.at(type, undefined).entries.push(this.typeOf(value));
+        if (value && ts.isComputedPropertyName(member.name) && literalOf(type) && !type.getStringIndexType())
+          this.addKeys(type, this.keysOf(member.name.expression), this.typeOf(value));
         this.within = member;
         if (value) this.follow(value);
         this.within = outer;
@@ -274,22 +306,18 @@ export class InferredResult implements InferredAdditions {
       isAccess(place) && ts.isBinaryExpression(target.parent)
         ? this.typeOf(unwrapExpression(place.expression))
         : undefined;
-    const name = !isAccess(place)
+    const keys = !isAccess(place)
       ? undefined
       : ts.isPropertyAccessExpression(place)
-        ? place.name
-        : place.argumentExpression;
-    const key =
-      name && (ts.isStringLiteralLike(name) || ts.isPropertyAccessExpression(place))
-        ? (name as ts.Identifier).text
-        : undefined;
-    const isNew = owner && literalOf(owner) && !owner.getStringIndexType() && !(key && owner.getProperty(key));
+        ? [place.name.text]
+        : this.keysOf(place.argumentExpression);
+    const isNew =
+      owner && literalOf(owner) && !owner.getStringIndexType() && !keys?.every((key) => owner.getProperty(key));
     for (const value of values) {
       this.follow(value);
       const type = this.checker.getBaseTypeOfLiteralType(this.typeOf(value));
-      if (!isNew) this.join(type, this.typeOf(isAccess(place) ? place : use), this.within);
-      else if (key === undefined) this.at(owner, undefined).entries.push(type);
-      else getOrInsert(this.at(owner, undefined).properties, key, () => ({ types: [] })).types.push(type);
+      if (isNew) this.addKeys(owner, keys, type);
+      else this.join(type, this.typeOf(isAccess(place) ? place : use), this.within);
     }
   }
 
@@ -319,7 +347,9 @@ export class InferredResult implements InferredAdditions {
     if (ts.isFunctionLike(node)) {
       const returns = (): ts.Type =>
         checker.getSignatureFromDeclaration(node)?.getReturnType() ?? checker.getNeverType();
-      this.flow(resultsOf(node as ts.FunctionLikeDeclaration), returns);
+      const results = resultsOf(node as ts.FunctionLikeDeclaration);
+      if (this.branches.length === 0) this.branches.push(...results.map((result) => this.typeOf(result)));
+      this.flow(results, returns);
     } else if (ts.isBindingElement(node)) {
       this.followDeclaration(ts.walkUpBindingElementsAndPatterns(node));
       if (node.dotDotDotToken && ts.isObjectBindingPattern(node.parent)) this.followRest(node, node.parent);
@@ -366,11 +396,19 @@ export class InferredResult implements InferredAdditions {
   private followCall(node: ts.CallExpression | ts.NewExpression): void {
     const { expression: callee, arguments: args = [] } = node;
     this.follow(callee);
-    if (ts.isPropertyAccessExpression(callee) && callee.name.text === "concat")
-      this.flow([callee.expression, ...args], () => this.typeOf(node));
+    const write = writeAt(node);
+    const parts = write?.isSpread ? args.map((argument) => this.typeOf(argument)) : [];
+    if (parts.some((part) => this.objectsIn(part).some((one) => this.isDeclared(one))) && parts.some(hasEntries))
+      this.at(this.typeOf(node), this.within).entries.push(this.checker.getUnknownType());
     const type = this.checker.getNonNullableType(this.checker.getTypeAtLocation(callee));
     const signatures = ts.isNewExpression(node) ? type.getConstructSignatures() : type.getCallSignatures();
     if (!node.typeArguments && signatures.some(({ typeParameters }) => typeParameters))
       for (const argument of args) this.follow(argument);
+    if (!ts.isPropertyAccessExpression(callee) || !MERGING.includes(callee.name.text) || node.typeArguments) return;
+    for (const value of callee.name.text.startsWith("reduce") ? args : [callee.expression, ...args]) {
+      this.follow(value);
+      const given = this.typeOf(value);
+      this.join(given.getCallSignatures()[0]?.getReturnType() ?? given, this.typeOf(node), this.within);
+    }
   }
 }

@@ -10,7 +10,7 @@ import { withDays } from "./calendar-day.js";
 import type { DefaultValue } from "./constant.js";
 import { type ReadContext, unresolved } from "./context.js";
 import { type Draft, type DraftMeta, describeSite, isPlaceholder, META, type Site, withMeta } from "./draft.js";
-import { isAbsent, isAnyOrUnknown, isCallable, isNull, unionMembers } from "./kinds.js";
+import { isAbsent, isAnyOrUnknown, isCallable, isNull, isPlainObject, unionMembers } from "./kinds.js";
 import type { WrittenType } from "./leaf.js";
 
 /** A parameter or a property: one key of an object in the schema. */
@@ -160,6 +160,9 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
   const bracketed = (member.takesNoDefault ? ofThisUse : uses).find(({ doc }) => doc.bracketedDefault);
   if (bracketed && !isFaulty)
     draft = applyBracketedDefault(draft, bracketed, isInitialized ? "initialized" : optional ? "optional" : "required");
+
+  if (isInitialized && draft.default === undefined && alternatives.some((one) => isPlainObject(context.checker, one)))
+    draft = { ...draft, "x-toolgen-computed-default": true };
 
   const described = docs.find(({ doc }) => doc.description !== "")?.doc;
   const meta: DraftMeta = { at, ignore: [...ignore, ...(draft[META]?.ignore ?? [])] };

@@ -141,7 +141,7 @@ function toJsonSignature({ checker, side }: ReadContext, type: ts.Type): ts.Sign
 /** Adds what the code puts into an object beyond its inferred type. */
 function addInferred(context: ReadContext, draft: Draft, type: ts.Type, additions: Additions, site: Site): void {
   const { checker } = context;
-  const { properties, entries, isScript, holdsDeclared } = additions;
+  const { properties, entries, isScript, holdsDeclared, hiddenField } = additions;
   for (const [key, { types, from }] of properties) {
     const [owner, property] = from ?? [];
     if (owner && property && !isSent(context, owner, property)) continue;
@@ -152,6 +152,13 @@ function addInferred(context: ReadContext, draft: Draft, type: ts.Type, addition
     addProperty(context, draft, { ...member, type: createUnion(checker, types), optional: true }, site);
   }
   if (isScript && !holdsDeclared && draft.properties) draft["x-toolgen-open"] = true;
+  if (hiddenField)
+    context.report(
+      "ambiguous-result",
+      site,
+      `${describeSite(site)} may be of a type that hides \`${hiddenField}\` or of one that shows it, and their values cannot be told apart`,
+      "where fields are to be hidden, build a new object without them; then write the return type",
+    );
   if (entries.length === 0) return;
   const value = createUnion(checker, entries);
   // Nobody wrote this type, so there is none to make more precise.

@@ -66,46 +66,55 @@ export function isErrorObject(type: ts.Type): boolean {
   );
 }
 
-/** What each kind of MCP's content blocks must have. */
+/** What each kind of MCP's content blocks may have, of which the first it must. */
 const BLOCK_KEYS = new Map([
-  ["text", "text"],
-  ["image", "data"],
-  ["audio", "data"],
-  ["resource", "resource"],
-  ["resource_link", "uri"],
+  ["text", ["text"]],
+  ["image", ["data", "mimeType"]],
+  ["audio", ["data", "mimeType"]],
+  ["resource", ["resource"]],
+  ["resource_link", ["uri", "name", "title", "description", "mimeType", "size", "icons"]],
 ]);
 
-/** Without `as const`, a block's `type` is inferred as any string. */
-function hasBlockShape(checker: ts.TypeChecker, block: ts.Type): boolean {
+const presentTypes = (checker: ts.TypeChecker, property: ts.Symbol): ts.Type[] =>
+  unionMembers(checker, checker.getTypeOfSymbol(property)).filter((one) => !isAbsent(one));
+
+const presentKeys = (checker: ts.TypeChecker, type: ts.Type): string[] =>
+  type.getProperties().flatMap((property) => (presentTypes(checker, property).length > 0 ? property.name : []));
+
+/** With `isExact`, not if it has fields that a block would lose. */
+function hasBlockShape(checker: ts.TypeChecker, block: ts.Type, isExact: boolean): boolean {
   const kind = block.getProperty("type");
-  const kinds = kind ? unionMembers(checker, checker.getTypeOfSymbol(kind)) : [];
-  const keysOf = (one: ts.Type): unknown[] =>
-    hasFlag(one, ts.TypeFlags.String) ? [...BLOCK_KEYS.values()] : [BLOCK_KEYS.get(String(literalValue(one)))];
-  return kinds.some((one) => keysOf(one).some((key) => typeof key === "string" && block.getProperty(key)));
+  // Without `as const`, a block's `type` is inferred as any string.
+  const { initializer } = (kind?.valueDeclaration ?? {}) as Partial<ts.PropertyAssignment>;
+  const kinds =
+    kind && unionMembers(checker, initializer ? checker.getTypeAtLocation(initializer) : checker.getTypeOfSymbol(kind));
+  const shapes = [...BLOCK_KEYS].flatMap(([name, keys]) =>
+    kinds?.some((one) => hasFlag(one, ts.TypeFlags.String) || literalValue(one) === name) ? [keys] : [],
+  );
+  const allowed = ["type", "annotations", "_meta", ...shapes.flat()];
+  const keys = presentKeys(checker, block);
+  return (
+    shapes.some(([needed = ""]) => keys.includes(needed)) && (!isExact || keys.every((key) => allowed.includes(key)))
+  );
 }
 
 /** Whether a type of the user's own is MCP's result. With other fields and no `isError` it is data, such as a message. */
 export function hasMcpShape(checker: ts.TypeChecker, type: ts.Type): boolean {
   const content = type.getProperty("content");
   if (!content) return false;
-  const present = (property: ts.Symbol): ts.Type[] =>
-    unionMembers(checker, checker.getTypeOfSymbol(property)).filter((one) => !isAbsent(one));
-  const keys = type
-    .getProperties()
-    .filter((property) => present(property).length > 0)
-    .map(({ name }) => name);
+  const keys = presentKeys(checker, type);
   const isMarked = keys.includes("isError") || keys.includes("structuredContent");
   if (!keys.includes("isError") && keys.some((key) => !["content", "structuredContent", "_meta"].includes(key)))
     return false;
-  const lists = present(content);
+  const lists = presentTypes(checker, content);
   if (lists.length === 0 || !lists.every((list) => isList(checker, list) || isAnyOrUnknown(list))) return false;
   const blocks = lists
     .flatMap((list) => unionMembers(checker, list.getNumberIndexType() ?? list))
     .filter((one) => !isAnyOrUnknown(one) && !isAbsent(one));
   if (blocks.length === 0) return isMarked;
   return isMarked
-    ? blocks.some((block) => hasBlockShape(checker, block))
-    : blocks.every((block) => hasBlockShape(checker, block));
+    ? blocks.some((block) => hasBlockShape(checker, block, false))
+    : blocks.every((block) => hasBlockShape(checker, block, true));
 }
 
 /**
