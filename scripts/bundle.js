@@ -3,7 +3,7 @@
 import path from "node:path";
 import { build } from "esbuild";
 
-const LIBRARY = ["index", "runtime/index", "mcp/index", "mcp/web"];
+const LIBRARY = ["index", "runtime/index", "mcp/index", "mcp/web", "nest/index"];
 
 /** Each group shares chunks within itself. Apart, a server loads a few files rather than a slice of every command. */
 const GROUPS = {

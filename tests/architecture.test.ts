@@ -27,6 +27,7 @@ const MAY_IMPORT = {
   project: ["read", "lint", "tokens"],
   generate: ["project", "runtime"],
   mcp: ["runtime"],
+  nest: ["runtime"],
   serve: ["generate", "mcp"],
   eval: ["generate", "convert", "diff"],
   report: ["eval"],
@@ -99,12 +100,25 @@ test("every package that the source imports is a dependency, but those that are 
         .map(({ to }) => packageOf(to)),
     ),
   ];
-  expect(packagesOf(false).sort()).toEqual(Object.keys(manifest.dependencies).sort());
+  // zod is there for zod-to-json-schema, whose peer it is.
+  expect(packagesOf(false).sort()).toEqual(
+    Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })
+      .filter((name) => name !== "zod")
+      .sort(),
+  );
   expect(packagesOf(true).filter((name) => !manifest.devDependencies[name])).toEqual([]);
 });
 
 test("every file is reached from an entry", () => {
   const workers = files.filter((file) => /(worker|bundle-main|page\/main)\.tsx?$/.test(file));
-  const reached = reachedFrom("index.ts", "runtime/index.ts", "mcp/index.ts", "compiler.ts", "cli/bin.ts", ...workers);
+  const reached = reachedFrom(
+    "index.ts",
+    "runtime/index.ts",
+    "mcp/index.ts",
+    "nest/index.ts",
+    "compiler.ts",
+    "cli/bin.ts",
+    ...workers,
+  );
   expect(files.filter((file) => !reached.includes(file))).toEqual([]);
 });

@@ -95,7 +95,9 @@ export class Imports {
           });
         const list = named.join(", ").length > 80 ? `{\n  ${named.join(",\n  ")},\n}` : `{ ${named.join(", ")} }`;
         const clauses = [isBare && locals.get("default"), named.length > 0 && list].filter(Boolean);
-        return `import ${clauses.join(", ")} from ${stringLiteral(source)};`;
+        // The registry of class-transformer is in a file that has no types.
+        const lead = source === "class-transformer/cjs/storage.js" ? "// @ts-ignore\n" : "";
+        return `${lead}import ${clauses.join(", ")} from ${stringLiteral(source)};`;
       });
   }
 }

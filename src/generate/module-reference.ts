@@ -23,7 +23,7 @@ function typeQuery(local: string, keys: string[]): string {
   return keys.every(isIdentifier) ? `typeof ${access(local, keys)}` : `(typeof ${local})${bracketed(keys)}`;
 }
 
-/** The constants that a tool's `@schema` tags name, as expressions. */
+/** A tool's schemas and other imports, as expressions. */
 export function referToSchemas({ handler }: SourceTool, imports: Imports): string[] {
   return (handler.schemas ?? []).map((value) => access(imports.localName(value), value.exportPath.slice(1)));
 }

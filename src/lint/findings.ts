@@ -19,8 +19,9 @@ export function settleFindings(
   const shownNames = new Map<string, string>();
   const relative = (file: string): string => getOrInsert(shownNames, file, () => inputName(options.cwd, file));
   const findings = new Map<string, Finding>();
-  for (const { rule, message, hint, tool, path: argument, file, line, column, other } of reports) {
-    const severity = (rules[rule].fixed ? undefined : options.rules?.[rule]) ?? rules[rule].severity;
+  for (const { rule, message, hint, tool, path: argument, file, line, column, other, isUnenforced } of reports) {
+    const severity =
+      (rules[rule].fixed ? undefined : options.rules?.[rule]) ?? (isUnenforced ? "error" : rules[rule].severity);
     // A type that many tools share is mended once, so its uses count as one finding.
     const key = JSON.stringify([rule, file, line, column, message, argument?.split(".").at(-1)]);
     if (severity === "off" || findings.has(key)) continue;

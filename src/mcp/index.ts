@@ -4,6 +4,7 @@ import { toToolSource } from "./source.js";
 import { serveSourceOnStdio } from "./stdio.js";
 
 export type { Caller } from "../api/caller.js";
+export { createNodeHandler, type NodeHandler } from "./node-handler.js";
 export type {
   AuthOptions,
   FetchHandler,

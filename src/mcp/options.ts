@@ -5,6 +5,8 @@ import type { Toolset, ViewOptions } from "../runtime/toolset-types.js";
 export interface ToolsOptions<Data = unknown> {
   /** Gives `ToolContext.data` for one call. If it throws, the call fails and the handler does not run. */
   data?: ((caller: Caller) => Data | Promise<Data>) | undefined;
+  /** Gives the `request` option of one call, for the guards of NestJS. */
+  request?: ((caller: Caller) => object | undefined | Promise<object | undefined>) | undefined;
   /** Gives the tools that one caller may list and call: a view, or the options for one. If it throws, there are none. */
   view?: ((caller: Caller) => Toolset | ViewOptions | Promise<Toolset | ViewOptions>) | undefined;
   /** Publish and accept the strict spelling. The default is the project's `strict`. */

@@ -19,7 +19,10 @@ export type ToolOutcome = Presentation & { _meta?: { [REPAIRS_KEY]?: Repair[] } 
 /** MCP answers an unknown tool with a protocol error, and every other failure with a result. */
 export type CallOutcome = ToolOutcome | { unknownTool: string };
 
-export type SourceCallOptions = Pick<LifetimeOptions, "signal" | "data" | "caller" | "onProgress" | "dropsCancelled">;
+export type SourceCallOptions = Pick<
+  LifetimeOptions,
+  "signal" | "data" | "request" | "caller" | "onProgress" | "dropsCancelled"
+>;
 
 /** What a server needs of its tools. */
 export interface ToolSource {

@@ -56,7 +56,15 @@ export async function callOptionsFor(
   if (refusal) return refusal;
   try {
     const data = options.data && (await options.data(caller));
-    return { signal: context.mcpReq.signal, data, caller, onProgress: progressReporter(context), dropsCancelled: true };
+    const request = options.request && (await options.request(caller));
+    return {
+      signal: context.mcpReq.signal,
+      data,
+      request,
+      caller,
+      onProgress: progressReporter(context),
+      dropsCancelled: true,
+    };
   } catch (error) {
     if (isToolError(error)) return error.message;
     // Such an error may name a credential or a database, so it goes to the log and not to the caller.

@@ -39,9 +39,11 @@ export interface Report extends Complaint, Location {
   tool?: string;
   /** The argument or result field, as a caller writes it: `filter.labels[]`. */
   path?: string;
+  /** A guard or a limit would not hold, which is an error whatever the rule's own severity. */
+  isUnenforced?: true;
 }
 
 /** One result of checking. `file` is relative to the working folder; `line` and `column` start at 1. */
-export interface Finding extends Omit<Report, "other"> {
+export interface Finding extends Omit<Report, "other" | "isUnenforced"> {
   severity: Severity;
 }

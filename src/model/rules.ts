@@ -49,7 +49,7 @@ const catalogue = {
   "misspelt-tag": warning("A tag is one slip away from a known one."),
   "unapplied-tag": warning("A tag that was written about a tool or its values has no effect."),
   "unapplied-decorator": warning("A decorator on a field or a parameter has no effect, or not the whole of it."),
-  "untagged-schema": warning("A type is inferred from a schema that no @schema tag names."),
+  "untagged-schema": error("A type is built on a schema that would not be enforced."),
   "no-json-schema": warning("A @schema's library gives no JSON Schema, so the model does not see its limits."),
   "schema-mismatch": warning("What a @schema gives does not fit its parameter's type."),
   "unpublished-check": info("A @schema makes a check that JSON Schema cannot state."),

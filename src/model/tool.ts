@@ -1,6 +1,7 @@
 import type { Schema } from "../schema/schema.js";
 import type { JsonObject } from "../support/json.js";
 import type { Offer } from "./offer.js";
+import type { LibraryName } from "./schema-libraries.js";
 import type { SourceOutline } from "./source-text.js";
 
 export interface Annotations {
@@ -45,6 +46,8 @@ export type ParameterBinding =
   /** The whole argument object. */
   | { kind: "spread" }
   | { kind: "context" }
+  /** NestJS fills it from the request. */
+  | { kind: "request" }
   /** The signal of the call's context. */
   | { kind: "signal" }
   /** A function that asks the user, whose answer must fit `form`. */
@@ -71,6 +74,10 @@ export interface SchemaBinding {
   parameter?: string;
   /** The schema is asked about a missing value too, for which it may have a default. */
   optional?: true;
+  /** Absent for a Standard Schema. */
+  library?: LibraryName;
+  /** The handler gets the value as it was sent, since a pipe of NestJS is to parse it. */
+  keepsInput?: true;
 }
 
 /** How a value that a handler gives is read. */
@@ -100,7 +107,11 @@ export interface Binding extends ResultReading {
   confirm?: string;
   /** One for each of the handler's `schemas`. */
   schemas?: SchemaBinding[];
-  /** By class, the fields that `@Exclude()` keeps out of the result. */
+  /** The names of the values that follow them: the user's classes, and functions of the user's libraries. */
+  imports?: string[];
+  /** An argument is an instance of one of those classes. */
+  hasClasses?: true;
+  /** In formats 1 and 2: by class, the fields that `@Exclude()` keeps out of the result. */
   excluded?: Record<string, string[]>;
 }
 
@@ -137,7 +148,7 @@ export interface Handler {
     /** Whether `new Class()` is allowed with no arguments. */
     constructible: boolean;
   };
-  /** The constants that its `@schema` tags name. */
+  /** Its schemas, and then its binding's `imports`. */
   schemas?: ExportedValue[];
   /** For a method of a factory's result, `exportPath` leads to the factory. */
   service?: {

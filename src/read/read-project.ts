@@ -70,6 +70,9 @@ class ProgramReader {
     const { checker, isToolgen, requestWiderLoad } = this;
     const { file: tsconfig, options } = this.project.config;
     const written = new WrittenTypes(checker);
+    const { graph, resolver } = this.project;
+    const readFile = (file: string): string | undefined => resolver.disk.read(file);
+    let isMentioned: boolean | undefined;
     const services: Services = {
       checker,
       written,
@@ -80,6 +83,9 @@ class ProgramReader {
       requestWiderLoad,
       loadedSchema: (value) => schemas.get({ ...value, tsconfig }),
       mayExclude: this.program.getSourceFiles().some(mayUseClassTransformer),
+      mentionsTransformer: () =>
+        (isMentioned ??= [...graph.own].some((file) => readFile(file)?.includes("class-transformer"))),
+      readFile,
       laxNulls: tsconfig !== undefined && !(options.strictNullChecks ?? options.strict),
     };
     const byFile = groupBy(this.identities, ({ mark }) => mark.node.getSourceFile());

@@ -109,7 +109,7 @@ class Encoder {
     const pending = pendingWorkIn(given, lowered === given && !path?.parent && isUntyped(schema));
     if (pending) throw new PendingResult(path, pending);
     if (lowered === given) return named || this.encodeAs(given, schema, path);
-    options.exclusions?.addSerialised(lowered);
+    options.exclusions?.addSerialised(lowered, given);
     // The return type may describe the object's own fields rather than what its `toJSON` gives.
     const isWhole = (json: Json | undefined): boolean => checker.fits(json, schema) && !isEmptyObject(json);
     const encoded = this.encodeAs(lowered, schema, path);
@@ -189,8 +189,9 @@ class Encoder {
   private encodeObject(object: Record<string, unknown>, shape: Schema, parent: Path): JsonObject {
     const encoded: JsonObject = {};
     const add = (key: string, schema: Schema | undefined): void => {
-      if (this.options.exclusions?.hides(object, key, Object.hasOwn(properties, key))) return;
-      const member = schema && this.encode(object, key, schema, { parent, key });
+      const { exclusions } = this.options;
+      const holder = exclusions && schema ? exclusions.holderOf(object, key, Object.hasOwn(properties, key)) : object;
+      const member = schema && holder && this.encode(holder, key, schema, { parent, key });
       if (member !== undefined) setOwn(encoded, key.toWellFormed(), member);
     };
     const properties = propertiesOf(shape);

@@ -1,24 +1,82 @@
-import { getOwn } from "../support/json.js";
+// What class-transformer's decorators say about the instances in a result. Its `instanceToPlain` is of no use here: it
+// sends the excluded fields of a Map's values, ignores `toJSON` and calls functions. So its registry is asked instead.
+import { getOrInsert } from "../support/groups.js";
+import { getOwn, isContainer } from "../support/json.js";
 
-/** Keeps the fields that have `@Exclude()` out of a result, where the output schema alone would not. */
+const CLASS_TO_PLAIN = 1;
+
+type Grouped = { options?: { groups?: string[] } };
+
+export interface TransformerStorage {
+  getStrategy(Class: unknown): string;
+  getExcludedProperties(Class: unknown, direction: number): string[];
+  getExposedProperties(Class: unknown, direction: number): string[];
+  findExposeMetadata(Class: unknown, key: string): Grouped | undefined;
+  findTransformMetadatas(
+    Class: unknown,
+    key: string,
+    direction: number,
+  ): (Grouped & { transformFn(given: object): unknown })[];
+}
+
+/** A call belongs to no group. */
+const isGrouped = (use: Grouped | undefined): boolean => Boolean(use?.options?.groups?.length);
+
+const sameCopies = new WeakSet<object>();
+
+/** Each copy of class-transformer has a registry of its own, and a bundler may give the decorators another copy. */
+export function refuseOtherCopy({ defaultMetadataStorage, Exclude }: Record<string, unknown>): void {
+  if (!defaultMetadataStorage || sameCopies.has(defaultMetadataStorage)) return;
+  class Probe {}
+  (Exclude as () => (target: object, key: string) => void)()(Probe.prototype, "key");
+  if ((defaultMetadataStorage as TransformerStorage).getExcludedProperties(Probe, CLASS_TO_PLAIN).length > 0)
+    return void sameCopies.add(defaultMetadataStorage);
+  throw new Error(
+    'The bundle has two builds of class-transformer, so @Exclude would not hold. Mark the package as external, or alias it to "class-transformer/cjs".',
+  );
+}
+
 export class Exclusions {
-  private readonly keys: ReadonlySet<string>;
-  private readonly serialised = new WeakSet<object>();
-
-  constructor(private readonly byClass: Readonly<Record<string, readonly string[]>>) {
-    this.keys = new Set(Object.values(byClass).flat());
-  }
-
   /** What an instance's `toJSON` gave stands for that instance. */
-  addSerialised(value: unknown): void {
-    if (typeof value === "object" && value !== null) this.serialised.add(value);
+  private readonly instances = new WeakMap<object, object>();
+  private readonly hidden = new Map<unknown, (key: string) => boolean>();
+
+  /** Modules of formats 1 and 2 have no registry, and list the excluded fields by their class's name. */
+  constructor(
+    private readonly storage: TransformerStorage | undefined,
+    private readonly byName: Readonly<Record<string, readonly string[]>> = {},
+  ) {}
+
+  addSerialised(value: unknown, instance: object): void {
+    if (isContainer(value)) this.instances.set(value, instance);
   }
 
-  /** A subclass or a minifier changes a class's name, so a key that no schema declares is left out of any instance. */
-  hides(object: object, key: string, isDeclared: boolean): boolean {
-    if (!this.keys.has(key)) return false;
-    const name: string = Object.getPrototypeOf(object)?.constructor?.name ?? "Object";
-    if (getOwn(this.byClass, name)?.includes(key)) return true;
-    return !isDeclared && (name !== "Object" || this.serialised.has(object));
+  private hides(Class: { name: string }, key: string): boolean {
+    const { storage } = this;
+    return getOrInsert(this.hidden, Class, () => {
+      const excluded = storage?.getExcludedProperties(Class, CLASS_TO_PLAIN) ?? getOwn(this.byName, Class.name) ?? [];
+      const exposed =
+        storage?.getStrategy(Class) === "excludeAll" && storage.getExposedProperties(Class, CLASS_TO_PLAIN);
+      return (one) =>
+        excluded.includes(one) ||
+        (exposed && !exposed.includes(one)) ||
+        isGrouped(storage?.findExposeMetadata(Class, one));
+    })(key);
+  }
+
+  /** The object to read a field from. Undefined if the field is left out. */
+  holderOf(object: Record<string, unknown>, key: string, isDeclared: boolean): object | undefined {
+    const obj = (this.instances.get(object) ?? object) as Record<string, unknown>;
+    const Class = Object.getPrototypeOf(obj)?.constructor;
+    if (!Class || Class === Object) return object;
+    // A subclass or a minifier changes a class's name.
+    if (this.hides(Class, key) || (!isDeclared && Object.values(this.byName).flat().includes(key))) return undefined;
+    const transforms = this.storage
+      ?.findTransformMetadatas(Class, key, CLASS_TO_PLAIN)
+      .filter((one) => !isGrouped(one));
+    // A `toJSON` that gave another value has done the transforming itself.
+    if (!transforms?.length || object[key] !== obj[key]) return object;
+    const given = { key, obj, type: CLASS_TO_PLAIN, options: {} };
+    return { [key]: transforms.reduce((value, { transformFn }) => transformFn({ ...given, value }), obj[key]) };
   }
 }

@@ -2,6 +2,8 @@ import type { Schema } from "../schema/schema.js";
 import { getOrInsert } from "../support/groups.js";
 import { getOwn, type JsonObject } from "../support/json.js";
 import type { StoredTool } from "./data.js";
+import { refuseOtherCopy } from "./exclusions.js";
+import { needsPipeline, refuseOutsidePipeline } from "./pipeline.js";
 import { inherits, REGENERATE, refuseMovedParameters, refuseUnknownMarks } from "./stale-module.js";
 import type { InstanceOptions } from "./types.js";
 import { type BoundSchema, bindSchemas } from "./user-schemas.js";
@@ -22,16 +24,17 @@ export type HandlerRef =
   | { class: AnyClass; method: string }
   | { service: string; path: readonly string[] };
 
-/** By tool, the constants that its `@schema` tags name. */
+/** By tool, its schemas and then its binding's `imports`. */
 export type SchemaTable = Readonly<Record<string, readonly unknown[]>>;
 
 type MemberRef = Exclude<HandlerRef, { service: string }>;
 
-type BoundHandler = (args: unknown[]) => unknown;
+type BoundHandler = (args: unknown[], request?: object) => unknown;
 
 export interface BoundTool extends StoredTool {
   handler: BoundHandler;
   schemas?: readonly BoundSchema[];
+  imports?: Record<string, unknown>;
   fixed?: Fixed;
 }
 
@@ -59,6 +62,14 @@ export function instanceFor(wanted: AnyClass, { instances = [], resolve }: Insta
   );
 }
 
+export function runsInPipeline(
+  { prototype }: AnyClass,
+  method: string,
+  { pipeline, instances }: InstanceOptions,
+): boolean {
+  return needsPipeline(prototype, method) || (!!pipeline && !instances?.some((given) => inherits(given, prototype)));
+}
+
 function serviceFor(name: string, { services = {} }: InstanceOptions): object {
   const service = getOwn(services as Record<string, unknown>, name);
   if (service instanceof Promise) throw new Error(`services.${name} is a promise; await it first.`);
@@ -84,7 +95,7 @@ function declaredFunction(handler: MemberRef | undefined, instances: ReadonlyMap
   const { prototype } = handler.class;
   const instance = instances.get(handler.class);
   // A field that holds an arrow function is on the instance alone.
-  const isField = !(handler.method in prototype) && Object.getPrototypeOf(instance) === prototype;
+  const isField = !(handler.method in prototype) && instance && Object.getPrototypeOf(instance) === prototype;
   return Object.getOwnPropertyDescriptor(isField ? instance : prototype, handler.method)?.value;
 }
 
@@ -103,34 +114,39 @@ export function bindHandlers(
   const known = new Map<object, Set<string>>();
 
   /** Undefined if there is no such function. `holder` is what declares it, and `owner` is its `this`. */
-  function bindMember(holder: object, owner: object | undefined, key: string): BoundHandler | undefined {
+  function bindMember(holder: object, owner: object | undefined, key: string, name: string): BoundHandler | undefined {
     if (!owner || typeof Reflect.get(owner, key) !== "function") return undefined;
     owners.push(owner);
     for (const place of [holder, owner]) known.set(place, (known.get(place) ?? new Set<string>()).add(key));
+    if (needsPipeline(owner, key)) return () => refuseOutsidePipeline(name);
     // Looked up on each call, so that a test's spy is what runs.
     return (args) => Reflect.apply(Reflect.get(owner, key), owner, args);
   }
 
-  function bind(handler: MemberRef | undefined): BoundHandler | undefined {
+  function bind(handler: MemberRef | undefined, name: string): BoundHandler | undefined {
     if (typeof handler !== "object") return handler && ((args) => Reflect.apply(handler, undefined, args));
-    if ("owner" in handler) return bindMember(handler.owner, handler.owner, handler.key);
+    if ("owner" in handler) return bindMember(handler.owner, handler.owner, handler.key, name);
     const { class: wanted, method } = handler;
+    if (wanted && runsInPipeline(wanted, method, options)) {
+      getOrInsert(known, wanted.prototype, () => new Set()).add(method);
+      return options.pipeline?.(wanted, method, name) ?? (() => refuseOutsidePipeline(name));
+    }
     const instance = wanted && getOrInsert(instances, wanted, () => instanceFor(wanted, options));
-    return bindMember(wanted?.prototype, instance, method);
+    return bindMember(wanted?.prototype, instance, method, name);
   }
 
   const bound = new Map<string, () => BoundTool>();
   for (const tool of tools) {
     const reference = toMember(getOwn(handlers, tool.name), options);
     // A declared tool is answered by the application, so `invoke` never gets as far as its handler.
-    const handler = tool.binding.declared ? (): void => {} : bind(reference);
+    const handler = tool.binding.declared ? (): void => {} : bind(reference, tool.name);
     if (!handler) throw new Error(`The function behind the tool ${tool.name} is missing; ${REGENERATE}.`);
     refuseMovedParameters(tool, declaredFunction(reference, instances));
-    const schemas =
-      tool.binding.schemas && bindSchemas(tool.name, tool.binding.schemas, getOwn(schemaTable, tool.name));
+    const given = bindSchemas(tool, getOwn(schemaTable, tool.name));
+    if (given.imports) refuseOtherCopy(given.imports);
     let opened: BoundTool | undefined;
     // A module may keep schemas in getters that build them anew, so they are read once, on first use.
-    bound.set(tool.name, () => (opened ??= { ...tool, handler, ...(schemas && { schemas }) }));
+    bound.set(tool.name, () => (opened ??= { ...tool, handler, ...given }));
   }
   refuseUnknownMarks(known, owners);
   return bound;

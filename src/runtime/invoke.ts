@@ -29,6 +29,7 @@ function positional(tool: BoundTool, args: Record<string, unknown>, lifetime: Li
     if (parameter.kind === "spread") values.push(args);
     else if (parameter.kind === "context") values.push(lifetime.context());
     else if (parameter.kind === "named") values.push(getOwn(args, parameter.name));
+    else if (parameter.kind === "request") values.push(undefined);
     else if (parameter.kind === "signal") values.push(lifetime.context().signal);
     else if (parameter.kind === "ask") values.push(askFor(tool, parameter.form, lifetime));
     else if (parameter.kind === "inject") values.push(injected(name, parameter, lifetime.context().data));
@@ -71,7 +72,7 @@ export function invoke(tool: BoundTool, checked: Decoded, lifetime: Lifetime, ma
       .catch(failed);
   };
   const run = (values: unknown[]): Running => {
-    const returned = tool.handler(values);
+    const returned = tool.handler(values, lifetime.options.request);
     return settle(binding.generator ? runGenerator(returned, tool, lifetime) : returned);
   };
   try {

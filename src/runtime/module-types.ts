@@ -144,7 +144,8 @@ type Missing<Needed, Given> = {
 export type InstancesFor<Needed, Given extends readonly object[]> = { instances?: readonly [...Given] } & ([
   Missing<Needed, Given[number]>,
 ] extends [never]
-  ? Pick<InstanceOptions, "resolve">
+  ? Pick<InstanceOptions, "resolve" | "pipeline">
   :
       | { resolve: NonNullable<InstanceOptions["resolve"]> }
+      | { pipeline: NonNullable<InstanceOptions["pipeline"]> }
       | { missingInstanceOf: Missing<Needed, Given[number]> & { readonly addToInstances: true } });

@@ -3,16 +3,18 @@ import type { Schema } from "../schema/schema.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
 import { isContainer, type JsonObject } from "../support/json.js";
 import { isTargetName, strictSpelling } from "../targets/index.js";
+import type { Issue } from "../validate/issue.js";
 import { visibleJson } from "./bind.js";
+import { applyClasses } from "./classes.js";
 import { decode } from "./decode.js";
 import { unknownTargetMessage } from "./definitions.js";
-import { failure, handlerError, unknownTool } from "./failure.js";
+import { failure, handlerError, invalidArguments, issueOf, unknownTool } from "./failure.js";
 import type { BoundTool } from "./handlers.js";
 import { invoke } from "./invoke.js";
 import { Lifetime } from "./lifetime.js";
-import type { Limits } from "./limits.js";
+import { type Limits, UnreadableValue } from "./limits.js";
 import type { CallOptions, CallResult, CheckOptions, PreparedCall, ToolsetOptions } from "./types.js";
-import { applySchemas, type Checking, stillPending, type Validated } from "./user-schemas.js";
+import { applySchemas, type Checking, STILL_PENDING, type Validated } from "./user-schemas.js";
 import type { ToolTable } from "./view.js";
 
 export interface Settings {
@@ -58,7 +60,7 @@ export class Calls {
 
   readonly check = (name: string, args?: unknown, options?: CheckOptions): Validated => {
     const checked = this.validate(name, args, options, false);
-    return checked instanceof Promise ? stillPending(name) : checked;
+    return checked instanceof Promise ? failure("handler-error", STILL_PENDING) : checked;
   };
 
   readonly checkAsync = async (name: string, args?: unknown, options: CallOptions = {}): Promise<Validated> => {
@@ -82,9 +84,23 @@ export class Calls {
       strict && !(isContainer(args) && plain.has(args))
         ? getOrInsert(innerMap(spellings, tool.input), `${target} ${name}`, () => strictSpelling(tool, target))
         : undefined;
-    const decoded = decode(tool, args, { spelled, repair, limits });
-    if (!tool.schemas || !decoded.ok) return decoded;
-    return applySchemas(name, tool.schemas, decoded, { mayWait, maskErrors: options.maskErrors ?? false });
+    const { schemas, binding } = tool;
+    const doubts: Issue[] | undefined = schemas || binding.hasClasses ? [] : undefined;
+    const decoded = decode(tool, args, { spelled, repair, limits, doubts, keepsJson: binding.hasClasses });
+    if (!doubts || !decoded.ok) return decoded;
+    const failed = (thrown: unknown): Validated =>
+      thrown instanceof UnreadableValue
+        ? invalidArguments(name, [issueOf(thrown)])
+        : handlerError(name, thrown, options.maskErrors ?? false);
+    const judge = (made: Validated): Checking =>
+      schemas && made.ok ? applySchemas(name, schemas, made, mayWait, doubts) : made;
+    try {
+      const made = binding.hasClasses ? applyClasses(tool, decoded, mayWait) : decoded;
+      const judged = made instanceof Promise ? made.then(judge) : judge(made);
+      return judged instanceof Promise ? judged.catch(failed) : judged;
+    } catch (thrown) {
+      return failed(thrown);
+    }
   }
 
   private async run(name: string, check: () => Checking, options: CallOptions): Promise<CallResult> {

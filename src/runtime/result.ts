@@ -7,9 +7,9 @@ import { isEmptyObject, isObject, type Json, type JsonObject } from "../support/
 import { Checker } from "../validate/check-value.js";
 import type { Issue } from "../validate/issue.js";
 import { validationIssues } from "../validate/validator.js";
-import type { StoredTool } from "./data.js";
 import { type Attachments, type EncodeOptions, encode, NO_FIELDS, PendingResult } from "./encode.js";
-import { Exclusions } from "./exclusions.js";
+import { Exclusions, type TransformerStorage } from "./exclusions.js";
+import type { BoundTool } from "./handlers.js";
 import { BLOCK, RESULT, RESULT_MEMBERS } from "./mcp-forms.js";
 import { pendingWorkIn } from "./natives.js";
 import { ErrorResult, present } from "./present.js";
@@ -47,8 +47,11 @@ export function checkedBlocks(blocks: unknown, faults: Issue[]): ContentBlock[] 
   });
 }
 
-function checkedMembers(members: object, faults: Issue[]): Omit<Presentation, "content"> {
-  const { _meta, ...rest } = checked(members, RESULT_MEMBERS, { faults }) as JsonObject;
+function checkedMembers(
+  members: object,
+  { faults, exclusions }: Pick<Reading, "faults" | "exclusions">,
+): Omit<Presentation, "content"> {
+  const { _meta, ...rest } = checked(members, RESULT_MEMBERS, { faults, exclusions }) as JsonObject;
   return isObject(_meta) ? { ...rest, _meta } : rest;
 }
 
@@ -87,7 +90,7 @@ function fromData(returned: unknown, reading: Reading, content?: ContentBlock[])
 }
 
 function fromToolResult({ value, content, meta }: ToolResult<unknown>, reading: Reading): Outcome {
-  const mcp = checkedMembers({ _meta: meta }, reading.faults);
+  const mcp = checkedMembers({ _meta: meta }, reading);
   const outcome = fromData(value, reading, content && checkedBlocks(content, reading.faults));
   const hasNoSchema = !reading.output && outcome.value !== undefined;
   if (hasNoSchema) mcp.structuredContent = asStructured(outcome.value);
@@ -98,7 +101,7 @@ function fromMcpResult(returned: Record<string, unknown>, { envelope, output, ex
   const cut = envelope ? encode(returned, new Checker(envelope), { exclusions, faults }) : returned;
   const { content: blocks, isError: _, ...members } = cut as Record<string, unknown>;
   const content = checkedBlocks(blocks, faults);
-  const mcp = checkedMembers(members, faults);
+  const mcp = checkedMembers(members, { faults, exclusions: envelope ? undefined : exclusions });
   const value = { content, ...mcp, ...(returned.isError === false && { isError: false }) };
   if (mcp.structuredContent !== undefined) mcp.structuredContent = asStructured(mcp.structuredContent);
   // A provider is sent content alone, so the data must be there too.
@@ -175,11 +178,15 @@ function outcomeOf(returned: unknown, reading: Reading): Outcome {
 }
 
 /** Turns what a handler returned into a call's result. It throws for a failure, and for work that was not done. */
-export function encodeResult(returned: unknown, { binding, output }: Pick<StoredTool, "binding" | "output">): Outcome {
+export function encodeResult(
+  returned: unknown,
+  { binding, output, imports }: Pick<BoundTool, "binding" | "output" | "imports">,
+): Outcome {
   const { result, shape, forms, envelope, excluded } = binding;
   if (result === "text" && typeof returned === "string") return { value: returned.toWellFormed() };
   const faults: Issue[] = [];
-  const exclusions = excluded && new Exclusions(excluded);
+  const storage = imports?.defaultMetadataStorage as TransformerStorage | undefined;
+  const exclusions = (storage ?? excluded) && new Exclusions(storage, excluded);
   const outcome = outcomeOf(returned, { result, shape, forms, envelope, output, exclusions, faults });
   if (faults.length === 0) return outcome;
   // The first fault at a place is the cause of any others there.
@@ -190,9 +197,9 @@ export function encodeResult(returned: unknown, { binding, output }: Pick<Stored
 }
 
 /** Undefined for a value that is a failure or has no type to cut it down. The final result has the last word on those. */
-export function encodeYield(yielded: unknown, { binding: { yields, excluded } }: StoredTool): Outcome | undefined {
+export function encodeYield(yielded: unknown, { binding: { yields }, imports }: BoundTool): Outcome | undefined {
   try {
-    return yields && encodeResult(yielded, { binding: { ...yields, excluded, parameters: [] } });
+    return yields && encodeResult(yielded, { binding: { ...yields, parameters: [] }, imports });
   } catch {
     return undefined;
   }

@@ -39,8 +39,10 @@ export function defaulting(applies: (holder: Schema) => boolean, finish: Visitor
   };
 }
 
-function toNative(value: unknown, { shape, path }: ValuePlace): unknown {
+function toNative(value: unknown, { shape, path }: ValuePlace, { checker }: ValueWalk): unknown {
   const kind = shape["x-toolgen-native"];
+  // The user's library may know what to make of it.
+  if (kind && shape["x-toolgen-enforces"] && !checker.fits(value, shape)) return value;
   if (typeof value === "string") return reviveText(value, kind);
   if (kind === "Map" && isObject(value)) return new Map(Object.entries(value));
   if (kind === "Set" && Array.isArray(value)) {
@@ -49,7 +51,7 @@ function toNative(value: unknown, { shape, path }: ValuePlace): unknown {
     throw new UnreadableValue(path, "got one value in two spellings; use each item once");
   }
   // Whoever parsed the JSON may already have rounded it.
-  if (shape.type === "integer" && typeof value === "number" && !Number.isSafeInteger(value))
+  if (shape.type === "integer" && Number.isInteger(value) && !Number.isSafeInteger(value))
     throw new UnreadableValue(path, `too large to hold exactly; use an integer within ±${Number.MAX_SAFE_INTEGER}`);
   return value;
 }
@@ -72,11 +74,13 @@ function holdsHugeNumber(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.values(value).some(holdsHugeNumber);
 }
 
-/** A `@schema` applies its own defaults. */
+/** A schema or a class applies its own defaults. */
 const isOurs = (holder: Schema): boolean => !holder["x-toolgen-schema-default"];
+
+export const reviving = (): Visitor => defaulting(isOurs, toNative);
 
 /** Turns valid arguments into what the handler declares, with defaults and native values. It may give `value` back. */
 export function revive(value: unknown, checker: Checker): Record<string, unknown> {
   const isReady = isPlain(checker.root) && !holdsHugeNumber(value);
-  return (isReady ? value : mapValue(value, checker, defaulting(isOurs, toNative)).value) as Record<string, unknown>;
+  return (isReady ? value : mapValue(value, checker, reviving()).value) as Record<string, unknown>;
 }

@@ -92,6 +92,8 @@ export interface RunOptions<Data = unknown> {
   data?: Data | undefined;
   /** Reaches them as `context.caller`. */
   caller?: Caller | undefined;
+  /** The application's request, which the guards of NestJS see. */
+  request?: object | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Gets each value that a generator yields, cut down to its type. The generator waits for it. */
   onYield?: ((yielded: { value: unknown; content?: ContentBlock[] }) => unknown) | undefined;
@@ -146,10 +148,15 @@ export interface ToolsetOptions<Data = unknown, Inputs = unknown> {
   middleware?: ((...given: Parameters<Middleware<Data, Inputs>>) => CallResult | Promise<CallResult>) | undefined;
 }
 
+/** Runs a class's method as its framework would. */
+export type Pipeline = (Class: object, method: string, tool: string) => (args: unknown[], request?: object) => unknown;
+
 /** Where the objects behind instance methods come from. `resolve` is asked for each class that `instances` lacks. */
 export interface InstanceOptions {
   instances?: readonly object[] | undefined;
   resolve?: ((Class: new (...args: unknown[]) => object) => unknown) | undefined;
+  /** From `fromNest`. It runs the methods of every class that `instances` lacks. */
+  pipeline?: Pipeline | undefined;
   /** What each factory returned, by the factory's name. */
   services?: object | undefined;
 }

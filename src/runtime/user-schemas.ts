@@ -1,30 +1,31 @@
+// The user's own schemas give the verdict on arguments, and the handler gets their output.
+import {
+  isStandardSchema,
+  type Judge,
+  SCHEMA_LIBRARIES,
+  type StandardIssue,
+  standardVerdict,
+  type Toolkit,
+  whenAll,
+} from "../model/schema-libraries.js";
 import type { SchemaBinding } from "../model/tool.js";
+import type { Schema } from "../schema/schema.js";
 import { getOwn, setOwn } from "../support/json.js";
-import { IssueList, type Path, shorten } from "../validate/issue.js";
-import { failure, handlerError, invalidArguments } from "./failure.js";
+import { findIssues } from "../validate/check-value.js";
+import { type Issue, IssueList, type Path, shorten } from "../validate/issue.js";
+import type { StoredTool } from "./data.js";
+import { invalidArguments } from "./failure.js";
 import { REGENERATE } from "./stale-module.js";
 import type { CallResult } from "./types.js";
 
-const LONGEST_ISSUE = 500;
+export const LONGEST_ISSUE = 500;
 
-type StandardIssue = { message: string; path?: Iterable<PropertyKey | { key: unknown }> | undefined };
-
-interface StandardResult {
-  readonly value?: unknown;
-  readonly issues?: Iterable<StandardIssue> | undefined;
-}
-
-/** What toolgen needs of a Standard Schema: one of zod, Valibot, ArkType or any other library. */
-interface UserSchema {
-  safeParseAsync?(value: unknown): Promise<{ data?: unknown; error?: StandardResult }>;
-  readonly "~standard": {
-    readonly vendor: string;
-    readonly validate: (value: unknown) => StandardResult | Promise<StandardResult>;
-  };
-}
+/** What a synchronous check says of arguments that it cannot wait for. They may well be valid, but are not known to be. */
+export const STILL_PENDING =
+  "The tool's checks are asynchronous, so check cannot wait for them; use checkAsync or call.";
 
 export interface BoundSchema extends SchemaBinding {
-  schema: UserSchema;
+  verdict: Judge;
 }
 
 export type Validated = CallResult<Record<string, unknown>>;
@@ -40,80 +41,79 @@ function issuePath({ parameter }: SchemaBinding, { path: steps = [] }: StandardI
   return path;
 }
 
-/** Joins a tool's `@schema` tags to their constants. It fails now, rather than on a call, if one is missing. */
-export function bindSchemas(
-  name: string,
-  bindings: readonly SchemaBinding[],
-  given: readonly unknown[] = [],
-): BoundSchema[] {
-  return bindings.map((binding, index) => {
-    const schema = given[index] as UserSchema | undefined;
-    if (typeof schema?.["~standard"]?.validate === "function") return { ...binding, schema };
-    throw new Error(`The schema behind the tool ${name} is missing; ${REGENERATE}.`);
-  });
-}
-
-function runSchema(schema: UserSchema, value: unknown, mayWait: boolean): StandardResult | Promise<StandardResult> {
-  const standard = schema["~standard"];
-  // zod's `validate` first tries without waiting. An asynchronous refinement then runs twice, and nothing handles the
-  // rejection of its first run.
-  if (!mayWait || standard.vendor !== "zod" || !schema.safeParseAsync) return standard.validate(value);
-  return schema.safeParseAsync(value).then(({ data, error }) => error ?? { value: data });
-}
-
-function validateAll(name: string, schemas: readonly BoundSchema[], decoded: Decoded, mayWait: boolean): Checking {
-  const args = decoded.value;
-  const due = schemas.filter(
-    ({ parameter, optional }) => parameter === undefined || optional || Object.hasOwn(args, parameter),
-  );
-  const finish = (results: StandardResult[]): Validated => {
-    const issues = new IssueList();
-    let value = { ...args };
-    for (const [index, binding] of due.entries()) {
-      // Valibot gives a value with its issues too.
-      const { value: output, issues: found } = results[index] ?? {};
-      const listed = found && [...found];
-      for (const issue of listed?.length === 0 ? [{ message: "is not valid" }] : (listed ?? []))
-        issues.add(issuePath(binding, issue), issue.message, () => shorten(issue.message, LONGEST_ISSUE));
-      if (binding.parameter === undefined) value = output as Record<string, unknown>;
-      else if (output !== undefined || Object.hasOwn(args, binding.parameter)) setOwn(value, binding.parameter, output);
-    }
-    const all = issues.toArray();
-    return all.length > 0 ? invalidArguments(name, all) : { ...decoded, value };
+function jsonSchemaVerdict(schema: unknown): Judge {
+  return (value) => {
+    const issues = findIssues(value, schema as Schema, schema as Schema);
+    return issues.length > 0
+      ? {
+          issues: issues.map(({ path, message }) => ({
+            message,
+            path: path
+              .split(/[.[\]]/)
+              .filter(Boolean)
+              .map((key) => (/^\d+$/.test(key) ? Number(key) : key)),
+          })),
+        }
+      : { value };
   };
-  const results: (StandardResult | Promise<StandardResult>)[] = [];
-  for (const { parameter, schema } of due) {
-    const result = runSchema(schema, parameter === undefined ? args : getOwn(args, parameter), mayWait);
-    // If a later schema throws, nothing else would handle this one's rejection.
-    if ("then" in result) result.then(undefined, () => {});
-    results.push(result);
-  }
-  return results.some((result) => "then" in result)
-    ? Promise.all(results).then(finish)
-    : finish(results as StandardResult[]);
+}
+
+/** Joins a tool to its schemas and other imports. It fails now, rather than on a call, if one is missing. */
+export function bindSchemas(
+  { name, binding: { schemas: bindings = [], imports: names } }: StoredTool,
+  given: readonly unknown[] = [],
+): { schemas?: BoundSchema[]; imports?: Record<string, unknown> } {
+  const isMissing = (value: unknown, at: number): boolean =>
+    bindings[at] && !bindings[at].library ? !isStandardSchema(value) : !value;
+  if ([...bindings, ...(names ?? [])].some((_, at) => isMissing(given[at], at)))
+    throw new Error(`The schema behind the tool ${name} is missing; ${REGENERATE}.`);
+  const imports = names && Object.fromEntries(names.map((key, at) => [key, given[bindings.length + at]]));
+  const schemas = bindings.map((binding, at): BoundSchema => {
+    const { library } = binding;
+    const verdictOf = library ? (SCHEMA_LIBRARIES[library].verdict ?? jsonSchemaVerdict) : standardVerdict;
+    return { ...binding, verdict: verdictOf(given[at], imports?.[`toolkit ${at}`] as Toolkit) };
+  });
+  return { ...(schemas.length > 0 && { schemas }), ...(imports && { imports }) };
 }
 
 /**
- * Runs the schemas of a tool's `@schema` tags on arguments that have passed toolgen's own check, and gives their
- * output. Without `mayWait`, it is a promise only for an asynchronous schema. It neither throws nor rejects.
+ * Runs a tool's schemas, and gives their output. `doubts` are toolgen's own words for what they may refuse, which tell a
+ * model more. It throws, or rejects, with whatever a schema throws.
  */
 export function applySchemas(
   name: string,
   schemas: readonly BoundSchema[],
   decoded: Decoded,
-  { mayWait, maskErrors }: { mayWait: boolean; maskErrors: boolean },
+  mayWait: boolean,
+  doubts: readonly Issue[],
 ): Checking {
-  const failed = (thrown: unknown): Validated => handlerError(name, thrown, maskErrors);
-  try {
-    const result = validateAll(name, schemas, decoded, mayWait);
-    return result instanceof Promise ? result.catch(failed) : result;
-  } catch (thrown) {
-    return failed(thrown);
-  }
-}
-
-/** What a synchronous check says of arguments that it cannot wait for. They may well be valid, but are not known to be. */
-export function stillPending(name: string): Validated {
-  const message = `The schema of ${name} is asynchronous, so check cannot wait for it; use checkAsync or call.`;
-  return failure("handler-error", message);
+  const args = decoded.value;
+  const due = schemas.filter(
+    ({ parameter, optional }) => parameter === undefined || optional || Object.hasOwn(args, parameter),
+  );
+  const results = due.map(({ parameter, verdict }) => {
+    const result = verdict(parameter === undefined ? args : getOwn(args, parameter), mayWait);
+    // If a later schema throws, nothing else would handle this one's rejection.
+    if ("then" in result) result.then(undefined, () => {});
+    return result;
+  });
+  return whenAll(results, (all): Validated => {
+    const issues = new IssueList();
+    let value = { ...args };
+    for (const [index, binding] of due.entries()) {
+      // Valibot gives a value with its issues too.
+      const { value: output, issues: found } = all[index] ?? {};
+      const listed = found && [...found];
+      for (const issue of listed?.length === 0 ? [{ message: "is not valid" }] : (listed ?? []))
+        issues.add(issuePath(binding, issue), issue.message, () => shorten(issue.message, LONGEST_ISSUE));
+      if (binding.keepsInput) continue;
+      if (binding.parameter === undefined) value = output as Record<string, unknown>;
+      else if (output !== undefined || Object.hasOwn(args, binding.parameter)) setOwn(value, binding.parameter, output);
+    }
+    const told = issues.toArray().flatMap((issue) => {
+      const ours = doubts.filter(({ path }) => path === issue.path);
+      return ours.length > 0 ? ours : issue;
+    });
+    return told.length > 0 ? invalidArguments(name, [...new Set(told)]) : { ...decoded, value };
+  });
 }

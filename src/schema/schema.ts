@@ -5,6 +5,15 @@ export type SchemaType = (typeof SCHEMA_TYPES)[number];
 export type JsonType = Exclude<SchemaType, "integer">;
 
 /** A JavaScript value that travels as JSON and reaches the handler as the real thing. */
+export interface ClassUse {
+  /** The class's name among the tool's imports. */
+  name: string;
+  /** For a type that is only made from the class, as `Partial<User>` is: the fields that it has kept. */
+  keys?: string[];
+  /** The fields whose initializers must not apply. */
+  unfilled?: string[];
+}
+
 export type NativeKind = "Date" | "URL" | "bigint" | "Set" | "Map" | "Uint8Array" | "Buffer";
 
 /**
@@ -62,6 +71,10 @@ export interface Schema {
   "x-toolgen-schema-default"?: true;
   /** Private: where this object is left out, the code computes one. */
   "x-toolgen-computed-default"?: true;
+  /** Private: a user's library judges this value, and toolgen enforces only these keywords. */
+  "x-toolgen-enforces"?: string[];
+  /** Private: the handler gets an instance, which class-validator has judged. */
+  "x-toolgen-class"?: ClassUse;
   /** Private, on the root of arguments: `"unknownKeys": "strip"`. */
   "x-toolgen-strip"?: true;
   [keyword: string]: unknown;

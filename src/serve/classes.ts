@@ -29,6 +29,11 @@ function cannotMake(handlers: readonly MethodHandler[], cwd: string): CouldNotRu
   const classes = new Map(
     handlers.map((handler) => [`${handler.method.className} (${relativePath(cwd, handler.file)})`, handler]),
   );
+  const nested = [...classes].find(([, { file }]) => readTextIfAny(file)?.includes("@nestjs/common"));
+  if (nested)
+    return new CouldNotRun(
+      `${nested[0]} is made by NestJS. Return fromNest(app), from "toolgen/nest", from a module that "setup" names in toolgen.config.json.`,
+    );
   const remedies = new Set<string>();
   const instances = [...classes.values()].map((handler) => {
     const abstract = isAbstract(handler);

@@ -3,7 +3,8 @@ import type { SetupOptions } from "../mcp/setup.js";
 import type { Handler, SourceTool } from "../model/tool.js";
 import { toToolsetData } from "../runtime/data.js";
 import { failure } from "../runtime/failure.js";
-import { type HandlerRef, instanceFor } from "../runtime/handlers.js";
+import { type HandlerRef, instanceFor, runsInPipeline } from "../runtime/handlers.js";
+import { needsPipeline, refuseOutsidePipeline } from "../runtime/pipeline.js";
 import { createToolset } from "../runtime/toolset.js";
 import type { Toolset } from "../runtime/toolset-types.js";
 import { CouldNotRun } from "../support/could-not-run.js";
@@ -49,7 +50,7 @@ class Finder {
     );
   }
 
-  /** The constants that a tool's `@schema` tags name. */
+  /** A tool's schemas and other imports. */
   async schemasOf({ schemas = [], tsconfig }: Handler): Promise<unknown[]> {
     const found: unknown[] = [];
     for (const { file, specifier, exportPath } of schemas)
@@ -65,10 +66,11 @@ class Finder {
   }
 
   /** Loads a handler's modules, and gives its class if it needs an instance. */
-  async load(handler: Handler): Promise<LoadedClass[]> {
+  async load(handler: Handler, options: SetupOptions): Promise<LoadedClass[]> {
     await this.schemasOf(handler);
     const Class = (await this.holderOf(handler)) as LoadedClass["Class"];
-    return needsInstance(handler) && typeof Class === "function" ? [{ Class, handler }] : [];
+    const isMade = needsInstance(handler) && typeof Class === "function";
+    return isMade && !runsInPipeline(Class, handler.method.name, options) ? [{ Class, handler }] : [];
   }
 }
 
@@ -76,11 +78,12 @@ class Finder {
 async function loadModules(project: WorkerProject, given: SetupOptions, finder: Finder): Promise<SetupOptions> {
   const ordered = byTsconfig(project.tools);
   const wanted: LoadedClass[] = [];
-  for (const { handler, binding } of ordered) if (!binding.declared) wanted.push(...(await finder.load(handler)));
+  for (const { handler, binding } of ordered)
+    if (!binding.declared) wanted.push(...(await finder.load(handler, given)));
   const heirs: LoadedClass[] = [];
   const failures: unknown[] = [];
   for (const handler of project.heirs) {
-    await finder.load(handler).then(
+    await finder.load(handler, given).then(
       (loaded) => heirs.push(...loaded),
       (error) => failures.push(error),
     );
@@ -97,8 +100,12 @@ async function loadModules(project: WorkerProject, given: SetupOptions, finder: 
 async function referTo({ name, handler }: SourceTool, options: SetupOptions, finder: Finder): Promise<HandlerRef> {
   if (handler.service) return { service: handler.service.name, path: handler.service.path };
   const holder = await finder.holderOf(handler);
-  const owner = needsInstance(handler) && typeof holder === "function" ? instanceFor(holder, options) : holder;
-  const method: unknown = owner && Reflect.get(owner, handler.method?.name ?? handler.exportPath.at(-1) ?? "");
+  const key = handler.method?.name ?? handler.exportPath.at(-1) ?? "";
+  const isMethod = needsInstance(handler) && typeof holder === "function";
+  if (isMethod && runsInPipeline(holder, key, options)) return { class: holder, method: key };
+  const owner = isMethod ? instanceFor(holder, options) : holder;
+  if (needsPipeline(owner as object, key)) return () => refuseOutsidePipeline(name);
+  const method: unknown = owner && Reflect.get(owner, key);
   // Given a class, the runtime would require all its marked methods, but `toolgen call` loads only one.
   if (typeof method === "function") return method.bind(owner);
   throw new CouldNotRun(`${displayPath(handler.file)} loaded, but has no function for the tool ${name}`);

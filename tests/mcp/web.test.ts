@@ -50,5 +50,11 @@ test("the entry for other runtimes has all that does not need Node", async () =>
   const namesUnder = async (condition) =>
     Object.keys(await import(path.join(repository, exports["./mcp"].import[condition]))).sort();
   expect(await namesUnder("workerd")).toEqual(["addTools", "createFetchHandler"]);
-  expect(await namesUnder("node")).toEqual(["addTools", "createFetchHandler", "serveHttp", "serveStdio"]);
+  expect(await namesUnder("node")).toEqual([
+    "addTools",
+    "createFetchHandler",
+    "createNodeHandler",
+    "serveHttp",
+    "serveStdio",
+  ]);
 });

@@ -140,7 +140,7 @@ describe("class-validator", () => {
     expect([tool.f.input.properties.n, loaded, reports]).toEqual([{ type: "number", maximum: 7 }, "narrow", []]);
   });
 
-  test("what is not applied is a warning at its line, and a look-alike is not ours to judge", () => {
+  test("in a class that is not exported, what no keyword says is an error at its line, and a look-alike is not ours to judge", () => {
     const { reports, tool } = readDecorated({
       "own.ts": `import { registerDecorator } from "class-validator";
         export function IsSlug() { return (o: object, propertyName: string) => { registerDecorator({ target: o.constructor, propertyName, validator: {} as never }); }; }
@@ -163,9 +163,16 @@ describe("class-validator", () => {
         /** @tool */ export function f(a: A) {}`,
     });
     expect(reports.map(({ rule, line, path }) => `${rule} ${line} ${path}`)).toEqual(
-      [..."abcdefghij"].map((key, at) => `unapplied-decorator ${at + 3} ${key}`),
+      [..."abcdefghi"].map((key, at) => `unapplied-decorator ${at + 3} ${key}`),
     );
-    expect(reports[1].message).toBe("@v.Max on `b` has an argument that is not a constant, so it is not checked");
+    expect([reports.every(({ isUnenforced }) => isUnenforced), tool.f.input.required.includes("j")]).toEqual([
+      true,
+      true,
+    ]);
+    expect(reports[1]).toMatchObject({
+      message: "@v.Max on `b` would not be run, since class-validator cannot be called here",
+      hint: "export the class A",
+    });
     expect(tool.f.input.properties.k).toEqual({ type: "number" });
   });
 
@@ -304,7 +311,7 @@ describe("class-transformer", () => {
   });
 });
 
-test("a decorator on a parameter is reported, unless it only says where the value comes from", () => {
+test("a decorator on a parameter that is not Nest's is reported", () => {
   const { reports, loaded } = readDecorated({
     "own.ts": `import { Min } from "class-validator";
       export const Positive = () => Min(1);
@@ -324,9 +331,17 @@ test("a decorator on a parameter is reported, unless it only says where the valu
       }`,
   });
   expect(reports.map(({ rule, tool, line, message }) => `${rule} ${tool} ${line} ${message.split(" ")[0]}`)).toEqual(
-    ["a 5 @AtMost", "a 5 @IsEmail", "b 6 @Positive", "b 6 @Query", "c 7 @Query", "d 3 @AtMost"].map(
-      (rest) => `unapplied-decorator ${rest}`,
-    ),
+    [
+      "a 5 @AtMost",
+      "a 5 @IsEmail",
+      "b 6 @Positive",
+      "b 6 @Query",
+      "c 7 @Query",
+      "d 3 @AtMost",
+      "e 9 @Query",
+      "e 9 @Query",
+      "e 9 @ValidateNested",
+    ].map((rest) => `unapplied-decorator ${rest}`),
   );
   expect(loaded).toBe("narrow");
 });

@@ -75,12 +75,12 @@ describe("@schema", () => {
     });
   });
 
-  test("zod 3 gives its input type and a warning, and still validates", async () => {
+  test("zod 3 gives its limits and defaults, and validates", async () => {
     expect(input("old")).toMatchObject({
-      properties: { text: { type: "string", description: "Words." } },
+      properties: { text: { type: "string", description: "Words.", maxLength: 3 }, size: { default: 5 } },
       required: ["text"],
     });
-    expect(findingsOf("old", "no-json-schema")).toMatchObject([{ severity: "warning", file: "tools.ts" }]);
+    expect(findingsOf("old", "no-json-schema")).toEqual([]);
     expect(await received("old", { text: "abc" })).toEqual({ text: 3, size: 5 });
     expect(await issues("old", { text: "abcd" })).toMatchObject([{ path: "text" }]);
   });

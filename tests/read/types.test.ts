@@ -195,7 +195,7 @@ describe("what JSON cannot carry", () => {
     ["RegExp", "unsupported-type", "value", "`RegExp`"],
     ["Promise<string>", "unsupported-type", "value", "`Promise`"],
     ["AsyncIterable<string>", "unsupported-type", "value", "`AsyncIterable`"],
-    ["string | Blob", "unsupported-type", "value", "`Blob`"],
+    ["Blob | null", "unsupported-type", "value", "`Blob`"],
     ["Map<number, string>", "unsupported-type", "value", "keys are not strings"],
     ["[...string[], number]", "unsupported-type", "value", "after its rest element"],
     ["{ a: never }", "unsupported-type", "value.a", "no JSON value"],

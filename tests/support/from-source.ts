@@ -22,6 +22,6 @@ export async function toolsFrom(files, { entry = "tools.ts", ...options } = {}) 
   });
   const exports = await import(pathToFileURL(outfile).href);
   fs.rmSync(outfile);
-  const tools = createToolset(toToolsetData(result.tools, false), { ...exports });
+  const tools = createToolset(toToolsetData(result.runnable, false), { ...exports });
   return { ...result, tools, exports };
 }

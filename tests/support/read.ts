@@ -14,7 +14,11 @@ ajv.addVocabulary([
   "x-toolgen-strip",
   "x-toolgen-schema-default",
   "x-toolgen-computed-default",
+  "x-toolgen-enforces",
+  "x-toolgen-class",
 ]);
+
+const withoutVerdictMarks = (key, value) => (/^x-toolgen-(?:enforces|class)$/.test(key) ? undefined : value);
 
 /** Each project that has been read. `every-way.ts` takes them from here. */
 export const projectsRead = new Map();
@@ -44,15 +48,20 @@ export function readFolder(folder, options = {}) {
     label: expect.getState().currentTestName ?? folder,
   });
   for (const { input, output } of result.tools) for (const schema of [input, output ?? {}]) ajv.compile(schema);
+  // Which keywords a library judges is tested by running calls.
+  const shown = (tool) =>
+    tool.handler.schemas ? { ...tool, input: JSON.parse(JSON.stringify(tool.input, withoutVerdictMarks)) } : tool;
   return {
     ...result,
+    runnable: result.tools,
+    tools: result.tools.map(shown),
     folder,
     loaded: result.loads.some(({ kind }) => kind === "whole") ? "whole" : "narrow",
     rules: result.reports.map(({ rule }) => rule),
     places: result.reports.map(
       ({ rule, file, line, column }) => `${rule} ${path.relative(folder, file)}:${line}:${column}`,
     ),
-    tool: Object.fromEntries(result.tools.map((tool) => [tool.name, tool])),
+    tool: Object.fromEntries(result.tools.map((tool) => [tool.name, shown(tool)])),
   };
 }
 

@@ -1,16 +1,11 @@
-import type { Binding } from "../../model/tool.js";
-import { compareText } from "../../support/json.js";
 import type { ReadContext, Services } from "../types/context.js";
-import { isCallable, isSymbolKeyed } from "../types/kinds.js";
 import type { Leaf } from "../types/leaf.js";
 import { memberOf } from "../types/property.js";
 import { isReplaced, lookupIn, routesOf } from "../types/property-routes.js";
 import { declarationsOf } from "../types/symbols.js";
-import { isInstalled, ts } from "../typescript.js";
+import { ts } from "../typescript.js";
 import { argumentOf, isOptions } from "./arguments.js";
 import { decoratorsByClass, type LibraryDecorator, libraryDecorators } from "./resolve.js";
-
-const MAX_TYPES = 5000;
 
 type ReadSide = ReadContext["side"];
 
@@ -94,33 +89,4 @@ export function isLeftOut(
     const field = source.getProperty(route.key);
     return field !== undefined && isExcluded(context, [source], field, side);
   });
-}
-
-/**
- * The excluded fields of each class that a result may hold. The output schema leaves them out, but a part of the
- * result may have no schema, or one that it shares with a look-alike.
- */
-export function exclusionsIn(services: Services, result: ts.Type): Binding["excluded"] {
-  const { checker } = services;
-  const found = new Map<string, string[]>();
-  const types = new Set([result]);
-  for (const type of types) {
-    if (types.size > MAX_TYPES) break;
-    for (const part of type.aliasTypeArguments ?? []) types.add(part);
-    if (type.isUnionOrIntersection()) for (const part of type.types) types.add(part);
-    if (!(type.flags & ts.TypeFlags.Object) || isCallable(type)) continue;
-    const isReference = (type as ts.ObjectType).objectFlags & ts.ObjectFlags.Reference;
-    for (const part of isReference ? checker.getTypeArguments(type as ts.TypeReference) : []) types.add(part);
-    const [declaration] = declarationsOf(type.getSymbol());
-    if (declaration && !ts.isMappedTypeNode(declaration) && isInstalled(declaration.getSourceFile().fileName)) continue;
-    for (const { type: value } of checker.getIndexInfosOfType(type)) types.add(value);
-    const fields = type.getProperties().filter(({ flags }) => !(flags & ts.SymbolFlags.Method));
-    for (const field of fields) types.add(checker.getTypeOfSymbol(field));
-    if (!declaration || !ts.isClassLike(declaration)) continue;
-    const keys = fields.filter((field) => !isSymbolKeyed(field) && isExcluded(services, [type], field, "output"));
-    const name = declaration.name?.text ?? "default";
-    if (keys.length > 0)
-      found.set(name, [...new Set([...(found.get(name) ?? []), ...keys.map((key) => key.name)])].sort());
-  }
-  return found.size > 0 ? Object.fromEntries([...found].sort(([a], [b]) => compareText(a, b))) : undefined;
 }

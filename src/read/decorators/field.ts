@@ -1,18 +1,20 @@
-import { canonicalText, isText, type Json } from "../../support/json.js";
+import { literalsOf } from "../../schema/types.js";
+import { canonicalText, isObject, isText, type Json } from "../../support/json.js";
 import { findIssues } from "../../validate/check-value.js";
 import { editableLocationOf } from "../location.js";
 import { defaultValueOf } from "../types/constant.js";
 import type { ReadContext } from "../types/context.js";
-import { type Draft, describeSite, expanded, type Site } from "../types/draft.js";
-import { isNull, unionMembers } from "../types/kinds.js";
+import { type Draft, describeSite, expanded, META, type Site, withMeta } from "../types/draft.js";
+import { isAbsent, isAnyOrUnknown, isNull, isPrimitive, unionMembers } from "../types/kinds.js";
 import type { ObjectMember } from "../types/member.js";
 import { isReplaced, routesOf } from "../types/property-routes.js";
 import { ts } from "../typescript.js";
 import { apiOptions, apiRequirement, isApiProperty, isJsonArgument } from "./api-property.js";
 import { type Argument, argumentOf, isOptions, NOT_CONSTANT } from "./arguments.js";
+import type { Obstacle } from "./class-use.js";
 import { optionsOn } from "./exclusion.js";
 import { meeting } from "./require.js";
-import { calleeOf, decoratorsByClass, IMPLIED, type LibraryDecorator } from "./resolve.js";
+import { decoratorName, decoratorsByClass, IMPLIED, type LibraryDecorator } from "./resolve.js";
 import { type Requirement, translateValidator } from "./validators.js";
 
 /** class-validator's own kinds of check. All other decorators are of one more kind. */
@@ -25,8 +27,6 @@ const KINDS: Readonly<Record<string, string>> = {
   Allow: "allow",
 };
 
-const CHECK_IN_HANDLER = "check it in the handler and say so in the description, or write it as a tag such as @pattern";
-
 /** As in class-validator, a subclass's checks replace those of the same kind that the field inherits. */
 function inForce(levels: LibraryDecorator[][]): LibraryDecorator[] {
   const kindOf = ({ library, name }: LibraryDecorator): string =>
@@ -37,17 +37,36 @@ function inForce(levels: LibraryDecorator[][]): LibraryDecorator[] {
   return kept;
 }
 
+const isTransform = (context: ReadContext, use: LibraryDecorator): boolean =>
+  use.name === "Transform" && optionsOn(context, use, context.side) !== undefined;
+
+/** Who runs a field's decorators: toolgen's call, the pipes of NestJS, or nobody, with a hint on how to change that. */
+type Runner = "call" | "pipes" | { hint: Obstacle };
+
+function listsValues(draft: Draft): boolean {
+  const node = expanded(draft);
+  return (
+    literalsOf(node) !== undefined ||
+    node.type === "null" ||
+    (node.anyOf ?? [node.items]).every((one) => isObject(one) && listsValues(one))
+  );
+}
+
 /** The decorators of one field, as they bear on the value at one site. */
 class FieldDecorators {
   private readonly allowsNull: boolean;
+  /** The rules are about what a transform makes of the value, or hold only at times. */
+  private readonly isIndirect: boolean;
 
   constructor(
     private readonly context: ReadContext,
     private readonly uses: LibraryDecorator[],
     private readonly site: Site,
     private readonly initial: Json | undefined,
+    private readonly runner: Runner,
   ) {
     this.allowsNull = uses.some(({ name }) => KINDS[name] === "condition");
+    this.isIndirect = uses.some((use) => use.name === "ValidateIf" || isTransform(context, use));
   }
 
   apply(start: Draft): Draft {
@@ -56,58 +75,47 @@ class FieldDecorators {
     return ordered.reduce((draft, use) => this.applyOne(draft, use) ?? draft, start);
   }
 
-  warn({ node, name }: LibraryDecorator, fault: string, hint: string): undefined {
-    const written = calleeOf(node.expression).getText();
-    const label = name === "" || written.endsWith(name) ? `@${written}` : `@${name} in @${written}`;
+  private warn({ node, name }: LibraryDecorator, fault: string, hint: string, isUnenforced?: true): undefined {
+    const written = decoratorName(node);
+    const label = name === "" || written.endsWith(name) ? written : `@${name} in ${written}`;
     const site = { ...this.site, at: editableLocationOf(node) ?? this.site.at };
-    this.context.report("unapplied-decorator", site, `${label} on ${describeSite(site)} ${fault}`, hint);
+    this.context.report("unapplied-decorator", site, `${label} on ${describeSite(site)} ${fault}`, hint, isUnenforced);
+  }
+
+  /** For a decorator that the keywords cannot stand in for. */
+  private needsLibrary(use: LibraryDecorator): undefined {
+    if (isObject(this.runner))
+      this.warn(use, `would not be run, since ${use.library} cannot be called here`, this.runner.hint, true);
   }
 
   private applyOne(draft: Draft, use: LibraryDecorator): Draft | undefined {
     const { library, name } = use;
     if (IMPLIED.has(name)) return draft;
-    if (library === "class-transformer") return this.checkTransformer(use);
-    // The other two describe what is sent, and a result is not held to that.
-    if (this.context.side === "output") return draft;
+    const isRenaming = name === "Expose" && optionsOn(this.context, use, this.context.side)?.name !== undefined;
+    // The other libraries describe what is sent, and a result is not held to that.
+    if (this.context.side === "output")
+      return isRenaming ? this.warn(use, "does not rename it in a result", "do that in the handler") : draft;
     if (library === "class-validator") return this.applyValidator(draft, use);
+    if (isRenaming || isTransform(this.context, use) || (library === "class-transformer" && name === ""))
+      return this.needsLibrary(use);
     return isApiProperty(use) ? this.applyApiProperty(draft, use) : draft;
   }
 
-  private checkTransformer(use: LibraryDecorator): undefined {
-    const options = optionsOn(this.context, use, this.context.side);
-    if (!options || (use.name === "Expose" && options.name === undefined)) return;
-    const fault = use.name === "Expose" ? "does not rename it" : "is not run";
-    this.warn(use, `${fault}, since toolgen does not call class-transformer`, "do that in the handler");
-  }
-
   private applyValidator(draft: Draft, use: LibraryDecorator): Draft | undefined {
-    if (use.name === "ValidateIf")
-      return this.warn(
-        use,
-        "is not run, so the field's other decorators always hold",
-        "check the field in the handler",
-      );
     // The arguments of a decorator that has no keyword are not worth working out.
-    if (!translateValidator(use.name, []))
-      return this.warn(use, "has no keyword, so it is not checked", CHECK_IN_HANDLER);
+    if (!translateValidator(use.name, [])) return this.needsLibrary(use);
     const args = use.args.map((argument) => argumentOf(this.context, argument));
     const { requirement, options } = translateValidator(use.name, args) ?? {};
     const { each = false, validateIf }: Record<string, Argument> = isOptions(options) ? options : {};
-    if (!requirement || options === NOT_CONSTANT || typeof each !== "boolean") {
-      const isKnown = !args.includes(NOT_CONSTANT) && each !== NOT_CONSTANT;
-      const cause = isKnown ? "has no keyword with these arguments" : "has an argument that is not a constant";
-      return this.warn(
-        use,
-        `${cause}, so it is not checked`,
-        isKnown ? CHECK_IN_HANDLER : "write the value in place, or in a `const`",
-      );
-    }
-    if (validateIf !== undefined)
-      this.warn(use, "always holds, since its `validateIf` is not run", "check the field in the handler");
-    const met = this.meet(draft, use, requirement, each, this.allowsNull && use.name !== "IsDefined");
-    const hint =
-      "for the elements of a list, add `{ each: true }`; otherwise correct the type, or remove the decorator";
-    return met ?? this.warn(use, "does not fit the field's type, so it is not checked", hint);
+    if (!requirement && /^Is(?:Enum|In)$/.test(use.name) && listsValues(draft)) return draft;
+    if (!requirement || options === NOT_CONSTANT || typeof each !== "boolean") return this.needsLibrary(use);
+    const isSure = !this.isIndirect && validateIf === undefined;
+    const met = isSure
+      ? this.meet(draft, use, requirement, each, this.allowsNull && use.name !== "IsDefined")
+      : undefined;
+    if (!met || requirement.says !== undefined) this.needsLibrary(use);
+    if (!requirement.says) return met;
+    return withMeta(met ?? draft, { extraLines: [...(draft[META]?.extraLines ?? []), requirement.says] });
   }
 
   private meet(
@@ -120,7 +128,13 @@ class FieldDecorators {
     const { checker } = this.context;
     // The decorators have no say about a null that was added to the field's type, as in `User["email"] | null`.
     const allowsNull = takesNull || !unionMembers(checker, checker.getTypeAtLocation(use.node.parent)).some(isNull);
-    return meeting(draft, { ...requirement, each, allowsNull, at: editableLocationOf(use.node) });
+    return meeting(draft, {
+      ...requirement,
+      each,
+      allowsNull,
+      at: editableLocationOf(use.node),
+      isJudged: this.runner === "call" && use.library === "class-validator",
+    });
   }
 
   private applyApiProperty(start: Draft, use: LibraryDecorator): Draft | undefined {
@@ -135,6 +149,7 @@ class FieldDecorators {
         option === "default"
           ? isJsonArgument(value) && canonicalText(value) === canonicalText(this.initial)
           : option === "description" && isText(value);
+      if (option === "enum" && !requirement && listsValues(draft)) continue;
       const met = requirement && this.meet(draft, use, requirement, requirement.type !== "array", true);
       if (met) draft = met;
       else if (option === "deprecated") draft = value === true ? { ...draft, deprecated: true } : draft;
@@ -158,7 +173,8 @@ class FieldDecorators {
 /** Applies the decorators of a field that a value's type passes through, as in `User["email"]`. */
 export function applyDecoratorsOf(context: ReadContext, field: ts.Node, draft: Draft, site: Site): Draft {
   const uses = inForce(decoratorsByClass(context, field)).filter(({ library }) => library === "class-validator");
-  return uses.length === 0 ? draft : new FieldDecorators(context, uses, site, undefined).apply(draft);
+  const hint = "take the class, or a Pick of it, in the place of its field's type";
+  return uses.length === 0 ? draft : new FieldDecorators(context, uses, site, undefined, { hint }).apply(draft);
 }
 
 function withApiDescription(
@@ -179,8 +195,27 @@ function withApiDescription(
   ];
 }
 
+/** In a result, a field has what its transform returns. One that makes no promise is trusted to keep a scalar's type. */
+function transformed(
+  { checker }: ReadContext,
+  member: ObjectMember,
+  { args: [change] }: LibraryDecorator,
+): Partial<ObjectMember> {
+  const returned = change && checker.getTypeAtLocation(change).getCallSignatures()[0]?.getReturnType();
+  if (returned && !isAnyOrUnknown(returned)) return { type: returned, written: [] };
+  return unionMembers(checker, member.type).every((one) => isPrimitive(one) || isAbsent(one) || isNull(one))
+    ? {}
+    : { read: () => ({}) };
+}
+
 /** A class's field with what its decorators add: a description, limits, and whether it may be left out. */
-export function withDecorators(context: ReadContext, owner: ts.Type, member: ObjectMember): ObjectMember {
+export function withDecorators(
+  context: ReadContext,
+  owner: ts.Type,
+  member: ObjectMember,
+  isPiped: boolean | undefined,
+  obstacle: Obstacle | undefined,
+): ObjectMember {
   const { declaration } = member;
   if (!declaration || !ts.isClassElement(declaration)) return member;
   const uses = inForce(decoratorsByClass(context, declaration));
@@ -192,24 +227,24 @@ export function withDecorators(context: ReadContext, owner: ts.Type, member: Obj
   const isAsDeclared = member.optional === (questionToken !== undefined);
   const mayBeAbsent = has("IsOptional", "ValidateIf");
   const needsValue = isAsDeclared && member.optional && !mayBeAbsent && !initializer && !member.takesNoDefault;
-  const isDemanded = needsValue && has("IsDefined", "IsNotEmpty");
-  const refusesAbsence =
-    needsValue && !isDemanded && validators.find(({ name }) => !KINDS[name] && translateValidator(name, []));
+  const runner: Runner = isPiped ? "pipes" : obstacle ? { hint: obstacle } : "call";
+  const transform = uses.find((use) => isTransform(context, use));
+  // Any rule refuses a missing value. A pipe may be set to let one pass, and a transform may fill it in.
+  const hasRule = validators.some(({ name }) => !KINDS[name] && translateValidator(name, []));
+  const isDemanded = needsValue && !transform && (has("IsDefined") || (isPiped ? has("IsNotEmpty") : hasRule));
+  const exposure = context.side === "input" && !obstacle && uses.find(({ name }) => name === "Expose");
+  const key = exposure && optionsOn(context, exposure, "input")?.name;
   const initial = initializer && defaultValueOf(context.checker, initializer)?.value;
   return {
     ...member,
-    ...(isAsDeclared && has("IsOptional") && { optional: true }),
+    // The library makes an instance, and so leaves an initial value where none is sent.
+    ...(isAsDeclared &&
+      (has("IsOptional") || (initializer && validators.length > 0 && runner === "call")) && { optional: true }),
     ...(isDemanded && { optional: false, type: context.checker.getNonNullableType(member.type) }),
+    ...(isText(key) && { key }),
+    ...(transform && context.side === "output" && transformed(context, member, transform)),
+    appliesOwnDefault: transform !== undefined && !obstacle,
     docs: withApiDescription(context, member, uses.find(isApiProperty)),
-    narrow: (draft, site) => {
-      const field = new FieldDecorators(context, uses, site, initial);
-      if (refusesAbsence)
-        field.warn(
-          refusesAbsence,
-          "refuses a missing value, but the `?` lets the model leave it out",
-          "add @IsOptional(), or remove the `?`",
-        );
-      return field.apply(draft);
-    },
+    narrow: (draft, site) => new FieldDecorators(context, uses, site, initial, runner).apply(draft),
   };
 }

@@ -1,10 +1,11 @@
 import type { Location } from "../../model/tool.js";
-import { keywordInfo } from "../../schema/keywords.js";
+import { isConstraint, keywordInfo } from "../../schema/keywords.js";
+import type { Schema } from "../../schema/schema.js";
 import { hasType, jsonTypeOf, literalsOf } from "../../schema/types.js";
 import { groupBy } from "../../support/groups.js";
 import { isObject } from "../../support/json.js";
 import { type Constraint, constrain } from "../types/constraints.js";
-import { type Draft, expanded, META } from "../types/draft.js";
+import { type Draft, expanded, META, withMeta } from "../types/draft.js";
 import { SCALAR_NATIVES } from "../types/scalar.js";
 import type { Requirement } from "./validators.js";
 
@@ -14,6 +15,8 @@ export interface Demand extends Requirement {
   /** `@IsOptional` lets null pass every other decorator. */
   allowsNull: boolean;
   at: Location | undefined;
+  /** class-validator runs on each call. */
+  isJudged: boolean;
 }
 
 function withValues(node: Draft, values: NonNullable<Demand["values"]>): Draft | undefined {
@@ -33,7 +36,18 @@ function withValues(node: Draft, values: NonNullable<Demand["values"]>): Draft |
   return { ...rest, ...(branches.length === 1 ? branches[0] : { anyOf: branches }) };
 }
 
-function withKeywords(draft: Draft, { keywords = {}, type, at }: Demand): Draft {
+function withKeywords(start: Draft, { keywords = {}, type, at, isJudged }: Demand): Draft {
+  // class-validator does not count an emoji's variation selector, so a text may be longer than it seems.
+  const isLenient =
+    isJudged && keywords.maxLength !== undefined && start.maxLength === undefined && start.type === "string";
+  const draft = isLenient ? withMeta(start, { enforces: Object.keys(start).filter(isConstraint) }) : start;
+  const narrowed = withEach(draft, keywords, type, at);
+  return isLenient
+    ? withMeta(narrowed, { enforces: narrowed[META]?.enforces?.filter((one) => one !== "maxLength") })
+    : narrowed;
+}
+
+function withEach(draft: Draft, keywords: Schema, type: Demand["type"], at: Demand["at"]): Draft {
   return Object.entries(keywords).reduce((narrowed: Draft, [keyword, value]) => {
     const appliesTo = keywordInfo(keyword).type ?? type;
     const constraint = { keyword, value, appliesTo } as Constraint;

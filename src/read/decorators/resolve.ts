@@ -4,10 +4,10 @@ import { declarationsOf, heritageOf, importOf, keyName, symbolAt } from "../type
 import { ts } from "../typescript.js";
 
 const LIBRARY =
-  /(?:^|\/node_modules\/)(?:@nestjs\/(?=class-))?(class-validator|class-transformer|@nestjs\/swagger)(?:\/|$)/;
+  /(?:^|\/node_modules\/)(?:@nestjs\/(?=class-))?(class-validator|class-transformer|@nestjs\/(?:swagger|common))(?:\/|$)/;
 const MAX_WRAPPERS = 10;
 
-/** Every field is checked to any depth anyway, so these ask for nothing more. */
+/** These ask for nothing that the field's type does not. */
 export const IMPLIED = new Set(["IsOptional", "ValidateNested", "ValidatePromise", "Allow", "Type", "Exclude"]);
 
 /** One use of a library's decorator, whatever name or wrapper it is written under. */
@@ -29,6 +29,8 @@ export function decoratorsOf(node: ts.Node): ts.Decorator[] {
 export function calleeOf(expression: ts.Expression): ts.Expression {
   return ts.isCallExpression(expression) ? expression.expression : expression;
 }
+
+export const decoratorName = ({ expression }: ts.Decorator): string => `@${calleeOf(expression).getText()}`;
 
 /** The library and the export that a name stands for. The import decides too, since the package may not be installed. */
 function libraryExport(checker: ts.TypeChecker, name: ts.Expression): Pick<Resolved, "library" | "name"> | undefined {
@@ -82,10 +84,9 @@ function resolveUse(services: Services, written: ts.Expression, depth: number): 
   if (depth > MAX_WRAPPERS || !(ts.isIdentifier(callee) || ts.isPropertyAccessExpression(callee))) return [];
   const args = ts.isCallExpression(expression) ? expression.arguments : [];
   const known = libraryExport(services.checker, callee);
-  if (known) return [{ ...known, args }];
-  const imported = importOf(services.checker, callee);
-  if (imported?.name === "applyDecorators" && !args.some(ts.isSpreadElement))
+  if (known?.name === "applyDecorators" && !args.some(ts.isSpreadElement))
     return args.flatMap((part) => resolveUse(services, part, depth + 1));
+  if (known) return [{ ...known, args }];
   const declaration = definitionOf(services, callee);
   if (!declaration) return [];
   const aliased = aliasedBy(declaration);
@@ -102,7 +103,7 @@ function resolveUse(services: Services, written: ts.Expression, depth: number): 
   return librariesUsedBy(services, declaration).map((library) => ({ library, name: "", args }));
 }
 
-/** The decorators of class-validator, class-transformer and @nestjs/swagger on a declaration. */
+/** The decorators of class-validator, class-transformer and NestJS on a declaration. */
 export function libraryDecorators(services: Services, declaration: ts.Node): LibraryDecorator[] {
   return decoratorsOf(declaration).flatMap((node) =>
     resolveUse(services, node.expression, 0).map((use) => ({ ...use, node })),

@@ -1,5 +1,5 @@
-// What class-validator's decorators ask for, as keywords. None may accept a value that its decorator refuses, so a
-// format comes with a pattern where it is looser.
+// What class-validator's decorators ask for, as keywords that tell the model what to send. None may refuse a value that
+// its decorator accepts.
 import { patternOfRegExp } from "../../schema/regexp.js";
 import type { Schema } from "../../schema/schema.js";
 import { getOwn, type Json } from "../../support/json.js";
@@ -11,18 +11,18 @@ export interface Requirement {
   type?: "string" | "number" | "boolean" | "array" | "object" | "Date";
   keywords?: Schema;
   values?: Json[];
+  /** For the description, where the keywords say less than the decorator does. */
+  says?: string;
 }
 
 /** Undefined where no keyword means the same as the decorator with these arguments. */
 type Translate = (...args: Argument[]) => Requirement | undefined;
 
 const HEX = "[\\da-fA-F]";
-const DOMAIN = "(?:[a-zA-Z\\d](?:[a-zA-Z\\d-]{0,61}[a-zA-Z\\d])?\\.)+[a-zA-Z]{2,63}";
-const PORT = "(?:[1-9]\\d{0,3}|[1-5]\\d{4}|6[0-4]\\d{3})";
-const CLOCK = "(?:[01]\\d|2[0-3]):[0-5]\\d";
-const ISO_DATE = `^\\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\\d|3[01])(?:T${CLOCK}(?::[0-5]\\d(?:\\.\\d+)?)?(?:Z|[+-]${CLOCK})?)?$`;
+const ISO_DATE = "A date or a time in ISO 8601, such as 2030-01-31 or 2030-01-31T09:00:00Z.";
 
 const ofString = (keywords: Schema = {}): Requirement => ({ type: "string", keywords });
+const described = (says: string): Translate => always({ type: "string", says });
 const ofNumber = (keywords: Schema = {}): Requirement => ({ type: "number", keywords });
 const ofArray = (keywords: Schema = {}): Requirement => ({ type: "array", keywords });
 
@@ -69,13 +69,16 @@ function uuid(version: Argument): Requirement | undefined {
   const versions: Argument[] = Array.isArray(version) ? version : [version ?? "all"];
   const digits = versions.map((one) => (one === "all" ? "1-8" : isScalar(one) ? String(one) : ""));
   if (!digits.every((digit) => /^[1-8](?:-8)?$/.test(digit))) return undefined;
-  return ofString({ format: "uuid", pattern: `^.{14}[${digits.join("")}].{4}[89abAB].{16}$` });
+  return {
+    ...ofString({ format: "uuid" }),
+    says: digits.includes("1-8") ? "" : `UUID version ${digits.join(" or ")}.`,
+  };
 }
 
 function anyNumber(options: Argument): Requirement | undefined {
   const places = isOptions(options) ? options.maxDecimalPlaces : options;
   if (places === undefined) return ofNumber();
-  return isCount(places) ? ofNumber({ multipleOf: Number(`1e-${places}`) }) : undefined;
+  return isCount(places) ? { type: "number", says: `At most ${places} decimal places.` } : undefined;
 }
 
 /** By name: how many arguments come before the validation options, and what the decorator asks for. */
@@ -96,8 +99,8 @@ const VALIDATORS: Readonly<Record<string, [arity: number, translate: Translate]>
   IsPositive: [0, always(ofNumber({ exclusiveMinimum: 0 }))],
   IsNegative: [0, always(ofNumber({ exclusiveMaximum: 0 }))],
   IsDivisibleBy: [1, (step) => (isCount(step) && step > 0 ? ofNumber({ multipleOf: step }) : undefined)],
-  IsLatitude: [0, always(ofNumber({ minimum: -90, maximum: 90 }))],
-  IsLongitude: [0, always(ofNumber({ minimum: -180, maximum: 180 }))],
+  IsLatitude: [0, always({ keywords: { minimum: -90, maximum: 90 } })],
+  IsLongitude: [0, always({ keywords: { minimum: -180, maximum: 180 } })],
 
   IsString: [0, always(ofString())],
   MinLength: [1, counted((minLength) => ofString({ minLength }))],
@@ -111,31 +114,23 @@ const VALIDATORS: Readonly<Record<string, [arity: number, translate: Translate]>
   ],
   Matches: [2, matching],
   Contains: [1, (part) => (typeof part === "string" ? ofString({ pattern: escapePattern(part) }) : undefined)],
-  IsEmail: [
-    1,
-    byDefault(ofString({ format: "email", pattern: "^[^@]{1,64}@(?:[^.]{1,63}\\.)+[a-zA-Z]{2,63}$", maxLength: 254 })),
-  ],
-  IsUrl: [
-    1,
-    byDefault(
-      ofString({ format: "uri", pattern: `^(?:https?|ftp)://${DOMAIN}(?::${PORT})?(?:[/?#].*)?$`, maxLength: 2083 }),
-    ),
-  ],
-  IsFQDN: [1, byDefault(ofString({ format: "hostname", pattern: "\\.[a-zA-Z]{2,63}$" }))],
+  IsEmail: [1, described("An email address.")],
+  IsUrl: [1, described("A URL.")],
+  IsFQDN: [1, described("A domain name.")],
   IsIP: [
     1,
     (version) =>
-      isScalar(version) && /^[46]$/.test(String(version)) ? ofString({ format: `ipv${version}` }) : undefined,
+      version === 4 || version === "4" ? ofString({ format: "ipv4" }) : { type: "string", says: "An IP address." },
   ],
   IsUUID: [1, uuid],
-  IsDateString: [1, byDefault(ofString({ pattern: ISO_DATE }))],
-  IsISO8601: [1, byDefault(ofString({ pattern: ISO_DATE }))],
+  IsDateString: [1, described(ISO_DATE)],
+  IsISO8601: [1, described(ISO_DATE)],
   IsAlpha: [1, byDefault(ofString({ pattern: "^[a-zA-Z]+$" }))],
   IsAlphanumeric: [1, byDefault(ofString({ pattern: "^[a-zA-Z\\d]+$" }))],
   IsNumberString: [1, byDefault(ofString({ pattern: "^[+-]?(?:\\d*\\.)?\\d+$" }))],
   IsBooleanString: [0, always({ values: ["true", "false", "1", "0"] })],
   IsHexColor: [0, always(ofString({ pattern: `^#?(?:${HEX}{3,4}|${HEX}{6}|${HEX}{8})$` }))],
-  IsMongoId: [0, always(ofString({ pattern: `^${HEX}{24}$` }))],
+  IsMongoId: [0, always({ type: "string", says: "A MongoDB id: 24 hexadecimal digits." })],
 
   IsArray: [0, always(ofArray())],
   ArrayNotEmpty: [0, always(ofArray({ minItems: 1 }))],

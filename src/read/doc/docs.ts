@@ -8,6 +8,7 @@ import { isInstalled, isLibFile, ts } from "../typescript.js";
 import type { Comment } from "./comment.js";
 import { commentOf, holderOf } from "./find-comment.js";
 import type { LinkResolver } from "./prose.js";
+import { CONSTRAINT_TAGS } from "./tag-names.js";
 import { type ToolDoc, toolDoc } from "./tool-doc.js";
 import { ignoredBy, isIgnoreTag, limitsAndDescription, type ValueDoc, valueDoc } from "./value-doc.js";
 
@@ -78,16 +79,22 @@ export function checkSpelling(
     if (fault) {
       const hint =
         "end the line with the bare name of an exported constant, declared in this file or imported into it; if it is meant as text, put it in backticks";
-      report("unapplied-tag", place, `@schema ${fault}, so it is not applied`, hint);
+      report("unapplied-tag", place, `@schema ${fault}, so it is not applied`, hint, true);
       continue;
     }
     if (intended === undefined) {
       const hint = "check it in the handler and say so in the description, or write it as a type";
-      report("unapplied-tag", place, `toolgen has no @${written}, so it is not applied`, hint);
+      report("unapplied-tag", place, `toolgen has no @${written}, so it is not applied`, hint, true);
       continue;
     }
     const hint = `write @${intended}; if it is meant as text, put it in backticks`;
-    report("misspelt-tag", place, `@${written} is not a tag, so it has no effect`, hint);
+    report(
+      "misspelt-tag",
+      place,
+      `@${written} is not a tag, so it has no effect`,
+      hint,
+      intended === "schema" || CONSTRAINT_TAGS.has(intended),
+    );
   }
   for (const tag of tags.filter(isIgnoreTag)) {
     const at = locationAt(file, tag.position);

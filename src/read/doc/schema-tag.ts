@@ -1,5 +1,6 @@
 import { indexOf } from "../load/module-index.js";
 import { ts } from "../typescript.js";
+import { COUNT_LIMITS, NUMBER_LIMITS } from "./tag-names.js";
 
 /** What follows `@schema` where it may be the tag: one name, and then the end of the line or another tag. */
 const NAME_ALONE =
@@ -21,7 +22,13 @@ export function namesValueIn(file: ts.SourceFile, name: string): boolean {
   return declarations.some((node) => !ts.isInterfaceDeclaration(node) && !ts.isTypeAliasDeclaration(node));
 }
 
-/** Every name that a `@schema` tag in the file may give. */
+const LIMITS: readonly string[] = [...NUMBER_LIMITS, ...COUNT_LIMITS];
+const NAMING_TAG = new RegExp(`@(?:schema|${LIMITS.join("|")})(?=(.*))`, "g");
+
+export const namesLimit = (tag: string, text: string): boolean =>
+  LIMITS.includes(tag) && schemaNameAfter(` ${text}`) === text;
+
+/** Every name that a `@schema` tag or a limit in the file may give. */
 export function schemaNamesIn({ text }: ts.SourceFile): string[] {
-  return [...text.matchAll(/@schema(.*)/g)].flatMap(([, rest = ""]) => schemaNameAfter(rest) ?? []);
+  return [...text.matchAll(NAMING_TAG)].flatMap(([, rest = ""]) => schemaNameAfter(rest) ?? []);
 }

@@ -57,9 +57,10 @@ export const TAG_ALIASES: ReadonlyMap<string, string> = new Map([
   ["summary", "description"],
 ]);
 
-/** Our name for a tag of another tool: `@TJS-minimum`, `@TJS-type integer`, `@type int` or MCP's `@readOnlyHint`. */
+/** Our name for a tag of another tool: `@TJS-minimum`, `@TJS-type integer`, `@type int`, tsoa's `@isInt` or MCP's `@readOnlyHint`. */
 export function ownSpelling(word: string, restOfLine: string): string | undefined {
   const bare = word.replace(/^TJS-/, "");
+  if (word === "isInt" || word === "isLong") return "integer";
   if (bare === "type") return /^\s+(?:int|integer)\s*(?:@|$)/.test(restOfLine) ? "asType" : undefined;
   if (bare !== word) return CONSTRAINT_TAGS.has(bare) ? bare : undefined;
   return HINT_TAGS.find((hint) => word === `${hint}Hint`);

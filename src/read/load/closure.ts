@@ -106,7 +106,7 @@ export class Closure {
     },
   };
 
-  /** A `@schema` tag names a value from inside a comment. */
+  /** A `@schema` tag or a limit names a value from inside a comment. */
   private needSchemas(): void {
     for (const file of this.files) {
       if (this.searchedForSchemas.has(file) || isInstalled(file.fileName)) continue;

@@ -24,7 +24,18 @@ function setPattern(
 }
 
 interface ZodPart {
-  _zod: { def: { type?: string; check?: string; pattern?: RegExp; checks?: ZodPart[]; in?: ZodPart; out?: ZodPart } };
+  _zod: {
+    def: {
+      type?: string;
+      check?: string;
+      pattern?: RegExp;
+      checks?: ZodPart[];
+      in?: ZodPart;
+      out?: ZodPart;
+      shape?: Record<string, ZodPart>;
+    };
+    optout?: string;
+  };
 }
 
 function correctZod({ zodSchema, jsonSchema: node }: { zodSchema: ZodPart; jsonSchema: Schema }): void {
@@ -41,8 +52,47 @@ function correctZod({ zodSchema, jsonSchema: node }: { zodSchema: ZodPart; jsonS
     const holder = pattern && [node, ...(node.allOf ?? [])].find((part) => part.pattern === pattern.source);
     if (pattern && holder) setPattern(holder, pattern, node);
   }
+  // A preprocess hides from the converter that what follows it is optional.
+  const isOptional = (key: string): boolean =>
+    def.shape?.[key]?._zod.def.in?._zod.def.type === "transform" && def.shape[key]._zod.optout === "optional";
+  if (node.required) node.required = node.required.filter((key) => !isOptional(key));
   // Unlike zod's, JSON Schema's `time` needs a zone.
   if (node.format === "time" && node.pattern) delete node.format;
+}
+
+interface Zod3Part {
+  typeName?: string;
+  effect?: { type: string };
+  checks?: unknown[];
+}
+
+function correctZod3(node: Schema | undefined, { typeName, effect, checks = [] }: Zod3Part): Schema | undefined {
+  const native = typeName === "ZodDate" ? DATE : typeName === "ZodBigInt" ? BIGINT : undefined;
+  if (native)
+    return Object.assign(
+      { description: node?.description },
+      checks.length > 0 ? noted({ ...native }, "its limits") : native,
+    );
+  if (typeName === "ZodSet" || typeName === "ZodMap")
+    return noted({ description: node?.description }, "any limits inside it");
+  if (node && typeName === "ZodPipeline") return noted(node, "what it is piped into");
+  return node && effect?.type === "refinement" ? noted(node, "a refinement") : node;
+}
+
+export const ZOD_3_OPTIONS: object = { pipeStrategy: "input", applyRegexFlags: true, postProcess: correctZod3 };
+
+/** TypeBox has types that JSON Schema lacks. */
+export function withJsonTypes(schema: Schema): Schema {
+  const natives: Record<string, Schema> = { Date: DATE, bigint: BIGINT };
+  return JSON.parse(
+    JSON.stringify(schema, (_, node) =>
+      typeof node === "bigint"
+        ? undefined
+        : typeof node?.type === "string" && natives[node.type]
+          ? { ...node, ...natives[node.type] }
+          : node,
+    ),
+  );
 }
 
 interface ValibotPart {

@@ -38,7 +38,7 @@ function runChild(requests: SchemaRequest[], cwd: string, timeLimit: number): Sc
 }
 
 /**
- * Loads the schemas that `@schema` tags name. A first reading of the tools asks for them, one child process loads them
+ * Loads the schemas of tools' parameters. A first reading of the tools asks for them, one child process loads them
  * all, and a second reading finds them here. They are kept between reads while no file that the child loaded changes.
  */
 export class SchemaLoader {
@@ -63,10 +63,11 @@ export class SchemaLoader {
   }
 
   /** Undefined in the first reading. */
-  get({ tsconfig, file, specifier, exportPath }: SchemaRequest): LoadedSchema | undefined {
-    const key = JSON.stringify([tsconfig, file, specifier, exportPath]);
+  get(request: SchemaRequest): LoadedSchema | undefined {
+    const { tsconfig, file, specifier, exportPath, isOnDemand } = request;
+    const key = JSON.stringify([tsconfig, file, specifier, isOnDemand, exportPath]);
     if (this.asked.has(key)) return this.loaded.get(key);
-    this.wanted.set(key, { tsconfig, file, specifier, exportPath });
+    this.wanted.set(key, request);
     return undefined;
   }
 

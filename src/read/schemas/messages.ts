@@ -1,3 +1,4 @@
+import type { LibraryName } from "../../model/schema-libraries.js";
 import type { ExportedValue } from "../../model/tool.js";
 import type { Schema } from "../../schema/schema.js";
 
@@ -9,12 +10,16 @@ export const UNPUBLISHED = "x-toolgen-unpublished";
 
 export interface SchemaRequest extends ExportedValue {
   tsconfig: string | undefined;
+  /** The package that made the schema. */
+  library: string | undefined;
+  /** No tag asks for its module to run, so only the declarations that it is built from do. */
+  isOnDemand: boolean;
 }
 
 export type LoadedSchema =
-  | { kind: "converted"; schema: Schema }
+  | { kind: "converted"; schema: Schema; library?: LibraryName }
   /** It can validate, but gives no JSON Schema. */
-  | { kind: "unconverted"; cause: string; hint: string }
+  | { kind: "unconverted"; cause: string; hint: string; library?: LibraryName }
   | { kind: "failed"; cause: string };
 
 export interface SchemaAnswer {

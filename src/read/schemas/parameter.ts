@@ -1,6 +1,8 @@
+import { SCHEMA_LIBRARIES } from "../../model/schema-libraries.js";
 import type { ExportedValue, SchemaBinding } from "../../model/tool.js";
 import { shapeOf } from "../../schema/members.js";
 import type { Schema } from "../../schema/schema.js";
+import { nestParameter } from "../decorators/nest.js";
 import type { Tag } from "../doc/comment.js";
 import type { ParamDoc } from "../doc/tool-doc.js";
 import { editableLocationOf, locationAt } from "../location.js";
@@ -8,15 +10,19 @@ import type { SignatureParameter } from "../tools/signature.js";
 import type { ReadContext } from "../types/context.js";
 import { type Draft, type Override, PLACEHOLDER, type Site } from "../types/draft.js";
 import { isAbsent, isAnyOrUnknown, unionMembers } from "../types/kinds.js";
-import type { ts } from "../typescript.js";
+import { internals, type ts } from "../typescript.js";
 import { addDeclaredDocs } from "./declared-docs.js";
+import { schemaInferredBy } from "./inferred-from.js";
 import { resolveSchemaName, type SchemaReference } from "./reference.js";
 import { SchemaReader } from "./schema-reader.js";
 import { simplify } from "./simplify.js";
 
-/** What a `@schema` tag puts in the place of a parameter's type. */
+/** What a schema puts in the place of a parameter's type. */
 export interface ParameterSchema {
   exported: ExportedValue | undefined;
+  binding?: Pick<SchemaBinding, "library" | "keepsInput">;
+  /** What its library runs it with. */
+  toolkit?: ExportedValue | undefined;
   /** The type of what is sent, as far as it is known. */
   input: ts.Type;
   /** Whether it has named properties, which for a lone parameter are the arguments. Undefined if its type must tell. */
@@ -47,7 +53,7 @@ const siteOfTag = (site: Site, { tag, file }: WrittenTag): Site => ({ ...site, a
 export function reportMisplacedSchema(context: ReadContext, written: WrittenTag, site: Site): void {
   const message = `@schema stands for a whole parameter, so ${written.tag.text} is not applied here`;
   const hint = "write it in the tool's comment for a lone parameter, or at the end of a parameter's own @param line";
-  context.report("unapplied-tag", siteOfTag(site, written), message, hint);
+  context.report("unapplied-tag", siteOfTag(site, written), message, hint, true);
 }
 
 /** An initializer is a value of the schema's output. JavaScript applies it, and the schema must not get it as input. */
@@ -84,26 +90,43 @@ function hasNamedProperties(root: Schema): boolean {
   return type === "object" && properties !== undefined && (Object.keys(properties).length > 0 || !additionalProperties);
 }
 
+/** Without a tag, the schema is the one that the parameter's type is inferred from. */
 function schemaOf(
   context: ReadContext,
-  written: WrittenTag,
+  written: WrittenTag | undefined,
   parameter: SignatureParameter,
   outer: Site,
 ): ParameterSchema | undefined {
   const { checker, report } = context;
-  const name = written.tag.text;
-  const site = siteOfTag(outer, written);
-  const reference = resolveSchemaName(context, name, written.file);
-  if (!reference) {
+  const annotation = parameter.typed && internals.getEffectiveTypeAnnotationNode(parameter.typed);
+  const { name, file } = written
+    ? { name: written.tag.text, file: written.file }
+    : (schemaInferredBy(checker, annotation) ?? {});
+  if (!name || !file) return undefined;
+  const site = written
+    ? siteOfTag(outer, written)
+    : { ...outer, at: editableLocationOf(parameter.declaration) ?? outer.at };
+  const reference = resolveSchemaName(context, name, file);
+  if (!reference && written) {
     const hint =
-      "name a schema of zod 3.24 or later, Valibot, ArkType or another library that implements Standard Schema";
-    report("unapplied-tag", site, `${name} is not a Standard Schema, so @schema is not applied`, hint);
-    return undefined;
+      "name a schema of zod, Valibot, ArkType, TypeBox or Effect, any other Standard Schema, or a JSON Schema";
+    report("unapplied-tag", site, `${name} is not a schema, so @schema is not applied`, hint, true);
   }
-  const { exported, declaration, output } = reference;
-  const loaded = exported && context.loadedSchema(exported);
+  if (!reference || (!written && !reference.exported)) return undefined;
+  const { exported, declaration, output, library } = reference;
+  const loaded = exported && context.loadedSchema({ ...exported, library, isOnDemand: !written });
   const input = reference.input && !isAnyOrUnknown(reference.input) ? reference.input : undefined;
-  const known = { exported, input: input ?? parameter.type };
+  const kind = loaded?.kind === "failed" ? undefined : loaded?.library;
+  const { subpath, name: toolkit } = (kind && SCHEMA_LIBRARIES[kind].toolkit) ?? {};
+  const known = {
+    exported,
+    input: input ?? parameter.type,
+    binding: {
+      ...(kind && { library: kind }),
+      ...(nestParameter(context, parameter.declaration) && { keepsInput: true as const }),
+    },
+    toolkit: toolkit ? { file: file.fileName, specifier: `${library}${subpath}`, exportPath: [toolkit] } : undefined,
+  };
   if (!exported)
     report(
       "invalid-tag",
@@ -111,9 +134,17 @@ function schemaOf(
       `${name} is not exported, so it cannot be loaded`,
       "export it from the top level of its file",
     );
-  if (loaded?.kind === "failed") {
+  if (loaded?.kind === "failed" && written) {
     const hint = "`gen` runs that module: keep the schema in one that does nothing else as it loads";
     report("invalid-tag", site, `${name} cannot be loaded: ${loaded.cause}`, hint);
+  } else if (loaded?.kind === "failed") {
+    const message = `${name} cannot be built from its own declarations alone: ${loaded.cause}`;
+    report(
+      "untagged-schema",
+      site,
+      message,
+      `add \`@schema ${name}\` to the parameter, so that gen loads its whole module`,
+    );
   }
   if (!loaded || loaded.kind === "failed")
     return { ...known, isObject: undefined, optional: false, read: () => PLACEHOLDER };
@@ -134,7 +165,9 @@ function schemaOf(
     read: (place, override) => {
       const at = editableLocationOf(declaration) ?? site.at;
       const inner: Site = { ...place, at, declaration, override: override.inside.size > 0 ? override : undefined };
-      return root ? new SchemaReader(context, root, name).readRoot(input, inner) : context.read(known.input, [], inner);
+      return root
+        ? new SchemaReader(context, root, name, kind).readRoot(input, inner)
+        : context.read(known.input, [], inner);
     },
   };
 }
@@ -145,7 +178,7 @@ export function prepareOverride(context: ReadContext, { type, typed }: Signature
   addDeclaredDocs(context, override, type, typed);
 }
 
-/** The schema of each parameter that a tag gives one. `names` are the parameters' names in `@param` tags. */
+/** The schema of each parameter that has one. `names` are the parameters' names in `@param` tags. */
 export function parameterSchemas(
   context: ReadContext,
   parameters: readonly SignatureParameter[],
@@ -172,7 +205,7 @@ export function parameterSchemas(
     ];
     for (const other of others.filter(({ tag }) => tag.text !== first?.tag.text))
       context.report("invalid-tag", siteOfTag(site, other), "the parameter has a @schema already", "keep one");
-    const schema = first && schemaOf(context, first, parameter, site);
+    const schema = schemaOf(context, first, parameter, site);
     if (schema) schemas.set(parameter, schema);
   }
   for (const written of [...unplaced].flatMap(schemaTagsIn)) reportMisplacedSchema(context, written, site);
@@ -182,6 +215,7 @@ export function parameterSchemas(
 export interface BoundExport {
   binding: SchemaBinding;
   value: ExportedValue;
+  toolkit: ExportedValue | undefined;
 }
 
 /** The schemas that a call must run. A parameter without a name is the one whose properties are the arguments. */
@@ -193,6 +227,8 @@ export function schemaBindings(
     const parameter = names[index];
     const binding: SchemaBinding =
       parameter === undefined ? {} : { parameter, ...(schema?.optional && { optional: true }) };
-    return schema?.exported ? [{ binding, value: schema.exported }] : [];
+    return schema?.exported
+      ? [{ binding: { ...binding, ...schema.binding }, value: schema.exported, toolkit: schema.toolkit }]
+      : [];
   });
 }

@@ -1,8 +1,10 @@
 import type { ExportedValue } from "../../model/tool.js";
+import { builtFileOf } from "../decorators/built.js";
 import { importedBy } from "../load/module-index.js";
 import { exportPathOf } from "../tools/export-path.js";
 import type { Services } from "../types/context.js";
-import { isAnyOrUnknown } from "../types/kinds.js";
+import { isAnyOrUnknown, literalOf } from "../types/kinds.js";
+import { valueNamed } from "../types/symbols.js";
 import { isDeclarationFile, isInstalled, ts } from "../typescript.js";
 
 /** The constant that a `@schema` tag names. */
@@ -10,6 +12,8 @@ export interface SchemaReference {
   /** Undefined if no other module can reach it. */
   exported: ExportedValue | undefined;
   declaration: ts.Node | undefined;
+  /** The package that made it. */
+  library: string | undefined;
   input: ts.Type | undefined;
   output: ts.Type | undefined;
 }
@@ -27,32 +31,54 @@ function exportBehind(checker: ts.TypeChecker, symbol: ts.Symbol, members: strin
   const imported = binding && importedBy(binding);
   if (!imported) {
     const path = binding && exportPathOf(binding);
-    return path && { file: binding.getSourceFile().fileName, exportPath: [...path, ...members] };
+    return path && { file: builtFileOf(binding.getSourceFile().fileName), exportPath: [...path, ...members] };
   }
   const exportPath = imported.name === undefined ? members : [imported.name, ...members];
   const file = checker.getSymbolAtLocation(imported.from)?.declarations?.find(ts.isSourceFile)?.fileName;
   const isPackage = !imported.from.text.startsWith(".") && (!file || isInstalled(file) || isDeclarationFile(file));
   if (isPackage) return { file: imported.from.getSourceFile().fileName, specifier: imported.from.text, exportPath };
-  return file === undefined ? undefined : { file: file.replace(/\.d\.([cm]?)ts$/, ".$1js"), exportPath };
+  return file === undefined ? undefined : { file: builtFileOf(file), exportPath };
 }
 
-/** Undefined if the name stands for no Standard Schema. For a value of unknown type, loading it will tell. */
+/** What shows that a type is a schema of some library. The first property leads to that library's package. */
+const MARKS = [
+  ["~standard"],
+  ["safeParse", "_def"],
+  ["static", "params"],
+  ["~kind"],
+  ["ast", "pipe"],
+  ["type", "properties"],
+];
+
+const markOf = (type: ts.Type): string[] | undefined =>
+  MARKS.find((keys) => keys.every((key) => type.getProperty(key)));
+
+export const isSchemaValue = (checker: ts.TypeChecker, node: ts.Node): boolean =>
+  markOf(checker.getTypeAtLocation(node)) !== undefined;
+
+/** An object of schemas counts, as `registerTool` takes one. */
+export function isSchemaOrShape(checker: ts.TypeChecker, type: ts.Type): boolean {
+  const fields = literalOf(type) ? type.getProperties() : [];
+  const isField = (field: ts.Symbol): boolean =>
+    /^(?:~standard|safeParse)$/.test(markOf(checker.getTypeOfSymbol(field))?.[0] ?? "");
+  return markOf(type) !== undefined || (fields.length > 0 && fields.every(isField));
+}
+
+/** Undefined if the name stands for no schema. For a value of unknown type, loading it will tell. */
 export function resolveSchemaName(
   { checker }: Services,
   name: string,
   file: ts.SourceFile,
 ): SchemaReference | undefined {
-  const [first = "", ...members] = name.split(".");
-  const local = checker.resolveName(first, file, ts.SymbolFlags.Value | ts.SymbolFlags.Alias, true);
-  if (!local) return undefined;
-  let symbol: ts.Symbol | undefined = local.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(local) : local;
-  if (symbol.declarations?.length && !(symbol.flags & ts.SymbolFlags.Value)) return undefined;
-  for (const key of members) symbol = symbol && checker.getTypeOfSymbol(symbol).getProperty(key);
+  const { local, symbol } = valueNamed(checker, name, file) ?? {};
   const type = symbol && checker.getTypeOfSymbol(symbol);
-  if (!type || !(isAnyOrUnknown(type) || type.getProperty("~standard"))) return undefined;
+  const isJson = ["type", "anyOf", "oneOf"].some((key) => type?.getProperty(key));
+  if (!local || !type || !(isAnyOrUnknown(type) || isJson || isSchemaOrShape(checker, type))) return undefined;
+  const home = type.getProperty(markOf(type)?.[0] ?? "")?.declarations?.[0]?.getSourceFile().fileName ?? "";
   return {
-    exported: exportBehind(checker, local, members),
+    exported: exportBehind(checker, local, name.split(".").slice(1)),
     declaration: symbol?.valueDeclaration,
+    library: /.*\/node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(home)?.[1],
     input: typeAt(checker, type, ["~standard", "types", "input"]),
     output: typeAt(checker, type, ["~standard", "types", "output"]),
   };

@@ -1,3 +1,4 @@
+import type { LibraryName } from "../../model/schema-libraries.js";
 import { partition } from "../../schema/keywords.js";
 import { shapeOf, targetOf } from "../../schema/members.js";
 import { pointerSegments, refPointer } from "../../schema/pointer.js";
@@ -7,7 +8,7 @@ import { canonicalText, isObject } from "../../support/json.js";
 import { findIssues } from "../../validate/check-value.js";
 import { listText } from "../../validate/issue.js";
 import { childSite, type ReadContext, untyped } from "../types/context.js";
-import { type Draft, describeSite, META, type SharedType, type Site } from "../types/draft.js";
+import { type Draft, describeSite, META, type SharedType, type Site, withMeta } from "../types/draft.js";
 import { isAnyOrUnknown, isList, isPlainObject, literalValue, unionMembers } from "../types/kinds.js";
 import { anyElement } from "../types/list.js";
 import { addProperty } from "../types/member.js";
@@ -50,6 +51,7 @@ export class SchemaReader {
     private readonly context: ReadContext,
     private readonly root: Schema,
     private readonly rootName: string,
+    private readonly library: LibraryName | undefined,
   ) {}
 
   readRoot(type: ts.Type | undefined, site: Site): Draft {
@@ -69,7 +71,9 @@ export class SchemaReader {
     const draft: Draft = { ...this.readShape(node, type, site), ...annotations };
     // A library need not check its own default, but the model is shown only one that it could send.
     if (node.default === undefined || findIssues(node.default, node, this.root).length > 0) return draft;
-    return { ...draft, default: node.default, "x-toolgen-schema-default": true };
+    // TypeBox and JSON Schema only check a value, so their defaults are toolgen's to apply.
+    const onlyChecks = this.library === "typebox" || this.library === "json";
+    return { ...draft, default: node.default, ...(!onlyChecks && { "x-toolgen-schema-default": true }) };
   }
 
   private readShape(node: Schema, type: ts.Type | undefined, site: Site): Draft {
@@ -79,6 +83,14 @@ export class SchemaReader {
     const isTyped = type !== undefined && !isAnyOrUnknown(type);
     const isOpaque = (members ?? [node]).some((member) => saysNothing(simplify(member, root)));
     if (isOpaque) return isTyped ? context.read(type, [], site) : untyped(context, site, "may be anything");
+    // TypeBox knows only the formats that an application has registered.
+    const enforces = this.library === "typebox" ? ["format"] : [];
+    return withMeta(this.readJudged(node, members, type, site), { enforces });
+  }
+
+  /** A part on which the library has the last word. */
+  private readJudged(node: Schema, members: Schema[] | undefined, type: ts.Type | undefined, site: Site): Draft {
+    const { context } = this;
     if (members) return unionDraft(members.map((member) => this.read(member, type, site)));
     if (node.type === "object") return this.readObject(node, this.objectFor(node, type), site);
     const [draft] = partition(node, (keyword) => keyword !== "default");
@@ -154,7 +166,8 @@ export class SchemaReader {
       draft.patternProperties = Object.fromEntries(entries);
     }
     // The libraries leave objects open, and then drop the unknown keys without a word.
-    const isClosed = others === undefined ? (properties ?? patternProperties) !== undefined : allowsNothing(others);
+    const isUnstated = others === undefined || (others === true && this.library === "effect");
+    const isClosed = isUnstated ? (properties ?? patternProperties) !== undefined : allowsNothing(others);
     return { ...draft, additionalProperties: !isClosed && readValue(others) };
   }
 }

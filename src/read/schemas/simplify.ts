@@ -87,7 +87,11 @@ export function simplify(given: unknown, root: Schema): Schema {
   const { allOf = [], oneOf, ...own } = modernise(isObject(given) ? given : {});
   // The library's own check refuses a value that fits several branches.
   if (oneOf) own.anyOf ??= oneOf;
-  const parts = allOf.map((part) => simplify(shapeOf(part, root), root));
+  // Keywords beside a reference narrow what it leads to.
+  const isNarrowed = own.$ref !== undefined && Object.keys(own).filter(isConstraint).length > 1;
+  const bases = isNarrowed ? [...allOf, { $ref: own.$ref }] : allOf;
+  if (isNarrowed) delete own.$ref;
+  const parts = bases.map((part) => simplify(shapeOf(part, root), root));
   const node = withListedKeys(withOneType(parts.reduce(mergeParts, own)));
   const losses = Object.keys(node).map((keyword) => lossOf(keyword, node));
   const kept = Object.fromEntries(Object.entries(node).filter((_, index) => losses[index] === undefined));

@@ -4,13 +4,13 @@ import { editableLocationOf } from "../location.js";
 import type { SignatureParameter } from "../tools/signature.js";
 import type { ReadContext } from "../types/context.js";
 import type { Site } from "../types/draft.js";
+import { isAbsent, isNull, literalValue, unionMembers } from "../types/kinds.js";
 import { aliasBody, declarationsOf, heritageOf, referencedName, symbolAt } from "../types/symbols.js";
 import { internals, isInstalled, isLibFile, ts } from "../typescript.js";
+import { TYPE_MEMBERS } from "./inferred-from.js";
 import { reportMisplacedSchema, schemaTagsIn } from "./parameter.js";
-import { isSchemaValue, schemasOfWrapper } from "./wrapper.js";
-
-/** The members through which a library gives a schema's type, as in `typeof User.infer`. */
-const TYPE_MEMBERS = new Set(["infer", "inferIn", "inferOut", "t", "_input", "_output", "_type"]);
+import { isSchemaOrShape, isSchemaValue } from "./reference.js";
+import { schemasOfWrapper } from "./wrapper.js";
 
 const queriesByChecker = new WeakMap<ts.TypeChecker, Map<ts.Node, ts.Node | undefined>>();
 
@@ -41,7 +41,8 @@ function schemaBehind(checker: ts.TypeChecker, node: ts.Node): ts.Node | undefin
   if (ts.isTypeQueryNode(node)) {
     const { exprName } = node;
     const name = ts.isQualifiedName(exprName) && TYPE_MEMBERS.has(exprName.right.text) ? exprName.left : exprName;
-    return isSchemaValue(checker, name) ? name : undefined;
+    const isShape = ts.isTypeReferenceNode(node.parent) && isSchemaOrShape(checker, checker.getTypeAtLocation(name));
+    return isShape || isSchemaValue(checker, name) ? name : undefined;
   }
   const known = getOrInsert(queriesByChecker, checker, () => new Map());
   if (!known.has(node)) {
@@ -64,13 +65,23 @@ function reportUntagged(
   const warn = (node: ts.Node | undefined, what: string, schema: ts.Node | undefined, hint: string): void => {
     const ignored = [...site.ignored, ...ignoredBy((node && context.docs.of(node)?.tags) ?? [])];
     const source = schema && ts.isEntityName(schema) ? `the schema \`${schema.getText()}\`` : "a schema";
-    const message = `the type of ${what} is inferred from ${source}, whose limits, defaults, refinements and transforms are not applied`;
+    const message = `the type of ${what} is inferred from ${source}, whose limits, defaults, refinements and transforms would not be applied`;
     const place = { ...site, path: name ?? "", at: editableLocationOf(node) ?? site.at, ignored };
     context.report("untagged-schema", place, message, hint);
   };
   const behind = (node: ts.Node | undefined): ts.Node | undefined => {
     const annotation = node && internals.getEffectiveTypeAnnotationNode(node);
-    return annotation && schemaBehind(checker, annotation);
+    const schema = annotation && schemaBehind(checker, annotation);
+    // An enum's type says all that its schema does.
+    const isListed = (one: ts.Type): boolean => literalValue(one) !== undefined || isNull(one) || isAbsent(one);
+    const given = schema && checker.getTypeFromTypeNode(annotation as ts.TypeNode);
+    return given &&
+      unionMembers(
+        checker,
+        given.getNumberIndexType() && checker.isArrayType(given) ? (given.getNumberIndexType() as ts.Type) : given,
+      ).every(isListed)
+      ? undefined
+      : schema;
   };
   const parameter = name === undefined ? "the arguments" : `\`${name}\``;
   const tagging = (schema: string): string =>
@@ -111,7 +122,7 @@ function reportUntagged(
 }
 
 /**
- * Reads a parameter that has no `@schema`, and warns if its type, or a part of it, is inferred from a schema. `name` is
+ * Reads a parameter that has no `@schema`, and reports it if its type, or a part of it, is built on a schema. `name` is
  * undefined for the lone object whose properties are the arguments.
  */
 export function checkUntagged<T>(

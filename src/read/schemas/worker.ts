@@ -1,4 +1,4 @@
-// The process that loads the modules which `@schema` tags point to. It is the only place where `gen` runs a user's code.
+// The process that loads the modules which hold schemas. It is the only place where `gen` runs a user's code.
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
@@ -6,13 +6,15 @@ import { attempt } from "../../disk/files.js";
 import { exportAt, Importer } from "../../disk/importer.js";
 import { throwSite } from "../../disk/throw-site.js";
 import { ANSWER_DESCRIPTOR, type LoadedSchema, type SchemaAnswer, type SchemaRequest } from "./messages.js";
-import { type ConvertibleSchema, toJsonSchema } from "./to-json-schema.js";
+import type { OnDemand } from "./on-demand.js";
+import { toJsonSchema } from "./to-json-schema.js";
 
 const { requests, timeLimit }: { requests: SchemaRequest[]; timeLimit: number } = JSON.parse(
   fs.readFileSync(0, "utf8"),
 );
 const importer = new Importer();
 const lookedFor: string[] = [];
+let onDemand: OnDemand | undefined;
 
 async function loadPackage(specifier: string, from: string): Promise<Record<string, unknown> | undefined> {
   const require = createRequire(from);
@@ -24,11 +26,11 @@ async function loadPackage(specifier: string, from: string): Promise<Record<stri
   return undefined;
 }
 
-async function loadSchema({ file, specifier, exportPath }: SchemaRequest): Promise<LoadedSchema> {
-  const value = exportAt(await importer.exportsOf(file, specifier), exportPath);
-  if (typeof Object(value)["~standard"]?.validate === "function")
-    return toJsonSchema(value as ConvertibleSchema, (name) => loadPackage(name, file));
-  return { kind: "failed", cause: "once its module has loaded, it is not a Standard Schema" };
+async function loadSchema({ file, specifier, exportPath, library, isOnDemand }: SchemaRequest): Promise<LoadedSchema> {
+  // It needs the compiler, which is slow to load.
+  if (isOnDemand) onDemand ??= new (await import("./on-demand.js")).OnDemand();
+  const exports = isOnDemand ? onDemand?.exportsOf(file, specifier) : await importer.exportsOf(file, specifier);
+  return toJsonSchema(exportAt(exports, exportPath), library, (name) => loadPackage(name, file));
 }
 
 function failedBy(error: unknown): LoadedSchema {
@@ -47,7 +49,9 @@ for (const [index, request] of requests.entries()) {
   const isSameProject = index > 0 && requests[index - 1]?.tsconfig === request.tsconfig;
   const prepared = isSameProject ? Promise.resolve() : importer.useTsconfig(request.tsconfig);
   const loaded = await prepared.then(() => loadSchema(request)).catch(failedBy);
-  const files = [...(await importer.allFiles()), ...lookedFor].filter((file) => !reported.has(file));
+  const files = [...(await importer.allFiles()), ...lookedFor, ...(onDemand?.files ?? [])].filter(
+    (file) => !reported.has(file),
+  );
   for (const file of files) reported.add(file);
   fs.writeFileSync(ANSWER_DESCRIPTOR, `${JSON.stringify({ loaded, files } satisfies SchemaAnswer)}\n`);
 }

@@ -1,13 +1,7 @@
 // A wrapper such as `validated(Email, run)` infers a parameter's type from a schema, with no `typeof` to follow.
 import { keyName, symbolAt } from "../types/symbols.js";
 import { ts } from "../typescript.js";
-import { typeAt } from "./reference.js";
-
-export function isSchemaValue(checker: ts.TypeChecker, node: ts.Node): boolean {
-  const type = checker.getTypeAtLocation(node);
-  // zod had no `~standard` before 3.24.
-  return Boolean(type.getProperty("~standard") ?? (type.getProperty("_def") && type.getProperty("safeParse")));
-}
+import { isSchemaValue, typeAt } from "./reference.js";
 
 /** The schemas that a function was made with, as in `validated(Email, run)` or `procedure.input(Email).run(...)`. */
 function schemasPassedTo(checker: ts.TypeChecker, made: ts.Node): ts.Node[] {

@@ -2,8 +2,10 @@
 
 import type { Location, Origin, ParameterBinding } from "../../model/tool.js";
 import { closest } from "../../support/suggest.js";
+import { checkParameterDecorators, nestParameter } from "../decorators/nest.js";
 import { commentOf } from "../doc/find-comment.js";
 import type { ParamDoc, ToolDoc } from "../doc/tool-doc.js";
+import { ignoredBy } from "../doc/value-doc.js";
 import { editableLocationOf, locationAt } from "../location.js";
 import type { ReadContext } from "../types/context.js";
 import type { Site } from "../types/draft.js";
@@ -59,10 +61,16 @@ function hasInjectTag({ report }: ReadContext, doc: ParamDoc, site: Site): boole
   if (word === "inject") return true;
   const place = (): Site => ({ ...site, at: locationAt(doc.file, doc.position) });
   if (word && closest(word, ["inject"]))
-    report("misspelt-tag", place(), `@${word} is not a tag, so it has no effect`, "write @inject");
+    report("misspelt-tag", place(), `@${word} is not a tag, so it has no effect`, "write @inject", true);
   if (STRAY_INJECT.test(doc.description)) {
     const hint = "put it first, as in `@param name - @inject`; if it is meant as text, put it in backticks";
-    report("unapplied-tag", place(), "@inject is read as text here, so the model still sends this parameter", hint);
+    report(
+      "unapplied-tag",
+      place(),
+      "@inject is read as text here, so the model still sends this parameter",
+      hint,
+      true,
+    );
   }
   return false;
 }
@@ -94,7 +102,9 @@ export function hiddenParameters(
   });
   for (const parameter of parameters) {
     const formType = formTypeOf(context, parameter);
-    if (formType) {
+    if (nestParameter(context, parameter.declaration)?.isArgument === false)
+      hidden.set(parameter, { name: parameter.name, binding: { kind: "request" } });
+    else if (formType) {
       const { form, origins } = readForm(context, parameter, formType, placeOf(parameter));
       hidden.set(parameter, { name: parameter.name, binding: { kind: "ask", form }, origins });
     } else if (checkToolContext(context, parameter, placeOf(parameter)))
@@ -131,6 +141,15 @@ export function hiddenParameters(
         hidden.set(parameter, { name: parameter.name, binding: { kind: "signal" } });
     }
   }
+  for (const parameter of parameters) {
+    if (hidden.get(parameter)?.binding.kind === "inject") continue;
+    const own = [
+      ...docs.filter(({ path }) => path.join(".") === parameter.name),
+      parameter.declaration?.modifiers && context.docs.of(parameter.declaration),
+    ];
+    const ignored = [...site.ignored, ...own.flatMap((doc) => ignoredBy(doc?.tags ?? []))];
+    checkParameterDecorators(context, parameter.declaration, { ...site, path: parameter.name ?? "", ignored });
+  }
   for (const doc of tagged) refuse(locationAt(doc.file, doc.position));
   return hidden;
 }
@@ -143,6 +162,12 @@ function isSignalOrNull(type: ts.Type): boolean {
 export function checkLoneInjectTags({ report }: ReadContext, { tags }: ToolDoc, file: ts.SourceFile, site: Site): void {
   for (const { position } of tags.filter(({ name }) => name === "inject")) {
     const message = "@inject is not in a @param line, so it hides no parameter from the model";
-    report("unapplied-tag", { ...site, at: locationAt(file, position) }, message, "write `@param name - @inject`");
+    report(
+      "unapplied-tag",
+      { ...site, at: locationAt(file, position) },
+      message,
+      "write `@param name - @inject`",
+      true,
+    );
   }
 }

@@ -156,6 +156,7 @@ function reportUnpassed(
       { ...site, path, at: locationAt(param.file, position) },
       `@${name} is not applied to \`${path}\`, because the wrapper declares parameters of its own`,
       `repeat it on the tool in \`@param ${path}\`, or make the wrapper generic in its parameters`,
+      true,
     );
   }
 }

@@ -1,5 +1,5 @@
 import type { ParameterBinding, SourceTool } from "../../model/tool.js";
-import { checkParameterDecorators } from "../decorators/parameter.js";
+import { nestParameter } from "../decorators/nest.js";
 import { checkSpelling } from "../doc/docs.js";
 import type { ParamDoc } from "../doc/tool-doc.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
@@ -87,8 +87,8 @@ function readSpread(
     at: editableLocationOf(declaration) ?? outer.at,
     declaration: typed,
     ignored: [...outer.ignored, ...ignore],
+    isPiped: nestParameter(context, declaration)?.isArgument,
   };
-  checkParameterDecorators(context, declaration, site);
   const labels = emptyOverride();
   for (const doc of docs) {
     if (wholeDocs.includes(doc)) addParamDoc(context, labels, doc.path, doc, site);
@@ -112,7 +112,7 @@ function readSpread(
   for (const doc of wholeDocs) {
     checkSpelling(doc, site, context.report);
     const use = { doc, site, report: context.report, inherited: false };
-    applyConstraints([draft], use);
+    applyConstraints(context, [draft], use);
     for (const tag of doc.tags.filter(({ name }) => name === "ignore")) {
       const message = "@ignore would leave this required parameter without a value";
       reportTag({ ...use, doc: { ...doc, isBorrowed: true } }, tag, {
@@ -143,9 +143,11 @@ function addParameter(
   draft: Draft,
   parameter: SentParameter,
   key: string,
-  site: Site & { override: Override },
+  outer: Site & { override: Override },
 ): void {
   const { type, declaration, typed, rest, schema } = parameter;
+  const nest = nestParameter(context, declaration);
+  const site = nest ? { ...outer, isPiped: true } : outer;
   const override = overrideAt(site.override, [key]);
   const own = declaration && context.docs.of(declaration);
   const [tagged] = override.docs;
@@ -161,7 +163,8 @@ function addParameter(
     type,
     written: parameter.written,
     isInitialized: declaration?.initializer !== undefined,
-    optional: parameter.optional || takesNone || declaration?.initializer !== undefined,
+    appliesOwnDefault: nest !== undefined,
+    optional: parameter.optional || takesNone || nest?.isOptional || declaration?.initializer !== undefined,
     declaration: declaration && (declaration.type || !typed) ? declaration : typed,
     docs: typeDoc ? [{ doc: typeDoc, inherited: false }] : [],
     defaultValue: defaultValueOf(context.checker, declaration?.initializer),

@@ -2,13 +2,13 @@ import type { Report } from "../../model/finding.js";
 import { type RuleName, rules } from "../../model/rules.js";
 import type { Binding, Handler, Location, Origin, ResultReading, SourceTool } from "../../model/tool.js";
 import { uniqueBy } from "../../support/groups.js";
-import { exclusionsIn } from "../decorators/exclusion.js";
+import { importTransformerStorage } from "../decorators/class-use.js";
 import { checkSpelling } from "../doc/docs.js";
 import { toolDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
 import { descriptionPlace } from "../location.js";
 import { schemaTagsIn } from "../schemas/parameter.js";
-import type { ReadContext, Services } from "../types/context.js";
+import type { ReadContext, Services, ToolImports } from "../types/context.js";
 import type { ReportProblem, Site } from "../types/draft.js";
 import { finish } from "../types/finish.js";
 import { InferredResult } from "../types/inferred.js";
@@ -32,9 +32,18 @@ const PATH_SHOWN = 60;
 const STOPPING: readonly RuleName[] = ["unsupported-signature", "type-too-large", "ambiguous-result"];
 
 function reporterFor(reports: Report[], tool: string): ReportProblem {
-  return (rule, { at, path, ignored, other }, message, hint) => {
+  return (rule, { at, path, ignored, other }, message, hint, isUnenforced) => {
     if (ignored.includes(rule) && !rules[rule].fixed) return;
-    reports.push({ rule, message, hint, tool, ...(path !== "" && { path }), ...at, ...(other && { other }) });
+    reports.push({
+      rule,
+      message,
+      hint,
+      tool,
+      ...(path !== "" && { path }),
+      ...at,
+      ...(other && { other }),
+      ...(isUnenforced && { isUnenforced }),
+    });
   };
 }
 
@@ -68,7 +77,9 @@ function outputOf(
 ): OutputDraft {
   const found: Report[] = [];
   const inferred = new InferredResult(services, mark.node);
-  const { context } = new ValueReader(services, "output", reporterFor(found, published), inferred);
+  // A limit on a result guards nothing.
+  const report: ReportProblem = (rule, at, message, hint) => reporterFor(found, published)(rule, at, message, hint);
+  const { context } = new ValueReader(services, "output", report, inferred);
   const { context: quiet } = new ValueReader(
     services,
     "output",
@@ -86,8 +97,7 @@ function outputOf(
   reports.push(...uniqueBy(found).filter((report) => (output && !obstacle) || stays(report)));
   if (!output || !obstacle) return output ?? { result: "open" };
   const { message, hint = "", path = "" } = obstacle;
-  const report = reporterFor(reports, published);
-  report(
+  reporterFor(reports, published)(
     "unsupported-return-type",
     { ...site, path },
     `the tool has no output schema: in its result, ${message}`,
@@ -130,6 +140,7 @@ export function readTool(
       { ...site, at: tagError.at },
       tagError.message,
       tagError.hint,
+      tagError.isUnenforced,
     );
   // JSDoc's @readonly is for properties, so on a tool it must be a misspelling of @readOnly.
   const readonly = doc.tags
@@ -137,7 +148,8 @@ export function readTool(
     .map(({ position }) => ({ written: "readonly", intended: "readOnly", position }));
   checkSpelling({ file, tags: doc.tags, misspeltTags: [...doc.misspeltTags, ...readonly] }, site, report);
 
-  const { context } = new ValueReader(services, "input", report);
+  const imports: ToolImports = { file, values: new Map() };
+  const { context } = new ValueReader({ ...services, imports }, "input", report);
   checkLoneInjectTags(context, own, file, site);
   const earlier = reports.length;
   const input: InputDraft | undefined =
@@ -157,8 +169,11 @@ export function readTool(
       : outputOf(services, identity, signature, keepsLast, site, reports));
   if (output && !output.steps?.generator && own.tags.some((tag) => tag.name === "lastYield"))
     report("invalid-tag", site, "@lastYield is for a generator, and this function is not one", "remove the tag");
-  const schemas = input?.schemas?.length ? input.schemas : undefined;
-  const excluded = signature && services.mayExclude ? exclusionsIn(services, signature.returns) : undefined;
+  const schemas = input?.schemas ?? [];
+  const hasClasses = imports.values.size > 0;
+  for (const [index, { toolkit }] of schemas.entries()) if (toolkit) imports.values.set(`toolkit ${index}`, toolkit);
+  if (output && !isPrompt && output.result !== "text" && output.result !== "none")
+    importTransformerStorage(services, imports);
   const describedAt = descriptionPlace(doc.start);
   const origins: Record<string, Origin> = {
     "": { ...at, ...(ignore.length > 0 && { ignore }), ...(describedAt && { describedAt }) },
@@ -189,12 +204,14 @@ export function readTool(
     ...(output?.yields && { yields: readingOf(output.yields, false, at) }),
     ...(isDeclared && { declared: true }),
     ...(confirm !== undefined && { confirm }),
-    ...(schemas && { schemas: schemas.map(({ binding }) => binding) }),
-    ...(excluded && { excluded }),
+    ...(schemas.length > 0 && { schemas: schemas.map(({ binding }) => binding) }),
+    ...(imports.values.size > 0 && { imports: [...imports.values.keys()] }),
+    ...(hasClasses && { hasClasses }),
   };
   const { name: _default, ...location } = place;
   const handler: Handler = { file: identity.file, ...(tsconfig && { tsconfig }), ...location };
-  if (schemas) handler.schemas = schemas.map(({ value }) => value);
+  const values = [...schemas.map(({ value }) => value), ...imports.values.values()];
+  if (values.length > 0) handler.schemas = values;
   const stated = signature && input && statedSignature(services, mark.node, signature, { binding, handler });
   return {
     name,

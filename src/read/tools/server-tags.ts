@@ -1,4 +1,4 @@
-// Other tools use these tag names too, such as TypeDoc's @group, so one that cannot be read is only a warning.
+// Other tools use these tag names too, such as TypeDoc's @group, so one that cannot be read is only a warning, unless it is a guard.
 import type { Access, Definition, Icon, Location } from "../../model/tool.js";
 import { isObject, type JsonObject } from "../../support/json.js";
 import { closest } from "../../support/suggest.js";
@@ -113,17 +113,21 @@ export function readServerTags(
   const settings: ServerSettings = {};
   const place = (tag: Tag | undefined): Location =>
     tag ? locationAt(node.getSourceFile(), tag.position) : locationOf(node);
-  const warn = (rule: "unapplied-tag" | "misspelt-tag", tag: Tag | undefined, { message, hint }: TagError): void =>
-    report(rule, { ...site, at: place(tag) }, message, hint);
+  const warn = (
+    rule: "unapplied-tag" | "misspelt-tag",
+    tag: Tag | undefined,
+    name: string | undefined,
+    { message, hint }: TagError,
+  ): void => report(rule, { ...site, at: place(tag) }, message, hint, name === "scope" || name === "confirm");
 
   for (const { summary, tags } of [...outerComments(node), comment ?? []].flat()) {
     for (const tag of tags) {
       const fault = READERS.get(tag.name)?.(settings, tag);
-      if (fault) warn("unapplied-tag", tag, fault);
+      if (fault) warn("unapplied-tag", tag, tag.name, fault);
       // TSDoc's @beta is one letter from @meta.
       const meant = SERVER_TAGS.has(tag.name) || tag.name === "beta" ? undefined : closest(tag.name, SERVER_TAGS);
       if (meant)
-        warn("misspelt-tag", tag, {
+        warn("misspelt-tag", tag, meant, {
           message: `@${tag.name} is not a tag, so it has no effect`,
           hint: `write @${meant}`,
         });
@@ -131,7 +135,10 @@ export function readServerTags(
     for (const tag of [undefined, ...tags]) {
       for (const [, other, name = other] of (tag?.text ?? summary).matchAll(TAG_IN_PROSE)) {
         const hint = "start a line with it, or put it after @tool; if it is meant as text, put it in backticks";
-        warn("unapplied-tag", tag, { message: `@${name} follows other text on its line, so it is read as text`, hint });
+        warn("unapplied-tag", tag, name, {
+          message: `@${name} follows other text on its line, so it is read as text`,
+          hint,
+        });
       }
     }
   }

@@ -3,7 +3,7 @@ import type { Annotations, Definition, Location, Origin } from "../../model/tool
 import { isObject, type JsonObject } from "../../support/json.js";
 import { closest } from "../../support/suggest.js";
 import type { Tag } from "../doc/comment.js";
-import { HINT_TAGS, VALUE_TAGS } from "../doc/tag-names.js";
+import { CONSTRAINT_TAGS, HINT_TAGS, VALUE_TAGS } from "../doc/tag-names.js";
 import { parseTagJson, unfenced } from "../doc/tag-value.js";
 import { locationAt, locationOf } from "../location.js";
 import { constantOf } from "../types/constant.js";
@@ -14,7 +14,7 @@ import type { ts } from "../typescript.js";
 export interface ToolSettings
   extends Partial<Pick<Definition, "name" | "title" | "annotations" | "examples" | "strictOff">> {
   origins: Record<string, Origin>;
-  tagErrors: (TagError & { at: Location; isWarning: boolean })[];
+  tagErrors: (TagError & { at: Location; isWarning: boolean; isUnenforced: boolean })[];
 }
 
 const OPTION_TYPES: ReadonlyMap<string, string> = new Map([
@@ -132,11 +132,16 @@ export function readSettings(
   argument: ts.Expression | undefined,
 ): ToolSettings {
   const settings: ToolSettings = { origins: {}, tagErrors: [] };
-  const note = (at: Location, tagError: TagError | undefined, isWarning = false): unknown =>
-    tagError && settings.tagErrors.push({ ...tagError, at, isWarning });
+  const note = (at: Location, tagError: TagError | undefined, isWarning = false, isUnenforced = false): unknown =>
+    tagError && settings.tagErrors.push({ ...tagError, at, isWarning, isUnenforced });
   for (const tag of tags) {
     const at = locationAt(file, tag.position);
-    note(at, applyTag(settings, tag, at), tag.spelling !== undefined);
+    note(
+      at,
+      applyTag(settings, tag, at),
+      tag.spelling !== undefined,
+      tag.spelling !== undefined && CONSTRAINT_TAGS.has(tag.name),
+    );
   }
   if (argument) {
     const at = locationOf(argument);

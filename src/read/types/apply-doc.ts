@@ -3,13 +3,18 @@ import { canonicalText, type Json } from "../../support/json.js";
 import { findIssues } from "../../validate/check-value.js";
 import type { Tag } from "../doc/comment.js";
 import { deprecationNote } from "../doc/prose.js";
+import { namesLimit, namesValueIn } from "../doc/schema-tag.js";
 import { CONSTRAINT_TAGS } from "../doc/tag-names.js";
 import { parseTagJson, unfenced } from "../doc/tag-value.js";
 import type { ValueDoc } from "../doc/value-doc.js";
 import { locationAt } from "../location.js";
-import { isInstalled } from "../typescript.js";
+import { isInstalled, ts } from "../typescript.js";
+import { constantOf } from "./constant.js";
 import { constrain, mismatchError, parseConstraint, type TagError } from "./constraints.js";
+import type { Services } from "./context.js";
 import { type Draft, expanded, META, type ReportProblem, type Site, withMeta } from "./draft.js";
+import { literalValue } from "./kinds.js";
+import { valueNamed } from "./symbols.js";
 
 export interface DocContext {
   doc: ValueDoc;
@@ -28,21 +33,37 @@ function tagLocation({ doc }: DocContext, tag: Tag): Location | undefined {
 
 /**
  * Reports an invalid tag, unless it is in an installed package, which the user cannot edit. A tag that was written
- * for another declaration or another generator is passed over with a warning.
+ * for another declaration or another generator is reported as not applied.
  */
 export function reportTag(use: DocContext, tag: Tag, { message, hint }: TagError): void {
   const at = tagLocation(use, tag);
   if (!at) return;
-  const site = { ...use.site, at };
-  if (use.doc.isBorrowed || tag.spelling) use.report("unapplied-tag", site, `${message}, so it is not applied`, hint);
+  const [site, isLimit] = [{ ...use.site, at }, CONSTRAINT_TAGS.has(tag.name)];
+  if (use.doc.isBorrowed || tag.spelling)
+    use.report("unapplied-tag", site, `${message}, so it is not applied`, hint, isLimit);
   else use.report("invalid-tag", site, message, hint);
 }
 
+/** `@maximum MAX_PAGE` stands for the constant's value. */
+function withConstant({ checker, requestWiderLoad }: Services, tag: Tag, file: ts.SourceFile): Tag {
+  if (!namesLimit(tag.name, tag.text) || !namesValueIn(file, tag.text)) return tag;
+  const symbol = valueNamed(checker, tag.text, file)?.symbol;
+  const { initializer } = (symbol?.valueDeclaration ?? {}) as Partial<ts.VariableDeclaration>;
+  const isFixed = symbol?.valueDeclaration && ts.getCombinedNodeFlags(symbol.valueDeclaration) & ts.NodeFlags.Const;
+  const value =
+    (symbol && literalValue(checker.getTypeOfSymbol(symbol))) ??
+    (isFixed && initializer ? constantOf(checker, initializer) : undefined);
+  if (typeof value !== "number") requestWiderLoad();
+  return typeof value === "number" ? { ...tag, text: String(value) } : tag;
+}
+
 /** Applies each constraint tag of a comment to the alternatives of its type: `@minimum` to numbers, and so on. */
-export function applyConstraints(alternatives: readonly Draft[], use: DocContext): Draft[] {
+export function applyConstraints(services: Services, alternatives: readonly Draft[], use: DocContext): Draft[] {
   let result = [...alternatives];
   for (const tag of use.doc.tags) {
-    const constraint = CONSTRAINT_TAGS.has(tag.name) ? parseConstraint(tag) : undefined;
+    const constraint = CONSTRAINT_TAGS.has(tag.name)
+      ? parseConstraint(withConstant(services, tag, use.doc.file))
+      : undefined;
     if (!constraint) continue;
     if ("message" in constraint) {
       reportTag(use, tag, constraint);

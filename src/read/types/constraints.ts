@@ -39,7 +39,7 @@ function parseLimit(tag: Tag, isCount: boolean): Constraint | TagError {
   const value = NUMBER_TEXT.test(tag.text) ? Number(tag.text.replaceAll("_", "")) + 0 : Number.NaN;
   if (isCount && !(Number.isSafeInteger(value) && value >= 0))
     return invalidValue(tag, "a whole number, zero or more", "1");
-  if (!Number.isFinite(value)) return invalidValue(tag, "a number", "10");
+  if (!Number.isFinite(value)) return invalidValue(tag, "a number or the name of a constant", "10");
   if (tag.name === "multipleOf" && value <= 0) return invalidValue(tag, "a number above zero", "0.01");
   return { keyword: tag.name, value, appliesTo: !isCount ? "number" : tag.name.endsWith("Items") ? "array" : "string" };
 }
@@ -77,8 +77,10 @@ export function parseConstraint(tag: Tag): Constraint | TagError | undefined {
   if ((COUNT_LIMITS as readonly string[]).includes(tag.name)) return parseLimit(tag, true);
   if (tag.name === "pattern") return parsePatternTag(tag);
   if (tag.name === "format") return parseFormat(tag);
-  const flag =
-    tag.name !== "asType"
+  // tsoa's `@isInt` may be followed by an error message.
+  const flag = tag.spelling?.startsWith("is")
+    ? true
+    : tag.name !== "asType"
       ? parseFlag(tag)
       : /^int(?:eger)?$/.test(tag.text) || invalidValue(tag, "`integer`", "integer");
   if (flag !== true) return flag || undefined;
@@ -140,7 +142,12 @@ export function constrain(
   const { keyword } = constraint;
   const keywords = merged(node[META]?.keywords ?? {});
   if (at) keywords[keyword] = at;
-  const narrowed = withMeta(node, { keywords, limitedBy: [...(node[META]?.limitedBy ?? []), ...(tag ? [tag] : [])] });
+  const enforces = node[META]?.enforces && [...node[META].enforces, keyword];
+  const narrowed = withMeta(node, {
+    keywords,
+    enforces,
+    limitedBy: [...(node[META]?.limitedBy ?? []), ...(tag ? [tag] : [])],
+  });
   narrowed[keyword] = stricter(constraint, node[keyword]);
   return narrowed;
 }

@@ -2,13 +2,20 @@ import type { ExportedValue } from "../../model/tool.js";
 import type { Docs } from "../doc/docs.js";
 import { editableLocationOf } from "../location.js";
 import { merged } from "../merged.js";
-import type { LoadedSchema } from "../schemas/messages.js";
+import type { LoadedSchema, SchemaRequest } from "../schemas/messages.js";
 import { isJavaScript, type ts } from "../typescript.js";
 import { type Draft, describeSite, PLACEHOLDER, type ReportProblem, type Site } from "./draft.js";
 import type { WrittenType } from "./leaf.js";
 import type { Order } from "./order.js";
 import type { UnresolvedNames } from "./unresolved.js";
 import type { WrittenTypes } from "./written.js";
+
+/** What a tool's arguments and results need of the user's code when it runs, by name. */
+export interface ToolImports {
+  /** The tool's own. */
+  file: ts.SourceFile;
+  values: Map<string, ExportedValue>;
+}
 
 /** What is shared by every signature of one program. */
 export interface Services {
@@ -19,9 +26,15 @@ export interface Services {
   docs: Docs;
   isToolgen(file: string): boolean;
   /** What the constant behind a `@schema` tag gave when it was loaded. Undefined until it has been. */
-  loadedSchema(value: ExportedValue): LoadedSchema | undefined;
+  loadedSchema(value: Omit<SchemaRequest, "tsconfig">): LoadedSchema | undefined;
   /** The program has class-transformer in it. */
   mayExclude: boolean;
+  /** Whether any file of the project names class-transformer. */
+  mentionsTransformer(): boolean;
+  /** Reads a file that is no source, and makes it an input of the cache. */
+  readFile(file: string): string | undefined;
+  /** Present while a tool's arguments are read. */
+  imports?: ToolImports;
   /** The user compiles without strictNullChecks. */
   laxNulls: boolean;
   /** Signals that a type could not be resolved, perhaps because a file that it needs was not loaded. */

@@ -30,6 +30,8 @@ export interface DraftMeta {
   placeholder?: true;
   /** On a property: no written type was found for its value. */
   isUntraced?: true;
+  /** A user's library judges the value, and these are the keywords that toolgen still enforces. */
+  enforces?: string[] | undefined;
 }
 
 /** A schema under construction. Its children are drafts too. */
@@ -110,6 +112,8 @@ export interface Site {
   declaration: ts.Node | undefined;
   /** In a result, the nearest property of an object literal. */
   within?: ts.Node | undefined;
+  /** The pipes of NestJS get this value, as JSON. */
+  isPiped?: boolean | undefined;
   ignored: readonly string[];
   /** The levels since the last property that was met for the first time. Only a type without end keeps adding to it. */
   depth: number;
@@ -120,7 +124,7 @@ export interface Site {
   other?: Location | undefined;
 }
 
-export type ReportProblem = (rule: RuleName, site: Site, message: string, hint: string) => void;
+export type ReportProblem = (rule: RuleName, site: Site, message: string, hint: string, isUnenforced?: boolean) => void;
 
 export function describeSite({ path }: Site): string {
   return path === "" ? "the value" : `\`${path}\``;

@@ -23,6 +23,8 @@ const KEYWORD_ORDER = [
     "x-toolgen-open",
     "x-toolgen-schema-default",
     "x-toolgen-computed-default",
+    "x-toolgen-enforces",
+    "x-toolgen-class",
   ],
 ];
 
@@ -108,6 +110,7 @@ export function finish(draft: Draft, rootPointer: string, origins: Record<string
       }
     }
     node.description = descriptionOf(node);
+    node["x-toolgen-enforces"] = node[META]?.enforces;
     // A default that a tag gives is toolgen's to apply, even where it replaces a schema's own.
     if (keywords?.default) delete node["x-toolgen-schema-default"];
     const schema = inKeywordOrder(node);

@@ -127,6 +127,7 @@ export class LostLimits {
       place,
       `@${tag.spelling ?? tag.name} is not applied to ${describeSite(site)}, whose type is made from this declaration`,
       "write the limit on that value too, or name the tagged type there directly; if it is not meant to hold there, add `@toolgen-ignore unapplied-tag` to that value",
+      true,
     );
   }
 }

@@ -1,10 +1,13 @@
 import { pathTo } from "../../schema/pointer.js";
 import { canonicalText, setOwn } from "../../support/json.js";
-import { checkParameterDecorators } from "../decorators/parameter.js";
+import { closest } from "../../support/suggest.js";
+import { librariesBehind } from "../decorators/built.js";
+import { checkParameterDecorators } from "../decorators/nest.js";
 import { checkSpelling } from "../doc/docs.js";
+import { commentOf } from "../doc/find-comment.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
 import { descriptionPlace, editableLocationOf } from "../location.js";
-import { ts } from "../typescript.js";
+import { isInstalled, ts } from "../typescript.js";
 import { applyAnnotations, applyBracketedDefault, applyConstraints, type DocContext, reportTag } from "./apply-doc.js";
 import { withDays } from "./calendar-day.js";
 import type { DefaultValue } from "./constant.js";
@@ -26,6 +29,8 @@ export interface ObjectMember {
   takesNoDefault?: boolean;
   /** It has an initializer, whether or not that is constant. */
   isInitialized?: boolean;
+  /** JavaScript applies its initializer, which must not pass through a pipe or a transform as if it had been sent. */
+  appliesOwnDefault?: boolean;
   /** Its own comments, then those it inherits. */
   docs: { doc: ValueDoc; inherited: boolean }[];
   defaultValue?: DefaultValue | undefined;
@@ -78,13 +83,35 @@ function isUntraced({ written, declaration }: ObjectMember): boolean {
 }
 
 /** A decorated field with no initializer, such as a relation, is there only if the library has loaded it. */
-function isFilledByLibrary(node: ts.Node | undefined): boolean {
+function isFilledByLibrary(context: ReadContext, node: ts.Node | undefined): boolean {
   return (
     node !== undefined &&
     ts.isPropertyDeclaration(node) &&
     !node.initializer &&
-    node.modifiers?.some(ts.isDecorator) === true
+    (node.modifiers?.some(ts.isDecorator) === true || librariesBehind(context, node).length > 0)
   );
+}
+
+/** A guard on a property would hide and guard nothing. */
+function checkGuardTags({ report }: ReadContext, node: ts.Node | undefined, site: Site): void {
+  const comment = node && !isInstalled(node.getSourceFile().fileName) ? commentOf(node) : undefined;
+  if (!comment || !node) return;
+  const last = /(?:^|[.!?]\s+)@(\w+)\s*$/.exec(comment.summary)?.[1] ?? "";
+  const guards = ts.isParameter(node) ? ["scope", "confirm"] : ["inject", "scope", "confirm"];
+  const first = /^\s*@(\w+)/.exec(comment.summary)?.[1] ?? "";
+  const [guard] = [first, last, ...comment.tags.map(({ name }) => name)].flatMap((word) => closest(word, guards) ?? []);
+  const hint =
+    guard === "inject"
+      ? "make it a parameter of its own, and write `@param name - @inject`"
+      : "move it to the tool's comment";
+  if (guard)
+    report(
+      "unapplied-tag",
+      site,
+      `@${guard} has no effect on ${describeSite(site)}, which the model still sends`,
+      hint,
+      true,
+    );
 }
 
 /** Reads a member into `object`. One that is ignored, or that can hold nothing, is left out. */
@@ -100,6 +127,7 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
     at: at ?? parent.at,
     declaration: declaration ?? parent.declaration,
     within: declaration?.parent && ts.isObjectLiteralExpression(declaration.parent) ? declaration : parent.within,
+    isPiped: parent.isPiped,
     ignored: ignore.length > 0 ? [...new Set([...parent.ignored, ...ignore])] : parent.ignored,
     depth: context.met.has(declaration) ? parent.depth + 1 : 1,
     restated: docs.flatMap(({ doc }) => doc.tags),
@@ -110,14 +138,14 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
   for (const { doc } of docs) checkSpelling(doc, site, context.report);
 
   const alternatives = unionMembers(context.checker, member.read ? context.checker.getUnknownType() : type);
-  const isLoose = context.side === "output" && (context.laxNulls || isFilledByLibrary(declaration));
+  const isLoose = context.side === "output" && (context.laxNulls || isFilledByLibrary(context, declaration));
   const optional = isLoose || member.optional || override?.optional === true || alternatives.some(isAbsent);
   if (override) override.skipped = true;
   if (isIgnored(uses, optional) || (optional && alternatives.every(isAbsent))) return;
   // An ORM's lazy relation is a getter that starts a query.
   if (
     context.side === "output" &&
-    isFilledByLibrary(declaration) &&
+    isFilledByLibrary(context, declaration) &&
     alternatives.some((one) => one.getProperty("then"))
   )
     return;
@@ -125,7 +153,9 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
   if (context.side === "output" && alternatives.every((one) => isAbsent(one) || isCallable(one)))
     return void context.read(type, member.written, site);
 
-  checkParameterDecorators(context, declaration, site);
+  if (context.side === "input" && declaration?.parent && ts.isConstructorDeclaration(declaration.parent))
+    checkParameterDecorators(context, declaration, site);
+  if (context.side === "input" && docs.length > 0) checkGuardTags(context, declaration, site);
   const missing = member.retyped || member.read ? undefined : context.unresolved.inAnnotation(declaration);
   let draft = missing
     ? unresolved(context, site, missing)
@@ -136,7 +166,7 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
   if (override) override.skipped = isFaulty;
   const apply = (some: DocContext[]): void => {
     for (const use of isFaulty ? [] : some.toReversed())
-      if (use.doc.tags.length > 0) draft = applyAnnotations(applyConstraints([draft], use)[0] ?? draft, use);
+      if (use.doc.tags.length > 0) draft = applyAnnotations(applyConstraints(context, [draft], use)[0] ?? draft, use);
   };
   const [ofThisUse, declared] = [uses.slice(0, override?.docs.length ?? 0), uses.slice(override?.docs.length ?? 0)];
   if (member.narrow && !isFaulty) draft = member.narrow(draft, site);
@@ -156,6 +186,8 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
       override?.defaultValue && !override.docs.length ? [] : uses,
       site,
     );
+  if (member.appliesOwnDefault && defaultValue && defaultValue === member.defaultValue && draft.default !== undefined)
+    draft = { ...withoutDefault(draft), default: draft.default, "x-toolgen-schema-default": true };
   const isInitialized = member.isInitialized || override?.optional === true;
   const bracketed = (member.takesNoDefault ? ofThisUse : uses).find(({ doc }) => doc.bracketedDefault);
   if (bracketed && !isFaulty)

@@ -1,3 +1,7 @@
+import type { ClassUse } from "../../schema/schema.js";
+import { isObject } from "../../support/json.js";
+import { librariesBehind } from "../decorators/built.js";
+import { classUseOf, type Obstacle } from "../decorators/class-use.js";
 import { excludesByDefault, isLeftOut } from "../decorators/exclusion.js";
 import { withDecorators } from "../decorators/field.js";
 import { editableLocationOf } from "../location.js";
@@ -16,7 +20,7 @@ import {
 } from "./kinds.js";
 import { INDEX_KEY, type Leaf } from "./leaf.js";
 import { listShape } from "./list.js";
-import { addProperty } from "./member.js";
+import { addProperty, type ObjectMember } from "./member.js";
 import { escapePattern } from "./pattern.js";
 import { memberOf } from "./property.js";
 import { addIndexSignatures } from "./record.js";
@@ -71,6 +75,7 @@ function dataProperties(
   type: ts.Type,
   properties: ts.Symbol[],
   site: Site,
+  isInstantiated: (data: ts.Symbol[]) => boolean,
 ): ts.Symbol[] | undefined {
   if (properties.every(isPlainProperty)) return properties;
   const isOwnClass = sourcesOf(type).some((source) =>
@@ -107,7 +112,7 @@ function dataProperties(
     return addsFields || !isBuiltIn ? fields : undefined;
   }
   const lost = properties.filter(isBehaviour).map((property) => `\`${property.name}\``);
-  if (context.side === "input" && lost.length > 0) {
+  if (context.side === "input" && lost.length > 0 && !isInstantiated(data)) {
     const message = `${site.path === "" ? "the argument" : describeSite(site)} reaches the handler as a plain object, without ${lost.slice(0, 5).join(", ")}`;
     const hint = "take an interface with the data alone, and make the instance in the handler";
     context.report("class-as-data", site, message, hint);
@@ -212,7 +217,19 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
   const all = context.order.properties(type, leaf);
   const owners = context.mayExclude ? sourcesOf(type) : undefined;
   const excluded = owners ? all.filter((property) => isLeftOut(context, type, owners, property, leaf)) : [];
-  const properties = dataProperties(context, type, owners ? all.filter((one) => !excluded.includes(one)) : all, site);
+  const membersOf = (some: ts.Symbol[]): ObjectMember[] =>
+    some.map((property) => memberOf(context, type, property, leaf));
+  // The pipes of NestJS run the decorators of what they get.
+  const useOf = (some: ObjectMember[]): ClassUse | Obstacle | undefined =>
+    context.side === "input" && !site.isPiped ? classUseOf(context, type, some) : undefined;
+  const shown = owners ? all.filter((one) => !excluded.includes(one)) : all;
+  const properties = dataProperties(
+    context,
+    type,
+    shown,
+    site,
+    (data) => site.isPiped || isObject(useOf(membersOf(data))),
+  );
   if (!properties) {
     const [item] = isPlatformType(type, "Iterable") ? checker.getTypeArguments(type as ts.TypeReference) : [];
     return item ? listShape(context, item, site) : PLACEHOLDER;
@@ -220,8 +237,20 @@ export function readObject(context: ReadContext, type: ts.Type, leaf: Leaf | und
 
   const draft: Draft = { type: "object" };
   checkDuplicateKeys(context, type, site);
-  for (const property of properties)
-    addProperty(context, draft, withDecorators(context, type, memberOf(context, type, property, leaf)), site);
+  const members = membersOf(properties);
+  const use = useOf(members);
+  if (isObject(use)) draft["x-toolgen-class"] = use as ClassUse;
+  const obstacle = typeof use === "string" ? use : undefined;
+  if (obstacle && members.some(({ declaration }) => librariesBehind(context, declaration).length > 0))
+    context.report(
+      "unapplied-decorator",
+      site,
+      `the decorators of ${describeSite(site)} cannot be run`,
+      obstacle,
+      true,
+    );
+  for (const member of members)
+    addProperty(context, draft, withDecorators(context, type, member, site.isPiped, obstacle), site);
   const additions = context.inferred?.additionsTo(type, site.within);
   if (additions) addInferred(context, draft, type, additions, site);
   const isListed = owners?.some((owner) => excludesByDefault(context, owner));

@@ -52,7 +52,7 @@ function addEntries(context: ReadContext, draft: Draft, entries: Entries, site: 
       if (keyword === "type" || !isConstraint(keyword)) continue;
       const message = `@${keyword} is not applied to the keys of ${describeSite(site)}`;
       const hint = "limit the keys with one @pattern on a string type, or take a list of objects";
-      context.report("unapplied-tag", { ...site, at }, message, hint);
+      context.report("unapplied-tag", { ...site, at }, message, hint, true);
     }
   }
 }

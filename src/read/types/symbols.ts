@@ -93,3 +93,17 @@ export function isInPackage(node: ts.Node): boolean {
 export function valueParameters({ parameters }: ts.SignatureDeclaration): ts.ParameterDeclaration[] {
   return parameters.filter((parameter) => keyName(parameter) !== "this");
 }
+
+/** The value that a name in a comment stands for, such as `limits.page`, and the file's own binding of its first part. */
+export function valueNamed(
+  checker: ts.TypeChecker,
+  name: string,
+  file: ts.SourceFile,
+): { local: ts.Symbol; symbol: ts.Symbol | undefined } | undefined {
+  const [first = "", ...members] = name.split(".");
+  const local = checker.resolveName(first, file, ts.SymbolFlags.Value | ts.SymbolFlags.Alias, true);
+  let symbol = local && local.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(local) : local;
+  if (!local || (symbol?.declarations?.length && !(symbol.flags & ts.SymbolFlags.Value))) return undefined;
+  for (const key of members) symbol = symbol && checker.getTypeOfSymbol(symbol).getProperty(key);
+  return { local, symbol };
+}

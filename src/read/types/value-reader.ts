@@ -1,4 +1,5 @@
 import { applyDecoratorsOf } from "../decorators/field.js";
+import { decoratorsOf } from "../decorators/resolve.js";
 import { checkSpelling } from "../doc/docs.js";
 import { ignoredBy, type ValueDoc } from "../doc/value-doc.js";
 import { descriptionPlace, editableLocationOf } from "../location.js";
@@ -12,6 +13,7 @@ import { writtenFingerprint } from "./fingerprint.js";
 import {
   hasFlag,
   isAbsent,
+  isCallable,
   isList,
   isNull,
   isPlainObject,
@@ -30,6 +32,7 @@ import { readMap } from "./record.js";
 import { readEmbedded } from "./result-types.js";
 import { readScalar, SCALAR_NATIVES } from "./scalar.js";
 import { aliasBody, isNamedType } from "./symbols.js";
+import { withTypiaTags } from "./typia-tags.js";
 import { unionDraft } from "./union.js";
 
 export const MAX_TYPE_DEPTH = 100;
@@ -66,6 +69,25 @@ function withoutAsyncTwin(members: ts.Type[]): ts.Type[] {
   if (members.length < 2 || !members.some((member) => isPlatformType(member, "Iterable"))) return members;
   return members.filter((member) => !isPlatformType(member, "AsyncIterable"));
 }
+
+/** Of `Decimal | number | string`, the model can send the last two, and each of those fits the type. */
+function sendable(checker: ts.TypeChecker, members: ts.Type[]): ts.Type[] {
+  if (members.length < 2) return members;
+  const isMethod = (one: ts.Symbol): boolean =>
+    !(one.flags & ts.SymbolFlags.Optional) && isCallable(checker.getTypeOfSymbol(one));
+  const needsCode = (member: ts.Type): boolean =>
+    isCallable(member) ||
+    hasFlag(member, ts.TypeFlags.ESSymbolLike) ||
+    (isPlainObject(checker, member) &&
+      !isPlatformType(member, "Iterable") &&
+      !hasDecoratedField(member) &&
+      member.getProperties().some(isMethod));
+  const rest = members.filter((member) => !needsCode(member));
+  return rest.every(isNull) ? members : rest;
+}
+
+const hasDecoratedField = (type: ts.Type): boolean =>
+  type.getProperties().some(({ valueDeclaration }) => valueDeclaration && decoratorsOf(valueDeclaration).length > 0);
 
 /** Whether an alias is a utility like `Maybe<T>`, whose comment describes no value, unlike `Page<T> = { ... }`. */
 function isUtilityType(declaration: ts.Declaration): boolean {
@@ -107,7 +129,8 @@ export class ValueReader {
 
   private readValue(type: ts.Type, written: WrittenType, outer: Site): Draft {
     const { checker, order } = this.context;
-    const members = withoutAsyncTwin(unionMembers(checker, type).filter((member) => !isAbsent(member)));
+    const present = withoutAsyncTwin(unionMembers(checker, type).filter((member) => !isAbsent(member)));
+    const members = this.context.side === "input" ? sendable(checker, present) : present;
     const plain = plainScalar(members, written);
     if (plain) return plain;
     if (members.length === 1 && members.every(isNull) && infersAny(this.context, written, outer))
@@ -161,7 +184,12 @@ export class ValueReader {
 
   private readAlternatives(alternatives: Alternative[], common: ts.Declaration[], site: Site): Draft {
     const drafts = alternatives.map((alternative) =>
-      this.readAlternative(alternative, alternatives.length > 1 ? common : [], site),
+      withTypiaTags(
+        this.context,
+        alternative.type,
+        this.readAlternative(alternative, alternatives.length > 1 ? common : [], site),
+        site,
+      ),
     );
     const innermostFirst = new Set<ts.Declaration>();
     for (const { names } of alternatives) for (const name of names.toReversed()) innermostFirst.add(name);
@@ -173,6 +201,7 @@ export class ValueReader {
       checkSpelling(doc, site, this.context.report);
       const inherited = doc.tags.length > 0 && !this.hasAllMembers(name, indexes.length);
       const narrowed = applyConstraints(
+        this.context,
         indexes.map((index) => drafts[index] ?? {}),
         { doc, site, report: this.context.report, inherited },
       );
@@ -217,6 +246,7 @@ export class ValueReader {
       return this.share([alternative], names, site, () => this.readStructure(underlying, alternative, site));
     const native = nativeKindOfType(underlying);
     const draft = (native && SCALAR_NATIVES[native]) ?? readScalar(this.context, alternative, underlying, site);
+    if (site.isPiped && draft["x-toolgen-native"]) return { ...draft, "x-toolgen-native": undefined };
     const line = draft.const === undefined ? undefined : describeLiteral(this.context.docs, alternative);
     return line ? withMeta(draft, { extraLines: [line] }) : draft;
   }
@@ -249,7 +279,9 @@ export class ValueReader {
     const { within } = site;
     const scope = this.context.inferred?.widensUnder(within)
       ? ` ${within?.getSourceFile().fileName} ${within?.pos}`
-      : "";
+      : site.isPiped
+        ? " piped"
+        : "";
     const types =
       alternatives
         .map(({ type }) => typeId(type))

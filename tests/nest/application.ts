@@ -1,0 +1,144 @@
+// One Nest application, and what its tools must do on every version of Nest.
+import { expect } from "vitest";
+import { run, toolgen, tsc } from "../support/project.js";
+
+export const PACKAGES = ["class-validator", "class-transformer", "reflect-metadata", "rxjs", "@types/node"];
+
+const app = `import "reflect-metadata";
+import * as N from "@nestjs/common";
+import { Body, Controller, createParamDecorator, Headers, Inject, Injectable, Module, Param, Query, Res, UseGuards } from "@nestjs/common";
+import { APP_GUARD, REQUEST, Reflector } from "@nestjs/core";
+import { Exclude, Transform } from "class-transformer";
+import { IsEmail, Max } from "class-validator";
+import { map, of } from "rxjs";
+import { tool } from "toolgen";
+
+const requestOf = (context: N.ExecutionContext) => context.switchToHttp().getRequest();
+const Me = createParamDecorator((_, context) => requestOf(context).user);
+const Role = (role: string) => N.applyDecorators(N.SetMetadata("role", role), UseGuards(Roles));
+
+@Injectable() class SignedIn { canActivate(context: N.ExecutionContext) {
+  const request = requestOf(context);
+  if (!request.headers["x-user"]) throw new N.UnauthorizedException("Sign in first.");
+  request.user = { name: request.headers["x-user"] };
+  return true;
+} }
+@Injectable({ scope: N.Scope.REQUEST }) class NotBanned {
+  constructor(@Inject(REQUEST) private readonly request: any) {}
+  canActivate() { return this.request.headers["x-user"] !== "banned"; }
+}
+@Injectable() class Roles {
+  constructor(private readonly reflector: Reflector) {}
+  canActivate(context: N.ExecutionContext) { return this.reflector.get("role", context.getHandler()) === requestOf(context).user.name; }
+}
+@Injectable() class NotSeven { canActivate(context: N.ExecutionContext) { return requestOf(context).params.id !== "7"; } }
+@Injectable() class Envelope { intercept(_: unknown, next: N.CallHandler) { return next.handle().pipe(map((data) => ({ data, took: 1 }))); } }
+@Injectable({ scope: N.Scope.REQUEST }) class Session { constructor(@Inject(REQUEST) readonly request: any) {} }
+
+class Refund {
+  @IsEmail() to!: string;
+  @Transform(({ value }) => value * 100) @Max(5000) amount!: number;
+}
+class Owner { name = "Kim"; @Exclude() hash = "secret"; }
+
+@Controller("shops") @UseGuards(NotSeven)
+export class Shops {
+  @tool() @N.Delete(":id") @Role("admin") remove(@Param("id", N.ParseIntPipe) id: number) { return { removed: id }; }
+  @tool() @N.Post(":id") refund(@Param("id") shop: string, @Body() refund: Refund) { return [shop, refund.amount, refund instanceof Refund].join(); }
+  @tool() @N.Get() list(@Me() me: { name: string }, @Headers("X-User") header: string, @Res({ passthrough: true }) response: any,
+    @Query("page", new N.DefaultValuePipe(1), N.ParseIntPipe) page: number, note?: string) {
+    response.header("x-page", page);
+    return [me.name, header, page + 1, note].join();
+  }
+  @tool() @N.UseInterceptors(Envelope) owner(): Owner { return new Owner(); }
+  @tool() observed() { return of(1, 2); }
+  @tool() missing(): void { throw new N.NotFoundException("No such shop."); }
+  @tool() broken(): void { throw new N.InternalServerErrorException("secret"); }
+}
+@Injectable()
+export class Carts {
+  constructor(private readonly session: Session) {}
+  @tool() async mine(label: string): Promise<string> {
+    await new Promise((resolve) => setTimeout(resolve, 5));
+    return label + this.session.request.user.name;
+  }
+}
+@Module({
+  controllers: [Shops],
+  providers: [Carts, Session, { provide: APP_GUARD, useClass: SignedIn }, { provide: APP_GUARD, useClass: NotBanned }],
+})
+export class App {}`;
+
+const as = (user) => ({ request: { headers: user ? { "x-user": user } : {} } });
+const forbidden = "Forbidden resource";
+const calls = [
+  ["remove", { id: 1 }, as("admin"), { removed: 1 }],
+  ["remove", { id: 1 }, as("kim"), forbidden],
+  ["remove", { id: 7 }, as("admin"), forbidden],
+  ["remove", { id: 1.5 }, as("admin"), "Validation failed (numeric string is expected)"],
+  ["remove", { id: 1 }, as(undefined), "Sign in first."],
+  ["remove", { id: 1 }, {}, expect.stringContaining("request option")],
+  ["refund", { shop: "a", refund: { to: "a@example.com", amount: 12 } }, as("kim"), "a,1200,true"],
+  [
+    "refund",
+    { shop: "a", refund: { to: "a", amount: 51 } },
+    as("kim"),
+    "to must be an email; amount must not be greater than 5000",
+  ],
+  ["list", {}, as("kim"), "kim,kim,2,"],
+  ["list", { page: 4, note: "n" }, as("kim"), "kim,kim,5,n"],
+  ["list", { me: { name: "admin" } }, as("kim"), expect.stringContaining("me: unknown")],
+  ["list", {}, as("banned"), forbidden],
+  ["owner", {}, as("kim"), { name: "Kim" }],
+  ["observed", {}, as("kim"), 2],
+  ["missing", {}, as("kim"), "No such shop."],
+  ["broken", {}, as("kim"), expect.not.stringContaining("secret")],
+  ["mine", { label: "of " }, as("kim"), "of kim"],
+  ["mine", { label: "of " }, as("sam"), "of sam"],
+  ["mine", { label: "of " }, as("banned"), forbidden],
+];
+
+const main = `import { ValidationPipe } from "@nestjs/common";
+import { NestFactory } from "@nestjs/core";
+import { fromNest } from "toolgen/nest";
+import { App, Carts, Shops } from "./app.js";
+import { createTools } from "./tools.gen.js";
+const app = await NestFactory.create(App, { logger: ["error"] });
+await app.useGlobalPipes(new ValidationPipe({ transform: true })).init();
+const tools = createTools({ ...fromNest(app), maskErrors: true });
+const outside = createTools({ instances: [new Shops(), new Carts(undefined!)] });
+const calls: any[] = ${JSON.stringify(calls.map((call) => call.slice(0, 3)))};
+const results: any[] = await Promise.all([...calls.map(([name, args, options]) => tools.call(name, args, options)), outside.call("observed", {})]);
+console.log(JSON.stringify(results.map((result) => (result.ok ? result.value : result.error.message))));
+await app.close();`;
+
+export const FILES = {
+  "package.json": { type: "module" },
+  "tsconfig.json": {
+    compilerOptions: {
+      strict: true,
+      module: "nodenext",
+      target: "es2023",
+      types: ["node"],
+      skipLibCheck: true,
+      experimentalDecorators: true,
+      emitDecoratorMetadata: true,
+      rootDir: ".",
+      outDir: "dist",
+    },
+  },
+  "toolgen.config.json": { module: "tools.gen.ts", rules: { "missing-tool-description": "off" } },
+  "app.ts": app,
+  "main.ts": main,
+};
+
+export async function expectPipelineToRun(cwd) {
+  expect(await toolgen(["gen"], { cwd })).toMatchObject({ code: 0, stdout: expect.not.stringContaining("decorator") });
+  expect(await tsc(7, [], { cwd })).toMatchObject({ stdout: "", code: 0 });
+  const { stdout, stderr } = await run(process.execPath, ["dist/main.js"], { cwd });
+  expect(stderr).toBe("");
+  expect(JSON.parse(stdout)).toEqual([
+    ...calls.map((call) => call[3]),
+    expect.stringContaining("createTools(fromNest(app))"),
+  ]);
+}

@@ -1,0 +1,30 @@
+import { expect, test } from "vitest";
+import { makeProject, toolgen } from "../support/project.js";
+import { read, TSCONFIG } from "../support/read.js";
+import { expectPipelineToRun, FILES, PACKAGES } from "./application.js";
+
+const packages = [...PACKAGES, "@nestjs/common", "@nestjs/core", "@nestjs/platform-express"];
+
+test("on Nest 12, a call runs through guards, pipes and interceptors, and never around them", async () => {
+  const cwd = makeProject(FILES, { packages });
+  await expectPipelineToRun(cwd);
+  const { code, stdout, stderr } = await toolgen(["call", "observed"], { cwd });
+  expect([code, stdout, stderr]).toEqual([1, "", expect.stringContaining("fromNest(app)")]);
+});
+
+test.each([
+  ["@Res() response: object", "unsupported-signature"],
+  ["@UploadedFile() file: object", "unsupported-signature"],
+  ["@Checked() id: string", "unapplied-decorator"],
+])("%s stops gen", (parameter, rule) => {
+  const { reports } = read(
+    {
+      "tsconfig.json": { compilerOptions: { ...TSCONFIG.compilerOptions, experimentalDecorators: true } },
+      "tools.ts": `import { Res, UploadedFile } from "@nestjs/common";
+        const Checked = () => (..._: unknown[]) => {};
+        export class Shops { /** @tool */ find(${parameter}) {} }`,
+    },
+    { packages },
+  );
+  expect(reports).toMatchObject([{ rule, line: 3, ...(rule === "unapplied-decorator" && { isUnenforced: true }) }]);
+});
