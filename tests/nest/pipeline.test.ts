@@ -15,12 +15,13 @@ test("on Nest 12, a call runs through guards, pipes and interceptors, and never 
 test.each([
   ["@Res() response: object", "unsupported-signature"],
   ["@UploadedFile() file: object", "unsupported-signature"],
+  ["@Wrapped() id: string", "unapplied-decorator"],
   ["@Checked() id: string", "unapplied-decorator"],
 ])("%s stops gen", (parameter, rule) => {
   const { reports } = read(
     {
       "tsconfig.json": { compilerOptions: { ...TSCONFIG.compilerOptions, experimentalDecorators: true } },
-      "tools.ts": `import { Res, UploadedFile } from "@nestjs/common";
+      "tools.ts": `import { Param, Res, UploadedFile } from "@nestjs/common"; function Wrapped() { const made = Param("id"); return made; }
         const Checked = () => (..._: unknown[]) => {};
         export class Shops { /** @tool */ find(${parameter}) {} }`,
     },

@@ -3,6 +3,7 @@ import { validate } from "class-validator";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { generate } from "../../src/generate/generate.js";
+import { toAiSdk } from "../../src/runtime/index.js";
 import { generated } from "../support/generated.js";
 import { makeProject, toolgen, tsc } from "../support/project.js";
 import { validator } from "../support/read.js";
@@ -88,6 +89,14 @@ describe("class-validator and class-transformer run", () => {
     expect((await received(name, args)).issues).toMatchObject([{ path }]);
   });
 
+  test("under the AI SDK, arguments that come back as JSON are never transformed twice", async () => {
+    const { inputSchema, execute } = toAiSdk(tools).place;
+    const { value } = await inputSchema["~standard"].validate({ name: "a", amount: 0.25 });
+    await expect(execute({ ...value }, {})).rejects.toThrow("a second time");
+    await execute(value, {});
+    expect(seen.pop().amount).toBe(25);
+  });
+
   test("a partial update gets only what was sent", async () => {
     const changes = await received("update", { id: 1, changes: { amount: 2 } });
     expect([changes instanceof Order, Object.entries(changes)]).toEqual([true, [["amount", 200]]]);
@@ -154,16 +163,19 @@ test("a class from a built package is validated, and keeps its secrets", async (
         compilerOptions: { ...tsconfig.compilerOptions, declaration: true, outDir: "../node_modules/models" },
       },
       "models/index.ts": `import { Exclude } from "class-transformer"; import { IsEmail } from "class-validator";
+        export const Mail = () => IsEmail();
         export class Member { @IsEmail() mail!: string; @Exclude() hash?: string; }`,
-      "tools.ts": `import { Member } from "models";
+      "tools.ts": `import { Mail, Member } from "models"; export class Guest { @Mail() mail!: string }
+        /** @tool */ export function invite(guest: Guest): void {}
         /** @tool */ export const join = (member: Member): Member => Object.assign(member, { hash: "secret" });`,
     },
     { packages },
   );
   expect(await tsc(7, ["-p", "models"], { cwd })).toMatchObject({ code: 0 });
-  const call = (mail) => toolgen(["call", "join", JSON.stringify({ mail })], { cwd });
+  const call = (mail, name = "join") => toolgen(["call", name, JSON.stringify({ mail })], { cwd });
   expect(JSON.parse((await call("a@example.com")).stdout)).toEqual({ mail: "a@example.com" });
-  expect(await call("a")).toMatchObject({ code: 1, stderr: expect.stringContaining("must be an email") });
+  for (const name of ["join", "invite"])
+    expect(await call("a", name)).toMatchObject({ code: 1, stderr: expect.stringContaining("must be an email") });
 });
 
 test.each([

@@ -7,8 +7,8 @@ import { decoratorName, decoratorsOf, type LibraryDecorator, libraryDecorators }
 
 const ARGUMENTS = new Set(["Param", "Query", "Body"]);
 const RESPONSES = new Set(["Res", "Response", "Next", "UploadedFile", "UploadedFiles", "RawBody"]);
-/** They say nothing about a value's way to the handler. */
-const NEUTRAL = new Set(["Inject", "Optional"]);
+/** They do not show where a value comes from. The first is any function that calls on Nest. */
+const NEUTRAL = new Set(["", "Inject", "Optional"]);
 
 const isNest = ({ library, name }: LibraryDecorator): boolean => library === "@nestjs/common" && !NEUTRAL.has(name);
 

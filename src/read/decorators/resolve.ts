@@ -2,6 +2,7 @@ import { unwrapExpression } from "../tools/export-path.js";
 import type { Services } from "../types/context.js";
 import { declarationsOf, heritageOf, importOf, keyName, symbolAt } from "../types/symbols.js";
 import { ts } from "../typescript.js";
+import { librariesImportedBy } from "./built.js";
 
 const LIBRARY =
   /(?:^|\/node_modules\/)(?:@nestjs\/(?=class-))?(class-validator|class-transformer|@nestjs\/(?:swagger|common))(?:\/|$)/;
@@ -62,20 +63,24 @@ function aliasedBy(declaration: ts.Node): ts.Expression | undefined {
 }
 
 /** The libraries that a user's decorator calls on, itself or through other functions. */
-function librariesUsedBy(services: Services, start: ts.Node): string[] {
-  const libraries = new Set<string>();
+function librariesUsedBy(services: Services, start: ts.Node): Pick<Resolved, "library" | "name">[] {
+  const libraries = new Map<string, string>();
   const pending = new Set([start]);
   for (const node of pending) {
-    const isName = ts.isIdentifier(node) && node !== (node.parent as ts.NamedDeclaration).name;
-    const library = isName ? libraryExport(services.checker, node)?.library : undefined;
-    if (library) libraries.add(library);
-    else if (isName && ts.isCallExpression(node.parent) && node.parent.expression === node) {
-      const called = definitionOf(services, node);
-      if (called && !called.getSourceFile().isDeclarationFile) pending.add(called);
+    const file = node.getSourceFile();
+    if (file.isDeclarationFile) {
+      for (const library of librariesImportedBy(services, file)) libraries.set(library, "");
+      continue;
     }
+    const isName = ts.isIdentifier(node) && node !== (node.parent as ts.NamedDeclaration).name;
+    const { library, name } = (isName && libraryExport(services.checker, node)) || {};
+    // A function that calls this one gives a decorator of the same kind.
+    if (library) libraries.set(library, name === "createParamDecorator" ? name : (libraries.get(library) ?? ""));
+    else if (isName && ts.isCallExpression(node.parent) && node.parent.expression === node)
+      pending.add(definitionOf(services, node) ?? node);
     node.forEachChild((child) => void pending.add(child));
   }
-  return [...libraries];
+  return [...libraries].map(([library, name]) => ({ library, name }));
 }
 
 function resolveUse(services: Services, written: ts.Expression, depth: number): Resolved[] {
@@ -100,7 +105,7 @@ function resolveUse(services: Services, written: ts.Expression, depth: number): 
   // `const Longest = MaxLength` and `(n) => MaxLength(n)` take their arguments where they are used.
   if (aliased && inner.length > 0)
     return inner.map((use) => ({ ...use, args: ts.isCallExpression(aliased) ? use.args.map(passedOn) : args }));
-  return librariesUsedBy(services, declaration).map((library) => ({ library, name: "", args }));
+  return librariesUsedBy(services, declaration).map((use) => ({ ...use, args }));
 }
 
 /** The decorators of class-validator, class-transformer and NestJS on a declaration. */

@@ -18,7 +18,7 @@ const AS_CHECKED: CheckOptions = { strict: false, repair: false };
 const TRANSFORMED_TWICE = {
   path: "",
   message:
-    "the application replaced them after the tool's @schema had run, and it would change or refuse them a second time",
+    "the application replaced them after the tool's schema or class had run, and it would change or refuse them a second time",
 };
 
 /** When a run resumes, the approval request in its history holds what the model sent. */

@@ -86,7 +86,7 @@ async function* outputsOf(run: (onYield: RunOptions["onYield"]) => Promise<CallR
 function toAiSdkTool(tool: ShownTool, stored: BoundTool | undefined): object {
   const { binding, output, schemas } = stored as BoundTool;
   const { description, schema, strict, examples } = tool;
-  const input = new AiSdkInput(tool, schemas !== undefined);
+  const input = new AiSdkInput(tool, schemas !== undefined || binding.hasClasses === true);
   /** By the call's input. A notice is for the model, and would change the type of the output that the application reads. */
   const notices = new WeakMap<object, string>();
   let knowsFileParts = false;
