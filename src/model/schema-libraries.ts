@@ -1,4 +1,5 @@
 // The kinds of schema that have no Standard Schema interface of their own. `gen` and the runtime both give them one here.
+import { isKnownFormat } from "../schema/formats.js";
 import type { Schema } from "../schema/schema.js";
 import { getOwn, isObject, setOwn } from "../support/json.js";
 
@@ -69,17 +70,31 @@ export interface Toolkit {
   toStandardJSONSchemaV1?(schema: unknown): unknown;
 }
 
+/** TypeBox refuses every value of a format that the application has not registered. toolgen has checked those. */
+function withoutUnknownFormats(node: unknown, kit: Toolkit): unknown {
+  if (Array.isArray(node)) return node.map((one) => withoutUnknownFormats(one, kit));
+  if (!isObject(node) || Object.getPrototypeOf(node) !== Object.prototype) return node;
+  const members = Object.getOwnPropertyDescriptors(node);
+  for (const [key, member] of Object.entries(members))
+    if (member.enumerable) member.value = withoutUnknownFormats(node[key], kit);
+  const hasFormat = node.type === "string" && isKnownFormat(String(node.format)) && Symbol.for("TypeBox.Kind") in node;
+  if (hasFormat && [...kit.Errors(node, "")].some(({ message }) => message.startsWith("Unknown format")))
+    delete members.format;
+  return Object.create(Object.prototype, members);
+}
+
 function typeBoxVerdict(schema: unknown, kit: Toolkit): Judge {
   const stepsOf = (pointer = ""): PropertyKey[] =>
     pointer
       .split("/")
       .slice(1)
       .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  let checked: unknown;
   return (value) => {
-    const errors = kit.Check(schema, value) ? [] : [...kit.Errors(schema, value)];
-    // It refuses every value of a format that the application has not registered. toolgen has checked those.
-    const faults = errors.filter(({ message }) => !message.startsWith("Unknown format"));
-    const issues = faults.map(({ message, path, instancePath }) => ({ message, path: stepsOf(instancePath ?? path) }));
+    // Not before the first call, by which the application has registered its formats.
+    checked ??= withoutUnknownFormats(schema, kit);
+    const errors = kit.Check(checked, value) ? [] : [...kit.Errors(checked, value)];
+    const issues = errors.map(({ message, path, instancePath }) => ({ message, path: stepsOf(instancePath ?? path) }));
     return issues.length > 0 ? { issues } : { value };
   };
 }

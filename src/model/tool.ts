@@ -76,7 +76,7 @@ export interface SchemaBinding {
   optional?: true;
   /** Absent for a Standard Schema. */
   library?: LibraryName;
-  /** The handler gets the value as it was sent, since a pipe of NestJS is to parse it. */
+  /** The handler gets the value as it was sent, since it or a pipe of NestJS is to parse it. */
   keepsInput?: true;
 }
 

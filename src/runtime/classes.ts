@@ -93,12 +93,15 @@ class Instances {
 }
 
 function addErrors(errors: readonly ValidationError[], parent: Path, issues: IssueList, told: Set<string>): void {
-  for (const { property, constraints = {}, children = [] } of errors) {
+  for (const { property, value, constraints = {}, children = [] } of errors) {
     const path = { parent, key: /^\d+$/.test(property) ? Number(property) : property };
     for (const [kind, message] of Object.entries(constraints)) {
+      // The text has been checked as a date, and made into the Date that the field's type asks for.
+      if (nativeKindOf(value) === "Date" && /^is(?:DateString|Iso8601)$/.test(kind)) continue;
       // An instance inside another may be validated twice.
       const id = JSON.stringify([path, kind]);
-      if (!told.has(id) && told.add(id)) issues.add(path, kind, () => shorten(message, LONGEST_ISSUE));
+      if (!told.has(id) && told.add(id))
+        issues.add(path, kind, () => shorten(message || `fails the rule ${kind}`, LONGEST_ISSUE));
     }
     addErrors(children, path, issues, told);
   }
@@ -126,13 +129,17 @@ export function applyClasses(
     const [issues, told] = [new IssueList(), new Set<string>()];
     for (const [at, { instance, use, path }] of made.entries()) {
       const counts = ({ property }: ValidationError): boolean =>
-        !use.keys || (use.keys.includes(property) && instance[property] !== undefined);
+        !use.keys ||
+        (use.keys.includes(property) && (instance[property] !== undefined || !use.unfilled?.includes(property)));
       addErrors(results[at]?.filter(counts) ?? [], path, issues, told);
     }
     return told.size > 0 ? invalidArguments(name, issues.toArray()) : { ...decoded, value };
   };
   // As in Nest's ValidationPipe, a class with no rules is no fault.
-  const optionsFor = ({ keys }: ClassUse): object => ({ forbidUnknownValues: false, skipUndefinedProperties: !!keys });
+  const optionsFor = ({ keys, unfilled }: ClassUse): object => ({
+    forbidUnknownValues: false,
+    skipUndefinedProperties: keys?.every((key) => unfilled?.includes(key)),
+  });
   if (mayWait)
     return Promise.all(made.map(({ instance, use }) => libraries.validate?.(instance, optionsFor(use)))).then(finish);
   if (instances.all.some((instance) => hasAsyncRule(libraries, instance)))

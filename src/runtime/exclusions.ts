@@ -11,6 +11,7 @@ export interface TransformerStorage {
   getStrategy(Class: unknown): string;
   getExcludedProperties(Class: unknown, direction: number): string[];
   getExposedProperties(Class: unknown, direction: number): string[];
+  findTypeMetadata(Class: unknown, key: string): { typeFunction?(given: object): unknown } | undefined;
   findExposeMetadata(Class: unknown, key: string): Grouped | undefined;
   findTransformMetadatas(
     Class: unknown,
@@ -39,6 +40,8 @@ export function refuseOtherCopy({ defaultMetadataStorage, Exclude }: Record<stri
 export class Exclusions {
   /** What an instance's `toJSON` gave stands for that instance. */
   private readonly instances = new WeakMap<object, object>();
+  /** `@Type` names the class of a plain object. */
+  private readonly classes = new WeakMap<object, object>();
   private readonly hidden = new Map<unknown, (key: string) => boolean>();
 
   /** Modules of formats 1 and 2 have no registry, and list the excluded fields by their class's name. */
@@ -66,17 +69,26 @@ export class Exclusions {
 
   /** The object to read a field from. Undefined if the field is left out. */
   holderOf(object: Record<string, unknown>, key: string, isDeclared: boolean): object | undefined {
+    const { storage } = this;
     const obj = (this.instances.get(object) ?? object) as Record<string, unknown>;
-    const Class = Object.getPrototypeOf(obj)?.constructor;
-    if (!Class || Class === Object) return object;
+    const own = Object.getPrototypeOf(obj)?.constructor;
+    const Class = own && own !== Object ? own : this.classes.get(obj);
+    if (!Class) return object;
     // A subclass or a minifier changes a class's name.
     if (this.hides(Class, key) || (!isDeclared && Object.values(this.byName).flat().includes(key))) return undefined;
-    const transforms = this.storage
-      ?.findTransformMetadatas(Class, key, CLASS_TO_PLAIN)
-      .filter((one) => !isGrouped(one));
-    // A `toJSON` that gave another value has done the transforming itself.
-    if (!transforms?.length || object[key] !== obj[key]) return object;
+    const Inner = storage?.findTypeMetadata(Class, key)?.typeFunction?.({ newObject: {}, object: obj, property: key });
+    for (const part of Inner ? [object[key]].flat() : [])
+      if (isContainer(part)) this.classes.set(part, Inner as object);
+    const transforms = storage?.findTransformMetadatas(Class, key, CLASS_TO_PLAIN).filter((one) => !isGrouped(one));
+    if (!transforms?.length || object[key] === undefined) return object;
     const given = { key, obj, type: CLASS_TO_PLAIN, options: {} };
-    return { [key]: transforms.reduce((value, { transformFn }) => transformFn({ ...given, value }), obj[key]) };
+    return {
+      // As a getter, a transform that throws costs only its own field.
+      get [key](): unknown {
+        // A `toJSON` that gave another value has done the transforming itself.
+        if (obj !== object && JSON.stringify(object[key]) !== JSON.stringify(obj[key])) return object[key];
+        return transforms.reduce((value, { transformFn }) => transformFn({ ...given, value }), obj[key]);
+      },
+    };
   }
 }

@@ -62,12 +62,24 @@ export function instanceFor(wanted: AnyClass, { instances = [], resolve }: Insta
   );
 }
 
-export function runsInPipeline(
-  { prototype }: AnyClass,
+export function runsInPipeline(Class: AnyClass, method: string, { pipeline }: InstanceOptions): boolean {
+  return needsPipeline(Class.prototype, method) || pipeline?.(Class, method) !== undefined;
+}
+
+function pipedHandler(
+  Class: AnyClass,
   method: string,
-  { pipeline, instances }: InstanceOptions,
-): boolean {
-  return needsPipeline(prototype, method) || (!!pipeline && !instances?.some((given) => inherits(given, prototype)));
+  { name: tool, binding }: StoredTool,
+  { pipeline }: InstanceOptions,
+): BoundHandler {
+  if (!pipeline) return () => refuseOutsidePipeline(tool);
+  const run = pipeline(Class, method);
+  if (!run)
+    throw new Error(`The Nest application has no one controller or provider ${Class.name}; list it in a module.`);
+  const names = new Map<number, string | undefined>();
+  for (const [at, one] of binding.parameters.entries())
+    if (one.kind === "named" || one.kind === "spread") names.set(at, one.kind === "named" ? one.name : undefined);
+  return (args, request) => run({ tool, args, names, request });
 }
 
 function serviceFor(name: string, { services = {} }: InstanceOptions): object {
@@ -123,13 +135,14 @@ export function bindHandlers(
     return (args) => Reflect.apply(Reflect.get(owner, key), owner, args);
   }
 
-  function bind(handler: MemberRef | undefined, name: string): BoundHandler | undefined {
+  function bind(handler: MemberRef | undefined, tool: StoredTool): BoundHandler | undefined {
+    const { name } = tool;
     if (typeof handler !== "object") return handler && ((args) => Reflect.apply(handler, undefined, args));
     if ("owner" in handler) return bindMember(handler.owner, handler.owner, handler.key, name);
     const { class: wanted, method } = handler;
     if (wanted && runsInPipeline(wanted, method, options)) {
       getOrInsert(known, wanted.prototype, () => new Set()).add(method);
-      return options.pipeline?.(wanted, method, name) ?? (() => refuseOutsidePipeline(name));
+      return pipedHandler(wanted, method, tool, options);
     }
     const instance = wanted && getOrInsert(instances, wanted, () => instanceFor(wanted, options));
     return bindMember(wanted?.prototype, instance, method, name);
@@ -139,7 +152,7 @@ export function bindHandlers(
   for (const tool of tools) {
     const reference = toMember(getOwn(handlers, tool.name), options);
     // A declared tool is answered by the application, so `invoke` never gets as far as its handler.
-    const handler = tool.binding.declared ? (): void => {} : bind(reference, tool.name);
+    const handler = tool.binding.declared ? (): void => {} : bind(reference, tool);
     if (!handler) throw new Error(`The function behind the tool ${tool.name} is missing; ${REGENERATE}.`);
     refuseMovedParameters(tool, declaredFunction(reference, instances));
     const given = bindSchemas(tool, getOwn(schemaTable, tool.name));

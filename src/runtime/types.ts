@@ -148,14 +148,22 @@ export interface ToolsetOptions<Data = unknown, Inputs = unknown> {
   middleware?: ((...given: Parameters<Middleware<Data, Inputs>>) => CallResult | Promise<CallResult>) | undefined;
 }
 
-/** Runs a class's method as its framework would. */
-export type Pipeline = (Class: object, method: string, tool: string) => (args: unknown[], request?: object) => unknown;
+export interface PipelineCall {
+  tool: string;
+  args: unknown[];
+  /** By position, the names of those that the model sent. A lone object has none. */
+  names: ReadonlyMap<number, string | undefined>;
+  request: object | undefined;
+}
+
+/** Runs a class's method as its framework would. Undefined for a class that the framework does not have. */
+export type Pipeline = (Class: object, method: string) => ((call: PipelineCall) => unknown) | undefined;
 
 /** Where the objects behind instance methods come from. `resolve` is asked for each class that `instances` lacks. */
 export interface InstanceOptions {
   instances?: readonly object[] | undefined;
   resolve?: ((Class: new (...args: unknown[]) => object) => unknown) | undefined;
-  /** From `fromNest`. It runs the methods of every class that `instances` lacks. */
+  /** From `fromNest`. It runs the methods of every class that the application has. */
   pipeline?: Pipeline | undefined;
   /** What each factory returned, by the factory's name. */
   services?: object | undefined;

@@ -8,7 +8,7 @@ const app = `import "reflect-metadata";
 import * as N from "@nestjs/common";
 import { Body, Controller, createParamDecorator, Headers, Inject, Injectable, Module, Param, Query, Res, UseGuards } from "@nestjs/common";
 import { APP_GUARD, REQUEST, Reflector } from "@nestjs/core";
-import { Exclude, Transform } from "class-transformer";
+import { Exclude, Expose, Transform } from "class-transformer";
 import { IsEmail, Max } from "class-validator";
 import { map, of } from "rxjs";
 import { tool } from "toolgen";
@@ -35,11 +35,12 @@ const Role = (role: string) => N.applyDecorators(N.SetMetadata("role", role), Us
 @Injectable() class Envelope { intercept(_: unknown, next: N.CallHandler) { return next.handle().pipe(map((data) => ({ data, took: 1 }))); } }
 @Injectable({ scope: N.Scope.REQUEST }) class Session { constructor(@Inject(REQUEST) readonly request: any) {} }
 
-class Refund {
+export class Refund {
   @IsEmail() to!: string;
   @Transform(({ value }) => value * 100) @Max(5000) amount!: number;
 }
-class Owner { name = "Kim"; @Exclude() hash = "secret"; }
+class Owner { name = "Kim"; @Exclude() hash = "secret"; @Expose({ groups: ["me"] }) mail?: string = "kim@example.com"; }
+class Filter { @Transform(({ value }) => JSON.parse(value)) where!: { size: number }; }
 
 @Controller("shops") @UseGuards(NotSeven)
 export class Shops {
@@ -51,9 +52,19 @@ export class Shops {
     return [me.name, header, page + 1, note].join();
   }
   @tool() @N.UseInterceptors(Envelope) owner(): Owner { return new Owner(); }
+  @tool() undecorated(id: string) { return id; }
+  @tool() @N.UseInterceptors(Envelope) streamed() { return of({ id: 1 }); }
+  @tool() @N.UseInterceptors(Envelope) flag() { return true; }
+  @tool() @N.Patch() patch(@Body() changes: Partial<Refund>) { return changes.amount; }
+  @tool() @N.Get(":id/address") address(@Param("id") id: string, @Query("q") q: string, @N.Req() request: any): string { return request.method + request.url; }
+  @tool() @N.Get(":shop/items/:id") item(@Param("id") id: string) { return id; }
+  @tool() @N.Post("locked/:id") locked(@Param("id") id: string) { return id; }
+  @tool() @N.UseInterceptors(N.ClassSerializerInterceptor) @N.SerializeOptions({ groups: ["me"] }) me(): Owner { return new Owner(); }
+  @tool() filtered(@Query() filter: Filter) { return filter.where.size; }
+  @tool() taken(): void { throw new N.ConflictException({ errors: { mail: "taken" } }); }
   @tool() observed() { return of(1, 2); }
   @tool() missing(): void { throw new N.NotFoundException("No such shop."); }
-  @tool() broken(): void { throw new N.InternalServerErrorException("secret"); }
+  @tool() broken(): void { throw new Error("secret"); }
 }
 @Injectable()
 export class Carts {
@@ -67,7 +78,12 @@ export class Carts {
   controllers: [Shops],
   providers: [Carts, Session, { provide: APP_GUARD, useClass: SignedIn }, { provide: APP_GUARD, useClass: NotBanned }],
 })
-export class App {}`;
+export class App {
+  configure(consumer: N.MiddlewareConsumer) {
+    const admins = (request: any, response: any, next: () => void) => request.headers["x-user"] === "admin" ? next() : response.status(403).json({ message: "Admins only." });
+    consumer.apply(admins).forRoutes({ path: "shops/locked/:any", method: N.RequestMethod.POST });
+  }
+}`;
 
 const as = (user) => ({ request: { headers: user ? { "x-user": user } : {} } });
 const forbidden = "Forbidden resource";
@@ -91,8 +107,21 @@ const calls = [
   ["list", {}, as("banned"), forbidden],
   ["owner", {}, as("kim"), { name: "Kim" }],
   ["observed", {}, as("kim"), 2],
+  ["undecorated", { id: "7" }, as("kim"), forbidden],
+  ["streamed", {}, as("kim"), { id: 1 }],
+  ["me", {}, as("kim"), { name: "Kim", mail: "kim@example.com" }],
+  ["filtered", { where: '{"size":2}' }, as("kim"), 2],
+  ["taken", {}, as("kim"), '{"errors":{"mail":"taken"}}'],
+  ["flag", {}, { request: { headers: { "X-User": "banned" } } }, forbidden],
+  ["flag", {}, as("kim"), true],
+  ["patch", { amount: 2 }, as("kim"), 200],
+  ["patch", { to: "a" }, as("kim"), expect.stringContaining("must be an email")],
+  ["address", { id: "a/b", q: "c" }, as("kim"), "GET/api/shops/a%2Fb/address?q=c"],
+  ["item", { id: "1" }, as("kim"), expect.stringContaining('@Param("shop")')],
+  ["locked", { id: "1" }, as("kim"), "Admins only."],
+  ["locked", { id: "1" }, as("admin"), "1"],
   ["missing", {}, as("kim"), "No such shop."],
-  ["broken", {}, as("kim"), expect.not.stringContaining("secret")],
+  ["broken", {}, as("kim"), "Internal server error"],
   ["mine", { label: "of " }, as("kim"), "of kim"],
   ["mine", { label: "of " }, as("sam"), "of sam"],
   ["mine", { label: "of " }, as("banned"), forbidden],
@@ -103,9 +132,9 @@ import { NestFactory } from "@nestjs/core";
 import { fromNest } from "toolgen/nest";
 import { App, Carts, Shops } from "./app.js";
 import { createTools } from "./tools.gen.js";
-const app = await NestFactory.create(App, { logger: ["error"] });
-await app.useGlobalPipes(new ValidationPipe({ transform: true })).init();
-const tools = createTools({ ...fromNest(app), maskErrors: true });
+const app = await NestFactory.create(App, { logger: false, abortOnError: false });
+await app.setGlobalPrefix("api").useGlobalPipes(new ValidationPipe({ transform: true })).init();
+const tools = createTools({ ...fromNest(app), instances: [new Carts(undefined!)] });
 const outside = createTools({ instances: [new Shops(), new Carts(undefined!)] });
 const calls: any[] = ${JSON.stringify(calls.map((call) => call.slice(0, 3)))};
 const results: any[] = await Promise.all([...calls.map(([name, args, options]) => tools.call(name, args, options)), outside.call("observed", {})]);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { withoutEnvelope } from "../../src/nest/envelope.js";
 import { makeProject, toolgen } from "../support/project.js";
 import { read, TSCONFIG } from "../support/read.js";
 import { expectPipelineToRun, FILES, PACKAGES } from "./application.js";
@@ -28,4 +29,15 @@ test.each([
     { packages },
   );
   expect(reports).toMatchObject([{ rule, line: 3, ...(rule === "unapplied-decorator" && { isUnenforced: true }) }]);
+});
+
+const doc = { id: 1, name: "doc", secret: "s", owner: { id: 9, name: "Ann" } };
+const { secret: _, ...shown } = doc;
+test.each([
+  [doc, { ...shown, at: 1 }, { ...shown, at: 1 }],
+  [doc, { data: shown, name: "envelope" }, shown],
+  [null, { data: null, error: null }, null],
+  [[doc], { items: [shown], count: 1 }, [shown]],
+])("of %j, an interceptor's %j gives %j", (returned, final, result) => {
+  expect(withoutEnvelope(final, returned)).toEqual(result);
 });

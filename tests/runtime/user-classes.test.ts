@@ -42,6 +42,9 @@ const { createTools, load, definition, findings } = await generated(
       @V.IsOptional() @Transform(({ value }) => value?.trim()) @V.IsIn(["a"]) kind?: string;
       @V.ValidateIf((form) => form.kind) @V.IsAlpha() why?: string;
     }
+    export class Search { @Transform(({ value }) => value.split(",")) @V.IsArray() tags!: string[]; @V.IsOptional() @V.IsDateString() from?: Date; }
+    /** @tool */ export function search(search: Search): void { seen.push(search); }
+    /** @tool */ export function part(form: Omit<Form, "mail">): void {}
     /** @tool */ export function submit(form: Form): void {}
 
     class User {
@@ -52,6 +55,11 @@ const { createTools, load, definition, findings } = await generated(
     }
     class Heir extends User { toJSON() { return { ...this }; } }
     @Exclude() class Listed { @Expose() name = "Kim"; @Expose() card = "**42"; hash = "secret"; }
+    class Team { @Type(() => User) data = { name: "Kim", hash: "secret", card: "secret42" }; }
+    class Keys { @Transform(() => "**") keys = ["secret"]; toJSON() { return { keys: [...this.keys] }; } }
+    /** @tool */ export const typed = (): any => new Team();
+    /** @tool */ export const copied = (): any => new Keys();
+    /** @tool */ export const thrown = (): any => Object.assign(new User(), { card: 1 });
     /** @tool */ export const asAny = (): any => new User();
     /** @tool */ export const asUnknown = (): { data: unknown } => ({ data: new Listed() });
     /** @tool */ export const asInterface = (): { name: string; card: string; hash?: string } => new User();
@@ -95,6 +103,12 @@ describe("class-validator and class-transformer run", () => {
     await expect(execute({ ...value }, {})).rejects.toThrow("a second time");
     await execute(value, {});
     expect(seen.pop().amount).toBe(25);
+  });
+
+  test("a transform that splits gets text, a date string may be a Date, and Omit keeps a conditional rule", async () => {
+    const from = "2030-01-31T00:00:00Z";
+    expect(await received("search", { tags: "a,b", from })).toEqual({ tags: ["a", "b"], from: new Date(from) });
+    expect((await tools.call("part", { kind: "a" })).error.issues).toMatchObject([{ path: "why" }]);
   });
 
   test("a partial update gets only what was sent", async () => {
@@ -144,8 +158,17 @@ test.each([
   ["asInterface", user],
   ["inMap", { data: user }],
   ["yielded", [user]],
+  ["typed", { data: user }],
+  ["copied", { keys: "**" }],
 ])("@Exclude and a masking @Transform hold in the result of %s", async (name, value) => {
   expect(await tools.call(name, {})).toEqual({ ok: true, value, repairs: [] });
+});
+
+test("a transform that throws costs a result only its own field", async () => {
+  expect(await tools.call("thrown", {})).toMatchObject({
+    value: { name: "Kim", card: null },
+    warnings: [{ path: "result.card" }],
+  });
 });
 
 const tsconfig = {

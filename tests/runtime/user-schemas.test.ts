@@ -28,7 +28,7 @@ describe("a schema with no tag", async () => {
         `typebox${at}`,
         [
           `import { type Static, Type } from "${from}"; export const Loan = Type.Object({ weeks: Type.Integer({ maximum: 4, description: "How long." }),
-            note: Type.Optional(Type.String({ default: "none" })), mail: Type.Optional(Type.String({ format: "email" })) });`,
+            note: Type.Optional(Type.String({ default: "none" })), mail: Type.Optional(Type.Union([Type.String({ format: "email" }), Type.Null()])) });`,
           "Static<typeof Loan>",
         ],
       ]),
@@ -112,6 +112,15 @@ describe("gen runs only the declarations that a schema is built from", () => {
   });
 });
 
+test("inside another type, only a plain enum needs no schema to run", () => {
+  const { reports } = read(
+    `import { z } from "zod"; const Role = z.enum(["a", "b"]).describe("A role."), Roles = z.array(Role).max(1), Yes = z.boolean().refine(Boolean);
+    /** @tool */ export function f(input: { role: z.infer<typeof Role>; roles: z.infer<typeof Roles>; yes: z.infer<typeof Yes> }) {}`,
+    { packages: ["zod"] },
+  );
+  expect(reports.map(({ message }) => /`(\w+)`/.exec(message)[1])).toEqual(["roles", "yes"]);
+});
+
 describe.each(["zod", "zod-3"])("%s gives the verdict", async (from) => {
   const { createTools, load } = await generated(
     {
@@ -124,6 +133,8 @@ describe.each(["zod", "zod-3"])("%s gives the verdict", async (from) => {
           list: z.array(z.union([z.coerce.number().max(9), z.object({ id: z.string().trim().max(1) })])).max(2).optional(),
         });
         /** @tool */ export const echo = (input: z.infer<typeof Input>): string => JSON.stringify(input);
+        export const Cents = z.object({ euros: z.number().max(5).transform((euros) => euros * 100) });
+        /** @tool */ export const parses = (input: z.input<typeof Cents>): number => Cents.parse(input).euros;
         export const Page = z.object({ /** @maximum 5 */ size: z.coerce.number().nullable() });
         /** @tool */ export const page = (input: z.infer<typeof Page>): string => String(input.size);`,
     },
@@ -160,6 +171,11 @@ describe.each(["zod", "zod-3"])("%s gives the verdict", async (from) => {
       verdicts.add(success);
     }
     expect(verdicts.size).toBe(2);
+  });
+
+  test("a parameter with the schema's input type is checked, and left for the handler to parse", async () => {
+    const results = await Promise.all([2, 6].map((euros) => tools.call("parses", { euros })));
+    expect(results.map(({ value }) => value)).toEqual([200, undefined]);
   });
 
   test("a limit in a comment is still toolgen's to enforce", async () => {

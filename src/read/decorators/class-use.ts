@@ -68,6 +68,9 @@ export function classUseOf(
   const holds = (node: ts.Node): boolean => decorated.every((field) => has(node, field));
   const node = own ?? decorated.map(({ declaration }) => declaration?.parent as ts.ClassLikeDeclaration).find(holds);
   if (!node) return "take one class, which may extend the others";
+  const isNeeded = (one: ts.ParameterDeclaration): boolean => !one.modifiers && !checker.isOptionalParameter(one);
+  if (node.members.find(ts.isConstructorDeclaration)?.parameters.some(isNeeded))
+    return "let its constructor be called with no arguments";
   const value = exportOf(context, node, imports.file);
   if (!value) return `export the class ${node.name?.text ?? "by a name"}`;
   const { fileName } = node.getSourceFile();

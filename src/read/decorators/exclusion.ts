@@ -32,6 +32,17 @@ export function optionsOn(
   return options[other] === true && options[own] !== true ? undefined : options;
 }
 
+/** The groups in the `@SerializeOptions` of a method or, failing that, of its class. Otherwise a call belongs to none. */
+export function exposedGroupsOf(services: Services, method: ts.Node): unknown[] {
+  const uses =
+    services.mayExclude && ts.isClassElement(method)
+      ? [method, method.parent].flatMap((node) => libraryDecorators(services, node))
+      : [];
+  const use = uses.find(({ name }) => name === "SerializeOptions");
+  const options = use && argumentOf(services, use.args[0]);
+  return isOptions(options) && Array.isArray(options.groups) ? options.groups : [];
+}
+
 /** `@Exclude()` on a class leaves only the fields that have `@Expose()`. class-transformer reads no options there. */
 export function excludesByDefault(services: Services, type: ts.Type): boolean {
   return declarationsOf(type.getSymbol()).some((node) => {
@@ -53,8 +64,8 @@ function isExcluded(services: Services, owners: readonly ts.Type[], property: ts
         .filter((options) => options !== undefined);
     const [exposure] = inForce("Expose");
     if (inForce("Exclude").length > 0) return true;
-    // A call belongs to no group.
-    if (exposure) return exposure.groups !== undefined && String(exposure.groups) !== "";
+    const isExposed = [exposure?.groups].flat().some((group) => services.exposedGroups?.includes(group));
+    if (exposure) return exposure.groups !== undefined && String(exposure.groups) !== "" && !isExposed;
     const classes = [
       services.checker.getTypeAtLocation(declaring),
       ...owners.filter((owner) => owner.getProperty(property.name)),

@@ -5,7 +5,7 @@ import { editableLocationOf } from "../location.js";
 import { defaultValueOf } from "../types/constant.js";
 import type { ReadContext } from "../types/context.js";
 import { type Draft, describeSite, expanded, META, type Site, withMeta } from "../types/draft.js";
-import { isAbsent, isAnyOrUnknown, isNull, isPrimitive, unionMembers } from "../types/kinds.js";
+import { isAbsent, isAnyOrUnknown, isNull, isPlainObject, isPrimitive, unionMembers } from "../types/kinds.js";
 import type { ObjectMember } from "../types/member.js";
 import { isReplaced, routesOf } from "../types/property-routes.js";
 import { ts } from "../typescript.js";
@@ -208,6 +208,22 @@ function transformed(
     : { read: () => ({}) };
 }
 
+/** A transform that splits or parses its value wants the text that a query string would have. This describes that text. */
+function textFormOf(
+  { checker }: ReadContext,
+  member: ObjectMember,
+  { args: [change] }: LibraryDecorator,
+): string | undefined {
+  const [code, type] = [change?.getText() ?? "", checker.getNonNullableType(member.type)];
+  const item = checker.isArrayType(type) ? type.getNumberIndexType() : undefined;
+  const [, , separator] = /\bvalue\??\.split\((["'`])(.+?)\1\)/.exec(code) ?? [];
+  if (item && separator) return `Values separated by "${separator}".`;
+  if (!/\bJSON\.parse\(value\b/.test(code) || /\btypeof value\b/.test(code)) return undefined;
+  const keys = isPlainObject(checker, item ?? type) ? (item ?? type).getProperties().map(({ name }) => name) : [];
+  const what = item ? "a list" : "a value";
+  return `JSON text of ${what}${keys.length > 0 ? `, with the keys ${keys.join(", ")}` : ""}.`;
+}
+
 /** A class's field with what its decorators add: a description, limits, and whether it may be left out. */
 export function withDecorators(
   context: ReadContext,
@@ -232,6 +248,7 @@ export function withDecorators(
   // Any rule refuses a missing value. A pipe may be set to let one pass, and a transform may fill it in.
   const hasRule = validators.some(({ name }) => !KINDS[name] && translateValidator(name, []));
   const isDemanded = needsValue && !transform && (has("IsDefined") || (isPiped ? has("IsNotEmpty") : hasRule));
+  const asText = context.side === "input" && !obstacle && transform && textFormOf(context, member, transform);
   const exposure = context.side === "input" && !obstacle && uses.find(({ name }) => name === "Expose");
   const key = exposure && optionsOn(context, exposure, "input")?.name;
   const initial = initializer && defaultValueOf(context.checker, initializer)?.value;
@@ -243,8 +260,12 @@ export function withDecorators(
     ...(isDemanded && { optional: false, type: context.checker.getNonNullableType(member.type) }),
     ...(isText(key) && { key }),
     ...(transform && context.side === "output" && transformed(context, member, transform)),
+    ...(asText && { type: context.checker.getStringType(), written: [], defaultValue: undefined }),
     appliesOwnDefault: transform !== undefined && !obstacle,
     docs: withApiDescription(context, member, uses.find(isApiProperty)),
-    narrow: (draft, site) => new FieldDecorators(context, uses, site, initial, runner).apply(draft),
+    narrow: (draft, site) => {
+      const narrowed = new FieldDecorators(context, uses, site, initial, runner).apply(draft);
+      return asText ? withMeta(narrowed, { extraLines: [asText] }) : narrowed;
+    },
   };
 }

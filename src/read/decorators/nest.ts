@@ -2,6 +2,8 @@
 import { editableLocationOf } from "../location.js";
 import type { ReadContext, Services } from "../types/context.js";
 import type { Site } from "../types/draft.js";
+import { isPrimitive } from "../types/kinds.js";
+import { declarationsOf } from "../types/symbols.js";
 import { ts } from "../typescript.js";
 import { decoratorName, decoratorsOf, type LibraryDecorator, libraryDecorators } from "./resolve.js";
 
@@ -17,6 +19,8 @@ export interface NestParameter {
   isArgument: boolean;
   /** A pipe gives it a value where the call has none. */
   isOptional: boolean;
+  /** Pipes are given its class. Of a body such as `Partial<User>` or `User[]`, a ValidationPipe checks nothing. */
+  isPiped: boolean;
 }
 
 /** In a declaration file, only its type shows that `createParamDecorator` made a decorator. */
@@ -32,10 +36,13 @@ export function nestParameter(services: Services, declaration: ts.Node | undefin
   const [use] = libraryDecorators(services, declaration).filter(isNest);
   if (!use)
     return decoratorsOf(declaration).some((node) => isBuiltCustom(services, node))
-      ? { isArgument: false, isOptional: false }
+      ? { isArgument: false, isOptional: false, isPiped: false }
       : undefined;
   const isOptional = use.args.some((pipe) => /\bDefaultValuePipe\b|\boptional:\s*true\b/.test(pipe.getText()));
-  return { isArgument: ARGUMENTS.has(use.name), isOptional };
+  const type = services.checker.getNonNullableType(services.checker.getTypeAtLocation(declaration));
+  const isClass = declarationsOf(type.getSymbol()).some(ts.isClassLike);
+  const isPiped = use.name !== "Body" || isClass || isPrimitive(type) || !use.args.every(ts.isStringLiteralLike);
+  return { isArgument: ARGUMENTS.has(use.name), isOptional, isPiped };
 }
 
 /** Reports the decorators whose work a call would skip, or that need an HTTP exchange. */

@@ -114,13 +114,15 @@ const VALIDATORS: Readonly<Record<string, [arity: number, translate: Translate]>
   ],
   Matches: [2, matching],
   Contains: [1, (part) => (typeof part === "string" ? ofString({ pattern: escapePattern(part) }) : undefined)],
-  IsEmail: [1, described("An email address.")],
-  IsUrl: [1, described("A URL.")],
-  IsFQDN: [1, described("A domain name.")],
+  IsEmail: [1, described("Checked as an email address, such as name@example.com.")],
+  IsUrl: [1, described("Checked as a web address, such as https://example.com/page.")],
+  IsFQDN: [1, described("Checked as a domain name, such as example.com.")],
   IsIP: [
     1,
     (version) =>
-      version === 4 || version === "4" ? ofString({ format: "ipv4" }) : { type: "string", says: "An IP address." },
+      version === 4 || version === "4"
+        ? ofString({ format: "ipv4" })
+        : { type: "string", says: "Checked as an IP address, in its usual notation." },
   ],
   IsUUID: [1, uuid],
   IsDateString: [1, described(ISO_DATE)],

@@ -81,6 +81,7 @@ export function isUnsupportedTag(word: string): boolean {
 const LOOKALIKES = new Set([
   "readonly",
   "todo",
+  "config",
   "type",
   "defaultValue",
   "remark",

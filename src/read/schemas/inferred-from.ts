@@ -6,7 +6,7 @@ import { isSchemaOrShape } from "./reference.js";
 
 /** The libraries' names for the type of a schema, and for an object schema made of a shape. */
 const INFERRING =
-  /^(?:infer(?:Out)?|output|input|TypeOf|Infer(?:Output|Input)?|Static(?:Decode)?|Type|FromSchema|ShapeOutput|objectOutputType|ZodObject)$/;
+  /^(?:infer(?:Out)?|output|input|TypeOf|Infer(?:Output|Input)?|Static|Type|FromSchema|ShapeOutput|objectOutputType|ZodObject)$/;
 
 /** The members through which a library gives a schema's type, as in `typeof User.infer`. */
 export const TYPE_MEMBERS: ReadonlySet<string> = new Set([
@@ -21,13 +21,20 @@ export const TYPE_MEMBERS: ReadonlySet<string> = new Set([
   "static",
 ]);
 
+const INPUTS = /^(?:_?input|InferInput|inferIn)$/;
+
 const MOST_ALIASES = 20;
 
 /** A schema's name, as the file has it. */
 export interface SchemaName {
   name: string;
   file: ts.SourceFile;
+  /** The type is that of what the schema takes, so the handler is to parse it. */
+  isInput?: boolean;
 }
+
+const asSide = (found: SchemaName | undefined, side = ""): SchemaName | undefined =>
+  found && INPUTS.test(side) ? { ...found, isInput: true } : found;
 
 function nameOf(checker: ts.TypeChecker, node: ts.EntityName): SchemaName | undefined {
   return isSchemaOrShape(checker, checker.getTypeAtLocation(node))
@@ -65,7 +72,7 @@ export function schemaInferredBy(
     const { exprName } = node;
     if (isOperand) return nameOf(checker, exprName);
     return ts.isQualifiedName(exprName) && TYPE_MEMBERS.has(exprName.right.text)
-      ? nameOf(checker, exprName.left)
+      ? asSide(nameOf(checker, exprName.left), exprName.right.text)
       : undefined;
   }
   const name = referencedName(node);
@@ -76,7 +83,7 @@ export function schemaInferredBy(
   if (!declaration) return undefined;
   if (isInstalled(declaration.getSourceFile().fileName))
     return INFERRING.test(symbol?.name ?? "")
-      ? follow(operand, true)
+      ? asSide(follow(operand, true), symbol?.name)
       : symbol?.name === "Readonly"
         ? follow(operand)
         : undefined;

@@ -12,7 +12,7 @@ import { type Draft, type Override, PLACEHOLDER, type Site } from "../types/draf
 import { isAbsent, isAnyOrUnknown, unionMembers } from "../types/kinds.js";
 import { internals, type ts } from "../typescript.js";
 import { addDeclaredDocs } from "./declared-docs.js";
-import { schemaInferredBy } from "./inferred-from.js";
+import { type SchemaName, schemaInferredBy } from "./inferred-from.js";
 import { resolveSchemaName, type SchemaReference } from "./reference.js";
 import { SchemaReader } from "./schema-reader.js";
 import { simplify } from "./simplify.js";
@@ -99,7 +99,7 @@ function schemaOf(
 ): ParameterSchema | undefined {
   const { checker, report } = context;
   const annotation = parameter.typed && internals.getEffectiveTypeAnnotationNode(parameter.typed);
-  const { name, file } = written
+  const { name, file, isInput }: Partial<SchemaName> = written
     ? { name: written.tag.text, file: written.file }
     : (schemaInferredBy(checker, annotation) ?? {});
   if (!name || !file) return undefined;
@@ -123,7 +123,7 @@ function schemaOf(
     input: input ?? parameter.type,
     binding: {
       ...(kind && { library: kind }),
-      ...(nestParameter(context, parameter.declaration) && { keepsInput: true as const }),
+      ...((isInput || nestParameter(context, parameter.declaration)?.isPiped) && { keepsInput: true as const }),
     },
     toolkit: toolkit ? { file: file.fileName, specifier: `${library}${subpath}`, exportPath: [toolkit] } : undefined,
   };
@@ -148,7 +148,7 @@ function schemaOf(
   }
   if (!loaded || loaded.kind === "failed")
     return { ...known, isObject: undefined, optional: false, read: () => PLACEHOLDER };
-  checkOutput(context, name, reference, parameter, site);
+  if (!isInput) checkOutput(context, name, reference, parameter, site);
 
   const root = loaded.kind === "converted" ? loaded.schema : undefined;
   if (loaded.kind === "unconverted") {

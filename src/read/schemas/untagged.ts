@@ -4,7 +4,6 @@ import { editableLocationOf } from "../location.js";
 import type { SignatureParameter } from "../tools/signature.js";
 import type { ReadContext } from "../types/context.js";
 import type { Site } from "../types/draft.js";
-import { isAbsent, isNull, literalValue, unionMembers } from "../types/kinds.js";
 import { aliasBody, declarationsOf, heritageOf, referencedName, symbolAt } from "../types/symbols.js";
 import { internals, isInstalled, isLibFile, ts } from "../typescript.js";
 import { TYPE_MEMBERS } from "./inferred-from.js";
@@ -54,6 +53,20 @@ function schemaBehind(checker: ts.TypeChecker, node: ts.Node): ts.Node | undefin
   return known.get(node);
 }
 
+/** Such a schema says no more than its type does. */
+function isPlainEnum(checker: ts.TypeChecker, schema: ts.Node): boolean {
+  const { initializer } = ((ts.isEntityName(schema) && symbolAt(checker, schema)?.valueDeclaration) ||
+    {}) as Partial<ts.VariableDeclaration>;
+  const steps: string[] = [];
+  for (
+    let call = initializer;
+    call && ts.isCallExpression(call) && ts.isPropertyAccessExpression(call.expression);
+    call = call.expression.expression
+  )
+    steps.push(call.expression.name.text);
+  return /^(?:(?:describe|meta|optional|nullable|nullish),)*(?:enum|nativeEnum|literal|picklist)$/.test(steps.join());
+}
+
 function reportUntagged(
   context: ReadContext,
   name: string | undefined,
@@ -72,16 +85,7 @@ function reportUntagged(
   const behind = (node: ts.Node | undefined): ts.Node | undefined => {
     const annotation = node && internals.getEffectiveTypeAnnotationNode(node);
     const schema = annotation && schemaBehind(checker, annotation);
-    // An enum's type says all that its schema does.
-    const isListed = (one: ts.Type): boolean => literalValue(one) !== undefined || isNull(one) || isAbsent(one);
-    const given = schema && checker.getTypeFromTypeNode(annotation as ts.TypeNode);
-    return given &&
-      unionMembers(
-        checker,
-        given.getNumberIndexType() && checker.isArrayType(given) ? (given.getNumberIndexType() as ts.Type) : given,
-      ).every(isListed)
-      ? undefined
-      : schema;
+    return schema && !isPlainEnum(checker, schema) ? schema : undefined;
   };
   const parameter = name === undefined ? "the arguments" : `\`${name}\``;
   const tagging = (schema: string): string =>

@@ -87,7 +87,7 @@ function readSpread(
     at: editableLocationOf(declaration) ?? outer.at,
     declaration: typed,
     ignored: [...outer.ignored, ...ignore],
-    isPiped: nestParameter(context, declaration)?.isArgument,
+    isPiped: nestParameter(context, declaration)?.isPiped,
   };
   const labels = emptyOverride();
   for (const doc of docs) {
@@ -147,7 +147,7 @@ function addParameter(
 ): void {
   const { type, declaration, typed, rest, schema } = parameter;
   const nest = nestParameter(context, declaration);
-  const site = nest ? { ...outer, isPiped: true } : outer;
+  const site = nest?.isPiped ? { ...outer, isPiped: true } : outer;
   const override = overrideAt(site.override, [key]);
   const own = declaration && context.docs.of(declaration);
   const [tagged] = override.docs;

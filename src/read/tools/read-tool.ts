@@ -3,6 +3,7 @@ import { type RuleName, rules } from "../../model/rules.js";
 import type { Binding, Handler, Location, Origin, ResultReading, SourceTool } from "../../model/tool.js";
 import { uniqueBy } from "../../support/groups.js";
 import { importTransformerStorage } from "../decorators/class-use.js";
+import { exposedGroupsOf } from "../decorators/exclusion.js";
 import { checkSpelling } from "../doc/docs.js";
 import { toolDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
@@ -166,7 +167,14 @@ export function readTool(
     signature &&
     (isPrompt
       ? promptOutput(context, signature, site)
-      : outputOf(services, identity, signature, keepsLast, site, reports));
+      : outputOf(
+          { ...services, exposedGroups: exposedGroupsOf(services, mark.node) },
+          identity,
+          signature,
+          keepsLast,
+          site,
+          reports,
+        ));
   if (output && !output.steps?.generator && own.tags.some((tag) => tag.name === "lastYield"))
     report("invalid-tag", site, "@lastYield is for a generator, and this function is not one", "remove the tag");
   const schemas = input?.schemas ?? [];

@@ -124,8 +124,9 @@ export function readServerTags(
     for (const tag of tags) {
       const fault = READERS.get(tag.name)?.(settings, tag);
       if (fault) warn("unapplied-tag", tag, tag.name, fault);
-      // TSDoc's @beta is one letter from @meta.
-      const meant = SERVER_TAGS.has(tag.name) || tag.name === "beta" ? undefined : closest(tag.name, SERVER_TAGS);
+      // TSDoc's @beta is one letter from @meta, and JSDoc's @config two from @confirm.
+      const meant =
+        SERVER_TAGS.has(tag.name) || ["beta", "config"].includes(tag.name) ? undefined : closest(tag.name, SERVER_TAGS);
       if (meant)
         warn("misspelt-tag", tag, meant, {
           message: `@${tag.name} is not a tag, so it has no effect`,

@@ -33,6 +33,8 @@ export interface Services {
   mentionsTransformer(): boolean;
   /** Reads a file that is no source, and makes it an input of the cache. */
   readFile(file: string): string | undefined;
+  /** For a result, the groups of class-transformer that Nest's serialiser is told to expose. */
+  exposedGroups?: readonly unknown[];
   /** Present while a tool's arguments are read. */
   imports?: ToolImports;
   /** The user compiles without strictNullChecks. */

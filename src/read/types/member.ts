@@ -99,7 +99,9 @@ function checkGuardTags({ report }: ReadContext, node: ts.Node | undefined, site
   const last = /(?:^|[.!?]\s+)@(\w+)\s*$/.exec(comment.summary)?.[1] ?? "";
   const guards = ts.isParameter(node) ? ["scope", "confirm"] : ["inject", "scope", "confirm"];
   const first = /^\s*@(\w+)/.exec(comment.summary)?.[1] ?? "";
-  const [guard] = [first, last, ...comment.tags.map(({ name }) => name)].flatMap((word) => closest(word, guards) ?? []);
+  const [guard] = [first, last, ...comment.tags.map(({ name }) => name)].flatMap((word) =>
+    word === "config" ? [] : (closest(word, guards) ?? []),
+  );
   const hint =
     guard === "inject"
       ? "make it a parameter of its own, and write `@param name - @inject`"

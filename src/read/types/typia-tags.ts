@@ -10,6 +10,11 @@ import { intersectionParts, isAbsent, literalValue } from "./kinds.js";
 
 const NOTES = new Set(["default", "title", "description", "example", "examples", "contentMediaType"]);
 
+const BOUNDS = new Map<unknown, [number, number]>([
+  ["int32", [-(2 ** 31), 2 ** 31 - 1]],
+  ["uint32", [0, 2 ** 32 - 1]],
+]);
+
 export function withTypiaTags({ checker, report }: ReadContext, type: ts.Type, start: Draft, site: Site): Draft {
   let draft = start;
   for (const part of type.isIntersection() ? intersectionParts(type) : []) {
@@ -29,6 +34,12 @@ export function withTypiaTags({ checker, report }: ReadContext, type: ts.Type, s
       isLost ||= !narrowed;
       draft = narrowed || draft;
     }
+    // Only the code that typia writes has these bounds.
+    const [minimum, maximum] =
+      (literalValue(at("kind") ?? part) === "type" && BOUNDS.get(literalValue(at("value") ?? part))) || [];
+    for (const [keyword, value] of Object.entries({ minimum, maximum }))
+      if (value !== undefined)
+        draft = constrain(draft, { keyword, value, appliesTo: "number" }, undefined, undefined) ?? draft;
     const kind = literalValue(at("kind") ?? part);
     const message = `typia's \`${kind}\` tag on ${describeSite(site)} has no keyword here, so it is not checked`;
     const hint =
