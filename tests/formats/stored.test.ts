@@ -30,6 +30,18 @@ async function checkAdditions(tools, notes) {
   await client.close();
 }
 
+/** What format 3 added: users' libraries, lists of yields, MCP's own shape and declared functions. */
+async function checkLibraries(tools) {
+  expect((await tools.call("join", { mail: " a@example.com " })).value).toEqual({ data: { mail: "a@example.com" } });
+  expect((await tools.call("join", { mail: "a" })).error.kind).toBe("invalid-arguments");
+  expect((await tools.call("pages", { ticket: 42 })).value).toEqual([{ ticket: "42" }]);
+  expect((await tools.call("refuse", { size: 1 })).error.message).toBe("No 1.");
+  expect((await tools.call("refuse", { size: 9 })).error.kind).toBe("invalid-arguments");
+  expect((await tools.call("pick_colour", {})).error.reason).toBe("no-handler");
+}
+
+const packages = ["class-transformer", "class-validator", "zod", "@sinclair/typebox"];
+
 describe.each(formats)("a project of format %s", (format) => {
   const stored = fileURLToPath(new URL(`${format}/`, import.meta.url));
   const files = Object.fromEntries(
@@ -37,7 +49,7 @@ describe.each(formats)("a project of format %s", (format) => {
   );
 
   test("has a module that still compiles and runs", async () => {
-    const cwd = makeProject(files);
+    const cwd = makeProject(files, { packages });
     expect(await tsc(7, [], { cwd })).toMatchObject({ stdout: "", code: 0 });
     const load = (name) => import(pathToFileURL(path.join(cwd, "out", name)).href);
     const notes = [];
@@ -53,10 +65,11 @@ describe.each(formats)("a project of format %s", (format) => {
     expect(await tools.call("add", { by: 1 }, { data: 2 })).toMatchObject({ value: 3 });
     expect((await tools.call("show", { asText: false })).value).toEqual({ count: 1 });
     if (format !== "1") await checkAdditions(tools, notes);
+    if (Number(format) >= 3) await checkLibraries(tools);
   });
 
   test("has a configuration that still applies, and definitions that today's do not break", async () => {
-    const cwd = makeProject(files);
+    const cwd = makeProject(files, { packages });
     const tools = JSON.parse(files["tools.json"]).map(({ name }) => name);
     expect(await generate({ cwd, cache: false })).toMatchObject({ ok: true, tools });
     expect(diff(files["tools.json"], fs.readFileSync(path.join(cwd, "tools.json"))).ok).toBe(true);

@@ -68,19 +68,15 @@ test("openai's requests and replies", () => {
   expect(validator(result.tool.responses.input)({ model: "any", input: "Hi" })).toBe(true);
 });
 
-test("S3's requests, where a stream is an error at the user's own line with the way out", () => {
+test("S3's requests, whose body takes text or bytes, and no stream", () => {
   expect([...reportsOf("list"), ...reportsOf("putBytes")]).toEqual([]);
   expect(result.tool.list.input.required).toBeUndefined();
   expect(result.tool.list.output.properties.Contents.items.properties.LastModified.format).toBe("date-time");
   expect(result.tool.putBytes.input.properties.Body["x-toolgen-native"]).toBe("Buffer");
-  expect(reportsOf("put")).toMatchObject([
-    {
-      rule: "unsupported-type",
-      message: expect.stringContaining("`Body`"),
-      file: `${result.folder}/tools.ts`,
-      hint: expect.stringContaining("Omit"),
-    },
-  ]);
+  expect(reportsOf("put")).toEqual([]);
+  expect(
+    result.tool.put.input.properties.Body.anyOf.map((member) => member["x-toolgen-native"] ?? member.type).sort(),
+  ).toEqual(["Buffer", "Uint8Array", "string"]);
 });
 
 test("Octokit's requests and replies", () => {

@@ -3,7 +3,7 @@ import { validate } from "class-validator";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { generate } from "../../src/generate/generate.js";
-import { toAiSdk } from "../../src/runtime/index.js";
+import { createToolset, toAiSdk } from "../../src/runtime/index.js";
 import { generated } from "../support/generated.js";
 import { makeProject, toolgen, tsc } from "../support/project.js";
 import { validator } from "../support/read.js";
@@ -210,4 +210,14 @@ test.each([
   const cwd = makeProject({ ...QUIET, "tsconfig.json": tsconfig, "tools.ts": source }, { packages });
   const errors = (await generate({ cwd })).findings.filter(({ severity }) => severity === "error");
   expect(errors).toMatchObject([{ rule: "unapplied-decorator", line: 1, hint: expect.stringContaining(hint) }]);
+});
+
+test("a module of format 2 still hides the fields that it lists by class", async () => {
+  class User {
+    name = "Kim";
+    hash = "secret";
+  }
+  const binding = { parameters: [], result: "open", excluded: { User: ["hash"] } };
+  const data = { format: 2, strict: false, tools: [{ name: "me", input: { type: "object" }, binding }] };
+  expect((await createToolset(data, { me: () => [new User()] }).call("me", {})).value).toEqual([{ name: "Kim" }]);
 });
