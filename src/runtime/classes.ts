@@ -75,7 +75,8 @@ class Instances {
     for (const key of Object.keys(members)) {
       const at = { parent: path, key: Array.isArray(sent) ? Number(key) : key };
       const [before, now] = [getOwn(sent as Fields, key), getOwn(value, key)];
-      if (before === undefined && now === undefined)
+      // class-transformer drops a record's key if every object has a method of that name.
+      if (now === undefined && (before === undefined || (!use && key in Object.prototype)))
         setOwn(value, key, this.merge(members[key], members[key], members[key], at));
       else if (now !== undefined) setOwn(value, key, this.merge(now, before, members[key], at));
     }

@@ -42,7 +42,8 @@ const { createTools, load, definition, findings } = await generated(
       @V.IsOptional() @Transform(({ value }) => value?.trim()) @V.IsIn(["a"]) kind?: string;
       @V.ValidateIf((form) => form.kind) @V.IsAlpha() why?: string;
     }
-    export class Search { @Transform(({ value }) => value.split(",")) @V.IsArray() tags!: string[]; @V.IsOptional() @V.IsDateString() from?: Date; }
+    export class Search { @Transform(({ value }) => value.split(",")) @V.IsArray() tags!: string[]; @V.IsOptional() @V.IsDateString() from?: Date;
+      @Transform(({ value }) => value === "true") open?: boolean; words?: Record<string, number>; }
     /** @tool */ export function search(search: Search): void { seen.push(search); }
     /** @tool */ export function part(form: Omit<Form, "mail">): void {}
     /** @tool */ export function submit(form: Form): void {}
@@ -108,6 +109,12 @@ describe("class-validator and class-transformer run", () => {
   test("a transform that splits gets text, a date string may be a Date, and Omit keeps a conditional rule", async () => {
     const from = "2030-01-31T00:00:00Z";
     expect(await received("search", { tags: "a,b", from })).toEqual({ tags: ["a", "b"], from: new Date(from) });
+    expect(await received("search", { tags: "", open: "true", words: { valueOf: 1 } })).toEqual({
+      tags: [""],
+      open: true,
+      words: { valueOf: 1 },
+    });
+    expect((await received("search", { tags: "", open: true })).kind).toBe("invalid-arguments");
     expect((await tools.call("part", { kind: "a" })).error.issues).toMatchObject([{ path: "why" }]);
   });
 

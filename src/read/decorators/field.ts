@@ -5,7 +5,7 @@ import { editableLocationOf } from "../location.js";
 import { defaultValueOf } from "../types/constant.js";
 import type { ReadContext } from "../types/context.js";
 import { type Draft, describeSite, expanded, META, type Site, withMeta } from "../types/draft.js";
-import { isAbsent, isAnyOrUnknown, isNull, isPlainObject, isPrimitive, unionMembers } from "../types/kinds.js";
+import { isAbsent, isAnyOrUnknown, isNull, isPrimitive, unionMembers } from "../types/kinds.js";
 import type { ObjectMember } from "../types/member.js";
 import { isReplaced, routesOf } from "../types/property-routes.js";
 import { ts } from "../typescript.js";
@@ -15,6 +15,7 @@ import type { Obstacle } from "./class-use.js";
 import { optionsOn } from "./exclusion.js";
 import { meeting } from "./require.js";
 import { decoratorName, decoratorsByClass, IMPLIED, type LibraryDecorator } from "./resolve.js";
+import { textFormOf } from "./text-form.js";
 import { type Requirement, translateValidator } from "./validators.js";
 
 /** class-validator's own kinds of check. All other decorators are of one more kind. */
@@ -208,22 +209,6 @@ function transformed(
     : { read: () => ({}) };
 }
 
-/** A transform that splits or parses its value wants the text that a query string would have. This describes that text. */
-function textFormOf(
-  { checker }: ReadContext,
-  member: ObjectMember,
-  { args: [change] }: LibraryDecorator,
-): string | undefined {
-  const [code, type] = [change?.getText() ?? "", checker.getNonNullableType(member.type)];
-  const item = checker.isArrayType(type) ? type.getNumberIndexType() : undefined;
-  const [, , separator] = /\bvalue\??\.split\((["'`])(.+?)\1\)/.exec(code) ?? [];
-  if (item && separator) return `Values separated by "${separator}".`;
-  if (!/\bJSON\.parse\(value\b/.test(code) || /\btypeof value\b/.test(code)) return undefined;
-  const keys = isPlainObject(checker, item ?? type) ? (item ?? type).getProperties().map(({ name }) => name) : [];
-  const what = item ? "a list" : "a value";
-  return `JSON text of ${what}${keys.length > 0 ? `, with the keys ${keys.join(", ")}` : ""}.`;
-}
-
 /** A class's field with what its decorators add: a description, limits, and whether it may be left out. */
 export function withDecorators(
   context: ReadContext,
@@ -248,7 +233,8 @@ export function withDecorators(
   // Any rule refuses a missing value. A pipe may be set to let one pass, and a transform may fill it in.
   const hasRule = validators.some(({ name }) => !KINDS[name] && translateValidator(name, []));
   const isDemanded = needsValue && !transform && (has("IsDefined") || (isPiped ? has("IsNotEmpty") : hasRule));
-  const asText = context.side === "input" && !obstacle && transform && textFormOf(context, member, transform);
+  const asText =
+    context.side === "input" && !obstacle && transform && textFormOf(context.checker, member.type, transform.args[0]);
   const exposure = context.side === "input" && !obstacle && uses.find(({ name }) => name === "Expose");
   const key = exposure && optionsOn(context, exposure, "input")?.name;
   const initial = initializer && defaultValueOf(context.checker, initializer)?.value;
@@ -265,7 +251,7 @@ export function withDecorators(
     docs: withApiDescription(context, member, uses.find(isApiProperty)),
     narrow: (draft, site) => {
       const narrowed = new FieldDecorators(context, uses, site, initial, runner).apply(draft);
-      return asText ? withMeta(narrowed, { extraLines: [asText] }) : narrowed;
+      return asText ? { ...narrowed, ...asText } : narrowed;
     },
   };
 }
