@@ -74,9 +74,9 @@ test("S3's requests, whose body takes text or bytes, and no stream", () => {
   expect(result.tool.list.output.properties.Contents.items.properties.LastModified.format).toBe("date-time");
   expect(result.tool.putBytes.input.properties.Body["x-toolgen-native"]).toBe("Buffer");
   expect(reportsOf("put")).toEqual([]);
-  expect(
-    result.tool.put.input.properties.Body.anyOf.map((member) => member["x-toolgen-native"] ?? member.type).sort(),
-  ).toEqual(["Buffer", "Uint8Array", "string"]);
+  // The SDK's type joins its unions for Node and for browsers, and both have text and bytes.
+  const kinds = result.tool.put.input.properties.Body.anyOf.map((member) => member["x-toolgen-native"] ?? member.type);
+  expect(new Set(kinds)).toEqual(new Set(["Buffer", "Uint8Array", "string"]));
 });
 
 test("Octokit's requests and replies", () => {
