@@ -318,7 +318,7 @@ describe("other spellings", () => {
 
   test("that cannot be applied are warnings, never errors", () => {
     const { rules } = read(`/** @tool\n@readOnlyHint mostly */
-      export function f(/** @TJS-minimum one */ a: number, /** @minProperties 1 */ b: {}, /** @TJS-nullable */ c: 1, /** @TJS-default 1 */ d: 1) {}`);
+      export function f(/** @TJS-minimum one */ a: number, /** @minContains 1 */ b: {}, /** @TJS-nullable */ c: 1, /** @TJS-default 1 */ d: 1) {}`);
     expect(rules).toEqual([...Array(4).fill("unapplied-tag"), "misspelt-tag"]);
   });
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { generate } from "../../src/generate/generate.js";
+import { toolsFrom } from "../support/from-source.js";
 import { makeProject } from "../support/project.js";
 import { readOne, readTypes, TSCONFIG } from "../support/read.js";
 
@@ -18,7 +19,7 @@ test.each([
   tagged("@inject"),
   tagged("@param n - @injet"),
   tagged("@param n - Count. @maximun 5"),
-  tagged("@param n - Count. @maxProperties 5"),
+  tagged("@param n - Count. @maxContains 5"),
   tagged("@isInt n"),
   tagged("", "{ /** Who is signed in. @inject */ user: string }"),
   tagged("", "{ /** @confirm */ all: boolean }"),
@@ -62,4 +63,20 @@ test("typia's tags and tsoa's @isInt are limits, and a union takes the members t
     { type: "string" },
   ]);
   expect(read.flatMap(({ reports }) => reports)).toMatchObject([{ tool: "t4", isUnenforced: true }]);
+});
+
+test.each([false, true])("an object's size may be limited, with strict: %s", async (strict) => {
+  const { tools } = await toolsFrom(`
+    /** @tool */ export function order(id: number, /** @maxProperties 1 */ dishes: Record<string, string>) {}
+    /** @tool */ export function edit(/** @minProperties 1 */ changes: { name?: string }) {}`);
+  const dishes = (keys) =>
+    strict ? keys.map((key) => ({ key, value: "tea" })) : Object.fromEntries(keys.map((key) => [key, "tea"]));
+  const options = { strict, target: "openai-responses" };
+  const calls = [
+    ["order", { id: 1, dishes: dishes(["a"]) }],
+    ["order", { id: 1, dishes: dishes(["a", "b"]) }],
+    ["edit", { name: "a" }],
+    ["edit", strict ? { name: null } : {}],
+  ];
+  expect(calls.map(([name, args]) => tools.check(name, args, options).ok)).toEqual([true, false, true, false]);
 });

@@ -18,7 +18,7 @@ export interface Tag {
   position: number;
   /** Something else comes before it on its line. */
   midLine: boolean;
-  /** How it is written, if that is another tool's way, such as `TJS-minimum`. A fault in it is only a warning. */
+  /** How it is written, if that is another tool's way, such as `TJS-minimum`. */
   spelling?: string | undefined;
 }
 

@@ -1,7 +1,14 @@
 import { closest } from "../../support/suggest.js";
 
 export const NUMBER_LIMITS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"] as const;
-export const COUNT_LIMITS = ["minLength", "maxLength", "minItems", "maxItems"] as const;
+export const COUNT_LIMITS = [
+  "minLength",
+  "maxLength",
+  "minItems",
+  "maxItems",
+  "minProperties",
+  "maxProperties",
+] as const;
 export const HINT_TAGS = ["readOnly", "destructive", "idempotent", "openWorld"] as const;
 
 /** Tags that narrow a value. */
@@ -68,7 +75,7 @@ export function ownSpelling(word: string, restOfLine: string): string | undefine
 
 /** JSON Schema's keywords that other generators take as tags, and that toolgen does not. */
 const UNSUPPORTED_TAGS = new Set([
-  ...["minProperties", "maxProperties", "propertyNames", "patternProperties", "additionalProperties"],
+  ...["propertyNames", "patternProperties", "additionalProperties"],
   ...["contains", "minContains", "maxContains", "dependentRequired", "contentEncoding"],
 ]);
 

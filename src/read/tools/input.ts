@@ -101,7 +101,7 @@ function readSpread(
   const inner = root.inside.size > 0 ? merged(site, { override: root }) : site;
   const readType = (): Draft => (missing ? unresolved(context, site, missing) : context.read(type, written, inner));
   if (schema) prepareOverride(context, parameter, root);
-  const draft = expanded(
+  let draft = expanded(
     schema?.read(site, root) ??
       checkUntagged(context, undefined, parameter, { ...site, declaration: outer.declaration }, readType),
   );
@@ -112,7 +112,7 @@ function readSpread(
   for (const doc of wholeDocs) {
     checkSpelling(doc, site, context.report);
     const use = { doc, site, report: context.report, inherited: false };
-    applyConstraints(context, [draft], use);
+    draft = applyConstraints(context, [draft], use)[0] ?? draft;
     for (const tag of doc.tags.filter(({ name }) => name === "ignore")) {
       const message = "@ignore would leave this required parameter without a value";
       reportTag({ ...use, doc: { ...doc, isBorrowed: true } }, tag, {

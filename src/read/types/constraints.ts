@@ -15,7 +15,7 @@ export interface Constraint {
   keyword: string;
   value: number | string | boolean;
   /** The JSON type that it can narrow. */
-  appliesTo: "number" | "string" | "array";
+  appliesTo: "number" | "string" | "array" | "object";
 }
 
 export interface TagError {
@@ -41,7 +41,7 @@ function parseLimit(tag: Tag, isCount: boolean): Constraint | TagError {
     return invalidValue(tag, "a whole number, zero or more", "1");
   if (!Number.isFinite(value)) return invalidValue(tag, "a number or the name of a constant", "10");
   if (tag.name === "multipleOf" && value <= 0) return invalidValue(tag, "a number above zero", "0.01");
-  return { keyword: tag.name, value, appliesTo: !isCount ? "number" : tag.name.endsWith("Items") ? "array" : "string" };
+  return { keyword: tag.name, value, appliesTo: keywordInfo(tag.name).type as Constraint["appliesTo"] };
 }
 
 function parsePatternTag(tag: Tag): Constraint | TagError {
@@ -156,7 +156,7 @@ export function mismatchError(tag: Tag, { appliesTo }: Constraint, draft: Draft)
   const node = expanded(draft);
   const [first = node] = (node.anyOf ?? []).map(expanded);
   const actual = first["x-toolgen-native"] ?? first.type ?? "value of any type";
-  const message = `@${tag.name} is for ${appliesTo === "array" ? "an array" : `a ${appliesTo}`}, and this is ${/^[aeiou]/.test(String(actual)) ? "an" : "a"} ${actual}`;
+  const message = `@${tag.name} is for ${/^[ao]/.test(appliesTo) ? "an" : "a"} ${appliesTo}, and this is ${/^[aeiou]/.test(String(actual)) ? "an" : "a"} ${actual}`;
   if (first.type === "array" && appliesTo !== "array") {
     return {
       message,

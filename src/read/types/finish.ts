@@ -13,7 +13,15 @@ const KEYWORD_ORDER = [
   ...["$ref", "type", "title", "description", "const", "enum", "anyOf", "format", "contentEncoding", "pattern"],
   ...["minLength", "maxLength", "minimum", "exclusiveMinimum", "maximum", "exclusiveMaximum", "multipleOf"],
   ...["prefixItems", "items", "minItems", "maxItems", "uniqueItems"],
-  ...["properties", "required", "propertyNames", "patternProperties", "additionalProperties"],
+  ...[
+    "properties",
+    "required",
+    "propertyNames",
+    "patternProperties",
+    "additionalProperties",
+    "minProperties",
+    "maxProperties",
+  ],
   ...[
     "default",
     "examples",
