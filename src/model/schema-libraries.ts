@@ -1,5 +1,6 @@
 // The kinds of schema that have no Standard Schema interface of their own. `gen` and the runtime both give them one here.
 import { isKnownFormat } from "../schema/formats.js";
+import { keyOrIndex, pointerSegments } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { getOwn, isObject, setOwn } from "../support/json.js";
 
@@ -84,17 +85,15 @@ function withoutUnknownFormats(node: unknown, kit: Toolkit): unknown {
 }
 
 function typeBoxVerdict(schema: unknown, kit: Toolkit): Judge {
-  const stepsOf = (pointer = ""): PropertyKey[] =>
-    pointer
-      .split("/")
-      .slice(1)
-      .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
   let checked: unknown;
   return (value) => {
     // Not before the first call, by which the application has registered its formats.
     checked ??= withoutUnknownFormats(schema, kit);
     const errors = kit.Check(checked, value) ? [] : [...kit.Errors(checked, value)];
-    const issues = errors.map(({ message, path, instancePath }) => ({ message, path: stepsOf(instancePath ?? path) }));
+    const issues = errors.map(({ message, path = "", instancePath = path }) => ({
+      message,
+      path: pointerSegments(instancePath).map(keyOrIndex),
+    }));
     return issues.length > 0 ? { issues } : { value };
   };
 }

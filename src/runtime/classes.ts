@@ -1,5 +1,6 @@
 // Arguments whose class has decorators: the user's own class-transformer makes the instance, and class-validator judges it.
 import { propertiesOf } from "../schema/members.js";
+import { keyOrIndex } from "../schema/pointer.js";
 import type { ClassUse, Schema } from "../schema/schema.js";
 import { getOwn, isContainer, setOwn } from "../support/json.js";
 import { Checker } from "../validate/check-value.js";
@@ -95,7 +96,7 @@ class Instances {
 
 function addErrors(errors: readonly ValidationError[], parent: Path, issues: IssueList, told: Set<string>): void {
   for (const { property, value, constraints = {}, children = [] } of errors) {
-    const path = { parent, key: /^\d+$/.test(property) ? Number(property) : property };
+    const path = { parent, key: keyOrIndex(property) };
     for (const [kind, message] of Object.entries(constraints)) {
       // The text has been checked as a date, and made into the Date that the field's type asks for.
       if (nativeKindOf(value) === "Date" && /^is(?:DateString|Iso8601)$/.test(kind)) continue;

@@ -42,13 +42,16 @@ export class Exclusions {
   private readonly instances = new WeakMap<object, object>();
   /** `@Type` names the class of a plain object. */
   private readonly classes = new WeakMap<object, object>();
+  private readonly listedKeys: ReadonlySet<string>;
   private readonly hidden = new Map<unknown, (key: string) => boolean>();
 
   /** Modules of formats 1 and 2 have no registry, and list the excluded fields by their class's name. */
   constructor(
     private readonly storage: TransformerStorage | undefined,
     private readonly byName: Readonly<Record<string, readonly string[]>> = {},
-  ) {}
+  ) {
+    this.listedKeys = new Set(Object.values(byName).flat());
+  }
 
   addSerialised(value: unknown, instance: object): void {
     if (isContainer(value)) this.instances.set(value, instance);
@@ -75,7 +78,7 @@ export class Exclusions {
     const Class = own && own !== Object ? own : this.classes.get(obj);
     if (!Class) return object;
     // A subclass or a minifier changes a class's name.
-    if (this.hides(Class, key) || (!isDeclared && Object.values(this.byName).flat().includes(key))) return undefined;
+    if (this.hides(Class, key) || (!isDeclared && this.listedKeys.has(key))) return undefined;
     const Inner = storage?.findTypeMetadata(Class, key)?.typeFunction?.({ newObject: {}, object: obj, property: key });
     for (const part of Inner ? [object[key]].flat() : [])
       if (isContainer(part)) this.classes.set(part, Inner as object);

@@ -9,6 +9,7 @@ import {
   whenAll,
 } from "../model/schema-libraries.js";
 import type { SchemaBinding } from "../model/tool.js";
+import { keyOrIndex } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { getOwn, setOwn } from "../support/json.js";
 import { findIssues } from "../validate/check-value.js";
@@ -43,18 +44,14 @@ function issuePath({ parameter }: SchemaBinding, { path: steps = [] }: StandardI
 
 function jsonSchemaVerdict(schema: unknown): Judge {
   return (value) => {
-    const issues = findIssues(value, schema as Schema, schema as Schema);
-    return issues.length > 0
-      ? {
-          issues: issues.map(({ path, message }) => ({
-            message,
-            path: path
-              .split(/[.[\]]/)
-              .filter(Boolean)
-              .map((key) => (/^\d+$/.test(key) ? Number(key) : key)),
-          })),
-        }
-      : { value };
+    const issues = findIssues(value, schema as Schema, schema as Schema).map(({ path, message }) => ({
+      message,
+      path: path
+        .split(/[.[\]]/)
+        .filter(Boolean)
+        .map(keyOrIndex),
+    }));
+    return issues.length > 0 ? { issues } : { value };
   };
 }
 

@@ -41,3 +41,6 @@ export function pathTo(path: string, key: string): string {
   if (!/^[\p{L}\p{N}_$-]+$/u.test(key)) return `${path}[${JSON.stringify(key)}]`;
   return path === "" ? key : `${path}.${key}`;
 }
+
+/** One step of a path that a library gives as text. Digits stand for an index. */
+export const keyOrIndex = (step: string): string | number => (/^\d+$/.test(step) ? Number(step) : step);

@@ -81,13 +81,9 @@ export function schemaInferredBy(
   const [declaration] = declarations;
   const [operand] = (node as ts.TypeReferenceNode).typeArguments ?? [];
   if (!declaration) return undefined;
-  if (isInstalled(declaration.getSourceFile().fileName))
-    return INFERRING.test(symbol?.name ?? "")
-      ? asSide(follow(operand, true), symbol?.name)
-      : symbol?.name === "Readonly"
-        ? follow(operand)
-        : undefined;
   if (symbol?.name === "Readonly") return follow(operand);
+  if (isInstalled(declaration.getSourceFile().fileName))
+    return INFERRING.test(symbol?.name ?? "") ? asSide(follow(operand, true), symbol?.name) : undefined;
   if (operand || declarations.length > 1) return undefined;
   if (ts.isClassDeclaration(declaration)) return schemaOfClass(checker, declaration);
   const [base, ...others] =

@@ -140,17 +140,13 @@ export function addProperty(context: ReadContext, object: Draft, member: ObjectM
   for (const { doc } of docs) checkSpelling(doc, site, context.report);
 
   const alternatives = unionMembers(context.checker, member.read ? context.checker.getUnknownType() : type);
-  const isLoose = context.side === "output" && (context.laxNulls || isFilledByLibrary(context, declaration));
+  const isFilled = context.side === "output" && isFilledByLibrary(context, declaration);
+  const isLoose = isFilled || (context.side === "output" && context.laxNulls);
   const optional = isLoose || member.optional || override?.optional === true || alternatives.some(isAbsent);
   if (override) override.skipped = true;
   if (isIgnored(uses, optional) || (optional && alternatives.every(isAbsent))) return;
   // An ORM's lazy relation is a getter that starts a query.
-  if (
-    context.side === "output" &&
-    isFilledByLibrary(context, declaration) &&
-    alternatives.some((one) => one.getProperty("then"))
-  )
-    return;
+  if (isFilled && alternatives.some((one) => one.getProperty("then"))) return;
   // As a placeholder, `secret: never` or a function would let anything through.
   if (context.side === "output" && alternatives.every((one) => isAbsent(one) || isCallable(one)))
     return void context.read(type, member.written, site);

@@ -34,13 +34,12 @@ export function withTypiaTags({ checker, report }: ReadContext, type: ts.Type, s
       isLost ||= !narrowed;
       draft = narrowed || draft;
     }
+    const kind = literalValue(at("kind") ?? part);
     // Only the code that typia writes has these bounds.
-    const [minimum, maximum] =
-      (literalValue(at("kind") ?? part) === "type" && BOUNDS.get(literalValue(at("value") ?? part))) || [];
+    const [minimum, maximum] = (kind === "type" && BOUNDS.get(literalValue(at("value") ?? part))) || [];
     for (const [keyword, value] of Object.entries({ minimum, maximum }))
       if (value !== undefined)
         draft = constrain(draft, { keyword, value, appliesTo: "number" }, undefined, undefined) ?? draft;
-    const kind = literalValue(at("kind") ?? part);
     const message = `typia's \`${kind}\` tag on ${describeSite(site)} has no keyword here, so it is not checked`;
     const hint =
       "write it as a tag such as @pattern, or check it in the handler; then add `@toolgen-ignore unapplied-tag`";
