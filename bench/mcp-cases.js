@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
 import path from "node:path";
 import { buildSync } from "esbuild";
 import { connect } from "./mcp-client.js";
@@ -89,4 +91,45 @@ async function start(rounds) {
   return [{ label: "Start to first answered call, 1,000 tools", against: PEER, atMost: 0.75, ...compare(pairs, "ms") }];
 }
 
-export const mcpCases = { calls, start };
+/** Prints the process's CPU time as it exits. */
+const CPU_PROBE =
+  'process.on("exit", () => { const { user, system } = process.cpuUsage(); console.error((user + system) / 1000); });';
+
+async function bundle(rounds) {
+  const { folder, tools } = servers(20);
+  runNode([bin, "bundle", "--out", "dist/ours.mjs"], { cwd: folder });
+  const banner = { js: 'import { createRequire as r } from "node:module"; const require = r(import.meta.url);' };
+  const options = {
+    entryPoints: ["zod.ts"],
+    outfile: "dist/theirs.mjs",
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    banner,
+  };
+  buildSync({ absWorkingDir: folder, ...options });
+  fs.writeFileSync(path.join(folder, "dist/probe.cjs"), CPU_PROBE);
+  const handshake = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "bench", version: "1" } };
+  const input = [
+    { id: 1, method: "initialize", params: handshake },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/list" },
+    { id: 3, method: "tools/call", params: { name: tools[0].name, arguments: GOOD_ARGUMENTS } },
+  ].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
+  const side = (file) => async () => {
+    const args = ["--require", "./dist/probe.cjs", file];
+    const { stdout, stderr } = spawnSync(process.execPath, args, {
+      cwd: folder,
+      input: input.join(""),
+      encoding: "utf8",
+    });
+    const answers = stdout.trim().split("\n").map(JSON.parse);
+    assertAnswer(answers.find(({ id }) => id === 3).result, tools[0]);
+    return { ms: Number(stderr.trim().split("\n").at(-1)) };
+  };
+  const pairs = await inTurn(rounds, side("dist/ours.mjs"), side("dist/theirs.mjs"));
+  const label = "CPU time of a bundle of 20 tools, to its first list and call";
+  return [{ label, against: `${PEER}, through esbuild`, atMost: 1.3, ...compare(pairs, "ms") }];
+}
+
+export const mcpCases = { calls, start, bundle };

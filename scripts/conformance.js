@@ -14,16 +14,9 @@ const SUITE_NODE = 22;
 /** How many scenarios each revision scores. */
 const SCORED = { "2025-11-25": 30, "2026-07-28": 37 };
 
-/** The scenarios that need what only the SDK offers: logging, sampling, roots and subscriptions. */
-const SDK_ONLY = /logging|sampling|roots|subscribe|multiple-input-requests|capability-check|server-stateless/;
-
 const SERVERS = [
   { name: "addTools", args: ["--import", "tsx", "scripts/conformance/server.ts"] },
-  {
-    name: "toolgen serve",
-    args: ["dist/cli/bin.js", "serve", "--http", "0", "--cwd", "scripts/conformance"],
-    excused: SDK_ONLY,
-  },
+  { name: "toolgen serve", args: ["dist/cli/bin.js", "serve", "--http", "0", "--cwd", "scripts/conformance"] },
 ];
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -115,9 +108,9 @@ function faultsOf(checks = []) {
   return checks.some(({ status }) => status === "SUCCESS") ? [] : ["no check was made"];
 }
 
-function testRevision(node, program, revision, { name, url, excused }) {
+function testRevision(node, program, revision, { name, url }) {
   const chosen = process.argv.slice(2);
-  const scored = scoredScenarios(program, revision).filter((scenario) => !excused?.test(scenario));
+  const scored = scoredScenarios(program, revision);
   const scenarios = chosen.length > 0 ? scored.filter((scenario) => chosen.includes(scenario)) : scored;
   const runs =
     chosen.length > 0

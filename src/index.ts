@@ -1,4 +1,5 @@
 export type { Ask } from "./api/ask.js";
+export type { LogLevel, McpClient, Root } from "./api/client.js";
 export {
   audioContent,
   type ContentBlock,

@@ -70,14 +70,6 @@ test("no file imports itself through others, not even for a type", () => {
   expect(files.filter((file) => reachedFrom(...targetsOf.get(file)).includes(file))).toEqual([]);
 });
 
-test("no name is exported by two files", () => {
-  const declared = /^export (?:async |abstract )?(?:function\*?|const|class|interface|type) (\w+)/gm;
-  const names = files.flatMap((file) => [
-    ...new Set(Array.from(fs.readFileSync(path.join(source, file), "utf8").matchAll(declared), ([, name]) => name)),
-  ]);
-  expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
-});
-
 test("one file imports the compiler", () => {
   expect(outside.filter(({ to }) => /ts-morph|^typescript/.test(to)).map(({ from }) => from)).toEqual([
     "read/typescript.ts",

@@ -9,23 +9,28 @@ import {
   localhostAllowedHostnames,
   localhostAllowedOrigins,
   type McpHttpHandler,
-  type McpServer,
+  McpServer,
   originValidationResponse,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import { addTools } from "toolgen/mcp";
-import { createSdkServer } from "./sdk-features.js";
+import setup from "./setup.js";
 import { createTools } from "./tools.gen.js";
 
 const tools = createTools();
 
 function createMcpServer(): McpServer {
-  const server = createSdkServer(modern.notify);
+  const changes = { listChanged: true };
+  const capabilities = { tools: changes, prompts: changes, resources: { subscribe: true } };
+  const server = new McpServer({ name: "conformance", version: "1.0.0" }, { capabilities });
+  for (const method of ["resources/subscribe", "resources/unsubscribe"] as const)
+    server.server.setRequestHandler(method, () => ({}));
   addTools(server, tools);
   return server;
 }
 
 const modern: McpHttpHandler = createMcpHandler(createMcpServer, { legacy: "reject" });
+setup({ notify: modern.notify });
 
 /** A 2025 client can be asked something only within a session. */
 const sessions = new Map<string, WebStandardStreamableHTTPServerTransport>();

@@ -1,6 +1,6 @@
 /**
  * A parameter of this type is hidden from the model, and puts a question to the user. It gives their checked answer, or
- * undefined if they decline. Over MCP the handler ends at each new question, and runs again from the top with its answer.
+ * undefined if they decline.
  */
 export interface Ask<Form> {
   (message: string): Promise<Form | undefined>;

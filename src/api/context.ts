@@ -1,4 +1,5 @@
 import type { Caller } from "./caller.js";
+import type { McpClient } from "./client.js";
 
 /** A whole number. Any `number` can be assigned to it. The brand lets toolgen see it through generics and inference. */
 export type Int = number & { readonly __int?: never };
@@ -15,6 +16,8 @@ export interface ToolContext<Data = unknown> {
   readonly callId?: string | undefined;
   /** Who is calling, if the call came through an MCP server. */
   readonly caller?: Caller | undefined;
+  /** The client, if the call came through an MCP server. */
+  readonly client?: McpClient | undefined;
   /** After the handler returned the MCP SDK's `inputRequired(...)`: the client's responses, which are not checked. */
   readonly inputResponses?: Record<string, unknown> | undefined;
   /** The `requestState` that it returned with that. The server has signed it, and checked the signature. */

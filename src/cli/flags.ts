@@ -109,6 +109,7 @@ export const FLAGS = {
   port: valueFlag("--port <N>", "Listen on this port (default: 0, which takes a free one)", wholeNumberUpTo(65535)),
   open: switchFlag("--no-open", "Print the address, but do not open a browser"),
   group: valueFlag("--group <NAME>", "Serve only the tools in this group; it may be repeated", repeated),
+  external: valueFlag("--external <NAME>", "Leave out this file, folder or package; it may be repeated", repeated),
   readOnly: switchFlag("--read-only", "Serve only the tools marked @readOnly"),
   yes: switchFlag("--yes", "Confirm the call, if the tool asks"),
   answer: valueFlag("--answer <JSON>", "Fill in the tool's next form with this; it may be repeated", repeatedObject),

@@ -3,7 +3,7 @@ import { createInterface } from "node:readline/promises";
 import { escapeLine, escapeLines } from "../report/escape.js";
 import { propertiesOf, requiredOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
-import type { Elicitation } from "../serve/client.js";
+import type { Elicitation } from "../serve/messages.js";
 import { printError } from "./output.js";
 
 type Prompt = (text: string) => Promise<string>;

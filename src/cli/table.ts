@@ -119,7 +119,7 @@ export const COMMANDS: readonly CommandSpec[] = [
   {
     usage: "bundle",
     summary: "Write the MCP server as one file that runs with plain node",
-    flags: [{ ...out, help: "Write the server here (default: server.mjs)" }],
+    flags: [{ ...out, help: "Write the server here (default: server.mjs)" }, FLAGS.external],
     notes:
       "The file serves on standard input and output, or with --http PORT. Its other arguments go to the setup module.",
     examples: ["bundle --out dist/server.mjs"],

@@ -1,8 +1,8 @@
 import type { Report } from "../model/finding.js";
 import { locateProblems, placeInTool } from "../model/locate.js";
-import { URI_EXPRESSION } from "../model/offer.js";
 import type { RuleName } from "../model/rules.js";
 import type { SourceTool, Tool } from "../model/tool.js";
+import { URI_EXPRESSION } from "../model/uri-template.js";
 import { getOrInsert, groupBy } from "../support/groups.js";
 import { checkTools } from "./check.js";
 

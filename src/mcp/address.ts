@@ -1,7 +1,6 @@
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
-import type { IncomingMessage, Server } from "node:http";
-import { type AddressInfo, BlockList, isIPv6 } from "node:net";
+import { type AddressInfo, BlockList, isIPv6, type Server } from "node:net";
 import { CouldNotRun } from "../support/could-not-run.js";
 import type { AccessOptions, HttpOptions } from "./options.js";
 
@@ -14,7 +13,7 @@ export interface ListenAddress {
 
 export const ENDPOINT_PATH = "/mcp";
 /** Proxies reuse an idle connection for a minute. With Node's default of 5 seconds, one may close under a call. */
-const KEEP_ALIVE_MS = 75_000;
+export const KEEP_ALIVE_MS = 75_000;
 
 const loopback = new BlockList();
 loopback.addSubnet("127.0.0.0", 8);
@@ -68,14 +67,8 @@ function listenFailure(error: NodeJS.ErrnoException, { ip, port }: ListenAddress
 
 /** Gives the URL of the endpoint. */
 export async function listen(server: Server, address: ListenAddress): Promise<string> {
-  server.keepAliveTimeout = KEEP_ALIVE_MS;
   await once(server.listen(address.port, address.ip), "listening").catch((error) => {
     throw new CouldNotRun(listenFailure(error, address), { cause: error });
   });
   return `http://${urlHost(address.ip)}:${(server.address() as AddressInfo).port}${ENDPOINT_PATH}`;
-}
-
-/** A stream of change notifications never finishes by itself, so a shutdown does not wait for it. */
-export function isSubscription(request: IncomingMessage): boolean {
-  return request.method === "GET" || request.headers["mcp-method"] === "subscriptions/listen";
 }

@@ -1,22 +1,26 @@
 import type { Toolset } from "../runtime/toolset-types.js";
 import type { HttpOptions, HttpServer, RunningServer, ServeOptions } from "./options.js";
-import { toToolSource } from "./source.js";
-import { serveSourceOnStdio } from "./stdio.js";
+import { toServed } from "./served.js";
+import { serveOnStdio } from "./stdio.js";
 
 export type { Caller } from "../api/caller.js";
 export { createNodeHandler, type NodeHandler } from "./node-handler.js";
 export type {
+  AnswerStore,
   AuthOptions,
   FetchHandler,
   FetchHandlerOptions,
   HttpOptions,
   HttpServer,
+  Notify,
   RunningServer,
   ServeOptions,
+  Setup,
+  SetupContext,
+  SetupOptions,
   ToolsOptions,
   VerifiedToken,
 } from "./options.js";
-export type { Setup, SetupContext, SetupOptions } from "./setup.js";
 export { addTools, createFetchHandler } from "./web.js";
 
 /** Serves a toolset on standard input and output. From this call on, other writes to `process.stdout` go to stderr. */
@@ -24,7 +28,7 @@ export function serveStdio<Results, Data>(
   tools: Toolset<Results, Data>,
   options: ServeOptions<Data> = {},
 ): RunningServer {
-  return serveSourceOnStdio(toToolSource(tools, options.strict), options);
+  return serveOnStdio(toServed(tools, options));
 }
 
 /** Serves a toolset over Streamable HTTP, at `/mcp`. It resolves once the port is open. */
@@ -32,6 +36,5 @@ export async function serveHttp<Results, Data>(
   tools: Toolset<Results, Data>,
   options: HttpOptions<Data>,
 ): Promise<HttpServer> {
-  const { serveSourceOnHttp } = await import("./http.js");
-  return serveSourceOnHttp(toToolSource(tools, options.strict), options);
+  return (await import("./http.js")).serveOnHttp(toServed(tools, options), options);
 }

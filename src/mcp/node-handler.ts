@@ -1,14 +1,12 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Toolset } from "../runtime/toolset-types.js";
-import { DEFAULT_MAX_MESSAGE_BYTES, type FetchHandlerOptions } from "./options.js";
+import { DEFAULT_MAX_MESSAGE_BYTES, type FetchHandler, type FetchHandlerOptions } from "./options.js";
 import { createFetchHandler } from "./web.js";
 
-export interface NodeHandler {
+export interface NodeHandler extends Omit<FetchHandler, "fetch"> {
   /** Answers one request. If a body parser has read it, its `body` is taken. */
   (request: IncomingMessage & { body?: unknown }, response: ServerResponse): Promise<void>;
-  /** Aborts the calls in flight and ends every open stream. */
-  close(): Promise<void>;
 }
 
 /** The MCP endpoint as a route of a Node application. Each call gets the route's request as its `request` option. */
@@ -24,5 +22,5 @@ export function createNodeHandler<Results, Data>(
     const answer = toNodeHandler(endpoint, { maxRequestBodySize });
     return requests.run(request, () => answer(request as Parameters<typeof answer>[0], response, request.body));
   };
-  return Object.assign(handle, { close: () => endpoint.close() });
+  return Object.assign(handle, { close: endpoint.close, notify: endpoint.notify });
 }

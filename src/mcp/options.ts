@@ -1,6 +1,22 @@
 import type { AuthInfo } from "@modelcontextprotocol/server";
 import type { Caller } from "../api/caller.js";
 import type { Toolset, ViewOptions } from "../runtime/toolset-types.js";
+import type { InstanceOptions, ToolsetOptions } from "../runtime/types.js";
+
+/** Remembers which answers were used, for all the processes that share a `stateKey`. */
+export interface AnswerStore {
+  /** Keeps `id` for `ttlMs`, and says whether it was new. It must be atomic, as Redis's `SET NX` is. */
+  claim(id: string, ttlMs: number): boolean | Promise<boolean>;
+}
+
+/** Tells the clients of this process that something has changed. */
+export interface Notify {
+  toolsChanged(): void;
+  resourcesChanged(): void;
+  promptsChanged(): void;
+  /** Reaches the clients that subscribed to this address. */
+  resourceUpdated(uri: string | URL): void;
+}
 
 export interface ToolsOptions<Data = unknown> {
   /** Gives `ToolContext.data` for one call. If it throws, the call fails and the handler does not run. */
@@ -11,8 +27,16 @@ export interface ToolsOptions<Data = unknown> {
   view?: ((caller: Caller) => Toolset | ViewOptions | Promise<Toolset | ViewOptions>) | undefined;
   /** Publish and accept the strict spelling. The default is the project's `strict`. */
   strict?: boolean | undefined;
-  /** Signs the state between a question and its answer. Processes that share clients need the same secret, of 32 bytes or more. */
+  /** Log what is thrown, and show the caller only a `ToolError`. The default is the toolset's, or else true over HTTP. */
+  maskErrors?: boolean | undefined;
+  /** How long a question may go unanswered. The default is 10 minutes. */
+  answerTimeoutMs?: number | undefined;
+  /** How many calls of the process may wait for an answer. The default is 1,000. */
+  maxWaitingCalls?: number | undefined;
+  /** For several processes: a shared secret of 32 bytes or more. A handler then starts again for each answer. */
   stateKey?: string | Uint8Array | undefined;
+  /** With `stateKey`, makes an answer count once in all the processes, and not once in each. */
+  answerStore?: AnswerStore | undefined;
 }
 
 export interface ServerOptions<Data = unknown> extends ToolsOptions<Data> {
@@ -23,6 +47,8 @@ export interface ServerOptions<Data = unknown> extends ToolsOptions<Data> {
   instructions?: string | undefined;
   /** A longer message is refused unread. The default is 16 MiB; the toolset has its own limit on arguments. */
   maxMessageBytes?: number | undefined;
+  /** `false` keeps clients from holding a stream open for `notify`. */
+  notifications?: boolean | undefined;
 }
 
 export interface ServeOptions<Data = unknown> extends ServerOptions<Data> {
@@ -36,8 +62,8 @@ export interface ServeOptions<Data = unknown> extends ServerOptions<Data> {
 export interface VerifiedToken extends Omit<AuthInfo, "token" | "expiresAt" | "resource"> {
   /** In seconds since 1970. A token without it is refused. */
   expiresAt?: number | undefined;
-  /** The token's audience. A token for any other than `auth.resource` is refused. */
-  resource?: URL | string | undefined;
+  /** The token's audience, or a list of them. A token that is not for `auth.resource` is refused. */
+  resource?: URL | string | readonly (URL | string)[] | undefined;
 }
 
 export interface AuthOptions {
@@ -80,6 +106,7 @@ export interface RunningServer {
   close(): Promise<void>;
   /** Resolves once the server has stopped, for whatever reason. */
   readonly closed: Promise<void>;
+  readonly notify: Notify;
 }
 
 export interface HttpServer extends RunningServer {
@@ -92,6 +119,23 @@ export interface FetchHandler {
   fetch(request: Request, options?: { authInfo?: AuthInfo; parsedBody?: unknown }): Promise<Response>;
   /** Aborts the calls in flight and ends every open stream. */
   close(): Promise<void>;
+  readonly notify: Notify;
 }
+
+/** The options of `createTools` and of the server. Where to listen is for the command line to say. */
+export interface SetupOptions<Data = unknown>
+  extends ToolsetOptions<Data>,
+    InstanceOptions,
+    Omit<ServeOptions<Data>, "handleSignals">,
+    AccessOptions {}
+
+export interface SetupContext {
+  /** The words after `--` for `serve` and `call`. For a bundle, all its arguments but `--http`, and the `--host` for that. */
+  args: string[];
+  notify: Notify;
+}
+
+/** The default export of the module that the configuration's `setup` names. */
+export type Setup<Data = unknown> = (context: SetupContext) => SetupOptions<Data> | Promise<SetupOptions<Data>>;
 
 export const DEFAULT_MAX_MESSAGE_BYTES = 16 * 1024 * 1024;

@@ -2,48 +2,33 @@ import {
   type AuthInfo,
   bearerAuthChallengeResponse,
   isJSONRPCRequest,
-  type JSONRPCRequest,
   OAuthError,
   OAuthErrorCode,
 } from "@modelcontextprotocol/server";
-import { sourceFor } from "./caller-view.js";
-import { offerNamedBy } from "./offer-handlers.js";
-import type { FetchHandlerOptions } from "./options.js";
-import type { ToolSource } from "./source.js";
-
-/** The `@scope` tags of what a request names. */
-function scopesNeededBy({ method, params }: JSONRPCRequest, source: ToolSource): readonly string[] {
-  return (
-    (method === "tools/call"
-      ? source.tools.internal.find(String(params?.name))
-      : offerNamedBy(source.offers, method, params)
-    )?.scopes ?? []
-  );
-}
+import { namedBy } from "./offer-methods.js";
+import { missingScope, type Served, toolsFor } from "./served.js";
 
 /**
  * The 403 that tells a client which scopes to ask for, if its token lacks one. The handler would refuse the call too,
  * but by then the status has been sent. The SDK's own challenge covers only what was registered with it.
  */
 export async function scopeChallenge(
+  served: Served,
   request: Request,
   { authInfo, parsedBody }: { authInfo?: AuthInfo; parsedBody: unknown },
-  source: ToolSource,
-  options: FetchHandlerOptions,
 ): Promise<Response | undefined> {
   if (!authInfo) return undefined;
-  const isGranted = (scope: string): boolean => authInfo.scopes.includes(scope);
   for (const message of [parsedBody].flat().filter(isJSONRPCRequest)) {
-    if (scopesNeededBy(message, source).every(isGranted)) continue;
+    const caller = { request, authInfo, meta: message.params?._meta };
+    if (!missingScope(caller, namedBy(served.tools, message)?.scopes)) continue;
     // What the caller's view hides must look unknown. If the view fails, the request's handler reports that.
-    const offered = await sourceFor(source, { request, authInfo, meta: message.params?._meta }, options).catch(
-      () => {},
-    );
-    const needed = offered ? scopesNeededBy(message, offered) : [];
-    if (needed.every(isGranted)) continue;
-    const { resourceMetadataUrl } = authInfo;
+    const offered = await toolsFor(served, caller).catch(() => {});
+    const needed = (offered && namedBy(offered, message)?.scopes) || [];
+    if (!missingScope(caller, needed)) continue;
+    const { resourceMetadataUrl, scopes: granted } = authInfo;
     return bearerAuthChallengeResponse(new OAuthError(OAuthErrorCode.InsufficientScope, "Insufficient scope"), {
-      requiredScopes: [...new Set([...(options.auth?.requiredScopes ?? []), ...needed])],
+      // A 2025 client asks for exactly these, and would lose those that it has.
+      requiredScopes: [...new Set([...granted, ...needed])],
       ...(resourceMetadataUrl && { resourceMetadataUrl }),
     });
   }

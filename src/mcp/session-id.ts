@@ -1,40 +1,29 @@
 // A session's id holds all that its `initialize` request settled, so any process can carry the session on.
-import {
-  type InitializeRequest,
-  LATEST_PROTOCOL_VERSION,
-  SUPPORTED_PROTOCOL_VERSIONS,
-} from "@modelcontextprotocol/server";
+import { type InitializeRequest, isInitializeRequest } from "@modelcontextprotocol/server";
+import { fromBase64, toBase64 } from "../support/base64.js";
 
 type Handshake = InitializeRequest["params"];
-type Capabilities = Record<string, Record<string, object> | undefined>;
 
-/** What a server may ask of a client, each with one digit in the id. Add to the end only. */
-const CAPABILITIES: readonly (readonly [name: string, part?: string])[] = [
-  ["elicitation"],
-  ["elicitation", "form"],
-  ["elicitation", "url"],
-  ["sampling"],
-  ["sampling", "context"],
-  ["sampling", "tools"],
-  ["roots"],
-];
+/** The id travels in a header. Of a longer handshake, it keeps only what a server may ask of a client. */
+const LONGEST_HANDSHAKE = 1000;
+const ESSENTIAL_KEYS = ["elicitation", "form", "url", "sampling", "context", "tools", "roots"];
 
-export function newSessionId({ protocolVersion, capabilities }: Handshake): string {
-  const version = SUPPORTED_PROTOCOL_VERSIONS.includes(protocolVersion) ? protocolVersion : LATEST_PROTOCOL_VERSION;
-  const digits = CAPABILITIES.map(([name, part]) => {
-    const declared = (capabilities as Capabilities)[name];
-    return (part === undefined ? declared : declared?.[part]) ? 1 : 0;
-  });
-  return `${crypto.randomUUID()}_${version}_${digits.join("")}`;
+export function newSessionId({ protocolVersion, clientInfo, capabilities }: Handshake): string {
+  const isShort = JSON.stringify(capabilities).length <= LONGEST_HANDSHAKE;
+  const kept = isShort ? capabilities : JSON.parse(JSON.stringify(capabilities, ESSENTIAL_KEYS));
+  const names = [protocolVersion, clientInfo.name, clientInfo.version].map((text) => text.slice(0, 100));
+  return `${crypto.randomUUID()}_${toBase64(new TextEncoder().encode(JSON.stringify([...names, kept])))}`;
 }
 
-/** Undefined if the id is not one of ours. */
-export function handshakeOf(sessionId: string): Handshake | undefined {
-  const [, protocolVersion, digits] = /^[\da-f-]{36}_([\d-]{10})_([01]{1,32})$/.exec(sessionId) ?? [];
-  if (!protocolVersion || !digits) return undefined;
-  const capabilities: Capabilities = {};
-  for (const [index, [name, part]] of CAPABILITIES.entries()) {
-    if (digits[index] === "1") capabilities[name] = { ...capabilities[name], ...(part && { [part]: {} }) };
+/** The `initialize` request that began the session. Undefined if the id is not one of ours. */
+export function handshakeOf(sessionId: string): object | undefined {
+  try {
+    const text = new TextDecoder().decode(fromBase64(sessionId.replace(/^[\da-f-]{36}_/, "")));
+    const [protocolVersion, name, version, capabilities] = JSON.parse(text);
+    const params = { protocolVersion, capabilities, clientInfo: { name, version } };
+    const request = { jsonrpc: "2.0", id: 0, method: "initialize", params };
+    return isInitializeRequest(request) ? request : undefined;
+  } catch {
+    return undefined;
   }
-  return { protocolVersion, capabilities, clientInfo: { name: "unknown", version: "unknown" } };
 }

@@ -2,14 +2,14 @@ import {
   type AuthInfo,
   INTERNAL_ERROR,
   isInitializeRequest,
-  type McpServer,
   type RequestId,
   WebStandardStreamableHTTPServerTransport,
 } from "@modelcontextprotocol/server";
 import { isObject } from "../support/json.js";
-import { callerKey } from "./caller.js";
 import { errorResponse } from "./error-response.js";
 import { forwardEvents } from "./event-stream.js";
+import { callerKey } from "./peer.js";
+import type { ToolServer } from "./server.js";
 import { handshakeOf, newSessionId } from "./session-id.js";
 
 /** Beyond this, the least recently used session that has no open request is dropped. Its next request revives it. */
@@ -28,14 +28,16 @@ class Session {
   private readonly transport: WebStandardStreamableHTTPServerTransport;
   private ready: Promise<unknown>;
 
-  constructor(id: string, server: McpServer) {
+  constructor(
+    id: string,
+    private readonly server: ToolServer,
+  ) {
     this.transport = new WebStandardStreamableHTTPServerTransport({ sessionIdGenerator: () => id });
     this.ready = server.connect(this.transport);
   }
 
   /** Repeats the handshake that the client made with another process, or with a session that was dropped since. */
-  revive(url: string, params: object): void {
-    const parsedBody = { jsonrpc: "2.0", id: 0, method: "initialize", params };
+  revive(url: string, parsedBody: object): void {
     this.ready = this.ready
       .then(() =>
         this.transport.handleRequest(new Request(url, { method: "POST", headers: POST_HEADERS }), { parsedBody }),
@@ -45,8 +47,14 @@ class Session {
 
   async answer(request: Request, admitted: Admitted, onEnd: () => void): Promise<Response> {
     await this.ready;
-    const response = await this.transport.handleRequest(request, admitted);
     const { id, method, params } = isObject(admitted.parsedBody) ? admitted.parsedBody : {};
+    const response =
+      id !== undefined && method === undefined && !this.server.hasAsked(id)
+        ? errorResponse(
+            404,
+            "This process did not ask that question, so the answer was not used. Route by Mcp-Session-Id",
+          )
+        : await this.transport.handleRequest(request, admitted);
     if (response.ok && method === CANCELLED && isObject(params)) this.forget(params.requestId as RequestId);
     return forwardEvents(response, request, (hungUp) => {
       onEnd();
@@ -75,7 +83,7 @@ export class Sessions {
   /** The keys of those with no open request, least recently used first. */
   private readonly idle = new Set<string>();
 
-  constructor(private readonly createServer: () => McpServer) {}
+  constructor(private readonly createServer: () => ToolServer) {}
 
   /** Undefined if the request neither starts a session nor names one. */
   answer(request: Request, admitted: Admitted): Response | Promise<Response> | undefined {

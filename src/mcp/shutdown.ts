@@ -5,7 +5,7 @@ export const DEFAULT_SHUTDOWN_TIMEOUT_MS = 30_000;
 /** Long enough for `echo request | server` to get its answer, and shorter than hosts wait before they kill. */
 export const HANG_UP_TIMEOUT_MS = 1000;
 
-export interface Shutdown extends RunningServer {
+export interface Shutdown extends Omit<RunningServer, "notify"> {
   /** Like `close`, with another limit on the wait for calls in flight. */
   closeWithin(timeoutMs: number): Promise<void>;
 }

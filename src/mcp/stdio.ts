@@ -1,21 +1,21 @@
 import type { Duplex } from "node:stream";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { DEFAULT_MAX_MESSAGE_BYTES, type RunningServer, type ServeOptions } from "./options.js";
-import { checkStateKey } from "./request-state.js";
+import { DEFAULT_MAX_MESSAGE_BYTES, type RunningServer } from "./options.js";
+import { notifierFor, type Served } from "./served.js";
 import { ToolServer } from "./server.js";
 import { HANG_UP_TIMEOUT_MS, manageShutdown } from "./shutdown.js";
-import type { ToolSource } from "./source.js";
 import { DrainingTransport } from "./stdio-transport.js";
+import { stopWaiting } from "./waiting.js";
 
 /** A `channel` takes the place of standard input and output. */
-export function serveSourceOnStdio(source: ToolSource, options: ServeOptions, channel?: Duplex): RunningServer {
-  checkStateKey(options.stateKey);
-  const onHangUp = (): void => void closeWithin(HANG_UP_TIMEOUT_MS);
-  const transport = new DrainingTransport(options.maxMessageBytes ?? DEFAULT_MAX_MESSAGE_BYTES, onHangUp, channel);
-  const connection = serveStdio(() => new ToolServer(source, options).announcingChanges(), { transport });
+export function serveOnStdio(served: Served, channel?: Duplex): RunningServer {
+  const { maxMessageBytes = DEFAULT_MAX_MESSAGE_BYTES } = served.options;
+  const transport = new DrainingTransport(maxMessageBytes, () => void closeWithin(HANG_UP_TIMEOUT_MS), channel);
+  const connection = serveStdio(({ era }) => new ToolServer(served).announcingChanges(era), { transport });
   const { close, closed, closeWithin } = manageShutdown(async (timeoutMs) => {
     await transport.drain(timeoutMs);
+    stopWaiting(served);
     await connection.close();
-  }, options);
-  return { close, closed };
+  }, served.options);
+  return { close, closed, notify: notifierFor(served.events) };
 }

@@ -22,16 +22,3 @@ export function countByKind(names: readonly string[]): string {
   });
   return [countOf(names.filter((name) => !isOfferKey(name)).length, "tool"), ...offers].join(", ");
 }
-
-/** An expression of a URI template (RFC 6570): its operator, and its variables. */
-export const URI_EXPRESSION = /\{([+#./;?&]?)([^{}]*)\}/g;
-
-export function variablesOf(template: string): string[] {
-  return [...template.matchAll(URI_EXPRESSION)].flatMap(([, , names = ""]) => names.replaceAll("*", "").split(","));
-}
-
-/** Splits off a closing `{?a,b}`, whose variables may come in any order or not at all. */
-export function splitQuery(template: string): { path: string; query: string[] } {
-  const [expression = ""] = /\{\?[^{}]*\}$/.exec(template) ?? [];
-  return { path: template.slice(0, template.length - expression.length), query: variablesOf(expression) };
-}

@@ -4,6 +4,7 @@ import { ARGUMENT_PLACEHOLDER, requestedSchemaOf } from "../model/form.js";
 import type { Schema } from "../schema/schema.js";
 import { getOwn, isObject, type JsonObject } from "../support/json.js";
 import { quote, quoteWithin } from "../support/quote.js";
+import { countOf } from "../support/wording.js";
 import { Checker } from "../validate/check-value.js";
 import { keyText } from "../validate/issue.js";
 import { visibleJson } from "./bind.js";
@@ -17,10 +18,17 @@ import { DEFAULT_LIMITS } from "./limits.js";
 const MOST_ATTEMPTS = 3;
 const LONGEST_VALUE_SHOWN = 2000;
 
+/** The user agrees to all of a value, so one that is cut says how much is missing. */
+function show(value: unknown): string {
+  const shown = quoteWithin(LONGEST_VALUE_SHOWN, value);
+  const missing = (JSON.stringify(value)?.length ?? 0) - LONGEST_VALUE_SHOWN;
+  const total = Array.isArray(value) ? `${countOf(value.length, "item")} in all; ` : "";
+  return missing > 0 ? `${shown} (${total}${countOf(missing, "more character")} not shown)` : shown;
+}
+
 /** The model wrote the values, so each is quoted on one line, where it cannot pass for part of the question. */
 function confirmationText(tool: BoundTool, args: Record<string, unknown>): string {
   const { name, title, binding, input } = tool;
-  const show = (value: unknown): string => quoteWithin(LONGEST_VALUE_SHOWN, value);
   if (binding.confirm) {
     const values = encodeWhole(args, new Checker(tool.fixed?.input ?? input));
     const inside = (outer: unknown, key: string): unknown => (isObject(outer) ? getOwn(outer, key) : undefined);

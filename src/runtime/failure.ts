@@ -72,14 +72,24 @@ export function invalidArguments(name: string, issues: Issue[]): Failure {
   return failure("invalid-arguments", `Invalid arguments for ${name}:${issueLines(issues)}`, issues);
 }
 
+/** If errors are masked, it is given what the model will not see, and gives the words that the model sees instead. */
+export type Mask = ((hidden: unknown) => string) | false;
+
 /** Issues quote the result, so masking hides them too. */
-export function invalidResult(name: string, issues: Issue[], mask: boolean): Failure {
+export function invalidResult(name: string, issues: Issue[], mask: Mask): Failure {
   const lead = `The tool ${name} ran, but gave no result that can be sent`;
   const text = `${lead}:${issueLines(issues)}`;
-  return mask ? failure("invalid-result", `${lead}.`, [], new Error(text)) : failure("invalid-result", text, issues);
+  if (!mask) return failure("invalid-result", text, issues);
+  const hidden = new Error(text);
+  return failure("invalid-result", `${lead}.${mask(hidden)}`, [], hidden);
 }
 
-export function handlerError(name: string, thrown: unknown, mask: boolean): Failure {
-  const message = mask && !isToolError(thrown) ? "" : messageOf(thrown);
-  return failure("handler-error", message || `The tool ${name} failed.`, [], thrown);
+export function handlerError(name: string, thrown: unknown, mask: Mask): Failure {
+  const failed = `The tool ${name} failed.`;
+  return failure(
+    "handler-error",
+    mask && !isToolError(thrown) ? failed + mask(thrown) : messageOf(thrown) || failed,
+    [],
+    thrown,
+  );
 }

@@ -2,7 +2,7 @@ import { ToolError } from "../api/tool-error.js";
 import { isObservable } from "../model/pending.js";
 import { getOwn, isObject } from "../support/json.js";
 import { askFor, refusalOf } from "./ask.js";
-import { failure, handlerError, invalidResult, issueOf, stoppedFor } from "./failure.js";
+import { failure, handlerError, invalidResult, issueOf, type Mask, stoppedFor } from "./failure.js";
 import { lastValueOf, runGenerator, type Subscribable } from "./generator.js";
 import type { BoundTool } from "./handlers.js";
 import type { Lifetime } from "./lifetime.js";
@@ -41,7 +41,7 @@ function positional(tool: BoundTool, args: Record<string, unknown>, lifetime: Li
 type Running = CallResult | Promise<CallResult>;
 
 /** Turns what a handler gave into the call's result. */
-function resultOf(returned: unknown, tool: BoundTool, checked: Decoded, maskErrors: boolean): CallResult {
+function resultOf(returned: unknown, tool: BoundTool, checked: Decoded, mask: Mask): CallResult {
   const { name, binding, offer } = tool;
   try {
     // An MCP server turns the SDK's `inputRequired(...)` back into questions. Data cannot pass itself off as one.
@@ -51,17 +51,17 @@ function resultOf(returned: unknown, tool: BoundTool, checked: Decoded, maskErro
   } catch (thrown) {
     if (thrown instanceof ErrorResult)
       return failure("handler-error", thrown.message || `The tool ${name} failed.`, [], thrown);
-    return invalidResult(name, [issueOf(thrown)], maskErrors);
+    return invalidResult(name, [issueOf(thrown)], mask);
   }
 }
 
 /** Runs a handler on checked arguments. It neither throws nor rejects. */
-export function invoke(tool: BoundTool, checked: Decoded, lifetime: Lifetime, maskErrors: boolean): Running {
+export function invoke(tool: BoundTool, checked: Decoded, lifetime: Lifetime, mask: Mask): Running {
   const { name, binding } = tool;
   if (binding.declared)
     return stoppedFor("no-handler", `The tool ${name} did not run: only the application can answer it.`);
-  const failed = (thrown: unknown): CallResult => handlerError(name, thrown, maskErrors);
-  const finished = (value: unknown): CallResult => resultOf(value, tool, checked, maskErrors);
+  const failed = (thrown: unknown): CallResult => handlerError(name, thrown, mask);
+  const finished = (value: unknown): CallResult => resultOf(value, tool, checked, mask);
   const settle = (returned: unknown): Running => {
     if (!isObject(returned)) return finished(returned);
     if (typeof returned.then === "function") return Promise.resolve(returned).then(settle).catch(failed);

@@ -1,6 +1,7 @@
+import type { McpClient } from "../api/client.js";
 import type { ToolContext } from "../api/context.js";
 import { ToolError } from "../api/tool-error.js";
-import { type Failure, failure, unansweredFailure } from "./failure.js";
+import { type Failure, failure, type Mask, unansweredFailure } from "./failure.js";
 import type { CallOptions, CallResult, Question, UserAnswer } from "./types.js";
 
 /** A timer set for longer fires at once. */
@@ -9,6 +10,9 @@ export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export interface LifetimeOptions extends CallOptions {
   /** Nobody waits for a cancelled call, so the signal, which is costly to listen to, matters only to a context. */
   dropsCancelled?: boolean;
+  client?: McpClient | undefined;
+  /** Takes the place of the toolset's `maskErrors`. */
+  mask?: Mask;
 }
 
 /** One call from start to end: its signal, time-out and progress. */
@@ -44,7 +48,7 @@ export class Lifetime {
   /** Making a signal is costly, so it waits until someone reads it. */
   context(): ToolContext {
     this.hasContext = true;
-    const { data, callId, caller, inputResponses, requestState } = this.options;
+    const { data, callId, caller, client, inputResponses, requestState } = this.options;
     const signal = (): AbortSignal => {
       this.listen();
       this.controller ??= new AbortController();
@@ -58,6 +62,7 @@ export class Lifetime {
       data,
       ...(callId && { callId }),
       ...(caller && { caller }),
+      ...(client && { client }),
       ...(inputResponses && { inputResponses }),
       ...(requestState !== undefined && { requestState }),
     };

@@ -8,10 +8,10 @@ import { visibleJson } from "./bind.js";
 import { applyClasses } from "./classes.js";
 import { decode } from "./decode.js";
 import { unknownTargetMessage } from "./definitions.js";
-import { failure, handlerError, invalidArguments, issueOf, unknownTool } from "./failure.js";
+import { failure, handlerError, invalidArguments, issueOf, type Mask, unknownTool } from "./failure.js";
 import type { BoundTool } from "./handlers.js";
 import { invoke } from "./invoke.js";
-import { Lifetime } from "./lifetime.js";
+import { Lifetime, type LifetimeOptions } from "./lifetime.js";
 import { type Limits, UnreadableValue } from "./limits.js";
 import type { CallOptions, CallResult, CheckOptions, PreparedCall, ToolsetOptions } from "./types.js";
 import { applySchemas, type Checking, STILL_PENDING, type Validated } from "./user-schemas.js";
@@ -70,6 +70,10 @@ export class Calls {
     return Promise.resolve(lifetime.run(() => checked) as Promise<Validated>).finally(() => lifetime.end());
   };
 
+  private maskOf(given: LifetimeOptions | undefined): Mask {
+    return given?.mask ?? (this.settings.options.maskErrors ? () => "" : false);
+  }
+
   private lifetimeOf(name: string, options: CallOptions | null): Lifetime {
     return new Lifetime(name, options ?? {}, options?.timeout ?? this.settings.options.timeout);
   }
@@ -91,7 +95,7 @@ export class Calls {
     const failed = (thrown: unknown): Validated =>
       thrown instanceof UnreadableValue
         ? invalidArguments(name, [issueOf(thrown)])
-        : handlerError(name, thrown, options.maskErrors ?? false);
+        : handlerError(name, thrown, this.maskOf(given));
     const judge = (made: Validated): Checking =>
       schemas && made.ok ? applySchemas(name, schemas, made, mayWait, doubts) : made;
     try {
@@ -104,14 +108,15 @@ export class Calls {
   }
 
   private async run(name: string, check: () => Checking, options: CallOptions): Promise<CallResult> {
-    const { middleware, maskErrors = false } = this.settings.options;
+    const { middleware } = this.settings.options;
+    const mask = this.maskOf(options);
     const lifetime = this.lifetimeOf(name, options);
     try {
       const validated = check();
       const checked = validated instanceof Promise ? ((await lifetime.run(() => validated)) as Validated) : validated;
       const tool = this.find(name);
       const next = (): CallResult | Promise<CallResult> =>
-        tool && checked.ok ? lifetime.run(() => invoke(tool, checked, lifetime, maskErrors)) : checked;
+        tool && checked.ok ? lifetime.run(() => invoke(tool, checked, lifetime, mask)) : checked;
       if (!middleware) return await next();
       const toolCall = {
         name,
@@ -123,7 +128,7 @@ export class Calls {
       if (typeof result?.ok === "boolean") return result;
       throw new TypeError("Middleware must return a result, such as that of next().");
     } catch (thrown) {
-      return handlerError(name, thrown, maskErrors);
+      return handlerError(name, thrown, mask);
     } finally {
       lifetime.end();
     }

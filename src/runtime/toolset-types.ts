@@ -85,6 +85,10 @@ export interface Toolset<
     find(name: string): BoundTool | undefined;
     whole: ReadonlyMap<string, unknown>;
     offers?: Offers;
+    /** Whether anything in `whole` has a `@scope`, and whether a view has selected by those. */
+    hasScopes: boolean;
+    isScoped: boolean;
+    maskErrors: boolean | undefined;
   };
 
   /** A fresh array for the target's list of tools. Throws, listing the findings, if the target cannot take a tool. */

@@ -12,8 +12,13 @@ import type { Toolset, ToolTraits } from "./toolset-types.js";
 import type { InstanceOptions, ToolsetOptions } from "./types.js";
 import { narrow, type ToolTable } from "./view.js";
 
-function requirePositiveLimits(options: ToolsetOptions): void {
-  for (const key of ["timeout", "maxBytes", "maxDepth"] as const) {
+/** The names of all that a toolset holds, with the keys of its resources and prompts. */
+export function namesAndKeys(tools: Toolset): string[] {
+  return [...tools.names, ...(tools.internal.offers?.list() ?? []).map(({ name }) => name)];
+}
+
+export function requirePositive<Key extends string>(options: Partial<Record<Key, unknown>>, keys: Key[]): void {
+  for (const key of keys) {
     const value = options[key];
     if (value !== undefined && !(typeof value === "number" && value > 0)) {
       throw new TypeError(`The option ${key} must be a number above 0, but it is ${String(value)}.`);
@@ -24,6 +29,7 @@ function requirePositiveLimits(options: ToolsetOptions): void {
 /** What a toolset shares with all its views. */
 interface Shared extends Settings {
   whole: ToolTable;
+  hasScopes: boolean;
   exportOne: ReturnType<typeof sharedExports>;
 }
 
@@ -37,8 +43,8 @@ function offersIn(table: ToolTable, shared: Shared): Offers {
   };
 }
 
-function toolsetOf(table: ToolTable, shared: Shared): Toolset {
-  const { whole, strict, limits, exportOne } = shared;
+function toolsetOf(table: ToolTable, shared: Shared, isScoped = false): Toolset {
+  const { whole, strict, limits, exportOne, hasScopes } = shared;
   const part = (isOffer: boolean): ToolTable => new Map([...table].filter(([name]) => isOfferKey(name) === isOffer));
   const [tools, offered] = [part(false), part(true)];
   const calls = new Calls(tools, shared);
@@ -46,7 +52,14 @@ function toolsetOf(table: ToolTable, shared: Shared): Toolset {
   const toolset: Toolset = {
     names: Object.freeze([...tools.keys()]),
     strict,
-    internal: { find: calls.find, whole, ...(offered.size > 0 && { offers: offersIn(offered, shared) }) },
+    internal: {
+      find: calls.find,
+      whole,
+      hasScopes,
+      isScoped,
+      maskErrors: shared.options.maskErrors,
+      ...(offered.size > 0 && { offers: offersIn(offered, shared) }),
+    },
     definitions: (target, options) => definitions(target ?? "mcp", options?.strict) as never,
     prepare: calls.prepare as Toolset["prepare"],
     call: calls.call as Toolset["call"],
@@ -57,7 +70,8 @@ function toolsetOf(table: ToolTable, shared: Shared): Toolset {
       return heldToSchema(present(result, tool?.binding.result), result, tool);
     },
     respond: (target, reply, options) => respond(toolset, target, reply, options),
-    view: (options) => toolsetOf(narrow(table, whole, options, limits), shared) as never,
+    view: (options) =>
+      toolsetOf(narrow(table, whole, options, limits), shared, isScoped || "scopes" in options) as never,
   };
   return toolset;
 }
@@ -76,11 +90,12 @@ export function createToolset<
 ): Toolset<Results, Data, keyof Results & string, Inputs, Traits> {
   const options = givenOptions as ToolsetOptions & InstanceOptions;
   checkFormat(data);
-  requirePositiveLimits(options);
+  requirePositive(options, ["timeout", "maxBytes", "maxDepth"]);
   const { maxBytes = DEFAULT_LIMITS.maxBytes, maxDepth = DEFAULT_LIMITS.maxDepth } = options;
   const whole = bindHandlers(data.tools, handlers, options, schemas);
   refuseChangedSources(data);
   const settings = { strict: data.strict, options, limits: { maxBytes, maxDepth }, plain: new WeakSet() };
+  const hasScopes = data.tools.some(({ scopes }) => scopes?.length);
   // The generated module supplies the types of names and results, which cannot be checked here.
-  return toolsetOf(whole, { ...settings, whole, exportOne: sharedExports() }) as never;
+  return toolsetOf(whole, { ...settings, whole, hasScopes, exportOne: sharedExports() }) as never;
 }

@@ -1,9 +1,11 @@
+import fs from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
-import { type BuildFailure, build, type Message, type Plugin } from "esbuild";
+import { type BuildFailure, build, type Loader, type Message, type Plugin } from "esbuild";
 import { readTextIfAny, relativePath } from "../disk/files.js";
 import { renderModule } from "../generate/module.js";
 import { packageFolder } from "../project/version.js";
+import { MAY_LOAD_FILES, readLoadedFiles } from "../read/loaded-files.js";
 import { BUNDLE_HEADER } from "../read/options.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { needsInstance } from "./classes.js";
@@ -63,9 +65,35 @@ function toolgenPlugin(modules: Record<string, string>, root: string): Plugin {
   };
 }
 
+/** Includes what a module loads with `createRequire`, and adds to `lacking` whatever else it loads from beside itself. */
+function loadedFilesPlugin(root: string, isExternal: (target: string) => boolean, lacking: string[]): Plugin {
+  return {
+    name: "loaded files",
+    setup({ onLoad }): void {
+      onLoad({ filter: /\.[cm]?[jt]sx?$/, namespace: "file" }, async ({ path: file }) => {
+        const source = await fs.readFile(file, "utf8");
+        if (!MAY_LOAD_FILES.test(source) || file.startsWith(path.join(packageFolder, "dist"))) return undefined;
+        const { text, loaded } = readLoadedFiles(file, source);
+        for (const { target, line, column } of loaded) {
+          const name = path.isAbsolute(target) ? relativePath(root, target) : target;
+          if (!isExternal(name))
+            lacking.push(
+              `${relativePath(root, file)}:${line}:${column}: the bundle lacks ${name}. Import it, or ${shipIt(name)}`,
+            );
+        }
+        return text === source
+          ? undefined
+          : { contents: text, loader: path.extname(file).replace(/\.[cm]?/, "") as Loader };
+      });
+    },
+  };
+}
+
+const shipIt = (name: string): string => `put it where the bundle will look and add --external ${name}`;
+
 function describeMessage({ location, text }: Message): string {
   const advice = /"\.node" files/.test(text)
-    ? ". A native addon cannot be bundled; publish with toolgen/mcp instead"
+    ? ". A native addon cannot be bundled; name its package with --external"
     : "";
   return `${location ? `${location.file}:${location.line}:${location.column + 1}: ` : ""}${text}${advice}`;
 }
@@ -86,12 +114,17 @@ export function guardBundle(file: string, cwd: string): void {
 export async function bundleProject(
   project: WorkerProject,
   root: string,
-): Promise<{ code: string; warnings: string[] }> {
+  external: readonly string[],
+): Promise<{ code: string; warnings: string[]; lacking: string[] }> {
+  const lacking: string[] = [];
+  const isExternal = (name: string): boolean => external.some((given) => !path.relative(given, name).startsWith(".."));
   const modules = { entry: entryModule(project, root), ...toolModules(project, root) };
   const { outputFiles, warnings } = await build({
     absWorkingDir: root,
     entryPoints: ["toolgen:entry"],
-    plugins: [toolgenPlugin(modules, root)],
+    plugins: [toolgenPlugin(modules, root), loadedFilesPlugin(root, isExternal, lacking)],
+    external: [...external],
+    logOverride: { "unsupported-dynamic-import": "warning", "unsupported-require-call": "warning" },
     bundle: true,
     write: false,
     logLevel: "silent",
@@ -108,5 +141,13 @@ export async function bundleProject(
     if (!failure.errors) throw failure;
     throw new CouldNotRun(`cannot bundle the project:\n${failure.errors.map(describeMessage).join("\n")}`);
   });
-  return { code: outputFiles[0]?.text ?? "", warnings: warnings.map(describeMessage) };
+  const isComputed = ({ id }: Message): boolean => /^unsupported-(?:dynamic-import|require-call)$/.test(id);
+  for (const message of warnings.filter(isComputed)) {
+    // Packages load optional plug-ins in this way, by names that their users give.
+    const { file = "" } = message.location ?? {};
+    const text = `the bundle cannot know which module this loads. Write its name out, or put the modules where the bundle will look and add --external ${file}`;
+    if (!file.includes("node_modules/") && !isExternal(file)) lacking.push(describeMessage({ ...message, text }));
+  }
+  const shown = warnings.filter((message) => !isComputed(message)).map(describeMessage);
+  return { code: outputFiles[0]?.text ?? "", warnings: shown, lacking: lacking.sort() };
 }

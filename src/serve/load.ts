@@ -1,5 +1,5 @@
 import { exportAt, type Importer } from "../disk/importer.js";
-import type { SetupOptions } from "../mcp/setup.js";
+import type { Notify, SetupOptions } from "../mcp/options.js";
 import type { Handler, SourceTool } from "../model/tool.js";
 import { toToolsetData } from "../runtime/data.js";
 import { failure } from "../runtime/failure.js";
@@ -115,6 +115,7 @@ async function referTo({ name, handler }: SourceTool, options: SetupOptions, fin
 export async function loadProject(
   project: WorkerProject,
   importer: Importer,
+  notify: Notify,
 ): Promise<{ tools: Toolset; options: SetupOptions }> {
   const { tools, setup, verbose, refusal } = project;
   const finder = new Finder(importer, verbose);
@@ -122,7 +123,7 @@ export async function loadProject(
   if (setup) {
     // It comes first, since it may prepare what the handlers' modules read as they load.
     const exports = await finder.exportsOf(setup.file, byTsconfig(tools).at(-1)?.handler.tsconfig);
-    given = await runSetup(exports.default, displayPath(setup.file), setup.args, verbose);
+    given = await runSetup(exports.default, displayPath(setup.file), { args: setup.args, notify }, verbose);
   }
   return explainErrors("create the tools", verbose, async () => {
     const options = await loadModules(project, given, finder);

@@ -1,9 +1,12 @@
-// What the supervisor and a worker tell each other. Clients' messages never pass here: they are relayed whole.
+// What the supervisor and a worker tell each other.
 import type { ListenAddress } from "../mcp/address.js";
 import type { SourceTool } from "../model/tool.js";
+import type { Progress } from "../runtime/types.js";
+import type { Schema } from "../schema/schema.js";
 import type { MethodHandler } from "./classes.js";
+import type { Relayed } from "./relayed.js";
 
-/** The descriptor on which a worker speaks MCP, when it does not listen on a port. */
+/** The descriptor on which a worker speaks MCP for `serve` on stdio. */
 export const CHANNEL_FD = 3;
 
 /** What a worker loads, and how it serves it. */
@@ -18,28 +21,15 @@ export interface WorkerProject {
   setup: { file: string; args: string[] } | undefined;
   /** Show the stack of an error thrown while loading. */
   verbose: boolean;
-  /** Whether to tell clients that the list can change. */
   watch?: boolean | undefined;
   /** The names of the tools to serve, if more are loaded. */
   offered?: string[] | undefined;
-  /** Where the supervisor listens, for HTTP. */
-  address?: ListenAddress | undefined;
+  /** Where clients connect. Under `call` and `ui` there are none. */
+  transport?: ListenAddress | "stdio" | undefined;
   /** From `--data`. It takes the place of the setup's `data`. */
   data?: unknown;
   /** The answer to every call, from a worker that stands in for a project with errors. */
   refusal?: string;
-}
-
-/** What the supervisor must know of a worker's server. */
-export interface WorkerServer {
-  /** For HTTP, where it listens on loopback. */
-  url: string | undefined;
-  maxMessageBytes: number | undefined;
-  shutdownTimeoutMs: number | undefined;
-  cors: readonly string[] | undefined;
-  /** Whether handlers get a `ToolContext.data`. */
-  hasData: boolean;
-  hasView: boolean;
 }
 
 export interface LoadReport {
@@ -47,7 +37,49 @@ export interface LoadReport {
   failure?: string;
   /** The modules that were loaded or tried, installed packages aside. */
   files: string[];
-  server?: WorkerServer;
+  /** What the supervisor must know of the setup's options. */
+  server?: {
+    maxMessageBytes?: number | undefined;
+    shutdownTimeoutMs?: number | undefined;
+    hasData: boolean;
+    hasView: boolean;
+  };
 }
 
-export type ToWorker = { kind: "load"; project: WorkerProject } | { kind: "announce" };
+/** An HTTP request that another worker can be given. */
+export type RecordedRequest = { url: string; method: string; headers: [string, string][]; body: string | null };
+
+/** A response that is not whole yet. If its worker ends, this is all that it takes to finish it or carry it on. */
+export interface OpenResponse {
+  message: Relayed;
+  /** The CORS headers, if the head is still to be sent. */
+  headers?: object;
+  isChunked?: boolean;
+  subscription?: RecordedRequest;
+}
+
+/** A form to fill in, or a page to open. */
+export type Elicitation = { message: string; requestedSchema?: Schema; url?: string };
+
+export type WorkerAnswer<Result> = { result: Result } | { failure: string };
+
+/** Each `id` is that of a connection, or of a request from `call` or `ui`. */
+export type ToWorker =
+  | { kind: "load"; project: WorkerProject }
+  | { kind: "announce" }
+  | { kind: "connection"; id: number; open: OpenResponse | undefined }
+  | { kind: "retire"; keepsSubscriptions: boolean }
+  | { kind: "repeat"; request: RecordedRequest }
+  | { kind: "request"; id: number; method: string; params: object }
+  | { kind: "cancel"; id: number }
+  | { kind: "answer"; id: number; content: object | undefined };
+
+export type FromWorker =
+  | { kind: "loaded"; report: LoadReport }
+  | { kind: "response"; id: number; open?: OpenResponse }
+  | { kind: "closed"; id: number; isHandedBack: boolean }
+  /** For the other workers. With a `key`, its effect lasts, and it is for each later one. */
+  | { kind: "repeat"; request: RecordedRequest; key: string | undefined }
+  | { kind: "progress"; id: number; progress: Progress }
+  | { kind: "question"; id: number; question: Elicitation }
+  | { kind: "result"; id: number; answer: WorkerAnswer<unknown> };

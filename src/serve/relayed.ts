@@ -30,6 +30,17 @@ export const isRelayedRequest = ({ jsonrpc, id, method, params = {} }: Relayed):
   isObject(params) &&
   (typeof id === "string" || Number.isInteger(id));
 
+/** For a message to replay to a new worker, such as `initialize`. A later message with the same key replaces it. */
+export function replayKey({ id, method, params }: Relayed): string | undefined {
+  if (method === "initialize" || method === "notifications/initialized" || method === "logging/setLevel") return method;
+  if (method === "resources/subscribe" || method === "resources/unsubscribe") return `resource ${params?.uri}`;
+  return method === "subscriptions/listen" ? `listen ${id}` : undefined;
+}
+
+/** A part of an HTTP body. An empty one ends it. */
+export const framed = (text: string, { isChunked }: { isChunked?: boolean }): string =>
+  isChunked ? `${Buffer.byteLength(text).toString(16)}\r\n${text}\r\n` : text;
+
 export const errorAnswer = (id: unknown, message: string, code = INTERNAL_ERROR): string =>
   JSON.stringify({ jsonrpc: "2.0", id, error: { code, message } });
 

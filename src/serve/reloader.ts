@@ -1,7 +1,7 @@
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Disk, type Inputs } from "../disk/disk.js";
-import { accessAt, type ListenAddress } from "../mcp/address.js";
+import { accessAt } from "../mcp/address.js";
 import type { Selection } from "../model/selection.js";
 import { passes } from "../model/verdict.js";
 import { Analyser, type Analysis } from "../project/analyse.js";
@@ -23,7 +23,7 @@ interface ReloaderOptions {
   watch: boolean;
   /** For the setup. */
   args: string[];
-  address: ListenAddress | undefined;
+  transport: WorkerProject["transport"];
   selection: Selection | undefined;
   plain?: WorkerProject["plain"];
   /** Called before any of the project's code is loaded. */
@@ -44,11 +44,11 @@ export class Reloader {
 
   /** Gives the names of what is now served, or undefined if a finding is an error. Throws CouldNotRun. */
   async reload(): Promise<string[] | undefined> {
-    const { cwd, config, verbose, watch, args, address, selection, plain, onAnalysis } = this.options;
+    const { cwd, config, verbose, watch, args, transport, selection, plain, onAnalysis } = this.options;
     this.inputs = [];
     const plan = planForServing(cwd, config);
     // Unless a setup may still protect it, an open address is refused before any of the project's code runs.
-    if (address && plan.config.setup === undefined) accessAt(address, {});
+    if (typeof transport === "object" && plan.config.setup === undefined) accessAt(transport, {});
     const worker = this.supervisor.startWorker();
     let isServed = false;
     try {
@@ -60,7 +60,7 @@ export class Reloader {
       onAnalysis(analysis);
       if (!passes(findings)) return undefined;
       const only = selection ? selectedByFlags(tools, selection) : tools;
-      const project = { ...projectToServe(plan, tools, { args, verbose, only }), watch, address, plain };
+      const project = { ...projectToServe(plan, tools, { args, verbose, only }), watch, transport, plain };
       this.supervisor.handleSignals();
       const { failure } = await (watch ? this.loadAndRecord(worker, project) : worker.load(project));
       if (failure !== undefined) throw new CouldNotRun(failure);
@@ -87,10 +87,10 @@ export class Reloader {
 
   /** Gives clients a server with no tools, until the project's errors are mended. */
   async serveNothing(): Promise<void> {
-    const { cwd, verbose, watch, address } = this.options;
+    const { cwd, verbose, watch, transport } = this.options;
     const refusal = "No tools are loaded, because the project has errors; see the server's log.";
     const nothing = { tools: [], heirs: [], strict: false, setup: undefined, refusal };
-    const project = { ...nothing, identity: serverIdentity(cwd), verbose, watch, address };
+    const project = { ...nothing, identity: serverIdentity(cwd), verbose, watch, transport };
     const worker = this.supervisor.startWorker();
     this.supervisor.handleSignals();
     const { failure } = await worker.load(project);

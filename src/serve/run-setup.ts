@@ -1,4 +1,4 @@
-import type { SetupOptions } from "../mcp/setup.js";
+import type { SetupContext, SetupOptions } from "../mcp/options.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { isObject } from "../support/json.js";
 import { suggestChoice } from "../support/wording.js";
@@ -7,6 +7,8 @@ import { explainErrors } from "./project-errors.js";
 /** A misspelt `auth` would leave a server open, so every key is checked. The type keeps this list complete. */
 const SETUP_KEYS: Record<keyof SetupOptions, true> = {
   allowedHosts: true,
+  answerStore: true,
+  answerTimeoutMs: true,
   auth: true,
   cors: true,
   data: true,
@@ -16,8 +18,10 @@ const SETUP_KEYS: Record<keyof SetupOptions, true> = {
   maxBytes: true,
   maxDepth: true,
   maxMessageBytes: true,
+  maxWaitingCalls: true,
   middleware: true,
   name: true,
+  notifications: true,
   pipeline: true,
   repair: true,
   request: true,
@@ -42,11 +46,16 @@ function mistakeIn(options: Record<string, unknown>): string | undefined {
 }
 
 /** Calls the default export of the setup module, which messages name as `file`, and checks what it gives. */
-export async function runSetup(setup: unknown, file: string, args: string[], verbose: boolean): Promise<SetupOptions> {
+export async function runSetup(
+  setup: unknown,
+  file: string,
+  context: SetupContext,
+  verbose: boolean,
+): Promise<SetupOptions> {
   if (typeof setup !== "function") {
     throw new CouldNotRun(`${file} must export a function as its default: export default ({ args }) => ({ ... })`);
   }
-  const options: unknown = await explainErrors(`run ${file}`, verbose, () => setup({ args }));
+  const options: unknown = await explainErrors(`run ${file}`, verbose, () => setup(context));
   if (!isObject(options))
     throw new CouldNotRun(`${file} must return an object of options; return {} if there are none.`);
   const mistake = mistakeIn(options);

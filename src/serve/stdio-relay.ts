@@ -7,6 +7,7 @@ import {
   isRelayedRequest,
   type Relayed,
   readRelayed,
+  replayKey,
   SUBSCRIPTION_ACKNOWLEDGED,
 } from "./relayed.js";
 import type { Supervisor } from "./supervisor.js";
@@ -14,13 +15,6 @@ import type { ToolProcess } from "./tool-process.js";
 
 const INVALID_REQUEST = -32600;
 const SUBSCRIPTION_ID_KEY = "io.modelcontextprotocol/subscriptionId";
-
-/** For a message whose effect lasts, the key under which it is kept. A later message with that key replaces it. */
-function lastingKey({ id, method, params }: Relayed): string | undefined {
-  if (method === "initialize" || method === "notifications/initialized" || method === "logging/setLevel") return method;
-  if (method === "resources/subscribe" || method === "resources/unsubscribe") return `resource ${params?.uri}`;
-  return method === "subscriptions/listen" ? `listen ${id}` : undefined;
-}
 
 /** Passes whole messages between standard input and output and the workers, so that a client sees one server. */
 export class StdioRelay {
@@ -90,7 +84,7 @@ export class StdioRelay {
         worker.requests.delete(params?.requestId);
       }
     } else {
-      const key = lastingKey(message);
+      const key = replayKey(message);
       if (key !== undefined) this.lasting.set(key, { id, line });
       // A subscription is answered only when the server closes.
       if (isRequest && method !== "subscriptions/listen") running?.requests.set(id, fail);
@@ -112,7 +106,7 @@ export class StdioRelay {
       const isAnswer = method === undefined;
       const subscription = method === SUBSCRIPTION_ACKNOWLEDGED ? params?._meta?.[SUBSCRIPTION_ID_KEY] : undefined;
       if (repeated.delete(isAnswer ? id : subscription)) {
-        if (repeated.size === 0 && isReload) worker.announce();
+        if (repeated.size === 0 && isReload) worker.send({ kind: "announce" });
         return;
       }
       if (isAnswer && !worker.requests.delete(id)) {

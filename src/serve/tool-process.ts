@@ -1,21 +1,41 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { EventEmitter } from "node:events";
+import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { InFlight } from "../mcp/in-flight.js";
 import { limitMessages } from "../mcp/message-limit.js";
-import { CHANNEL_FD, type LoadReport, type ToWorker, type WorkerProject, type WorkerServer } from "./messages.js";
+import type { Progress } from "../runtime/types.js";
+import {
+  CHANNEL_FD,
+  type Elicitation,
+  type FromWorker,
+  type LoadReport,
+  type ToWorker,
+  type WorkerAnswer,
+  type WorkerProject,
+} from "./messages.js";
 
 const STDERR = 2;
 /** A worker ends by itself soon after it is disconnected, unless a handler never yields. */
 const KILL_AFTER_MS = 1500;
 /** How long after a worker's exit its last messages may still arrive. */
 const LAST_MESSAGES_MS = 200;
+/** A worker that is silent for this long after a cancellation is stuck in its handler. */
+const STUCK_AFTER_MS = 2000;
+
+export interface RequestListeners {
+  onProgress?(progress: Progress): void;
+  /** Gives the filled form, or undefined to decline. If it throws, the request fails with its message. */
+  onQuestion?(question: Elicitation): Promise<object | undefined>;
+  signal?: AbortSignal;
+}
 
 /** The supervisor's side of a worker. It starts at once, so that it is ready by the time the project has been read. */
-export class ToolProcess {
+export class ToolProcess extends EventEmitter<{ message: [FromWorker] }> {
   /** How it ended, once it has. */
   ending: string | undefined;
   /** Known once it has loaded. */
-  server: WorkerServer | undefined;
+  server: LoadReport["server"];
   readonly ended: Promise<string>;
   /** The requests that it has yet to answer. Each has the function to call, with the reason, if it never will. */
   readonly requests = new InFlight<unknown, (reason: string) => void>();
@@ -24,12 +44,16 @@ export class ToolProcess {
   /** Its server's messages, one to a chunk. */
   readonly lines = limitMessages(Number.POSITIVE_INFINITY, () => {});
   private readonly child: ChildProcess;
+  private lastId = 0;
 
   constructor() {
+    super();
+    this.setMaxListeners(0);
     this.child = fork(new URL("../serve/worker.js", import.meta.url), {
       stdio: ["ignore", STDERR, STDERR, "overlapped", "ipc"],
       serialization: "advanced",
     });
+    this.child.on("message", (message: FromWorker) => this.emit("message", message));
     this.channel = this.child.stdio[CHANNEL_FD] as Duplex;
     // A write fails if the worker has ended, and its exit then settles every request.
     this.channel.on("error", () => {}).pipe(this.lines);
@@ -53,7 +77,7 @@ export class ToolProcess {
 
   async load(project: WorkerProject): Promise<LoadReport> {
     const report = await new Promise<LoadReport>((resolve) => {
-      this.child.once("message", resolve);
+      this.once("message", (message) => message.kind === "loaded" && resolve(message.report));
       this.send({ kind: "load", project });
       void this.ended.then((ending) =>
         resolve({ failure: `the process ${ending} while the tools' modules were loading`, files: [] }),
@@ -63,9 +87,38 @@ export class ToolProcess {
     return report;
   }
 
-  /** Has its server tell the clients that listen that its lists have changed. */
-  announce(): void {
-    this.send({ kind: "announce" });
+  /** For `call` and `ui`: has the server's handler of `method` answer. */
+  request<Result>(method: string, params: object, listeners: RequestListeners = {}): Promise<WorkerAnswer<Result>> {
+    const { onProgress, onQuestion, signal } = listeners;
+    const id = ++this.lastId;
+    let stuck: NodeJS.Timeout | undefined;
+    return new Promise((resolve) => {
+      const settle = (answer: WorkerAnswer<unknown>): void => {
+        clearTimeout(stuck);
+        this.off("message", receive).requests.delete(id);
+        signal?.removeEventListener("abort", cancel);
+        resolve(answer as WorkerAnswer<Result>);
+      };
+      const cancel = (): void => {
+        this.send({ kind: "cancel", id });
+        stuck = setTimeout(() => this.kill(), STUCK_AFTER_MS);
+      };
+      const receive = (message: FromWorker): void => {
+        if (!("id" in message) || message.id !== id) return;
+        if (message.kind === "result") settle(message.answer);
+        else if (message.kind === "progress") onProgress?.(message.progress);
+        else if (message.kind === "question")
+          onQuestion?.(message.question).then(
+            (content) => this.send({ kind: "answer", id, content }),
+            (error: Error) => settle({ failure: error.message }),
+          );
+      };
+      if (this.ending !== undefined) return settle({ failure: `The tool's process ${this.ending} before the call.` });
+      if (signal?.aborted) return settle({ failure: "The call was cancelled." });
+      signal?.addEventListener("abort", cancel);
+      this.on("message", receive).requests.set(id, (failure) => settle({ failure }));
+      this.send({ kind: "request", id, method, params });
+    });
   }
 
   /** Waits up to `timeoutMs` for the requests in flight, aborts the rest, and resolves when the process has ended. */
@@ -81,7 +134,8 @@ export class ToolProcess {
     this.child.kill("SIGKILL");
   }
 
-  private send(message: ToWorker): void {
-    this.child.send(message, () => {});
+  /** Sending fails if the worker has ended, and its exit then settles every request. */
+  send(message: ToWorker, socket?: Socket): void {
+    this.child.send(message, socket, { keepOpen: true }, () => {});
   }
 }

@@ -1,51 +1,45 @@
 // The process that runs a project: the same server that `toolgen/mcp` gives a library user. Its standard output is the
 // supervisor's stderr, so nothing that a handler may write can reach the protocol, and a new one is a complete reload.
 import { Socket } from "node:net";
+import { InMemoryServerEventBus } from "@modelcontextprotocol/server";
 import { Importer } from "../disk/importer.js";
-import type { HttpServer, RunningServer } from "../mcp/options.js";
-import { toToolSource } from "../mcp/source.js";
-import { serveSourceOnStdio } from "../mcp/stdio.js";
+import { notifierFor, toServed } from "../mcp/served.js";
+import { serveOnStdio } from "../mcp/stdio.js";
 import { CouldNotRun } from "../support/could-not-run.js";
+import type { Connections } from "./connections.js";
+import { answerDirectly } from "./direct-calls.js";
 import { loadProject } from "./load.js";
-import { CHANNEL_FD, type LoadReport, type ToWorker, type WorkerProject, type WorkerServer } from "./messages.js";
+import { CHANNEL_FD, type FromWorker, type LoadReport, type ToWorker, type WorkerProject } from "./messages.js";
 import { EXIT_GRACE_MS, explainErrors, logFloatingRejections } from "./project-errors.js";
 
 const sendToSupervisor = process.send?.bind(process);
 // Some libraries use `process.send` to talk to a process manager such as PM2. Hidden, it carries only our messages.
 delete process.send;
+// Ignores the error if the supervisor has ended: the "disconnect" listener handles that.
+const tell = (message: FromWorker): void => void sendToSupervisor?.(message, () => {});
 
-const changeListeners = new Set<() => void>();
-let server: RunningServer | HttpServer | undefined;
+const events = new InMemoryServerEventBus();
+const notify = notifierFor(events);
+let server: { close(timeoutMs: number): unknown } | undefined;
+let connections: Connections | undefined;
 
-function subscribe(onChange: () => void): () => void {
-  changeListeners.add(onChange);
-  return () => changeListeners.delete(onChange);
-}
-
-async function serve(project: WorkerProject, importer: Importer): Promise<WorkerServer> {
-  const { address, data, verbose } = project;
+async function serve(project: WorkerProject, importer: Importer): Promise<NonNullable<LoadReport["server"]>> {
+  const { transport, data, verbose, watch = false } = project;
   // Our own modules load first, so that they do not pass through the hooks that compile the project's.
-  const http = address && (await import("../mcp/http.js"));
-  const { tools, options: given } = await loadProject(project, importer);
+  const http = typeof transport === "object" && { address: transport, ...(await import("./connections.js")) };
+  const { tools, options: given } = await loadProject(project, importer, notify);
   // The supervisor takes the signals and waits for calls in flight.
   const options = { ...project.identity, ...given, handleSignals: false, shutdownTimeoutMs: 0 };
   if (data !== undefined) options.data = () => data;
   if (project.plain) options.strict = false;
-  const source = { ...toToolSource(tools, options.strict), ...(project.watch && { subscribe }) };
-  server = await explainErrors("start the server", verbose, () =>
-    http
-      ? http.serveSourceOnHttp(source, { ...options, port: 0 }, address)
-      : serveSourceOnStdio(source, options, new Socket({ fd: CHANNEL_FD, allowHalfOpen: true })),
-  );
-  const { maxMessageBytes, shutdownTimeoutMs, cors } = given;
-  return {
-    url: (server as Partial<HttpServer>).url,
-    maxMessageBytes,
-    shutdownTimeoutMs,
-    cors,
-    hasData: !!options.data,
-    hasView: !!options.view,
-  };
+  await explainErrors("start the server", verbose, () => {
+    const served = { ...toServed(tools, options, events), mayGrow: watch };
+    if (http) server = connections = new http.Connections(tell, watch, served, http.address);
+    else if (transport) server = serveOnStdio(served, new Socket({ fd: CHANNEL_FD, allowHalfOpen: true }));
+    else process.on("message", answerDirectly(served, tell));
+  });
+  const { maxMessageBytes, shutdownTimeoutMs } = given;
+  return { maxMessageBytes, shutdownTimeoutMs, hasData: !!options.data, hasView: !!options.view };
 }
 
 async function loadAndReport(project: WorkerProject): Promise<void> {
@@ -54,18 +48,26 @@ async function loadAndReport(project: WorkerProject): Promise<void> {
     (started) => ({ server: started }),
     (error: Error) => ({ failure: error instanceof CouldNotRun ? error.message : String(error.stack) }),
   );
-  const report: LoadReport = { ...outcome, files: await importer.files() };
-  // Ignores the error if the supervisor has ended: the "disconnect" listener handles that.
-  sendToSupervisor?.(report, () => {});
+  tell({ kind: "loaded", report: { ...outcome, files: await importer.files() } });
 }
 
-process.on("message", (message: ToWorker) => {
+process.on("message", async (message: ToWorker, socket) => {
   if (message.kind === "load") void loadAndReport(message.project);
-  else for (const onChange of changeListeners) onChange();
+  else if (message.kind === "connection" && socket) connections?.accept(socket as Socket, message.id, message.open);
+  else if (message.kind === "retire") connections?.retire(message);
+  else if (message.kind === "repeat")
+    void connections
+      ?.repeat(message.request)
+      .then((response) => response.text())
+      .catch(() => {});
+  else if (message.kind === "announce") {
+    await connections?.takenOver;
+    for (const announce of [notify.toolsChanged, notify.resourcesChanged, notify.promptsChanged]) announce();
+  }
 });
 
 process.on("disconnect", () => {
-  void server?.close();
+  void server?.close(0);
   setTimeout(() => process.exit(), EXIT_GRACE_MS).unref();
 });
 

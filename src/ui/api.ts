@@ -6,7 +6,7 @@ import type { Annotations } from "../model/tool.js";
 import type { Excerpt } from "../report/code-frame.js";
 import type { Progress, Repair } from "../runtime/types.js";
 import type { Schema } from "../schema/schema.js";
-import type { Elicitation } from "../serve/client.js";
+import type { Elicitation } from "../serve/messages.js";
 import type { ToolDraft } from "./draft.js";
 
 export interface ShownFinding extends Finding {
@@ -102,8 +102,7 @@ export interface RunOutcome {
 }
 
 /** One line of the reply to `run`. */
-export type RunEvent =
-  { isQueued: boolean } | { progress: Progress } | { question: Elicitation; id: string } | { outcome: RunOutcome };
+export type RunEvent = { progress: Progress } | { question: Elicitation; id: string } | { outcome: RunOutcome };
 
 export interface RunRequest {
   key: string;

@@ -18,12 +18,10 @@ import { sourceLines } from "../report/findings.js";
 import { propertiesOf, requiredOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { withoutPrivateKeys } from "../schema/walk.js";
-import { WorkerClient } from "../serve/client.js";
 import { serverIdentity } from "../serve/project.js";
 import { Reloader } from "../serve/reloader.js";
 import type { Supervisor } from "../serve/supervisor.js";
-import type { ToolProcess } from "../serve/tool-process.js";
-import { addTo, getOrInsert, groupBy, uniqueBy } from "../support/groups.js";
+import { addTo, groupBy, uniqueBy } from "../support/groups.js";
 import { exportTools } from "../targets/index.js";
 import type { Dialect, ItemDetail, ListedItem, ProjectState, ShownFinding } from "./api.js";
 import { showDefinition } from "./show-definition.js";
@@ -63,7 +61,6 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
   private findings = new Map<string | undefined, Finding[]>();
   /** If the setup has a view: the tools that it offers, each with the arguments that it binds. */
   private view: Map<string, string[]> | undefined;
-  private readonly clients = new WeakMap<ToolProcess, WorkerClient>();
   private starting: NodeJS.Immediate | undefined;
 
   constructor(
@@ -76,7 +73,7 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
     const { name } = serverIdentity(options.cwd);
     this.state = { name, status: "loading", items: [], findings: [], dialect: { target: "mcp", strict: false } };
     const onAnalysis = (analysis: Analysis): void => this.adopt(analysis);
-    const served = { watch: true, address: undefined, selection: undefined, plain: true, onAnalysis };
+    const served = { watch: true, transport: undefined, selection: undefined, plain: true, onAnalysis };
     this.watcher = new Reloader(supervisor, { ...options, ...served }).watcher(
       (names) => names && void this.becomeReady(),
       (error) => this.update({ status: "failed", failure: error instanceof Error ? error.message : String(error) }),
@@ -91,10 +88,6 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
   /** As `lint` would find them now. Throws CouldNotRun for a broken configuration. */
   readRules(): RuleSettings | undefined {
     return loadConfig(this.options).rules;
-  }
-
-  clientOf(worker: ToolProcess): WorkerClient {
-    return getOrInsert(this.clients, worker, () => new WorkerClient(worker));
   }
 
   detail(key: string, { target, strict }: Dialect): ItemDetail | null {
@@ -137,7 +130,7 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
     if (!worker?.server?.hasView) return;
     const { tools } = this;
     type Listed = { tools: { name: string; inputSchema: Schema }[] };
-    const answer = await this.clientOf(worker).request<Listed>("tools/list", {}, {});
+    const answer = await worker.request<Listed>("tools/list", {});
     if (tools !== this.tools) return;
     const boundIn = (name: string, offered: Schema): string[] =>
       Object.keys(propertiesOf(tools.get(name)?.input ?? {})).filter(

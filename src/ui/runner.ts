@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { UriTemplate } from "@modelcontextprotocol/server";
-import { REPAIRS_KEY, type ToolOutcome } from "../mcp/source.js";
+import { REPAIRS_KEY, type ToolOutcome } from "../mcp/tool-methods.js";
 import type { SourceTool } from "../model/tool.js";
-import type { RequestListeners } from "../serve/client.js";
+import type { RequestListeners } from "../serve/tool-process.js";
 import { isText } from "../support/json.js";
 import type { ResultPart, RunEvent, RunOutcome, RunRequest } from "./api.js";
 import type { LiveProject } from "./live-project.js";
@@ -36,38 +36,28 @@ function outcomeOf({ content, contents, messages, structuredContent, isError, _m
   };
 }
 
-/** Runs the page's calls in the project's worker, one after another. */
+/** Runs the page's calls in the project's worker. */
 export class Runner {
   private readonly questions = new Map<string, (content: object | undefined) => void>();
-  private unfinished = 0;
-  private last: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly project: LiveProject) {}
 
   /** Tells `send` of the call's progress, its questions and at last its outcome. */
-  run(request: RunRequest, signal: AbortSignal, send: (event: RunEvent) => void): Promise<void> {
+  async run(request: RunRequest, signal: AbortSignal, send: (event: RunEvent) => void): Promise<void> {
+    const asked: string[] = [];
     const listeners: RequestListeners = {
       signal,
       onProgress: (progress) => send({ progress }),
       onQuestion: (question) =>
         new Promise((resolve) => {
           const id = randomUUID();
+          asked.push(id);
           this.questions.set(id, resolve);
           send({ question, id });
         }),
     };
-    const isQueued = this.unfinished++ > 0;
-    if (isQueued) send({ isQueued });
-    const done = this.last.then(async () => {
-      if (isQueued) send({ isQueued: false });
-      const outcome = await this.runNow(request, listeners).finally(() => {
-        this.unfinished--;
-        this.questions.clear();
-      });
-      send({ outcome });
-    });
-    this.last = done.catch(() => {});
-    return done;
+    send({ outcome: await this.runNow(request, listeners) });
+    for (const id of asked) this.questions.delete(id);
   }
 
   /** Without content, the question is declined. */
@@ -87,7 +77,7 @@ export class Runner {
     const failure = supervisor.running ? undefined : await supervisor.restart();
     const worker = supervisor.running;
     if (!worker) return failed(failure ?? "The tool's process ended before the call.");
-    const answer = await project.clientOf(worker).request<AnyResult>(...requestFor(tool, json), listeners);
+    const answer = await worker.request<AnyResult>(...requestFor(tool, json), listeners);
     return "result" in answer ? outcomeOf(answer.result) : failed(answer.failure);
   }
 }

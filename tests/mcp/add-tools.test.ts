@@ -1,5 +1,4 @@
 import { createRequire } from "node:module";
-import { McpServer as McpServerV1 } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { createMcpHandler, McpServer, ProtocolError, Server } from "@modelcontextprotocol/server";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
@@ -67,6 +66,7 @@ test("the SDK checks the toolset's results", async () => {
 
 test("two toolsets share a server, with tools that are registered later", async () => {
   const other = { ...tools, names: ["sum"], definitions: () => [{ ...tools.definitions()[0], name: "sum" }] };
+  other.internal = { ...tools.internal, find: (name) => (name === "sum" ? tools.internal.find("add") : undefined) };
   for (const method of ["call", "present"]) other[method] = (_, ...args) => tools[method]("add", ...args);
   const session = await connectTo("v1", (server) => {
     addTools(server.server, tools);
@@ -157,6 +157,6 @@ test("definitions are made on the first listing, not for each request", async ()
 });
 
 test("the wrong kind of server or toolset is explained", () => {
-  expect(() => addTools(new McpServerV1(info), tools)).toThrow("@modelcontextprotocol/server 2.6 or later");
+  expect(() => addTools({}, tools)).toThrow("addTools needs a server from");
   expect(() => addTools(new McpServer(info), probeTools)).toThrow("pass what createTools()");
 });

@@ -3,10 +3,11 @@ import { Duplex, PassThrough } from "node:stream";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { addTools, createFetchHandler } from "../../src/mcp/index.js";
-import { toToolSource } from "../../src/mcp/source.js";
-import { serveSourceOnStdio } from "../../src/mcp/stdio.js";
+import { toServed } from "../../src/mcp/served.js";
+import { serveOnStdio } from "../../src/mcp/stdio.js";
+import { waiters } from "../../src/mcp/waiting.js";
 import { accept, loadHotel, user } from "../support/hotel.js";
-import { clientKinds, connect, textOf } from "../support/mcp.js";
+import { clientKinds, connect, eventually, inProcess, textOf } from "../support/mcp.js";
 
 const url = "http://127.0.0.1/mcp";
 
@@ -14,15 +15,24 @@ const hotel = await loadHotel();
 beforeEach(() => void Object.assign(hotel.state, { ran: [], price: 90, isSignedIn: false }));
 afterEach(() => vi.useRealTimers());
 
-function join(kind, onElicit, options) {
-  const handler = createFetchHandler(hotel.create({ maskErrors: true, ...options }));
-  return connect(kind, { url, fetch: (address, init) => handler.fetch(new Request(address, init)), onElicit });
+const stateKey = "k".repeat(32);
+
+function join(kind, onElicit, options = {}) {
+  return connect(kind, { ...inProcess(createFetchHandler(hotel.create(options), options)), onElicit });
 }
 
-describe.each(clientKinds)("%s", (kind) => {
+const MODES = clientKinds.flatMap((kind) => [
+  [kind, {}],
+  [kind, { stateKey }],
+]);
+
+describe.each(MODES)("%s, with %j", (kind, mode) => {
+  const joined = (onElicit, options) => join(kind, onElicit, { ...mode, ...options });
+  const startsAgain = kind === "v2 2026" && "stateKey" in mode;
+
   test("only a yes runs a tool, and an invalid call asks nothing", async () => {
     const person = user({ action: "decline" }, { action: "cancel" }, { action: "accept" });
-    const { call } = await join(kind, person.reply);
+    const { call } = await joined(person.reply);
     expect(textOf(await call("cancel", { room: 0 }))).toMatch(/^Invalid arguments/);
     for (const room of [1, 2]) expect(await call("cancel", { room })).toMatchObject({ isError: true });
     expect(textOf(await call("cancel", { room: 3 }))).toBe("Cancelled.");
@@ -31,27 +41,27 @@ describe.each(clientKinds)("%s", (kind) => {
   });
 
   test("a client that cannot be asked runs nothing", async () => {
-    const outcome = await (await join(kind)).call("cancel", { room: 1 }).catch((error) => error);
+    const outcome = await (await joined()).call("cancel", { room: 1 }).catch((error) => error);
     const told = { isError: true, content: [{ text: expect.stringMatching(/cancel did not run.*elicitation/) }] };
     expect(outcome).toMatchObject(kind === "v2 2026" ? { code: -32021 } : told);
     expect(hotel.state.ran).toEqual([]);
   });
 
-  test("each question is asked once, while the handler runs again from the top", async () => {
+  test("each question is asked once, and the handler runs once unless it may move between processes", async () => {
     const person = user(accept(), accept({ floor: 12 }), accept({ floor: 2 }), accept({ tip: "5" }));
-    const { call } = await join(kind, person.reply);
+    const { call } = await joined(person.reply);
     expect(textOf(await call("book", {}))).toBe('[2,"quiet",null,5]');
     const again = expect.stringMatching(/did not fit:\n- floor/);
     expect(person.messages()).toEqual(["Book?", "Which floor?", again, "It costs 90. Add a tip?"]);
-    expect(hotel.state.ran).toEqual(["top", "top", "top", "top"]);
+    expect(hotel.state.ran).toEqual(startsAgain ? ["top", "top", "top", "top"] : ["top"]);
     person.replies.push(accept(), { action: "decline" });
     expect(textOf(await call("book", {}))).toBe("Declined.");
   });
 
-  test("an answer does not carry over to a question that has changed since", async () => {
+  test.runIf(startsAgain)("an answer does not carry over to a question that has changed since", async () => {
     const tipAndRaise = () => Object.assign(hotel.state, { price: 120 }) && accept({ tip: "10" });
     const person = user(accept(), accept({ floor: 2 }), tipAndRaise, { action: "decline" });
-    expect(textOf(await (await join(kind, person.reply)).call("book", {}))).toBe('[2,"quiet",null,null]');
+    expect(textOf(await (await joined(person.reply)).call("book", {}))).toBe('[2,"quiet",null,null]');
     expect(person.messages().slice(2)).toEqual(["It costs 90. Add a tip?", "It costs 120. Add a tip?"]);
   });
 
@@ -59,14 +69,14 @@ describe.each(clientKinds)("%s", (kind) => {
     const person = user(...["a", "b", "c"].map((word) => accept({ word })), accept({ sure: true }));
     const middleware = async (_, next) =>
       ((result) => (result.ok ? result : { ok: true, value: "", repairs: [] }))(await next());
-    const { call } = await join(kind, person.reply, { middleware });
+    const { call } = await joined(person.reply, { middleware });
     expect(textOf(await call("both", {}))).toBe("a,b,c");
     expect(textOf(await call("stubborn", {}))).toBe('{"sure":true}');
   });
 
   test("the SDK's inputRequired passes through with its state, and the result keeps its schema", async () => {
     const person = user(accept(), accept({ name: "Ann" }));
-    const { call, list } = await join(kind, person.reply);
+    const { call, list } = await joined(person.reply);
     expect((await list()).find(({ name }) => name === "raw").outputSchema.required).toEqual(["name", "kept"]);
     expect((await call("raw", {})).structuredContent).toEqual({ name: "Ann", kept: "step 1" });
     expect(person.messages()).toEqual(["Start?", "Who?"]);
@@ -89,7 +99,70 @@ test("a 2026 client gets it as a question, and is not asked again if it declines
   expect(person.asked).toMatchObject([{ mode: "url", url: "https://example.com/in" }, { mode: "url" }]);
 });
 
-describe("the state between rounds", () => {
+test.each(clientKinds)("%s: a call that waits too long fails, and its handler is told", async (kind) => {
+  const late = () =>
+    eventually(() => expect(hotel.state.ran).toContain("cleaned up, aborted")).then(() => accept({ sure: true }));
+  const outcome = await (await join(kind, late, { answerTimeoutMs: 20 })).call("careful", {}).then(textOf, String);
+  expect(outcome).toMatch(/no answer came in time|came too late/);
+  await eventually(() => expect(hotel.state.ran).toEqual(["cleaned up, aborted"]));
+});
+
+test.each(clientKinds)("%s: a caller who leaves too many questions open loses its own oldest", async (kind) => {
+  for (const waiter of waiters.values()) waiter.end();
+  const handler = createFetchHandler(hotel.create(), { maxWaitingCalls: 3 });
+  const open = [];
+  const onElicit = () => new Promise((resolve) => open.push(resolve));
+  const as = (name) => connect(kind, { ...inProcess(handler), headers: { authorization: name }, onElicit });
+  const [ann, bo] = [await as("ann"), await as("bo")];
+  const outcomes = [];
+  for (const [room, session] of [ann, bo, bo, bo].entries()) {
+    outcomes.push(session.call("cancel", { room: room + 1 }).then(textOf, String));
+    await eventually(() => expect(open).toHaveLength(room + 1));
+  }
+  for (const answer of open) answer(accept());
+  expect(await Promise.all(outcomes)).toEqual([
+    "Cancelled.",
+    expect.stringMatching(/too many calls|ran nothing/),
+    "Cancelled.",
+    "Cancelled.",
+  ]);
+  expect(hotel.state.ran.toSorted()).toEqual([1, 3, 4].map((room) => `cancel ${room} anyone`));
+});
+
+test.each(clientKinds)("%s: closing the server ends the calls that wait", async (kind) => {
+  const handler = createFetchHandler(hotel.create());
+  const session = await connect(kind, {
+    ...inProcess(handler),
+    onElicit: () => handler.close().then(() => new Promise(() => {})),
+  });
+  session.call("careful", {}).catch(() => {});
+  await eventually(() => expect(hotel.state.ran).toEqual(["cleaned up, aborted"]));
+});
+
+test.each(clientKinds)("%s: a long confirmation says how much it leaves out", async (kind) => {
+  const person = user({ action: "decline" });
+  await (await join(kind, person.reply)).call("note", { text: "x".repeat(2500) });
+  expect(person.messages()).toEqual([expect.stringMatching(/x… \(502 more characters not shown\)$/)]);
+});
+
+test.each(["v1", "v2 2025"])(
+  "%s: a call whose answers would go to another process fails, and asks nobody",
+  async (kind) => {
+    const [here, there] = [1, 2].map(() => createFetchHandler(hotel.create(), { stateKey }));
+    const fetch = (address, init) => (/"result"/.test(init.body) ? there : here).fetch(new Request(address, init));
+    const person = user(accept());
+    const { call, seen } = await connect(kind, { url, fetch, onElicit: person.reply });
+    expect(textOf(await call("cancel", { room: 1 }))).toMatch(/did not run.*route requests by Mcp-Session-Id/);
+    expect([person.asked, hotel.state.ran, String(seen.errors)]).toEqual([
+      [],
+      [],
+      expect.stringContaining("did not ask that question"),
+    ]);
+  },
+);
+
+describe.each([{}, { stateKey }])("the state between rounds, with %j", (mode) => {
+  const serve = (options) => createFetchHandler(hotel.create(), { ...mode, ...options });
   const _meta = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
     "io.modelcontextprotocol/clientCapabilities": { elicitation: { form: {} } },
@@ -119,7 +192,9 @@ describe("the state between rounds", () => {
     return { ...first, requestState, inputResponses: { [Object.keys(inputRequests)[0]]: accept() } };
   }
 
-  const REFUSED = { error: { code: -32602, message: "Invalid or expired requestState" } };
+  const REFUSED = {
+    error: { code: -32602, message: expect.stringMatching(/^Invalid or expired requestState: .*ran nothing$/) },
+  };
 
   test.each([
     ["other arguments", { arguments: { room: 2 } }],
@@ -127,7 +202,7 @@ describe("the state between rounds", () => {
     ["another caller", { authInfo: signedIn("bo") }],
     ["a caller who is not signed in", { authInfo: undefined }],
   ])("a confirmation cannot be used for %s", async (_, change) => {
-    const handler = createFetchHandler(hotel.create());
+    const handler = serve();
     const yes = await confirmation(handler);
     expect(await round(handler, { ...yes, ...change })).toMatchObject(REFUSED);
     expect(hotel.state.ran).toEqual([]);
@@ -135,9 +210,26 @@ describe("the state between rounds", () => {
     expect(hotel.state.ran).toEqual(["cancel 1 anyone"]);
   });
 
+  test("one yes counts once, however often it is sent", async () => {
+    const handler = serve();
+    const yes = await confirmation(handler);
+    const answers = [...(await Promise.all([1, 2, 3].map(() => round(handler, yes)))), await round(handler, yes)];
+    expect(answers.filter(({ error }) => error)).toMatchObject([REFUSED, REFUSED, REFUSED]);
+    expect(hotel.state.ran).toEqual(["cancel 1 anyone"]);
+  });
+
+  test.runIf(mode.stateKey)("nothing runs if the store fails", async () => {
+    vi.spyOn(console, "error").mockImplementationOnce(() => {});
+    const handler = serve({ answerStore: { claim: () => Promise.reject(new Error("redis://secret")) } });
+    expect((await round(handler, await confirmation(handler))).error.message).toMatch(
+      /^The server could not record the answer/,
+    );
+    expect(hotel.state.ran).toEqual([]);
+  });
+
   test("nor for another tool, under another Authorization header, or where a view fixes another value", async () => {
     const view = ({ request }) => ({ bind: { guest: request.headers.get("x-guest") ?? "Ann" } });
-    const handler = createFetchHandler(hotel.create(), { view });
+    const handler = serve({ view });
     const yes = await confirmation(handler, { ...FIRST, authInfo: undefined, headers: { authorization: "Bearer a" } });
     expect(await round(handler, { ...yes, headers: { authorization: "Bearer b" } })).toMatchObject(REFUSED);
     expect(await round(handler, { ...yes, headers: { ...yes.headers, "x-guest": "Bo" } })).toMatchObject(REFUSED);
@@ -148,7 +240,8 @@ describe("the state between rounds", () => {
   });
 
   test("a yes counts only with a state that is whole and fresh", async () => {
-    const handler = createFetchHandler(hotel.create());
+    vi.useFakeTimers({ toFake: ["Date", "setTimeout", "clearTimeout"] });
+    const handler = serve();
     const yes = await confirmation(handler);
     for (const change of [
       { requestState: undefined },
@@ -156,9 +249,9 @@ describe("the state between rounds", () => {
       { inputResponses: { question: true } },
     ])
       expect((await round(handler, { ...yes, ...change })).result.resultType).toBe("input_required");
-    for (const requestState of ["", yes.requestState.replace("v1.e", "v1.f")])
+    for (const requestState of ["", yes.requestState.replace(/(?<=^.{12})./, "~")])
       expect(await round(handler, { ...yes, requestState })).toMatchObject(REFUSED);
-    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 602_000 });
+    vi.advanceTimersByTime(602_000);
     expect(await round(handler, yes)).toMatchObject(REFUSED);
     expect(hotel.state.ran).toEqual([]);
   });
@@ -167,7 +260,7 @@ describe("the state between rounds", () => {
     const verify = (state) => (state.startsWith("toolgen.") ? undefined : Promise.reject(new Error("Not ours.")));
     const handler = createMcpHandler(() => {
       const server = new McpServer({ name: "own", version: "1.0.0" }, { requestState: { verify } });
-      addTools(server, hotel.create());
+      addTools(server, hotel.create(), mode);
       return server;
     });
     const yes = await confirmation(handler);
@@ -175,7 +268,7 @@ describe("the state between rounds", () => {
     expect(textOf((await round(handler, yes)).result)).toBe("Cancelled.");
   });
 
-  test("servers with one stateKey take each other's state, and no others do", async () => {
+  test.runIf(mode.stateKey)("servers with one stateKey take each other's state, and no others do", async () => {
     const [first, second, other, plain] = ["a", "a", "b", undefined].map((letter) =>
       createFetchHandler(hotel.create(), { stateKey: letter?.repeat(32) }),
     );
@@ -189,7 +282,7 @@ describe("the state between rounds", () => {
 test("a 2026 client is still asked by a new process whose first message cancels a call on the old one", async () => {
   const [input, output] = [new PassThrough(), new PassThrough()];
   const channel = Duplex.from({ readable: input, writable: output });
-  const server = serveSourceOnStdio(toToolSource(hotel.create()), { handleSignals: false }, channel);
+  const server = serveOnStdio(toServed(hotel.create(), { handleSignals: false }), channel);
   const _meta = {
     "io.modelcontextprotocol/protocolVersion": "2026-07-28",
     "io.modelcontextprotocol/clientCapabilities": { elicitation: { form: {} } },

@@ -182,7 +182,12 @@ test("a failing `data` stops the call, and only a ToolError's message reaches th
   const errors = [new ToolError("Sign in first."), new Error("password=dummy")];
   const { url, log } = await serve({ data: () => Promise.reject(errors.shift()) });
   const session = await connect("v1", { url });
-  for (const text of ["Sign in first.", "The server could not identify the caller."]) {
+  for (const text of [
+    "Sign in first.",
+    expect.stringMatching(
+      /^The server could not identify the caller\. The server's log has the cause, under error id [\da-f-]+\.$/,
+    ),
+  ]) {
     expect(await session.call("wait", { gate: "a" })).toEqual({ isError: true, content: [{ type: "text", text }] });
   }
   expect(log).toEqual([]);

@@ -1,4 +1,6 @@
 import { createHmac } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { addTools, createFetchHandler, serveHttp } from "../../src/mcp/index.js";
@@ -95,17 +97,39 @@ describe.each(["serveHttp", "createFetchHandler"])("%s", (entry) => {
       expect(ran).toEqual([]);
     });
 
-    test("a tool's own scopes are all needed, and the refusal names them", async () => {
+    test("a tool's own scopes are all needed, and the refusal names them with those already granted", async () => {
       const { as, ran, refusals } = await serve();
-      const session = await as(kind, bearer({ scope: ["basic", "admin"] }));
+      const session = await as(kind, bearer({ scope: ["basic", "notes", "admin"] }));
       expect((await session.list()).map(({ name }) => name)).toEqual(["erase", "whoami"]);
       await expect(session.call("erase")).rejects.toThrow();
       expect(refusals).toEqual([
-        [403, expect.stringMatching(/insufficient_scope.*scope="basic rooms:write admin".*resource_metadata/)],
+        [403, expect.stringMatching(/insufficient_scope.*scope="basic notes admin rooms:write".*resource_metadata/)],
       ]);
       expect(ran).toEqual([]);
       const allowed = await as(kind, bearer({ scope: ["basic", "admin", "rooms:write"] }));
       expect(textOf(await allowed.call("erase"))).toBe("ada app");
+    });
+
+    test("a token may list several audiences", async () => {
+      const { as, post } = await serve();
+      expect(
+        textOf(await (await as(kind, bearer({ aud: ["api", "https://other.example", RESOURCE] }))).call("whoami")),
+      ).toBe("ada app");
+      expect((await post(bearer({ aud: ["api", "https://other.example"] }))).status).toBe(401);
+    });
+
+    test("an issuer that cannot be reached is the server's fault, and sends nobody to sign in", async () => {
+      vi.spyOn(console, "error").mockImplementation(() => {});
+      const issuer = createServer((request) => request.destroy());
+      await once(issuer.listen(0, "127.0.0.1"), "listening");
+      const ask = (token) => fetch(`http://127.0.0.1:${issuer.address().port}/keys`).then(() => verifier(token));
+      const wrapped = (token) => ask(token).catch((cause) => Promise.reject(new Error("no keys", { cause })));
+      for (const failing of [ask, wrapped]) {
+        const { as, post, refusals } = await serve({ auth: { ...auth, verifier: failing } });
+        await expect(as(kind, bearer()).then((session) => session.call("whoami"))).rejects.toThrow();
+        expect([(await post(bearer())).status, refusals]).toEqual([500, []]);
+      }
+      issuer.close();
     });
 
     test("a tool that the caller's view hides is unknown, and its scopes are not told", async () => {

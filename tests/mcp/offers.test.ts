@@ -35,7 +35,7 @@ const FILES = { type: "ref/resource", uri: "files://{wing}/{+path}{?floors,since
 const WELCOME = { type: "ref/prompt", name: "welcome" };
 
 test("tools.json and the toolset hold tools alone, and the module compiles", async () => {
-  const names = ["book", "both", "cancel", "note", "pay", "ran", "raw", "rules", "stubborn"];
+  const names = ["book", "both", "cancel", "careful", "note", "pay", "ran", "raw", "rules", "stubborn"];
   const written = JSON.parse(fs.readFileSync(path.join(hotel.cwd, "tools.json"), "utf8"));
   expect([written.map(({ name }) => name), hotel.create().names]).toEqual([names, names]);
   expect((await hotel.create().call("prompt rules")).error.kind).toBe("unknown-tool");
@@ -53,6 +53,7 @@ describe.each(clientKinds)("%s", (kind) => {
     });
     expect((await client.listResourceTemplates()).resourceTemplates).toMatchObject([
       { uriTemplate: FILES.uri, mimeType: "text/plain" },
+      { uriTemplate: "notes://{name}" },
       { uriTemplate: "rooms://{number}", name: "room", title: "Room", description: "One room of the hotel." },
     ]);
     expect((await client.listPrompts()).prompts.at(-1)).toEqual({
@@ -91,10 +92,21 @@ describe.each(clientKinds)("%s", (kind) => {
 
   test("an address that names nothing, or whose values do not fit, is not found", async () => {
     const { read } = await join(kind);
-    for (const uri of ["other://1", "rooms://100", "rooms://%zz", "rooms://1?x=1", "files://east/a?other=1"])
+    for (const uri of ["other://1", "rooms://100", "rooms://%zz", "rooms://1?x=1"])
       await expect(read(uri), uri).rejects.toMatchObject({ ...refusal(-32602, /not found/), data: { uri } });
     for (const uri of ["rooms://0", "rooms://1.5", "rooms://one", "files://north/a"])
       await expect(read(uri), uri).rejects.toMatchObject(refusal(-32602, /Invalid arguments.*\n- (number|wing)/));
+  });
+
+  test("no encoding takes a slash or .. to a handler, and {+path} cannot climb", async () => {
+    const { read } = await join(kind);
+    for (const name of ["..%2Fa", "%2e%2E", "..", "a%2Fb", "a%5Cb", "..%252Fa", "%252e%252e"])
+      await expect(read(`notes://${name}`), name).rejects.toMatchObject(refusal(-32602, /name must not hold/));
+    for (const path of ["../a", "a/%2e%2e/b", "a%2F..%2Fb", "..%5Ca"])
+      await expect(read(`files://east/${path}`), path).rejects.toMatchObject(
+        refusal(-32602, /path must not hold "\.\."/),
+      );
+    expect((await read("notes://v1..v2%20%25"))[0].text).toBe("v1..v2 %");
   });
 
   test("gives prompts, with converted and checked arguments", async () => {
@@ -128,7 +140,8 @@ test("data, middleware, masking and time-outs apply as they do to tools, whateve
   const seen = [];
   const middleware = (call, next) => seen.push([call.name, call.arguments, call.annotations.readOnlyHint]) && next();
   const tools = hotel.create({ middleware, maskErrors: true, repair: false });
-  const { read } = await join("v2 2026", createFetchHandler(tools, { strict: true, data: () => ({ user: "Ann" }) }));
+  const options = { strict: true, data: () => ({ user: "Ann" }), view: () => ({ scopes: ["money"] }) };
+  const { read } = await join("v2 2026", createFetchHandler(tools, options));
   await read("rooms://7");
   expect(seen).toEqual([["resource rooms://{number}", { number: 7 }, true]]);
   expect(await read("hotel://takings")).toEqual([{ uri: "hotel://takings#1", text: "for Ann" }]);
@@ -149,7 +162,7 @@ test("@scope is enforced, with a challenge that names it", async () => {
       },
     });
   await expect((await holding("other")).read("hotel://takings")).rejects.toThrow();
-  expect(challenges).toEqual([expect.stringContaining('scope="money"')]);
+  expect(challenges).toEqual([expect.stringContaining('scope="other money"')]);
   expect(await (await holding("money")).read("hotel://takings")).toHaveLength(1);
 });
 

@@ -2,8 +2,8 @@ import { Duplex, PassThrough } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { createFetchHandler } from "../../src/mcp/index.js";
-import { toToolSource } from "../../src/mcp/source.js";
-import { serveSourceOnStdio } from "../../src/mcp/stdio.js";
+import { toServed } from "../../src/mcp/served.js";
+import { serveOnStdio } from "../../src/mcp/stdio.js";
 import { createToolset } from "../../src/runtime/index.js";
 import { clientKinds, connect, eventually, textOf } from "../support/mcp.js";
 
@@ -43,7 +43,7 @@ test.each([
   const { tools, finished } = worker({ yields });
   const [input, output] = [new PassThrough(), new PassThrough()];
   const channel = Duplex.from({ readable: input, writable: output });
-  const server = serveSourceOnStdio(toToolSource(tools), { handleSignals: false }, channel);
+  const server = serveOnStdio(toServed(tools, { handleSignals: false }), channel);
   input.write(`${JSON.stringify(request)}\n`);
   if (isSlow) await finished();
   let text = "";

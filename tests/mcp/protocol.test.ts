@@ -26,7 +26,7 @@ describe.each(["stdio", "http"].flatMap((transport) => clientKinds.map((kind) =>
     test("lists the toolset's mcp definitions under the server's name", async () => {
       expect(await session.list()).toEqual(probeTools().definitions("mcp"));
       expect(session.client.getServerVersion()).toEqual({ name: "probe", version: "1.2.3" });
-      expect(session.client.getServerCapabilities().tools.listChanged).toBeUndefined();
+      expect(session.client.getServerCapabilities().tools.listChanged).toBe(true);
     });
 
     test("gives structured content with a copy as text, and applies defaults", async () => {
@@ -60,7 +60,16 @@ describe.each(["stdio", "http"].flatMap((transport) => clientKinds.map((kind) =>
       expect(bad.isError).toBe(true);
       expect(bad.structuredContent).toBeUndefined();
       expect(textOf(bad)).toContain('a: got "1,000"');
-      expect(await session.call("fail")).toMatchObject({ isError: true, content: [{ text: "the disk is full" }] });
+      expect(await session.call("fail")).toMatchObject({
+        isError: true,
+        content: [
+          {
+            text: server
+              ? expect.stringMatching(/^The tool fail failed\. .* error id [\da-f-]+\.$/)
+              : "the disk is full",
+          },
+        ],
+      });
       const unknown = { code: -32602, message: expect.stringMatching(/did you mean "?whoami/i) };
       await expect(session.call("whoam")).rejects.toMatchObject(unknown);
       await expect(session.call("constructor")).rejects.toMatchObject({ code: -32602 });

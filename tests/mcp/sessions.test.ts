@@ -1,9 +1,10 @@
-import { inputRequired, inputResponse, McpServer } from "@modelcontextprotocol/server";
 import { describe, expect, test } from "vitest";
 import { createFetchHandler } from "../../src/mcp/index.js";
-import { shiftRequestIds } from "../../src/mcp/request-ids.js";
+import { toServed } from "../../src/mcp/served.js";
+import { ToolServer } from "../../src/mcp/server.js";
 import { handshakeOf, newSessionId } from "../../src/mcp/session-id.js";
 import { MOST_IDLE_SESSIONS, Sessions } from "../../src/mcp/sessions.js";
+import { createToolset } from "../../src/runtime/index.js";
 import { callMessage, connect, eventually, textOf } from "../support/mcp.js";
 import { probeTools } from "./probe.js";
 
@@ -22,7 +23,7 @@ const post = (message, headers = {}) =>
 describe.each(["v1", "v2 2025"])("%s client", (kind) => {
   test("cancelling aborts the call and ends its stream", async () => {
     const log = [];
-    const handler = createFetchHandler(probeTools({ log: (line) => log.push(line) }));
+    const handler = createFetchHandler(probeTools({ log: (line) => log.push(line) }), { notifications: false });
     const bodies = [];
     const fetch = async (url, init) => {
       const response = await handler.fetch(new Request(url, { ...init, signal: null }));
@@ -50,20 +51,22 @@ describe.each(["v1", "v2 2025"])("%s client", (kind) => {
   });
 });
 
-test("an id gives back the version and capabilities that matter to a server", () => {
+test("an id gives back the handshake, and of a long one what a server may ask for", () => {
   const capabilities = { elicitation: { url: {} }, sampling: { tools: {} }, roots: {} };
-  const id = newSessionId({
-    ...handshake,
+  const clientInfo = { name: "Éditeur\n", version: "1" };
+  const given = {
     protocolVersion: "2025-06-18",
-    capabilities: { ...capabilities, other: {} },
-  });
-  expect(handshakeOf(id)).toMatchObject({ protocolVersion: "2025-06-18" });
-  expect(handshakeOf(id).capabilities).toEqual(capabilities);
-  expect(handshakeOf(newSessionId({ ...handshake, protocolVersion: "é\n" })).protocolVersion).toBe("2025-11-25");
+    clientInfo,
+    capabilities: { ...capabilities, experimental: { a: {} } },
+  };
+  expect(newSessionId(given)).toMatch(/^[!-~]+$/);
+  expect(handshakeOf(newSessionId(given)).params).toEqual(given);
+  given.capabilities.experimental.a.text = "x".repeat(5000);
+  expect(handshakeOf(newSessionId(given)).params).toEqual({ ...given, capabilities });
 });
 
 test("an ended or malformed session is not found", async () => {
-  const { fetch } = createFetchHandler(probeTools());
+  const { fetch } = createFetchHandler(probeTools(), { notifications: false });
   const headers = { "mcp-session-id": (await fetch(post(initialize()))).headers.get("mcp-session-id") };
   expect((await fetch(new Request(ENDPOINT, { headers: { ...headers, accept: "text/event-stream" } }))).status).toBe(
     405,
@@ -77,19 +80,17 @@ test("an ended or malformed session is not found", async () => {
 describe("with a tool that asks", () => {
   function startSessions() {
     const open = new Set();
+    const tool = {
+      name: "ask",
+      input: { type: "object" },
+      binding: { parameters: [], result: "text", confirm: "Sure?" },
+    };
+    const served = toServed(createToolset({ format: 3, strict: false, tools: [tool] }, { ask: () => "ran" }), {});
     const sessions = new Sessions(() => {
-      const mcp = new McpServer({ name: "asker", version: "1" });
-      mcp.registerTool("ask", {}, ({ mcpReq }) => {
-        const { action } = inputResponse(mcpReq.inputResponses, "sure");
-        if (action) return { content: [{ type: "text", text: `answered ${action}` }] };
-        const sure = inputRequired.elicit({ message: "Sure?", requestedSchema: { type: "object", properties: {} } });
-        return inputRequired({ inputRequests: { sure } });
-      });
-      const connectTo = mcp.connect.bind(mcp);
-      mcp.connect = (transport) => connectTo(Object.assign(transport, { onmessage: shiftRequestIds(transport) }));
-      open.add(mcp);
-      mcp.server.onclose = () => open.delete(mcp);
-      return mcp;
+      const server = new ToolServer(served);
+      open.add(server);
+      server.onclose = () => open.delete(server);
+      return server;
     });
     const send = (parsedBody, headers = {}) => sessions.answer(post(parsedBody, headers), { parsedBody });
     const begin = async (headers = {}) => {
@@ -114,16 +115,16 @@ describe("with a tool that asks", () => {
     const { id, outcome } = await ask(owner);
     await reply(id, "accept", { ...owner, authorization: "Bearer b" });
     await reply(id, "decline", owner);
-    expect(await outcome()).toBe("answered decline");
+    expect(await outcome()).toContain("did not confirm");
   });
 
   test("an answer to an earlier process's question does not count", async () => {
     const [before, after] = [startSessions(), startSessions()];
     const session = await before.begin();
     const [earlier, later] = [await before.ask(session), await after.ask(session)];
-    await after.reply(earlier.id, "accept", session);
+    expect((await after.reply(earlier.id, "accept", session)).status).toBe(404);
     await after.reply(later.id, "decline", session);
-    expect(await later.outcome()).toBe("answered decline");
+    expect(await later.outcome()).toContain("did not confirm");
   });
 
   test("idle sessions are bounded, a busy one stays, and a dropped one comes back", async () => {
@@ -137,7 +138,7 @@ describe("with a tool that asks", () => {
       [dropped, await ask(dropped)],
     ]) {
       await reply(id, "accept", session);
-      expect(await outcome()).toBe("answered accept");
+      expect(await outcome()).toBe("ran");
     }
   });
 });

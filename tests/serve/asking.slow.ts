@@ -13,7 +13,7 @@ const { url, output } = await startHttp(cwd);
 const places = { stdio: { args: [bin, "serve", "--cwd", cwd] }, HTTP: { url }, bundle: { args: [bundle] } };
 
 test("they count what they serve", () => {
-  for (const text of [bundled, output.stderr]) expect(text).toContain("9 tools, 7 resources, 3 prompts");
+  for (const text of [bundled, output.stderr]) expect(text).toContain("10 tools, 8 resources, 3 prompts");
 });
 
 describe.each(Object.keys(places))("%s", (place) => {
@@ -29,7 +29,7 @@ describe.each(Object.keys(places))("%s", (place) => {
     await call("ran", {});
     expect(await call("cancel", { room: 1 })).toMatchObject({ isError: true });
     expect(textOf(await call("book", {}))).toBe('[2,"quiet",null,5]');
-    expect(textOf(await call("ran", {}))).toBe("top,top,top");
+    expect(textOf(await call("ran", {}))).toBe("top");
     expect((await client.getPrompt({ name: "complain" })).messages[0].content.text).toBe("About noise");
     expect((await client.readResource({ uri: "rooms://7" })).contents[0].text).toBe('{"number":7,"view":"sea"}');
     await client.close();

@@ -2,9 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { generate } from "../../src/generate/generate.js";
-import { clientKinds, connect, eventually, start } from "../support/mcp.js";
+import { clientKinds, connect, eventually, start, textOf } from "../support/mcp.js";
 import { makeProject, run, toolgen } from "../support/project.js";
-import { expectShop, shopWithSetup } from "./fixtures.js";
+import { expectShop, shopWithSetup, toolModule } from "./fixtures.js";
 
 const cwd = makeProject(shopWithSetup, { packages: ["zod"] });
 const empty = makeProject();
@@ -68,4 +68,74 @@ test.each([undefined, ["."]])("a bundle among JavaScript sources is not read, wi
   const header = fs.readFileSync(server, "utf8").split("\n", 2).join("\n");
   const folder = makeProject({ "say.js": marked, "server.mjs": header + marked });
   expect(await generate({ cwd: folder, paths, cache: false })).toMatchObject({ ok: true, tools: ["say"] });
+});
+
+const bundled = async (files, flags = []) => {
+  const [folder, out] = [makeProject(files), path.join(makeProject(), "server.mjs")];
+  return { out, ...(await toolgen(["bundle", "--out", out, ...flags], { cwd: folder })) };
+};
+
+test.each(clientKinds)(
+  "a program that a handler starts neither writes to a %s client nor reads from it",
+  async (kind) => {
+    const body = `const say = (word: string) => ["-e", "fs.readFileSync(0); fs.writeSync(1, '" + word + " ')"];
+    spawnSync(process.execPath, say("one"), { stdio: "inherit" });
+    execFileSync(process.execPath, say("two"), { stdio: [0, 1, 2] });
+    execSync("echo three", { stdio: [null, process.stdout] });
+    return once(spawn(process.execPath, say("four"), { stdio: ["inherit", "inherit", "pipe"] }), "exit").then(() => "built");`;
+    const imports =
+      'import { execFileSync, execSync, spawn, spawnSync } from "node:child_process"; import { once } from "node:events";';
+    const { out } = await bundled({ "tools.ts": toolModule("build", body, { imports, returns: "Promise<string>" }) });
+    const { call, seen } = await connect(kind, { args: [out] });
+    expect(textOf(await call("build"))).toBe("built");
+    await eventually(() =>
+      expect(seen).toMatchObject({ errors: [], stderr: expect.stringMatching(/one two three\s+four/) }),
+    );
+  },
+);
+
+const LOCATED = `import fs from "node:fs"; import path from "node:path"; import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url"; const here = path.dirname(fileURLToPath(import.meta.url));`;
+
+test("what createRequire loads is included, and a path to nothing yet is the bundle's own", async () => {
+  const imports = `${LOCATED} const require = createRequire(import.meta.url), load = createRequire(import.meta.url);`;
+  const body = `fs.existsSync(path.join(here, "saved.json")) || fs.existsSync(path.join("/", "tmp"));
+    return [require("./a.json"), load("./b.cjs"), createRequire(import.meta.url)("./a.json"), typeof require.cache].join();`;
+  const { out, stderr } = await bundled({
+    "tools.ts": toolModule("say", body, { imports }),
+    "a.json": "1",
+    "b.cjs": "module.exports = 2;",
+  });
+  expect(stderr).not.toContain("lacks");
+  expect(textOf(await (await connect("v1", { args: [out] })).call("say"))).toBe("1,2,1,object");
+});
+
+test("any other file that the code loads is an error at its line, unless it is external", async () => {
+  const loads = [
+    'fs.readFileSync(new URL("../texts/a.txt", import.meta.url));',
+    'fs.readFileSync(path.join(here, "..", "b.txt"));',
+    'fs.readFileSync(import.meta.dirname + "/../pages/" + process.title);',
+    'createRequire(import.meta.url).resolve("./c.cjs");',
+    "import(process.title);",
+  ];
+  const files = {
+    "src/tools.ts": `${LOCATED}\n${loads.join("\n")}${toolModule("say", 'return "";')}`,
+    "texts/a.txt": "",
+    "b.txt": "",
+    "pages/x": "",
+  };
+  const { code, stderr, out } = await bundled(files);
+  expect([code, fs.existsSync(out)]).toEqual([1, false]);
+  const named = [...stderr.matchAll(/^src\/tools\.ts:(\d+):\d+: .*--external (\S+)$/gm)].map(
+    ([, line, name]) => `${line} ${name}`,
+  );
+  expect(named).toEqual(["3 texts/a.txt", "4 b.txt", "5 pages", "6 src/c.cjs", "7 src/tools.ts"]);
+  expect(
+    (
+      await bundled(
+        files,
+        named.flatMap((text) => ["--external", text.slice(2)]),
+      )
+    ).code,
+  ).toBe(0);
 });

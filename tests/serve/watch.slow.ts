@@ -131,3 +131,28 @@ test("on HTTP, an edit to the setup reloads it, and clients hear of each reload"
   }
   expect(sessions.flatMap(({ seen }) => seen.errors)).toEqual([]);
 });
+
+test("on HTTP, reloads under load drop no request, and a 2025 client's answer reaches the old code", async () => {
+  const confirmed = toolModule("confirmed", "return word;", { imports: 'import { word } from "../lib/word.js";' });
+  const cwd = project("module", { "tools/confirmed.ts": confirmed.replace("@tool", "@tool @confirm") });
+  const { url } = await startHttp(cwd, ["--watch"]);
+  let answer: ((reply: object) => void) | undefined;
+  const onElicit = () =>
+    new Promise((resolve) => {
+      answer = resolve;
+    });
+  const waiting = (await connect("v1", { url, onElicit })).call("confirmed");
+  await eventually(() => expect(answer).toBeDefined());
+  const sessions = await Promise.all(clientKinds.map((kind) => connect(kind, { url })));
+  const heard = new Set();
+  const load = [...sessions, ...sessions].map(async (session) => {
+    while (!heard.has("four")) heard.add(textOf(await session.call("say")));
+  });
+  for (const text of ["two", "three", "four"]) {
+    writeFiles(cwd, { "lib/word.ts": word(text) });
+    await Promise.race([Promise.all(load), eventually(() => expect(heard).toContain(text))]);
+  }
+  await Promise.all(load);
+  answer({ action: "accept", content: {} });
+  expect([textOf(await waiting), [...heard]]).toEqual(["one", ["one", "two", "three", "four"]]);
+});

@@ -56,6 +56,11 @@ export async function stubborn(ask: Ask<{ sure: boolean }>): Promise<string> {
   return JSON.stringify(await ask("Sure?").catch(() => "swallowed"));
 }
 
+/** Clean up, whatever happens. @tool */
+export async function careful(ask: Ask<{ sure: boolean }>, { signal }: ToolContext): Promise<void> {
+  await ask("Sure?").finally(() => state.ran.push("cleaned up" + (signal.aborted ? ", aborted" : "")));
+}
+
 /** Ask two things at once. @tool */
 export async function both(ask: Ask<{ word: string }>): Promise<string> {
   const asked = [ask("First?"), ask("Second?"), ask("First?")];
@@ -131,6 +136,13 @@ export class Desk {
     return { contents: [{ uri: "hotel://takings#1", text: "for " + data?.user }] };
   }
 }
+
+/**
+ * One note.
+ * @mcpResource notes://{name}
+ * @param name - What it is filed under.
+ */
+export const noteNamed = (name: string): string => name;
 
 /** Never ready. @mcpResource hotel://broken */
 export function broken(): string { throw new Error("the password is x"); }

@@ -5,7 +5,11 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as HttpV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { ElicitRequestSchema, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
+import {
+  ElicitRequestSchema,
+  ListRootsRequestSchema,
+  ToolListChangedNotificationSchema,
+} from "@modelcontextprotocol/sdk/types.js";
 import { vi } from "vitest";
 import { cleanUps } from "./clean-ups.js";
 import { bin } from "./project.js";
@@ -27,19 +31,28 @@ function transportFor(kind, { url, headers, fetch, args, env, node = process.exe
 
 /**
  * Connects to `{ url, headers?, fetch? }`, or starts Node with `{ args, env?, node? }`, and hides the SDKs' differences.
- * With `onElicit`, the client can be asked.
+ * With `onElicit`, the client can be asked, and with `onRoots` it has roots.
  */
 export async function connect(kind, place) {
   const info = { name: "test", version: "1.0.0" };
   const options = kind === "v2 2026" ? { versionNegotiation: { mode: { pin: "2026-07-28" } } } : {};
-  const capabilities = place.onElicit ? { elicitation: { form: {}, url: {} } } : {};
+  const capabilities = {
+    ...(place.onElicit && { elicitation: { form: {}, url: {} } }),
+    ...(place.onRoots && { roots: {} }),
+  };
   const client = kind === "v1" ? new ClientV1(info, { capabilities }) : new Client(info, { ...options, capabilities });
   if (place.onElicit)
     client.setRequestHandler(kind === "v1" ? ElicitRequestSchema : "elicitation/create", ({ params }) =>
       place.onElicit(params),
     );
+  if (place.onRoots)
+    client.setRequestHandler(kind === "v1" ? ListRootsRequestSchema : "roots/list", async () => ({
+      roots: await place.onRoots(),
+    }));
   const transport = transportFor(kind, place);
-  const seen = { stderr: "", errors: [], listChanges: 0 };
+  const seen = { stderr: "", errors: [], listChanges: 0, notifications: [] };
+  client.fallbackNotificationHandler = async ({ method, params: { _meta, ...params } = {} }) =>
+    void seen.notifications.push({ method, ...params });
   transport.stderr?.on("data", (text) => {
     seen.stderr += text;
   });
@@ -58,10 +71,20 @@ export async function connect(kind, place) {
       kind === "v1"
         ? client.callTool({ name, arguments: args }, undefined, callOptions)
         : client.callTool({ name, arguments: args }, callOptions),
+    subscribe: (uri) =>
+      kind === "v2 2026" ? client.listen({ resourceSubscriptions: [uri] }) : client.subscribeResource({ uri }),
     /** A client of the 2026 revision hears of changes only once it asks to. */
-    listen: async () => kind === "v2 2026" && client.listen({ toolsListChanged: true }),
+    listen: async () =>
+      kind === "v2 2026" &&
+      client.listen({ toolsListChanged: true, resourcesListChanged: true, promptsListChanged: true }),
   };
 }
+
+/** Where `connect` finds a fetch handler, with no port. */
+export const inProcess = (handler) => ({
+  url: "http://127.0.0.1/mcp",
+  fetch: (url, init) => handler.fetch(new Request(url, init)),
+});
 
 /** Starts Node, with what it prints collected in `output`. It is stopped after the file's tests. */
 export function start(args, { env = {}, node = process.execPath, ...options } = {}) {

@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
+import net from "node:net";
 import os from "node:os";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -56,4 +58,13 @@ export function toolgen(args, options = {}) {
 export function tsc(major, args, options = {}) {
   const name = major === 7 ? "typescript" : `typescript-${major}`;
   return run(process.execPath, [path.join(repository, "node_modules", name, "bin/tsc"), ...args], options);
+}
+
+/** For a program that cannot pick a free port itself. */
+export async function freePort() {
+  const server = net.createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address();
+  await once(server.close(), "close");
+  return port;
 }

@@ -167,14 +167,13 @@ test("a prompt has its own findings, though a tool has its name", async () => {
   expect(await page.getByRole("main").textContent()).not.toContain('"era"');
 });
 
-test("a call says that it waits for another tab's, and runs when that tab is closed", async () => {
+test("a call runs while another tab's waits for an answer", async () => {
   const [first, second] = [await openItem("hold"), await openItem("echo")];
   await button(first, "Call tool").click();
   await first.getByRole("dialog").waitFor();
   await button(second, "Call tool").click();
-  await textOf(latest(second)).toContain("another tab");
-  await first.close();
   await textOf(latest(second)).toMatch(/^ok/);
+  await first.close();
 });
 
 test("of a large result the start is shown, and all is copied", async () => {

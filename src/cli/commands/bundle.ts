@@ -14,7 +14,7 @@ import { print, printError } from "../output.js";
 import { printFindings } from "../print-findings.js";
 
 export async function bundleCommand({ flags, cwd }: CommandLine): Promise<ExitCode> {
-  const { config, verbose = false, out = "server.mjs" } = flags;
+  const { config, verbose = false, out = "server.mjs", external = [] } = flags;
   const file = path.resolve(cwd, out);
   guardBundle(file, cwd);
   const plan = planForServing(cwd, config);
@@ -23,7 +23,10 @@ export async function bundleCommand({ flags, cwd }: CommandLine): Promise<ExitCo
   printFindings(findings, { cwd, verbose, stream: "stderr" });
   if (!passes(findings)) return 1;
 
-  const { code, warnings } = await bundleProject(projectToServe(plan, tools, { args: [], verbose }), cwd);
+  const project = projectToServe(plan, tools, { args: [], verbose });
+  const { code, warnings, lacking } = await bundleProject(project, cwd, external);
+  for (const message of lacking) printError(escapeLine(message));
+  if (lacking.length > 0) return 1;
   for (const warning of warnings) printError(escapeLine(`warning: ${warning}`));
   const isNew = !fs.existsSync(file);
   writeFiles([{ file, content: code }], cwd);

@@ -1,12 +1,11 @@
 import { decodeFile } from "../../disk/encoding.js";
-import { REPAIRS_KEY, type ToolOutcome } from "../../mcp/source.js";
+import { REPAIRS_KEY, type ToolOutcome } from "../../mcp/tool-methods.js";
 import type { SourceTool } from "../../model/tool.js";
 import { passes } from "../../model/verdict.js";
 import { Analyser } from "../../project/analyse.js";
 import { escapeLine, escapeLines, safeJson } from "../../report/escape.js";
 import { presentError } from "../../runtime/present.js";
 import type { Presentation, Progress } from "../../runtime/types.js";
-import { WorkerClient } from "../../serve/client.js";
 import { planForServing, projectToServe } from "../../serve/project.js";
 import { Supervisor } from "../../serve/supervisor.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
@@ -82,11 +81,7 @@ export async function callCommand({ positionals: [name = "", ...words], flags, c
     const { failure, server } = await worker.load(project);
     if (failure !== undefined) throw new CouldNotRun(failure);
     const listeners = { onProgress: printProgress, onQuestion: createAnswerer(flags) };
-    const answer = await new WorkerClient(worker).request<ToolOutcome>(
-      "tools/call",
-      { name, arguments: input },
-      listeners,
-    );
+    const answer = await worker.request<ToolOutcome>("tools/call", { name, arguments: input }, listeners);
     const outcome = "result" in answer ? answer.result : presentError(answer.failure);
     const code = printOutcome(outcome);
     if (!server?.hasData && seemsToLackData(tool, outcome)) {

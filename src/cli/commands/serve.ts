@@ -2,7 +2,7 @@ import { type ListenAddress, resolveAddress } from "../../mcp/address.js";
 import { DEFAULT_SHUTDOWN_TIMEOUT_MS, HANG_UP_TIMEOUT_MS } from "../../mcp/shutdown.js";
 import { countByKind } from "../../model/offer.js";
 import type { Watcher } from "../../project/watch.js";
-import { HttpRelay } from "../../serve/http-relay.js";
+import { Listener } from "../../serve/listener.js";
 import { Reloader } from "../../serve/reloader.js";
 import { StdioRelay } from "../../serve/stdio-relay.js";
 import { Supervisor } from "../../serve/supervisor.js";
@@ -20,10 +20,8 @@ async function relayClients(supervisor: Supervisor, address: ListenAddress | und
     end = resolve;
   });
   supervisor.onSignal = () => end(supervisor.current?.worker.server?.shutdownTimeoutMs ?? DEFAULT_SHUTDOWN_TIMEOUT_MS);
-  const relay = address
-    ? new HttpRelay(supervisor, address)
-    : new StdioRelay(supervisor, () => end(HANG_UP_TIMEOUT_MS));
-  const place = relay instanceof HttpRelay ? `at ${await relay.listen()}` : "on stdio";
+  const relay = address ? new Listener(supervisor) : new StdioRelay(supervisor, () => end(HANG_UP_TIMEOUT_MS));
+  const place = address && relay instanceof Listener ? `at ${await relay.listen(address)}` : "on stdio";
   const project = supervisor.current?.project;
   const offered = project?.offered ?? project?.tools.map(({ name }) => name) ?? [];
   printError(`Serving ${countByKind(offered)} ${place}`);
@@ -50,7 +48,8 @@ export async function serveCommand({ cwd, flags, positionals: args }: CommandLin
   const address = port === undefined ? undefined : await resolveAddress({ port, host });
   const supervisor = new Supervisor();
   const reloader = new Reloader(supervisor, {
-    ...{ cwd, config, verbose, watch, args, address },
+    ...{ cwd, config, verbose, watch, args },
+    transport: address ?? "stdio",
     selection: groups || readOnly ? { groups, readOnly } : undefined,
     onAnalysis: ({ findings }) => printFindings(findings, { cwd, verbose, stream: "stderr" }),
   });

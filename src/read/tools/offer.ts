@@ -1,5 +1,6 @@
 // What `@mcpResource` and `@mcpPrompt` add to the reading of a tool.
-import { type Offer, splitQuery, URI_EXPRESSION, variablesOf } from "../../model/offer.js";
+import type { Offer } from "../../model/offer.js";
+import { splitQuery, URI_EXPRESSION, variablesOf } from "../../model/uri-template.js";
 import { propertiesOf, requiredOf } from "../../schema/members.js";
 import type { Schema } from "../../schema/schema.js";
 import { suggestChoice } from "../../support/wording.js";
@@ -30,6 +31,12 @@ function addressError(uri: string): MarkError | undefined {
     const hint = "use {name}, {+path} for a value with slashes, {name*} for a list, and at the end {?a,b} for a query";
     return invalidTag(`${odd} in @mcpResource cannot be read back out of an address`, hint);
   }
+  const [touching] = /\{[^{}]*\}\{\+?\w[^{}]*\}/.exec(path) ?? [];
+  if (touching)
+    return invalidTag(
+      `nothing in an address would show where ${touching} divides`,
+      "put a / or other text between the two",
+    );
   if (!/\s/.test(uri) && /^[a-z][a-z\d+.-]*:[^{}]+$/i.test(path.replace(URI_EXPRESSION, "x"))) return undefined;
   return invalidTag(
     "@mcpResource takes one address with a scheme on its line",

@@ -12,10 +12,9 @@ function statusOf({ outcome, wasCancelled }: PageRun): [words: string, kind: str
 
 const durationText = (ms: number): string => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`);
 
-function Running({ run: { progress, isQueued } }: { run: PageRun }): JSX.Element {
+function Running({ run: { progress } }: { run: PageRun }): JSX.Element {
   const { progress: done, total, message } = progress ?? {};
   const count = done !== undefined && (total ? `${done} of ${total}` : `${done}`);
-  const waiting = isQueued ? "Waiting for an earlier call to end, perhaps in another tab…" : "Waiting for the handler…";
   return (
     <div class="running">
       {total ? (
@@ -23,7 +22,7 @@ function Running({ run: { progress, isQueued } }: { run: PageRun }): JSX.Element
       ) : (
         <progress aria-label="Progress" />
       )}
-      <span class="muted">{[count, message].filter(Boolean).join(" · ") || waiting}</span>
+      <span class="muted">{[count, message].filter(Boolean).join(" · ") || "Waiting for the handler…"}</span>
     </div>
   );
 }

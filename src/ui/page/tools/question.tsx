@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { propertiesOf } from "../../../schema/members.js";
-import type { Elicitation } from "../../../serve/client.js";
+import type { Elicitation } from "../../../serve/messages.js";
 import { Members } from "../form/field.js";
 import { blankOf } from "../form/shape.js";
 import { activeRun, answerQuestion, type PageRun } from "./runs.js";

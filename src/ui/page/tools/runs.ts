@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { Progress } from "../../../runtime/types.js";
-import type { Elicitation } from "../../../serve/client.js";
+import type { Elicitation } from "../../../serve/messages.js";
 import type { RunEvent, RunOutcome, RunRequest } from "../../api.js";
 import { askServer, postJson } from "../request.js";
 
@@ -9,7 +9,6 @@ const LONGEST_HISTORY = 100;
 export interface PageRun extends RunRequest {
   id: number;
   started: Date;
-  isQueued?: boolean;
   progress?: Progress;
   question?: (Elicitation & { id: string }) | undefined;
   /** Absent while it runs. */
