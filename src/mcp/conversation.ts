@@ -113,10 +113,10 @@ export class Conversation {
     await this.peer.client?.log(level, encode(data, new Checker(ANYTHING), { faults: [] }) ?? null);
   }
 
-  /** A person takes one question at a time. After one that failed, no more are put. */
-  private inTurn<Value>(step: () => Promise<Value>): Promise<Value> {
+  /** A person takes one question at a time. After one that failed no more are put, unless the handler can do without it. */
+  private inTurn<Value>(step: () => Promise<Value>, isOptional = false): Promise<Value> {
     const done = this.turn ? this.turn.then(step) : step();
-    this.turn = done;
+    this.turn = isOptional ? done.catch(() => {}) : done;
     return done;
   }
 
@@ -128,7 +128,7 @@ export class Conversation {
       const at = find();
       this.used.add(at);
       return answers[at]?.[1] ?? Promise.reject(new Error("the client's reply is no answer"));
-    });
+    }, question.method === "roots/list");
   }
 
   private async ask(question: Question): Promise<UserAnswer> {

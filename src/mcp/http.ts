@@ -29,7 +29,7 @@ export class NodeEndpoint {
   private isClosing = false;
 
   constructor(
-    private readonly served: Served,
+    protected readonly served: Served,
     address: ListenAddress,
   ) {
     served.options = { ...served.options, ...accessAt(address, served.options) };

@@ -9,6 +9,7 @@ import { getOwn } from "../support/json.js";
 
 /** The time to match a template grows faster than the address. */
 const LONGEST_URI = 2048;
+const LONGEST_NUMBER = 32;
 
 /** The schemas that a value may fit, through references and unions. */
 function shapesOf(schema: Schema | undefined, root: Schema): Schema[] {
@@ -46,7 +47,13 @@ function variableOf(input: Schema, key: string): UriVariable {
       (schema.type === "integer" ? /^-?\d+$/.test(text) : schema.type !== "number" || !Number.isNaN(+text)));
   const schemas = itemSchemas(input, key);
   const takes = (text: string): boolean => schemas.some((schema) => fits(schema, text));
-  return { isList: isList(input, key), isRequired: requiredOf(input).includes(key), takes };
+  const isShort = !isList(input, key) && schemas.every(({ type }) => type === "number" || type === "integer");
+  return {
+    longest: isShort ? LONGEST_NUMBER : LONGEST_URI,
+    isList: isList(input, key),
+    isRequired: requiredOf(input).includes(key),
+    takes,
+  };
 }
 
 const canonicalUri = (uri: string): string => (URL.canParse(uri) ? new URL(uri).href : uri);
@@ -67,7 +74,7 @@ export interface FoundResource {
 /** The resource at an address. If the values fit none's types, it is the one whose check will say what is wrong. */
 export function findResource(resources: readonly Offered<"resource">[], uri: string): FoundResource | undefined {
   const ranked = resources.toSorted((a, b) => rankOf(b) - rankOf(a));
-  for (const loosened of [{}, { isRequired: false, takes: (): boolean => true }]) {
+  for (const loosened of [{}, { isRequired: false, longest: LONGEST_URI, takes: (): boolean => true }]) {
     for (const offered of ranked) {
       const { offer, fixed, input } = offered;
       if (!isTemplate(offered) && canonicalUri(offer.uri) === canonicalUri(uri)) return { offered, args: {} };

@@ -80,6 +80,7 @@ export function namedBy(
 /** Of the addresses that a caller subscribes to, those whose changes it may hear of. */
 export async function audibleTo(caller: Caller, served: Served, uris: readonly string[]): Promise<string[]> {
   const tools = await toolsFor(served, caller);
+  if (tools === served.tools && !tools.internal.hasScopes) return [...uris];
   return uris.filter((uri) => {
     const found = findResource(ofKind(tools, "resource"), uri);
     return found ? !missingScope(caller, found.offered.scopes) : tools === served.tools;

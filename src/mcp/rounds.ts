@@ -87,6 +87,7 @@ class PausableCall {
   ) {
     const put = (asked: Asked): Promise<void> =>
       new Promise((resume, fail) => {
+        this.controller.signal.throwIfAborted();
         this.pause = { asked, resume, fail };
         this.onPause();
       });

@@ -16,6 +16,7 @@ export interface Served {
   events: InMemoryServerEventBus;
   /** A reload may bring the first resource or prompt, so their capabilities are declared already. */
   mayGrow?: boolean | undefined;
+  isClosing?: true;
 }
 
 function isToolset(value: unknown): value is Toolset {

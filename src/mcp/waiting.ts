@@ -5,6 +5,7 @@ import type { Served } from "./served.js";
 
 export const DEFAULT_ANSWER_TIMEOUT_MS = 600_000;
 const DEFAULT_MAX_WAITING_CALLS = 1000;
+const CLOSING = "the server is shutting down";
 
 export interface Waiter<Call> {
   served: Served;
@@ -30,7 +31,9 @@ export function keepWaiting(served: Served, peer: Peer, call: unknown, onGiveUp:
     clearTimeout(timer);
     if (waiters.delete(id) && why) onGiveUp(new Error(why));
   };
-  const timer = setTimeout(end, Math.min(answerTimeoutMs, LONGEST_TIMER_MS), "no answer came in time");
+  const timer = served.isClosing
+    ? setTimeout(end, 0, CLOSING)
+    : setTimeout(end, Math.min(answerTimeoutMs, LONGEST_TIMER_MS), "no answer came in time");
   // Only Node's timers keep a process alive, and only they have this method.
   timer.unref?.();
   waiters.set(id, { served, caller, call, end });
@@ -38,5 +41,6 @@ export function keepWaiting(served: Served, peer: Peer, call: unknown, onGiveUp:
 }
 
 export function stopWaiting(served: Served): void {
-  for (const waiter of waiters.values()) if (waiter.served === served) waiter.end("the server is shutting down");
+  served.isClosing = true;
+  for (const waiter of waiters.values()) if (waiter.served === served) waiter.end(CLOSING);
 }

@@ -17,6 +17,8 @@ export function splitQuery(template: string): { path: string; query: string[] } 
 export interface UriVariable {
   isList: boolean;
   isRequired: boolean;
+  /** The most characters that it can take, which spares trying every longer text. */
+  longest: number;
   /** Whether a decoded value, or an item of a list, can be of the variable's type. */
   takes(text: string): boolean;
 }
@@ -43,6 +45,7 @@ function readValue(name: string, operator: string, text: string, variable: UriVa
   if (text !== "" && !text.startsWith(prefix)) return undefined;
   const body = text.slice(prefix.length);
   if (body === "" && !variable.isRequired) return [];
+  if (body === "" && operator === "?" && !variable.isList) return [{ name, operator, value: "" }];
   if (body === "" && variable.isList) return [{ name, operator, value: [] }];
   // An exploded list repeats its prefix, where any other has commas.
   const parts = variable.isList ? body.split(prefix && !body.includes(",") ? prefix : ",") : [body];
@@ -56,12 +59,8 @@ function readValue(name: string, operator: string, text: string, variable: UriVa
 function matchPath(path: string, uri: string, describe: Describe): UriValue[] | undefined {
   // Fixed text, and after each but the last an operator and a name.
   const pieces = path.split(URI_EXPRESSION);
-  const known = new Map<number, UriValue[] | undefined>();
-  const from = (piece: number, at: number): UriValue[] | undefined => {
-    const key = piece * (uri.length + 1) + at;
-    if (!known.has(key)) known.set(key, read(piece, at));
-    return known.get(key);
-  };
+  /** By piece and position, the values from there on, or null if the rest does not match. */
+  const known: (UriValue[] | null)[][] = pieces.map(() => []);
   const encoded = pieces.map((text) => text.toWellFormed().replace(/[^\0-~]+/g, encodeURI));
   function read(piece: number, at: number): UriValue[] | undefined {
     const fixed = [pieces[piece], encoded[piece]].find((text = "") => uri.startsWith(text, at));
@@ -70,16 +69,19 @@ function matchPath(path: string, uri: string, describe: Describe): UriValue[] | 
     if (piece === pieces.length - 1) return start === uri.length ? [] : undefined;
     const [operator = "", name = ""] = [pieces[piece + 1], pieces[piece + 2]?.replace("*", "")];
     const variable = describe(name);
+    const rests = known[piece + 3] ?? [];
     let best: UriValue[] | undefined;
-    for (let end = uri.length; end >= start; end--) {
-      const rest = from(piece + 3, end);
-      if (!rest || (best && rest.length < best.length)) continue;
-      const value = readValue(name, operator, uri.slice(start, end), variable);
-      if (value?.length || (value && !best)) best = [...value, ...rest];
+    for (let end = uri.length; end >= start && best?.length !== (pieces.length - piece - 1) / 3; end--) {
+      if (end - start > variable.longest) end = start + variable.longest;
+      const value = rests[end] !== null && readValue(name, operator, uri.slice(start, end), variable);
+      if (!value) continue;
+      const rest = rests[end] ?? read(piece + 3, end) ?? null;
+      rests[end] = rest;
+      if (rest && (!best || rest.length + value.length > best.length)) best = [...value, ...rest];
     }
     return best;
   }
-  return from(0, 0);
+  return read(0, 0);
 }
 
 function matchQuery(names: string[], search: string, describe: Describe): UriValue[] | undefined {

@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import { isBuiltin } from "node:module";
 import path from "node:path";
+import { attempt } from "../disk/files.js";
 import { addTo } from "../support/groups.js";
 import { PARSING, ts } from "./typescript.js";
 
@@ -91,6 +92,26 @@ class Paths {
   }
 }
 
+/** Code that is replaced leaves these, so that the bundler's errors name the right lines. */
+const lineBreaksOf = (node: ts.Node): string => node.getText().replace(/[^\n]/g, "");
+
+const isAround = (folder: string, file: string): boolean =>
+  `${file}${path.sep}`.startsWith(path.join(folder, path.sep));
+
+/** What a path names now. `literals` are the texts of its module, any of which may be a part that is not known. */
+function existingAt(written: string, file: string, literals: readonly string[]): string[] {
+  const [before = "", ...after] = written.split("*");
+  const known = path.resolve(after.length === 0 ? before : path.dirname(`${before}*`));
+  if (!isAround(known, file)) return fs.existsSync(known) ? [known] : [];
+  // The folders around the module hold all of the project, so only a file that the code points to counts there.
+  const ending = after.at(-1);
+  const names =
+    ending === undefined ? [] : ending ? fs.readdirSync(known).filter((name) => name.endsWith(ending)) : literals;
+  return names
+    .map((name) => path.join(known, name))
+    .filter((one) => one !== file && attempt(() => fs.statSync(one).isFile()));
+}
+
 /**
  * `text` with each `createRequire(import.meta.url)("./a.json")` made a plain `require`, which a bundler includes, and
  * the files that it names besides. A path counts only if something is there now, since a program may mean to create it.
@@ -100,7 +121,9 @@ export function readLoadedFiles(file: string, text: string): { text: string; loa
   const nodes: ts.Node[] = [source];
   for (const node of nodes) node.forEachChild((child) => void nodes.push(child));
   const paths = new Paths(file, nodes);
-  // A fixed path such as /etc/hosts is the same from anywhere, and so in a bundle too.
+  const literals = nodes
+    .filter((node) => ts.isStringLiteralLike(node) && !Reflect.has(node.parent, "moduleSpecifier"))
+    .map((node) => (node as ts.StringLiteral).text);
   const moved = new Paths(path.resolve("/moved".repeat(64)), nodes);
   const loaded = new Map<string, LoadedFile>();
   const add = (node: ts.Node, target: string): void => {
@@ -129,8 +152,7 @@ export function readLoadedFiles(file: string, text: string): { text: string; loa
         ? node.expression.expression
         : undefined;
     if (isCall && isOwnRequire(node.expression)) {
-      // Line breaks stay, so that the bundler's errors name the right lines.
-      edits.set(node.expression, `require${node.expression.getText().replace(/[^\n]/g, "")}`);
+      edits.set(node.expression, `require${lineBreaksOf(node.expression)}`);
     } else if (
       owner &&
       specifier &&
@@ -138,16 +160,20 @@ export function readLoadedFiles(file: string, text: string): { text: string; loa
     ) {
       if (!isBuiltin(specifier)) add(node, specifier.startsWith(".") ? path.join(folder, specifier) : specifier);
     } else if (isCall || ts.isNewExpression(node) || ts.isTemplateExpression(node) || ts.isBinaryExpression(node)) {
-      // Of a path that ends in an unknown part, the folder before that part is what is needed.
-      const [known = "", unknown] = paths.textOf(node).split("*", 2);
-      const target = path.isAbsolute(known) && path.resolve(unknown === undefined ? known : path.dirname(`${known}*`));
-      if (
-        target &&
-        paths.textOf(node) !== moved.textOf(node) &&
-        !`${file}${path.sep}`.startsWith(path.join(target, path.sep)) &&
-        fs.existsSync(target)
-      )
-        add(node, target);
+      // A fixed path such as /etc/hosts is the same from anywhere, and so in a bundle too.
+      const written = paths.textOf(node);
+      if (path.isAbsolute(written) && written !== moved.textOf(node))
+        for (const target of existingAt(written, file, literals)) add(node, target);
+    }
+    // What guards a module's use as a script would hold in a bundle, where every module has the script's location.
+    const operator = ts.isBinaryExpression(node) && /^[=!]==?$/.exec(node.operatorToken.getText())?.[0];
+    if (operator && /process\.argv\[1\]/.test(node.getText()) && /import\.meta\.|__filename/.test(node.getText()))
+      edits.set(node, `${operator.startsWith("!")}${lineBreaksOf(node)}`);
+    // The modules that import a folder's path are not searched for what they add to it.
+    if (ts.isVariableDeclaration(node) && ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Export) {
+      const written = paths.textOf(node.initializer);
+      if (written !== moved.textOf(node.initializer) && isAround(written, file) && written !== file)
+        add(node, path.resolve(written));
     }
   }
   let edited = text;

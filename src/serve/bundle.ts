@@ -75,7 +75,7 @@ function loadedFilesPlugin(root: string, isExternal: (target: string) => boolean
         if (!MAY_LOAD_FILES.test(source) || file.startsWith(path.join(packageFolder, "dist"))) return undefined;
         const { text, loaded } = readLoadedFiles(file, source);
         for (const { target, line, column } of loaded) {
-          const name = path.isAbsolute(target) ? relativePath(root, target) : target;
+          const name = path.isAbsolute(target) ? relativePath(root, target) || "." : target;
           if (!isExternal(name))
             lacking.push(
               `${relativePath(root, file)}:${line}:${column}: the bundle lacks ${name}. Import it, or ${shipIt(name)}`,

@@ -3,6 +3,7 @@ import type { ServerResponse } from "node:http";
 import type { Socket } from "node:net";
 import { isSubscription, NodeEndpoint } from "../mcp/http.js";
 import type { FetchHandler } from "../mcp/options.js";
+import { stopWaiting } from "../mcp/waiting.js";
 import { isObject } from "../support/json.js";
 import type { FromWorker, OpenResponse, RecordedRequest } from "./messages.js";
 import { framed, isRelayedRequest, type Relayed, replayKey, SUBSCRIPTION_ACKNOWLEDGED } from "./relayed.js";
@@ -50,6 +51,8 @@ export class Connections extends NodeEndpoint {
   /** Gives each connection back as soon as it has no call in flight. */
   retire(retired: { keepsSubscriptions: boolean }): void {
     this.retired = retired;
+    // There is no successor, so no answer can come any more.
+    if (retired.keepsSubscriptions) stopWaiting(this.served);
     for (const socket of this.open.keys()) this.handBackIfDone(socket);
   }
 
@@ -99,7 +102,10 @@ export class Connections extends NodeEndpoint {
         this.tell({ kind: "response", id });
         return response;
       }
-      response.on("close", () => connection.isHandedBack || this.tell({ kind: "response", id })).flushHeaders();
+      // It must come before the listener that hands the connection back.
+      response
+        .prependListener("close", () => connection.isHandedBack || this.tell({ kind: "response", id }))
+        .flushHeaders();
       connection.isSubscription = isSubscription(response.req);
       const subscription = connection.isSubscription && { subscription: recorded(request, whole) };
       this.tell({ kind: "response", id, open: { message, isChunked: response.chunkedEncoding, ...subscription } });

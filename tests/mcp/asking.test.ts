@@ -139,6 +139,16 @@ test.each(clientKinds)("%s: closing the server ends the calls that wait", async 
   await eventually(() => expect(hotel.state.ran).toEqual(["cleaned up, aborted"]));
 });
 
+test.each(["v1", "v2 2025"])("%s: a handler that does without the roots can still ask", async (kind) => {
+  const onRoots = () => Promise.reject(new Error("no workspace"));
+  const { call } = await connect(kind, {
+    ...inProcess(createFetchHandler(hotel.create())),
+    onRoots,
+    onElicit: () => accept({ sure: true }),
+  });
+  expect([(await call("careful", {})).isError, hotel.state.ran]).toEqual([undefined, ["cleaned up"]]);
+});
+
 test.each(clientKinds)("%s: a long confirmation says how much it leaves out", async (kind) => {
   const person = user({ action: "decline" });
   await (await join(kind, person.reply)).call("note", { text: "x".repeat(2500) });

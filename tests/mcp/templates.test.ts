@@ -66,6 +66,11 @@ test.each([
   fc.assert(fc.property(values, check), { seed: 6570, numRuns: 200 });
 });
 
+test("a query's required text may be empty", () => {
+  const input = { type: "object", properties: { q: text }, required: ["q"] };
+  expect(findResource([{ offer: { uri: "a://find{?q}" }, input }], "a://find?q=").args).toEqual({ q: "" });
+});
+
 test("a template whose variables touch is refused at its line", () => {
   const source = `/**\n * One cell.\n * @mcpResource cells://{row}{column}\n * @param row - From the top.\n * @param column - From the left.\n */\nexport const cell = (row: string, column: string): string => row + column;`;
   expect(read({ "a.ts": source }).reports).toMatchObject([

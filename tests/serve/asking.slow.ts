@@ -36,6 +36,16 @@ describe.each(Object.keys(places))("%s", (place) => {
   });
 });
 
+test("over HTTP, an open question does not hold up a shutdown", async () => {
+  const server = await startHttp(cwd);
+  const onElicit = () => server.child.kill() && new Promise(() => {});
+  const { call } = await connect("v1", { url: server.url, onElicit });
+  expect([textOf(await call("cancel", { room: 1 })), await server.exited]).toEqual([
+    expect.stringContaining("shutting down"),
+    0,
+  ]);
+});
+
 test("--group keeps that group's resources and prompts, though it has no tool", async () => {
   const { client, list } = await connect("v1", { args: [bin, "serve", "--cwd", cwd, "--group", "desk"] });
   expect([await list(), (await client.listPrompts()).prompts]).toMatchObject([[], [{ name: "welcome" }]]);

@@ -98,7 +98,8 @@ const LOCATED = `import fs from "node:fs"; import path from "node:path"; import 
 import { fileURLToPath } from "node:url"; const here = path.dirname(fileURLToPath(import.meta.url));`;
 
 test("what createRequire loads is included, and a path to nothing yet is the bundle's own", async () => {
-  const imports = `${LOCATED} const require = createRequire(import.meta.url), load = createRequire(import.meta.url);`;
+  const imports = `${LOCATED} const require = createRequire(import.meta.url), load = createRequire(import.meta.url);
+    if (fileURLToPath(import.meta.url) === process.argv[1]) throw new Error("run as a script");`;
   const body = `fs.existsSync(path.join(here, "saved.json")) || fs.existsSync(path.join("/", "tmp"));
     return [require("./a.json"), load("./b.cjs"), createRequire(import.meta.url)("./a.json"), typeof require.cache].join();`;
   const { out, stderr } = await bundled({
@@ -117,19 +118,33 @@ test("any other file that the code loads is an error at its line, unless it is e
     'fs.readFileSync(import.meta.dirname + "/../pages/" + process.title);',
     'createRequire(import.meta.url).resolve("./c.cjs");',
     "import(process.title);",
+    'fs.readFileSync(new URL(process.title + ".md", import.meta.url));',
+    'const beside = (name: string) => new URL(name, import.meta.url); beside("./more/e.txt");',
   ];
   const files = {
-    "src/tools.ts": `${LOCATED}\n${loads.join("\n")}${toolModule("say", 'return "";')}`,
+    "src/tools.ts": `import "./root.js"; ${LOCATED}\n${loads.join("\n")}${toolModule("say", 'return "";')}`,
     "texts/a.txt": "",
     "b.txt": "",
     "pages/x": "",
+    "src/d.md": "",
+    "src/more/e.txt": "",
+    "src/root.ts": "export const ROOT = import.meta.dirname;",
   };
   const { code, stderr, out } = await bundled(files);
   expect([code, fs.existsSync(out)]).toEqual([1, false]);
-  const named = [...stderr.matchAll(/^src\/tools\.ts:(\d+):\d+: .*--external (\S+)$/gm)].map(
+  const named = [...stderr.matchAll(/^src\/\w+\.ts:(\d+):\d+: .*--external (\S+)$/gm)].map(
     ([, line, name]) => `${line} ${name}`,
   );
-  expect(named).toEqual(["3 texts/a.txt", "4 b.txt", "5 pages", "6 src/c.cjs", "7 src/tools.ts"]);
+  expect(named).toEqual([
+    "1 src",
+    "3 texts/a.txt",
+    "4 b.txt",
+    "5 pages",
+    "6 src/c.cjs",
+    "7 src/tools.ts",
+    "8 src/d.md",
+    "9 src/more/e.txt",
+  ]);
   expect(
     (
       await bundled(

@@ -155,4 +155,7 @@ test("on HTTP, reloads under load drop no request, and a 2025 client's answer re
   await Promise.all(load);
   answer({ action: "accept", content: {} });
   expect([textOf(await waiting), [...heard]]).toEqual(["one", ["one", "two", "three", "four"]]);
+  // The connection of that call has gone to the new code too.
+  const later = await Promise.all(Array.from({ length: 16 }, () => sessions[0].call("say")));
+  expect(new Set(later.map(textOf))).toEqual(new Set(["four"]));
 });

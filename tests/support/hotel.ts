@@ -57,7 +57,8 @@ export async function stubborn(ask: Ask<{ sure: boolean }>): Promise<string> {
 }
 
 /** Clean up, whatever happens. @tool */
-export async function careful(ask: Ask<{ sure: boolean }>, { signal }: ToolContext): Promise<void> {
+export async function careful(ask: Ask<{ sure: boolean }>, { signal, client }: ToolContext): Promise<void> {
+  await client?.roots().catch(() => {});
   await ask("Sure?").finally(() => state.ran.push("cleaned up" + (signal.aborted ? ", aborted" : "")));
 }
 
