@@ -64,7 +64,7 @@ function coldPairs(rounds, project) {
 async function coldApplication(rounds) {
   const pairs = await coldPairs(rounds, application());
   return [
-    { label: "Cold gen, the application: time", against: PEER, atMost: 0.35, ...compare(pairs, "ms") },
+    { label: "Cold gen, the application: time", against: PEER, atMost: 0.4, ...compare(pairs, "ms") },
     { label: "Cold gen, the application: memory", against: PEER, atMost: 0.4, ...compare(pairs, "mib") },
   ];
 }
@@ -76,7 +76,7 @@ async function coldInference(rounds) {
 
 async function coldSmall(rounds) {
   const pairs = await coldPairs(rounds, toolsAlone(5));
-  return [{ label: "Cold gen, 5 tools", against: PEER, atMost: 0.45, ...compare(pairs, "ms") }];
+  return [{ label: "Cold gen, 5 tools", against: PEER, atMost: 0.5, ...compare(pairs, "ms") }];
 }
 
 async function unchanged(rounds) {

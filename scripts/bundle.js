@@ -26,7 +26,7 @@ const requireTsMorph = {
     builder.onResolve({ filter: /^ts-morph$/ }, () => ({ path: "ts-morph", namespace: "required" }));
     builder.onLoad({ filter: /./, namespace: "required" }, () => ({
       contents: `import { createRequire } from "node:module";
-        export const { Project, ts } = createRequire(import.meta.url)("ts-morph");`,
+        export const { FileNotFoundError, Node, Project, ts } = createRequire(import.meta.url)("ts-morph");`,
     }));
   },
 };

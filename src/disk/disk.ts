@@ -133,12 +133,14 @@ export class Disk {
 }
 
 /** Whether the disk still gives every recorded answer. Contents are compared, never sizes or time stamps. */
-export function inputsUnchanged(inputs: Inputs): boolean {
+export function inputsUnchanged(inputs: Inputs, isHarmlessEdit?: (file: string) => boolean): boolean {
   const holds = (recorded: Record<string, string>, ask: (file: string) => string): boolean =>
     Object.entries(recorded).every(([file, answer]) => ask(file) === answer);
   return (
     holds(inputs.listings, (folder) => digest(JSON.stringify(entriesOf(folder, inputs.hidden)))) &&
-    holds(inputs.contents, (file) => digest(attempt(() => fs.readFileSync(file)))) &&
+    Object.entries(inputs.contents).every(
+      ([file, was]) => digest(attempt(() => fs.readFileSync(file))) === was || isHarmlessEdit?.(file),
+    ) &&
     holds(inputs.kinds, kindAt) &&
     holds(inputs.realPaths, realPathOf)
   );

@@ -2,10 +2,11 @@ import { hash } from "node:crypto";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { inputsUnchanged } from "../disk/disk.js";
+import { Disk, inputsUnchanged } from "../disk/disk.js";
 import { attempt, foldersUpToRoot } from "../disk/files.js";
 import { writeFiles } from "../disk/write.js";
 import type { ReadResult } from "../read/options.js";
+import { outliner } from "../read/outline.js";
 import type { Checked } from "./check.js";
 import type { Plan } from "./plan.js";
 import { buildIdentity } from "./version.js";
@@ -16,7 +17,7 @@ const ENTRY_NAME = /^[0-9a-f]{40}$/;
 const CHECKSUM_LENGTH = 40;
 
 /** The result of reading a project's sources, which all commands share, and the findings and outputs of recent plans. */
-interface CacheEntry {
+export interface CacheEntry {
   read: ReadResult;
   /** By `planKey`. */
   checked: Record<string, Checked>;
@@ -46,13 +47,22 @@ function entryFile({ read }: Plan): string {
   return path.join(cacheFolder(read.root), sha1(JSON.stringify(read)));
 }
 
-/** The entry for the plan's sources, if it is undamaged, this build of toolgen wrote it, and no input has changed. */
+/** The entry for the plan's sources, if it is undamaged and this build of toolgen wrote it. */
 export function loadEntry(plan: Plan): CacheEntry | undefined {
   const text = attempt(() => fs.readFileSync(entryFile(plan), "utf8")) ?? "";
   const body = text.slice(CHECKSUM_LENGTH);
   if (!text.startsWith(sha1(buildIdentity() + body))) return undefined;
-  const entry: CacheEntry = JSON.parse(body);
-  return inputsUnchanged(entry.read.inputs) ? entry : undefined;
+  return JSON.parse(body);
+}
+
+/** The same read with the disk's present digests, unless an edit can have changed it. */
+export function stillCurrent(read: ReadResult): ReadResult | undefined {
+  const { inputs, outlines, decoratorNames } = read;
+  const [outlineOf, disk] = [outliner(decoratorNames), new Disk()];
+  const isHarmless = (file: string): boolean =>
+    !!outlines[file] && outlineOf(disk.read(file) ?? "", file) === outlines[file];
+  if (!inputsUnchanged(inputs, isHarmless)) return undefined;
+  return { ...read, inputs: { ...inputs, contents: { ...inputs.contents, ...disk.inputs.contents } } };
 }
 
 function removeOldest(folder: string): void {

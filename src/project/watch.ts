@@ -128,7 +128,7 @@ export class Watcher {
 
   private look(): void {
     const started = performance.now();
-    if (this.failure || !this.inputs.every(inputsUnchanged)) void this.run();
+    if (this.failure || !this.inputs.every((inputs) => inputsUnchanged(inputs))) void this.run();
     else this.lookAfter(Math.max(SHORTEST_POLL_MS, (performance.now() - started) * POLL_REST_FACTOR), "polling");
   }
 }

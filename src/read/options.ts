@@ -32,10 +32,37 @@ export interface ReadResult {
   /** The generated modules among the files that were read. */
   modules: string[];
   inputs: Inputs;
-  /** One for each tsconfig that has tools. */
+  /** What the next read may keep. */
+  records: FileRecord[];
+  /** For each of the project's own sources, a digest of as much as was used. It is "" if that is the whole file. */
+  outlines: Record<string, string>;
+  /** The names under which the project uses the decorator. */
+  decoratorNames: string[];
+  /** One for each tsconfig that had tools to read. */
   loads: Load[];
   /** A schema's module failed to load, perhaps for a cause outside `inputs`, so this result must not be cached. */
   isTransient?: true;
+}
+
+export interface LinkTarget {
+  published: string;
+  file: string;
+  /** The names that a `{@link}` may use for it, such as `trim` or `Tracker.close`. */
+  linkNames: string[];
+}
+
+/** What one marked file gave, and from what. */
+export interface FileRecord {
+  file: string;
+  key: string;
+  /** The content hash of each of the project's files that it depends on. */
+  dependencies: Record<string, string>;
+  /** Positions in `markedIn` of the result. */
+  tools: number[];
+  reports: Report[];
+  targets: LinkTarget[];
+  /** If it may link to a tool: a digest of all the tools' names. */
+  linked?: string | undefined;
 }
 
 /** How much of a program the compiler was given. */

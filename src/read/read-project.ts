@@ -1,186 +1,188 @@
 import path from "node:path";
 import type { Report } from "../model/finding.js";
+import type { SourceTool } from "../model/tool.js";
 import { groupBy } from "../support/groups.js";
 import { mayUseClassTransformer } from "./decorators/exclusion.js";
 import { Docs } from "./doc/docs.js";
-import { AmbientDeclarations } from "./load/ambient.js";
-import { Closure } from "./load/closure.js";
-import type { ParsedFiles } from "./load/parsed-files.js";
-import { narrowProgram, wholeProgram } from "./load/program.js";
+import { Closure, type Step } from "./load/closure.js";
+import { orderDependentAmong } from "./load/file-order.js";
+import type { Sources, WholeLoader } from "./load/sources.js";
 import { locationOf } from "./location.js";
-import type { Load, ReadOptions, ReadResult } from "./options.js";
+import type { LinkTarget, Load, ReadOptions } from "./options.js";
 import type { Project } from "./project/discover.js";
 import type { SchemaLoader } from "./schemas/loader.js";
 import { dependencyReports } from "./source-faults.js";
 import { type Identity, identify } from "./tools/identify.js";
-import { type LinkTarget, toolLinks } from "./tools/links.js";
+import { toolLinks } from "./tools/links.js";
 import { type Mark, rootsOf } from "./tools/marks.js";
 import { readTool } from "./tools/read-tool.js";
 import type { Services } from "./types/context.js";
 import { Order } from "./types/order.js";
 import { UnresolvedNames } from "./types/unresolved.js";
 import { WrittenTypes } from "./types/written.js";
-import { isLibFile, type ts } from "./typescript.js";
+import { isLibFile, type SourceFile, type ts } from "./typescript.js";
 
-type ReadTools = Pick<ReadResult, "tools" | "reports">;
+/** From this many files on, `--verbose` names the type that led to most of them. */
+const LARGE_LOAD = 20;
 
-/**
- * What each marked file gave last time, so that a rebuild reads only the tools that an edit can reach.
- * The key holds options, syntax trees and import targets, compared by identity.
- */
-export type ToolCache = Map<string, { key: readonly unknown[]; result: ReadTools }>;
-
-/** Gives a file's tools, from the cache or by calling `read`. */
-type CachedRead = (file: ts.SourceFile, identities: Identity[], read: () => ReadTools) => ReadTools;
-
-/** Reads marks with one program, narrow or whole. */
-class ProgramReader {
-  /** The first mark that needed a type which this program could not work out. */
+/** One marked file, from its marks to its tools. */
+export class MarkedFile {
+  identities: Identity[] = [];
+  markReports: Report[] = [];
+  /** Undefined until it has been read, with all the schemas that it asked for. */
+  result: { tools: SourceTool[]; reports: Report[] } | undefined;
+  hasSchemas = false;
+  /** The first mark that needed a type which the narrow load could not work out. */
   incomplete: Mark | undefined;
-  readonly identities: Identity[];
-  private current: Mark | undefined;
-  private readonly checker: ts.TypeChecker;
-  private readonly markReports: Report[] = [];
-  private readonly isToolgen = (file: string): boolean => this.project.resolver.isToolgen(file);
-  private readonly requestWiderLoad = (missingModule?: ts.StringLiteralLike): void => {
-    // An import that leads to no file would lead to none in the whole program either.
-    if (missingModule && !this.project.resolver.resolveLiteral(missingModule, missingModule.getSourceFile())) return;
-    this.incomplete ??= this.current;
-  };
+  /** The files that its types came from. Undefined if any of the program's may have. */
+  dependencies: Set<string> | undefined;
+  faults: Report[] = [];
+
+  constructor(
+    readonly file: string,
+    public marks: readonly Mark[],
+    /** Finds the same marks in another program's copy of the file. */
+    readonly findMarks: (source: SourceFile) => readonly Mark[],
+  ) {}
+}
+
+/** Reads the marked files of one tsconfig: from the files that they depend on or, where those may not do, from all. */
+export class ProjectReader {
+  /** What was read besides the program's files, such as a package's built code. */
+  readonly otherFiles = new Set<string>();
+  private readonly closure: Closure;
+  private readonly steps: Step[];
+  private readonly keepsOrder: boolean;
+  private program: ts.Program;
+  /** Why the whole program is loaded. Undefined while the narrow load will do. */
+  private fallback: string | undefined;
+  private current: { file: MarkedFile; mark: Mark } | undefined;
 
   constructor(
     private readonly project: Project,
-    readonly program: ts.Program,
-    marks: readonly Mark[],
-    { naming }: ReadOptions,
+    private readonly sources: Sources,
+    private readonly whole: WholeLoader,
+    readonly files: readonly MarkedFile[],
+    private readonly options: ReadOptions,
   ) {
-    this.checker = program.getTypeChecker();
-    const { checker, isToolgen, requestWiderLoad, markReports: reports } = this;
-    this.identities = marks.flatMap((mark) => {
-      this.current = mark;
-      return identify({ checker, naming, isToolgen, requestWiderLoad, reports }, mark) ?? [];
-    });
+    options.onProgress?.("following imports");
+    this.closure = new Closure(project, sources);
+    this.steps = this.closure.add(
+      files.map(({ marks }) => marks.flatMap(rootsOf)),
+      files.flatMap(({ marks }) => marks.flatMap(({ ignored }) => ignored)),
+    );
+    const orderDependent = orderDependentAmong(this.closure.declarations);
+    this.keepsOrder = orderDependent !== undefined;
+    if (options.full) this.fallback = "--full asks for it";
+    else if (orderDependent)
+      this.fallback = `the order of files decides what ${this.where(orderDependent)} merges into`;
+    for (const [at, file] of files.entries()) {
+      const dependencies = this.closure.filesOf(this.steps[at] as Step);
+      file.faults = dependencyReports(project.resolver.disk, this.closure, dependencies);
+      if (!this.fallback) file.dependencies = dependencies;
+    }
+    this.program = this.loadProgram(files);
   }
 
-  read(
-    others: readonly LinkTarget[],
-    schemas: SchemaLoader,
-    cached: CachedRead = (_file, _identities, read) => read(),
-  ): ReadTools {
-    const { checker, isToolgen, requestWiderLoad } = this;
-    const { file: tsconfig, options } = this.project.config;
+  get load(): Load {
+    const files = this.program.getSourceFiles().filter(({ fileName }) => !isLibFile(fileName)).length;
+    const byCause = [...groupBy([...this.closure.files.values()], (cause) => cause)];
+    const [cause, led = []] = byCause.sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
+    const why =
+      cause && files >= LARGE_LOAD && `\`${cause.text}\` at ${this.where(cause)} leads to ${led.length} of them`;
+    const reason = this.fallback ?? (why || "no signature depends on any other");
+    return { tsconfig: this.project.config.file, kind: this.fallback ? "whole" : "narrow", files, reason };
+  }
+
+  /** Reads each file that has no result yet. `targets` are all the tools that a comment may link to. */
+  read(targets: readonly LinkTarget[], schemas: SchemaLoader): void {
+    this.options.onProgress?.("reading types");
+    const services = this.services(targets, schemas);
+    const unread = this.files.filter(({ result }) => !result);
+    for (const file of unread) {
+      const reports: Report[] = [];
+      const tools = file.identities.flatMap((identity) => {
+        if (file.incomplete && !this.fallback) return [];
+        this.current = { file, mark: identity.mark };
+        return readTool(services, identity, this.project.config.file, reports);
+      });
+      file.result = { tools, reports };
+    }
+    this.widen(unread, () => this.read(targets, schemas));
+  }
+
+  /** Loads the whole program for the files that the narrow load did not suffice for. The others keep what they have. */
+  private widen(files: readonly MarkedFile[], then: () => void): void {
+    const incomplete = files.filter((file) => file.incomplete);
+    if (this.fallback || !incomplete[0]?.incomplete) return;
+    this.fallback = `the tool at ${this.where(incomplete[0].incomplete.node)} has an unresolved type`;
+    for (const file of incomplete) Object.assign(file, { result: undefined, dependencies: undefined });
+    this.program = this.loadProgram(this.files);
+    then();
+  }
+
+  private loadProgram(files: readonly MarkedFile[]): ts.Program {
+    const { sources, closure, project, isToolgen, requestWiderLoad } = this;
+    if (this.fallback) this.options.onProgress?.("loading the whole program");
+    const loaded = this.fallback
+      ? this.whole.load(project.resolver, project.graph.own, this.keepsOrder, sources.onUse)
+      : sources.narrow(closure.files, closure.libraries.texts());
+    this.program = loaded.getProgram().compilerObject;
+    const context = {
+      checker: this.program.getTypeChecker(),
+      naming: this.options.naming,
+      isToolgen,
+      requestWiderLoad,
+    };
+    for (const file of files) {
+      if (this.fallback) file.marks = file.findMarks(loaded.getSourceFileOrThrow(file.file));
+      file.markReports = [];
+      file.identities = file.marks.flatMap((mark) => {
+        this.current = { file, mark };
+        return identify({ ...context, reports: file.markReports }, mark) ?? [];
+      });
+    }
+    this.widen(
+      files.filter(({ result }) => !result),
+      () => {},
+    );
+    return this.program;
+  }
+
+  private readonly isToolgen = (file: string): boolean => this.project.resolver.isToolgen(file);
+
+  private readonly requestWiderLoad = (missingModule?: ts.StringLiteralLike): void => {
+    // An import that leads to no file would lead to none in the whole program either.
+    if (missingModule && !this.project.resolver.resolveLiteral(missingModule, missingModule.getSourceFile())) return;
+    if (this.current) this.current.file.incomplete ??= this.current.mark;
+  };
+
+  private services(targets: readonly LinkTarget[], schemas: SchemaLoader): Services {
+    const { isToolgen, requestWiderLoad, program, project } = this;
+    const { file: tsconfig, options } = project.config;
+    const checker = program.getTypeChecker();
     const written = new WrittenTypes(checker);
-    const { graph, resolver } = this.project;
-    const readFile = (file: string): string | undefined => resolver.disk.read(file);
-    let isMentioned: boolean | undefined;
-    const services: Services = {
+    return {
       checker,
       written,
       order: new Order(checker, written),
       unresolved: new UnresolvedNames(checker),
-      docs: new Docs(toolLinks([...this.identities, ...others]), isToolgen),
+      docs: new Docs(toolLinks(targets), isToolgen),
       isToolgen,
       requestWiderLoad,
-      loadedSchema: (value) => schemas.get({ ...value, tsconfig }),
-      mayExclude: this.program.getSourceFiles().some(mayUseClassTransformer),
-      mentionsTransformer: () =>
-        (isMentioned ??= [...graph.own].some((file) => readFile(file)?.includes("class-transformer"))),
-      readFile,
+      mayLackGlobals: this.closure.passesGlobalObject,
+      loadedSchema: (value) => {
+        if (this.current) this.current.file.hasSchemas = true;
+        return schemas.get({ ...value, tsconfig });
+      },
+      mayExclude: program.getSourceFiles().some(mayUseClassTransformer),
+      mentionsTransformer: () => project.graph.mentionsTransformer,
+      readFile: (file) => {
+        this.otherFiles.add(file);
+        return project.resolver.disk.read(file);
+      },
       laxNulls: tsconfig !== undefined && !(options.strictNullChecks ?? options.strict),
     };
-    const byFile = groupBy(this.identities, ({ mark }) => mark.node.getSourceFile());
-    const results = [...byFile].map(([file, identities]) =>
-      cached(file, identities, () => {
-        const reports: Report[] = [];
-        const tools = identities.map((identity) => {
-          this.current = identity.mark;
-          return readTool(services, identity, tsconfig, reports);
-        });
-        return { tools, reports };
-      }),
-    );
-    return {
-      tools: results.flatMap(({ tools }) => tools),
-      reports: [...this.markReports, ...results.flatMap(({ reports }) => reports)],
-    };
-  }
-}
-
-/** Reads the marked functions of one tsconfig: from the files that they depend on or, if those may not do, from all. */
-export class ProjectReader {
-  private readonly closure: Closure;
-  private reader: ProgramReader;
-  /** Why the whole program is loaded. Undefined while the narrow load will do. */
-  private fallback: string | undefined;
-
-  constructor(
-    private readonly project: Project,
-    private readonly parsed: ParsedFiles,
-    private readonly marks: readonly Mark[],
-    private readonly options: ReadOptions,
-  ) {
-    options.onProgress?.("following imports");
-    const { resolver, graph } = project;
-    this.closure = new Closure(resolver, parsed, new AmbientDeclarations(resolver, parsed, graph));
-    this.closure.add(marks.flatMap(rootsOf));
-    const { escapingGlobal, orderDependent } = this.closure;
-    if (options.full) this.fallback = "--full asks for it";
-    else if (escapingGlobal) this.fallback = `the global object is passed on at ${this.where(escapingGlobal)}`;
-    else if (orderDependent)
-      this.fallback = `the order of files decides what ${this.where(orderDependent)} merges into`;
-    this.reader = this.loadProgram();
-  }
-
-  get linkTargets(): readonly LinkTarget[] {
-    return this.reader.identities;
-  }
-
-  get load(): Load {
-    return {
-      tsconfig: this.project.config.file,
-      kind: this.fallback ? "whole" : "narrow",
-      files: this.reader.program.getSourceFiles().filter(({ fileName }) => !isLibFile(fileName)).length,
-      reason: this.fallback ?? "no signature depends on any other",
-    };
-  }
-
-  /** `others` are the tools of other projects, which comments here may link to. */
-  read(others: readonly LinkTarget[], cache: ToolCache, schemas: SchemaLoader): ReadTools {
-    this.options.onProgress?.("reading types");
-    const { tools, reports } = this.reader.read(
-      others,
-      schemas,
-      this.fallback ? undefined : this.through(cache, others),
-    );
-    const { incomplete } = this.reader;
-    if (this.fallback || !incomplete)
-      return { tools, reports: [...dependencyReports(this.project.resolver.disk, this.closure), ...reports] };
-    this.fallback = `the tool at ${this.where(incomplete.node)} has an unresolved type or an unexplained \`any\``;
-    this.reader = this.loadProgram();
-    return this.read(others, cache, schemas);
-  }
-
-  private through(cache: ToolCache, others: readonly LinkTarget[]): CachedRead {
-    const names = [...this.linkTargets, ...others].map((tool) => [tool.published, tool.file, tool.linkNames]);
-    const setting = JSON.stringify([this.project.config.options, this.closure.libs, names]);
-    return (file, identities, read) => {
-      // The whole program will read every tool again.
-      if (this.reader.incomplete) return { tools: [], reports: [] };
-      const key = [setting, ...identities.map(({ mark }) => mark.node), ...this.closure.dependenciesOf(file)];
-      const known = cache.get(file.fileName);
-      const isSame = known?.key.length === key.length && key.every((one, at) => one === known.key[at]);
-      const result = isSame ? known.result : read();
-      // A schema may depend on any file that its module loads, which only the loader keeps track of.
-      const hasSchemas = result.tools.some(({ handler }) => handler.schemas);
-      if (!this.reader.incomplete && !hasSchemas) cache.set(file.fileName, { key, result });
-      return result;
-    };
-  }
-
-  private loadProgram(): ProgramReader {
-    if (this.fallback) this.options.onProgress?.("loading the whole program");
-    const program = (this.fallback ? wholeProgram : narrowProgram)(this.project, this.parsed, this.closure);
-    return new ProgramReader(this.project, program, this.marks, this.options);
   }
 
   private where(node: ts.Node): string {

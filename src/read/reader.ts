@@ -1,27 +1,31 @@
+import { hash } from "node:crypto";
 import path from "node:path";
 import { Disk } from "../disk/disk.js";
 import type { Report } from "../model/finding.js";
-import { getOrInsert, uniqueBy } from "../support/groups.js";
+import type { SourceTool } from "../model/tool.js";
+import { getOrInsert, groupBy, uniqueBy } from "../support/groups.js";
 import { compareText } from "../support/json.js";
 import { countOf } from "../support/wording.js";
-import { ParsedFiles, type SyntaxCache } from "./load/parsed-files.js";
-import type { ReadOptions, ReadResult } from "./options.js";
+import { FileCache, type KeptFile } from "./file-cache.js";
+import { Sources, WholeLoader } from "./load/sources.js";
+import { type FileRecord, type LinkTarget, markedIn, type ReadOptions, type ReadResult } from "./options.js";
+import { outliner } from "./outline.js";
 import { importExtensionOf } from "./project/compiler-options.js";
 import { type Project, Workspace } from "./project/discover.js";
 import { importsOf } from "./project/file-graph.js";
 import { importPathReports } from "./project/import-paths.js";
 import { decoratorNamesIn, markPattern } from "./project/mark-pattern.js";
 import { EVERY_EXPORT, MAY_RE_EXPORT, reExportedBy } from "./project/re-exports.js";
+import { mayBeAmbient } from "./project/scan.js";
 import { isGeneratedModule } from "./project/scope.js";
 import { isInside } from "./project/tsconfig.js";
-import type { ToolCache } from "./read-project.js";
-import { ProjectReader } from "./read-project.js";
+import { MarkedFile, ProjectReader } from "./read-project.js";
 import { SchemaLoader } from "./schemas/loader.js";
 import { faultReports, unreadableReport } from "./source-faults.js";
 import { exportPathOf } from "./tools/export-path.js";
 import { factoryOf, sharedServiceReports } from "./tools/factory.js";
 import { findMarks, type Mark } from "./tools/marks.js";
-import { isInstalled, syntaxErrorsOf, ts, withSlashes } from "./typescript.js";
+import { isInstalled, type SourceFile, syntaxErrorsOf, ts, withSlashes } from "./typescript.js";
 
 const IMPORT_SAMPLES = 50;
 
@@ -81,39 +85,70 @@ function withoutRepeatedFaults(reports: Report[]): Report[] {
   return uniqueBy(reports, key);
 }
 
-/** Turns marked functions into tools. Keep one for several reads, and it redoes only what an edit can reach. */
-export class Reader {
-  private readonly syntax = new Map<string, SyntaxCache>();
-  private readonly toolCache: ToolCache = new Map();
-  private readonly schemas = new SchemaLoader();
-  private disk: Disk | undefined;
+/** A file that may have marks. */
+interface Suspect {
+  file: string;
+  project: Project;
+  /** If only a barrel leads to it: the exports that count. */
+  names: ReadonlySet<string> | undefined;
+  key: string;
+  /** Its faults, and the marks that mark nothing. */
+  reports: Report[];
+  kept?: KeptFile | undefined;
+  marked?: MarkedFile;
+}
 
-  read(given: ReadOptions): ReadResult {
-    const options = normalised(given);
-    options.onProgress?.("looking for tools");
-    const disk = new Disk(hiddenModule(options), this.disk);
-    this.disk = disk;
-    const workspace = new Workspace(disk, options);
+const targetsOf = ({ kept, marked }: Suspect): LinkTarget[] =>
+  kept?.targets ?? marked?.identities.map(({ published, file, linkNames }) => ({ published, file, linkNames })) ?? [];
+
+/** One read. It does again only what the edits since an earlier one can reach. */
+class Reading {
+  private readonly disk: Disk;
+  private readonly workspace: Workspace;
+  private readonly cache: FileCache;
+  private readonly reports: Report[] = [];
+  /** The files of which more was used than their outline. */
+  private readonly used = new Set<string>();
+  private readonly sources = new Map<Project, Sources>();
+  private decoratorNames = new Set<string>();
+
+  constructor(
+    private readonly options: ReadOptions,
+    private readonly schemas: SchemaLoader,
+    private readonly kept: { whole: WholeLoader[]; disk?: Disk },
+    earlier: ReadResult | undefined,
+  ) {
+    this.disk = new Disk(hiddenModule(options), kept.disk);
+    kept.disk = this.disk;
+    this.workspace = new Workspace(this.disk, options);
+    this.cache = new FileCache(this.disk, options.full ? undefined : earlier);
+  }
+
+  run(): ReadResult {
+    const { disk, workspace, options, reports, schemas } = this;
     const candidates = workspace.candidates();
-    const reports: Report[] = [];
-    const marked = this.findMarked(workspace, candidates, options, reports);
+    const suspects = this.findSuspects(candidates);
+    const { readers, linked } = this.load(suspects);
+    const targets = suspects.flatMap(targetsOf);
+    schemas.reset();
+    do {
+      for (const reader of readers) {
+        // The first reading only finds out which schemas to load.
+        for (const file of reader.files) if (file.hasSchemas) file.result = undefined;
+        reader.read(targets, schemas);
+      }
+    } while (schemas.load(disk, options.root));
 
-    const readers = [...marked].map(
-      ([project, marks]) => new ProjectReader(project, this.filesOf(project), marks, options),
-    );
-    const readAll = (): Pick<ReadResult, "tools" | "reports">[] =>
-      readers.map((reader) =>
-        reader.read(
-          readers.flatMap((other) => (other === reader ? [] : other.linkTargets)),
-          this.toolCache,
-          this.schemas,
-        ),
-      );
-    this.schemas.reset();
-    let results = readAll();
-    while (this.schemas.load(disk, options.root)) results = readAll();
-    const all = results.flatMap((result) => result.tools).sort((a, b) => compareText(a.name, b.name));
-    reports.push(...results.flatMap((result) => result.reports), ...sharedServiceReports(all));
+    const toolsOf = ({ kept, marked }: Suspect): SourceTool[] => kept?.tools ?? marked?.result?.tools ?? [];
+    const all = suspects.flatMap(toolsOf).sort((a, b) => compareText(a.name, b.name));
+    const [tools, offers] = [all.filter(({ offer }) => !offer), all.filter(({ offer }) => offer)];
+    const positions = new Map(markedIn({ tools, offers }).map((tool, at) => [tool, at]));
+    const others = readers.flatMap(({ otherFiles }) => [...otherFiles]);
+    const records = suspects.flatMap((suspect) => {
+      const record = this.recordOf(suspect, others, linked);
+      return record ? { ...record, tools: toolsOf(suspect).map((tool) => positions.get(tool) ?? -1) } : [];
+    });
+    reports.push(...suspects.flatMap(reportsOf), ...sharedServiceReports(all));
     if (options.module) reports.push(...importPathReports(disk, options.module, all));
     if (all.length === 0 && reports.every(({ rule }) => rule === "misspelt-tag" || rule === "unapplied-tag"))
       reports.push(noToolsReport(workspace, options, candidates.length));
@@ -121,38 +156,97 @@ export class Reader {
     const neighbours = nearest(options.module ?? options.root, candidates);
     const config = neighbours[0] ? workspace.projectOf(neighbours[0]).config : workspace.root;
     const importExtension = importExtensionOf(disk, config, neighbours);
-    const loads = readers.map((reader) => reader.load);
     const modules = Object.keys(disk.inputs.contents).filter((file) => isGeneratedModule(disk, file));
-    const [tools, offers] = [all.filter(({ offer }) => !offer), all.filter(({ offer }) => offer)];
+    if (suspects.some(({ kept }) => kept)) this.cache.carryInputs();
+    const isStripped = options.unknownKeys === "strip";
     return {
-      tools:
-        options.unknownKeys === "strip"
-          ? tools.map((tool) => ({ ...tool, input: { ...tool.input, "x-toolgen-strip": true } }))
-          : tools,
+      tools: isStripped ? tools.map((tool) => ({ ...tool, input: { ...tool.input, "x-toolgen-strip": true } })) : tools,
       offers,
       reports: withoutRepeatedFaults(reports),
       importExtension,
       modules,
       inputs: disk.inputs,
-      loads,
-      ...(this.schemas.hasFailure && { isTransient: true }),
+      records,
+      outlines: this.outlines(candidates),
+      decoratorNames: [...this.decoratorNames],
+      loads: readers.map((reader) => reader.load),
+      ...(schemas.hasFailure && { isTransient: true }),
     };
   }
 
-  private findMarked(
-    workspace: Workspace,
-    candidates: string[],
-    options: ReadOptions,
-    reports: Report[],
-  ): Map<Project, Mark[]> {
-    const { disk } = workspace;
+  /** Builds a program for each project that has files to read. A tool's new name also reaches the files that link to tools. */
+  private load(suspects: readonly Suspect[]): { readers: ProjectReader[]; linked: string } {
+    for (const suspect of suspects) if (!suspect.kept) this.findMarks(suspect);
+    const readers = [...groupBy(suspects, ({ project }) => project)].flatMap(([project, group], at) => {
+      this.kept.whole[at] ??= new WholeLoader();
+      const files = group.flatMap(({ marked }) => marked ?? []);
+      return files.length > 0
+        ? new ProjectReader(project, this.sourcesOf(project), this.kept.whole[at], files, this.options)
+        : [];
+    });
+    const linked = hash("sha1", JSON.stringify(suspects.flatMap(targetsOf)), "base64");
+    const outdated = suspects.filter(({ kept }) => kept?.linked !== undefined && kept.linked !== linked);
+    for (const suspect of outdated) suspect.kept = undefined;
+    if (outdated.length === 0) return { readers, linked };
+    this.sources.clear();
+    return this.load(suspects);
+  }
+
+  private findMarks(suspect: Suspect): void {
+    const { file, project, names } = suspect;
+    const source = this.sourcesOf(project).node(file);
+    if (!source) return;
+    const search = (from: SourceFile): ReturnType<typeof findMarks> =>
+      findMarks(from, markPattern(this.decoratorNames), this.decoratorNames);
+    const counted = ({ marks }: { marks: Mark[] }): Mark[] => marks.filter((mark) => !names || isAmong(names, mark));
+    const found = search(source);
+    const marks = counted(found);
+    suspect.reports = [
+      ...faultReports(this.disk, source.compilerNode, "a tool may be marked in this file"),
+      ...found.reports,
+    ];
+    if (marks.length > 0) suspect.marked = new MarkedFile(file, marks, (again) => counted(search(again)));
+  }
+
+  /** Undefined for a file that took the whole program to read. */
+  private recordOf(suspect: Suspect, others: string[], linked: string): Omit<FileRecord, "tools"> | undefined {
+    const { file, key, kept, marked } = suspect;
+    const loaded = marked?.hasSchemas ? this.schemas.digests.keys() : [];
+    const files = kept ? Object.keys(kept.dependencies) : [file, ...(marked?.dependencies ?? []), ...loaded, ...others];
+    for (const dependency of files) this.used.add(dependency);
+    if (kept || (marked && !marked.dependencies)) return kept;
+    const hasLinks = files.some((one) => this.disk.read(one)?.includes("{@link"));
+    const own = files.filter((one) => !isInstalled(one));
+    const dependencies = Object.fromEntries(own.map((one) => [one, this.cache.digestOf(one)]));
+    return {
+      file,
+      key,
+      dependencies,
+      reports: reportsOf(suspect),
+      targets: targetsOf(suspect),
+      linked: hasLinks ? linked : undefined,
+    };
+  }
+
+  private outlines(candidates: readonly string[]): ReadResult["outlines"] {
+    const outlineOf = outliner([...this.decoratorNames]);
+    const own = [...new Set([...candidates, ...this.workspace.ownFiles()])].filter((file) => !isInstalled(file));
+    const isSkimmed = (file: string): boolean => !this.used.has(file) && !this.disk.scan(file, mayBeAmbient);
+    return Object.fromEntries(
+      own.map((file) => [file, isSkimmed(file) ? outlineOf(this.disk.read(file) ?? "", file) : ""]),
+    );
+  }
+
+  private findSuspects(candidates: string[]): Suspect[] {
+    const { disk, workspace, options, reports } = this;
     // Naming a barrel means the tools that it exports.
     const reExported = new Map<string, Set<string>>();
     for (const file of options.include?.length ? candidates : []) {
+      this.used.add(file);
       if (!MAY_RE_EXPORT.test(disk.read(file) ?? "")) continue;
       const project = workspace.projectOf(file);
       const { resolver } = project;
-      for (const barrel of reExportedBy(file, resolver, this.filesOf(project), reExported)) {
+      for (const barrel of reExportedBy(file, resolver, this.sourcesOf(project), reExported)) {
         const imports = syntaxErrorsOf(barrel).length > 0 ? importsOf(resolver, barrel.fileName) : [];
         const targets = imports.flatMap(
           ({ specifier, mode }) => resolver.resolve(specifier, barrel.fileName, mode) ?? [],
@@ -168,29 +262,39 @@ export class Reader {
     ];
     for (const [entry, cause] of workspace.unreadable(files)) reports.push(unreadableReport(entry, cause));
 
-    const decoratorNames = decoratorNamesIn(files.map((file) => disk.read(file) ?? ""));
-    const pattern = markPattern(decoratorNames);
-    const marked = new Map<Project, Mark[]>();
-    for (const fileName of files.filter((file) => pattern.test(disk.read(file) ?? "")).sort()) {
-      const project = workspace.projectOf(fileName);
-      const file = this.filesOf(project).get(fileName);
-      if (!file) continue;
-      const found = findMarks(file, pattern, decoratorNames);
-      const names = reExported.get(fileName);
-      const marks = names ? found.marks.filter((mark) => isAmong(names, mark)) : found.marks;
-      reports.push(...faultReports(disk, file, "a tool may be marked in this file"), ...found.reports);
-      if (marks.length === 0) continue;
-      project.graph.add([fileName]);
-      marked.set(project, [...(marked.get(project) ?? []), ...marks]);
-    }
-    return marked;
+    this.decoratorNames = decoratorNamesIn(files.map((file) => disk.read(file) ?? ""));
+    const pattern = markPattern(this.decoratorNames);
+    const matching = files.filter((file) => pattern.test(disk.read(file) ?? "")).sort();
+    const placed = matching.map((file) => ({ file, project: workspace.projectOf(file), names: reExported.get(file) }));
+    for (const { file, project } of placed) project.graph.add([file]);
+    return placed.map((one) => {
+      const key = this.cache.keyOf(one.project, [[...this.decoratorNames], [...(one.names ?? ["**"])]]);
+      return { ...one, key, reports: [], kept: this.cache.get(one.file, key) };
+    });
   }
 
-  /** These options decide whether a file is a module, which its syntax tree records. */
-  private filesOf({ resolver }: Project): ParsedFiles {
-    const { module, moduleResolution, moduleDetection } = resolver.options;
-    const key = [module, moduleResolution, moduleDetection].join();
-    const cache = getOrInsert(this.syntax, key, () => new Map());
-    return new ParsedFiles(resolver, cache);
+  private sourcesOf(project: Project): Sources {
+    return getOrInsert(this.sources, project, () => new Sources(project.resolver, (file) => void this.used.add(file)));
+  }
+}
+
+function reportsOf({ kept, marked, reports }: Suspect): Report[] {
+  return (
+    kept?.reports ?? [
+      ...reports,
+      ...(marked ? [...marked.faults, ...marked.markReports, ...(marked.result?.reports ?? [])] : []),
+    ]
+  );
+}
+
+/** Turns marked functions into tools. Keep one for several reads, and it keeps what it has scanned and the schemas that it has loaded. */
+export class Reader {
+  private readonly kept = { whole: [] };
+  private readonly schemas = new SchemaLoader();
+
+  /** `earlier` is a read with the same options. */
+  read(options: ReadOptions, earlier?: ReadResult): ReadResult {
+    options.onProgress?.("looking for tools");
+    return new Reading(normalised(options), this.schemas, this.kept, earlier).run();
   }
 }

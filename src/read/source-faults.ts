@@ -1,6 +1,7 @@
 // Reports the sources that cannot be trusted: those that do not parse, cannot be decoded or cannot be read.
 import type { Disk } from "../disk/disk.js";
 import type { Report } from "../model/finding.js";
+import { compareText } from "../support/json.js";
 import type { Closure } from "./load/closure.js";
 import { locationAt } from "./location.js";
 import { isInstalled, syntaxErrorsOf, ts } from "./typescript.js";
@@ -38,8 +39,11 @@ export function faultReports(
 }
 
 /** After a syntax error the parser guesses, so all of a user's file is in doubt. In a package, only what is used counts. */
-export function dependencyReports(disk: Disk, { files, declarations }: Closure): Report[] {
-  return [...files].flatMap((file) => {
+export function dependencyReports(disk: Disk, { files, declarations }: Closure, used: ReadonlySet<string>): Report[] {
+  const sorted = [...files.keys()]
+    .filter(({ fileName }) => used.has(fileName))
+    .sort((a, b) => compareText(a.fileName, b.fileName));
+  return sorted.flatMap((file) => {
     const matters = (position: number): boolean =>
       !isInstalled(file.fileName) ||
       [...declarations].some(

@@ -1,9 +1,18 @@
 // The only file that imports ts-morph, and the only one that reaches past the compiler's public types.
-import { Project, ts } from "ts-morph";
+import {
+  FileNotFoundError,
+  type FileSystemHost,
+  Node,
+  Project,
+  type ResolutionHost,
+  type SourceFile,
+  ts,
+} from "ts-morph";
 import type { FolderEntries } from "../disk/disk.js";
+import { groupBy } from "../support/groups.js";
 
 export { isInstalled } from "../disk/files.js";
-export { ts };
+export { FileNotFoundError, type FileSystemHost, Node, Project, type ResolutionHost, type SourceFile, ts };
 
 /** Where ts-morph keeps the compiler's `lib.*.d.ts` files, in memory. Nothing on disk is there. */
 export const LIB_FOLDER = "/node_modules/typescript/lib";
@@ -49,7 +58,7 @@ interface Internals {
     entries: (folder: string) => FolderEntries,
     realPath: (file: string) => string,
   ): string[];
-  getSetExternalModuleIndicator(options: ts.CompilerOptions): (file: ts.SourceFile) => void;
+  libs: string[];
   getEffectiveTypeAnnotationNode(node: ts.Node): ts.TypeNode | undefined;
   getEffectiveReturnTypeNode(node: ts.Node): ts.TypeNode | undefined;
 }
@@ -62,7 +71,31 @@ export function syntaxErrorsOf(file: ts.SourceFile): readonly ts.DiagnosticWithL
 
 /** The parsed comments of a node in a JavaScript file, where they hold its types. */
 export function jsDocOf(node: ts.Node): readonly ts.JSDoc[] {
-  return (node as { jsDoc?: ts.JSDoc[] }).jsDoc ?? [];
+  return (node.flags & ts.NodeFlags.JavaScriptFile && (node as { jsDoc?: ts.JSDoc[] }).jsDoc) || [];
+}
+
+/** The places where a file imports `names`, which are in the compiler's order and may repeat. */
+export function importLiteralsOf(file: ts.SourceFile, names: readonly string[]): (ts.StringLiteralLike | undefined)[] {
+  const { imports = [], moduleAugmentations = [] } = file as { imports?: ts.Node[]; moduleAugmentations?: ts.Node[] };
+  const byName = groupBy([...imports, ...moduleAugmentations].filter(ts.isStringLiteralLike), ({ text }) => text);
+  return names.map((name) => byName.get(name)?.shift());
+}
+
+/** For a file that was parsed with its comments altered. */
+export function restoreText(file: SourceFile, text: string): SourceFile {
+  file.compilerNode.text = text;
+  return file;
+}
+
+/** Where the compiler puts one of its libraries among the others. */
+export function libraryRank(file: string): number {
+  return internals.libs.indexOf(file.replace(/^.*\/lib\.|\.d\.ts$/g, ""));
+}
+
+/** Sorts the program's own list of files, which the checker has yet to read. */
+export function orderFiles(project: Project, compare: (a: string, b: string) => number): void {
+  const files = project.getProgram().compilerObject.getSourceFiles() as ts.SourceFile[];
+  files.sort((a, b) => compare(a.fileName, b.fileName));
 }
 
 /** Unique within one checker. It depends on the order of first sight, so it must never order output. */

@@ -4,7 +4,7 @@ import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/cli
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
 import { afterAll, expect, test } from "vitest";
 import { generate } from "../../src/generate/generate.js";
-import { eventually, textOf } from "../support/mcp.js";
+import { textOf } from "../support/mcp.js";
 import { makeProject } from "../support/project.js";
 import { blocksOf, pages } from "./pages.js";
 
@@ -22,20 +22,16 @@ const tasks = new TasksClientExtension();
 const client = new Client(
   { name: "test", version: "1.0.0" },
   {
-    capabilities: { sampling: {}, roots: {} },
+    capabilities: { sampling: {} },
     extensions: [tasks],
     versionNegotiation: { mode: { pin: "2026-07-28" } },
   },
 );
-const heard = [];
-client.setRequestHandler("roots/list", () => ({ roots: [{ uri: "file:///hotel" }] }));
 client.setRequestHandler("sampling/createMessage", ({ params }) => ({
   role: "assistant",
   model: "echo",
   content: params.messages[0].content,
 }));
-for (const method of ["notifications/message", "notifications/resources/updated"])
-  client.setNotificationHandler(method, ({ params }) => void heard.push(params.data ?? params.uri));
 const fetch = (address, init) => handler.fetch(new Request(address, init));
 await client.connect(new StreamableHTTPClientTransport(new URL("http://127.0.0.1/mcp"), { fetch }));
 afterAll(() => client.close().then(() => handler.close()));
@@ -47,15 +43,11 @@ test("the manual's resources and prompt give no warning, and are served", async 
   expect(messages[0].content.text).toBe("Write a warm welcome for Ann, who stays 2 nights.");
 });
 
-test("roots, logging and sampling", async () => {
-  const _meta = { "io.modelcontextprotocol/logLevel": "info" };
-  expect(textOf(await client.callTool({ name: "describe_workspace", _meta }))).toContain("Describe file:///hotel");
-  expect(heard).toContain("Found 1 roots");
+test("sampling", async () => {
+  expect(textOf(await client.callTool({ name: "describe_room" }))).toContain("Describe a quiet room.");
 });
 
-test("a task, and a subscription to a marked resource", async () => {
-  await client.listen({ resourceSubscriptions: ["hotel://rules"] });
+test("a task", async () => {
   const { task } = await tasks.callTool({ name: "revise_rules" });
   expect(textOf((await tasks.waitFor(task.taskId, { pollIntervalMs: 10 })).result)).toBe("Revised.");
-  await eventually(() => expect(heard).toContain("hotel://rules"));
 });

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { Project } from "ts-morph";
 import { expect, test } from "vitest";
-import { BASIC_NAMES, readBasicLib } from "../../src/read/load/basic-lib.js";
+import { NamedLibraries } from "../../src/read/load/libraries.js";
 import { repository } from "../support/project.js";
 
 test("the build holds no copy of the compiler or its library", () => {
@@ -14,15 +14,16 @@ test("the build holds no copy of the compiler or its library", () => {
   expect(files.filter(isCopy)).toEqual([]);
 });
 
-test("the basic library is sound by itself, and declares every name that it is trusted with", () => {
-  const project = new Project({
-    useInMemoryFileSystem: true,
-    skipLoadingLibFiles: true,
-    compilerOptions: { noLib: true },
-  });
-  const keywords = ["undefined", "arguments", "const", "intrinsic", "this"];
-  const file = project.createSourceFile("basic.d.ts", readBasicLib());
-  const isDeclared = (name) => file.getInterface(name) ?? file.getTypeAlias(name);
-  expect([...BASIC_NAMES, "Float32Array"].filter((name) => !isDeclared(name))).toEqual([...keywords, "Float32Array"]);
-  expect(project.getPreEmitDiagnostics().map((fault) => fault.getMessageText())).toEqual([]);
-});
+test.each([[[]], [["RequestInit", "Blob", "Intl", "Float32Array"]]])(
+  "the libraries' declarations for %j are sound by themselves, and a small part of the whole",
+  (names) => {
+    const libraries = new NamedLibraries("lib.esnext.d.ts", () => ["lib.dom.d.ts"]);
+    for (const name of names) libraries.addUsed(name, "type");
+    const compilerOptions = { noLib: true, target: 99 };
+    const project = new Project({ useInMemoryFileSystem: true, skipLoadingLibFiles: true, compilerOptions });
+    const texts = libraries.texts().map(([name, text]) => project.createSourceFile(name, text).getFullText());
+    for (const name of names) expect(texts.join("\n")).toMatch(new RegExp(`(interface|namespace) ${name}\\b`));
+    expect(texts.join("")).not.toContain("interface HTMLElement");
+    expect(project.getPreEmitDiagnostics().map((fault) => fault.getMessageText())).toEqual([]);
+  },
+);

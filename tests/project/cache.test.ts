@@ -43,7 +43,7 @@ it("repeats the output and the warnings, restores an edited output, and serves o
   expect(await gen()).toEqual({ ...first, cached: true });
   const forUse = await new Analyser().analyse(planForUse({ cwd }));
   expect([forUse.cached, forUse.tools.map(({ name }) => name)]).toEqual([true, ["alpha", "beta"]]);
-  expect((await gen({ cache: false })).cached).toBe(false);
+  expect((await gen({ cache: false }, new Analyser())).cached).toBe(false);
 });
 
 describe("it notices", () => {
@@ -99,10 +99,10 @@ it("ignores a damaged or unwritable cache", async () => {
   const folder = at("node_modules/.cache/toolgen");
   const entry = path.join(folder, fs.readdirSync(folder)[0]);
   fs.writeFileSync(entry, fs.readFileSync(entry, "utf8").replaceAll("alpha", "omega"));
-  expect(await gen()).toEqual(first);
+  expect(await gen({}, new Analyser())).toEqual(first);
   fs.rmSync(folder, { recursive: true });
   fs.writeFileSync(folder, "in the way");
-  expect(await gen()).toEqual(first);
+  expect(await gen({}, new Analyser())).toEqual(first);
 });
 
 it("stays out of a project without node_modules, and drops its oldest entries", async () => {

@@ -98,9 +98,9 @@ describe("statements", () => {
     ],
   ])("%s", check);
 
-  test("that cannot narrow what a tool uses are left alone", () => {
+  test("are left alone where every type is written", () => {
     const head = `import { start } from "./start.js"; const SIZE = 1; start(); const sizes = { small: SIZE }; if (sizes) start();`;
-    const { reports } = read({ "tools.ts": taking("typeof sizes", head), "start.ts": "export function start( {" });
+    const { reports } = read({ "tools.ts": taking("{ small: number }", head), "start.ts": "export function start( {" });
     expect(reports).toEqual([]);
   });
 });
@@ -293,7 +293,8 @@ describe("the surroundings of a tool", () => {
 });
 
 test.each([
-  ["nobody wrote", returning("{ ...loose }", "declare const loose: any;"), "whole"],
+  ["nobody wrote", returning("{ ...loose }", "declare const loose: any;"), "narrow"],
+  ["may stand for a global", returning("{ ...all.Math }", "const all = globalThis;"), "whole"],
   ["is written", taking("{ a: any }"), "narrow"],
   ["a call gives", returning('{ a: JSON.parse("") }', ""), "narrow"],
 ])("an `any` that %s", (_, source, load) => {

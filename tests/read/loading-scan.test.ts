@@ -1,10 +1,10 @@
 // The scanner is held to the parser, and to what the compiler itself takes for an import.
 import fs from "node:fs";
 import path from "node:path";
-import { ts } from "ts-morph";
+import { Project, ts } from "ts-morph";
 import { expect, test } from "vitest";
-import { libDeclares } from "../../src/read/load/ambient.js";
 import { declarationsIn } from "../../src/read/load/declarations.js";
+import { libraryOf, NamedLibraries } from "../../src/read/load/libraries.js";
 import { isModuleText, scanDeclaredNames, scanImports } from "../../src/read/project/scan.js";
 import { LIB_FOLDER, readLibFile } from "../../src/read/typescript.js";
 import { repository } from "../support/project.js";
@@ -20,7 +20,7 @@ test.each([
   expect(scanImports(text, "a.ts")?.map(({ specifier }) => specifier)).toEqual(specifiers);
 });
 
-test("in real declarations, the scanner finds every name that the parser does, and tells modules from scripts", () => {
+test("in real declarations, the scanner finds every name that needs no import, and tells modules from scripts", () => {
   const folder = path.join(repository, "node_modules/@types/node");
   const files = fs.readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".d.ts"));
   expect(files.length).toBeGreaterThan(50);
@@ -39,7 +39,9 @@ test("in real declarations, the scanner finds every name that the parser does, a
         !(node.flags & ts.NodeFlags.GlobalAugmentation);
       if (declares && ![specifiers, namespaces, others].some((names) => names.has(node.name.text)))
         missed.push(node.name.text);
-      node.forEachChild(visit);
+      const isImported = ts.isModuleDeclaration(node) && ts.isStringLiteral(node.name) && !ts.isExternalModule(file);
+      if (!isImported) node.forEachChild(visit);
+      else node.body?.statements.filter((inner) => inner.flags & ts.NodeFlags.GlobalAugmentation).forEach(visit);
     };
     visit(file);
     expect([missed, isModuleText(text, name)], name).toEqual([[], ts.isExternalModule(file)]);
@@ -74,12 +76,34 @@ test.each([
   expect([reports, tools[0].input.required.toSorted(), loaded]).toEqual([[], ["a", "b"], "narrow"]);
 });
 
-test.each(["dom", "webworker", "webworker.importscripts", "scripthost"])(
-  "each global of lib.%s is known to need it",
-  (lib) => {
-    const file = ts.createSourceFile("lib.d.ts", readLibFile(`${LIB_FOLDER}/lib.${lib}.d.ts`), ts.ScriptTarget.ESNext);
+const libraries = (lib) => [lib, ...libraryOf(lib).references.flatMap(libraries)];
+
+test("each library is cut where the parser ends its statements", () => {
+  const hosts = ["dom", "webworker", "webworker.importscripts", "scripthost"].map((name) => `lib.${name}.d.ts`);
+  for (const lib of new Set([...libraries("lib.esnext.d.ts"), ...hosts])) {
+    const file = ts.createSourceFile(lib, readLibFile(`${LIB_FOLDER}/${lib}`), ts.ScriptTarget.ESNext);
+    if (ts.isExternalModule(file)) continue;
+    const { statements, declared } = libraryOf(lib);
     const names = file.statements.flatMap(declarationsIn).map(([name]) => name);
-    expect(names.length).toBeGreaterThan(0);
-    expect(names.filter((name) => !libDeclares(`lib.${lib}.d.ts`, name))).toEqual([]);
-  },
-);
+    const missed = names.filter((name) => !declared.has(`type ${name}`) && !declared.has(`value ${name}`));
+    expect([statements.length, missed], lib).toEqual([file.statements.length, []]);
+  }
+});
+
+test.each([
+  ["Map", 0],
+  ["RequestInit", 100_000],
+  ["Temporal", 0],
+  ["HTMLElement", 2e6],
+])("the part of the libraries for %s compiles alone", (name, mostOfDom) => {
+  const named = new NamedLibraries("lib.esnext.d.ts", () => ["lib.dom.d.ts"]);
+  named.addUsed(name, "type");
+  const project = new Project({
+    useInMemoryFileSystem: true,
+    compilerOptions: { noLib: true, target: ts.ScriptTarget.ESNext },
+  });
+  for (const [lib, text] of named.texts()) project.createSourceFile(lib, text);
+  expect(project.getPreEmitDiagnostics().map((one) => one.getMessageText())).toEqual([]);
+  expect(named.texts().some(([, text]) => text.includes(name))).toBe(true);
+  expect(new Map(named.texts()).get("lib.dom.d.ts")?.length ?? 0).toBeLessThanOrEqual(mostOfDom);
+});

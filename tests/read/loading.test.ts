@@ -401,7 +401,11 @@ test("a reader that has read before sees every edit that reaches a tool, and red
     "one.ts": "export interface Named { one: 1 }",
     "two.ts": "export interface Named { two: 1 }",
   });
-  const toolOf = () => readFolder(folder).tool.f;
+  let earlier: object | undefined;
+  const toolOf = () => {
+    earlier = readFolder(folder, {}, earlier);
+    return earlier.tool.f;
+  };
   let before = toolOf();
   writeFiles(folder, { "other.ts": "/** @tool */ export function other(a: number) {}" });
   expect(toolOf()).toBe(before);
@@ -490,7 +494,7 @@ describe("the whole program is not loaded for", () => {
 });
 
 test.each([
-  ["const all = globalThis;", "typeof all.NaN", "the global object is passed on at tools.ts:1"],
+  ["const all = globalThis;", "typeof all.NaN", "the tool at tools.ts:2 has an unresolved type"],
   ["", "Missing", "the tool at tools.ts:2 has an unresolved type"],
 ])("a load of the whole program gives its reason: %s %s", (head, type, reason) => {
   expect(read(taking(type, head)).loads).toMatchObject([{ kind: "whole", reason: expect.stringContaining(reason) }]);

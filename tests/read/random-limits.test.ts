@@ -6,6 +6,7 @@ import { read } from "../support/read.js";
 
 const PRIMES = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43];
 const HELPERS = `interface Box<T> { item: T }
+type Deep<T> = Box<Box<Box<Box<Box<Box<T>>>>>>;
 type Unbox<T> = T extends { item: infer V } ? V : never;
 type Simplify<T> = { [K in keyof T]: T[K] } & {};
 type Override<T, U> = Omit<T, keyof U> & U;
@@ -23,6 +24,8 @@ class Case {
   planted = 0;
   /** The primes that must hold. */
   live = [];
+  /** The primes of other values in the type, which are reported too if the reader cannot follow it. */
+  elsewhere = [];
   /** It passed through something that the reader is not expected to follow. */
   isOpaque = false;
 
@@ -51,6 +54,11 @@ class Case {
   holder() {
     const decoy = `/** @multipleOf ${this.prime()} */ b: number`;
     return this.declare((name) => `interface ${name} { ${this.limit()}a: ${this.type}; ${decoy} }`);
+  }
+
+  otherNumber() {
+    this.elsewhere.push(this.prime());
+    return this.declare((name) => `/** @multipleOf ${this.elsewhere.at(-1)} */ type ${name} = number;`);
   }
 
   become(type, ...steps) {
@@ -94,6 +102,23 @@ const OPERATORS = [
   (c) => c.become(`Array<${c.type}>`, "items"),
   (c) => c.become(`(Array<{ a: ${c.type} }> & Array<{ c: 1 }>)`, "items", ...property("a")),
   (c) => c.become(`Partial<Record<string, ${c.type}>>`, "additionalProperties"),
+  // To the checker, the outer and the inner use of the recursive type are one.
+  (c) => {
+    const other = c.otherNumber();
+    const chain = c.declare((name) => `interface ${name}<T> { a: T; next?: ${name}<${other}> }`);
+    c.become(`${chain}<${c.type}>`, ...property("a"));
+  },
+  (c) => {
+    const chain = c.declare((name) => `interface ${name}<T> { a: T; next?: ${name}<${c.type}> }`);
+    const first = c.path.length === 0 ? c.otherNumber() : "0";
+    c.become(`${chain}<${first}>`, ...property("next"), ...property("a"));
+  },
+  (c) =>
+    c.become(
+      `{ plain: Deep<number>; a: Deep<${c.type}> }`,
+      ...property("a"),
+      ...Array(6).fill(property("item")).flat(),
+    ),
   (c) => c.replace(`{ [K in keyof Pick<${c.holder()}, "a">]: number }`, ...property("a")),
   (c) => c.replace(`Override<${c.holder()}, { a: number }>["a"]`),
   (c) => {
@@ -123,8 +148,10 @@ test("each planted limit is in the schema, was replaced, or is reported, and not
   const { tool, reports } = read(lines.join("\n"));
   expect(reports.filter(({ rule }) => rule !== "unapplied-tag")).toEqual([]);
 
-  const outcomes = cases.map(({ id, type, lines: declarations, path, live, isOpaque }) => {
-    const number = path.reduce((schema, step) => schema?.[step], tool[`t${id}`].input.properties.value);
+  const outcomes = cases.map(({ id, type, lines: declarations, path, live, elsewhere, isOpaque }) => {
+    const { input } = tool[`t${id}`];
+    const followed = (schema) => (schema?.$ref ? { ...input.$defs[schema.$ref.split("/").at(-1)], ...schema } : schema);
+    const number = path.reduce((schema, step) => followed(schema?.[step]), followed(input.properties.value));
     const applied = PRIMES.filter((prime) => (number?.multipleOf ?? 1) % prime === 0);
     const reported = reports
       .filter((report) => report.tool === `t${id}`)
@@ -134,7 +161,7 @@ test("each planted limit is in the schema, was replaced, or is reported, and not
       ...live.filter((prime) => !applied.includes(prime) && !reported.includes(prime)).map((prime) => `lost ${prime}`),
       ...applied.filter((prime) => !live.includes(prime)).map((prime) => `stray ${prime}`),
       ...reported
-        .filter((prime) => !isOpaque || !live.includes(prime) || applied.includes(prime))
+        .filter((prime) => !isOpaque || ![...live, ...elsewhere].includes(prime) || applied.includes(prime))
         .map((prime) => `false warning ${prime}`),
     ];
     return { source: `${declarations.join("\n")}\n${type}`, faults, applied, reported };

@@ -37,8 +37,8 @@ export function validator(schema) {
  * Reads a folder both narrowly and as a whole program, and insists that the two agree and that every schema compiles.
  * `loaded` says whether the narrow read had to fall back on the whole program.
  */
-export function readFolder(folder, options = {}) {
-  const result = reader.read({ root: folder, ...options });
+export function readFolder(folder, options = {}, earlier = undefined) {
+  const result = reader.read({ root: folder, ...options }, earlier);
   const whole = reader.read({ root: folder, ...options, full: true });
   expect(JSON.stringify(result.tools, null, 1)).toBe(JSON.stringify(whole.tools, null, 1));
   expect(result.reports).toEqual(whole.reports);

@@ -5,8 +5,6 @@ import type { Services } from "../types/context.js";
 import { keyName, memberValue, symbolAt } from "../types/symbols.js";
 import { ts } from "../typescript.js";
 
-const MAX_CONSTANT_DEPTH = 10;
-
 /** Stands for an argument whose value is only known when the program runs. */
 export const NOT_CONSTANT: unique symbol = Symbol("not constant");
 
@@ -46,10 +44,10 @@ function isFixed(node: ts.Declaration): node is ts.VariableDeclaration {
  * Works out an argument without running it. Unlike a default, it may be an array or an object that is not frozen: a
  * decorator is given its arguments once, as the module loads.
  */
-export function argumentOf(services: Services, written: ts.Expression | undefined, depth = 0): Argument {
-  if (!written || depth > MAX_CONSTANT_DEPTH) return NOT_CONSTANT;
+export function argumentOf(services: Services, written: ts.Expression | undefined, around: ts.Node[] = []): Argument {
+  if (!written || around.includes(written)) return NOT_CONSTANT;
   const { checker } = services;
-  const inner = (part: ts.Expression | undefined): Argument => argumentOf(services, part, depth + 1);
+  const inner = (part: ts.Expression | undefined): Argument => argumentOf(services, part, [...around, written]);
   const node = unwrapExpression(written);
   if (ts.isFunctionLike(node)) return NOT_CONSTANT;
   if (ts.isIdentifier(node) && node.text === "undefined") return undefined;

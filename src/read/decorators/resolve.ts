@@ -6,7 +6,6 @@ import { librariesImportedBy } from "./built.js";
 
 const LIBRARY =
   /(?:^|\/node_modules\/)(?:@nestjs\/(?=class-))?(class-validator|class-transformer|@nestjs\/(?:swagger|common))(?:\/|$)/;
-const MAX_WRAPPERS = 10;
 
 /** These ask for nothing that the field's type does not. */
 export const IMPLIED = new Set(["IsOptional", "ValidateNested", "ValidatePromise", "Allow", "Type", "Exclude"]);
@@ -83,19 +82,19 @@ function librariesUsedBy(services: Services, start: ts.Node): Pick<Resolved, "li
   return [...libraries].map(([library, name]) => ({ library, name }));
 }
 
-function resolveUse(services: Services, written: ts.Expression, depth: number): Resolved[] {
+function resolveUse(services: Services, written: ts.Expression, around: ts.Node[] = []): Resolved[] {
   const expression = unwrapExpression(written);
   const callee = calleeOf(expression);
-  if (depth > MAX_WRAPPERS || !(ts.isIdentifier(callee) || ts.isPropertyAccessExpression(callee))) return [];
+  if (around.includes(written) || !(ts.isIdentifier(callee) || ts.isPropertyAccessExpression(callee))) return [];
   const args = ts.isCallExpression(expression) ? expression.arguments : [];
   const known = libraryExport(services.checker, callee);
   if (known?.name === "applyDecorators" && !args.some(ts.isSpreadElement))
-    return args.flatMap((part) => resolveUse(services, part, depth + 1));
+    return args.flatMap((part) => resolveUse(services, part, [...around, written]));
   if (known) return [{ ...known, args }];
   const declaration = definitionOf(services, callee);
   if (!declaration) return [];
   const aliased = aliasedBy(declaration);
-  const inner = aliased ? resolveUse(services, aliased, depth + 1) : [];
+  const inner = aliased ? resolveUse(services, aliased, [...around, written]) : [];
   const passedOn = (argument: ts.Expression): ts.Expression => {
     const parameter = ts.isIdentifier(argument) && symbolAt(services.checker, argument)?.valueDeclaration;
     const isOwn = parameter && ts.findAncestor(parameter, (outer) => outer === declaration);
@@ -111,7 +110,7 @@ function resolveUse(services: Services, written: ts.Expression, depth: number): 
 /** The decorators of class-validator, class-transformer and NestJS on a declaration. */
 export function libraryDecorators(services: Services, declaration: ts.Node): LibraryDecorator[] {
   return decoratorsOf(declaration).flatMap((node) =>
-    resolveUse(services, node.expression, 0).map((use) => ({ ...use, node })),
+    resolveUse(services, node.expression).map((use) => ({ ...use, node })),
   );
 }
 

@@ -1,12 +1,11 @@
 import { addTo, getOrInsert } from "../../support/groups.js";
-import { ES_LIB, hostLibs, libFileOf } from "../project/compiler-options.js";
 import type { FileGraph } from "../project/file-graph.js";
 import type { Resolver } from "../project/resolver.js";
 import { type DeclaredNames, isModuleText, mayBeAmbient, scanDeclaredNames } from "../project/scan.js";
-import { isJavaScript, LIB_FOLDER, readLibFile, ts } from "../typescript.js";
+import { isJavaScript, ts } from "../typescript.js";
 import { declarationsIn, isGlobalBlock, isModuleBlock, statementsOf } from "./declarations.js";
 import { indexOf } from "./module-index.js";
-import type { ParsedFiles } from "./parsed-files.js";
+import type { Sources } from "./sources.js";
 
 /**
  * - `global`: declared in a script or in `declare global`.
@@ -64,43 +63,19 @@ function parsedNames(file: ts.SourceFile | undefined): DeclaredNames {
   return declared;
 }
 
-/** Enough for TypeScript's own library, which is generated and regular. A false match only loads it. */
-const MAY_DECLARE = /\b(?:interface|type|var|function|namespace|class) ([\w$]+)/g;
-const libNames = new Map<string, Set<string | undefined>>();
-
-export function libDeclares(lib: string, name: string): boolean {
-  const find = (): string[] => readLibFile(`${LIB_FOLDER}/${lib}`)?.match(MAY_DECLARE) ?? [];
-  return getOrInsert(libNames, lib, () => new Set(find().map((words) => words.split(" ")[1]))).has(name);
-}
-
 /** Declarations that reach a signature without an import. A file is parsed only when it may declare a wanted name. */
 export class AmbientDeclarations {
   coversPackages = false;
-  private builtIns: Set<string> | undefined;
   private readonly declared = new Map<string, DeclaredNames>();
   private readonly wildcards = new Set<string>();
   private readonly filesByName = new Map<string, string[]>();
 
   constructor(
     private readonly resolver: Resolver,
-    private readonly files: ParsedFiles,
+    private readonly files: Sources,
     private readonly graph: FileGraph,
   ) {
     this.add(graph.own);
-  }
-
-  /** The global names of ECMAScript's own library, but for `ImportMeta`, which the host fills in. */
-  builtInNames(): ReadonlySet<string> {
-    if (this.builtIns) return this.builtIns;
-    this.builtIns = new Set();
-    const libs = new Set([ES_LIB]);
-    for (const lib of libs) {
-      const file = this.files.get(`${LIB_FOLDER}/${lib}`);
-      for (const reference of file?.libReferenceDirectives ?? []) libs.add(libFileOf(reference));
-      for (const [name] of file?.statements.flatMap(declarationsIn) ?? []) this.builtIns.add(name);
-    }
-    this.builtIns.delete("ImportMeta");
-    return this.builtIns;
   }
 
   /** Widens the search from the project's own files to every package that the whole program would load. */
@@ -137,13 +112,6 @@ export class AmbientDeclarations {
         return name === undefined ? [] : nodes.map((node) => ({ name, node }));
       });
     });
-  }
-
-  /** The DOM or worker libraries of the program, if one of them declares the name. */
-  hostLibsFor(name: string): string[] {
-    if (this.builtInNames().has(name)) return [];
-    const libs = [...hostLibs(this.resolver.config), ...this.graph.libs].filter((lib) => !lib.startsWith("lib.es"));
-    return libs.some((lib) => libDeclares(lib, name)) ? libs : [];
   }
 
   private declaredIn(file: string): DeclaredNames {

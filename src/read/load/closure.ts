@@ -1,92 +1,149 @@
 import { isBuiltin } from "node:module";
+import { addTo, getOrInsert, innerMap } from "../../support/groups.js";
 import { schemaNamesIn } from "../doc/schema-tag.js";
-import { ES_LIB } from "../project/compiler-options.js";
+import { ES_LIB, hostLibs } from "../project/compiler-options.js";
+import type { Project } from "../project/discover.js";
 import type { Resolver } from "../project/resolver.js";
-import { isNonPublic } from "../types/symbols.js";
-import { isInstalled, ts } from "../typescript.js";
-import type { AmbientDeclarations, AmbientKind, AugmentedMember } from "./ambient.js";
-import { BASIC_LIB, BASIC_NAMES } from "./basic-lib.js";
-import { canMean, globalPathOf, isDeclaredNearby, isModuleBlock, ownerOfThis, statementsOf } from "./declarations.js";
+import { isNonPublic, keyName } from "../types/symbols.js";
+import { isInstalled, isJavaScript, ts } from "../typescript.js";
+import { AmbientDeclarations, type AmbientKind, type AugmentedMember } from "./ambient.js";
+import {
+  canMean,
+  globalPathOf,
+  instanceMembersOf,
+  isDeclaredNearby,
+  isModuleBlock,
+  ownerOfThis,
+  statementsOf,
+} from "./declarations.js";
 import { ExportPaths } from "./export-paths.js";
-import { orderDependentAmong } from "./file-order.js";
-import { GLOBAL_OBJECTS, globalsAskedOf } from "./global-object.js";
+import { NamedLibraries } from "./libraries.js";
 import { exportedNameOf, holdersOf, importedBy, indexOf, type Module, mergedWith } from "./module-index.js";
-import type { ParsedFiles } from "./parsed-files.js";
 import { forEachReference, type ReferenceVisitor } from "./references.js";
-import { assignmentsTo, guardsBefore } from "./top-level.js";
+import type { Sources } from "./sources.js";
 
-/** How far `a.b.c` is followed through re-exported namespaces before the rest is taken whole. */
-const MEMBERS_FOLLOWED = 4;
+/** Ends a path such as `a.b` whose last name is used as a type, and so needs no value and no private member. */
+const AS_TYPE = "<type>";
+
+/** The methods that `await`, a loop or the reader itself looks at. */
+const IMPLIED_METHODS = ["then", "next", "toJSON", "subscribe"];
+
+/** The names under which the global scope is itself a value. */
+const GLOBAL_OBJECTS = new Set(["globalThis", "global", "window", "self"]);
+
+/** No package can change the JSON form of these, so naming one does not start the search of every package. */
+const BASIC_NAMES = new Set(
+  `undefined arguments const intrinsic this Array ReadonlyArray Promise Date Set ReadonlySet Map ReadonlyMap Record Partial
+  Required Readonly Pick Omit Exclude Extract NonNullable Uint8Array Awaited ReturnType Parameters Uppercase Lowercase
+  Capitalize Uncapitalize`.split(/\s+/),
+);
+
+/** One thing that was followed, such as a declaration or an export: the files that it looked at, and what it led to. */
+export class Step {
+  readonly files = new Set<string>();
+  readonly next = new Set<Step>();
+
+  /** `cause` is the name in a signature that first led here. */
+  constructor(
+    readonly follow: () => void,
+    readonly cause?: ts.Identifier,
+  ) {}
+}
 
 /**
- * The files that a set of signatures depends on, found by following names from declaration to declaration.
- * It works on syntax alone, and includes a file when in doubt.
+ * The files that a set of signatures depends on, found by following names from declaration to declaration. A written
+ * type needs only what it names. An inferred one needs all that its file names, since any statement may narrow a value.
  */
 export class Closure {
-  readonly files = new Set<ts.SourceFile>();
+  /** Each with the name in a signature that first led to it. */
+  readonly files = new Map<ts.SourceFile, ts.Identifier | undefined>();
   readonly declarations = new Set<ts.Node>();
-  /** A use of the global object through which any global may be reached. */
-  escapingGlobal: ts.Node | undefined;
-  private readonly queue: ts.Node[] = [];
-  private readonly followed = new Map<Module, Set<string>>();
-  private readonly ambientAsked = new Map<string, [AmbientKind, string, string[]]>();
-  private readonly takenWhole = new Set<Module>();
-  private readonly imports = new Map<ts.SourceFile, Map<string, ts.SourceFile | undefined>>();
-  private readonly ambientFiles = new Set<ts.SourceFile>();
-  private readonly searchedForSchemas = new Set<ts.SourceFile>();
-  private readonly hostLibs = new Set<string>();
+  readonly libraries: NamedLibraries;
+  /** The global object is passed on somewhere, so a global may be used that nothing names. */
+  passesGlobalObject = false;
+  private readonly resolver: Resolver;
+  private readonly ambient: AmbientDeclarations;
   private readonly paths: ExportPaths;
+  private readonly steps = new Map<object, Map<string, Step>>();
+  private readonly queue: Step[] = [];
+  private readonly wholeModules = new Set<Module>();
+  private readonly roots = new Set<ts.Node>();
+  private readonly pickedNames = new Set(IMPLIED_METHODS);
+  private readonly unpickedMethods = new Map<string, [owner: Step, method: ts.Node][]>();
+  private readonly ignored = new Set<ts.Node>();
+  /** What every signature may depend on. */
+  private readonly common = new Step(() => {});
+  private current = this.common;
+  private cause: ts.Identifier | undefined;
   private infers = false;
-  private isBasic = true;
 
   constructor(
-    private readonly resolver: Resolver,
-    private readonly parsed: ParsedFiles,
-    private readonly ambient: AmbientDeclarations,
+    { resolver, graph, config }: Project,
+    private readonly sources: Sources,
   ) {
-    this.paths = new ExportPaths(resolver, parsed, ambient);
+    this.resolver = resolver;
+    this.ambient = new AmbientDeclarations(resolver, sources, graph);
+    this.paths = new ExportPaths(resolver, sources, this.ambient);
+    this.libraries = new NamedLibraries(ES_LIB, () => [...hostLibs(config), ...graph.libs]);
   }
 
   /** Adds the nodes and all that they depend on. */
-  add(roots: readonly ts.Node[]): void {
-    for (const root of roots) this.need(root);
-    do {
-      for (let node = this.queue.pop(); node; node = this.queue.pop()) forEachReference(node, this.visitor);
-      this.needSchemas();
+  add(groups: readonly (readonly ts.Node[])[], ignored: readonly ts.Node[]): Step[] {
+    for (const node of ignored) this.ignored.add(node);
+    const { onUse } = this.sources;
+    this.sources.onUse = (file) => void this.current.files.add(file);
+    for (const root of groups.flat()) this.roots.add(root);
+    // A method may take its comment from the one that it overrides.
+    for (const root of this.roots) this.pickedNames.add(keyName(root as ts.NamedDeclaration) ?? "");
+    const starts = groups.map((roots) => new Step(() => roots.forEach((root) => void this.need(root, [AS_TYPE]))));
+    this.queue.push(...starts);
+    while (this.queue.length > 0) {
+      for (let step = this.queue.pop(); step; step = this.queue.pop()) {
+        [this.current, this.cause] = [step, step.cause];
+        step.follow();
+      }
+      [this.current, this.cause] = [this.common, undefined];
       this.needAddedExports();
       this.needRenamedAdditions();
-    } while (this.queue.length > 0);
-  }
-
-  /** A declaration whose meaning depends on the order in which the user's own compiler meets the files. */
-  get orderDependent(): ts.Node | undefined {
-    return orderDependentAmong(this.declarations);
-  }
-
-  /** The libraries to load with the files. */
-  get libs(): string[] {
-    const namesLib = [...this.files].some((file) => file.libReferenceDirectives.length > 0);
-    return this.isBasic && !namesLib ? [BASIC_LIB] : [ES_LIB, ...this.hostLibs];
-  }
-
-  /** The files that can shape this one's types, with the imports that lead to them. */
-  dependenciesOf(start: ts.SourceFile): unknown[] {
-    const files = new Set([start, ...this.ambientFiles]);
-    const dependencies: unknown[] = [];
-    for (const file of files) {
-      dependencies.push(file);
-      for (const [specifier, target] of this.imports.get(file) ?? []) {
-        dependencies.push(specifier, target);
-        if (target) files.add(target);
-      }
+      // What `text.trim()` gives depends on all that any file adds to `String`.
+      for (const name of this.infers ? this.libraries.builtIns : []) this.needAmbient("global", name, [AS_TYPE]);
     }
-    return dependencies;
+    this.sources.onUse = onUse;
+    return starts;
+  }
+
+  /** The files whose text decided what a step leads to. */
+  filesOf(start: Step): Set<string> {
+    const [reached, files] = [new Set([start, this.common]), new Set<string>()];
+    for (const step of reached) {
+      for (const file of step.files) files.add(file);
+      for (const next of step.next) reached.add(next);
+    }
+    return files;
+  }
+
+  private once(owner: object, key: string, follow: () => void): void {
+    const step = getOrInsert(innerMap(this.steps, owner), key, () => {
+      this.queue.push(new Step(follow, this.cause));
+      return this.queue.at(-1) as Step;
+    });
+    this.current.next.add(step);
   }
 
   private readonly visitor: ReferenceVisitor = {
-    name: (identifier, members) => this.needName(identifier, members),
+    name: (identifier, members, use) => {
+      if (use === "inferred") this.needWholeFile(identifier.getSourceFile());
+      this.cause = this.current.cause ?? identifier;
+      this.needName(identifier, use === "type" ? [...members, AS_TYPE] : members);
+    },
+    skips: (node) => this.ignored.has(node),
+    member: (name) => this.needMethods(name),
+    method: (node, name) => {
+      if (this.pickedNames.has(name)) this.need(node);
+      else addTo(this.unpickedMethods, name, [this.current, node]);
+    },
     module: (specifier, members) => this.needImport(specifier, members),
-    implied: (name) => this.needGlobal(name, []),
+    implied: (name) => this.needGlobal(name, [AS_TYPE]),
     decorator: ({ expression, parent }) => {
       // A field's decorators may shape its schema. Of others only the name matters: `@Module(...)` lists everything.
       if (ts.isPropertyDeclaration(parent) || ts.isAccessor(parent)) this.need(expression);
@@ -95,25 +152,44 @@ export class Closure {
     },
     self: (node) => {
       const owner = ownerOfThis(node);
-      if (owner) this.need(owner);
+      if (owner) this.need(owner, ts.isThisTypeNode(node) ? [AS_TYPE] : []);
     },
     inference: (node) => {
-      if (this.infers || this.resolver.isToolgen(node.getSourceFile().fileName)) return;
+      if (this.resolver.isToolgen(node.getSourceFile().fileName)) return;
       this.infers = true;
-      this.isBasic = false;
       this.coverPackages();
-      for (const name of this.ambient.builtInNames()) this.needAmbient("global", name, []);
     },
   };
 
-  /** A `@schema` tag or a limit names a value from inside a comment. */
-  private needSchemas(): void {
-    for (const file of this.files) {
-      if (this.searchedForSchemas.has(file) || isInstalled(file.fileName)) continue;
-      this.searchedForSchemas.add(file);
-      for (const [name = "", ...members] of schemaNamesIn(file).map((path) => path.split(".")))
-        this.needLocal(file, name, members);
+  /** A method's types reach a schema only through its name, so they wait until something uses that. */
+  private needMethods(name: string): void {
+    if (this.pickedNames.has(name)) return;
+    this.pickedNames.add(name);
+    for (const [owner, method] of this.unpickedMethods.get(name) ?? []) {
+      const step = new Step(() => this.need(method), owner.cause);
+      owner.next.add(step);
+      this.queue.push(step);
     }
+  }
+
+  private needFile(file: ts.SourceFile): void {
+    if (!this.files.has(file)) this.files.set(file, this.cause);
+    this.once(file, "file", () => {
+      this.current.files.add(file.fileName);
+      // A `@schema` tag or a limit names a value from inside a comment.
+      for (const path of isInstalled(file.fileName) ? [] : schemaNamesIn(file)) {
+        const [name = "", ...members] = path.split(".");
+        this.needLocal(file, name, members);
+      }
+    });
+  }
+
+  private needWholeFile(file: ts.SourceFile): void {
+    if (file.isDeclarationFile) return;
+    this.once(file, "statements", () => {
+      for (const statement of file.statements)
+        if (!ts.isImportDeclaration(statement) && !ts.isExportDeclaration(statement)) this.need(statement);
+    });
   }
 
   /** Looks in every scope that the name could come from. A namespace written in several blocks is one scope. */
@@ -127,125 +203,154 @@ export class Closure {
       else if (!isModuleBlock(scope))
         for (const block of mergedWith(scope)) this.needLocal(block, identifier.text, members);
       else if (!this.needLocal(scope, identifier.text, members)) this.needImport(scope.name, names);
+      else if (this.declares(scope, identifier)) return;
     }
-    if (!ts.isTypeReferenceNode(identifier.parent))
-      for (const guard of guardsBefore(identifier, scope)) this.need(guard);
-    const isLocal =
-      this.needLocal(scope, identifier.text, members) &&
-      indexOf(scope)
-        .locals.get(identifier.text)
-        ?.some((node) => canMean(identifier, node));
-    if (isLocal && ts.isExternalModule(scope)) return;
+    this.needLocal(scope, identifier.text, members);
+    if (ts.isExternalModule(scope) && this.declares(scope, identifier)) return;
     // ToolContext names AbortSignal, which no schema ever shows.
     if (this.resolver.isToolgen(scope.fileName) || isDeclaredNearby(identifier)) return;
-    if (identifier.text !== "globalThis") this.needGlobal(identifier.text, members);
+    // A global base class, such as `Error`, is an interface and a variable.
+    const isBase =
+      members.at(-1) === AS_TYPE &&
+      !ts.isTypeReferenceNode(identifier.parent) &&
+      !ts.isQualifiedName(identifier.parent) &&
+      !ts.isPartOfTypeNode(identifier.parent);
+    if (identifier.text !== "globalThis") this.needGlobal(identifier.text, isBase ? members.slice(0, -1) : members);
     if (GLOBAL_OBJECTS.has(identifier.text)) this.needThroughGlobalObject(identifier, members);
   }
 
+  private declares(module: Module, identifier: ts.Identifier): boolean {
+    return (
+      indexOf(module)
+        .locals.get(identifier.text)
+        ?.some((node) => canMean(identifier, node)) ?? false
+    );
+  }
+
+  /** `globalThis.name`, or the names in a test such as `typeof globalThis extends { onmessage: any }`. */
   private needThroughGlobalObject(identifier: ts.Identifier, [member, ...rest]: string[]): void {
-    const names = member === undefined ? globalsAskedOf(identifier) : [member];
-    if (!names) this.escapingGlobal ??= identifier;
-    for (const name of names ?? []) this.needGlobal(name, rest);
+    if (member !== undefined) {
+      this.needGlobal(member, rest);
+      return;
+    }
+    const test = ts.findAncestor(
+      identifier,
+      (node) => ts.isConditionalTypeNode(node) || ts.isIndexedAccessTypeNode(node),
+    );
+    this.passesGlobalObject ||= !test;
+    for (const [, name = "", isAny] of test?.getText().matchAll(/([\w$]+)(?:\??: *(any|unknown)?|["'])/g) ?? []) {
+      if (!isAny) this.needGlobal(name, []);
+      else {
+        this.libraries.addUsed(name, "value", true);
+        this.coverPackages();
+        this.needAmbient("global", name, []);
+      }
+    }
   }
 
   private need(node: ts.Node, members: string[] = []): void {
     const [member, ...rest] = members;
+    const file = node.getSourceFile();
     if (member !== undefined && ts.isModuleDeclaration(node) && !isModuleBlock(node)) {
       // All of a namespace such as `NodeJS` or `OpenAI` would bring in the rest of its package.
-      if (!globalPathOf(node)) this.files.add(node.getSourceFile());
+      if (!globalPathOf(node)) this.needFile(file);
       const { locals, exports } = indexOf(node);
       for (const index of [locals, exports]) for (const inner of index.get(member) ?? []) this.need(inner, rest);
       return;
     }
-    this.files.add(node.getSourceFile());
-    const imported = importedBy(node);
-    const exported = exportedNameOf(node);
-    if (imported) {
-      this.needImport(imported.from, imported.name === undefined ? members : [imported.name, ...members]);
-    } else if (exported && (members.length > 0 || ts.isExportSpecifier(node))) {
-      this.needName(exported, members);
-    } else if (!this.declarations.has(node)) {
-      this.declarations.add(node);
-      this.queue.push(node);
-      this.needMergedWith(node);
+    this.needFile(file);
+    const [imported, exported] = [importedBy(node), exportedNameOf(node)];
+    if (imported) this.needImport(imported.from, imported.name === undefined ? members : [imported.name, ...members]);
+    else if (exported && (members.length > 0 || ts.isExportSpecifier(node))) this.needName(exported, members);
+    else {
+      const isInstance = member === AS_TYPE && ts.isClassLike(node) && !isJavaScript(file.fileName);
+      this.once(node, isInstance ? AS_TYPE : "all", () => {
+        this.declarations.add(node);
+        const isBase = ts.isExpressionWithTypeArguments(node) && member === AS_TYPE;
+        for (const part of isInstance ? instanceMembersOf(node) : [node])
+          forEachReference(part, this.visitor, isInstance || isBase);
+        this.needMergedWith(node, member === AS_TYPE ? members : []);
+      });
     }
   }
 
   /** Declarations that share a name merge: overloads, an interface written in parts, or a function given properties. */
-  private needMergedWith(node: ts.Node): void {
-    const { name } = node as ts.NamedDeclaration;
+  private needMergedWith(node: ts.Node, members: string[]): void {
+    const [{ name }, file] = [node as ts.NamedDeclaration, node.getSourceFile()];
     if (!name || !ts.isIdentifier(name)) return;
-    if (ts.isSourceFile(node.parent)) this.needLocal(node.parent, name.text, []);
-    else this.needAmbient("augmentation", name.text, []);
-    for (const assignment of assignmentsTo(node, name.text)) this.need(assignment);
+    if (ts.isSourceFile(node.parent)) this.needLocal(file, name.text, members);
+    else this.needAmbient("augmentation", name.text, members);
+    const value = (node as ts.VariableDeclaration).initializer ?? node;
+    const isAdded = (statement: ts.Statement): boolean =>
+      ts.isExpressionStatement(statement) && statement.getText().includes(name.text);
+    if (
+      (ts.isFunctionLike(value) || isJavaScript(file.fileName)) &&
+      !this.roots.has(node) &&
+      file.statements.some(isAdded)
+    )
+      this.needWholeFile(file);
     // `export =` makes a module of a namespace, whose members can then be added to.
-    if (ts.isModuleDeclaration(node)) for (const member of statementsOf(node)) this.needMergedWith(member);
+    if (ts.isModuleDeclaration(node)) for (const member of statementsOf(node)) this.needMergedWith(member, []);
   }
 
-  private isNew(module: Module, kind: "local" | "export", names: string[]): boolean {
-    const followed = this.followed.get(module) ?? new Set();
-    const key = `${kind} ${names.join(".")}`;
-    return !followed.has(key) && this.followed.set(module, followed.add(key)) !== undefined;
-  }
-
-  private needLocal(module: Module, name: string, members: string[]): boolean {
+  private needLocal(module: Module, name: string, path: string[]): boolean {
     const nodes = indexOf(module).locals.get(name);
-    const path = members.slice(0, MEMBERS_FOLLOWED);
-    if (nodes && this.isNew(module, "local", [name, ...path])) {
+    if (!nodes) return false;
+    this.once(module, `local ${name}.${path}`, () => {
       for (const node of holdersOf(path[0], nodes)) this.need(node, path);
-      this.needAmbient("augmentation", name, []);
+      this.needAmbient("augmentation", name, path[0] === AS_TYPE ? path : []);
       if (isModuleBlock(module) && !nodes.every(importedBy)) this.needImport(module.name, [name, ...path]);
-    }
-    return nodes !== undefined;
+    });
+    return true;
   }
 
   /** Follows an import to its file, and to any ambient module that stands in for it. */
   private needImport(specifier: ts.StringLiteralLike, names: string[]): void {
-    const from = specifier.getSourceFile();
-    const found = this.resolver.resolveLiteral(specifier, from);
-    const target = found?.resolvedFileName;
-    const isOutside = target === undefined || found?.isExternalLibraryImport || isInstalled(target);
-    if (isOutside && !(target && this.resolver.isToolgen(target))) this.coverPackages();
-    if (!specifier.text.startsWith(".")) this.needAmbient("module", specifier.text, names);
-    if (!target)
-      for (const wildcard of this.ambient.wildcardsFor(specifier.text)) this.needAmbient("module", wildcard, names);
-    const file = target === undefined ? undefined : this.parsed.get(target);
-    this.imports.set(from, (this.imports.get(from) ?? new Map()).set(specifier.text, file));
-    if (file) this.needExport(file, names);
+    this.once(specifier, `${names}`, () => {
+      const found = this.resolver.resolveLiteral(specifier, specifier.getSourceFile());
+      const target = found?.resolvedFileName;
+      const isOutside = target === undefined || found?.isExternalLibraryImport || isInstalled(target);
+      if (isOutside && !(target && this.resolver.isToolgen(target))) this.coverPackages();
+      if (!specifier.text.startsWith(".")) this.needAmbient("module", specifier.text, names);
+      if (!target)
+        for (const wildcard of this.ambient.wildcardsFor(specifier.text)) this.needAmbient("module", wildcard, names);
+      const file = target === undefined ? undefined : this.sources.get(target);
+      if (file) this.needExport(file, names);
+    });
   }
 
-  private needExport(module: Module, names: string[]): void {
-    const path = names.slice(0, MEMBERS_FOLLOWED);
+  private needExport(module: Module, path: string[]): void {
     const [name, ...members] = path;
     const index = indexOf(module);
     const nodes = name === undefined ? undefined : index.exports.get(name);
     // A default import of a module without a default export is the module itself.
-    if (name === undefined || index.opaque || (name === "default" && !nodes)) {
-      this.needWhole(module);
-    } else if (this.isNew(module, "export", path)) {
-      this.files.add(module.getSourceFile());
-      this.needAmbient("augmentation", name, []);
-      for (const node of holdersOf(members[0], nodes ?? [])) this.need(node, members);
-      for (const star of nodes ? [] : index.stars) if (this.paths.mayExport(star, name)) this.needImport(star, path);
-    }
+    if (name === undefined || index.opaque || (name === "default" && !nodes)) this.needWholeModule(module);
+    else
+      this.once(module, `export ${path}`, () => {
+        this.needFile(module.getSourceFile());
+        this.needAmbient("augmentation", name, members[0] === AS_TYPE ? members : []);
+        for (const node of holdersOf(members[0], nodes ?? [])) this.need(node, members);
+        for (const star of nodes ? [] : index.stars) if (this.paths.mayExport(star, name)) this.needImport(star, path);
+      });
   }
 
-  private needWhole(module: Module): void {
-    if (this.takenWhole.has(module)) return;
-    this.takenWhole.add(module);
-    this.files.add(module.getSourceFile());
-    const { exports, opaque, stars } = indexOf(module);
-    if (opaque && ts.isSourceFile(module)) this.need(module);
-    for (const [name, nodes] of exports) {
-      this.needAmbient("augmentation", name, []);
-      for (const node of nodes) this.need(node);
-    }
-    for (const star of stars) this.needImport(star, []);
+  private needWholeModule(module: Module): void {
+    this.once(module, "exports", () => {
+      this.wholeModules.add(module);
+      this.needFile(module.getSourceFile());
+      const { exports, opaque, stars } = indexOf(module);
+      if (opaque && ts.isSourceFile(module)) this.need(module);
+      for (const [name, nodes] of exports) {
+        this.needAmbient("augmentation", name, []);
+        for (const node of nodes) this.need(node);
+      }
+      for (const star of stars) this.needImport(star, []);
+    });
   }
 
   /** A module that is used as a whole, as in `typeof import("./a.js")`, includes what augmentations add to it under new names. */
   private needAddedExports(): void {
-    const whole = [...this.takenWhole];
+    const whole = [...this.wholeModules];
     if (whole.length === 0) return;
     const blocks = new Set(whole.filter(isModuleBlock).map(({ name }) => name.text));
     const files = new Set<string | undefined>(whole.filter(ts.isSourceFile).map(({ fileName }) => fileName));
@@ -253,7 +358,7 @@ export class Closure {
       blocks.has(specifier) ||
       (files.size > 0 &&
         files.has(this.resolver.resolve(specifier, from, this.resolver.formatOf(from))?.resolvedFileName));
-    for (const addition of this.ambient.additionsTo(isWhole)) this.needAddition(addition);
+    for (const addition of this.ambient.additionsTo(isWhole)) this.needAddition(addition, []);
   }
 
   /** Augmentations are found by name, which misses one that adds to `Options` through `export { Options as Settings }`. */
@@ -263,45 +368,41 @@ export class Closure {
       const block = ts.findAncestor(addition.node, isModuleBlock);
       const target = block && this.resolver.resolveLiteral(block.name, block.getSourceFile())?.resolvedFileName;
       const isInReach = this.ambient.coversPackages || (target !== undefined && !isInstalled(target));
-      if (block && isInReach && this.paths.isRenamed(block.name, addition.name)) this.needAddition(addition);
+      if (block && isInReach && this.paths.isRenamed(block.name, addition.name)) this.needAddition(addition, []);
     }
   }
 
-  private needAddition({ name, node }: AugmentedMember): void {
-    this.ambientFiles.add(node.getSourceFile());
-    this.need(node);
+  private needAddition({ name, node }: AugmentedMember, members: string[]): void {
+    this.need(node, members);
     const block = ts.findAncestor(node, isModuleBlock);
-    if (block) this.needImport(block.name, [name]);
+    if (block) this.needImport(block.name, [name, ...members]);
   }
 
   private needGlobal(name: string, members: string[]): void {
-    if (!BASIC_NAMES.has(name)) {
-      this.isBasic = false;
-      this.coverPackages();
-      for (const lib of this.ambient.hostLibsFor(name)) this.hostLibs.add(lib);
-    }
+    if (!BASIC_NAMES.has(name)) this.coverPackages();
+    if (!/^(?:undefined|arguments|const|intrinsic|this)$/.test(name))
+      this.once(this.libraries, `${name} ${members.at(-1) === AS_TYPE}`, () => {
+        this.libraries.addUsed(name, "type");
+        if (members.at(-1) !== AS_TYPE) this.libraries.addUsed(name, "value");
+      });
     this.needAmbient("global", name, members);
   }
 
-  private needAmbient(kind: AmbientKind, name: string, members: string[]): void {
-    const path = members.slice(0, MEMBERS_FOLLOWED);
-    const key = `${kind} ${name} ${path.join(".")}`;
-    if (this.ambientAsked.has(key)) return;
-    this.ambientAsked.set(key, [kind, name, path]);
-    for (const node of this.ambient.find(kind, name, path[0])) {
-      this.ambientFiles.add(node.getSourceFile());
-      if (kind === "augmentation") this.needAddition({ name, node });
-      else if (ts.isSourceFile(node) || isModuleBlock(node)) this.needExport(node, path);
-      else this.need(node, path);
-    }
+  private needAmbient(kind: AmbientKind, name: string, path: string[]): void {
+    this.once(this.ambient, `${kind} ${name} ${path}`, () => {
+      for (const node of this.ambient.find(kind, name, path[0])) {
+        if (path[0] === AS_TYPE && ts.isVariableDeclaration(node)) continue;
+        if (kind === "augmentation") this.needAddition({ name, node }, path);
+        else if (ts.isSourceFile(node) || isModuleBlock(node)) this.needExport(node, path);
+        else this.need(node, path);
+      }
+    });
   }
 
   /** From now on packages are searched for ambient declarations too, so earlier searches are repeated. */
   private coverPackages(): void {
     if (this.ambient.coversPackages) return;
     this.ambient.coverPackages();
-    const asked = [...this.ambientAsked.values()];
-    this.ambientAsked.clear();
-    for (const question of asked) this.needAmbient(...question);
+    for (const step of innerMap(this.steps, this.ambient).values()) this.queue.push(step);
   }
 }

@@ -67,6 +67,28 @@ export function ownerOfThis(node: ts.Node): ts.Node | undefined {
   });
 }
 
+/** The parts of a class that the type of an instance shows. */
+export function instanceMembersOf(node: ts.ClassLikeDeclaration): ts.Node[] {
+  const { ModifierFlags } = ts;
+  const hidden = ModifierFlags.Static | ModifierFlags.Private | ModifierFlags.Protected;
+  const isShown = (member: ts.NamedDeclaration): boolean =>
+    !(ts.getCombinedModifierFlags(member) & hidden) && !(member.name && ts.isPrivateIdentifier(member.name));
+  const isInferred = node.members.some(
+    (member) => ts.isPropertyDeclaration(member) && !member.type && !member.initializer,
+  );
+  const members = node.members.flatMap((member): readonly ts.NamedDeclaration[] =>
+    ts.isConstructorDeclaration(member) && !isInferred
+      ? member.parameters.filter((parameter) => ts.isParameterPropertyDeclaration(parameter, member))
+      : [member],
+  );
+  return [
+    ...(node.modifiers ?? []),
+    ...(node.typeParameters ?? []),
+    ...(node.heritageClauses ?? []),
+    ...members.filter(isShown),
+  ];
+}
+
 /** Whether a declaration can be what the name means. Types and values are apart, so one does not hide the other. */
 export function canMean(identifier: ts.Identifier, declaration: ts.Node): boolean {
   const { parent } = identifier;

@@ -3,13 +3,13 @@ import { mentions } from "../project/scan.js";
 import { ts } from "../typescript.js";
 import type { AmbientDeclarations } from "./ambient.js";
 import { importedBy, indexOf, type Module } from "./module-index.js";
-import type { ParsedFiles } from "./parsed-files.js";
+import type { Sources } from "./sources.js";
 
 /** Follows an export through barrel files, without parsing the files that never mention its name. */
 export class ExportPaths {
   constructor(
     private readonly resolver: Resolver,
-    private readonly parsed: ParsedFiles,
+    private readonly parsed: Sources,
     private readonly ambient: AmbientDeclarations,
   ) {}
 

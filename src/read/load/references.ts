@@ -1,11 +1,10 @@
 import { addTo } from "../../support/groups.js";
 import { internals, isJavaScript, jsDocOf, ts } from "../typescript.js";
 import { declarationsIn, isGlobalBlock } from "./declarations.js";
-import { isStep } from "./top-level.js";
 
 export interface ReferenceVisitor {
-  /** A name in use. For `a.b.c`, `members` is `["b", "c"]`. */
-  name(identifier: ts.Identifier, members: string[]): void;
+  /** A name in use. For `a.b.c`, `members` is `["b", "c"]`. A value is "inferred" if a type is worked out from it. */
+  name(identifier: ts.Identifier, members: string[], use: "type" | "value" | "inferred"): void;
   /** A module named in place, by `import()` or `require()`, or inside `declare module`. */
   module?(specifier: ts.StringLiteralLike, members: string[]): void;
   /** `this` or `super`, which bring in the whole class or object around them. */
@@ -16,6 +15,12 @@ export interface ReferenceVisitor {
   inference?(node: ts.Node): void;
   /** A decorator, which no type depends on. */
   decorator?(node: ts.Decorator): void;
+  /** Whether to leave a parameter of the root out. */
+  skips?(node: ts.Node): boolean;
+  /** A name by which a member may be picked, as in `a.name`, `A["name"]` or `T extends { name(): infer R }`. */
+  member?(name: string): void;
+  /** A method of a class or an interface. If this is given, only the types that hold its owner's parameters are visited. */
+  method?(node: ts.Node, name: string): void;
   literal?(value: string | number): void;
 }
 
@@ -41,6 +46,68 @@ function isUse(identifier: ts.Identifier): boolean {
   }
   if (ts.isQualifiedName(parent)) return parent.left === identifier;
   return ["name", "propertyName", "label", "tagName"].every((key) => parent[key] !== identifier);
+}
+
+function useOf(identifier: ts.Identifier, root: ts.Node, basesAsTypes: boolean): "type" | "value" | "inferred" {
+  let { parent } = identifier;
+  while (ts.isQualifiedName(parent) || ts.isPropertyAccessExpression(parent)) parent = parent.parent;
+  const isBase = ts.isExpressionWithTypeArguments(parent) && ts.isHeritageClause(parent.parent);
+  if (ts.isTypeReferenceNode(parent) || (isBase && (basesAsTypes || ts.isPartOfTypeNode(parent)))) return "type";
+  const infers = (node: ts.Node): boolean | "quit" => {
+    const { initializer, body, type } = node.parent as Partial<ts.VariableDeclaration & ts.FunctionDeclaration>;
+    if (ts.isTypeQueryNode(node) || node === body || ts.isExportAssignment(node) || (node === initializer && !type))
+      return true;
+    return node === root && "quit";
+  };
+  return ts.findAncestor(identifier, (node) => (ts.isSourceFile(node) ? "quit" : infers(node))) ? "inferred" : "value";
+}
+
+function picksMember(node: ts.Node): node is ts.Identifier | ts.StringLiteralLike {
+  const { parent } = node;
+  if (ts.isStringLiteralLike(node))
+    return (
+      !ts.isLiteralTypeNode(parent) ||
+      !!ts.findAncestor(parent, (around) =>
+        ts.isTypeElement(around) || ts.isStatement(around)
+          ? "quit"
+          : ts.isIndexedAccessTypeNode(around) || ts.isTypeReferenceNode(around),
+      )
+    );
+  if (!ts.isIdentifier(node)) return false;
+  const isInPattern =
+    ts.isTypeLiteralNode(parent.parent) &&
+    (ts.isMethodSignature(parent) || ts.isConditionalTypeNode(parent.parent.parent));
+  return (
+    isInPattern || ts.isPropertyAccessExpression(parent) || ts.isQualifiedName(parent) || ts.isBindingElement(parent)
+  );
+}
+
+/** Undefined unless the node is a method, or a property that is written as a function, with a plain name and no decorator. */
+function methodNameOf(node: ts.Node): string | undefined {
+  if (!ts.isMethodDeclaration(node) && !ts.isMethodSignature(node)) {
+    const isProperty = ts.isPropertySignature(node) || ts.isPropertyDeclaration(node);
+    if (!isProperty || !node.type || !ts.isFunctionTypeNode(node.type)) return undefined;
+  }
+  const isPlain =
+    (ts.isClassLike(node.parent) || ts.isInterfaceDeclaration(node.parent)) && !node.modifiers?.some(ts.isDecorator);
+  return isPlain && ts.isMemberName(node.name) && !isJavaScript(node.getSourceFile().fileName)
+    ? node.name.text
+    : undefined;
+}
+
+/** The checker infers a type's arguments through its methods, which takes the types that hold them, such as `Page<T>`. */
+function genericPartsOf(method: ts.Node): ts.Node[] {
+  const names = (method.parent as ts.InterfaceDeclaration).typeParameters?.map(({ name }) => name.text);
+  const parts: ts.Node[] = [];
+  const mentions = (node: ts.Node): boolean =>
+    ts.isIdentifier(node) ? !!names?.includes(node.text) : !!node.forEachChild(mentions);
+  const collect = (node: ts.Node): void => {
+    if (!ts.isTypeReferenceNode(node) && !ts.isImportTypeNode(node))
+      node.forEachChild((child) => (ts.isBlock(child) ? undefined : collect(child)));
+    else if (node.typeArguments?.some(mentions)) parts.push(node);
+  };
+  if (names) collect(method);
+  return parts;
 }
 
 function holdsAssignment(node: ts.Node): boolean {
@@ -72,15 +139,15 @@ function needsBody(node: ts.FunctionLikeDeclaration): boolean {
 
 /**
  * Reports what the type of a declaration depends on. A function's body counts only when its return type is
- * inferred, and then only the statements that can affect the result.
+ * inferred, and then only the statements that can affect the result. `isPartOfOwner` says that `root` is a part of a class that is used as a type.
  */
-export function forEachReference(root: ts.Node, visitor: ReferenceVisitor): void {
+export function forEachReference(root: ts.Node, visitor: ReferenceVisitor, isPartOfOwner = false): void {
   const used = new Set<string>();
   const unusedLocals = new Map<string, ts.Node[]>();
-  let bodyDepth = isStep(root) ? 1 : 0;
+  let bodyDepth = 0;
 
   const use = (identifier: ts.Identifier): void => {
-    visitor.name(identifier, membersAfter(identifier));
+    visitor.name(identifier, membersAfter(identifier), useOf(identifier, root, isPartOfOwner));
     used.add(identifier.text);
     const waiting = unusedLocals.get(identifier.text);
     unusedLocals.delete(identifier.text);
@@ -88,7 +155,9 @@ export function forEachReference(root: ts.Node, visitor: ReferenceVisitor): void
   };
 
   const visitFunction = (node: ts.FunctionLikeDeclaration): void => {
-    node.forEachChild((child) => (child === node.body ? undefined : visit(child)));
+    node.forEachChild((child) =>
+      child === node.body || (node === root && !needsBody(node) && visitor.skips?.(child)) ? undefined : visit(child),
+    );
     if (!node.body || !needsBody(node)) return;
     if (node.asteriskToken) visitor.inference?.(node);
     bodyDepth++;
@@ -105,7 +174,13 @@ export function forEachReference(root: ts.Node, visitor: ReferenceVisitor): void
 
   function visit(node: ts.Node): undefined {
     jsDocOf(node).forEach(visit);
+    if (visitor.member && picksMember(node)) visitor.member(node.text);
     if (ts.isIdentifier(node)) return isUse(node) ? void use(node) : undefined;
+    const method = visitor.method && (node !== root || isPartOfOwner) ? methodNameOf(node) : undefined;
+    if (method !== undefined) {
+      visitor.method?.(node, method);
+      return void genericPartsOf(node).forEach(visit);
+    }
     if (ts.isDecorator(node)) return void visitor.decorator?.(node);
     if (ts.isClassStaticBlockDeclaration(node) || isGlobalBlock(node)) return undefined;
     if (bodyDepth > 0 && cannotAffectResult(node)) return undefined;

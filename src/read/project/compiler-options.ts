@@ -8,8 +8,8 @@ import type { Tsconfig } from "./tsconfig.js";
 export const ES_LIB = "lib.esnext.d.ts";
 
 /** The file of a library as `/// <reference lib>` names it: "es6" is `lib.es2015.d.ts`. */
-export function libFileOf({ fileName }: ts.FileReference): string {
-  return ts.convertCompilerOptionsFromJson({ lib: [fileName] }, "/").options.lib?.[0] ?? fileName;
+export function libFileOf(name: string): string {
+  return ts.convertCompilerOptionsFromJson({ lib: [name] }, "/").options.lib?.[0] ?? name;
 }
 
 /** The project's libraries other than ECMAScript's own: the DOM unless its tsconfig says otherwise. */

@@ -47,10 +47,15 @@ export class Workspace {
     return [...new Set(files)].sort();
   }
 
+  /** The sources of every project that has been looked at. */
+  ownFiles(): string[] {
+    return [...this.projects.values()].flatMap(({ graph }) => [...graph.own]);
+  }
+
   /** The candidates, declaration files and searched folders that could not be read, each with the cause. */
   unreadable(candidates: readonly string[]): [entry: string, cause: string][] {
     const { disk, scope, options } = this;
-    const declarations = [...this.projects.values()].flatMap(({ graph }) => [...graph.own].filter(isDeclarationFile));
+    const declarations = this.ownFiles().filter(isDeclarationFile);
     const files = [...candidates, ...declarations].filter((file) => disk.read(file) === undefined);
     const topFolderOf = (file: string): string =>
       path.posix.join(options.root, path.posix.relative(options.root, file).split("/")[0] ?? "");

@@ -55,7 +55,8 @@ export class FileGraph {
   readonly own = new Set<string>();
   /** Libraries that `/// <reference lib>` adds, among the files walked so far. */
   readonly libs = new Set<string>();
-  private readonly packageEntries = new Set<string>();
+  readonly packageEntries = new Set<string>();
+  mentionsTransformer = false;
 
   constructor(
     private readonly resolver: Resolver,
@@ -68,17 +69,17 @@ export class FileGraph {
     const pending: string[] = [];
     const addOwn = (file: string): unknown => this.own.has(file) || (this.own.add(file) && pending.push(file));
     roots.forEach(addOwn);
-    for (const file of pending)
+    for (const file of pending) {
       this.follow(file, (next, external) => (external ? this.packageEntries.add(next) : addOwn(next)));
+      this.mentionsTransformer ||= this.resolver.disk.read(file)?.includes("class-transformer") ?? false;
+    }
   }
 
   /** The files of every package that the program reaches, `@types` packages included. */
   packageFiles(): Set<string> {
-    const { options, host, config } = this.resolver;
-    const from = path.posix.join(config.folder, "tsconfig.ts");
     const files = new Set(this.packageEntries);
     const add = (file: string | undefined): unknown => file === undefined || this.own.has(file) || files.add(file);
-    for (const name of ts.getAutomaticTypeDirectiveNames(options, host)) add(this.resolver.resolveTypes(name, from));
+    this.resolver.automaticTypes().forEach(add);
     for (const file of files) this.follow(file, add);
     return files;
   }
@@ -91,7 +92,7 @@ export class FileGraph {
       const entry = this.resolver.resolveTypes(fileName, file);
       if (entry) reach(entry, true);
     }
-    for (const reference of references?.libReferenceDirectives ?? []) this.libs.add(libFileOf(reference));
+    for (const reference of references?.libReferenceDirectives ?? []) this.libs.add(libFileOf(reference.fileName));
     for (const { fileName } of references?.referencedFiles ?? []) {
       const stem = path.posix.join(folder, fileName);
       const named = REFERENCE_ENDINGS.map((ending) => stem + ending).find((name) => disk.kind(name) === "file");

@@ -1,5 +1,5 @@
 import { importedBy, indexOf } from "../load/module-index.js";
-import type { ParsedFiles } from "../load/parsed-files.js";
+import type { Sources } from "../load/sources.js";
 import { isInstalled, ts } from "../typescript.js";
 import type { Resolver } from "./resolver.js";
 
@@ -12,7 +12,7 @@ export const MAY_RE_EXPORT = /\bexport\s*(?:[*/]|\{(?!\s*\}))/;
 export function reExportedBy(
   entry: string,
   resolver: Resolver,
-  parsed: ParsedFiles,
+  parsed: Sources,
   found: Map<string, Set<string>>,
 ): Set<ts.SourceFile> {
   const barrels = new Set<ts.SourceFile>();

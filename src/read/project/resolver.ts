@@ -76,6 +76,14 @@ export class Resolver {
     return found.resolvedTypeReferenceDirective?.resolvedFileName;
   }
 
+  /** The entry files of the `@types` packages that load without an import. */
+  automaticTypes(): string[] {
+    const from = path.posix.join(this.config.folder, "tsconfig.ts");
+    return ts
+      .getAutomaticTypeDirectiveNames(this.options, this.host)
+      .flatMap((name) => this.resolveTypes(name, from) ?? []);
+  }
+
   /** Whether the file is one of toolgen's own declarations, wherever the package is installed or linked. */
   isToolgen(file: string): boolean {
     return (

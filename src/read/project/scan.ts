@@ -94,7 +94,7 @@ export function mayBeAmbient(text: string, file: string): boolean {
   return MAY_BE_AMBIENT.test(text) || !isModuleText(text, file);
 }
 
-/** The names that a file declares, at any depth. */
+/** The names that a file declares at any depth, but for those that only an import of its `declare module` block gives. */
 export interface DeclaredNames {
   /** Of `declare module` blocks. */
   specifiers: Set<string>;
@@ -108,9 +108,20 @@ export function scanDeclaredNames(text: string, file: string): DeclaredNames | u
   let next: Set<string> | undefined;
   let variablesDepth: number | undefined;
   let isDestructured = false;
+  let isModule = false;
+  /** For each open block, whether it lies in a `declare module` of the file's top level, and in no `global` there. */
+  const inModuleBlock: boolean[] = [];
+  const ofModuleBlocks: [Set<string>, string][] = [];
   const isSound = scanTokens(text, file, (kind, earlier, depth) => {
     const target = next;
     next = undefined;
+    isModule ||= depth === 0 && (kind === Kind.ImportKeyword || kind === Kind.ExportKeyword);
+    if (kind === Kind.OpenBraceToken || kind === Kind.TemplateHead) {
+      const opensModule = earlier(1) === Kind.StringLiteral && earlier(2) === Kind.ModuleKeyword;
+      inModuleBlock[depth + 1] = opensModule
+        ? depth === 0
+        : earlier(1) !== Kind.GlobalKeyword && !!inModuleBlock[depth];
+    }
     if (kind >= Kind.Identifier && kind <= Kind.LastKeyword) {
       const word = scanner.getTokenValue();
       // `export as namespace Name` declares all of `Name`, not some members of it.
@@ -118,7 +129,8 @@ export function scanDeclaredNames(text: string, file: string): DeclaredNames | u
         next = earlier(1) === Kind.AsKeyword ? declared.others : declared.namespaces;
       else if (DECLARING_KEYWORDS.has(word)) next = declared.others;
       if (VARIABLE_KEYWORDS.has(word)) variablesDepth ??= depth;
-      target?.add(word);
+      if (target && inModuleBlock[depth]) ofModuleBlocks.push([target, word]);
+      else target?.add(word);
       if (target === declared.namespaces)
         next ??= scanner.lookAhead(() => scanner.scan() === Kind.DotToken) ? target : undefined;
     } else if (kind === Kind.StringLiteral) {
@@ -133,6 +145,8 @@ export function scanDeclaredNames(text: string, file: string): DeclaredNames | u
     if (depth < (variablesDepth ?? 0)) variablesDepth = undefined;
     return isDestructured;
   });
+  // In a module, such a block adds to another module.
+  for (const [names, word] of isModule ? ofModuleBlocks : []) names.add(word);
   return isSound && !isDestructured ? declared : undefined;
 }
 

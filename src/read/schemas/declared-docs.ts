@@ -1,13 +1,12 @@
 import type { ValueDoc } from "../doc/value-doc.js";
 import { overrideAt } from "../tools/overrides.js";
 import type { ReadContext } from "../types/context.js";
-import type { Override } from "../types/draft.js";
+import type { Override, Site } from "../types/draft.js";
 import { isPlainObject, unionMembers } from "../types/kinds.js";
 import { isMadeOptional, routesOf } from "../types/property-routes.js";
 import { declarationsOf } from "../types/symbols.js";
+import { MAX_TYPE_DEPTH, MAX_VALUES, TypeTooLargeError } from "../types/value-reader.js";
 import { isInstalled, ts } from "../typescript.js";
-
-const MAX_PROPERTIES = 2000;
 
 /** The comments of the aliases that a declaration's type is written with, such as `Port` in `port: Port`. */
 function aliasDocs({ written, docs }: ReadContext, declaration: ts.Node | undefined): Override["docs"] {
@@ -32,9 +31,15 @@ export function docsForKey(
  * Adds the comments of a parameter's own type, where that is written out beside its schema, as if they were `@param`
  * tags. The schema gives the structure, and these still describe and narrow it.
  */
-export function addDeclaredDocs(context: ReadContext, root: Override, type: ts.Type, typed: ts.Node | undefined): void {
+export function addDeclaredDocs(
+  context: ReadContext,
+  root: Override,
+  type: ts.Type,
+  typed: ts.Node | undefined,
+  site: Site,
+): void {
   const { checker } = context;
-  let budget = MAX_PROPERTIES;
+  let budget = MAX_VALUES;
   const add = (path: string[], found: readonly ValueDoc[]): void => {
     for (const doc of found) overrideAt(root, path).docs.push({ ...doc, isBorrowed: true });
   };
@@ -48,7 +53,8 @@ export function addDeclaredDocs(context: ReadContext, root: Override, type: ts.T
       const [declaration] = declarationsOf(property);
       const isWritten =
         declaration && !ts.isObjectLiteralElement(declaration) && !isInstalled(declaration.getSourceFile().fileName);
-      if (!isWritten || --budget < 0) continue;
+      if (!isWritten) continue;
+      if (--budget < 0 || path.length > MAX_TYPE_DEPTH) throw new TypeTooLargeError(site);
       const docs = [context.docs.of(declaration) ?? [], aliasDocs(context, declaration)].flat();
       add([...path, property.name], docsForKey(context, only, property.name, docs));
       visit(checker.getTypeOfSymbol(property), [...path, property.name], [...ancestors, only]);

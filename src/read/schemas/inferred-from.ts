@@ -23,8 +23,6 @@ export const TYPE_MEMBERS: ReadonlySet<string> = new Set([
 
 const INPUTS = /^(?:_?input|InferInput|inferIn)$/;
 
-const MOST_ALIASES = 20;
-
 /** A schema's name, as the file has it. */
 export interface SchemaName {
   name: string;
@@ -57,12 +55,12 @@ function schemaOfClass(
 export function schemaInferredBy(
   checker: ts.TypeChecker,
   node: ts.Node | undefined,
-  depth = 0,
+  around: ts.Node[] = [],
   isOperand = false,
 ): SchemaName | undefined {
-  if (!node || depth > MOST_ALIASES || isInstalled(node.getSourceFile().fileName)) return undefined;
+  if (!node || around.includes(node) || isInstalled(node.getSourceFile().fileName)) return undefined;
   const follow = (next: ts.Node | undefined, operand = isOperand): SchemaName | undefined =>
-    schemaInferredBy(checker, next, depth + 1, operand);
+    schemaInferredBy(checker, next, [...around, node], operand);
   if (ts.isParenthesizedTypeNode(node) || ts.isJSDocTypeExpression(node)) return follow(node.type);
   if (ts.isUnionTypeNode(node)) {
     const present = node.types.filter((member) => !isAbsent(checker.getTypeFromTypeNode(member)));

@@ -45,7 +45,7 @@ export class SchemaLoader {
   private readonly loaded = new Map<string, LoadedSchema>();
   private readonly wanted = new Map<string, SchemaRequest>();
   /** The content hash of each file that went into `loaded`. */
-  private readonly digests = new Map<string, string | undefined>();
+  readonly digests = new Map<string, string | undefined>();
   private asked = new Set<string>();
 
   constructor(private readonly timeLimit: number = TIME_LIMIT_MS) {}

@@ -173,9 +173,14 @@ function schemaOf(
 }
 
 /** Joins what is written beside a parameter to its schema. Call it once `override` holds the parameter's comments. */
-export function prepareOverride(context: ReadContext, { type, typed }: SignatureParameter, override: Override): void {
+export function prepareOverride(
+  context: ReadContext,
+  { type, typed }: SignatureParameter,
+  override: Override,
+  site: Site,
+): void {
   dropInitializers(override);
-  addDeclaredDocs(context, override, type, typed);
+  addDeclaredDocs(context, override, type, typed, site);
 }
 
 /** The schema of each parameter that has one. `names` are the parameters' names in `@param` tags. */

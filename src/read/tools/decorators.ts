@@ -10,8 +10,6 @@ export interface ResolvedDecorator {
   options: ts.Expression | undefined;
 }
 
-const MAX_ALIAS_DEPTH = 10;
-
 function usesToolDecorator(checker: ts.TypeChecker, node: ts.Node): boolean {
   const imported = ts.isIdentifier(node) ? importOf(checker, node) : undefined;
   if (imported?.from.text === "toolgen" && imported.name === "tool") return true;
@@ -22,7 +20,7 @@ function usesToolDecorator(checker: ts.TypeChecker, node: ts.Node): boolean {
 export function resolveDecorator(
   context: DecoratorContext,
   expression: ts.Expression,
-  aliasDepth = 0,
+  around: ts.Node[] = [],
 ): ResolvedDecorator | MarkError | undefined {
   const { checker, isToolgen, requestWiderLoad } = context;
   const call = ts.isCallExpression(expression) ? expression : undefined;
@@ -44,7 +42,9 @@ export function resolveDecorator(
   if (symbol.name === "tool" && isToolgen(declaration.getSourceFile().fileName)) return { options: call?.arguments[0] };
   const { initializer } = declaration as ts.VariableDeclaration;
   const aliased =
-    initializer && aliasDepth < MAX_ALIAS_DEPTH ? resolveDecorator(context, initializer, aliasDepth + 1) : undefined;
+    initializer && !around.includes(expression)
+      ? resolveDecorator(context, initializer, [...around, expression])
+      : undefined;
   if (aliased) return "rule" in aliased ? aliased : { options: call?.arguments[0] ?? aliased.options };
   if (!usesToolDecorator(checker, declaration)) return undefined;
   return misplaced(

@@ -100,7 +100,7 @@ function readSpread(
   const missing = context.unresolved.inAnnotation(typed);
   const inner = root.inside.size > 0 ? merged(site, { override: root }) : site;
   const readType = (): Draft => (missing ? unresolved(context, site, missing) : context.read(type, written, inner));
-  if (schema) prepareOverride(context, parameter, root);
+  if (schema) prepareOverride(context, parameter, root, site);
   let draft = expanded(
     schema?.read(site, root) ??
       checkUntagged(context, undefined, parameter, { ...site, declaration: outer.declaration }, readType),
@@ -170,7 +170,7 @@ function addParameter(
     defaultValue: defaultValueOf(context.checker, declaration?.initializer),
   };
   if (schema) {
-    prepareOverride(context, parameter, override);
+    prepareOverride(context, parameter, override, site);
     const read = (inner: Site): Draft => schema.read(inner, override);
     // A rest parameter that is left out would be an empty array, which the schema has not passed.
     const optional = (member.optional && !rest) || schema.optional;

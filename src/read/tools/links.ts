@@ -1,14 +1,8 @@
 import { addTo } from "../../support/groups.js";
 import type { LinkResolver } from "../doc/prose.js";
 import { importedBy, indexOf } from "../load/module-index.js";
+import type { LinkTarget } from "../options.js";
 import type { ts } from "../typescript.js";
-
-export interface LinkTarget {
-  published: string;
-  file: string;
-  /** The names that a `{@link}` may use for it, such as `trim` or `Tracker.close`. */
-  linkNames: string[];
-}
 
 /** Resolves links by name alone, so that the result does not depend on which files happen to be loaded. */
 export function toolLinks(targets: readonly LinkTarget[]): (file: ts.SourceFile) => LinkResolver {

@@ -1,11 +1,12 @@
 import type { Report } from "../../model/finding.js";
+import { decoratorsOf } from "../decorators/resolve.js";
 import { type Comment, inheritDocOf, type Tag } from "../doc/comment.js";
 import { commentAround, commentsOf } from "../doc/find-comment.js";
 import { OFFER_TAGS } from "../doc/tag-names.js";
 import { indexOf } from "../load/module-index.js";
 import { locationAt } from "../location.js";
 import { heritageOf } from "../types/symbols.js";
-import { jsDocOf, ts } from "../typescript.js";
+import { jsDocOf, Node, type SourceFile, ts } from "../typescript.js";
 import { factoryOf } from "./factory.js";
 
 /** Something that a JSDoc tag or a decorator may mark as a tool. Found from syntax, before any type is known. */
@@ -15,6 +16,8 @@ export interface Mark {
   tag: Tag | undefined;
   /** Decorators named like toolgen's. The checker confirms them later. */
   decorators: ts.Decorator[];
+  /** Its parameters that have `@ignore`, and so whose types nothing reads. */
+  ignored: ts.Node[];
 }
 
 function isPattern(node: ts.Node): node is ts.BindingPattern {
@@ -22,18 +25,30 @@ function isPattern(node: ts.Node): node is ts.BindingPattern {
 }
 
 /** The node that a comment or a decorator at `position` belongs to. */
-function ownerAt(file: ts.SourceFile, position: number): ts.Node | undefined {
-  for (let parent: ts.Node = file; ; ) {
-    const child: ts.Node | undefined = parent.forEachChild((node) =>
-      node.pos <= position && position < node.end ? node : undefined,
+function ownerAt(file: SourceFile, position: number): Node | undefined {
+  for (let parent: Node = file; ; ) {
+    const child: Node | undefined = parent.forEachChild((node) =>
+      node.getPos() <= position && position < node.getEnd() ? node : undefined,
     );
     if (!child) return undefined;
+    const { compilerNode } = child;
     // Each name of `const { a, b } = ...` may have a comment of its own.
-    const isName = child === (parent as ts.NamedDeclaration).name && (ts.isParameter(parent) || !isPattern(child));
-    if (ts.isModifierLike(child) || isName) return parent;
-    if (position < child.getStart(file)) return child;
+    const isName =
+      compilerNode === (parent.compilerNode as ts.NamedDeclaration).name &&
+      (Node.isParameterDeclaration(parent) || !isPattern(compilerNode));
+    if (ts.isModifierLike(compilerNode) || isName) return parent;
+    if (position < child.getStart()) return child;
     parent = child;
   }
+}
+
+function ignoredParameters(owner: Node, comment: Comment | undefined): ts.Node[] {
+  const lines = Node.isJSDocable(owner) && comment ? (owner.getJsDocs().at(-1)?.getText() ?? "") : "";
+  const names = [...lines.matchAll(/@param +([\w$]+) +(?:- +)?@ignore\b/g)].map(([, name]) => name);
+  const parameters = Node.isParametered(owner) ? owner.getParameters() : [];
+  return parameters
+    .filter((one) => one.hasQuestionToken() && names.includes(one.getName()))
+    .map(({ compilerNode }) => compilerNode);
 }
 
 /** The declaration that a statement's comment describes: `f` in `const f = ...`, `const { f } = ...` or `export { f }`. */
@@ -70,25 +85,27 @@ function followsArticle({ text }: ts.SourceFile, { midLine, position }: Tag): bo
 }
 
 export function findMarks(
-  file: ts.SourceFile,
+  source: SourceFile,
   pattern: RegExp,
   decoratorNames: ReadonlySet<string>,
 ): { marks: Mark[]; reports: Report[] } {
+  const file = source.compilerNode;
   const positions = [...file.text.matchAll(new RegExp(pattern, "gi"))].map(({ index }) => index);
-  const owners = new Set(positions.map((position) => ownerAt(file, position)));
+  const owners = new Set(positions.map((position) => ownerAt(source, position)));
   const used = new Set<number>();
   const marks: Mark[] = [];
   const reports: Report[] = [];
   for (const owner of owners) {
     if (!owner) continue;
-    const node = declarationOf(owner);
-    const comments = commentsOf(owner);
+    const node = declarationOf(owner.compilerNode);
+    const comments = commentsOf(owner.compilerNode);
     // "Helpers for @tool functions" above an import or a type is prose.
     const isMark = (tag: Tag): boolean => tag.name === "tool" && (mayHoldFunction(node) || !isFollowedByProse(tag));
     const isOffer = (tag: Tag): boolean => OFFER_TAGS.has(tag.name) && !followsArticle(file, tag);
     const comment = comments.findLast(({ tags }) => tags.some((tag) => isMark(tag) || isOffer(tag))) ?? comments.at(-1);
+    const ignored = ignoredParameters(owner, comment);
     // One function may be a tool, a prompt and several resources.
-    for (const tag of comment?.tags.filter(isOffer) ?? []) marks.push({ node, comment, tag, decorators: [] });
+    for (const tag of comment?.tags.filter(isOffer) ?? []) marks.push({ node, comment, tag, decorators: [], ignored });
     const tag = comment?.tags.find(isMark);
     for (const { position } of comment?.tags ?? []) used.add(position);
     if (tag && followsArticle(file, tag)) {
@@ -101,10 +118,12 @@ export function findMarks(
       });
       continue;
     }
-    const decorators = ((owner as ts.HasModifiers).modifiers ?? ([] as readonly ts.ModifierLike[]))
-      .filter(ts.isDecorator)
-      .filter((decorator) => decoratorNames.has(decoratorName(decorator)?.text ?? ""));
-    if (tag || decorators.length > 0) marks.push({ node, comment, tag, decorators });
+    const decorators = (
+      Node.isDecoratable(owner)
+        ? owner.getDecorators().map(({ compilerNode }) => compilerNode)
+        : decoratorsOf(owner.compilerNode)
+    ).filter((decorator) => decoratorNames.has(decoratorName(decorator)?.text ?? ""));
+    if (tag || decorators.length > 0) marks.push({ node, comment, tag, decorators, ignored });
     else if (mayHoldFunction(node)) {
       for (const { written, intended = "", position } of comment?.misspeltTags ?? []) {
         if (intended !== "tool" && !OFFER_TAGS.has(intended)) continue;

@@ -7,7 +7,6 @@ import { isPlatformSymbol, literalValue } from "./kinds.js";
 import { keyName, memberValue, symbolAt } from "./symbols.js";
 
 const { SyntaxKind } = ts;
-const MAX_EXPRESSION_DEPTH = 32;
 
 const ARITHMETIC: ReadonlyMap<ts.SyntaxKind, (a: number, b: number) => number> = new Map([
   [SyntaxKind.PlusToken, (a: number, b: number) => a + b],
@@ -49,9 +48,9 @@ function isFrozen(declaration: ts.VariableDeclaration | ts.PropertyDeclaration):
 
 /** Works out an initializer's value, in its JSON form, without running it. Undefined means that it is not constant. */
 export function constantOf(checker: ts.TypeChecker, start: ts.Expression): Json | undefined {
-  const evaluate = (node: ts.Node | undefined, depth: number): Json | undefined => {
-    if (!node || depth > MAX_EXPRESSION_DEPTH) return undefined;
-    const inner = (child: ts.Node | undefined): Json | undefined => evaluate(child, depth + 1);
+  const evaluate = (node: ts.Node | undefined, around: ts.Node[]): Json | undefined => {
+    if (!node || around.includes(node)) return undefined;
+    const inner = (child: ts.Node | undefined): Json | undefined => evaluate(child, [...around, node]);
     if (isWrapper(node)) return inner(node.expression);
     if (isFreeze(node)) return inner(node.arguments[0]);
     if (ts.isStringLiteralLike(node)) return node.text;
@@ -83,7 +82,7 @@ export function constantOf(checker: ts.TypeChecker, start: ts.Expression): Json 
       ? evaluateName(checker, node, inner)
       : undefined;
   };
-  return evaluate(start, 0);
+  return evaluate(start, []);
 }
 
 type Evaluate = (node: ts.Node | undefined) => Json | undefined;

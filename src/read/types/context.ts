@@ -29,6 +29,8 @@ export interface Services {
   loadedSchema(value: Omit<SchemaRequest, "tsconfig">): LoadedSchema | undefined;
   /** The program has class-transformer in it. */
   mayExclude: boolean;
+  /** The code passes the global object on, so an `any` may stand for a global that was not loaded. */
+  mayLackGlobals: boolean;
   /** Whether any file of the project names class-transformer. */
   mentionsTransformer(): boolean;
   /** Reads a file that is no source, and makes it an input of the cache. */

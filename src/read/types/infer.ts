@@ -12,8 +12,6 @@ import {
 } from "./leaf.js";
 import { aliasBody, declarationsOf, heritageOf, keyName, symbolAt, valueParameters } from "./symbols.js";
 
-const MAX_PATTERN_DEPTH = 6;
-
 type LazyWritten = () => WrittenType;
 type FoundSlot = (slot: ts.Symbol, subject: LazyWritten) => void;
 
@@ -30,11 +28,11 @@ export class Inference {
   ) {}
 
   /** Calls `found` for each type variable in `pattern`, with the part of `subject` that is in its place. */
-  match(pattern: ts.TypeNode, subject: LazyWritten, found: FoundSlot, depth = 0): void {
+  match(pattern: ts.TypeNode, subject: LazyWritten, found: FoundSlot, aliases: ts.Node[] = []): void {
     const { written } = this;
     const shape = unwrapType(pattern);
     const into = (part: ts.TypeNode | undefined, pick: (leaf: Leaf) => WrittenType): void => {
-      if (!part || ts.isToken(part) || depth > MAX_PATTERN_DEPTH) return;
+      if (!part || ts.isToken(part)) return;
       const pickOrGiveUp = (leaf: Leaf): WrittenType => {
         const picked = pick(leaf);
         return picked.length > 0 ? picked : [unfollowedAt(part, () => [leaf])];
@@ -43,18 +41,16 @@ export class Inference {
         part,
         lazy(() => subject().flatMap(pickOrGiveUp)),
         found,
-        depth + 1,
+        aliases,
       );
     };
 
-    if (ts.isInferTypeNode(shape)) {
-      const slot = this.checker.getSymbolAtLocation(shape.typeParameter.name);
-      if (slot) found(slot, subject);
-    } else if (ts.isTypeReferenceNode(shape)) {
+    const slot = this.slotAt(shape);
+    if (slot) found(slot, subject);
+    else if (ts.isTypeReferenceNode(shape)) {
       const symbol = symbolAt(this.checker, shape.typeName);
       const body = declarationsOf(symbol).map(aliasBody).find(Boolean);
-      if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) found(symbol, subject);
-      else if (body) this.matchAlias(shape, body, subject, found, depth + 1);
+      if (body) this.matchAlias(shape, body, subject, found, aliases);
       else
         for (const [index, argument] of (shape.typeArguments ?? []).entries())
           into(argument, (leaf) => this.typeArgument(leaf, symbol?.name, index));
@@ -84,7 +80,21 @@ export class Inference {
         });
       }
       into(shape.type, (leaf) => written.values.resultOf(leaf));
-    } else shape.forEachChild((child) => into(child as ts.TypeNode, () => []));
+    } else for (const place of this.slotsIn(shape).values()) into(place, () => []);
+  }
+
+  private slotAt(node: ts.Node): ts.Symbol | undefined {
+    if (ts.isInferTypeNode(node)) return this.checker.getSymbolAtLocation(node.typeParameter.name);
+    const symbol = ts.isTypeReferenceNode(node) ? symbolAt(this.checker, node.typeName) : undefined;
+    return symbol && symbol.flags & ts.SymbolFlags.TypeParameter ? symbol : undefined;
+  }
+
+  /** One place for each type variable. Following every path through a library's aliases takes exponential time. */
+  private slotsIn(node: ts.Node, places = new Map<ts.Symbol, ts.TypeNode>()): Map<ts.Symbol, ts.TypeNode> {
+    const slot = this.slotAt(node);
+    if (slot && !places.has(slot)) places.set(slot, node as ts.TypeNode);
+    node.forEachChild((child) => void this.slotsIn(child, places));
+    return places;
   }
 
   /** For `Handler<infer A>`: finds the alias's own parameters in its body, and matches each argument there. */
@@ -93,25 +103,29 @@ export class Inference {
     body: ts.TypeNode,
     subject: LazyWritten,
     found: FoundSlot,
-    depth: number,
+    aliases: ts.Node[],
   ): void {
-    if (!typeArguments || depth > MAX_PATTERN_DEPTH) return;
+    if (!typeArguments || aliases.includes(body)) return;
     const parameters: readonly ts.Declaration[] = (body.parent as ts.TypeAliasDeclaration).typeParameters ?? [];
     const matchArgument: FoundSlot = (slot, part) => {
       const argument = typeArguments[parameters.findIndex((parameter) => declarationsOf(slot).includes(parameter))];
-      if (argument) this.match(argument, part, found, depth);
+      if (argument) this.match(argument, part, found, aliases);
     };
-    this.match(body, subject, matchArgument, depth);
+    this.match(body, subject, matchArgument, [...aliases, body]);
   }
 
   /** A type argument of the interface or class called `name`, which the leaf is or extends. */
-  typeArgument(leaf: Leaf, name: string | undefined, index: number, depth = 0): WrittenType {
+  typeArgument(leaf: Leaf, name: string | undefined, index: number, heirs: ts.Node[] = []): WrittenType {
     const { written } = this;
     if (isListLeaf(leaf) && /Array$|^Iterable$/.test(name ?? "")) return written.member(leaf, INDEX_KEY);
     if (familyOf(keyName(leaf.node as ts.NamedDeclaration)) === familyOf(name))
       return written.argumentsOf(leaf)[index] ?? [];
-    if (depth > MAX_PATTERN_DEPTH) return [];
+    if (heirs.includes(leaf.node)) return [];
     const bases = leaf.parts ?? heritageOf(leaf.node).flatMap((base) => written.of(base, leaf.bindings));
-    return bases.map((base) => this.typeArgument(base, name, index, depth + 1)).find(({ length }) => length > 0) ?? [];
+    return (
+      bases
+        .map((base) => this.typeArgument(base, name, index, [...heirs, leaf.node]))
+        .find(({ length }) => length > 0) ?? []
+    );
   }
 }

@@ -1,3 +1,4 @@
+import { getOrInsert } from "../../support/groups.js";
 import { ts } from "../typescript.js";
 
 /** The type arguments in force, by type parameter. */
@@ -133,6 +134,27 @@ export function lazy(compute: () => WrittenType): () => WrittenType {
     value = compute();
     return value;
   };
+}
+
+const numbers = new WeakMap<object, number>();
+const origins = new WeakMap<() => WrittenType, Pick<Leaf, "node" | "bindings">>();
+let lastNumber = 0;
+
+/** Records that a type argument is `node`, under these bindings. */
+export function argumentAt(node: ts.Node, bindings: Bindings, compute: () => WrittenType): () => WrittenType {
+  const argument = lazy(compute);
+  origins.set(argument, { node, bindings });
+  return argument;
+}
+
+/** The same for two leaves that are the same syntax, with the same arguments. */
+export function originOf({ node, bindings }: Pick<Leaf, "node" | "bindings">): string {
+  const numberOf = (key: object): number => getOrInsert(numbers, key, () => ++lastNumber);
+  const given = [...bindings.values()].map((argument) => {
+    const origin = origins.get(argument);
+    return origin ? originOf(origin) : numberOf(argument);
+  });
+  return `${numberOf(node)}(${given})`;
 }
 
 /** The type inside parentheses, `readonly` and the like. */

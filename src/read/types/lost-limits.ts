@@ -8,23 +8,23 @@ import { type Constraint, canConstrain, isImplied, parseConstraint } from "./con
 import type { ReadContext } from "./context.js";
 import { type Draft, describeSite, expanded, META, type SharedType, type Site } from "./draft.js";
 import { isPlainObject } from "./kinds.js";
-import { INDEX_KEY, type Leaf, type WrittenType } from "./leaf.js";
+import { INDEX_KEY, type Leaf, originOf, type WrittenType } from "./leaf.js";
 import { membersOf } from "./written-members.js";
 
-const MAX_DEPTH = 6;
 const MAX_LEAVES = 2000;
 
 /** The declarations that the leaves, or any of their parts, pass through. */
 function declarationsBehind(context: ReadContext, start: WrittenType): Set<ts.Declaration> {
   const found = new Set<ts.Declaration>();
-  const opened = new Set<ts.Node>();
-  const pending = start.map((leaf): [Leaf, number] => [leaf, 0]);
-  for (const [leaf, depth] of pending) {
+  const opened = new Set<string>();
+  const pending = [...start];
+  for (const leaf of pending) {
     for (const name of leaf.names) found.add(name);
-    if (depth >= MAX_DEPTH || pending.length > MAX_LEAVES) continue;
-    const insides = opened.has(leaf.node) ? [] : insidesOf(context, leaf);
-    if (leaf.bindings.size === 0 && !leaf.isFallback && !leaf.parts) opened.add(leaf.node);
-    for (const part of [leaf.unfollowed?.() ?? [], ...insides].flat()) pending.push([part, depth + 1]);
+    if (pending.length > MAX_LEAVES) continue;
+    const origin = leaf.isFallback || leaf.parts ? undefined : originOf(leaf);
+    const insides = origin && opened.has(origin) ? [] : insidesOf(context, leaf);
+    if (origin) opened.add(origin);
+    pending.push(...(leaf.unfollowed?.() ?? []), ...insides.flat());
   }
   return found;
 }

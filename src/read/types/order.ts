@@ -11,8 +11,6 @@ import type { Alternative } from "./match.js";
 import { compareDeclarations, declarationsOf, heritageOf, symbolAt } from "./symbols.js";
 import type { WrittenTypes } from "./written.js";
 
-const MAX_LITERAL_SOURCES = 50;
-
 function compareLiterals(a: LiteralValue, b: LiteralValue): number {
   if (typeof a === "number" && typeof b === "number") return a - b;
   return compareText(typeof b, typeof a) || compareText(String(a), String(b));
@@ -113,7 +111,7 @@ export class Order {
     const literals: string[] = [];
     const followed = new Set<ts.Node>();
     const follow = (node: ts.Node): void => {
-      if (followed.has(node) || followed.size > MAX_LITERAL_SOURCES) return;
+      if (followed.has(node)) return;
       followed.add(node);
       if (ts.isEnumDeclaration(node)) {
         literals.push(...node.members.map((member) => String(this.checker.getConstantValue(member))));

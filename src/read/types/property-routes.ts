@@ -4,8 +4,6 @@ import { sourceKeyOf } from "./kinds.js";
 import { type Route, unwrapType } from "./leaf.js";
 import { declarationsOf, isInPackage } from "./symbols.js";
 
-const MAX_MAPPINGS = 50;
-
 /** The routes of a property: one for each member of an intersection that has it. */
 export function routesOf(
   checker: ts.TypeChecker,
@@ -13,7 +11,7 @@ export function routesOf(
   key: string,
   mappings: ts.MappedTypeNode[] = [],
 ): Route[] {
-  const property = owner.isUnion() || mappings.length > MAX_MAPPINGS ? undefined : owner.getProperty(key);
+  const property = owner.isUnion() ? undefined : owner.getProperty(key);
   if (!property) return [];
   if (owner.isIntersection()) return owner.types.flatMap((part) => routesOf(checker, part, key, mappings));
   const route: Route = { declarations: declarationsOf(property), key, mappings };

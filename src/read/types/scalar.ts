@@ -16,22 +16,10 @@ export const SCALAR_NATIVES: Partial<Record<NativeKind, Draft>> = {
   Buffer: { type: "string", contentEncoding: "base64", "x-toolgen-native": "Buffer" },
 };
 
-/**
- * Whether an inferred `any` may be due to a file that was not loaded. It is not when it comes from a package, from
- * a call such as `JSON.parse(text)` or `z.any()`, from a written return type such as that of `toJSON`, or from a
- * parameter that has no type.
- */
-function isUnexplainedAny(type: ts.Type, leaf: Leaf | undefined, { declaration }: Site): boolean {
-  const isWritten = leaf?.node.kind === ts.SyntaxKind.AnyKeyword || leaf?.node.kind === ts.SyntaxKind.JSDocAllType;
-  if (!hasFlag(type, TypeFlags.Any) || isWritten || declaration?.getSourceFile().isDeclarationFile) return false;
-  if (declaration && ts.isFunctionLike(declaration) && declaration.type) return false;
-  const { initializer } = (declaration ?? {}) as Partial<ts.PropertyAssignment>;
-  if (!initializer) return leaf !== undefined || !declaration || !ts.isParameter(declaration);
-  return !ts.isCallExpression(ts.isAwaitExpression(initializer) ? initializer.expression : initializer);
-}
-
 function readUnknown(context: ReadContext, type: ts.Type, leaf: Leaf | undefined, site: Site): Draft {
-  if (isErrorType(type) || isUnexplainedAny(type, leaf, site)) context.requestWiderLoad();
+  const isWritten = leaf?.node.kind === ts.SyntaxKind.AnyKeyword;
+  if (isErrorType(type) || (context.mayLackGlobals && hasFlag(type, TypeFlags.Any) && !isWritten))
+    context.requestWiderLoad();
   const missing = site.declaration && context.unresolved.inDependencies(site.declaration);
   if (missing) return unresolved(context, site, missing);
   return untyped(context, site, `is \`${hasFlag(type, TypeFlags.Any) ? "any" : "unknown"}\``);

@@ -14,7 +14,6 @@ const INTRINSIC_NAMES = new Set([
   "module",
   "exports",
 ]);
-const MAX_DEPENDENCIES = 2000;
 
 export class UnresolvedNames {
   private readonly checked = new Map<ts.Node, ts.Node | undefined>();
@@ -69,7 +68,7 @@ export class UnresolvedNames {
           if (!this.checker.getSymbolAtLocation(specifier)) missing ??= specifier;
         },
       });
-      if (missing || pending.size > MAX_DEPENDENCIES) break;
+      if (missing) break;
     }
     return missing;
   }

@@ -102,8 +102,8 @@ function isUtilityType(declaration: ts.Declaration): boolean {
 /** Reads the types of one tool's arguments or result. Arrays, objects and their unions are read once and shared. */
 export class ValueReader {
   readonly context: ReadContext;
-  private readonly inProgress = new Map<string, SharedType>();
-  private readonly finished = new Map<string, SharedType>();
+  /** Those that are still being read too, so that a recursive type refers to itself. */
+  private readonly shared = new Map<string, SharedType>();
   private readonly deferred: (() => void)[] = [];
   private readonly lostLimits: LostLimits;
   private values = 0;
@@ -289,18 +289,16 @@ export class ValueReader {
         .join() + scope;
     const leaves = alternatives.map(({ leaf }) => leaf).filter((leaf) => leaf !== undefined);
     const key = `${types} ${writtenFingerprint(this.context, leaves, alternatives.length > 1, site)} ${site.ignored}`;
-    const known = this.inProgress.get(types) ?? this.finished.get(key);
+    const known = this.shared.get(key);
     if (known) return { [META]: { shared: known } };
     const named = names.find((name) => isNamedType(name) && !isUtilityType(name));
     const shared: SharedType = { name: (named as ts.InterfaceDeclaration | undefined)?.name?.text, path: site.path };
     const readShared = (): void => {
-      this.inProgress.set(types, shared);
       const draft = read();
       const at = editableLocationOf(named);
       shared.draft = at && !draft[META]?.shared ? withMeta(draft, { declaredAt: at }) : draft;
-      this.inProgress.delete(types);
     };
-    this.finished.set(key, shared);
+    this.shared.set(key, shared);
     // Models that refer to each other form long chains. The rest of a chain waits, so that it cannot fill the stack.
     const isChain = this.nesting > MAX_TYPE_DEPTH + 1 && site.depth < MAX_TYPE_DEPTH / 2;
     if (isChain && alternatives.every(({ type }) => isPlainObject(this.context.checker, type))) {

@@ -1,12 +1,13 @@
 // The checker says what a type is, but forgets how it was written: aliases of primitives with their comments and tags,
 // and the order of a union. This walk follows the syntax alongside it and records every declaration that a value's type
-// passes through. Where it cannot go on, it records what it left behind. It never decides a type itself.
+// passes through. Where it cannot go on, it records what it left behind.
 
 import { getOrInsert } from "../../support/groups.js";
 import { internals, isLibFile, ts } from "../typescript.js";
 import { Conditionals } from "./conditional.js";
 import { Inference } from "./infer.js";
 import {
+  argumentAt,
   type Bindings,
   INDEX_KEY,
   innerTypeOf,
@@ -27,7 +28,6 @@ import { WrittenValues } from "./written-values.js";
 
 const MAX_SYNTAX_STEPS = 5000;
 const MAX_SYNTAX_DEPTH = 100;
-const MAX_PROMISE_DEPTH = 5;
 
 export class WrittenTypes implements LeafSource {
   private steps = 0;
@@ -57,7 +57,7 @@ export class WrittenTypes implements LeafSource {
 
   of(node: ts.TypeNode, bindings: Bindings = NO_BINDINGS): WrittenType {
     // Most types are a keyword such as `string` or a literal, with nothing to follow.
-    if (ts.isToken(node) || ts.isLiteralTypeNode(node)) return [leafAt(node, bindings, { equivalentNodes: [node] })];
+    if (ts.isToken(node) || ts.isLiteralTypeNode(node)) return [leafAt(node, NO_BINDINGS, { equivalentNodes: [node] })];
     if (this.depth > 0 || bindings.size > 0) return this.follow(node, bindings);
     return getOrInsert(this.known, node, () => this.follow(node, bindings));
   }
@@ -90,10 +90,10 @@ export class WrittenTypes implements LeafSource {
     return constraint ? this.of(constraint, bindings) : [];
   }
 
-  awaited(written: WrittenType, depth = 0): WrittenType {
+  awaited(written: WrittenType): WrittenType {
     return written.flatMap((leaf) => {
-      const value = depth < MAX_PROMISE_DEPTH ? this.inference.typeArgument(leaf, "Promise", 0) : [];
-      return value.length > 0 ? this.awaited(value, depth + 1) : [leaf];
+      const value = this.withinLimits(() => this.awaited(this.inference.typeArgument(leaf, "Promise", 0)));
+      return value.length > 0 ? value : [leaf];
     });
   }
 
@@ -186,8 +186,14 @@ export class WrittenTypes implements LeafSource {
       const argument = node.typeArguments?.[index];
       const given = argument ?? fallback;
       if (!parameter || !given) continue;
-      const written = lazy(() => this.of(given, argument ? bindings : inside));
-      inside.set(parameter, written);
+      const outer = argument ? bindings : new Map(inside);
+      const named =
+        outer.size > 0 && ts.isTypeReferenceNode(given) ? symbolAt(this.checker, given.typeName) : undefined;
+      // Inside a function or a class, `typeof` may lead to a type parameter too.
+      const isInCode = (around: ts.Node): boolean => ts.isFunctionLike(around) || ts.isClassLike(around);
+      const used = outer.size > 0 && (this.isGeneric(given) || ts.findAncestor(given, isInCode)) ? outer : NO_BINDINGS;
+      // A parameter that is only passed on stays the same argument, which lets a recursive type be seen to repeat.
+      inside.set(parameter, (named && outer.get(named)) ?? argumentAt(given, used, () => this.of(given, used)));
     }
     const body = aliasBody(declaration);
     if (!body) return [leafAt(declaration, inside, { names: [declaration] })];
