@@ -173,3 +173,8 @@ export function unwrapType(node: ts.TypeNode): ts.TypeNode {
   const inner = innerTypeOf(node);
   return inner ? unwrapType(inner) : node;
 }
+
+/** Where a type argument is written, whatever its own type parameters stand for. */
+export function syntaxOf(argument: () => WrittenType): object {
+  return origins.get(argument)?.node ?? argument;
+}

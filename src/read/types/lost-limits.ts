@@ -8,19 +8,26 @@ import { type Constraint, canConstrain, isImplied, parseConstraint } from "./con
 import type { ReadContext } from "./context.js";
 import { type Draft, describeSite, expanded, META, type SharedType, type Site } from "./draft.js";
 import { isPlainObject } from "./kinds.js";
-import { INDEX_KEY, type Leaf, originOf, type WrittenType } from "./leaf.js";
+import { INDEX_KEY, type Leaf, originOf, syntaxOf, type WrittenType } from "./leaf.js";
 import { membersOf } from "./written-members.js";
 
-const MAX_LEAVES = 2000;
+/** A generic type can have uses without end. Past this many, each piece of syntax is opened once more, with all its arguments. */
+const MOST_USES_TOLD_APART = 2000;
 
 /** The declarations that the leaves, or any of their parts, pass through. */
 function declarationsBehind(context: ReadContext, start: WrittenType): Set<ts.Declaration> {
   const found = new Set<ts.Declaration>();
   const opened = new Set<string>();
+  const [openedOnce, followed] = [new Set<object>(), new Set<object>()];
+  const isFirst = (key: object, among: Set<object>): boolean => !among.has(key) && !!among.add(key);
   const pending = [...start];
   for (const leaf of pending) {
     for (const name of leaf.names) found.add(name);
-    if (pending.length > MAX_LEAVES) continue;
+    if (pending.length > MOST_USES_TOLD_APART) {
+      for (const argument of leaf.bindings.values())
+        if (isFirst(syntaxOf(argument), followed)) pending.push(...argument());
+      if (!isFirst(leaf.node, openedOnce)) continue;
+    }
     const origin = leaf.isFallback || leaf.parts ? undefined : originOf(leaf);
     const insides = origin && opened.has(origin) ? [] : insidesOf(context, leaf);
     if (origin) opened.add(origin);

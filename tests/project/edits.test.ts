@@ -1,0 +1,62 @@
+import fs from "node:fs";
+import path from "node:path";
+import { afterEach, expect, test, vi } from "vitest";
+import { Analyser } from "../../src/project/analyse.js";
+import { planForUse } from "../../src/project/plan.js";
+import { ProjectReader } from "../../src/read/read-project.js";
+import { TSCONFIG, toolSource } from "../support/install-copy.js";
+import { makeProject, writeFiles } from "../support/project.js";
+
+const OTHER = 'import { helper } from "./helper.js";\nexport const total = helper + 1;\n';
+const FILES = {
+  "tsconfig.json": TSCONFIG,
+  "src/a.ts": `import type { Code } from "./code.js";\n${toolSource("alpha", { type: "Code" })}`,
+  "src/b.ts": toolSource("beta", { type: "Shelf", about: "Look up a record. Then call {@link alpha}." }),
+  "src/c.ts": toolSource("gamma"),
+  "src/code.ts": 'export type Code = "a" | "b";',
+  "src/globals.d.ts": "interface Shelf { /** The row. */ row: number }",
+  "src/other.ts": OTHER,
+  "src/helper.ts": "export const helper = 1;",
+  "node_modules/more/index.d.ts": "export {};\ndeclare global { interface Shelf { /** The bay. */ bay: string } }",
+};
+const wider = "declare global { interface Shelf { /** The bin. */ bin: string } }";
+
+afterEach(() => vi.restoreAllMocks());
+
+test.each([
+  ["a comment in an unrelated file", { "src/other.ts": `// Sums.\n${OTHER}` }, undefined],
+  ["code in an unrelated file", { "src/other.ts": `${OTHER}export function more() { return 2; }` }, undefined],
+  ["a new import in an unrelated file", { "src/other.ts": `import "./code.js";\n${OTHER}` }, []],
+  ["a new unrelated file", { "src/new.ts": OTHER }, []],
+  ["one tool", { "src/c.ts": toolSource("gamma", { type: "number" }) }, ["c.ts"]],
+  ["a type of one tool", { "src/code.ts": 'export type Code = "a" | "c";' }, ["a.ts"]],
+  ["a first mark", { "src/other.ts": OTHER + toolSource("delta") }, ["b.ts", "other.ts"]],
+  [
+    "the name of a tool that another links to",
+    { "src/a.ts": FILES["src/a.ts"].replace("@tool", "@tool first") },
+    ["a.ts", "b.ts"],
+  ],
+  ["a first global", { "src/other.ts": OTHER + wider }, ["a.ts", "b.ts", "c.ts"]],
+  [
+    "a late import of a package with globals",
+    { "src/other.ts": `${OTHER}import /* types */ "more";` },
+    ["a.ts", "b.ts", "c.ts"],
+  ],
+  [
+    "a module that becomes a script",
+    { "src/helper.ts": "interface Shelf { /** The bin. */ bin: string }" },
+    ["a.ts", "b.ts", "c.ts"],
+  ],
+])("after %s, a new process reads only what the edit can reach", async (_name, edit, expected) => {
+  const cwd = makeProject(FILES);
+  const analyse = (options = {}) => new Analyser().analyse({ ...planForUse({ cwd }), ...options });
+  await analyse();
+  expect(fs.readdirSync(path.join(cwd, "node_modules/.cache/toolgen"))).toHaveLength(1);
+  writeFiles(cwd, edit);
+  const read = vi.spyOn(ProjectReader.prototype, "read");
+  const after = await analyse();
+  const files = read.mock.contexts.flatMap(({ files }) => files.map(({ file }) => path.basename(file)));
+  expect(after.cached ? undefined : files).toEqual(expected);
+  const cold = await analyse({ cache: false });
+  expect([after.tools, after.findings]).toEqual(JSON.parse(JSON.stringify([cold.tools, cold.findings])));
+});
