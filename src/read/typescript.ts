@@ -149,3 +149,7 @@ export function mappedSource(type: ts.Type): ts.Type | undefined {
 export function mappedKey(property: ts.Symbol): ts.Type | undefined {
   return (property as { links?: { keyType?: ts.Type } }).links?.keyType;
 }
+
+export function isSymbolKeyed(property: ts.Symbol): boolean {
+  return String(property.escapedName).startsWith("__@");
+}

@@ -2,9 +2,9 @@
 // setting, so the types are only an outline, and whatever is in doubt is left out.
 import type { ParameterBinding, SourceTool } from "../../model/tool.js";
 import type { Services } from "../types/context.js";
-import { hasFlag, intersectionParts, isPlainObject, isSymbolKeyed, unionMembers } from "../types/kinds.js";
+import { hasFlag, intersectionParts, isPlainObject, unionMembers } from "../types/kinds.js";
 import { isDeclaredIn, isNonPublic, keyName } from "../types/symbols.js";
-import { isJavaScript, isLibFile, ts } from "../typescript.js";
+import { isJavaScript, isLibFile, isSymbolKeyed, ts } from "../typescript.js";
 import { exportedBy, exportPathOf, unwrapExpression } from "./export-path.js";
 import type { Signature, SignatureParameter } from "./signature.js";
 

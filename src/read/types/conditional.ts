@@ -1,6 +1,6 @@
-import { isMappedType, ts } from "../typescript.js";
+import { isMappedType, isSymbolKeyed, ts } from "../typescript.js";
 import type { Inference } from "./infer.js";
-import { isAnyOrUnknown, isSymbolKeyed } from "./kinds.js";
+import { isAnyOrUnknown } from "./kinds.js";
 import {
   type Bindings,
   isListLeaf,

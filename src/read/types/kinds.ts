@@ -1,6 +1,15 @@
 import type { NativeKind } from "../../schema/schema.js";
 import { isGlobalBlock, isModuleBlock } from "../load/declarations.js";
-import { intrinsicName, isInstalled, isLibFile, isMappedType, mappedKey, mappedSource, ts } from "../typescript.js";
+import {
+  intrinsicName,
+  isInstalled,
+  isLibFile,
+  isMappedType,
+  isSymbolKeyed,
+  mappedKey,
+  mappedSource,
+  ts,
+} from "../typescript.js";
 
 export type LiteralValue = string | number | boolean;
 
@@ -139,10 +148,6 @@ function stringKeyCount(checker: ts.TypeChecker, type: ts.Type): number {
 function soleBaseOf(checker: ts.TypeChecker, type: ts.Type): ts.Type | undefined {
   const [base, ...others] = type.isClassOrInterface() && !type.isClass() ? checker.getBaseTypes(type) : [];
   return base && others.length === 0 && base.getProperties().length === type.getProperties().length ? base : undefined;
-}
-
-export function isSymbolKeyed(property: ts.Symbol): boolean {
-  return String(property.escapedName).startsWith("__@");
 }
 
 /** Whether JSON carries the type as an object with properties of its own. */

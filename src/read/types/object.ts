@@ -5,7 +5,7 @@ import { classUseOf, type Obstacle } from "../decorators/class-use.js";
 import { excludesByDefault, isLeftOut } from "../decorators/exclusion.js";
 import { withDecorators } from "../decorators/field.js";
 import { editableLocationOf } from "../location.js";
-import { createUnion, isInstalled, isLibFile, isMappedType, mappedSource, ts } from "../typescript.js";
+import { createUnion, isInstalled, isLibFile, isMappedType, isSymbolKeyed, mappedSource, ts } from "../typescript.js";
 import { type Additions, childSite, type ReadContext, unresolved, unsupported, untyped } from "./context.js";
 import { type Draft, describeSite, PLACEHOLDER, type Site } from "./draft.js";
 import {
@@ -13,7 +13,6 @@ import {
   isCallable,
   isPlatformSymbol,
   isPlatformType,
-  isSymbolKeyed,
   isThisType,
   literalOf,
   typeName,

@@ -1,19 +1,10 @@
 import { EFFECT_BRAND, isObservable, type MemberTests, pendingWork } from "../../model/pending.js";
 import type { ResultForm } from "../../model/tool.js";
 import { CONTENT_LABEL } from "../../schema/schema.js";
-import { isLibFile, ts } from "../typescript.js";
+import { isLibFile, isSymbolKeyed, ts } from "../typescript.js";
 import { type ReadContext, unsupported } from "./context.js";
 import type { Draft, Site } from "./draft.js";
-import {
-  hasFlag,
-  isAbsent,
-  isAnyOrUnknown,
-  isCallable,
-  isList,
-  isSymbolKeyed,
-  literalValue,
-  unionMembers,
-} from "./kinds.js";
+import { hasFlag, isAbsent, isAnyOrUnknown, isCallable, isList, literalValue, unionMembers } from "./kinds.js";
 import { isDeclaredIn } from "./symbols.js";
 
 const isMcpSdk = (file: string): boolean => file.includes("/@modelcontextprotocol/");
