@@ -19,7 +19,7 @@ import {
 import { ExportPaths } from "./export-paths.js";
 import { NamedLibraries } from "./libraries.js";
 import { exportedNameOf, holdersOf, importedBy, indexOf, type Module, mergedWith } from "./module-index.js";
-import { forEachReference, type ReferenceVisitor } from "./references.js";
+import { forEachReference, mayNarrow, type ReferenceVisitor } from "./references.js";
 import type { Sources } from "./sources.js";
 
 /** Ends a path such as `a.b` whose last name is used as a type, and so needs no value and no private member. */
@@ -52,7 +52,7 @@ export class Step {
 
 /**
  * The files that a set of signatures depends on, found by following names from declaration to declaration. A written
- * type needs only what it names. An inferred one needs all that its file names, since any statement may narrow a value.
+ * type needs only what it names. An inferred one also needs its file's statements, any of which may narrow a value.
  */
 export class Closure {
   /** Each with the name in a signature that first led to it. */
@@ -132,7 +132,7 @@ export class Closure {
 
   private readonly visitor: ReferenceVisitor = {
     name: (identifier, members, use) => {
-      if (use === "inferred") this.needWholeFile(identifier.getSourceFile());
+      if (use === "inferred") this.needStatements(identifier.getSourceFile());
       this.cause = this.current.cause ?? identifier;
       this.needName(identifier, use === "type" ? [...members, AS_TYPE] : members);
     },
@@ -184,11 +184,10 @@ export class Closure {
     });
   }
 
-  private needWholeFile(file: ts.SourceFile): void {
+  private needStatements(file: ts.SourceFile): void {
     if (file.isDeclarationFile) return;
     this.once(file, "statements", () => {
-      for (const statement of file.statements)
-        if (!ts.isImportDeclaration(statement) && !ts.isExportDeclaration(statement)) this.need(statement);
+      for (const statement of file.statements) if (mayNarrow(statement)) this.need(statement);
     });
   }
 
@@ -288,7 +287,7 @@ export class Closure {
       !this.roots.has(node) &&
       file.statements.some(isAdded)
     )
-      this.needWholeFile(file);
+      this.needStatements(file);
     // `export =` makes a module of a namespace, whose members can then be added to.
     if (ts.isModuleDeclaration(node)) for (const member of statementsOf(node)) this.needMergedWith(member, []);
   }

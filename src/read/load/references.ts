@@ -115,7 +115,8 @@ function holdsAssignment(node: ts.Node): boolean {
   // A call before a comma may be an assertion.
   if (operator === ts.SyntaxKind.CommaToken) return true;
   if (operator >= ts.SyntaxKind.FirstAssignment && operator <= ts.SyntaxKind.LastAssignment) return true;
-  return node.forEachChild(holdsAssignment) === true;
+  const isStoredFunction = ts.isFunctionLike(node) && ts.isVariableDeclaration(node.parent);
+  return !isStoredFunction && node.forEachChild(holdsAssignment) === true;
 }
 
 /** A statement that can neither narrow a type nor end a path differently. A bare call may be an assertion. */
@@ -125,6 +126,12 @@ function cannotAffectResult(node: ts.Node): boolean {
   const { expression } = node;
   const isLogging = ts.isCallExpression(expression) && /^console\.(?!assert)/.test(expression.expression.getText());
   return (isLogging || ts.isAwaitExpression(expression) || ts.isVoidExpression(expression)) && !holdsAssignment(node);
+}
+
+/** Whether a statement at the top of a file does more than declare. */
+export function mayNarrow(node: ts.Statement): boolean {
+  if (ts.isVariableStatement(node)) return holdsAssignment(node);
+  return !ts.isDeclarationStatement(node) && !ts.isImportDeclaration(node);
 }
 
 function infersFields({ parent }: ts.ConstructorDeclaration): boolean {
