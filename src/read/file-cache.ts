@@ -3,7 +3,6 @@ import { type Disk, type Inputs, inputsUnchanged } from "../disk/disk.js";
 import { getOrInsert } from "../support/groups.js";
 import { type FileRecord, markedIn, type ReadResult } from "./options.js";
 import type { Project } from "./project/discover.js";
-import { mayBeAmbient } from "./project/scan.js";
 import { isInstalled } from "./typescript.js";
 
 export type KeptFile = Omit<FileRecord, "tools"> & Pick<ReadResult, "tools">;
@@ -45,8 +44,7 @@ export class FileCache {
   keyOf(project: Project, more: unknown): string {
     const { config, graph } = project;
     const shared = getOrInsert(this.keys, project, () => {
-      const ambient = [...graph.own].filter((file) => this.disk.scan(file, mayBeAmbient)).sort();
-      const digests = ambient.map((file) => [file, this.digestOf(file)]);
+      const digests = graph.ambientFiles().map((file) => [file, this.digestOf(file)]);
       const packages = [[...graph.packageEntries].sort(), [...graph.libs].sort(), graph.mentionsTransformer];
       return hash("sha1", JSON.stringify([config.file, config.options, digests, packages]));
     });

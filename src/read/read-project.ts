@@ -81,6 +81,7 @@ export class ProjectReader {
       file.faults = dependencyReports(project.resolver.disk, this.closure, dependencies);
       if (!this.fallback) file.dependencies = dependencies;
     }
+    for (const file of this.fallback ? project.graph.own : []) sources.onUse(file);
     this.program = this.loadProgram(files);
   }
 
@@ -116,7 +117,8 @@ export class ProjectReader {
     const incomplete = files.filter((file) => file.incomplete);
     if (this.fallback || !incomplete[0]?.incomplete) return;
     this.fallback = `the tool at ${this.where(incomplete[0].incomplete.node)} has an unresolved type`;
-    for (const file of incomplete) Object.assign(file, { result: undefined, dependencies: undefined });
+    for (const file of incomplete)
+      Object.assign(file, { result: undefined, dependencies: this.project.graph.reachableFrom(file.file) });
     this.program = this.loadProgram(this.files);
     then();
   }
@@ -125,7 +127,7 @@ export class ProjectReader {
     const { sources, closure, project, isToolgen, requestWiderLoad } = this;
     if (this.fallback) this.options.onProgress?.("loading the whole program");
     const loaded = this.fallback
-      ? this.whole.load(project.resolver, project.graph.own, this.keepsOrder, sources.onUse)
+      ? this.whole.load(project.resolver, project.graph.own, this.keepsOrder)
       : sources.narrow(closure.files, closure.libraries.texts());
     this.program = loaded.getProgram().compilerObject;
     const context = {

@@ -208,7 +208,7 @@ class Reading {
     if (marks.length > 0) suspect.marked = new MarkedFile(file, marks, (again) => counted(search(again)));
   }
 
-  /** Undefined for a file that took the whole program to read. */
+  /** Undefined where any file of the program may have had a part. */
   private recordOf(suspect: Suspect, others: string[], linked: string): Omit<FileRecord, "tools"> | undefined {
     const { file, key, kept, marked } = suspect;
     const loaded = marked?.hasSchemas ? this.schemas.digests.keys() : [];

@@ -60,3 +60,23 @@ test.each([
   const cold = await analyse({ cache: false });
   expect([after.tools, after.findings]).toEqual(JSON.parse(JSON.stringify([cold.tools, cold.findings])));
 });
+
+test("a file that needs the whole program is read again only after an edit to what it imports", async () => {
+  const loose = `import { table } from "./table.js";
+/**
+ * Look up a row.
+ * @tool
+ * @param key - Its key.
+ */
+export function find(key: string) { return { row: table[key], size: table.size }; }`;
+  const table = 'import { helper } from "./helper.js";\nexport const table = { size: helper };';
+  const cwd = makeProject({ ...FILES, "src/loose.ts": loose, "src/table.ts": table });
+  const analyse = () => new Analyser().analyse(planForUse({ cwd }));
+  expect((await analyse()).loads[0].kind).toBe("whole");
+  writeFiles(cwd, { "src/other.ts": `${OTHER}export const more = 2;` });
+  expect((await analyse()).cached).toBe(true);
+  writeFiles(cwd, { "src/c.ts": toolSource("gamma", { type: "number" }) });
+  expect((await analyse()).loads[0].kind).toBe("narrow");
+  writeFiles(cwd, { "src/helper.ts": 'export const helper = "large";' });
+  expect((await analyse()).tools.find(({ name }) => name === "find").output.properties.size.type).toBe("string");
+});

@@ -133,7 +133,7 @@ export class Sources {
 export class WholeLoader {
   private last: { options: string; onDisk: ProjectOnDisk; files: SourceFile[] } | undefined;
 
-  load(resolver: Resolver, roots: Iterable<string>, keepsOrder: boolean, onUse: Sources["onUse"]): Project {
+  load(resolver: Resolver, roots: Iterable<string>, keepsOrder: boolean): Project {
     const options = checkingOptions(resolver);
     const key = JSON.stringify(options);
     const reused = this.last?.options === key ? this.last : undefined;
@@ -145,7 +145,6 @@ export class WholeLoader {
     const files = [project.createSourceFile(ENTRY, references.join("\n"))];
     for (const { fileName } of project.getProgram().compilerObject.getSourceFiles()) {
       if (isLibFile(fileName)) continue;
-      onUse(fileName);
       files.push(restoreText(project.getSourceFileOrThrow(fileName), resolver.disk.read(fileName) ?? ""));
     }
     if (!keepsOrder) orderFiles(project, compareFiles);

@@ -3,7 +3,7 @@ import { moduleSpecifierOf } from "../load/references.js";
 import { isInstalled, isJavaScript, jsDocOf, PARSING, syntaxErrorsOf, ts } from "../typescript.js";
 import { libFileOf } from "./compiler-options.js";
 import type { Resolver } from "./resolver.js";
-import { scanImports } from "./scan.js";
+import { mayBeAmbient, scanImports } from "./scan.js";
 
 interface Import {
   specifier: string;
@@ -84,7 +84,19 @@ export class FileGraph {
     return files;
   }
 
-  private follow(file: string, reach: (file: string, external: boolean) => void): void {
+  /** The project's files that declare globals or add to modules. */
+  ambientFiles(): string[] {
+    return [...this.own].filter((file) => this.resolver.disk.scan(file, mayBeAmbient)).sort();
+  }
+
+  /** All of the project's files that a type in `start` can come from, even in the whole program. */
+  reachableFrom(start: string): Set<string> {
+    const files = new Set([start, ...this.ambientFiles()]);
+    for (const file of files) this.follow(file, (next, external) => external || files.add(next), false);
+    return files;
+  }
+
+  private follow(file: string, reach: (file: string, external: boolean) => void, skipsKnown = true): void {
     const { disk } = this.resolver;
     const folder = path.posix.dirname(file);
     const references = disk.scan(file, referencesIn);
@@ -99,7 +111,7 @@ export class FileGraph {
       if (named) reach(named, isInstalled(named));
     }
     for (const { specifier, mode } of importsOf(this.resolver, file)) {
-      if (specifier.startsWith("node:") || this.namesOwnFile(folder, specifier)) continue;
+      if (specifier.startsWith("node:") || (skipsKnown && this.namesOwnFile(folder, specifier))) continue;
       const found = this.resolver.resolve(specifier, file, mode);
       if (!found || found.extension === ".json") continue;
       reach(found.resolvedFileName, found.isExternalLibraryImport === true || isInstalled(found.resolvedFileName));
