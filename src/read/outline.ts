@@ -11,6 +11,9 @@ const IMPORT = /\b(?:from|import|require)(?:[\s(]|\/\*(?:[^*]|\*(?!\/))*\*\/|\/\
 const TOKEN =
   /("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\/\/\/.*)|(?:\/\/(?!\/).*|\/\*[\s\S]*?\*\/|\s)+|([/`<][\s\S]*)/g;
 
+/** In characters. The patterns could run out of stack on more. */
+const LONGEST_HEAD = 200_000;
+
 /** Gives a digest of a file up to its last import, without comments. It gives "" if the rest may matter too. */
 export function outliner(decoratorNames: readonly string[]): (text: string, file: string) => string {
   const mark = markPattern(new Set(decoratorNames));
@@ -23,6 +26,9 @@ export function outliner(decoratorNames: readonly string[]): (text: string, file
       0,
       ends.reduce((a, b) => Math.max(a, b)),
     );
+    if (head.length > LONGEST_HEAD) return "";
+    // In a template or a comment, that first line would not make the file a module.
+    if (/`|\/\*/.test(text.slice(0, firstOfModule.index).replace(TOKEN, (_, _text, rest) => rest ?? ""))) return "";
     // In JavaScript, a comment may import a type.
     const code = /\.[cm]?jsx?$/.test(file) ? head : head.replace(TOKEN, (_, text, rest) => text ?? rest ?? " ").trim();
     // A head that ends inside a comment may be followed by anything.

@@ -17,6 +17,7 @@ const compilerOptions = {
   outDir: "dist",
 };
 const packages = [
+  "redis",
   "@types/node",
   "@anthropic-ai/sdk",
   "@langchain/core",

@@ -1,10 +1,10 @@
 import { isBuiltin } from "node:module";
-import { addTo, getOrInsert, innerMap } from "../../support/groups.js";
+import { getOrInsert, innerMap } from "../../support/groups.js";
 import { schemaNamesIn } from "../doc/schema-tag.js";
 import { ES_LIB, hostLibs } from "../project/compiler-options.js";
 import type { Project } from "../project/discover.js";
 import type { Resolver } from "../project/resolver.js";
-import { isNonPublic, keyName } from "../types/symbols.js";
+import { isNonPublic } from "../types/symbols.js";
 import { isInstalled, isJavaScript, ts } from "../typescript.js";
 import { AmbientDeclarations, type AmbientKind, type AugmentedMember } from "./ambient.js";
 import {
@@ -22,11 +22,8 @@ import { exportedNameOf, holdersOf, importedBy, indexOf, type Module, mergedWith
 import { forEachReference, mayNarrow, type ReferenceVisitor } from "./references.js";
 import type { Sources } from "./sources.js";
 
-/** Ends a path such as `a.b` whose last name is used as a type, and so needs no value and no private member. */
+/** Ends a path such as `a.b` whose last name is used as a type, and so needs no value and no static member. */
 const AS_TYPE = "<type>";
-
-/** The methods that `await`, a loop or the reader itself looks at. */
-const IMPLIED_METHODS = ["then", "next", "toJSON", "subscribe"];
 
 /** The names under which the global scope is itself a value. */
 const GLOBAL_OBJECTS = new Set(["globalThis", "global", "window", "self"]);
@@ -68,8 +65,6 @@ export class Closure {
   private readonly queue: Step[] = [];
   private readonly wholeModules = new Set<Module>();
   private readonly roots = new Set<ts.Node>();
-  private readonly pickedNames = new Set(IMPLIED_METHODS);
-  private readonly unpickedMethods = new Map<string, [owner: Step, method: ts.Node][]>();
   private readonly ignored = new Set<ts.Node>();
   /** What every signature may depend on. */
   private readonly common = new Step(() => {});
@@ -93,8 +88,6 @@ export class Closure {
     const { onUse } = this.sources;
     this.sources.onUse = (file) => void this.current.files.add(file);
     for (const root of groups.flat()) this.roots.add(root);
-    // A method may take its comment from the one that it overrides.
-    for (const root of this.roots) this.pickedNames.add(keyName(root as ts.NamedDeclaration) ?? "");
     const starts = groups.map((roots) => new Step(() => roots.forEach((root) => void this.need(root, [AS_TYPE]))));
     this.queue.push(...starts);
     while (this.queue.length > 0) {
@@ -137,11 +130,6 @@ export class Closure {
       this.needName(identifier, use === "type" ? [...members, AS_TYPE] : members);
     },
     skips: (node) => this.ignored.has(node),
-    member: (name) => this.needMethods(name),
-    method: (node, name) => {
-      if (this.pickedNames.has(name)) this.need(node);
-      else addTo(this.unpickedMethods, name, [this.current, node]);
-    },
     module: (specifier, members) => this.needImport(specifier, members),
     implied: (name) => this.needGlobal(name, [AS_TYPE]),
     decorator: ({ expression, parent }) => {
@@ -160,17 +148,6 @@ export class Closure {
       this.coverPackages();
     },
   };
-
-  /** A method's types reach a schema only through its name, so they wait until something uses that. */
-  private needMethods(name: string): void {
-    if (this.pickedNames.has(name)) return;
-    this.pickedNames.add(name);
-    for (const [owner, method] of this.unpickedMethods.get(name) ?? []) {
-      const step = new Step(() => this.need(method), owner.cause);
-      owner.next.add(step);
-      this.queue.push(step);
-    }
-  }
 
   private needFile(file: ts.SourceFile): void {
     if (!this.files.has(file)) this.files.set(file, this.cause);

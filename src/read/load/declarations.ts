@@ -67,12 +67,11 @@ export function ownerOfThis(node: ts.Node): ts.Node | undefined {
   });
 }
 
-/** The parts of a class that the type of an instance shows. */
+/** The parts of a class that a type can reach through an instance. `T["key"]` reaches a private member too. */
 export function instanceMembersOf(node: ts.ClassLikeDeclaration): ts.Node[] {
-  const { ModifierFlags } = ts;
-  const hidden = ModifierFlags.Static | ModifierFlags.Private | ModifierFlags.Protected;
   const isShown = (member: ts.NamedDeclaration): boolean =>
-    !(ts.getCombinedModifierFlags(member) & hidden) && !(member.name && ts.isPrivateIdentifier(member.name));
+    !(ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Static) &&
+    !(member.name && ts.isPrivateIdentifier(member.name));
   const isInferred = node.members.some(
     (member) => ts.isPropertyDeclaration(member) && !member.type && !member.initializer,
   );

@@ -17,10 +17,6 @@ export interface ReferenceVisitor {
   decorator?(node: ts.Decorator): void;
   /** Whether to leave a parameter of the root out. */
   skips?(node: ts.Node): boolean;
-  /** A name by which a member may be picked, as in `a.name`, `A["name"]` or `T extends { name(): infer R }`. */
-  member?(name: string): void;
-  /** A method of a class or an interface. If this is given, only the types that hold its owner's parameters are visited. */
-  method?(node: ts.Node, name: string): void;
   literal?(value: string | number): void;
 }
 
@@ -60,54 +56,6 @@ function useOf(identifier: ts.Identifier, root: ts.Node, basesAsTypes: boolean):
     return node === root && "quit";
   };
   return ts.findAncestor(identifier, (node) => (ts.isSourceFile(node) ? "quit" : infers(node))) ? "inferred" : "value";
-}
-
-function picksMember(node: ts.Node): node is ts.Identifier | ts.StringLiteralLike {
-  const { parent } = node;
-  if (ts.isStringLiteralLike(node))
-    return (
-      !ts.isLiteralTypeNode(parent) ||
-      !!ts.findAncestor(parent, (around) =>
-        ts.isTypeElement(around) || ts.isStatement(around)
-          ? "quit"
-          : ts.isIndexedAccessTypeNode(around) || ts.isTypeReferenceNode(around),
-      )
-    );
-  if (!ts.isIdentifier(node)) return false;
-  const isInPattern =
-    ts.isTypeLiteralNode(parent.parent) &&
-    (ts.isMethodSignature(parent) || ts.isConditionalTypeNode(parent.parent.parent));
-  return (
-    isInPattern || ts.isPropertyAccessExpression(parent) || ts.isQualifiedName(parent) || ts.isBindingElement(parent)
-  );
-}
-
-/** Undefined unless the node is a method, or a property that is written as a function, with a plain name and no decorator. */
-function methodNameOf(node: ts.Node): string | undefined {
-  if (!ts.isMethodDeclaration(node) && !ts.isMethodSignature(node)) {
-    const isProperty = ts.isPropertySignature(node) || ts.isPropertyDeclaration(node);
-    if (!isProperty || !node.type || !ts.isFunctionTypeNode(node.type)) return undefined;
-  }
-  const isPlain =
-    (ts.isClassLike(node.parent) || ts.isInterfaceDeclaration(node.parent)) && !node.modifiers?.some(ts.isDecorator);
-  return isPlain && ts.isMemberName(node.name) && !isJavaScript(node.getSourceFile().fileName)
-    ? node.name.text
-    : undefined;
-}
-
-/** The checker infers a type's arguments through its methods, which takes the types that hold them, such as `Page<T>`. */
-function genericPartsOf(method: ts.Node): ts.Node[] {
-  const names = (method.parent as ts.InterfaceDeclaration).typeParameters?.map(({ name }) => name.text);
-  const parts: ts.Node[] = [];
-  const mentions = (node: ts.Node): boolean =>
-    ts.isIdentifier(node) ? !!names?.includes(node.text) : !!node.forEachChild(mentions);
-  const collect = (node: ts.Node): void => {
-    if (!ts.isTypeReferenceNode(node) && !ts.isImportTypeNode(node))
-      node.forEachChild((child) => (ts.isBlock(child) ? undefined : collect(child)));
-    else if (node.typeArguments?.some(mentions)) parts.push(node);
-  };
-  if (names) collect(method);
-  return parts;
 }
 
 function holdsAssignment(node: ts.Node): boolean {
@@ -181,13 +129,7 @@ export function forEachReference(root: ts.Node, visitor: ReferenceVisitor, isPar
 
   function visit(node: ts.Node): undefined {
     jsDocOf(node).forEach(visit);
-    if (visitor.member && picksMember(node)) visitor.member(node.text);
     if (ts.isIdentifier(node)) return isUse(node) ? void use(node) : undefined;
-    const method = visitor.method && (node !== root || isPartOfOwner) ? methodNameOf(node) : undefined;
-    if (method !== undefined) {
-      visitor.method?.(node, method);
-      return void genericPartsOf(node).forEach(visit);
-    }
     if (ts.isDecorator(node)) return void visitor.decorator?.(node);
     if (ts.isClassStaticBlockDeclaration(node) || isGlobalBlock(node)) return undefined;
     if (bodyDepth > 0 && cannotAffectResult(node)) return undefined;

@@ -51,6 +51,8 @@ function compareFiles(a: string, b: string): number {
 /** A ts-morph project that reads through `Disk`, so that all it looks at is recorded, and resolves imports as we do. */
 class ProjectOnDisk {
   readonly project: Project;
+  /** The compiler also asks for the files of its last program, which the next may not hold. */
+  readonly filesRead = new Set<string>();
 
   constructor(
     public resolver: Resolver,
@@ -66,6 +68,7 @@ class ProjectOnDisk {
       readFileSync: (file) => {
         const text = isLibFile(file) ? undefined : this.resolver.disk.read(file);
         if (text === undefined) throw new FileNotFoundError(file as never);
+        this.filesRead.add(file);
         return textToParse(file, text);
       },
     };
@@ -131,24 +134,25 @@ export class Sources {
 
 /** Loads what the user's compiler would. TypeScript's libraries take longest to parse, so they stay for the next load. */
 export class WholeLoader {
-  private last: { options: string; onDisk: ProjectOnDisk; files: SourceFile[] } | undefined;
+  private last: { options: string; onDisk: ProjectOnDisk } | undefined;
 
   load(resolver: Resolver, roots: Iterable<string>, keepsOrder: boolean): Project {
     const options = checkingOptions(resolver);
     const key = JSON.stringify(options);
     const reused = this.last?.options === key ? this.last : undefined;
-    for (const file of reused?.files ?? []) file.forget();
     const onDisk = Object.assign(reused?.onDisk ?? new ProjectOnDisk(resolver, options), { resolver });
-    const { project } = onDisk;
+    const { project, filesRead } = onDisk;
+    for (const file of [ENTRY, ...filesRead]) project.getSourceFile(file)?.forget();
+    filesRead.clear();
     const quoted = (file: string): string => (file.includes('"') ? `'${file}'` : `"${file}"`);
     const references = [...roots, ...resolver.automaticTypes()].map((file) => `/// <reference path=${quoted(file)} />`);
-    const files = [project.createSourceFile(ENTRY, references.join("\n"))];
+    project.createSourceFile(ENTRY, references.join("\n"));
     for (const { fileName } of project.getProgram().compilerObject.getSourceFiles()) {
       if (isLibFile(fileName)) continue;
-      files.push(restoreText(project.getSourceFileOrThrow(fileName), resolver.disk.read(fileName) ?? ""));
+      restoreText(project.getSourceFileOrThrow(fileName), resolver.disk.read(fileName) ?? "");
     }
     if (!keepsOrder) orderFiles(project, compareFiles);
-    this.last = { options: key, onDisk, files };
+    this.last = { options: key, onDisk };
     return project;
   }
 }

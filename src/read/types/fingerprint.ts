@@ -38,7 +38,7 @@ export function writtenFingerprint(
       open.delete(origin);
       return own + (inside.some(Boolean) ? `(${inside})` : "");
     });
-    return prints.some(Boolean) ? prints.join("|") : "";
+    return prints.some(Boolean) ? [...new Set(prints)].join("|") : "";
   };
   const text = print(start, isUnion);
   return partsLeft < 0 ? `${text} ${at.file}:${at.line}:${at.column}` : text;
