@@ -21,10 +21,10 @@ async function main(args: readonly string[]): Promise<ExitCode> {
     write("stdout", request.text);
     return 0;
   }
-  const { command, positionals, flags } = request;
-  if (flags.cwd !== undefined) enterFolder(flags.cwd);
-  const run = await command.load();
-  return run({ positionals, flags, cwd: process.cwd() });
+  const { spec, ...commandLine } = request;
+  if (commandLine.flags.cwd !== undefined) enterFolder(commandLine.flags.cwd);
+  const run = await spec.load();
+  return run({ ...commandLine, cwd: process.cwd() });
 }
 
 const code = await main(process.argv.slice(2)).catch((error: unknown) => {

@@ -41,6 +41,13 @@ function repeated(value: string, _flag: string, earlier: unknown = []): string[]
   return [...(earlier as string[]), value];
 }
 
+/** The value is never shown, even if it is wrong. */
+function repeatedHeader(text: string, flag: string, earlier: unknown = []): [string, string][] {
+  const [, name, value] = /^([\w!#$%&'*+.^`|~-]+):[ \t]*([!-~][\t -~]*?)\s*$/.exec(text) ?? [];
+  if (name && value) return [...(earlier as [string, string][]), [name, value]];
+  throw new CouldNotRun(`${flag} needs a name, a colon and a value in plain ASCII, in quotes: ${flag} "Name: value".`);
+}
+
 function repeatedObject(value: string, flag: string, earlier: unknown = []): object[] {
   const parsed = jsonValue(value, flag);
   if (isObject(parsed)) return [...(earlier as object[]), parsed];
@@ -120,7 +127,8 @@ export const FLAGS = {
     "Ask a compatible server, at the address that the provider's SDK takes",
     String,
   ),
-  tools: valueFlag("--tools <FILE>", "Send the definitions in this file, not the project's", String),
+  header: valueFlag("--header <HEADER>", 'Send "Name: value" to the server; it may be repeated', repeatedHeader),
+  tools: valueFlag("--tools <SOURCE>", "Send the definitions of this file or MCP server, not the project's", String),
   runs: valueFlag("--runs <N>", "Ask each case N times (default: 1)", countUpTo(1000)),
   concurrency: valueFlag("--concurrency <N>", "Send at most N requests at a time (default: 4)", countUpTo(1000)),
   timeout: valueFlag("--timeout <SECONDS>", "Wait this long for each reply (default: 120)", countUpTo(300)),

@@ -3,9 +3,14 @@ import path from "node:path";
 import type { Readable } from "node:stream";
 import { causeOf, inputName, LARGEST_INPUT } from "../disk/files.js";
 import { CouldNotRun } from "../support/could-not-run.js";
+import { withoutSecrets } from "../support/secrets.js";
+import { type CommandLine, SERVER_COMMAND } from "./command-line.js";
+import type { ServerSource } from "./list-server.js";
+
+const SERVER_SECONDS = 30;
 
 export interface FileArgument {
-  /** Absolute path, or `<stdin>`. */
+  /** Absolute path, or a name in angle brackets, such as `<stdin>`. */
   file: string;
   /** As messages show it. */
   name: string;
@@ -33,4 +38,28 @@ export async function readFileArgument(argument: string, cwd: string): Promise<F
   } catch (error) {
     throw new CouldNotRun(`cannot read ${isStdin ? "standard input" : argument}: ${causeOf(error)}`);
   }
+}
+
+export const isAddress = (argument: string | undefined): boolean => /^https?:\/\//i.test(argument ?? "");
+export const isServer = (argument: string | undefined): boolean => argument === SERVER_COMMAND || isAddress(argument);
+
+/** Reads definitions from a file, from standard input, or from a running MCP server. */
+export async function readSource(argument: string, { flags, cwd, command = [] }: CommandLine): Promise<FileArgument> {
+  if (!isServer(argument)) return readFileArgument(argument, cwd);
+  if (argument !== SERVER_COMMAND && !URL.canParse(argument))
+    throw new CouldNotRun("the server's address is not a valid URL");
+  const server: ServerSource = isAddress(argument)
+    ? { url: new URL(argument), headers: new Headers(flags.header) }
+    : { command };
+  if ("url" in server && (server.url.username || server.url.password))
+    throw new CouldNotRun('an address cannot hold a password; pass it with --header "Authorization: Basic ..."');
+  // A query or a command's arguments may hold a key, so neither is in the name.
+  const name = `<${"url" in server ? server.url.origin + server.url.pathname : path.basename(command[0] ?? "")}>`;
+  const hidden = (text: string): string =>
+    withoutSecrets(text, flags.header?.map(([, value]) => value) ?? [], "[header]");
+  const { listServer } = await import("./list-server.js");
+  const text = await listServer(server, name, flags.timeout ?? SERVER_SECONDS).catch((error: unknown) => {
+    throw error instanceof CouldNotRun ? new CouldNotRun(hidden(error.message)) : error;
+  });
+  return { file: name, name, bytes: Buffer.from(hidden(text)) };
 }

@@ -2,11 +2,12 @@ import { Command, CommanderError, Option } from "commander";
 import { version } from "../project/version.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { suggestChoice } from "../support/wording.js";
+import { type CommandLine, SERVER_COMMAND } from "./command-line.js";
 import { FLAGS, type Flag, type Flags } from "./flags.js";
 import { COMMANDS, type CommandSpec, SHARED_FLAGS } from "./table.js";
 
 /** A command to run, or the help or version to print. */
-type CommandRequest = { command: CommandSpec; positionals: string[]; flags: Flags } | { text: string };
+type CommandRequest = ({ spec: CommandSpec } & Omit<CommandLine, "cwd">) | { text: string };
 
 const EXIT_CODES =
   "Exit codes: 0 done, 1 errors, stale output, a breaking change, a failed call or case, 2 could not run.";
@@ -82,7 +83,7 @@ function runCommander(args: readonly string[]): CommandRequest {
       const isMissing = ({ usage }: Flag): boolean => !(new Option(usage).attributeName() in subcommand.opts());
       const missing = command.flags.find((flag) => flag.required && isMissing(flag));
       if (missing) throw new CouldNotRun(`${subcommand.name()} needs ${missing.usage}. ${missing.help}.`);
-      request = { command, positionals: subcommand.args, flags: subcommand.opts<Flags>() };
+      request = { spec: command, positionals: subcommand.args, flags: subcommand.opts<Flags>() };
     });
   }
   try {
@@ -100,9 +101,23 @@ export function parseCommandLine(args: readonly string[]): CommandRequest {
   try {
     const ordered = commandFirst(args);
     command = COMMANDS.find((candidate) => firstWord(candidate) === ordered[0]);
-    return runCommander(ordered);
+    const dashes = command?.flags.includes(FLAGS.header) ? ordered.indexOf("--") : -1;
+    if (dashes < 0) return runCommander(ordered);
+    if (dashes === ordered.length - 1) throw new CouldNotRun("-- needs a command that starts the server.");
+    const flag = command?.serverFlag && ordered[dashes - 1] !== command.serverFlag ? [command.serverFlag] : [];
+    return {
+      ...runCommander([...ordered.slice(0, dashes), ...flag, SERVER_COMMAND]),
+      command: ordered.slice(dashes + 1),
+    };
   } catch (error) {
     if (!(error instanceof CommanderError || error instanceof CouldNotRun)) throw error;
+    // An unquoted header falls apart into words, which commander would print.
+    if (
+      error instanceof CommanderError &&
+      error.code === "commander.excessArguments" &&
+      args.some((arg) => /^--.*header/.test(arg))
+    )
+      throw new CouldNotRun('too many arguments. Put a header in quotes: --header "Name: value".');
     const unknown = /^error: unknown option '([^=']*)/.exec(error.message)?.[1];
     const message = unknown && command ? explainUnknownFlag(unknown, command) : error.message.replace(/^error: /, "");
     throw new CouldNotRun(`${message.trimEnd()}\nSee "toolgen ${command ? `${firstWord(command)} ` : ""}--help".`);

@@ -8,6 +8,8 @@ export interface CommandSpec {
   /** Besides SHARED_FLAGS. A changed copy of a flag gives it other help or other values in this command. */
   flags: readonly Flag[];
   notes: string;
+  /** The flag that takes the server after `--`, where no positional does. */
+  serverFlag?: string;
   examples: readonly string[];
   /** Imports the command's code only when it runs. The process ends once that has settled and its output is written. */
   load(): Promise<(commandLine: CommandLine) => Promise<ExitCode>>;
@@ -16,6 +18,9 @@ export interface CommandSpec {
 const { cwd, config, verbose, project, target, strict, out, check, watch, cache, full, maxWarnings, format } = FLAGS;
 
 export const SHARED_FLAGS: readonly Flag[] = [cwd, config, verbose];
+
+const SERVER_FLAGS = [FLAGS.header, { ...FLAGS.timeout, help: "Wait this long for a server's tools (default: 30)" }];
+const SOURCES = "SOURCE is a file, - for standard input, or an MCP server: its address, or its command after --.";
 
 export const COMMANDS: readonly CommandSpec[] = [
   {
@@ -27,44 +32,57 @@ export const COMMANDS: readonly CommandSpec[] = [
     load: async () => (await import("./commands/gen.js")).genCommand,
   },
   {
-    usage: "lint <FILE|->",
-    summary: "Check definitions written in JSON or YAML",
+    usage: "lint <SOURCE>",
+    summary: "Check definitions: JSON, YAML or those of a running server",
     flags: [
       target,
       { ...strict, help: "Hold every definition to strict mode's rules" },
       FLAGS.fix,
       maxWarnings,
       format,
+      ...SERVER_FLAGS,
     ],
-    notes: "- reads standard input.",
-    examples: ["lint tools.json", "lint tools.json --target openai-chat --strict --fix"],
+    notes: SOURCES,
+    examples: ["lint tools.json", "lint -- node dist/index.js", "lint tools.json --target openai-chat --strict --fix"],
     load: async () => (await import("./commands/lint.js")).lintCommand,
   },
   {
-    usage: "convert <FILE|->",
+    usage: "convert <SOURCE>",
     summary: "Rewrite definitions for another target",
     flags: [
       { ...target, required: true },
       strict,
       { ...out, help: "Write the definitions here (default: standard output)", parse: String },
+      ...SERVER_FLAGS,
     ],
-    notes: "- reads standard input. --target is required.",
+    notes: `${SOURCES} --target is required.`,
     examples: ["convert tools.json --target anthropic --out anthropic.json"],
     load: async () => (await import("./commands/convert.js")).convertCommand,
   },
   {
+    usage: "import <SOURCE>",
+    summary: "Write a typed function for each definition",
+    flags: [
+      { ...out, help: "Write the functions to this new file (default: standard output)", parse: String },
+      ...SERVER_FLAGS,
+    ],
+    notes: SOURCES,
+    examples: ["import tools.json --out src/tools.ts", "import --out src/tools.ts -- node dist/index.js"],
+    load: async () => (await import("./commands/import.js")).importCommand,
+  },
+  {
     usage: "diff <OLD> [NEW]",
     summary: "Compare two sets of definitions, and fail on a breaking change",
-    flags: [formatFlag(["text", "json", "github", "markdown"])],
-    notes: "OLD is a file or a git ref. NEW is the project's definitions unless you name a file.",
+    flags: [formatFlag(["text", "json", "github", "markdown"]), ...SERVER_FLAGS],
+    notes: `OLD is a SOURCE or a git ref. NEW is a SOURCE, by default the project's definitions.\n${SOURCES}`,
     examples: ["diff origin/main --format markdown", "diff old.json new.json"],
     load: async () => (await import("./commands/diff.js")).diffCommand,
   },
   {
-    usage: "list [FILE]",
+    usage: "list [SOURCE]",
     summary: "Show the tools, their parameters and their token cost",
-    flags: [],
-    notes: "Without FILE, it lists the first output, or else the marked functions. - reads standard input.",
+    flags: SERVER_FLAGS,
+    notes: `${SOURCES}\nWithout one, it lists the first output, or else the marked functions.`,
     examples: ["list", "list tools.json"],
     load: async () => (await import("./commands/list.js")).listCommand,
   },
@@ -76,8 +94,9 @@ export const COMMANDS: readonly CommandSpec[] = [
       FLAGS.model,
       { ...strict, help: "Send the definitions in the target's strict mode" },
       ...[FLAGS.baseUrl, FLAGS.tools, FLAGS.runs, FLAGS.concurrency, FLAGS.timeout, FLAGS.minPass, FLAGS.against],
-      ...[FLAGS.dryRun, cache, formatFlag(["text", "json", "github", "markdown"])],
+      ...[FLAGS.header, FLAGS.dryRun, cache, formatFlag(["text", "json", "github", "markdown"])],
     ],
+    serverFlag: "--tools",
     notes: "FILE holds the cases (default: tools.eval.yaml). The key comes from the provider's usual variable.",
     examples: [
       "eval --target anthropic --dry-run",

@@ -1,6 +1,6 @@
-import path from "node:path";
 import { extrasOf, type PortableDefinitions, readPortably } from "../definitions/portable.js";
 import type { Entry } from "../definitions/read-definitions.js";
+import { inputPath } from "../disk/files.js";
 import { anchorOf, numbersIn } from "../disk/jsonc.js";
 import { locator } from "../disk/locator.js";
 import { checkTools } from "../lint/check.js";
@@ -91,7 +91,7 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
   const { target, strict = false, rules } = options;
   checkTargetName(target);
   if (strict && !targets[target].strict) throw new CouldNotRun(`${target} has no strict mode. Leave out --strict.`);
-  const file = options.file === undefined ? "<stdin>" : path.resolve(options.file);
+  const file = inputPath(options.file);
   const read = readPortably(source, file);
   const { tools, problems: slow } = withoutSlowSamples(read.tools);
   const { definitions, problems } = exportTools(tools, target, { strict });

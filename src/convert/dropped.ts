@@ -7,8 +7,8 @@ import { groupBy } from "../support/groups.js";
 import { canonicalText, isObject, type JsonObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { Part } from "../targets/envelope.js";
-import { readPath, strictSpelling, type TargetName, targets } from "../targets/index.js";
-import { originOf, type Spelling, spellingOf } from "../targets/strict/marks.js";
+import { readPath, type TargetName, targets } from "../targets/index.js";
+import { reportSpellings } from "../targets/strict/strict-form.js";
 
 type OnLoss = (pointer: string, message: string, hint?: string) => void;
 
@@ -26,14 +26,6 @@ const STRUCTURE = new Set([
   ...keywordsWhere(({ isStructural }) => isStructural),
   ...["description", "$ref", "$defs", "definitions", "$schema"],
 ]);
-
-const SPELLINGS: Readonly<Record<Spelling, string>> = {
-  entries: 'this object arrives as a list of { "key", "value" }',
-  extras: 'the undeclared keys of this object arrive as a list of { "key", "value" }',
-  tuple: "this tuple arrives as an object",
-  json: "this value arrives as JSON text",
-  wrapper: "this value arrives wrapped in an object",
-};
 
 function lostParts({ tool, strict }: Entry, exported: JsonObject, target: TargetName, lose: OnLoss): void {
   const { label, envelope, strict: dialect } = targets[target];
@@ -89,10 +81,6 @@ export function findLosses(
   const { label, envelope } = targets[target];
   lostParts(entry, exported, target, lose);
   lostKeywords(entry.tool.input, readPath(exported, envelope.paths.input) as Schema, label, strict, lose);
-  // Strict mode sends some values in another form. A toolset turns those back, but a hand-written handler does not.
-  for (const { schema } of strict ? schemaNodes(strictSpelling(entry.tool, target) ?? {}) : []) {
-    const spelling = spellingOf(schema);
-    if (spelling === undefined) continue;
-    lose(originOf(schema) ?? "/input", `in strict mode ${SPELLINGS[spelling]}`, "have the handler read that form");
-  }
+  const dialect = strict ? targets[target].strict : undefined;
+  if (dialect) reportSpellings(entry.tool.input, dialect, (_rule, ...loss) => lose(...loss));
 }

@@ -6,8 +6,11 @@ import { keyedLayoutOf, layoutOf, memberAt, type Reading } from "./layout.js";
 import { startsAsJson } from "./quoted-json.js";
 
 /** Where requests and replies keep their tools, or the message that holds them. */
-const TOOL_LISTS = ["tools", "functions"];
-const WRAPPERS = "result body params request response config toolConfig modelInput input session".split(" ");
+const TOOL_LISTS = ["tools", "functions", "languageModelTools"];
+const WRAPPERS =
+  "result body params request response config toolConfig modelInput input session contributes functionSchema agentActionGroup".split(
+    " ",
+  );
 /** Other uses of these keys hold a single definition, or a message. */
 const ARRAY_LISTS = ["result", "function"];
 /** Keys that show a request or a message, even in a file where none has tools. */

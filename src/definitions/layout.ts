@@ -1,6 +1,6 @@
 import { anchorOf, type JsonNode } from "../disk/jsonc.js";
 import { COMBINATORS } from "../schema/keywords.js";
-import { isObject, isText } from "../support/json.js";
+import { isBoolean, isObject, isText } from "../support/json.js";
 import { type Envelope, type KeyPath, type Part, type TargetName, targetNames, targets } from "../targets/index.js";
 
 export type Parts = { [part in Part]?: JsonNode };
@@ -14,9 +14,14 @@ export interface Layout {
   bare?: boolean;
   /** Its schemas are in the OpenAPI subset. The tool holds them as JSON Schema. */
   openApi?: boolean;
+  /** Its input is the parameters by name, with no schema around them, as Bedrock Agents has it. */
+  flat?: boolean;
 }
 
 const BARE_SCHEMA_KEYS = ["properties", "$schema", "$ref", "$defs", ...COMBINATORS];
+/** A package has a name and a description too. */
+const PACKAGE_KEYS =
+  "version engines dependencies devDependencies scripts main exports contributes publisher license".split(" ");
 const BUILT_IN_KEY =
   /^(?:google_?search(?:_?retrieval)?|google_?maps|code_?execution|url_?context|file_?search|computer_?use|retrieval|cache_?point|system_?tool)$/i;
 const BUILT_IN_TYPE =
@@ -53,15 +58,31 @@ function inEnvelope(node: JsonNode, target: TargetName): Layout {
   return { target, parts, openApi: isOlder && !parts.input?.members?.has("$schema") };
 }
 
+function isFlat(node: JsonNode): boolean {
+  const parameters = [...(node.members?.get("parameters")?.members?.values() ?? [])];
+  const says = (key: string, test: (value: unknown) => boolean) => (one: JsonNode) =>
+    test(one.members?.get(key)?.value);
+  const isOfAgent = node.members?.has("requireConfirmation") || node.parent?.parent?.key === "functionSchema";
+  return (
+    parameters.length > 0 &&
+    parameters.every(says("type", isText)) &&
+    (isOfAgent || parameters.some(says("required", isBoolean)))
+  );
+}
+
 /** A definition with no envelope keeps its parts at the top, under the keys that some envelope uses. */
 function withoutEnvelope(node: JsonNode): Layout {
   const parts: Parts = {};
   for (const name of targetNames) Object.assign(parts, partsIn(node, targets[name].envelope));
-  const listed = node.members?.get("arguments");
+  const [listed, forModel, shown] = ["arguments", "modelDescription", "displayName"].map((key) =>
+    node.members?.get(key),
+  );
+  if (forModel) Object.assign(parts, { description: forModel }, shown && { title: shown });
+  if (isFlat(node)) return { target: "bedrock", parts, flat: true };
   if (!parts.input) return { parts: Array.isArray(listed?.value) ? { ...parts, input: listed } : parts };
   // `{ name, parameters }` is what OpenAI's envelope holds, unless its types are in Gemini's upper case.
   const isUpperCase = parts.input.members?.get("type")?.value === "OBJECT";
-  return isUpperCase ? inEnvelope(node, "gemini") : { target: "openai-chat", parts };
+  return isUpperCase ? inEnvelope(node, "gemini") : { target: forModel ? "mcp" : "openai-chat", parts };
 }
 
 /** A built-in tool is one that the provider itself defines, such as its web search. */
@@ -71,8 +92,9 @@ export type Reading = Layout | "built-in" | "unknown";
 export function layoutOf(node: JsonNode, group?: TargetName): Reading {
   const { value } = node;
   if (!isObject(value)) return "unknown";
+  if (PACKAGE_KEYS.some((key) => key in value) && !withoutEnvelope(node).parts.input) return "unknown";
   const target = group ?? targetNames.find((name) => targets[name].envelope.recognises(value));
-  if (target) return inEnvelope(node, target);
+  if (target && !("modelDescription" in value)) return inEnvelope(node, target);
   const keys = Object.keys(value);
   const type = isText(value.type) ? value.type : "";
   if (BUILT_IN_TYPE.test(type) && !("parameters" in value)) return "built-in";

@@ -1,12 +1,11 @@
 import { type Parsed, parseJsonc } from "../disk/jsonc.js";
+import type { Syntax } from "../disk/rewrite.js";
 import { isYaml, parseYaml } from "../disk/yaml.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { type CodeBlock, codeBlocksOf, keepBlocks } from "./fences.js";
 import { isEventStream, keepMessages, withoutHeaders } from "./http-reply.js";
 import { startsAsJson } from "./quoted-json.js";
 import { refuseSourceCode } from "./source-code.js";
-
-export type Syntax = "json" | "yaml";
 
 export interface ParsedText extends Parsed {
   syntax: Syntax;

@@ -34,14 +34,14 @@ function originOf(node: JsonNode, locate: Locate): Origin {
   return { ...locate(anchorOf(node)), child };
 }
 
-/** Reads `[{ name, type, desc, optional }]`, the form that Docker's MCP registry uses in place of a schema. */
+/** Reads what stands in place of a schema: Docker's `[{ name, type, desc, optional }]`, or Bedrock Agents' object by name. */
 function readArgumentList(tool: Tool, list: JsonNode, locate: Locate, report: ReportAt): void {
   const properties: Record<string, Schema> = {};
   const required: string[] = [];
   tool.origins["/input"] = locate(anchorOf(list));
   for (const node of list.children ?? []) {
     const argument: JsonObject = isObject(node.value) ? node.value : {};
-    const { name, desc, optional, required: isRequired, ...schema } = argument;
+    const { name = node.key, desc, optional, required: isRequired, ...schema } = argument;
     if (typeof name !== "string") {
       report("unknown-shape", node, "this argument has no name", 'write {"name": ..., "type": ..., "desc": ...}');
     } else if (Object.hasOwn(properties, name)) {
@@ -49,7 +49,7 @@ function readArgumentList(tool: Tool, list: JsonNode, locate: Locate, report: Re
       report("duplicate-parameter", node, message, "rename or remove one of them");
     } else {
       setOwn<Schema>(properties, name, desc === undefined ? schema : { ...schema, description: desc as string });
-      if (optional !== true && isRequired !== false) required.push(name);
+      if (list.members ? isRequired === true : optional !== true && isRequired !== false) required.push(name);
       const pointer = appendPointer("/input/properties", name);
       tool.origins[pointer] = originOf(node, locate);
       const description = node.members?.get("desc");
@@ -60,14 +60,19 @@ function readArgumentList(tool: Tool, list: JsonNode, locate: Locate, report: Re
 }
 
 /** A part of the wrong kind is reported and left out, so that the rest is still checked. */
-export function toTool(entry: JsonNode, { parts, bare, openApi }: Layout, locate: Locate, reports: Report[]): Tool {
+export function toTool(
+  entry: JsonNode,
+  { parts, bare, openApi, flat }: Layout,
+  locate: Locate,
+  reports: Report[],
+): Tool {
   const name = isText(parts.name?.value) ? parts.name.value : undefined;
   const report: ReportAt = (rule, node, message, hint) =>
     reports.push({ rule, message, hint, tool: name, ...locate(anchorOf(node)) });
   const tool: Tool = { name: "", input: { type: "object", properties: {} }, origins: { "": locate(anchorOf(entry)) } };
   for (const [part, node] of Object.entries(parts) as [Part, JsonNode][]) {
     const [wanted, fits] = PART_FORMS[part];
-    if (node.key === "arguments" && part === "input") readArgumentList(tool, node, locate, report);
+    if ((node.key === "arguments" || flat) && part === "input") readArgumentList(tool, node, locate, report);
     else if (fits(node.value)) {
       const isOpenApi = openApi && (part === "input" || part === "output");
       if (part !== "strict")

@@ -69,3 +69,29 @@ export function areDisjoint(members: TypedBranch[][], refs: RefResolver): boolea
     members.slice(at + 1).every((other) => member.every((a) => other.every((b) => excludeEachOther(a, refs, b, refs)))),
   );
 }
+
+/** One object whose tag is an enum, as one object for each value, where the other version spreads those over several. */
+export function splitByTags<Union extends { branches: TypedBranch[] }>(
+  own: Union,
+  refs: RefResolver,
+  other: Union,
+  otherRefs: RefResolver,
+): Union {
+  const objects = other.branches.filter(({ kind }) => kind === "object");
+  const split = (branch: TypedBranch): TypedBranch[] => {
+    for (const key of objects.length > 1 ? traitsOf(branch).required : []) {
+      const values = tagValues(branch, key, refs);
+      if (!values || values.size < 2) continue;
+      const tags = objects
+        .filter((one) => !excludeEachOther(branch, refs, one, otherRefs))
+        .map((one) => tagValues(one, key, otherRefs));
+      if (tags.length < 2 || tags.some((tag) => !tag || [...values].every((value) => tag.has(value)))) continue;
+      return [...values].flatMap((value) => {
+        const tag: Schema = { properties: Object.fromEntries([[key, { const: JSON.parse(value) }]]) };
+        return split({ ...branch, parts: [tag, ...branch.parts] });
+      });
+    }
+    return [branch];
+  };
+  return { ...own, branches: own.branches.flatMap(split) };
+}

@@ -3,7 +3,7 @@ import { getOrInsert, innerMap } from "../support/groups.js";
 import type { Json } from "../support/json.js";
 import { compareContents } from "./containers.js";
 import type { Difference, SchemaSide, Step } from "./difference.js";
-import { excludeEachOther } from "./disjoint.js";
+import { excludeEachOther, splitByTags } from "./disjoint.js";
 import { compareLimits } from "./limits.js";
 import type { TypedBranch } from "./members.js";
 import { admits, type Shape, Shapes } from "./shape.js";
@@ -91,8 +91,8 @@ export class ComparisonGraph {
     return getOrInsert(innerMap(this.known, before), after, () => {
       const values = { lostValues: valuesOutside(before, after), gainedValues: valuesOutside(after, before) };
       const comparison: Comparison = {
-        before,
-        after,
+        before: splitByTags(before, this.before, after, this.after),
+        after: splitByTags(after, this.after, before, this.before),
         ...values,
         pairings: [],
         users: new Set(),

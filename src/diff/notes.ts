@@ -1,16 +1,22 @@
 import { keywordInfo } from "../schema/keywords.js";
 import type { Schema } from "../schema/schema.js";
 import { innerMap } from "../support/groups.js";
-import { canonicalText, isObject } from "../support/json.js";
+import { canonicalText, isObject, isText } from "../support/json.js";
 import { quote } from "../support/quote.js";
+import { tidied } from "../support/wording.js";
 import { type Difference, describeEdit } from "./difference.js";
 import { isNote } from "./opaque.js";
 import type { Shape, Shapes } from "./shape.js";
 
+/** Space that no reader sees is no part of a description, and an empty one is none. */
+function noteText(keyword: string, value: unknown): string | undefined {
+  if (keyword === "description" && isText(value)) return tidied(value) || undefined;
+  return value === undefined ? undefined : canonicalText(value);
+}
+
 /** One difference in something that does not limit values, or none if the two are equal. */
 export function compareNote(name: string, before: unknown, after: unknown): Difference[] {
-  const textOf = (value: unknown): string | undefined => (value === undefined ? undefined : canonicalText(value));
-  if (textOf(before) === textOf(after)) return [];
+  if (noteText(name, before) === noteText(name, after)) return [];
   if (keywordInfo(name).role === "wording") {
     const verb = before === undefined ? "added" : after === undefined ? "removed" : "changed";
     return [{ effect: "wording", message: `${name} ${verb}`, before, after }];
@@ -25,7 +31,8 @@ function collectNotes(shape: Shape, shapes: Shapes): Map<string, Map<string, unk
   const nodes = new Set<Schema>(shape.sources.filter((source) => typeof source !== "boolean"));
   for (const node of nodes) {
     for (const [keyword, value] of Object.entries(node)) {
-      if (isNote(keyword)) innerMap(notes, keyword).set(canonicalText(value), value);
+      const text = isNote(keyword) && noteText(keyword, value);
+      if (text) innerMap(notes, keyword).set(text, value);
     }
     const inner = [shapes.resolve(node.$ref), node.allOf, node.anyOf, node.oneOf].flat();
     for (const member of inner) if (isObject(member)) nodes.add(member);

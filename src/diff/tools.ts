@@ -31,11 +31,22 @@ function bothCanHold(part: Part, before: Entry, after: Entry): boolean {
   );
 }
 
-function compareOwnParts(before: Entry, after: Entry): Change[] {
+/** MCP has two places for the name that people see. Clients show `title`, or else the annotation. */
+function ownParts(tool: Tool): Tool {
+  const { title = tool.title, ...hints } = tool.annotations ?? {};
+  return {
+    ...tool,
+    title: tool.title ?? title,
+    annotations: title === (tool.title ?? title) ? hints : tool.annotations,
+  };
+}
+
+function compareOwnParts(before: Entry, after: Entry, placed: Entry): Change[] {
+  const [old, now] = [ownParts(before.tool), ownParts(after.tool)];
   const changes: Change[] = [];
   const compare = (name: string, pointer: string, was: unknown, is: unknown): void => {
     for (const { effect, ...about } of compareNote(name, was, is)) {
-      changes.push(changeAt(after.tool, pointer, kindOfEffect(effect, "input"), about));
+      changes.push(changeAt(placed.tool, pointer, kindOfEffect(effect, "input"), about));
     }
   };
   const compareKeys = (pointer: string, was: object = {}, is: object = {}): void => {
@@ -44,10 +55,9 @@ function compareOwnParts(before: Entry, after: Entry): Change[] {
     }
   };
   for (const part of ["description", "title", "examples"] as const) {
-    if (bothCanHold(part, before, after)) compare(part, `/${part}`, before.tool[part], after.tool[part]);
+    if (bothCanHold(part, before, after)) compare(part, `/${part}`, old[part], now[part]);
   }
-  if (bothCanHold("annotations", before, after))
-    compareKeys("/annotations", before.tool.annotations, after.tool.annotations);
+  if (bothCanHold("annotations", before, after)) compareKeys("/annotations", old.annotations, now.annotations);
   if (bothCanHold("strict", before, after)) compare("strict", "/strict", before.strict ?? false, after.strict ?? false);
   const extras = (entry: Entry): object => Object.fromEntries(extrasOf(entry).map(({ key, value }) => [key, value]));
   for (const part of ["icons", "_meta"] as const) {
@@ -57,20 +67,27 @@ function compareOwnParts(before: Entry, after: Entry): Change[] {
   return changes;
 }
 
-function compareSide(before: Entry, after: Entry, side: SchemaSide): Change[] {
+function compareSide(before: Entry, after: Entry, side: SchemaSide, placed: Entry): Change[] {
   const [was, is] = [before.tool[side], after.tool[side]];
   if (was === undefined || is === undefined) {
     if (was === is || !bothCanHold(side, before, after)) return [];
     const message = `schema ${is ? "added" : "removed"}`;
-    return [changeAt(after.tool, `/${side}`, is ? "compatible" : "breaking", { side, message })];
+    return [changeAt(placed.tool, `/${side}`, is ? "compatible" : "breaking", { side, message })];
   }
   const differences = [...compareSchemas(was, is, side), ...compareRounded(before.parts[side], after.parts[side])];
   if (differences.length === 0) return [];
-  const pointerOf = pointerFinder(is, `/${side}`);
+  const pointerOf = pointerFinder(placed === after ? is : was, `/${side}`);
   return differences.map(({ effect, steps, message, before, after: now }) => {
     const about = { side, path: pathOf(steps) || undefined, message, before, after: now };
-    return changeAt(after.tool, pointerOf(steps), kindOfEffect(effect, side), about);
+    return changeAt(placed.tool, pointerOf(steps), kindOfEffect(effect, side), about);
   });
+}
+
+/** The changes from one version of a tool to another, at their places in `placed`. */
+export function compareVersions(before: Entry, after: Entry, placed: Entry = after): Change[] {
+  return compareOwnParts(before, after, placed).concat(
+    ...SIDES.map((side) => compareSide(before, after, side, placed)),
+  );
 }
 
 /** Pairs tools by name. Of several with one name, unchanged ones pair first and the rest in their order. */
@@ -99,7 +116,7 @@ export function compareTools(olds: readonly Entry[], news: readonly Entry[]): Ch
   const newNames = new Map(added.map((tool) => [contentOf(tool), tool.name]));
   const changes = olds.flatMap((before): Change[] => {
     const after = pairs.get(before);
-    if (after) return compareOwnParts(before, after).concat(...SIDES.map((side) => compareSide(before, after, side)));
+    if (after) return compareVersions(before, after);
     const newName = newNames.get(contentOf(before.tool));
     const message = newName === undefined ? "tool removed" : `tool removed, or renamed to ${quote(newName)}`;
     return [{ kind: "breaking", tool: before.tool.name, message, line: 1, column: 1 }];

@@ -49,6 +49,11 @@ export function inputName(cwd: string, file: string): string {
   return path.isAbsolute(file) ? relativePath(cwd, file) : file;
 }
 
+/** A name in angle brackets stands for input that is no file. */
+export function inputPath(file = "<stdin>"): string {
+  return /^<.*>$/.test(file) ? file : path.resolve(file);
+}
+
 export type Charset = "utf-8" | "utf-16le" | "utf-16be";
 
 /** UTF-16 shows by its byte order mark, or by the zero byte in its first character. All else is taken as UTF-8. */

@@ -47,9 +47,15 @@ function shapesOf({ definitions }: OfferedSet): Map<string, string> {
 }
 
 /** The definitions at a git ref or in a file, sent the way that today's are. */
-export function offerEarlier(ref: string, today: OfferedToday, { target, cwd, tools }: EvalOptions): OfferedSet {
+export function offerEarlier(
+  ref: string,
+  today: OfferedToday,
+  { target, cwd, tools, served }: EvalOptions,
+): OfferedSet {
   const isFile = attempt(() => fs.statSync(path.resolve(cwd, ref)).isFile());
   const namesFile = isFile || ref.includes(":");
+  if (served && !namesFile)
+    throw new CouldNotRun(`a server has no earlier version, so name the file: --against ${ref}:tools.json`);
   const output = namesFile || tools !== undefined ? undefined : faithfulOutput(today, target);
   const file = output?.file ?? path.resolve(cwd, namesFile ? ref : (tools as string));
   const source = isFile ? readTextFile(file, ref).text : readAtRef(ref, file, cwd);

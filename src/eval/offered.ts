@@ -3,7 +3,7 @@ import { convert } from "../convert/convert.js";
 import { readPortably } from "../definitions/portable.js";
 import type { Entry } from "../definitions/read-definitions.js";
 import { readTextFile } from "../disk/encoding.js";
-import { relativePath } from "../disk/files.js";
+import { inputName } from "../disk/files.js";
 import type { Finding } from "../model/finding.js";
 import { isSelected } from "../model/selection.js";
 import { hasStrictMode } from "../model/target-names.js";
@@ -39,7 +39,8 @@ export interface OfferedToday extends OfferedSet {
   excluded: string[];
 }
 
-export type EvalOptions = EvaluateOptions & { cwd: string };
+/** `served` is what a server listed, and `tools` then only names it. */
+export type EvalOptions = EvaluateOptions & { cwd: string; served?: Uint8Array };
 
 function refuseErrors(findings: readonly Finding[], target: Provider): void {
   const lines = findings
@@ -70,9 +71,10 @@ export function offerEntries(entries: readonly Entry[], target: Provider, strict
   return { ...offer(tools, target, false), definitions, strict: true };
 }
 
-function fromFile(file: string, { target, strict, cwd }: EvalOptions, config: Config): OfferedToday {
-  const name = relativePath(cwd, file);
-  const { text } = readTextFile(file, name);
+function fromFile(tools: string, { target, strict, cwd, served }: EvalOptions, config: Config): OfferedToday {
+  const file = served ? tools : path.resolve(cwd, tools);
+  const name = inputName(cwd, file);
+  const text = served ?? readTextFile(file, name).text;
   const { findings } = convert(text, { target, strict, file, rules: config.rules });
   refuseErrors(
     findings.map((finding) => ({ ...finding, file: name })),
@@ -102,12 +104,10 @@ export async function offerToday(
   config: Config,
   onStep?: (step: string) => void,
 ): Promise<OfferedToday> {
-  const { tools, target, strict, cwd } = options;
+  const { tools, target, strict } = options;
   if (strict && !hasStrictMode(target)) throw new CouldNotRun(`${target} has no strict mode. Leave out --strict.`);
   const offered =
-    tools === undefined
-      ? await fromSources(options, config, new Analyser(onStep))
-      : fromFile(path.resolve(cwd, tools), options, config);
+    tools === undefined ? await fromSources(options, config, new Analyser(onStep)) : fromFile(tools, options, config);
   if (offered.tools.size === 0) throw new CouldNotRun(`${tools ?? "the project"} has no tools to send`);
   return offered;
 }

@@ -1,5 +1,5 @@
-import path from "node:path";
 import { type Definitions, type Entry, readDefinitions } from "../definitions/read-definitions.js";
+import { inputPath } from "../disk/files.js";
 import type { Finding, Problem } from "../model/finding.js";
 import { collectInto } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
@@ -38,6 +38,7 @@ export interface LintResult {
 
 /** Repairs settle in three rounds; the limit only rules out a loop. */
 const MOST_ROUNDS = 5;
+const FEWEST_SHARING = 3;
 
 /** False for a problem in a part that the file does not have: the name of a bare schema, or a missing input schema. */
 function concerns(entry: Entry, { pointer }: Problem): boolean {
@@ -45,12 +46,17 @@ function concerns(entry: Entry, { pointer }: Problem): boolean {
   return !entry.bare || !/^\/(?:name|description)$/.test(pointer);
 }
 
-/** A root of `"type": "dict"` is one mistake, though it breaks a provider's rule too. */
+/** A root of `"type": "dict"` is one mistake, though it breaks a provider's rule too. So is a fault that Ajv also finds. */
 function withoutEchoes(problems: readonly Problem[]): Problem[] {
   const atRootType = problems.filter(({ pointer }) => pointer === "/input/type");
   const misnamed = new Set(atRootType.filter(({ rule }) => rule === "invalid-schema").map(({ index }) => index));
   const echoes = new Set(atRootType.filter(({ rule, index }) => rule === "invalid-root-schema" && misnamed.has(index)));
-  return problems.filter((problem) => !echoes.has(problem));
+  const isFault = ({ rule, pointer }: Problem): boolean =>
+    /^(?:invalid-schema|dangling-ref|empty-enum)$/.test(rule) && pointer.startsWith("/output");
+  const faulty = new Set(problems.filter(isFault).map(({ index }) => index));
+  const isAjvEcho = ({ rule, pointer, index }: Problem): boolean =>
+    rule === "unsupported-schema" && pointer === "/output" && faulty.has(index);
+  return problems.filter((problem) => !echoes.has(problem) && !isAjvEcho(problem));
 }
 
 /** Checks the tools that one request offers. */
@@ -101,24 +107,32 @@ function withoutRepeats(problems: readonly Problem[], entries: readonly Entry[])
   });
 }
 
-/** Checks definitions that were read from `file`, after repairing them if asked. The findings are about `final`. */
-export function review(
-  read: Definitions,
-  file: string,
-  options: LintOptions,
-): { final: Definitions; findings: Finding[] } {
+/** What every tool has comes from how the file was saved, so it is told once, with a count. */
+function onceIfShared(problems: readonly Problem[], entries: readonly Entry[]): Problem[] {
+  const count = new Set(entries.map(({ identity }) => identity)).size;
+  const alike = groupBy(problems, ({ rule, pointer, message }) => `${rule} ${pointer} ${message}`);
+  return [...alike.values()].flatMap(([first, ...rest]) => {
+    const isShared =
+      first && count >= FEWEST_SHARING && new Set([first, ...rest].map(({ index }) => index)).size >= count;
+    return isShared ? { ...first, message: `${first.message} (in all ${count} tools)` } : [first ?? [], rest].flat();
+  });
+}
+
+/** Checks definitions, after repairing them if asked. The findings are about `final`. */
+export function review(read: Definitions, options: LintOptions): { final: Definitions; findings: Finding[] } {
   let final = read;
+  const notes: Problem[] = [];
   let problems = findProblems(final.entries, options);
   for (let round = 0; options.fix && round < MOST_ROUNDS; round++) {
     const enabled = problems.filter(({ rule }) => options.rules?.[rule] !== "off");
-    const text = applyFixes(final, enabled);
-    if (text === final.text) break;
-    final = readDefinitions(text, file);
+    const fixed = applyFixes(final, enabled, options.target, notes);
+    if (fixed === final) break;
+    final = fixed;
     problems = findProblems(final.entries, options);
   }
   const reports = final.reports.concat(
     reportRefusedCursors(final),
-    locateProblems(withoutRepeats(problems, final.entries), final.tools),
+    locateProblems(onceIfShared(withoutRepeats([...problems, ...notes], final.entries), final.entries), final.tools),
   );
   return { final, findings: settleFindings(reports, { cwd: process.cwd(), rules: options.rules }) };
 }
@@ -129,8 +143,8 @@ export function lint(source: string | Uint8Array, options: LintOptions = {}): Li
     throw new CouldNotRun("lint takes JSON or YAML text, or its bytes; pass parsed definitions through JSON.stringify");
   }
   if (options.target !== undefined) checkTargetName(options.target);
-  const file = options.file === undefined ? "<stdin>" : path.resolve(options.file);
+  const file = inputPath(options.file);
   const read = readDefinitions(source, file);
-  const { final, findings } = review(read, file, options);
+  const { final, findings } = review(read, options);
   return options.fix ? { findings, fixed: read.encoding.bom ? `\uFEFF${final.text}` : final.text } : { findings };
 }

@@ -93,6 +93,7 @@ const catalogue = {
   "implicit-strict": warning("`strict` is left out where the provider then turns it on."),
   "long-tool-name": warning("A name leaves no room for the prefix that MCP hosts add."),
   "unportable-schema": warning("A valid schema is in a form that an MCP host mishandles."),
+  "lost-on-import": warning("TypeScript cannot say part of a definition."),
   "dropped-on-convert": warning("The target has no place for part of a definition."),
 
   ...meaning,

@@ -41,10 +41,10 @@ export class FileCache {
   }
 
   /** What can change any tool of a project without being named by it: the options, the globals and the packages. */
-  keyOf(project: Project, more: unknown): string {
+  keyOf(project: Project, ownFiles: () => string[], more: unknown): string {
     const { config, graph } = project;
     const shared = getOrInsert(this.keys, project, () => {
-      const digests = graph.ambientFiles().map((file) => [file, this.digestOf(file)]);
+      const digests = graph.ambientFiles(ownFiles()).map((file) => [file, this.digestOf(file)]);
       const packages = [[...graph.packageEntries].sort(), [...graph.libs].sort(), graph.mentionsTransformer];
       return hash("sha1", JSON.stringify([config.file, config.options, digests, packages]));
     });

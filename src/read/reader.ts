@@ -268,7 +268,10 @@ class Reading {
     const placed = matching.map((file) => ({ file, project: workspace.projectOf(file), names: reExported.get(file) }));
     for (const { file, project } of placed) project.graph.add([file]);
     return placed.map((one) => {
-      const key = this.cache.keyOf(one.project, [[...this.decoratorNames], [...(one.names ?? ["**"])]]);
+      const key = this.cache.keyOf(one.project, () => workspace.ownFiles(), [
+        [...this.decoratorNames],
+        [...(one.names ?? ["**"])],
+      ]);
       return { ...one, key, reports: [], kept: this.cache.get(one.file, key) };
     });
   }

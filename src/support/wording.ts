@@ -22,3 +22,12 @@ export function shellWord(word: string): string {
   // Double quotes work in every shell, unless the word holds something that they expand.
   return /["$`\\!]/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : `"${word}"`;
 }
+
+/** Text without the space that no reader sees: at its ends and its lines' ends, and a second blank line. */
+export function tidied(text: string): string {
+  const lines = text.split(/\r\n?|[\n\u2028\u2029]/).map((line) => line.trimEnd());
+  return lines
+    .join("\n")
+    .replace(/\n{3,}/g, "\n\n")
+    .trim();
+}

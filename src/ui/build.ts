@@ -1,11 +1,11 @@
 // The Build view: a draft becomes a tool for the rules and the targets, and the function that `gen` reads as that tool.
 
+import { writeTools } from "../import/write-tools.js";
 import { checkTools } from "../lint/check.js";
 import { type RuleSettings, settleFindings } from "../lint/findings.js";
 import { type Complain, collectInto, type Problem } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
 import type { Tool } from "../model/tool.js";
-import { prose } from "../read/doc/prose.js";
 import { parseOrUndefined } from "../runtime/json-text.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
@@ -13,20 +13,22 @@ import { hasType } from "../schema/types.js";
 import { survivesReading } from "../support/decimal.js";
 import type { Json } from "../support/json.js";
 import { quote } from "../support/quote.js";
+import { tidied } from "../support/wording.js";
 import { exportTools } from "../targets/index.js";
 import type { Dialect, PageApi } from "./api.js";
 import { type DraftParameter, itemTypeOf, type ToolDraft, takesValues } from "./draft.js";
 import { showDefinition } from "./show-definition.js";
-import { commentText, type Parameter, writeFunction } from "./write-function.js";
+
+/** A row of the form, with its values read. */
+interface Parameter extends DraftParameter {
+  literals: Json[];
+}
 
 /** A JSON string, or anything up to the next comma or line break. */
 const VALUE = /"(?:[^"\\]|\\.)*"(?=\s*(?:[,\n]|$))|[^,\s][^,\n]*/g;
 
-/** What `gen` makes of a description once it stands in a comment: trailing spaces go, for example. */
-const describedAs = (text: string): string => prose([commentText(text)], () => undefined);
-
 function described(text: string): { description?: string } {
-  const description = describedAs(text);
+  const description = tidied(text);
   return description === "" ? {} : { description };
 }
 
@@ -57,14 +59,6 @@ function parametersOf({ parameters }: ToolDraft, complain: Complain): Parameter[
         `the value ${quote(text)} is no ${itemTypeOf(parameter)}${/^-?[\d.]{16,}$/.test(text) ? " that JSON holds exactly" : ""}`,
         "correct it, or choose the type string",
       );
-    // `gen` says this as it reads the type `unknown`.
-    if (name !== "" && itemTypeOf(parameter) === "object")
-      complain(
-        "untyped-value",
-        `${pointer}${parameter.type === "array" ? "/items" : ""}/additionalProperties`,
-        "its values have no type, so the model is not told what to send",
-        "give it a precise type in the function",
-      );
     if (named.has(name))
       complain(
         "duplicate-parameter",
@@ -74,7 +68,18 @@ function parametersOf({ parameters }: ToolDraft, complain: Complain): Parameter[
       );
     else if (name !== "") named.set(name, { ...parameter, name, literals: valuesOf(parameter, refuse) });
   }
-  return [...named.values()];
+  // In the order of a JSON object, which has whole numbers first.
+  const ordered = Object.values(Object.fromEntries(named));
+  // `gen` says this once, where it first reads the type `unknown`.
+  const untyped = ordered.find((parameter) => itemTypeOf(parameter) === "object");
+  if (untyped)
+    complain(
+      "untyped-value",
+      `${appendPointer("/input/properties", untyped.name)}${untyped.type === "array" ? "/items" : ""}/additionalProperties`,
+      "its values have no type, so the model is not told what to send",
+      "give it a precise type in the function",
+    );
+  return ordered;
 }
 
 function schemaOf(parameter: Parameter): Schema {
@@ -84,12 +89,7 @@ function schemaOf(parameter: Parameter): Schema {
   const values = literals.length > 1 ? { enum: literals } : only === undefined ? {} : { const: only };
   const limits = type === "object" ? { additionalProperties: {} } : values;
   return parameter.type === "array"
-    ? // `@integer` cannot reach a list's items, so their literals are plain numbers.
-      {
-        type: "array",
-        ...described(description),
-        items: { type: typeof only === "number" ? "number" : type, ...limits },
-      }
+    ? { type: "array", ...described(description), items: { type, ...limits } }
     : { type, ...described(description), ...limits };
 }
 
@@ -113,7 +113,7 @@ export function buildDraft(
   problems.push(...checkTools([tool], { generated: true, targets: [target] }), ...exported.problems);
   return {
     definition: showDefinition(exported.definitions[0] ?? {}),
-    source: writeFunction(name, draft.description, parameters),
+    source: writeTools([tool]),
     findings: settleFindings(locateProblems(problems, [tool]), { cwd: process.cwd(), rules }),
   };
 }

@@ -25,7 +25,7 @@ export function textApi(rules: () => RuleSettings | undefined): Pick<PageApi, "d
     check({ text, target, strict }) {
       const options = { target, strict, rules: rules() };
       try {
-        const { final, findings } = review(readDefinitions(text, FILE), FILE, options);
+        const { final, findings } = review(readDefinitions(text, FILE), options);
         // A tool that several requests repeat counts once.
         const distinct = uniqueBy(final.entries, ({ identity }) => identity);
         return {
@@ -42,7 +42,7 @@ export function textApi(rules: () => RuleSettings | undefined): Pick<PageApi, "d
 
     fix({ text, target, strict }) {
       const options = { target, strict, fix: true, rules: rules() };
-      const { final, findings } = review(readDefinitions(text, FILE), FILE, options);
+      const { final, findings } = review(readDefinitions(text, FILE), options);
       return { text: final.text, findings };
     },
 

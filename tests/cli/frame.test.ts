@@ -16,7 +16,7 @@ describe("parsing", () => {
         "--cwd app --out lint gen a.ts --target=anthropic b --no-cache --max-warnings 0 --module=-m.ts -- --odd -h",
       ),
     ).toEqual({
-      command: COMMANDS[0],
+      spec: COMMANDS[0],
       positionals: ["a.ts", "b", "--odd", "-h"],
       flags: { cwd: "app", out: "lint", module: "-m.ts", target: "anthropic", cache: false, maxWarnings: 0 },
     });
@@ -50,7 +50,7 @@ describe("parsing", () => {
     ["gen --max-warnings -1", 'needs a whole number, 0 or more, not "-1"'],
     ["gen --max-warnings 1.5", "needs a whole number"],
     ["serve --http 65536", "from 0 to 65535"],
-    ["lint", "missing required argument 'FILE|-'"],
+    ["lint", "missing required argument 'SOURCE'"],
     ["convert a.json", "convert needs --target <T>. One of mcp"],
     ["convert a.json --taget mcp", 'Did you mean "--target"?'],
     ["gen -verbose", 'Did you mean "--verbose"?'],
@@ -85,7 +85,7 @@ describe.each(COMMANDS.map((command) => [command.usage.split(" ")[0], command]))
 
   it("has examples that parse", () => {
     for (const example of command.examples) {
-      expect(parseCommandLine(example.match(/'[^']*'|\S+/g))).toMatchObject({ command });
+      expect(parseCommandLine(example.match(/'[^']*'|\S+/g))).toMatchObject({ spec: command });
     }
   });
 });

@@ -36,7 +36,7 @@ describe("package.json", () => {
       '{\n    "name": "a",\n    "scripts": {\n        "gen": "toolgen gen",\n        "prebuild": "npm run gen"\n    }\n}\n',
     ],
     ["{}\n", '{\n  "scripts": {\n    "gen": "toolgen gen",\n    "prebuild": "npm run gen"\n  }\n}\n'],
-    ['{"name":"a"}', '{"name":"a","scripts": {"gen": "toolgen gen","prebuild": "npm run gen"}}'],
+    ['{"name":"a"}', '{"name":"a","scripts":{"gen":"toolgen gen","prebuild":"npm run gen"}}'],
   ])("keeps layout %#", (before, after) => {
     expect(edited(before)).toBe(after);
     expect(edited(after)).toBe(after);

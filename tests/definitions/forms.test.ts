@@ -58,7 +58,7 @@ const FORMS = {
   "pages saved from Python": ([a, b]) => lines({ tools: [a], nextCursor: "b" }, { tools: [b], nextCursor: null }),
 };
 
-describe.each(Object.entries(FORMS))("%s", (_, write) => {
+describe.each(Object.entries(FORMS))("%s", (form, write) => {
   test.each(["\n", "\r\n", "\r"])("with %j has the findings of plain JSON, at their places", (lineEnd) => {
     const text = write([faulty, pay]).replace(/\r?\n/g, lineEnd);
     const { findings } = lint(text);
@@ -72,7 +72,12 @@ describe.each(Object.entries(FORMS))("%s", (_, write) => {
     expect(diff(json([book, pay]), write([book, pay])).changes).toEqual([]);
   });
 
-  test("is repaired in its own form", () => {
+  test("is repaired in its own form, or left whole with its findings", () => {
+    const text = write([faulty, pay]);
+    if (form === "an event of many lines")
+      return expect(() => lint(text, { fix: true })).toThrow(/changed nothing; repair it by hand/);
+    if (form.endsWith("as JSON text"))
+      return expect(lint(text, { fix: true })).toMatchObject({ fixed: text, findings: lint(text).findings });
     const { fixed } = lint(write([faulty, pay]), { fix: true });
     expect(converted(fixed).definitions).toEqual([mended, pay]);
     const rest = (text) => text.replace(/(?:data:|\\n|[\s\\",])+/g, "").replaceAll("items:{}", "");

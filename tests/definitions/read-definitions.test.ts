@@ -291,7 +291,9 @@ describe("fuzzing", () => {
         const options = { fix: true, strict: true, target };
         const first = lint(JSON.stringify(entries), options);
         JSON.parse(first.fixed);
-        expect(lint(first.fixed, options)).toEqual(first);
+        // What a repair changed for the handler is told only by the run that made it.
+        const findings = first.findings.filter(({ rule }) => rule !== "dropped-on-convert");
+        expect(lint(first.fixed, options)).toEqual({ ...first, findings });
       }),
       { seed: 3, numRuns: 120, examples: [[{ pattern: { toString: null } }, {}, "mcp"]] },
     );

@@ -13,13 +13,12 @@ const object = (properties, ...required) => ({ type: "object", properties, requi
 /** A schema in which references lead, by pointer or anchor, to any of its own nodes. */
 function randomSchema(draw) {
   const pick = (list) => list[draw() % list.length];
-  const [places, holders, underAllOf] = [[], [], new Set()];
+  const [places, holders] = [[], []];
   const make = (pointer, depth, isMember) => {
     const kinds = ["text", "enum", "nullable", ...(isMember ? ["ref", "ref"] : [])];
     const kind =
       pointer === "#" ? "object" : pick(depth > 2 ? kinds : [...kinds, "object", "object", "list", "one", "union"]);
     const node = {};
-    if (pointer.includes("/allOf/0")) underAllOf.add(node);
     if (kind !== "ref") places.push({ pointer, node });
     const child = (path, isChildMember) => make(`${pointer}/${path}`, depth + 1, isChildMember);
     if (kind === "ref") holders.push(node);
@@ -63,8 +62,7 @@ function randomSchema(draw) {
       const isOptional = !node.required.includes(key);
       const [one, other] = isOptional && pick([true, false]) ? [null, null] : values(member, depth + 1);
       if (one !== null || !isOptional) loose[key] = one;
-      // Strict mode refuses `allOf` as a whole, so nothing under it is repaired.
-      if (key in loose || !underAllOf.has(node)) strict[key] = other;
+      strict[key] = other;
     }
     return [loose, strict];
   };
@@ -89,11 +87,9 @@ test("a repaired schema takes the strict spelling of exactly the values that it 
   expect(Math.min(verdicts.true, verdicts.false)).toBeGreaterThan(500);
 });
 
-test("a property that a reference names is made nullable from outside, and the reference follows it", () => {
-  expect(repaired(object({ a: text, b: { $ref: "#/properties/a" } }, "b")).properties).toEqual({
-    a: { anyOf: [text, { type: "null" }] },
-    b: { $ref: "#/properties/a/anyOf/0" },
-  });
+test("a reference to a property that becomes nullable does not become so", () => {
+  const fits = compile(repaired(object({ a: text, b: { $ref: "#/properties/a" } }, "b")));
+  expect([fits({ a: null, b: "x" }), fits({ a: "x", b: null })]).toEqual([true, false]);
 });
 
 test("references within an $id, and under a key that is no keyword, follow too", () => {
@@ -105,12 +101,6 @@ test("references within an $id, and under a key that is no keyword, follow too",
   });
   const fits = (b, c) => compile(fixed)({ a: null, inner: { a: null, b }, c });
   expect([fits("x", 1), fits(null, 1), fits("x", null)]).toEqual([true, false, false]);
-});
-
-test("an object stays open if a reference names its additionalProperties", () => {
-  const a = { ...object({ x: text }, "x"), additionalProperties: true };
-  const fixed = repaired(object({ a, b: { $ref: "#/properties/a/additionalProperties" } }, "a", "b"));
-  expect(compile(fixed)({ a: { x: "" }, b: 1 })).toBe(true);
 });
 
 test.each([JSON.stringify, stringify])(
@@ -127,8 +117,7 @@ test.each([JSON.stringify, stringify])(
     const tool = { name: "a", input_schema: parameters, input_examples: [{}, { stops: [{ code: "c" }] }] };
     const { fixed, findings } = lint(write(tool), options);
     const { input_schema, input_examples } = parse(fixed);
-    expect(input_schema.properties.stops.default).toEqual([{ town: "a", zip: null }]);
-    expect(input_schema.$defs.Town.examples).toEqual([{ town: "b", zip: "1" }]);
+    expect(input_schema.properties.stops.description).toContain('[{"town":"a","zip":null}]');
     expect(input_examples).toEqual([
       { stops: null, note: null },
       { stops: [{ code: "c", hall: null }], note: null },
@@ -143,8 +132,13 @@ test.each([
   ["through an alias", { allOf: [{ $ref: "#/$defs/Alias" }, extra] }],
   ["by its anchor", { $ref: "#base", ...extra }],
   ["as a member of both parts", { allOf: [object({ m: { $ref: "#/$defs/Base" } }), object({ m: extra })] }],
-  ["deep in a condition", { type: "object", not: object({ m: { $ref: "#/$defs/Base" } }) }],
-])("a schema that is a part of another %s is left as it is", (_, use) => {
+])("an object that is a part of another %s is merged into it", (_, use) => {
   const $defs = { Base: { ...Base, $anchor: "base" }, Alias: { $ref: "#/$defs/Base" } };
-  expect(repaired({ ...object({ use }, "use"), $defs }).$defs).toEqual($defs);
+  const fits = compile(repaired({ ...object({ use }, "use"), $defs }));
+  const at = (value) => ({ use: use.allOf?.[0].properties ? { m: value } : value });
+  expect([{ a: "x", b: null }, { a: null, b: "y" }, { a: "x" }].map((value) => fits(at(value)))).toEqual([
+    true,
+    true,
+    false,
+  ]);
 });

@@ -32,33 +32,37 @@ required:
 const after = `# Seats
 type: object # why
 properties:
-  rows: { type: ["array", "null"], items: {} }
+  rows: { type: [ array, "null" ], items: { type: string, description: "Any value, as JSON text: a string needs its quotes." }, description: Use null to omit. }
   note:
     # unset
-    type: [string, "null"]
-    description: |
-      Free text.
+    type: [ string, "null" ]
+    description: Free text. Use null to omit.
 
   # The class.
   kind:
+    # only
     anyOf:
-      - const: first # only
-      - type: "null"
+    - type: string
+      const: first
+    - type: "null"
+    description: Use null to omit.
   meal:
     enum:
     - fish
     - null
-  seat: {type: integer}
+    type: [ string, "null" ]
+    description: Use null to omit.
+  seat: { type: integer }
 required:
-  - rows
-  - note
-  - kind
-  - meal
-  - seat # always
+- rows
+- note
+- kind
+- meal
+- seat # always
 additionalProperties: false
 `;
 
-test.each(["\n", "\r\n", "\r"])("styles, comments and %j stay", (lineEnd) => {
+test.each(["\n", "\r\n", "\r"])("comments, blank lines and %j stay", (lineEnd) => {
   const removed = lint(before.replaceAll("\n", lineEnd), loose).fixed;
   expect(lint(removed, strict).fixed).toBe(after.replaceAll("\n", lineEnd));
 });
@@ -70,11 +74,14 @@ test("an anchor is mended once for all its uses", () => {
 });
 
 test("a use that needs another repair than its anchor is written out", () => {
-  const text = (b, c, required) =>
-    `type: object\nadditionalProperties: false\nproperties:\n  a: &id {type: string}\n  b: ${b}\n  c:\n    <<: *id${c}\n  d: *id\nrequired: [a, ${required}d]\n`;
-  expect(lint(text("*id", "", ""), strict).fixed).toBe(
-    text('{type: [string, "null"]}', '\n    type: [string, "null"]', "b, c, "),
-  );
+  const text = `type: object\nproperties:\n  a: &id {type: string}\n  b: *id\n  c:\n    <<: *id\n  d: *id\nrequired: [a, d]\n`;
+  const [plain, optional] = [{ type: "string" }, { type: ["string", "null"], description: "Use null to omit." }];
+  expect(valuesIn(lint(text, strict).fixed)).toEqual({
+    type: "object",
+    properties: { a: plain, b: optional, c: optional, d: plain },
+    required: ["a", "b", "c", "d"],
+    additionalProperties: false,
+  });
 });
 
 test.each([
@@ -87,7 +94,7 @@ test.each([
 ])("nothing changes where %s", (_, properties, options) => {
   const text = `type: object\nproperties:\n  ${properties}\nrequired: [a]\n`;
   expect(() => lint(text, options)).toThrow(CouldNotRun);
-  expect(() => lint(text, options)).toThrow(/^<stdin>:4:3: --fix cannot repair .* changed nothing/);
+  expect(() => lint(text, options)).toThrow(/^<stdin>:1:1: --fix cannot repair .* changed nothing/);
 });
 
 test("YAML in any style gets the values that JSON gets, and keeps every comment", () => {

@@ -2,6 +2,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { toStrictJsonSchema } from "openai/lib/transform";
 import { describe, expect, test } from "vitest";
+import { convert } from "../../src/convert/convert.js";
 import { lint } from "../../src/lint/lint.js";
 import { mcpTool } from "../support/lint.js";
 
@@ -14,9 +15,9 @@ describe("layout", () => {
     "{",
     '\t"type": "dict", // why',
     '\t"properties": {',
-    '\t\t"rows": { "type": "list" },',
+    '\t\t"rows": { "type": "list", "items": { "type": "int" } },',
     '\t\t"note": {',
-    '\t\t\t"type": "list", /* kept */',
+    '\t\t\t"type": "str", /* kept */',
     "\t\t},",
     "\t},",
     '\t"required": [',
@@ -28,10 +29,10 @@ describe("layout", () => {
     "{",
     '\t"type": "object", // why',
     '\t"properties": {',
-    '\t\t"rows": { "type": "array", "items": {} },',
+    '\t\t"rows": { "type": "array", "items": { "type": "integer" } },',
     '\t\t"note": {',
-    '\t\t\t"type": ["array", "null"], /* kept */',
-    '\t\t\t"items": {},',
+    '\t\t\t"type": ["string", "null"], /* kept */',
+    '\t\t\t"description": "Use null to omit.",',
     "\t\t},",
     "\t},",
     '\t"required": [',
@@ -71,7 +72,11 @@ describe("what is repaired", () => {
 
   test("Anthropic's strict mode keeps optionals", () => {
     const schema = holding({ type: "string" });
-    expect(fixedSchema(schema, { ...strict, target: "anthropic" })).toEqual({ ...schema, additionalProperties: false });
+    expect(fixedSchema(schema, { ...strict, target: "anthropic" })).toEqual({
+      type: "object",
+      properties: schema.properties,
+      additionalProperties: false,
+    });
   });
 
   test("a rule that is off is not repaired", () => {
@@ -79,52 +84,65 @@ describe("what is repaired", () => {
     expect(fixedSchema(schema, { fix: true, rules: { "array-without-items": "off" } })).toEqual(schema);
   });
 
+  const description = "Use null to omit.";
   test.each([
     [
       { type: "string", enum: ["x", "y"] },
-      { type: ["string", "null"], enum: ["x", "y", null] },
+      { type: ["string", "null"], enum: ["x", "y", null], description },
     ],
-    [{ type: ["string", "null"] }, { type: ["string", "null"] }],
     [
       { type: "string", const: "x" },
-      { type: ["string", "null"], anyOf: [{ const: "x" }, { type: "null" }] },
+      { anyOf: [{ type: "string", const: "x" }, { type: "null" }], description },
     ],
-    [{ anyOf: [{ type: "string" }] }, { anyOf: [{ type: "string" }, { type: "null" }] }],
+    [{ anyOf: [{ type: "string" }] }, { type: ["string", "null"], description }],
     [
-      { description: "d", $ref: "#/$defs/N" },
-      { description: "d", anyOf: [{ $ref: "#/$defs/N" }, { type: "null" }] },
+      { description: "D.", $ref: "#/$defs/N" },
+      { description: `D. ${description}`, anyOf: [{ $ref: "#/$defs/N" }, { type: "null" }] },
     ],
   ])("optional %j becomes nullable", (before, after) => {
-    expect(fixedSchema(holding(before))).toEqual({ ...holding(after), required: ["a"], additionalProperties: false });
+    const { properties, required, additionalProperties } = fixedSchema(holding(before));
+    expect([properties.a, required, additionalProperties]).toEqual([after, ["a"], false]);
+  });
+
+  test("an optional value that may be null keeps its form", () => {
+    expect(fixedSchema(holding({ type: ["string", "null"] })).properties.a.type).toEqual(["string", "null"]);
   });
 
   const text = { type: "string" };
+  const around = (inner) => ({
+    type: "object",
+    properties: { inner },
+    required: ["inner"],
+    additionalProperties: false,
+  });
   test.each([
+    ["a list without items", { type: "array" }],
     ["a free-form object", { type: "object" }],
-    ["one with no properties", { type: "object", properties: {} }],
     ["a record", { type: "object", additionalProperties: text }],
     [
       "a record with fixed keys",
       { type: "object", properties: { a: text }, required: ["a"], additionalProperties: text },
     ],
     ["patterned keys", { type: "object", properties: { a: text }, required: ["a"], patternProperties: { "^x": text } }],
-    ["an undeclared required key", { type: "object", properties: { a: text }, required: ["a", "b"] }],
-    [
-      "one of two keys",
-      { type: "object", properties: { a: text, b: text }, oneOf: [{ required: ["a"] }, { required: ["b"] }] },
-    ],
-    ["parts of one object", { properties: { a: text }, anyOf: [{ type: "object", properties: { b: text } }] }],
-  ])("%s is left as it is, and reported", (_, inner) => {
-    const schema = { type: "object", properties: { inner }, required: ["inner"], additionalProperties: false };
+  ])("%s is written as convert writes it, with a warning that the handler gets another form", (_, inner) => {
+    const source = JSON.stringify({ name: "a", description: "Store a value.", parameters: around(inner) });
+    const { fixed, findings } = lint(source, strict);
+    const filled = JSON.stringify({
+      name: "a",
+      parameters: around(inner.type === "array" ? { ...inner, items: {} } : inner),
+    });
+    expect(JSON.parse(fixed).parameters).toEqual(convert(filled, strict).definitions[0].function.parameters);
+    expect(findings.filter(({ severity }) => severity === "error")).toEqual([]);
+    expect(findings).toContainEqual(
+      expect.objectContaining({ rule: "dropped-on-convert", hint: "have the handler read that form" }),
+    );
+  });
+
+  test("a schema without a strict spelling is left as it is, and reported", () => {
+    const schema = around({ type: "object", properties: { a: text }, required: ["a", "b"] });
     const { fixed, findings } = lint(JSON.stringify(schema), strict);
     expect(JSON.parse(fixed)).toEqual(schema);
     expect(findings.map(({ rule }) => rule)).toContain("strict-additional-properties");
-  });
-
-  test("a shared schema that another extends is not closed", () => {
-    const Base = { type: "object", properties: { a: text } };
-    const schema = { ...holding({ allOf: [{ $ref: "#/$defs/Base" }, { properties: { b: text } }] }), $defs: { Base } };
-    expect(fixedSchema(schema).$defs.Base).toEqual(Base);
   });
 });
 

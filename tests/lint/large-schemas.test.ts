@@ -48,11 +48,11 @@ test.each([
   expect(faults(bad)).toMatchObject([{ message: expect.stringContaining("got 1; use a string") }]);
 });
 
-test("--fix leaves shared bases as they are", () => {
-  const tool = ladder(field);
-  const { inputSchema } = JSON.parse(lint(JSON.stringify(tool), { fix: true, strict: true }).fixed);
+test("--fix merges a long ladder of shared bases into one object", () => {
+  const { inputSchema } = JSON.parse(lint(JSON.stringify(ladder(field)), { fix: true, strict: true }).fixed);
   expect(inputSchema.required).toEqual(["record"]);
-  expect(inputSchema.$defs).toEqual(tool.inputSchema.$defs);
+  expect(Object.keys(inputSchema.$defs)).toEqual(["Level59"]);
+  expect(inputSchema.$defs.Level59.required.sort()).toEqual(["field0", "field1"]);
 });
 
 test("a name that a late member of a long allOf declares is not called unknown", () => {

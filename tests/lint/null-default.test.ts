@@ -17,7 +17,7 @@ test.each([
   ['{"type": "string", "default": null, "title": "A"}', '{"type": "string", "title": "A"}'],
   ['{\r\n  "type": "string",\r\n  "default": null\r\n}', '{\r\n  "type": "string"\r\n}'],
   ['{\n  "type": "string",\n  "default": null,\n}', '{\n  "type": "string",\n}'],
-  ['{"type": "string" /* a, b */, "default": null}', '{"type": "string" /* a, b */ }'],
+  ['{"type": "string" /* a, b */, "default": null}', '{"type": "string" /* a, b */}'],
   ['{"type": "string", // a\n "default": null,\n "title": "A"}', '{"type": "string", // a\n "title": "A"}'],
   ['{"type": "list", "default": null}', '{"type": "array", "items": {}}'],
 ])("--fix removes it from %j", (before, after) => {

@@ -7,20 +7,25 @@ import { loadConfig } from "../../project/config.js";
 import { escapeLine, safeJson } from "../../report/escape.js";
 import type { TargetName } from "../../targets/index.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
-import { readFileArgument } from "../input.js";
+import { readSource } from "../input.js";
 import { print, printError } from "../output.js";
 import { printFindings } from "../print-findings.js";
 
-export async function convertCommand({ positionals: [argument = "-"], flags, cwd }: CommandLine): Promise<ExitCode> {
+export async function convertCommand(commandLine: CommandLine): Promise<ExitCode> {
+  const {
+    positionals: [argument = "-"],
+    flags,
+    cwd,
+  } = commandLine;
   const { rules } = loadConfig({ cwd, config: flags.config });
   const out = flags.out === undefined || flags.out === "-" ? undefined : path.resolve(cwd, flags.out);
   if (out !== undefined) guardOverwrite(out, "definitions", cwd);
-  const { file, bytes } = await readFileArgument(argument, cwd);
+  const { file, name, bytes } = await readSource(argument, commandLine);
   const options = { target: flags.target as TargetName, strict: flags.strict, rules };
-  const { ok, definitions, findings } = convert(bytes, argument === "-" ? options : { ...options, file });
+  const { ok, definitions, findings } = convert(bytes, { ...options, file });
 
   // Standard output carries the definitions and nothing else.
-  const sources = argument === "-" ? { [file]: decodeText(bytes) } : {};
+  const sources = { [name]: decodeText(bytes, { fatal: false }) };
   printFindings(findings, { cwd, verbose: flags.verbose, sources, stream: "stderr" });
   if (!ok) return 1;
   if (out === undefined) print(safeJson(definitions));

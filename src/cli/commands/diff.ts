@@ -8,7 +8,7 @@ import { formatChanges } from "../../report/changes.js";
 import { escapeLine } from "../../report/escape.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
-import { type FileArgument, readFileArgument } from "../input.js";
+import { type FileArgument, isServer, readSource } from "../input.js";
 import { painterFor, printError, write } from "../output.js";
 
 type ComparedFile = Pick<FileArgument, "name" | "bytes">;
@@ -31,8 +31,8 @@ async function readOld(argument: string, after: FileArgument, commandLine: Comma
   const { cwd } = commandLine;
   // A branch may share its name with a folder, such as docs.
   const isFile = attempt(() => !fs.statSync(path.resolve(cwd, argument)).isDirectory());
-  if (isFile || argument === "-") return readFileArgument(argument, cwd);
-  const file = after.file === "<stdin>" ? projectFile(commandLine) : after.file;
+  if (isFile || argument === "-" || isServer(argument)) return readSource(argument, commandLine);
+  const file = path.isAbsolute(after.file) ? after.file : projectFile(commandLine);
   const shown = relativePath(cwd, file);
   const bytes = readAtRef(argument, file, cwd);
   if (!bytes) printError(escapeLine(`toolgen: ${argument} has no ${shown}, so every tool is new`));
@@ -44,7 +44,7 @@ export async function diffCommand(commandLine: CommandLine): Promise<ExitCode> {
   const [oldArgument = "", newArgument] = positionals;
   if (oldArgument === "-" && newArgument === "-")
     throw new CouldNotRun("only one of OLD and NEW can be standard input");
-  const after = await readFileArgument(newArgument ?? projectArgument(commandLine), cwd);
+  const after = await readSource(newArgument ?? projectArgument(commandLine), commandLine);
   const before = await readOld(oldArgument, after, commandLine);
   const { ok, changes } = diff(before.bytes, after.bytes, { beforeName: before.name, afterName: after.name });
   const { format = "text" } = flags;

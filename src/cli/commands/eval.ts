@@ -3,15 +3,29 @@ import { prepareEvaluation } from "../../eval/evaluation.js";
 import { formatDryRun, formatEvaluation } from "../../report/evaluation.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
+import { isServer, readSource } from "../input.js";
 import { isTerminal, painterFor, print, printError } from "../output.js";
 import { ProgressLine } from "../progress.js";
 
 const LOG_EVERY_MS = 5000;
 
-export async function evalCommand({ positionals: [file], flags, cwd }: CommandLine): Promise<ExitCode> {
+export async function evalCommand(commandLine: CommandLine): Promise<ExitCode> {
+  const {
+    positionals: [file],
+    flags,
+    cwd,
+  } = commandLine;
   const { model = "", dryRun, format = "text" } = flags;
   if (!model && !dryRun) throw new CouldNotRun("eval needs --model <NAME>, unless it is a --dry-run.");
-  const options = { ...flags, target: flags.target as Provider, model, file, cwd };
+  const served = flags.tools && isServer(flags.tools) ? await readSource(flags.tools, commandLine) : undefined;
+  const options = {
+    ...flags,
+    target: flags.target as Provider,
+    model,
+    file,
+    cwd,
+    ...(served && { tools: served.name, served: served.bytes }),
+  };
   const style = { format, cwd, paint: painterFor("stdout") };
   const progress = new ProgressLine();
   const evaluation = await prepareEvaluation(options, (step) => progress.step(step)).finally(() => progress.clear());

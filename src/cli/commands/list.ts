@@ -12,7 +12,7 @@ import { formatListing, type Listing } from "../../report/listing.js";
 import { exportTools } from "../../targets/index.js";
 import { estimateEntry, estimateTokens } from "../../tokens/estimate.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
-import { readFileArgument } from "../input.js";
+import { type FileArgument, readFileArgument, readSource } from "../input.js";
 import { painterFor, write } from "../output.js";
 import { printFindings } from "../print-findings.js";
 
@@ -22,8 +22,7 @@ interface ListingResult extends Listing {
   sources?: Record<string, string>;
 }
 
-async function fromFile(argument: string, cwd: string): Promise<ListingResult> {
-  const { file, name: source, bytes } = await readFileArgument(argument, cwd);
+function listingOf({ file, name: source, bytes }: FileArgument, cwd: string): ListingResult {
   const { entries, reports, text } = readPortably(bytes, file);
   return {
     source,
@@ -38,7 +37,8 @@ async function fromProject(location: ConfigLocation): Promise<ListingResult> {
   const { outputs, cwd, config, strict: projectIsStrict } = planForWriting(location);
   const { file, target = "mcp", strict = projectIsStrict } = outputs[0] ?? {};
   const budget = config.tokenBudget;
-  if (file && fs.existsSync(file)) return { ...(await fromFile(relativePath(cwd, file), cwd)), budget };
+  if (file && fs.existsSync(file))
+    return { ...listingOf(await readFileArgument(relativePath(cwd, file), cwd), cwd), budget };
   const analysis = await new Analyser().analyse(planForUse(location));
   const tools = withoutSlowSamples(analysis.tools).tools.map((tool) => ({
     tool,
@@ -48,10 +48,15 @@ async function fromProject(location: ConfigLocation): Promise<ListingResult> {
   return { source: "the sources", tools, findings, budget };
 }
 
-export async function listCommand({ positionals: [argument], flags, cwd }: CommandLine): Promise<ExitCode> {
+export async function listCommand(commandLine: CommandLine): Promise<ExitCode> {
+  const {
+    positionals: [argument],
+    flags,
+    cwd,
+  } = commandLine;
   const { findings, sources, ...listing } = await (argument === undefined
     ? fromProject({ cwd, config: flags.config })
-    : fromFile(argument, cwd));
+    : listingOf(await readSource(argument, commandLine), cwd));
   const ok = passes(findings);
   if (listing.tools.length > 0 || ok) {
     write("stdout", formatListing(listing, flags.verbose === true, painterFor("stdout")));

@@ -1,6 +1,7 @@
-import { anchorOf, type JsonNode, parseSettings } from "../../disk/jsonc.js";
+import { type JsonNode, parseSettings } from "../../disk/jsonc.js";
+import { rewrite } from "../../disk/rewrite.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
-import { getOwn, isObject } from "../../support/json.js";
+import { getOwn, isObject, type JsonObject } from "../../support/json.js";
 
 export interface Manifest {
   text: string;
@@ -15,29 +16,13 @@ export interface Manifest {
 const RUNS_GEN = /\btoolgen\s+gen\b(?!.*--(?:check|watch))/;
 const SCRIPT_RUNNERS = new Set(["npm", "pnpm", "yarn", "bun", "node", "run-s", "run-p", "npm-run-all"]);
 
-/** Adds a last member to an object, spaced like the members that it has. */
-export function appendMember(text: string, object: JsonNode, key: string, value: string, depth: number): string {
-  const member = `${JSON.stringify(key)}: ${value}`;
-  const last = object.children?.at(-1);
-  if (last) {
-    const space = /\s*$/.exec(text.slice(0, anchorOf(last)))?.[0];
-    return `${text.slice(0, last.end)},${space}${member}${text.slice(last.end)}`;
-  }
-  const isOneLine = depth > 1 && !text.trim().includes("\n");
-  const lineBreak = isOneLine ? "" : text.includes("\r\n") ? "\r\n" : "\n";
-  const indent = isOneLine ? "" : (/^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ");
-  const body = `{${lineBreak}${indent.repeat(depth)}${member}${lineBreak}${indent.repeat(depth - 1)}}`;
-  return `${text.slice(0, object.start)}${body}${text.slice(object.end)}`;
-}
-
 /** Edits the text in place, so that order, indentation and line ends stay as they are. */
 function setScript(text: string, name: string, command: string): string {
   const root = parseSettings(text, "package.json") as JsonNode;
-  const scripts = root.members?.get("scripts");
-  if (!scripts) return setScript(appendMember(text, root, "scripts", "{}", 1), name, command);
-  const existing = scripts.members?.get(name);
-  if (!existing) return appendMember(text, scripts, name, JSON.stringify(command), 2);
-  return `${text.slice(0, existing.start)}${JSON.stringify(command)}${text.slice(existing.end)}`;
+  const manifest = root.value as JsonObject;
+  return rewrite(text, "json", [
+    [root, { ...manifest, scripts: { ...(manifest.scripts as JsonObject), [name]: command } }],
+  ]);
 }
 
 function freeScriptName(scripts: Record<string, unknown>): string {

@@ -3,6 +3,7 @@ import path from "node:path";
 import { encodeFile, readTextFile } from "../../disk/encoding.js";
 import { foldersUpToRoot, readTextIfAny, relativePath } from "../../disk/files.js";
 import { parseSettings } from "../../disk/jsonc.js";
+import { rewrite } from "../../disk/rewrite.js";
 import type { FileToWrite } from "../../disk/write.js";
 import { dataLiteral, hashIn } from "../../generate/module-data.js";
 import type { SourceTool } from "../../model/tool.js";
@@ -10,7 +11,6 @@ import type { Analysis } from "../../project/analyse.js";
 import type { Config } from "../../project/config.js";
 import type { Plan } from "../../project/plan.js";
 import { markedIn } from "../../read/options.js";
-import { appendMember } from "./manifest.js";
 import { placeSample, type SamplePlace } from "./sample.js";
 
 /** The project's one module from an earlier `gen --module`, if a plain `gen` would write the same one. */
@@ -53,7 +53,9 @@ export async function placeModule(
 export function withModule(file: string, module: string): FileToWrite {
   const { text, encoding } = readTextFile(file, path.basename(file));
   const settings = parseSettings(text, path.basename(file));
-  const value = JSON.stringify(relativePath(path.dirname(file), module));
-  const edited = settings ? appendMember(text, settings, "module", value, 1) : `${text}\n{ "module": ${value} }\n`;
+  const added = { module: relativePath(path.dirname(file), module) };
+  const edited = settings
+    ? rewrite(text, "json", [[settings, { ...(settings.value as object), ...added }]])
+    : `${text}\n${JSON.stringify(added)}\n`;
   return { file, content: encodeFile(edited, encoding) };
 }

@@ -3,7 +3,7 @@ import { compilePattern } from "../../schema/patterns.js";
 import { appendPointer } from "../../schema/pointer.js";
 import { isSchema, isSchemaType, SCHEMA_TYPES } from "../../schema/schema.js";
 import { jsonTypeFor } from "../../schema/types.js";
-import { isText } from "../../support/json.js";
+import { isObject, isText } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
 import { closest } from "../../support/suggest.js";
 import type { Subject } from "../subject.js";
@@ -54,6 +54,11 @@ function checkMembers(subject: Subject, keyword: string, members: object, pointe
   }
 }
 
+function isStrayParameter(keyword: string, value: unknown): boolean {
+  const isUnknown = keywordInfo(keyword).role === "note" && !/^(?:default$|x-|[$_])/.test(keyword);
+  return isUnknown && isObject(value) && jsonTypeFor(value.type) !== undefined;
+}
+
 export function checkSchemaValidity(subject: Subject): void {
   for (const { root, nodes } of subject.sides) {
     const allowsItemLists = isText(root.$schema) && /draft-0\d|2019-09/.test(root.$schema);
@@ -61,6 +66,10 @@ export function checkSchemaValidity(subject: Subject): void {
       for (const [keyword, value] of Object.entries(node.schema)) {
         const pointer = appendPointer(node.pointer, keyword);
         const { form, holds } = keywordInfo(keyword);
+        if (!node.parent && isStrayParameter(keyword, value)) {
+          const message = `${quote(keyword)} stands beside "properties", where it is no parameter`;
+          subject.report("invalid-schema", pointer, message, 'move it into "properties"');
+        }
         if (!form || (keyword === "items" && allowsItemLists && Array.isArray(value))) continue;
         if (keyword === "type") checkType(subject, value, pointer);
         else if (!form.isUsable(value) || form.isExact?.(value) === false) {

@@ -15,3 +15,9 @@ export function unfenced(example: string): { text: string; language: string } {
   const [, language = "", inside] = /(?:^|\n)\s*```(\w*)[^\n]*\n(.*?)\n\s*```/s.exec(text) ?? [];
   return { text: (inside ?? text).trim(), language };
 }
+
+/** A tag's text may be given exactly, as `= "JSON string"`. Undefined if it is not. */
+export function exactText(text: string): string | undefined {
+  const value = text.startsWith('= "') ? parseTagJson(text.slice(2)) : undefined;
+  return typeof value === "string" ? value : undefined;
+}

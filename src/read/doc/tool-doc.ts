@@ -3,7 +3,7 @@ import type { ts } from "../typescript.js";
 import type { Comment, MisspeltTag, Tag } from "./comment.js";
 import { deprecationNote, type LinkResolver, prose } from "./prose.js";
 import { SHARED_TAGS, VALUE_TAGS } from "./tag-names.js";
-import { bracketedDefaultTag, splitValue, type ValueDoc, valueDoc } from "./value-doc.js";
+import { bracketedDefaultTag, exactDescription, splitValue, type ValueDoc, valueDoc } from "./value-doc.js";
 
 export interface ParamDoc extends ValueDoc {
   /** `opts.items[].name` is `["opts", "items", "name"]`. */
@@ -96,7 +96,9 @@ export function toolDoc(comment: Comment | undefined, file: ts.SourceFile, resol
   const isDescribed = prose([...summary, ...remarks], resolveLink) !== "";
   return {
     // "Returns: ..." alone must not count as a description.
-    description: isDescribed ? prose([...summary, ...remarks, ...returns, ...closing], resolveLink) : "",
+    description:
+      (comment && exactDescription(comment)) ??
+      (isDescribed ? prose([...summary, ...remarks, ...returns, ...closing], resolveLink) : ""),
     start: { file, position: isDescribed ? comment?.position : undefined },
     closing: [...returns, ...closing].map((paragraph) => prose([paragraph], resolveLink)),
     params: params.map(([tag, own]) => paramDoc(tag, own, file, resolveLink)),

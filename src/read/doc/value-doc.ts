@@ -3,6 +3,7 @@ import type { ts } from "../typescript.js";
 import type { Comment, MisspeltTag, Tag } from "./comment.js";
 import { type LinkResolver, prose } from "./prose.js";
 import { CONSTRAINT_TAGS, ONE_LINE_TAGS, SHARED_TAGS, VALUE_TAGS } from "./tag-names.js";
+import { exactText } from "./tag-value.js";
 
 /** What a comment says about a parameter, a property or a named type. */
 export interface ValueDoc extends DescriptionStart {
@@ -26,9 +27,15 @@ export function splitValue(tag: Tag): [value: Tag, below: string] {
   return [{ ...tag, text: text.slice(0, end).trim() }, text.slice(end + 1)];
 }
 
+/** The whole description, where `@description = "..."` gives it. */
+export function exactDescription({ tags }: Pick<Comment, "tags">): string | undefined {
+  return exactText(tags.find(({ name }) => name === "description")?.text.trim() ?? "");
+}
+
 export function valueDoc(comment: Comment, file: ts.SourceFile, resolveLink: LinkResolver): ValueDoc {
   const paragraphs = [comment.summary];
   const tags: Tag[] = [];
+  const exact = exactDescription(comment);
   for (const tag of comment.tags) {
     const [value, below] = splitValue(tag);
     if (tag.name === "description" || tag.name === "remarks") paragraphs.push(value.text);
@@ -39,7 +46,7 @@ export function valueDoc(comment: Comment, file: ts.SourceFile, resolveLink: Lin
     paragraphs.push(below);
   }
   const { position, misspeltTags, bracketedDefault } = comment;
-  return { file, description: prose(paragraphs, resolveLink), position, tags, misspeltTags, bracketedDefault };
+  return { file, description: exact ?? prose(paragraphs, resolveLink), position, tags, misspeltTags, bracketedDefault };
 }
 
 /** What travels with a value from a property, a variable or a parameter. Its default and `@ignore` stay behind. */

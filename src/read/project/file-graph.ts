@@ -84,15 +84,15 @@ export class FileGraph {
     return files;
   }
 
-  /** The project's files that declare globals or add to modules. */
-  ambientFiles(): string[] {
-    return [...this.own].filter((file) => this.resolver.disk.scan(file, mayBeAmbient)).sort();
+  /** Of the project's files, or of `among`, those that declare globals or add to modules. */
+  ambientFiles(among: Iterable<string> = this.own): string[] {
+    return [...among].filter((file) => this.resolver.disk.scan(file, mayBeAmbient)).sort();
   }
 
   /** All of the project's files that a type in `start` can come from, even in the whole program. */
   reachableFrom(start: string): Set<string> {
     const files = new Set([start, ...this.ambientFiles()]);
-    for (const file of files) this.follow(file, (next, external) => external || files.add(next), false);
+    for (const file of files) this.follow(file, (next) => isInstalled(next) || files.add(next), false);
     return files;
   }
 

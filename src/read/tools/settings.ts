@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from "../../support/json.js";
 import { closest } from "../../support/suggest.js";
 import type { Tag } from "../doc/comment.js";
 import { CONSTRAINT_TAGS, HINT_TAGS, VALUE_TAGS } from "../doc/tag-names.js";
-import { parseTagJson, unfenced } from "../doc/tag-value.js";
+import { exactText, parseTagJson, unfenced } from "../doc/tag-value.js";
 import { locationAt, locationOf } from "../location.js";
 import { constantOf } from "../types/constant.js";
 import { parseFlag, type TagError } from "../types/constraints.js";
@@ -92,7 +92,7 @@ function applyTag(settings: ToolSettings, tag: Tag, at: Location): TagError | un
   if (name === "title")
     return text === ""
       ? { message: "@title has no text", hint: "write it as in `@title Close an issue`" }
-      : setText(settings, "title", text, at);
+      : setText(settings, "title", exactText(text) ?? text, at);
   if (name === "strict") return setStrict(settings, text);
   if (name === "example") return addExample(settings, tag, at);
   if (HINT_TAGS.some((hint) => hint === name)) {

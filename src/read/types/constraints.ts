@@ -7,6 +7,7 @@ import { isMultipleOf } from "../../support/decimal.js";
 import { closest } from "../../support/suggest.js";
 import type { Tag } from "../doc/comment.js";
 import { COUNT_LIMITS, NUMBER_LIMITS } from "../doc/tag-names.js";
+import { exactText } from "../doc/tag-value.js";
 import { merged } from "../merged.js";
 import { type Draft, expanded, META, withMeta } from "./draft.js";
 import { bothPatterns } from "./pattern.js";
@@ -47,7 +48,9 @@ function parseLimit(tag: Tag, isCount: boolean): Constraint | TagError {
 function parsePatternTag(tag: Tag): Constraint | TagError {
   const literal = /^\/(\^.*|.*\$)\/([a-z]*)$/s.exec(tag.text);
   if (literal?.[2] && literal[2] !== "u") return invalidValue(tag, "a pattern without flags", "^[a-zA-Z]+$");
-  const value = (literal?.[1] ?? /^["`](\^.*)["`]$/s.exec(tag.text)?.[1] ?? tag.text).replaceAll("*\\/", "*/");
+  const value =
+    exactText(tag.text) ??
+    (literal?.[1] ?? /^["`](\^.*)["`]$/s.exec(tag.text)?.[1] ?? tag.text).replaceAll("*\\/", "*/");
   const pattern = compilePattern(value);
   if (value !== "" && pattern instanceof RegExp && pattern.unicode)
     return { keyword: "pattern", value, appliesTo: "string" };

@@ -1,5 +1,6 @@
 import { isConstraint, keywordInfo, partition } from "../../schema/keywords.js";
 import { appendPointer, pointerSegments, refPointer } from "../../schema/pointer.js";
+import { withPointerRefs } from "../../schema/references.js";
 import { isPrivate, type Schema, type SchemaType } from "../../schema/schema.js";
 import { asJsonType, hasType, jsonTypeOf, literalsOf, typesOf } from "../../schema/types.js";
 import { mapChildren, slotPointer } from "../../schema/walk.js";
@@ -45,7 +46,7 @@ class Normaliser {
   #level = 0;
 
   constructor(input: Schema) {
-    this.#root = withOrigins(input, "/input");
+    this.#root = withOrigins(withPointerRefs(input), "/input");
   }
 
   run(): Schema {

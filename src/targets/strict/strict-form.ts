@@ -1,10 +1,11 @@
 import type { Complain } from "../../model/finding.js";
 import type { Schema } from "../../schema/schema.js";
-import { mapChildren, withoutPrivateKeys } from "../../schema/walk.js";
+import { mapChildren, schemaNodes, withoutPrivateKeys } from "../../schema/walk.js";
 import type { Json } from "../../support/json.js";
 import { isAlreadyStrict } from "./as-written.js";
 import type { StrictDialect } from "./dialect.js";
 import { checkLimits } from "./limits.js";
+import { originOf, type Spelling, spellingOf } from "./marks.js";
 import { normalise } from "./normalise.js";
 import { publishNode } from "./publish.js";
 import { Refusal } from "./refusal.js";
@@ -51,4 +52,22 @@ export function toStrictForm(input: Schema, dialect: StrictDialect, report: Comp
   const schema = publishNode(spelled, { root: spelled, dialect, report });
   checkLimits(schema, dialect, report);
   return { schema: withoutPrivateKeys(schema), spell: (value) => spellValue(value, spelled, spelled) };
+}
+
+const SPELLINGS: Readonly<Record<Spelling, string>> = {
+  entries: 'this object arrives as a list of { "key", "value" }',
+  extras: 'the undeclared keys of this object arrive as a list of { "key", "value" }',
+  tuple: "this tuple arrives as an object",
+  json: "this value arrives as JSON text",
+  wrapper: "this value arrives wrapped in an object",
+};
+
+/** Strict mode sends some values in another form. A toolset turns those back, but a hand-written handler does not. */
+export function reportSpellings(input: Schema, dialect: StrictDialect, report: Complain): void {
+  for (const { schema } of schemaNodes(toSpelling(input, dialect) ?? {})) {
+    const spelling = spellingOf(schema);
+    if (spelling === undefined) continue;
+    const message = `in strict mode ${SPELLINGS[spelling]}`;
+    report("dropped-on-convert", originOf(schema) ?? "/input", message, "have the handler read that form");
+  }
 }
