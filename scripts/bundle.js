@@ -8,7 +8,15 @@ const LIBRARY = ["index", "runtime/index", "mcp/index", "mcp/web", "nest/index"]
 /** Each group shares chunks within itself. Apart, a server loads a few files rather than a slice of every command. */
 const GROUPS = {
   library: [...LIBRARY, "serve/bundle-main"],
-  chunks: ["compiler", "cli/bin", "cli/progress-worker", "serve/worker", "read/schemas/worker", "disk/hooks-worker"],
+  chunks: [
+    "compiler",
+    "cli/bin",
+    "cli/progress-worker",
+    "cli/group-worker",
+    "serve/worker",
+    "read/schemas/worker",
+    "disk/hooks-worker",
+  ],
 };
 
 /** Jest's CommonJS has neither `require` of an ES module nor `import()`. */

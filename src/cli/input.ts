@@ -3,11 +3,13 @@ import path from "node:path";
 import type { Readable } from "node:stream";
 import { causeOf, inputName, LARGEST_INPUT } from "../disk/files.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { withoutSecrets } from "../support/secrets.js";
+import { isSecretName, redactor } from "../support/secrets.js";
+import { shorten } from "../validate/issue.js";
 import { type CommandLine, SERVER_COMMAND } from "./command-line.js";
 import type { ServerSource } from "./list-server.js";
 
 const SERVER_SECONDS = 30;
+const LONGEST_FAILURE = 3000;
 
 export interface FileArgument {
   /** Absolute path, or a name in angle brackets, such as `<stdin>`. */
@@ -55,11 +57,14 @@ export async function readSource(argument: string, { flags, cwd, command = [] }:
     throw new CouldNotRun('an address cannot hold a password; pass it with --header "Authorization: Basic ..."');
   // A query or a command's arguments may hold a key, so neither is in the name.
   const name = `<${"url" in server ? server.url.origin + server.url.pathname : path.basename(command[0] ?? "")}>`;
-  const hidden = (text: string): string =>
-    withoutSecrets(text, flags.header?.map(([, value]) => value) ?? [], "[header]");
+  const { header: headers = [] } = flags;
+  const valuesOf = (some: typeof headers): string[] => some.map(([, value]) => value);
   const { listServer } = await import("./list-server.js");
   const text = await listServer(server, name, flags.timeout ?? SERVER_SECONDS).catch((error: unknown) => {
-    throw error instanceof CouldNotRun ? new CouldNotRun(hidden(error.message)) : error;
+    if (!(error instanceof CouldNotRun)) throw error;
+    throw new CouldNotRun(shorten(redactor(valuesOf(headers), "[header]", 4)(error.message), LONGEST_FAILURE));
   });
+  // Another header's value, such as a media type, may well be part of a definition.
+  const hidden = redactor(valuesOf(headers.filter(([key]) => isSecretName(key))), "[header]");
   return { file: name, name, bytes: Buffer.from(hidden(text)) };
 }

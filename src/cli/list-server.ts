@@ -1,4 +1,5 @@
 // Asks a running MCP server for its tools, and nothing else.
+import { fileURLToPath } from "node:url";
 import {
   Client,
   SdkError,
@@ -48,8 +49,7 @@ async function readPages(
     tools = tools.concat(page.tools);
     size += JSON.stringify(page).length;
     // A cursor that is no string stays, for the rule about it.
-    if (typeof nextCursor !== "string" || nextCursor === "")
-      return { tools, ...(nextCursor === null && { nextCursor }) };
+    if (typeof nextCursor !== "string") return { tools, ...(nextCursor !== undefined && { nextCursor }) };
     if (cursors.has(nextCursor)) throw new Error("its list of tools has no end: it gave the same cursor again");
     if (cursors.size >= MOST_PAGES || size > LARGEST_INPUT)
       throw new Error(`its list of tools has no end after ${countOf(cursors.size, "page")}`);
@@ -75,7 +75,8 @@ function explain(error: unknown, server: ServerSource, seconds: number, isLate: 
   if (status !== undefined) return `it answered with HTTP ${status}`;
   let cause = error;
   while (cause instanceof Error && cause.cause instanceof Error) cause = cause.cause;
-  return causeOf(cause).slice(0, KEPT_OF_STDERR);
+  // The parser would quote the start of the reply, which may be part of a header's value.
+  return cause instanceof SyntaxError ? "its reply is not JSON" : causeOf(cause);
 }
 
 /** Every page, as the text of one reply to tools/list. `name` is what an error calls the server. */
@@ -104,7 +105,8 @@ export async function listServer(server: ServerSource, name: string, seconds: nu
   };
   const connect = async (): Promise<JsonObject> => {
     if ("command" in server) {
-      const [command = "", ...args] = server.command;
+      const inGroup = [process.execPath, fileURLToPath(new URL("../cli/group-worker.js", import.meta.url))];
+      const [command = "", ...args] = [...(process.platform === "win32" ? [] : inGroup), ...server.command];
       const env = process.env as Record<string, string>;
       const transport = new StdioClientTransport({ command, args, env, stderr: "pipe", maxBufferSize: LARGEST_INPUT });
       transport.stderr?.on("data", (chunk) => (stderr = `${stderr}${chunk}`.slice(-KEPT_OF_STDERR)));

@@ -42,6 +42,8 @@ function readArgumentList(tool: Tool, list: JsonNode, locate: Locate, report: Re
   for (const node of list.children ?? []) {
     const argument: JsonObject = isObject(node.value) ? node.value : {};
     const { name = node.key, desc, optional, required: isRequired, ...schema } = argument;
+    // Bedrock Agents has no way to say what a list holds.
+    if (list.members && schema.type === "array") schema.items ??= {};
     if (typeof name !== "string") {
       report("unknown-shape", node, "this argument has no name", 'write {"name": ..., "type": ..., "desc": ...}');
     } else if (Object.hasOwn(properties, name)) {

@@ -1,5 +1,5 @@
 // Gives nodes of a JSON or YAML file new values, and changes no more of the text than that takes.
-import type { YAMLMap, YAMLSeq } from "yaml";
+import type { ParsedNode, YAMLMap, YAMLSeq } from "yaml";
 import { addTo } from "../support/groups.js";
 import { canonicalText, getOwn, isContainer, isObject, type Json, type JsonObject } from "../support/json.js";
 import type { JsonNode } from "./jsonc.js";
@@ -163,7 +163,9 @@ function rewriteYaml(text: string, changes: ReadonlyMap<JsonNode, Change[]>): st
     const written = text.slice(root.start, root.end);
     const margin = " ".repeat(root.start - lineStart(text, root.start));
     const source = (margin + written).replace(/\r(?!\n)/g, "\n");
-    const document = yaml.parseDocument(source, { schema: "core", stringKeys: true, uniqueKeys: false });
+    // Read as text, a scalar such as 0755 or a long number is printed as it was written.
+    const asText = { schema: "failsafe", stringKeys: true, uniqueKeys: false };
+    const document = yaml.parseDocument(source, asText);
     const byStart = new Map<string, Collection>();
     yaml.visit(document, { Collection: (_, one) => void byStart.set(`${one.range?.[0]} ${yaml.isMap(one)}`, one) });
     for (const node of nodes) {
@@ -172,7 +174,13 @@ function rewriteYaml(text: string, changes: ReadonlyMap<JsonNode, Change[]>): st
       const before = commentsOf(holder);
       for (const [key, value, inserts] of changes.get(node) ?? []) {
         const isShort = Array.isArray(value) && key === "type";
-        const made = document.createNode(value, { flow: isShort, aliasDuplicateObjects: false });
+        const style = {
+          aliasDuplicateObjects: false,
+          blockQuote: false,
+          lineWidth: 0,
+          collectionStyle: isShort ? "flow" : "any",
+        } as const;
+        const made = yaml.parseDocument(yaml.stringify(value ?? null, style), asText).contents as ParsedNode;
         const old = inserts ? undefined : holder.get(key, true);
         if (yaml.isScalar(old) && (isShort || !isContainer(value))) made.comment = old.comment ?? null;
         if (value === undefined) holder.delete(key);

@@ -56,8 +56,8 @@ async function analysed(source: string, needsStrip: boolean): Promise<Analysis> 
   }
 }
 
-/** Throws CouldNotRun if `bytes` cannot be parsed. `file` is what findings call them. */
-export async function importDefinitions(bytes: Uint8Array | string, file: string): Promise<Imported> {
+/** Throws CouldNotRun if `bytes` cannot be parsed. `file` names them in findings, and `strips` is the project's setting. */
+export async function importDefinitions(bytes: Uint8Array | string, file: string, strips = false): Promise<Imported> {
   const read = readPortably(bytes, file);
   const entries = uniqueBy(read.entries, ({ node }) => canonicalText(node.value));
   const needsStrip = entries.some(hasOpenObject);
@@ -78,7 +78,7 @@ export async function importDefinitions(bytes: Uint8Array | string, file: string
     taken.add(name);
     return { ...tool, name };
   });
-  const analysis = await analysed(writeTools(tools), needsStrip);
+  const analysis = await analysed(writeTools(tools), needsStrip || strips);
   const text = JSON.stringify(exportTools(analysis.tools, "mcp", { strict: false }).definitions);
   const generated = new Map(readPortably(text, "<gen>").entries.map((entry) => [entry.tool.name, entry]));
   const errors = groupBy(

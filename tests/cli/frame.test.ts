@@ -106,6 +106,8 @@ describe("the process", () => {
 
   describe.skipIf(process.platform === "win32")("with long output", () => {
     const tools = Array.from({ length: 1500 }, (_, at) => ({ name: `tool_${at}`, inputSchema: { type: "object" } }));
+    // Without this one, the finding would be shared by all and given once.
+    tools.push({ name: "fire", description: "Heat the kiln.", inputSchema: { type: "object" } });
     const pipeline = (rest) => {
       const cwd = makeProject({ "tools.json": tools });
       const script = `"$0" "$1" lint tools.json --format json ${rest}; exit \${PIPESTATUS[0]}`;

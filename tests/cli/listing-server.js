@@ -12,6 +12,7 @@ const tool = (name, more) => ({
 const PAGES = {
   good: (cursor) => (cursor ? { tools: [tool("glaze")] } : { tools: [tool("bisque")], nextCursor: "2" }),
   refused: () => ({ tools: [tool("bisque", { inputSchema: { type: "string" } }), tool("glaze")] }),
+  blank: (cursor) => (cursor === "" ? { tools: [tool("glaze")] } : { tools: [tool("bisque")], nextCursor: "" }),
   loops: () => ({ tools: [tool("bisque")], nextCursor: "again" }),
   endless: (cursor) => ({ tools: [], nextCursor: `${Number(cursor ?? 0) + 1}` }),
   hangs: () => new Promise(() => setInterval(() => {}, 1000)),

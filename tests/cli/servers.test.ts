@@ -6,7 +6,7 @@ import { toNodeHandler } from "@modelcontextprotocol/node";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { createMcpHandler } from "@modelcontextprotocol/server";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { freePort, makeProject, repository, toolgen } from "../support/project.js";
 import { kilnServer } from "./listing-server.js";
 
@@ -133,6 +133,20 @@ describe("a server that fails gives exit code 2 and the cause", () => {
       expect(stderr).not.toContain(TOKEN);
     }
   });
+});
+
+test("a server behind a wrapper is ended too", async () => {
+  const { source, log } = overStdio("1", "hangs");
+  expect((await toolgen(["lint", "--timeout", "2", "--", "sh", "-c", '"$@"; :', "sh", ...source.slice(1)])).code).toBe(
+    2,
+  );
+  await vi.waitFor(() => expectEnded(log), 5000);
+});
+
+test("an empty cursor leads to the next page, and a header that is no secret leaves the definitions alone", async () => {
+  const { source } = await overHttp("1", "blank");
+  const { stdout } = await toolgen(["convert", ...source, "--target", "mcp", "--header", "X-Stage: after loading"]);
+  expect(JSON.parse(stdout).map(({ description }) => description.includes("after loading"))).toEqual([true, true]);
 });
 
 test("each header is sent", async () => {

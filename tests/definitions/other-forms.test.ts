@@ -40,3 +40,10 @@ test("two members of a union that merge into one with an enum are no change", ()
   expect(diff(holding(member({ enum: ["gas", "wood"] })), apart).changes).toEqual([]);
   expect(diff(apart, holding(member({ enum: ["gas", "coal"] }))).ok).toBe(false);
 });
+
+test("a flat parameter that is a list needs no items", () => {
+  const parameters = { ids: { type: "array", description: "The shelves.", required: true } };
+  const text = JSON.stringify({ functions: [{ name: "fire", description: fire.description, parameters }] });
+  expect(convert(text, { target: "mcp" }).definitions[0].inputSchema.properties.ids.items).toEqual({});
+  expect(lint(text, { fix: true }).fixed).toBe(text);
+});

@@ -120,3 +120,8 @@ test("the command says when to strip unknown keys, and overwrites nothing", asyn
   expect(await run()).toMatchObject({ code: 2, stderr: expect.stringContaining("overwrites nothing") });
   expect(fs.readFileSync(path.join(cwd, "src/tools.ts"), "utf8")).toBe("mine");
 });
+
+test("in a project that strips unknown keys, a closed definition is named as changed", async () => {
+  const text = JSON.stringify([tool("fire", closed({ cone: { type: "number" } }))]);
+  expect(lost(await importDefinitions(text, "<stdin>", true))).toMatchObject([{ tool: "fire" }]);
+});

@@ -146,3 +146,9 @@ test("YAML in any style gets the values that JSON gets, and keeps every comment"
     { seed: 5, numRuns: 80 },
   );
 });
+
+test("a scalar that is not repaired stays as it was written", () => {
+  const text = (type) =>
+    `account: 123456789012345678901234\nempty:\nnothing: ~\ntools:\n  - name: a\n    input_schema:\n      type: ${type}\n      properties:\n        z: {type: integer, default: 0644, minimum: 0xF, maximum: 9223372036854775807}\n`;
+  expect(lint(text("dict"), loose).fixed).toBe(text("object"));
+});

@@ -19,7 +19,7 @@ export async function importCommand(commandLine: CommandLine): Promise<ExitCode>
   if (out && fs.existsSync(out))
     throw new CouldNotRun(`${shown} exists, and import overwrites nothing. Name a new file.`);
   const { file, name, bytes } = await readSource(positionals[0] ?? "-", commandLine);
-  const { source, count, needsStrip, findings } = await importDefinitions(bytes, file);
+  const { source, count, needsStrip, findings } = await importDefinitions(bytes, file, unknownKeys === "strip");
 
   printFindings(findings, { cwd, verbose: flags.verbose, sources: { [name]: decodeText(bytes) }, stream: "stderr" });
   if (source === undefined) {

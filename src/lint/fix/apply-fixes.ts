@@ -76,10 +76,9 @@ export function applyFixes(
   for (const expands of syntax === "yaml" ? [false, true] : [false]) {
     const fixed = rewrite(text, syntax, values, expands);
     const again = fixed === text ? read : attempt(() => readDefinitions(fixed, file));
-    wrong = entries.find(({ node }, at) => {
-      const now = again?.entries[at]?.node;
-      return !now || canonicalText(now.value) !== canonicalText(meant(node)) || digits(now) !== digits(node);
-    });
+    const differs = (node: JsonNode, now: JsonNode | undefined): boolean =>
+      !now || canonicalText(now.value) !== canonicalText(meant(node)) || digits(now) !== digits(node);
+    wrong = entries.find(({ node }, at) => differs(node, again?.entries[at]?.node));
     if (again && !wrong) return again;
   }
   const cause =
