@@ -6,7 +6,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { repository } from "./projects.js";
 
-const UNITS = { ms: "ms", mib: "MiB", rate: "calls/s" };
+const UNITS = { ms: "ms", mib: "MiB", rate: "calls/s", us: "µs", percent: "%" };
 
 function prepare() {
   const bench = path.join(repository, "bench");
@@ -54,6 +54,7 @@ const cases = {
   ...(await import("./real-cases.js")).realCases,
   ...(await import("./gen-cases.js")).genCases,
   ...(await import("./mcp-cases.js")).mcpCases,
+  ...(await import("./search-cases.js")).searchCases,
 };
 const unknown = names.find((name) => !Object.hasOwn(cases, name));
 if (unknown) refuse(`There is no case "${unknown}". Use any of: ${Object.keys(cases).join(", ")}.`);

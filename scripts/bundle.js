@@ -39,18 +39,6 @@ const requireTsMorph = {
   },
 };
 
-/** ky is only an ES module. Node's `require` can load one, but Jest's cannot, so this goes to Node's directly. */
-const requireKy = {
-  name: "require-ky",
-  setup(builder) {
-    builder.onResolve({ filter: /^ky$/ }, () => ({ path: "ky", namespace: "required" }));
-    builder.onLoad({ filter: /./, namespace: "required" }, () => ({
-      contents: `import { createRequire, Module } from "node:module";
-        export default new Module(__filename).require(createRequire(__filename).resolve("ky")).default;`,
-    }));
-  },
-};
-
 async function bundleEntries(root, entries, options) {
   const { outputFiles } = await build({
     absWorkingDir: root,
@@ -79,7 +67,7 @@ export async function bundle(root) {
       }),
     ),
     bundleEntries(root, LIBRARY, COMMONJS),
-    bundleEntries(root, ["compiler"], { ...COMMONJS, ...MODULE_URL, plugins: [requireKy] }),
+    bundleEntries(root, ["compiler"], { ...COMMONJS, ...MODULE_URL }),
   ]);
   return new Map(groups.flat());
 }

@@ -8,6 +8,8 @@ export interface ToolOptions {
   title?: string;
   /** `false` keeps this tool out of strict mode. */
   strict?: boolean;
+  /** Under `search`, the tool stays listed. */
+  alwaysLoad?: boolean;
   /** The tool changes nothing. */
   readOnly?: boolean;
   /** The tool may delete or overwrite. */

@@ -1,5 +1,6 @@
 import { targetNames } from "../model/target-names.js";
 import type { Format } from "../report/findings.js";
+import { parseOrUndefined } from "../runtime/json-text.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { isObject } from "../support/json.js";
 import { suggestChoice } from "../support/wording.js";
@@ -46,6 +47,15 @@ function repeatedHeader(text: string, flag: string, earlier: unknown = []): [str
   const [, name, value] = /^([\w!#$%&'*+.^`|~-]+):[ \t]*([!-~][\t -~]*?)\s*$/.exec(text) ?? [];
   if (name && value) return [...(earlier as [string, string][]), [name, value]];
   throw new CouldNotRun(`${flag} needs a name, a colon and a value in plain ASCII, in quotes: ${flag} "Name: value".`);
+}
+
+function repeatedField(text: string, flag: string, earlier: unknown = {}): Record<string, unknown> {
+  const [, key, json = ""] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  const value = parseOrUndefined(json);
+  if (key && value !== undefined) return { ...(earlier as object), [key]: value };
+  throw new CouldNotRun(
+    `${flag} needs a key and JSON, as in ${flag} temperature=0 or ${flag} 'reasoning_effort="none"'.`,
+  );
 }
 
 function repeatedObject(value: string, flag: string, earlier: unknown = []): object[] {
@@ -118,6 +128,7 @@ export const FLAGS = {
   group: valueFlag("--group <NAME>", "Serve only the tools in this group; it may be repeated", repeated),
   external: valueFlag("--external <NAME>", "Leave out this file, folder or package; it may be repeated", repeated),
   readOnly: switchFlag("--read-only", "Serve only the tools marked @readOnly"),
+  search: switchFlag("--search", "List a search and two proxies in place of the tools"),
   yes: switchFlag("--yes", "Confirm the call, if the tool asks"),
   answer: valueFlag("--answer <JSON>", "Fill in the tool's next form with this; it may be repeated", repeatedObject),
   data: valueFlag("--data <JSON>", "Give the handler this as ToolContext.data", jsonValue),
@@ -128,6 +139,12 @@ export const FLAGS = {
     String,
   ),
   header: valueFlag("--header <HEADER>", 'Send "Name: value" to the server; it may be repeated', repeatedHeader),
+  modelHeader: valueFlag(
+    "--model-header <HEADER>",
+    "As --header, but for the model where --tools is an address",
+    repeatedHeader,
+  ),
+  set: valueFlag("--set <KEY=JSON>", "Set a field of each request; it may be repeated", repeatedField),
   tools: valueFlag("--tools <SOURCE>", "Send the definitions of this file or MCP server, not the project's", String),
   runs: valueFlag("--runs <N>", "Ask each case N times (default: 1)", countUpTo(1000)),
   concurrency: valueFlag("--concurrency <N>", "Send at most N requests at a time (default: 4)", countUpTo(1000)),

@@ -6,6 +6,7 @@ import { locator } from "../disk/locator.js";
 import { checkTools } from "../lint/check.js";
 import type { RuleSettings } from "../lint/findings.js";
 import { settleFindings } from "../lint/findings.js";
+import { defers, reportDeferral } from "../lint/rules/deferral.js";
 import { withoutSlowSamples } from "../lint/rules/samples.js";
 import type { Finding, Problem, Report } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
@@ -52,16 +53,28 @@ const REFUSED: ReadonlySet<RuleName> = new Set([
   "unsupported-schema",
 ] as const);
 
+/** The provider's own keys, if the input is already in its envelope. They and its built-in tools then stay. */
+function ownKeysOf({ entries }: PortableDefinitions, target: TargetName): readonly string[] | undefined {
+  return entries.every((entry) => entry.target === target) ? targets[target].envelope.ownKeys : undefined;
+}
+
 /** What is lost on reading: built-in tools, keys that no target has, and digits that JavaScript does not keep. */
-function reportUnread({ spellings, builtIns, text }: PortableDefinitions, file: string, target: TargetName): Report[] {
+function reportUnread(read: PortableDefinitions, file: string, target: TargetName): Report[] {
+  const { spellings, builtIns, text } = read;
+  const kept = ownKeysOf(read, target);
   const locate = locator(text, file);
   const rule = "dropped-on-convert";
   const hint = "add it to the result by hand if the target takes it";
   const message = "a provider's built-in tool is left out";
-  const reports: Report[] = builtIns.map((place) => ({ rule, message, hint, ...place }));
+  const reports: Report[] = kept ? [] : builtIns.map((place) => ({ rule, message, hint, ...place }));
   const carried = Object.keys(targets[target].envelope.paths) as Part[];
   for (const entry of spellings) {
-    for (const extra of extrasOf(entry)) {
+    const namespace = entry.node.parent?.parent;
+    if (namespace?.members?.get("type")?.value === "namespace") {
+      const message = "the namespace is left out, and its tools are listed on their own";
+      reports.push({ rule, message, hint, ...locate(anchorOf(namespace)) });
+    }
+    for (const extra of extrasOf(entry).filter(({ key = "" }) => !kept?.includes(key))) {
       const message = `${quote(extra.key)} is left out, as it is not a part that targets share`;
       reports.push({ rule, message, hint, tool: entry.tool.name, ...locate(anchorOf(extra)) });
     }
@@ -94,7 +107,15 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
   const file = inputPath(options.file);
   const read = readPortably(source, file);
   const { tools, problems: slow } = withoutSlowSamples(read.tools);
-  const { definitions, problems } = exportTools(tools, target, { strict });
+  const ownKeys = ownKeysOf(read, target);
+  const deferred = ownKeys ? read.entries.filter(defers).length : 0;
+  const { definitions, problems } = exportTools(tools, target, { strict, deferred });
+  for (const [at, { node }] of read.entries.entries())
+    for (const key of ownKeys ?? []) {
+      const value = node.members?.get(key)?.value;
+      if (value !== undefined && value !== null) (definitions[at] as JsonObject)[key] = value;
+    }
+  const builtIns = ownKeys ? read.builtIns.map(({ node }) => node.value as JsonObject) : [];
 
   const { group, paths } = targets[target].envelope;
   const exported = group === undefined ? definitions : definitions.flatMap((all) => all[group] as JsonObject[]);
@@ -116,8 +137,9 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
     ...read.reports,
     ...locateProblems([...explainClashes(faults, read.entries), ...slow, ...problems, ...losses], tools),
     ...reportUnread(read, file, target),
+    ...(ownKeys ? reportDeferral(read) : []),
   ];
   const findings = settleFindings(reports, { cwd: process.cwd(), rules });
   const ok = passes(findings);
-  return { ok, definitions: ok ? definitions : [], findings };
+  return { ok, definitions: ok ? [...builtIns, ...definitions] : [], findings };
 }

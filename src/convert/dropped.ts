@@ -8,6 +8,7 @@ import { canonicalText, isObject, type JsonObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { Part } from "../targets/envelope.js";
 import { readPath, type TargetName, targets } from "../targets/index.js";
+import { grammarPattern } from "../targets/providers/local-servers.js";
 import { reportSpellings } from "../targets/strict/strict-form.js";
 
 type OnLoss = (pointer: string, message: string, hint?: string) => void;
@@ -31,7 +32,7 @@ function lostParts({ tool, strict }: Entry, exported: JsonObject, target: Target
   const { label, envelope, strict: dialect } = targets[target];
   const at = (part: Part): unknown => envelope.paths[part] && readPath(exported, envelope.paths[part]);
   for (const part of Object.keys(PART_NAMES) as (keyof typeof PART_NAMES)[]) {
-    if (tool[part] === undefined || envelope.paths[part]) continue;
+    if (tool[part] === undefined || envelope.paths[part] || (part === "output" && exported.output_schema)) continue;
     lose(`/${part}`, `${target} definitions are written without ${PART_NAMES[part]}`);
   }
   const unfit = (tool.examples?.length ?? 0) - ((at("examples") as unknown[])?.length ?? 0);
@@ -44,9 +45,11 @@ function lostParts({ tool, strict }: Entry, exported: JsonObject, target: Target
   else lose("/strict", `${target} definitions have no "strict" flag`);
 }
 
-/** Identifies a keyword with its value. Subschemas are left out, since the walk compares them separately. */
+/** Identifies a keyword with its value, however an export words it. The walk compares subschemas separately. */
 function keywordKey(keyword: string, value: unknown): string {
-  return `${keyword} ${[value].flat().some(isObject) ? "" : canonicalText(value)}`;
+  if (keyword === "const") return keywordKey("enum", [value]);
+  const plain = (keyword === "pattern" && grammarPattern(String(value))) || value;
+  return `${keyword} ${[value].flat().some(isObject) ? "" : canonicalText(plain)}`;
 }
 
 /** Whether a structural keyword has no equivalent here, so that it is lost unless the export keeps it as it is. */

@@ -97,7 +97,7 @@ export function layoutOf(node: JsonNode, group?: TargetName): Reading {
   if (target && !("modelDescription" in value)) return inEnvelope(node, target);
   const keys = Object.keys(value);
   const type = isText(value.type) ? value.type : "";
-  if (BUILT_IN_TYPE.test(type) && !("parameters" in value)) return "built-in";
+  if (BUILT_IN_TYPE.test(type) && (type === "tool_search" || !("parameters" in value))) return "built-in";
   if (keys.length > 0 && keys.every((key) => BUILT_IN_KEY.test(key))) return "built-in";
   if ("name" in value) return withoutEnvelope(node);
   const isSchema = /^(?:object|dict)$/i.test(type) || BARE_SCHEMA_KEYS.some((key) => key in value);

@@ -39,7 +39,7 @@ export interface Definitions extends TextFile {
   /** One for each tool, in the same order. */
   entries: Entry[];
   /** The provider's own tools, such as web search, which have no definition to read. */
-  builtIns: Location[];
+  builtIns: (Location & { node: JsonNode; list: number })[];
   reports: Report[];
 }
 
@@ -137,7 +137,7 @@ export function readDefinitions(source: Uint8Array | string, file: string): Defi
       read.entries.push({ ...layout, tool, node, target, strict, identity, list: layout.bare ? -1 - at : list });
     } else if (!isRepeat) {
       const place = locate(node.start);
-      if (layout === "built-in") read.builtIns.push(place);
+      if (layout === "built-in") read.builtIns.push({ ...place, node, list });
       else reports.push({ rule: "unknown-shape", message: unknownShapeMessage(node), hint: SHAPE_HINT, ...place });
     }
   }

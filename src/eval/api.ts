@@ -41,6 +41,7 @@ export interface Api<Reply = never> {
   /** The environment variables that may hold the key, in the SDK's order. */
   keyVariables: string[];
   baseUrlVariables: string[];
+  headersVariable?: string;
   defaultBaseUrl(variable: ReadVariable): string;
   path(model: string): string;
   /** Each header that is undefined is left out. */

@@ -27,7 +27,8 @@ function offerLikeToday(entries: readonly Entry[], today: OfferedToday, target: 
 
 /** An output that loses something, as another strict mode or `groups` may, would show differences that nobody made. */
 function faithfulOutput(today: OfferedToday, target: Provider): PlannedOutput {
-  const output = today.outputs.find(({ groups, target: envelope, strict }) => {
+  const output = today.outputs.find(({ groups, target: envelope, strict, search }) => {
+    if (search) return false;
     const held = [...today.tools.values()].filter((tool) => isSelected(tool, { groups }));
     const written = readBack(exportTools(held, envelope, { strict }).definitions);
     return canonicalText(offerLikeToday(written, today, target).definitions) === canonicalText(today.definitions);

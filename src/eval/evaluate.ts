@@ -17,6 +17,8 @@ const OPTIONS: Record<keyof EvaluateOptions, Schema> = {
   timeout: { type: "number", exclusiveMinimum: 0, maximum: 300 },
   minPass: { type: "number", minimum: 0, maximum: 1 },
   env: { type: "object" },
+  set: { type: "object" },
+  headers: { type: "object", additionalProperties: { type: "string", pattern: "^[ -~]*$" } },
 };
 
 /** Does what `toolgen eval` does, and prints nothing. Where the command exits with 2, it rejects with `CouldNotRun`. */

@@ -66,7 +66,7 @@ export async function prepareEvaluation(options: EvalOptions, onStep?: (step: st
   const run: Evaluation["run"] = async (onProgress) => {
     const endpoint = endpointOf(options);
     const folder = options.cache === false ? undefined : path.join(cacheFolder(config.root), "eval");
-    const cache = new ReplyCache(folder, target, endpoint.url);
+    const cache = new ReplyCache(folder, target, endpoint.identity);
     const replies = new Map(requests.map((request) => [request, cache.load(request)]));
     const cached = [...replies.values()].filter((reply) => reply !== undefined);
     const unsent = requests.filter((request) => !replies.get(request));

@@ -1,11 +1,12 @@
-import ky from "ky";
 import { parseOrUndefined } from "../runtime/json-text.js";
 import type { Credentials } from "./endpoint.js";
+import { isBrokenCall } from "./reply.js";
 
 const RETRIES = 3;
-/** A provider that says how long to wait expects to answer then, so it is given more chances. */
-const RETRIES_WHEN_ASKED = 8;
+/** Quotas are counted by the minute, which the backoff of this many retries outlasts. */
+const RETRIES_WHEN_LIMITED = 8;
 const FIRST_BACKOFF_MS = 500;
+const LONGEST_BACKOFF_MS = 30_000;
 export const LONGEST_WAIT_MS = 300_000;
 
 export interface Answered {
@@ -14,6 +15,8 @@ export interface Answered {
   text: string;
   /** How long the provider asks us to wait. */
   waitMs: number | undefined;
+  /** How often a request that is answered so may be sent again. */
+  retries: number;
 }
 
 interface Posting {
@@ -35,58 +38,52 @@ function askedWait(headers: Headers, text: string): number | undefined {
   return waits.find((wait) => wait >= 0);
 }
 
-function isTransient({ status, headers }: Response): boolean {
+/** A broken call is the model's answer. To ask again would be to ask until it passes. */
+function retriesFor({ status, headers }: Response, text: string, waitMs: number | undefined): number {
   const advice = headers.get("x-should-retry");
-  return status >= 400 && (advice ? advice === "true" : [408, 409, 429].includes(status) || status >= 500);
+  const isTransient = advice ? advice === "true" : [408, 409, 429].includes(status) || status >= 500;
+  if (status < 400 || !isTransient || isBrokenCall(text) || text.includes("insufficient_quota")) return 0;
+  if (waitMs === undefined) return status === 429 ? RETRIES_WHEN_LIMITED : RETRIES;
+  return waitMs <= LONGEST_WAIT_MS ? RETRIES_WHEN_LIMITED : 0;
+}
+
+async function postOnce({ url, body, credentials, timeoutMs, signal }: Posting): Promise<Answered> {
+  const deadline = AbortSignal.timeout(timeoutMs);
+  try {
+    const response = await fetch(url, {
+      method: "POST",
+      body,
+      headers: await credentials.headers(body),
+      // A redirect would carry the key to wherever it points.
+      redirect: "manual",
+      signal: AbortSignal.any([signal, deadline]),
+    });
+    const raw = await response.text();
+    // Written anew, JSON has no escapes that could hide a key.
+    const text = credentials.redact(JSON.stringify(parseOrUndefined(raw)) ?? raw);
+    const waitMs = askedWait(response.headers, text);
+    return { status: response.status, text, waitMs, retries: retriesFor(response, text, waitMs) };
+  } catch (error) {
+    throw deadline.aborted ? deadline.reason : error;
+  }
+}
+
+async function waitToRetry(ms: number, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  await new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms);
+    signal.addEventListener("abort", () => resolve(clearTimeout(timer)));
+  });
 }
 
 /** Gives the last response, whatever its status. Rejects if none came: with a `TimeoutError`, or with fetch's error. */
-export async function post({ url, body, credentials, timeoutMs, signal }: Posting): Promise<Answered> {
-  let last!: Answered;
-  // ky's own timeout ends with the headers, so the body is read here, where a stall or a reset is retried too.
-  const attempt = async (): Promise<Response> => {
-    const deadline = AbortSignal.timeout(timeoutMs);
-    try {
-      const response = await fetch(url, {
-        method: "POST",
-        body,
-        headers: await credentials.headers(body),
-        // A redirect would carry the key to wherever it points.
-        redirect: "manual",
-        signal: AbortSignal.any([signal, deadline]),
-      });
-      const { status, headers } = response;
-      const raw = await response.text();
-      // Written anew, JSON has no escapes that could hide a key.
-      const text = credentials.redact(JSON.stringify(parseOrUndefined(raw)) ?? raw);
-      last = { status, text, waitMs: askedWait(headers, text) };
-      return new Response(null, { status, headers });
-    } catch (error) {
-      throw deadline.aborted ? deadline.reason : error;
-    }
-  };
-  await ky.post(url, {
-    fetch: attempt,
-    signal,
-    timeout: false,
-    throwHttpErrors: false,
-    retry: {
-      limit: RETRIES_WHEN_ASKED,
-      methods: ["post"],
-      shouldRetry: ({ retryCount }) => retryCount <= RETRIES,
-      delay: (count) => FIRST_BACKOFF_MS * 2 ** (count - 1),
-      jitter: (delay) => delay * (1 - Math.random() / 4),
-    },
-    hooks: {
-      afterResponse: [
-        (_request, _options, response, { retryCount }) => {
-          const { waitMs } = last;
-          const mayRetry =
-            waitMs === undefined ? retryCount < RETRIES : retryCount < RETRIES_WHEN_ASKED && waitMs <= LONGEST_WAIT_MS;
-          return mayRetry && isTransient(response) ? ky.retry({ delay: waitMs }) : undefined;
-        },
-      ],
-    },
-  });
-  return last;
+export async function post(posting: Posting): Promise<Answered> {
+  for (let count = 0; ; count++) {
+    const answered = await postOnce(posting).catch((error: unknown) => {
+      if (count >= RETRIES) throw error;
+    });
+    if (answered && count >= answered.retries) return answered;
+    const backoff = Math.min(FIRST_BACKOFF_MS * 2 ** count, LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
+    await waitToRetry(answered?.waitMs ?? backoff, posting.signal);
+  }
 }

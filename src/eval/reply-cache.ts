@@ -19,11 +19,11 @@ export class ReplyCache {
   constructor(
     private readonly folder: string | undefined,
     private readonly target: Provider,
-    private readonly url: string,
+    private readonly endpoint: string,
   ) {}
 
   private fileOf({ body, run }: ModelRequest): string | undefined {
-    const name = hash("sha256", `${this.url}\n${run}\n${body}`);
+    const name = hash("sha256", `${this.endpoint}\n${run}\n${body}`);
     // Each write lists its folder, so the folders are kept small.
     return this.folder && path.join(this.folder, name.slice(0, 2), `${name}.json`);
   }

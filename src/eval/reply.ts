@@ -14,12 +14,20 @@ const CALLING_STOPS = ["tool_calls", "function_call", "tool_use"];
 const SERVER_STOPS = ["error", "failed", "cancelled", "queued", "in_progress"];
 const MESSAGE_PATHS = [["error", "message"], ["message"], ["Message"], ["error"], ["detail"]];
 
+/** How Ollama, llama.cpp, Groq and Bedrock say that they could not read what the model wrote. */
+const BROKEN_CALL =
+  /(?:error parsing|failed to (?:parse|call)(?: an?| the)?|unable to parse|invalid) (?:tool|function)[ _]call|failed to call a function|tool_use_failed|output_parse_failed|tool call validation failed|model produced (?:output|invalid)|XML syntax error/i;
+
+/** For the body of an error. */
+export const isBrokenCall = (body: string): boolean => BROKEN_CALL.test(body);
+
 export interface ModelReply {
   calls: RequestedCall[];
   text: string;
   tokens: TokenCount;
-  /** Why the reply says nothing about the model's choice. */
+  /** Why the reply cannot be judged by its calls. If it `isFinal`, that is the model's failure, and else the server's. */
   error?: string | undefined;
+  isRefusal?: boolean;
   /**
    * Whether it is the model's own outcome, and so is cached. Asking again after each refusal or cut-off would raise the
    * pass rate with every repeat.
@@ -45,6 +53,8 @@ const total = (counts: unknown[]): number => counts.filter(isNumber).reduce((sum
 
 function interpret(target: Provider, body: string): ModelReply | undefined {
   const reply = JSON.parse(body) as never;
+  if (holdsError(reply) && isBrokenCall(body))
+    return { ...failedReply(`the server could not read the model's call: ${providerMessage(body)}`), isFinal: true };
   if (holdsError(reply)) return failedReply(`the reply holds an error: ${providerMessage(body)}`);
   const calls = targets[target].exchange.calls(reply);
   if (!calls) return undefined;
@@ -64,8 +74,10 @@ function interpret(target: Provider, body: string): ModelReply | undefined {
   };
   const error = fault();
   const wasStopped = state !== "whole" && !SERVER_STOPS.includes(stopReason || "error");
-  const isFinal = error === undefined || Boolean(refusal) || wasStopped;
-  return { calls, text, tokens: { input: total(inputTokens), output: total(outputTokens) }, error, isFinal };
+  const triedToCall = state === "whole" && (calls.length > 0 || CALLING_STOPS.includes(stopReason ?? ""));
+  const isFinal = error === undefined || Boolean(refusal) || wasStopped || triedToCall;
+  const tokens = { input: total(inputTokens), output: total(outputTokens) };
+  return { calls, text, tokens, error, isFinal, isRefusal: Boolean(refusal) };
 }
 
 /** Reads the body of a successful response. It never throws, whatever the body holds. */

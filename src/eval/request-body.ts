@@ -1,4 +1,4 @@
-import { isText } from "../support/json.js";
+import { getOwn, isObject, isText } from "../support/json.js";
 import { spellValue } from "../targets/strict/spell-value.js";
 import type { EarlierCall, Turn } from "./api.js";
 import { apis } from "./apis/index.js";
@@ -27,7 +27,13 @@ function turnsOf({ messages = [], prompt }: Case, { tools }: OfferedSet): Turn[]
   return [...earlier, { role: "user", text: prompt, calls: [] }];
 }
 
-export function requestBody(asked: Case, offered: OfferedSet, { target, model }: EvaluateOptions): string {
+function withField(holder: unknown, [key = "", ...rest]: string[], value: unknown): object {
+  const own = isObject(holder) ? holder : {};
+  return { ...own, [key]: rest.length === 0 ? value : withField(getOwn(own, key), rest, value) };
+}
+
+export function requestBody(asked: Case, offered: OfferedSet, { target, model, set = {} }: EvaluateOptions): string {
   const turns = turnsOf(asked, offered);
-  return JSON.stringify(apis[target].body({ model, system: asked.system, turns, tools: offered.definitions }));
+  const body = apis[target].body({ model, system: asked.system, turns, tools: offered.definitions });
+  return JSON.stringify(Object.entries(set).reduce((all, [key, value]) => withField(all, key.split("."), value), body));
 }

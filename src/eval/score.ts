@@ -89,7 +89,11 @@ function judgeArguments(
 export function scoreReply(expected: readonly ExpectedCall[], reply: ModelReply, offered: OfferedSet): ScoredRun {
   const judgement: Judgement =
     reply.error !== undefined
-      ? { verdict: "error", reason: reply.error }
+      ? {
+          verdict: reply.isRefusal ? "no-call" : reply.isFinal ? "broken-call" : "error",
+          reason: reply.error,
+          blamed: reply.isFinal ? expected.map(({ tool }) => ({ tool })) : [],
+        }
       : (judgeNames(
           expected.map(({ tool }) => tool),
           reply.calls.map(({ name }) => name),

@@ -56,7 +56,7 @@ export function uncoveredTools(cases: readonly Case[], { tools }: OfferedSet): s
   return [...tools.keys()].filter((name) => !covered.has(name));
 }
 
-/** By how many runs a case got better. Errors say nothing about the definitions, so they are left out: NaN if all are. */
+/** By how many runs a case got better. The server's errors say nothing about the definitions, so they are left out: NaN if all are. */
 export function gainOf({ runs, before = [] }: Pick<EvalCase, "runs" | "before">): number {
   const share = (side: readonly EvalRun[]): number =>
     countOfVerdict(side, "pass") / (side.length - countOfVerdict(side, "error"));
@@ -68,6 +68,13 @@ export function gainOf({ runs, before = [] }: Pick<EvalCase, "runs" | "before">)
 export function compareRuns(cases: readonly EvalCase[], gains: readonly number[], ref: string): EvalComparison {
   const before = cases.flatMap((one) => one.before ?? []);
   const pValue = signFlipTest(gains);
+  // The cases that are left out may hold the losses.
+  const hasFallen =
+    countOfVerdict(
+      cases.flatMap(({ runs }) => runs),
+      "pass",
+    ) < countOfVerdict(before, "pass");
+  const isFalseGain = hasFallen && gains.reduce((sum, gain) => sum + gain, 0) > 0;
   return {
     ref,
     passRate: countOfVerdict(before, "pass") / before.length,
@@ -75,7 +82,7 @@ export function compareRuns(cases: readonly EvalCase[], gains: readonly number[]
     worse: gains.filter((gain) => gain < 0).length,
     skipped: cases.length - gains.length,
     pValue,
-    significant: pValue < SIGNIFICANCE,
+    significant: pValue < SIGNIFICANCE && !isFalseGain,
   };
 }
 
@@ -89,6 +96,7 @@ export function summariseRuns(scored: readonly ScoredRun[], cases: number): Scor
     "invalid-arguments": 0,
     "no-call": 0,
     "unwanted-call": 0,
+    "broken-call": 0,
     error: 0,
   };
   for (const { run } of scored) verdicts[run.verdict]++;

@@ -15,6 +15,10 @@ export interface EvaluateOptions {
   tools?: string | undefined;
   strict?: boolean | undefined;
   baseUrl?: string | undefined;
+  /** Further fields of each request. A key with dots names a field inside an object. */
+  set?: Readonly<Record<string, unknown>> | undefined;
+  /** Further headers of each request. */
+  headers?: Readonly<Record<string, string>> | undefined;
   /** How often each case is asked. Default: 1. */
   runs?: number | undefined;
   /** The most requests at a time. Default: 4. */
@@ -32,7 +36,14 @@ export interface EvaluateOptions {
 }
 
 export type Verdict =
-  "pass" | "wrong-tool" | "wrong-arguments" | "invalid-arguments" | "no-call" | "unwanted-call" | "error";
+  | "pass"
+  | "wrong-tool"
+  | "wrong-arguments"
+  | "invalid-arguments"
+  | "no-call"
+  | "unwanted-call"
+  | "broken-call"
+  | "error";
 
 export interface EvalCall {
   tool: string;
@@ -77,7 +88,7 @@ export interface EvalComparison {
   skipped: number;
   /** The chance of so large a difference, in either direction, if the definitions were equally good. */
   pValue: number;
-  /** Whether `pValue` is below 0.05. */
+  /** Whether `pValue` is below 0.05. It is never true for a gain while fewer runs pass. */
   significant: boolean;
 }
 

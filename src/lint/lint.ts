@@ -6,12 +6,13 @@ import { locateProblems } from "../model/locate.js";
 import type { Tool } from "../model/tool.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { getOrInsert, groupBy } from "../support/groups.js";
-import { checkAsWritten, type TargetName } from "../targets/index.js";
+import { checkAsWritten, type TargetName, targets } from "../targets/index.js";
 import { checkTargetName } from "../targets/registry.js";
 import { checkTools } from "./check.js";
 import { type RuleSettings, settleFindings } from "./findings.js";
 import { applyFixes } from "./fix/apply-fixes.js";
 import { keywordMover } from "./moved-keywords.js";
+import { defers, reportDeferral } from "./rules/deferral.js";
 import { asksForStrict, checkEnvelope } from "./rules/envelope.js";
 import { reportRefusedCursors } from "./rules/mcp-clients.js";
 import type { Subject } from "./subject.js";
@@ -82,7 +83,8 @@ function checkList(entries: readonly Entry[], options: LintOptions): Problem[] {
   };
   run(listed, (together) => checkTools(together, { generated: false, targets: [...byTarget.keys()], movesOf }));
   for (const [target, group] of byTarget) {
-    run(group, (together) => checkAsWritten(together, target, (index) => isStrict(group[index])));
+    const deferred = targets[target].searchEntry ? group.filter(defers).length : 0;
+    run(group, (together) => checkAsWritten(together, target, (index) => isStrict(group[index]), deferred));
   }
   return withoutEchoes(problems);
 }
@@ -132,6 +134,7 @@ export function review(read: Definitions, options: LintOptions): { final: Defini
   }
   const reports = final.reports.concat(
     reportRefusedCursors(final),
+    reportDeferral(final),
     locateProblems(onceIfShared(withoutRepeats([...problems, ...notes], final.entries), final.entries), final.tools),
   );
   return { final, findings: settleFindings(reports, { cwd: process.cwd(), rules: options.rules }) };

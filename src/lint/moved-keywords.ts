@@ -8,14 +8,15 @@ import type { Subject } from "./subject.js";
 
 /** For an input schema that was written for a target: tells whether an export would take a keyword out of a node. */
 export function keywordMover(input: Schema, name: TargetName, asksStrict: boolean): Subject["moves"] {
-  const { strict, dialect, envelope } = targets[name];
+  const { strict, dialect, portable, envelope } = targets[name];
   // MCP has no flag for strict mode, so there only the schema's form shows it.
   let isStrict = asksStrict || !envelope.paths.strict;
   if (strict && isStrict && !asksStrict) checkStrictAsWritten(input, strict, () => (isStrict = false));
   return (node, keyword) =>
-    strict && isStrict
+    (portable !== undefined && !(keyword in portable(node))) ||
+    (strict && isStrict
       ? node.$ref !== undefined || verdictOn(strict, keyword, node[keyword]) !== "accepted"
-      : dialect !== undefined && !(keyword in dialect(node));
+      : dialect !== undefined && !(keyword in dialect(node)));
 }
 
 /** The parts of a schema, and the keywords that its descriptions state because the target has no place for them. */

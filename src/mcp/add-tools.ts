@@ -78,8 +78,8 @@ export function addTools<Results, Data>(
     if (!own) return undefined;
     let chosen: Promise<Toolset> | undefined;
     const offered = (): Promise<Toolset> => (chosen ??= toolsFor(served, peerOf(server, context).caller));
-    const visible = namedBy(served.tools, request) && (await offered().catch(() => undefined));
-    if (visible && namedBy(visible, request)) return undefined;
+    const visible = namedBy(served.tools, request, options.search) && (await offered().catch(() => undefined));
+    if (visible && namedBy(visible, request, options.search)) return undefined;
     try {
       const result = await own(request, given);
       // SDK 1 answers an unknown name with such a result.

@@ -9,10 +9,12 @@ import {
 import type { Caller } from "../api/caller.js";
 import type { Offer } from "../model/offer.js";
 import type { Offered, Offers, ResourcePart } from "../runtime/offers.js";
+import { route } from "../runtime/search.js";
 import type { Toolset } from "../runtime/toolset-types.js";
 import { propertiesOf, requiredOf, shapeOf } from "../schema/members.js";
 import { quote } from "../support/quote.js";
 import { suggestChoice } from "../support/wording.js";
+import { SEARCH_TOOL } from "../targets/search-tools.js";
 import { choicesFor, findResource, isTemplate, promptArguments } from "./offer-arguments.js";
 import type { Peer } from "./peer.js";
 import { masksErrors, runCall, scopeRefusal } from "./run-call.js";
@@ -66,8 +68,13 @@ const findPrompt = (tools: Toolset, name: unknown): Offered | undefined =>
 export function namedBy(
   tools: Toolset,
   { method, params = {} }: { method: string; params?: Record<string, unknown> | undefined },
+  search = false,
 ): Pick<Offered, "scopes"> | undefined {
   const { type, name, uri } = (params.ref ?? {}) as Record<string, unknown>;
+  if (method === "tools/call" && search) {
+    const routed = params.name === SEARCH_TOOL ? {} : route(tools, String(params.name), params.arguments);
+    return "name" in routed ? tools.internal.find(String(routed.name)) : {};
+  }
   if (method === "tools/call") return tools.internal.find(String(params.name));
   if (method === "prompts/get") return findPrompt(tools, params.name);
   if (method === "resources/read") return findResource(ofKind(tools, "resource"), String(params.uri))?.offered;

@@ -27,6 +27,8 @@ export interface ToolsOptions<Data = unknown> {
   view?: ((caller: Caller) => Toolset | ViewOptions | Promise<Toolset | ViewOptions>) | undefined;
   /** Publish and accept the strict spelling. The default is the project's `strict`. */
   strict?: boolean | undefined;
+  /** Lists a search and two proxies in place of all tools but those marked `@alwaysLoad`. */
+  search?: boolean | undefined;
   /** Log what is thrown, and show the caller only a `ToolError`. The default is the toolset's, or else true over HTTP. */
   maskErrors?: boolean | undefined;
   /** How long a question may go unanswered. The default is 10 minutes. */

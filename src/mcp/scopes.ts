@@ -18,12 +18,13 @@ export async function scopeChallenge(
   { authInfo, parsedBody }: { authInfo?: AuthInfo; parsedBody: unknown },
 ): Promise<Response | undefined> {
   if (!authInfo) return undefined;
+  const { search } = served.options;
   for (const message of [parsedBody].flat().filter(isJSONRPCRequest)) {
     const caller = { request, authInfo, meta: message.params?._meta };
-    if (!missingScope(caller, namedBy(served.tools, message)?.scopes)) continue;
+    if (!missingScope(caller, namedBy(served.tools, message, search)?.scopes)) continue;
     // What the caller's view hides must look unknown. If the view fails, the request's handler reports that.
     const offered = await toolsFor(served, caller).catch(() => {});
-    const needed = (offered && namedBy(offered, message)?.scopes) || [];
+    const needed = (offered && namedBy(offered, message, search)?.scopes) || [];
     if (!missingScope(caller, needed)) continue;
     const { resourceMetadataUrl, scopes: granted } = authInfo;
     return bearerAuthChallengeResponse(new OAuthError(OAuthErrorCode.InsufficientScope, "Insufficient scope"), {

@@ -1,5 +1,6 @@
 import { INVALID_PARAMS, type InputRequiredResult, ProtocolError } from "@modelcontextprotocol/server";
 import { present } from "../runtime/present.js";
+import { foundText, type Routed, route } from "../runtime/search.js";
 import type { Toolset } from "../runtime/toolset-types.js";
 import type { Presentation, Repair } from "../runtime/types.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
@@ -34,27 +35,31 @@ export function listedFor(served: Served, params: { cursor?: unknown } | undefin
 }
 
 /** Over HTTP a toolset may join a new server for every request, so its definitions are kept across servers. */
-const definitionLists = new WeakMap<Toolset, Map<boolean, object[]>>();
+const definitionLists = new WeakMap<Toolset, Map<string, object[]>>();
 
 async function listTools(served: Served, params: object | undefined, peer: Peer): Promise<object> {
   const tools = await listedFor(served, params, peer);
-  const strict = served.options.strict ?? tools.strict;
+  const { strict = tools.strict, search } = served.options;
   // A client has no way to hand a call to the application.
   const list = (): object[] =>
-    tools.definitions("mcp", { strict }).filter(({ name }) => !tools.internal.find(name)?.binding.declared);
-  return { tools: getOrInsert(innerMap(definitionLists, tools), strict, list), ...cacheHintFor(served) };
+    tools.definitions("mcp", { strict, search }).filter(({ name }) => !tools.internal.find(name)?.binding.declared);
+  return { tools: getOrInsert(innerMap(definitionLists, tools), `${strict} ${search}`, list), ...cacheHintFor(served) };
 }
 
 async function callTool(
   served: Served,
-  { name, arguments: given }: { name: string; arguments?: object },
+  { name: called, arguments: given }: { name: string; arguments?: object },
   peer: Peer,
 ): Promise<ToolOutcome | InputRequiredResult> {
   const tools = await toolsFor(served, peer.caller);
+  const sent = given && replacedArguments.has(given) ? replacedArguments.get(given) : given;
+  const routed: Routed = served.options.search ? route(tools, called, sent) : { name: called, args: sent };
+  if ("error" in routed) return present(routed, undefined);
+  if ("found" in routed) return { content: [{ type: "text", text: foundText(tools, routed.found) }] };
+  const { name, args, isProxied } = routed;
   const tool = tools.internal.find(name);
-  const args = given && replacedArguments.has(given) ? replacedArguments.get(given) : given;
   const result = await runCall(served, peer, tool ?? { name }, args, (options) =>
-    tools.call(name, args, { target: "mcp", strict: served.options.strict, ...options }),
+    tools.call(name, args, { target: "mcp", strict: isProxied ? false : served.options.strict, ...options }),
   );
   if ("resultType" in result) return result;
   // MCP answers an unknown tool with a protocol error, and every other failure with a result.

@@ -90,6 +90,7 @@ const catalogue = {
   "invalid-root-schema": error("The arguments' schema is not a plain object."),
   "unsupported-schema": error("The provider refuses a schema even outside strict mode."),
   "provider-tool-limit": error("There are more tools than the provider takes in one request."),
+  "invalid-deferral": error("The provider refuses this use of `defer_loading` or `cache_control`."),
   "implicit-strict": warning("`strict` is left out where the provider then turns it on."),
   "long-tool-name": warning("A name leaves no room for the prefix that MCP hosts add."),
   "unportable-schema": warning("A valid schema is in a form that an MCP host mishandles."),

@@ -14,6 +14,9 @@ export interface Annotations {
 
 export type Icon = { src: string; mimeType?: string; sizes?: string[]; theme?: "light" | "dark" };
 
+/** What `@alwaysLoad` sets in `_meta`. Claude Code, which defers tools itself, reads the same key. */
+export const ALWAYS_LOAD = "anthropic/alwaysLoad";
+
 /** Who is offered a tool. It is never exported. */
 export interface Access {
   groups?: string[];

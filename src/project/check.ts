@@ -15,7 +15,7 @@ import type { ReadResult } from "../read/options.js";
 import type { Json, JsonObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { closest } from "../support/suggest.js";
-import { exportTools } from "../targets/index.js";
+import { exportList } from "../targets/export-list.js";
 import { estimateTokens } from "../tokens/estimate.js";
 import type { Plan, PlannedOutput } from "./plan.js";
 
@@ -55,7 +55,9 @@ function checkBudget(outputs: readonly Exported[], plan: Plan): Report[] {
       .slice(0, LARGEST_NAMED)
       .map(({ name }) => name);
   return outputs.flatMap(({ file, target, tools, definitions }): Report | [] => {
-    const cost = definitions.reduce((sum, definition) => sum + estimateTokens(definition), 0);
+    const cost = definitions
+      .filter((one) => !one.defer_loading)
+      .reduce((sum, definition) => sum + estimateTokens(definition), 0);
     if (cost <= tokenBudget) return [];
     const where = file === undefined ? `for ${target}` : `in ${relativePath(cwd, file)}`;
     const message = `the definitions ${where} cost an estimated ${cost} tokens, over the budget of ${tokenBudget}`;
@@ -100,7 +102,7 @@ export function checkAndRender({ tools, offers, reports }: ReadResult, plan: Pla
   const exportable = hasBadSample ? withoutSlowSamples(tools).tools : tools;
   const checked = wanted.map((output) => {
     const held = exportable.filter((tool) => isSelected(tool, { groups: output.groups }));
-    return { ...output, tools: held, ...exportTools(held, output.target, { strict: output.strict }) };
+    return { ...output, tools: held, ...exportList(held, output.target, output) };
   });
   const all = [
     ...reports,

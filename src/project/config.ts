@@ -16,6 +16,7 @@ export interface OutputConfig {
   target?: TargetName;
   strict?: boolean;
   groups?: string[];
+  search?: boolean;
 }
 
 /** The keys of toolgen.config.json. */

@@ -62,7 +62,7 @@ function settleStrict(chosen: readonly OutputConfig[], flag: boolean | undefined
   const noneHasStrictMode = !chosen.some((output) => hasStrictMode(outputTarget(output)));
   return chosen.map((output) => {
     const target = outputTarget(output);
-    const planned = { file: output.file, target, ...(output.groups && { groups: output.groups }) };
+    const planned = { ...output, target };
     if (hasStrictMode(target)) {
       return { ...planned, strict: flag ?? output.strict ?? config.strict ?? false };
     }

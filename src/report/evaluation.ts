@@ -64,7 +64,9 @@ function failureDetails({ expected, runs, mend }: EvalCase, show: Show): string[
     ...[...alike.values()].flatMap((group) => {
       const { verdict, reason = "", calls, text } = group[0] as EvalRun;
       return [
-        ...(verdict === "error" && calls.length === 0 ? [] : [`sent: ${callsText(calls, show)}`]),
+        ...((verdict === "error" || verdict === "broken-call") && calls.length === 0
+          ? []
+          : [`sent: ${callsText(calls, show)}`]),
         ...(text && calls.length === 0 ? [`said: ${show(text)}`] : []),
         `${verdict}${runs.length > 1 ? ` in ${countOf(group.length, "run")}` : ""}: ${show(reason)}`,
       ];

@@ -3,10 +3,14 @@ import { declaredKeys, requiredKeys, schemasAtKey } from "../diff/members.js";
 import { Shapes } from "../diff/shape.js";
 import { Undecidable } from "../diff/undecidable.js";
 import type { Definition } from "../model/tool.js";
+import { DEFAULT_HITS } from "../runtime/search.js";
 import type { Schema, Subschema } from "../schema/schema.js";
 import { isObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { countOf } from "../support/wording.js";
+import { exportTools } from "../targets/index.js";
+import { isDeferred, proxyTools, SEARCH_TOOL, searchTool } from "../targets/search-tools.js";
+import { estimateTokens } from "../tokens/estimate.js";
 import { keyText, shorten } from "../validate/issue.js";
 import type { Paint } from "./colour.js";
 import { escapeLine } from "./escape.js";
@@ -60,6 +64,16 @@ function parameterLines(input: Schema, verbose: boolean, paint: Paint): string[]
   });
 }
 
+/** The cost with a search in front of the tools. Nothing, if there is one already. */
+function searchLine(tools: Listing["tools"], total: number): string {
+  const deferred = tools.filter(({ tool }) => isDeferred(tool));
+  if (deferred.length === 0 || tools.some(({ tool }) => tool.name === SEARCH_TOOL)) return "";
+  const saved = deferred.reduce((sum, { tokens }) => sum + tokens, 0);
+  const added = estimateTokens(exportTools([searchTool, ...proxyTools(false)], "mcp", { strict: false }).definitions);
+  const hits = Math.round((saved / deferred.length) * Math.min(DEFAULT_HITS, deferred.length));
+  return `With search: ~${total - saved + added} tokens, and ~${hits} more for the hits of each search\n`;
+}
+
 /** Each tool with its parameters and cost. Odd names are quoted, so that no line can start with CI's "::error". */
 export function formatListing({ source, tools, budget }: Listing, verbose: boolean, paint: Paint): string {
   const blocks = tools.map(({ tool: { name, description = "", input }, tokens }) => {
@@ -73,5 +87,5 @@ export function formatListing({ source, tools, budget }: Listing, verbose: boole
   const total = tools.reduce((sum, { tokens }) => sum + tokens, 0);
   const limit = budget === undefined ? "" : `; the budget is ${budget}`;
   const footer = `${countOf(tools.length, "tool")} in ${escapeLine(source)}, ~${total} tokens (an estimate for o200k${limit})`;
-  return `${[...blocks, footer].join("\n\n")}\n`;
+  return `${[...blocks, footer].join("\n\n")}\n${searchLine(tools, total)}`;
 }

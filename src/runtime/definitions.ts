@@ -5,8 +5,10 @@ import type { Schema } from "../schema/schema.js";
 import { getOrInsert, getOrInsertBounded } from "../support/groups.js";
 import type { JsonObject } from "../support/json.js";
 import { type ExportedTool, exportTool } from "../targets/export.js";
-import { exportTools, isTargetName, type TargetName, targetNames, targets } from "../targets/index.js";
+import { exportList } from "../targets/export-list.js";
+import { isTargetName, type TargetName, targetNames, targets } from "../targets/index.js";
 import { listText, valueText } from "../validate/issue.js";
+import type { DefinitionOptions, ListingOptions } from "./types.js";
 
 const MOST_PROBLEMS_SHOWN = 20;
 
@@ -38,17 +40,17 @@ export function definitionSource(
   list: () => Definition[],
   isStrict: boolean,
   exportOne: typeof exportTool,
-): (target: TargetName, strict: boolean | undefined) => JsonObject[] {
+): (target: TargetName, options: DefinitionOptions & ListingOptions & { deferred?: number }) => JsonObject[] {
   const texts = new Map<string, string>();
-  return (target, asked) => {
+  return (target, { strict: asked, search, cache, deferred }) => {
     if (!isTargetName(target)) throw new TypeError(unknownTargetMessage(target));
     const hasStrictMode = targets[target].strict !== undefined;
     if (asked && !hasStrictMode)
       throw new Error(`The target ${target} has no strict mode; leave out { strict: true }.`);
     const strict = hasStrictMode && (asked ?? isStrict);
-    const text = getOrInsert(texts, `${target} ${strict}`, () => {
+    const text = getOrInsert(texts, `${target} ${strict} ${search} ${cache} ${deferred}`, () => {
       const tools = list();
-      const { definitions, problems } = exportTools(tools, target, { strict, exportOne });
+      const { definitions, problems } = exportList(tools, target, { strict, search, cache, deferred, exportOne });
       const errors = problems.filter(({ rule }) => rules[rule].severity === "error");
       if (errors.length > 0) throw exportError(target, errors, tools);
       return JSON.stringify(definitions);

@@ -3,7 +3,7 @@ import type { NativeKind, Schema } from "../schema/schema.js";
 import { allowsType, jsonTypeOf, literalsOf } from "../schema/types.js";
 import { type Branch, type Union, unionOf } from "../schema/union.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
-import { getOwn, isObject, setOwn } from "../support/json.js";
+import { getOwn, isObject, isText, setOwn } from "../support/json.js";
 import { closest, sharesStart } from "../support/suggest.js";
 import { defaultOf, OMITTABLE, spellingOf } from "../targets/strict/marks.js";
 import type { Checker } from "../validate/check-value.js";
@@ -69,7 +69,8 @@ class Mender {
 
   private mendInvalid(value: unknown, schema: Schema): Mended {
     if (!this.policy.mayRepair && typeof value !== "object") return unchanged(value);
-    if (typeof value === "string") return this.mendAddress(value, schema) ?? this.mendText(value, schema);
+    if (typeof value === "string")
+      return this.mendCase(value, schema) ?? this.mendAddress(value, schema) ?? this.mendText(value, schema);
     const shape = shapeOf(schema, this.checker.root);
     if (Number.isSafeInteger(value) && this.takes("bigint", shape)) {
       return changed(String(value), `read ${value} as "${value}"`);
@@ -117,6 +118,15 @@ class Mender {
     // `id` may stand for a missing `ids`, and `{ arguments: { ids } }` may wrap it.
     const isMeant = (name: string): boolean => sharesStart(key, name) || Object.hasOwn(Object(object[key]), name);
     return !closest(key, known) && !known.some((name) => !Object.hasOwn(object, name) && isMeant(name));
+  }
+
+  /** Anthropic's strict mode does not keep the letter case of a choice. */
+  private mendCase(text: string, schema: Schema): Mended | undefined {
+    const { branches } = this.alternatives(shapeOf(schema, this.checker.root));
+    const choices = new Set(branches.flatMap(({ shape }) => literalsOf(shape) ?? []));
+    const [meant, other] = [...choices].filter((one) => isText(one) && one.toLowerCase() === text.toLowerCase());
+    if (meant === undefined || meant === text || other !== undefined) return undefined;
+    return changed(meant, `read ${valueText(text)} as ${valueText(meant)}`);
   }
 
   private mendAddress(text: string, schema: Schema): Mended | undefined {

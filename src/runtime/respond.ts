@@ -1,13 +1,15 @@
 import { type ContentBlock, isToolContent } from "../api/content.js";
-import { isObject, isText, type Json } from "../support/json.js";
+import { isObject, isText, type Json, type JsonObject } from "../support/json.js";
 import { mapLimited } from "../support/map-limited.js";
 import type { Answer, Exchange, Piece, RequestedCall } from "../targets/exchange.js";
 import { isTargetName, type MessagesFor, type ReplyFor, type TargetName, targets } from "../targets/index.js";
+import { SEARCH_TOOL } from "../targets/search-tools.js";
 import { unknownTargetMessage } from "./definitions.js";
 import { parseOrUndefined } from "./json-text.js";
 import { NO_RESULT } from "./present.js";
+import { foundText, type Routed, route } from "./search.js";
 import type { Toolset } from "./toolset-types.js";
-import type { CallOptions, RespondOptions } from "./types.js";
+import type { CallOptions, ListingOptions, RespondOptions } from "./types.js";
 
 const DEFAULT_CONCURRENCY = 8;
 /** Several providers refuse an empty result. */
@@ -15,18 +17,21 @@ const NO_OUTPUT = "Done. The tool gave no output.";
 
 const text = (content: string): Piece => ({ type: "text", text: content.toWellFormed() });
 
+/** As providers want it: `image/jpeg` for `Image/JPG`. */
+const mediaType = (written: string): string => written.toLowerCase().replace("image/jpg", "image/jpeg");
+
 function toPiece(block: ContentBlock): Piece {
   switch (block.type) {
     case "text":
       return text(block.text);
     case "image":
     case "audio":
-      return { type: "media", mimeType: block.mimeType, data: block.data };
+      return { type: "media", mimeType: mediaType(block.mimeType), data: block.data };
     case "resource": {
       const { resource } = block;
       if ("text" in resource) return text(`${resource.uri}:\n${resource.text}`);
       const { uri, blob, mimeType = "application/octet-stream" } = resource;
-      return { type: "media", mimeType, data: blob, uri };
+      return { type: "media", mimeType: mediaType(mimeType), data: blob, uri };
     }
     case "resource_link":
       return text(JSON.stringify(block));
@@ -59,14 +64,39 @@ function reasonNotToRun({ name, state, arguments: args }: RequestedCall): string
     : `The call to ${name} was cut off before its arguments were complete, so it did not run. Call it again, with shorter arguments if you can.`;
 }
 
+/** The entries of tools for a provider that defers them itself. */
+function entriesOf(tools: Toolset, names: string[], { target, strict }: CallOptions): JsonObject[] {
+  const entries = tools.view({ names }).definitions(target, { strict }) as JsonObject[];
+  return names.map((name) => ({ ...entries.find((entry) => entry.name === name), defer_loading: true }));
+}
+
 /** Undefined for a valid call to a declared tool, which the application answers. */
-async function answer(tools: Toolset, request: RequestedCall, options: CallOptions): Promise<Answer | undefined> {
-  const { name, arguments: args } = request;
+async function answer(
+  tools: Toolset,
+  request: RequestedCall,
+  { search, ...options }: CallOptions & ListingOptions & { target: TargetName },
+): Promise<Answer | undefined> {
+  if (request.isSearch && !search) return undefined;
   const failed = (message: string): Answer => ({ call: request, failed: true, pieces: [text(message)] });
   const reason = reasonNotToRun(request);
   if (reason !== undefined) return failed(reason);
+  const defers = targets[options.target].searchEntry !== undefined;
+  const isRouted = search && (!defers || request.name === SEARCH_TOOL);
+  const routed: Routed = isRouted
+    ? route(tools, request.name, request.arguments)
+    : { name: request.name, args: request.arguments };
+  if ("error" in routed) return failed(routed.error.message);
+  if ("found" in routed) {
+    const found = defers ? entriesOf(tools, routed.found, options) : undefined;
+    return { call: request, failed: false, pieces: [text(foundText(tools, routed.found))], found };
+  }
+  const { name, args, isProxied } = routed;
   // Gemini leaves the arguments out when there are none, which should not count as a repair.
-  const result = await tools.call(name, args ?? {}, { ...options, callId: request.id });
+  const result = await tools.call(name, args ?? {}, {
+    ...options,
+    ...(isProxied && { strict: false }),
+    callId: request.id,
+  });
   if (!result.ok) return result.error.reason === "no-handler" ? undefined : failed(result.error.message);
   const { value, content, notice } = result;
   return {

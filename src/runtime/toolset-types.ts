@@ -1,4 +1,5 @@
 import type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
+import type { ExtraFor, SearchMessagesFor } from "../targets/registry.js";
 import type { BoundTool } from "./handlers.js";
 import type { NamedInput } from "./inputs.js";
 import type { Offers } from "./offers.js";
@@ -7,6 +8,7 @@ import type {
   CallResult,
   CheckOptions,
   DefinitionOptions,
+  ListingOptions,
   PreparedCall,
   Presentation,
   RespondOptions,
@@ -92,7 +94,17 @@ export interface Toolset<
   };
 
   /** A fresh array for the target's list of tools. Throws, listing the findings, if the target cannot take a tool. */
-  definitions<Target extends TargetName = "mcp">(target?: Target, options?: DefinitionOptions): DefinitionFor<Target>[];
+  definitions<Target extends TargetName = "mcp">(
+    target?: Target,
+    options?: DefinitionOptions & { search?: false; cache?: false },
+  ): DefinitionFor<Target>[];
+  definitions<Target extends TargetName = "mcp">(
+    target: Target | undefined,
+    options: DefinitionOptions & ListingOptions,
+  ): (DefinitionFor<Target> | ExtraFor<Target>)[];
+
+  /** The names of the tools that match, best first. The default `limit` is 5. */
+  search(query: string, options?: { limit?: number | undefined }): Names[];
 
   /** Checks the arguments (an object or JSON text), and gives them with the `run` that makes the call. It never rejects. */
   prepare<Name extends string>(
@@ -121,8 +133,13 @@ export interface Toolset<
   respond<Target extends TargetName>(
     target: Target,
     reply: ReplyFor<Target>,
-    options?: RespondOptions<Data>,
+    options?: RespondOptions<Data> & { search?: false },
   ): Promise<MessagesFor<Target>>;
+  respond<Target extends TargetName>(
+    target: Target,
+    reply: ReplyFor<Target>,
+    options: RespondOptions<Data> & ListingOptions,
+  ): Promise<SearchMessagesFor<Target>>;
 
   /**
    * A smaller toolset, cheap enough to make for each request. Throws if an option is misspelt or a value is unfit.

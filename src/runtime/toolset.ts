@@ -1,12 +1,15 @@
 import { isOfferKey } from "../model/offer.js";
+import type { TargetName } from "../targets/index.js";
 import { checkFormat, type ToolsetData } from "./data.js";
 import { definitionSource, sharedExports } from "./definitions.js";
-import { bindHandlers, type HandlerRef, type SchemaTable } from "./handlers.js";
+import { type BoundTool, bindHandlers, type HandlerRef, type SchemaTable } from "./handlers.js";
 import { DEFAULT_LIMITS } from "./limits.js";
 import type { Offered, Offers } from "./offers.js";
 import { Calls, type Settings } from "./prepare.js";
 import { heldToSchema, present } from "./present.js";
+import { ranker } from "./ranking.js";
 import { respond } from "./respond.js";
+import { DEFAULT_HITS } from "./search.js";
 import { refuseChangedSources } from "./stale-sources.js";
 import type { Toolset, ToolTraits } from "./toolset-types.js";
 import type { InstanceOptions, ToolsetOptions } from "./types.js";
@@ -48,7 +51,9 @@ function toolsetOf(table: ToolTable, shared: Shared, isScoped = false): Toolset 
   const part = (isOffer: boolean): ToolTable => new Map([...table].filter(([name]) => isOfferKey(name) === isOffer));
   const [tools, offered] = [part(false), part(true)];
   const calls = new Calls(tools, shared);
-  const definitions = definitionSource(() => [...tools.values()].map((open) => open()), strict, exportOne);
+  const list = (): BoundTool[] => [...tools.values()].map((open) => open());
+  const definitions = definitionSource(list, strict, exportOne);
+  let rank: ReturnType<typeof ranker> | undefined;
   const toolset: Toolset = {
     names: Object.freeze([...tools.keys()]),
     strict,
@@ -60,7 +65,13 @@ function toolsetOf(table: ToolTable, shared: Shared, isScoped = false): Toolset 
       maskErrors: shared.options.maskErrors,
       ...(offered.size > 0 && { offers: offersIn(offered, shared) }),
     },
-    definitions: (target, options) => definitions(target ?? "mcp", options?.strict) as never,
+    definitions: (target?: TargetName, options?: object) => definitions(target ?? "mcp", options ?? {}) as never,
+    search: (query, options = {}) => {
+      if (typeof query !== "string") throw new TypeError("search takes a query as text.");
+      requirePositive(options, ["limit"]);
+      rank ??= ranker(list());
+      return rank(query).slice(0, options.limit ?? DEFAULT_HITS);
+    },
     prepare: calls.prepare as Toolset["prepare"],
     call: calls.call as Toolset["call"],
     check: calls.check,
@@ -69,7 +80,7 @@ function toolsetOf(table: ToolTable, shared: Shared, isScoped = false): Toolset 
       const tool = calls.find(name);
       return heldToSchema(present(result, tool?.binding.result), result, tool);
     },
-    respond: (target, reply, options) => respond(toolset, target, reply, options),
+    respond: (target: TargetName, reply: never, options?: object) => respond(toolset, target, reply, options) as never,
     view: (options) =>
       toolsetOf(narrow(table, whole, options, limits), shared, isScoped || "scopes" in options) as never,
   };

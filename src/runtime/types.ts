@@ -61,6 +61,13 @@ export interface DefinitionOptions {
   strict?: boolean | undefined;
 }
 
+export interface ListingOptions {
+  /** Defers all tools but those marked `@alwaysLoad`, and adds a search for them. Pass it to `respond` too. */
+  search?: boolean | undefined;
+  /** Marks the list for prompt caching, where the provider needs that. */
+  cache?: boolean | undefined;
+}
+
 /** Which definitions the model was shown, and so how its arguments are spelt. */
 export interface CheckOptions extends DefinitionOptions {
   /** The default is "mcp". */

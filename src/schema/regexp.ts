@@ -1,4 +1,5 @@
-const REGEXP_TOKEN = /\\(?:[pPu]\{[^}]*\}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|c[a-zA-Z]|k<[^>]*>|.)|\(\?<[^=!>]*>|./gsu;
+export const REGEXP_TOKEN =
+  /\\(?:[pPu]\{[^}]*\}|u[\da-fA-F]{4}|x[\da-fA-F]{2}|c[a-zA-Z]|k<[^>]*>|.)|\(\?<[^=!>]*>|./gsu;
 /** An escape such as `\_`, which the `u` flag forbids. */
 const NEEDLESS_ESCAPE = /^\\[^\da-zA-Z^$\\.*+?()[\]{}|/-]$/u;
 /** Back references and letters outside ASCII, whose other case cannot simply be listed. */

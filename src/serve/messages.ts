@@ -17,6 +17,8 @@ export interface WorkerProject {
   strict: boolean;
   /** Take arguments in their plain spelling, even if the project or its setup is strict. */
   plain?: boolean | undefined;
+  /** From `--search`. */
+  search?: boolean | undefined;
   identity: { name: string; version: string | undefined };
   setup: { file: string; args: string[] } | undefined;
   /** Show the stack of an error thrown while loading. */

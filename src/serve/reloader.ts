@@ -26,6 +26,7 @@ interface ReloaderOptions {
   transport: WorkerProject["transport"];
   selection: Selection | undefined;
   plain?: WorkerProject["plain"];
+  search?: WorkerProject["search"];
   /** Called before any of the project's code is loaded. */
   onAnalysis(analysis: Analysis): void;
 }
@@ -44,7 +45,7 @@ export class Reloader {
 
   /** Gives the names of what is now served, or undefined if a finding is an error. Throws CouldNotRun. */
   async reload(): Promise<string[] | undefined> {
-    const { cwd, config, verbose, watch, args, transport, selection, plain, onAnalysis } = this.options;
+    const { cwd, config, verbose, watch, args, transport, selection, plain, search, onAnalysis } = this.options;
     this.inputs = [];
     const plan = planForServing(cwd, config);
     // Unless a setup may still protect it, an open address is refused before any of the project's code runs.
@@ -60,7 +61,7 @@ export class Reloader {
       onAnalysis(analysis);
       if (!passes(findings)) return undefined;
       const only = selection ? selectedByFlags(tools, selection) : tools;
-      const project = { ...projectToServe(plan, tools, { args, verbose, only }), watch, transport, plain };
+      const project = { ...projectToServe(plan, tools, { args, verbose, only }), watch, transport, plain, search };
       this.supervisor.handleSignals();
       const { failure } = await (watch ? this.loadAndRecord(worker, project) : worker.load(project));
       if (failure !== undefined) throw new CouldNotRun(failure);

@@ -34,6 +34,7 @@ const SETUP_KEYS: Record<keyof SetupOptions, true> = {
   token: true,
   version: true,
   view: true,
+  search: true,
 };
 
 function mistakeIn(options: Record<string, unknown>): string | undefined {

@@ -31,6 +31,7 @@ async function serve(project: WorkerProject, importer: Importer): Promise<NonNul
   // The supervisor takes the signals and waits for calls in flight.
   const options = { ...project.identity, ...given, handleSignals: false, shutdownTimeoutMs: 0 };
   if (data !== undefined) options.data = () => data;
+  if (project.search) options.search = true;
   if (project.plain) options.strict = false;
   await explainErrors("start the server", verbose, () => {
     const served = { ...toServed(tools, options, events), mayGrow: watch };

@@ -54,13 +54,14 @@ export function checkProviderRules(
 export function checkSet(
   tools: readonly Definition[],
   { label, maxTools = Infinity, strict }: Target,
+  deferred: number,
   asksStrict: (index: number) => boolean,
   judge: (tool: Definition, index: number, report: Complain) => Schema | undefined,
 ): Problem[] {
   const problems: Problem[] = [];
-  if (tools.length > maxTools) {
+  if (tools.length - deferred > maxTools) {
     const message = `there are ${tools.length} tools, and ${label} takes at most ${maxTools} in one request`;
-    const hint = "split the tools into several sets, or merge tools that do nearly the same";
+    const hint = "turn `search` on, or split the tools into several sets";
     problems.push({ rule: "provider-tool-limit", index: maxTools, pointer: "", message, hint });
   }
   const spenders: Spender[] = [];
@@ -91,9 +92,10 @@ export function checkAsWritten(
   tools: readonly Definition[],
   name: TargetName,
   isStrict: (index: number) => boolean,
+  deferred = 0,
 ): Problem[] {
   const target = targets[name];
-  return checkSet(tools, target, isStrict, (tool, index, report) => {
+  return checkSet(tools, target, deferred, isStrict, (tool, index, report) => {
     const dialect = isStrict(index) ? target.strict : undefined;
     checkProviderRules(tool, target, dialect !== undefined, report);
     if (dialect === undefined) return undefined;

@@ -15,6 +15,9 @@ export interface Envelope {
   paths: { name: KeyPath; description: KeyPath; input: KeyPath } & { [part in Part]?: KeyPath };
   /** Further places where hand-written definitions keep a part. Exports never write them. */
   alsoRead?: { [part in Part]?: readonly KeyPath[] };
+  /** Keys that only this provider has. A tool sets one with `@meta {"vendor/key": ...}`. */
+  ownKeys?: readonly string[];
+  vendor?: string;
   /** The definitions are listed together under this key of a single entry. */
   group?: string;
   /** `strict` is written even when it is false. */

@@ -1,4 +1,4 @@
-import { getOwn, type Json } from "../support/json.js";
+import { getOwn, type Json, type JsonObject } from "../support/json.js";
 
 /**
  * - `whole`: the model finished the call, and the reply stands.
@@ -28,6 +28,10 @@ export interface RequestedCall {
   state: CallState;
   /** The hosted program that made the call, which the provider resumes with the answer. */
   caller?: unknown;
+  /** It came as the provider's own kind of search, and not as a call to a function. */
+  isSearch?: true;
+  /** The model that made the call, where the reply says. */
+  model?: string | undefined;
 }
 
 interface TextPiece {
@@ -52,6 +56,8 @@ export interface Answer {
   pieces: Piece[];
   /** The result as data, when `pieces` is only its JSON text. */
   value?: Json;
+  /** For a search in the provider's own way: the entries of the tools that it found. */
+  found?: JsonObject[];
 }
 
 /** How a provider asks for calls and takes their results. */
@@ -74,7 +80,9 @@ export function toolUseCalls(
   blocks: readonly UseBlock[],
   allowed: StopReasons,
   reason: string | null | undefined,
-): RequestedCall[] {
+): RequestedCall[] | undefined {
+  // A framework's copy of the reply has its calls in another form.
+  if (blocks.some(({ type }) => /^tool.?call$/i.test(type))) return undefined;
   return blocks.flatMap(({ type, id, name, input, toolset_name }, at) => {
     if (type !== "tool_use" || toolset_name) return [];
     const state = stateOfCall(allowed, reason, at === blocks.length - 1);

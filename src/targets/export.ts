@@ -4,7 +4,7 @@ import type { Definition } from "../model/tool.js";
 import { isClosed } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { mapChildren, withoutPrivateKeys } from "../schema/walk.js";
-import type { Json, JsonObject } from "../support/json.js";
+import { getOwn, type Json, type JsonObject } from "../support/json.js";
 import { findIssues } from "../validate/check-value.js";
 import { checkProviderRules, checkSet } from "./check-set.js";
 import { wrap } from "./envelope.js";
@@ -45,8 +45,12 @@ function fittingExamples(tool: Definition, sent: Schema, form: StrictForm | unde
 }
 
 function toEntry(tool: Definition, { envelope }: Target, input: Schema, form: StrictForm | undefined): JsonObject {
-  const { paths } = envelope;
-  return wrap(envelope, {
+  const { paths, vendor, ownKeys = [] } = envelope;
+  const own = ownKeys.flatMap((key) => {
+    const value = getOwn(tool._meta, `${vendor}/${key}`);
+    return value === undefined ? [] : [[key, value]];
+  });
+  const entry = wrap(envelope, {
     name: tool.name,
     title: tool.title,
     // Bedrock refuses an empty description.
@@ -59,6 +63,7 @@ function toEntry(tool: Definition, { envelope }: Target, input: Schema, form: St
     examples: paths.examples && fittingExamples(tool, input, form),
     strict: form !== undefined || (envelope.explicitStrict && false),
   });
+  return { ...entry, ...Object.fromEntries(own) };
 }
 
 export interface ExportedTool {
@@ -74,13 +79,21 @@ export function exportTool(tool: Definition, name: TargetName, asksStrict: boole
   const report: Complain = (...complaint) => void complaints.push(complaint);
   const tried = asksStrict && target.strict ? toStrictForm(tool.input, target.strict, report) : undefined;
   const form = tried instanceof Refusal ? undefined : tried;
-  const input = form?.schema ?? target.dialect?.(plainInput(tool)) ?? plainInput(tool);
+  const own = form?.schema ?? target.dialect?.(plainInput(tool)) ?? plainInput(tool);
+  const input = target.portable?.(own) ?? own;
   const hasSoundRoot = checkProviderRules({ ...tool, input }, target, tried !== undefined, report);
   if (tried instanceof Refusal && hasSoundRoot) {
     const message = `this schema has no strict spelling: ${tried.message}`;
     report("strict-unsupported-shape", tried.pointer, message, orLoose(tried.fix));
   }
   return { entry: toEntry(tool, target, input, form), strictInput: form?.schema, complaints };
+}
+
+export interface ExportOptions {
+  strict: boolean;
+  /** How many of the tools are loaded only when a search finds them, and so count toward no limit on tools. */
+  deferred?: number;
+  exportOne?: typeof exportTool;
 }
 
 /**
@@ -90,12 +103,12 @@ export function exportTool(tool: Definition, name: TargetName, asksStrict: boole
 export function exportTools(
   tools: readonly Definition[],
   name: TargetName,
-  { strict, exportOne = exportTool }: { strict: boolean; exportOne?: typeof exportTool },
+  { strict, deferred = 0, exportOne = exportTool }: ExportOptions,
 ): { definitions: JsonObject[]; problems: Problem[] } {
   const target = targets[name];
   const asksStrict = (index: number): boolean => strict && allowsStrict(tools[index] as Definition, name);
   const exported = new Map<number, JsonObject>();
-  const problems = checkSet(tools, target, asksStrict, (tool, index, report) => {
+  const problems = checkSet(tools, target, deferred, asksStrict, (tool, index, report) => {
     const { entry, strictInput, complaints } = exportOne(tool, name, asksStrict(index));
     for (const complaint of complaints) report(...complaint);
     exported.set(index, entry);

@@ -6,7 +6,7 @@ import { bedrock } from "./providers/bedrock.js";
 import { gemini } from "./providers/gemini.js";
 import { mcp } from "./providers/mcp.js";
 import { openaiChat } from "./providers/openai-chat.js";
-import { openaiResponses } from "./providers/openai-responses.js";
+import { openaiResponses, type SearchOutput } from "./providers/openai-responses.js";
 import type { Target } from "./target.js";
 
 /** A new target is one file in `providers`, listed here and in `model/target-names.ts`. */
@@ -17,11 +17,17 @@ type Registry = typeof registry;
 /** One entry of the list of tools that the target's API takes. */
 export type DefinitionFor<T extends TargetName> = NonNullable<Registry[T]["entry"]>;
 
+/** What `search` and `cache` may add to that list. */
+export type ExtraFor<T extends TargetName> = Extract<Registry[T]["extra"], object>;
+
 /** The part of the provider's reply that `respond` reads. The SDK's own reply type fits it. */
 export type ReplyFor<T extends TargetName> = Parameters<Registry[T]["exchange"]["calls"]>[0];
 
 /** The tool results to send next. */
-export type MessagesFor<T extends TargetName> = ReturnType<Registry[T]["exchange"]["messages"]>;
+export type MessagesFor<T extends TargetName> = Exclude<SearchMessagesFor<T>[number], SearchOutput>[];
+
+/** The same, under `search`. */
+export type SearchMessagesFor<T extends TargetName> = ReturnType<Registry[T]["exchange"]["messages"]>;
 
 export const targets: Readonly<Record<TargetName, Target>> = registry;
 

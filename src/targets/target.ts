@@ -1,5 +1,6 @@
 import type { Problem } from "../model/finding.js";
 import type { Schema } from "../schema/schema.js";
+import type { JsonObject } from "../support/json.js";
 import type { Envelope } from "./envelope.js";
 import type { Exchange } from "./exchange.js";
 import type { StrictDialect } from "./strict/dialect.js";
@@ -14,7 +15,7 @@ interface NameRule {
 }
 
 /** Everything that toolgen knows about one provider. */
-export interface Target<Entry = unknown, Reply = never, Message = unknown> {
+export interface Target<Entry = unknown, Reply = never, Message = unknown, Extra = unknown> {
   /** The provider's name in messages. */
   label: string;
   envelope: Envelope;
@@ -28,9 +29,17 @@ export interface Target<Entry = unknown, Reply = never, Message = unknown> {
   strict?: StrictDialect;
   /** Rewrites an input schema for use outside strict mode. */
   dialect?(input: Schema): Schema;
+  /** Rewrites what is sent, strict or not, for other servers with the same API. */
+  portable?(input: Schema): Schema;
+  /** Where the provider defers tools itself: the entry for our search, made from that of a plain tool. */
+  searchEntry?(entry: JsonObject): JsonObject;
+  /** Marks a list for prompt caching, where the provider needs that. */
+  markCache?(list: JsonObject[]): JsonObject[];
   /** Rules that only this provider has. */
   check?(input: Schema, strict: boolean): Objection[];
   exchange: Exchange<Reply, Message>;
   /** Never set: it carries the type of one entry of the provider's tool list. */
   entry?: Entry;
+  /** Likewise, for the entries that `search` and `cache` add. */
+  extra?: Extra;
 }

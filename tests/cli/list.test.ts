@@ -32,6 +32,7 @@ test("lists the configured output with types, defaults, estimates and the budget
   - near?    { name, parent } | null
 
 1 tool in a.json, ~${tokens} tokens (an estimate for o200k; the budget is 500)
+With search: ~304 tokens, and ~${tokens} more for the hits of each search
 `,
   });
 });

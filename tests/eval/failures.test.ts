@@ -15,7 +15,7 @@ import {
   trackingCases,
   verdictsOf,
 } from "../support/model-server.js";
-import { bin } from "../support/project.js";
+import { bin, toolgen } from "../support/project.js";
 
 const refuse = (response, status, headers = {}, body = { error: { message: "Not now." } }) =>
   void response.writeHead(status, headers).end(JSON.stringify(body));
@@ -31,7 +31,7 @@ function skipWaits() {
   const waits = [];
   const real = globalThis.setTimeout;
   vi.spyOn(globalThis, "setTimeout").mockImplementation((action, delay, ...rest) => {
-    const isRetry = /ky\/distribution\/utils\/delay/.test(new Error().stack.replaceAll("\\", "/"));
+    const isRetry = new Error().stack.includes("waitToRetry");
     if (isRetry) waits.push(delay);
     return real(action, isRetry ? 0 : delay, ...rest);
   });
@@ -64,6 +64,33 @@ describe("a retry", () => {
     const { ok, cases } = await evaluateAt(server, parcelProject());
     expect(cases[0].runs).toEqual([{ verdict: "error", calls: [], reason: "the server answered 500: Not now." }]);
     expect([ok, waits.map((wait) => Math.ceil(wait / 500))]).toEqual([false, [1, 2, 4]]);
+  });
+
+  it("outlasts a quota by the minute, where the provider does not say how long to wait", async () => {
+    const waits = skipWaits();
+    await evaluateAt(await modelServer((_request, response) => refuse(response, 429)), parcelProject());
+    expect(waits.reduce((sum, wait) => sum + wait)).toBeGreaterThan(60_000);
+  });
+
+  it.each([
+    [500, { message: "error parsing tool call: raw='{]'" }],
+    [500, { message: "The model produced output that does not match the expected peg-native format" }],
+    [400, { code: "tool_use_failed", message: "`/model_id` and `/api key`: expected integer" }],
+    [424, { message: "Model produced invalid sequence as part of ToolUse." }],
+  ])("is never made for a broken call, which is scored, cached and compared (%i %j)", async (status, error) => {
+    const server = await modelServer((request, response) =>
+      request.raw.includes("Earlier") ? tracked(request) : refuse(response, status, {}, { error }),
+    );
+    const cwd = parcelProject(trackingCases(12));
+    const before = fs.readFileSync(path.join(cwd, "tools.json"), "utf8").replace("Say", "Earlier");
+    fs.writeFileSync(path.join(cwd, "before.json"), before);
+    const expected = { verdicts: { "broken-call": 12 }, against: { worse: 12, significant: true } };
+    for (const requests of [24, 0])
+      expect((await evaluateAt(server, cwd, { against: "before.json" })).summary).toMatchObject({
+        ...expected,
+        requests,
+      });
+    expect(server.requests).toHaveLength(24);
   });
 
   it("is not made where the provider advises against it", async () => {
@@ -229,7 +256,8 @@ describe("the cache", () => {
       const server = await modelServer(() => ({ choices: [{ finish_reason: reason, message: { content: "I" } }] }));
       const cwd = parcelProject();
       await evaluateAt(server, cwd);
-      expect((await evaluateAt(server, cwd)).summary).toMatchObject({ requests, verdicts: { error: 1 } });
+      const verdicts = { [requests === 0 ? "broken-call" : "error"]: 1 };
+      expect((await evaluateAt(server, cwd)).summary).toMatchObject({ requests, verdicts });
     },
   );
 
@@ -261,4 +289,24 @@ it("keeps to the concurrency, and to the file's order whatever order the replies
   const { ok, cases } = await evaluateAt(server, parcelProject(trackingCases(6)), { concurrency: 3 });
   expect([ok, batches]).toEqual([true, [3, 3]]);
   expect(cases.map(({ name }) => name)).toEqual(trackingCases(6).map(({ prompt }) => prompt));
+});
+
+it("--set, --header and a query reach the server, and a key among them is not printed", async () => {
+  const server = await modelServer(({ url, headers }, response) =>
+    refuse(response, 401, {}, { error: { message: `${url} ${headers["api-key"]}` } }),
+  );
+  const flags = ["--set", "temperature=0", "--set", 'reasoning.effort="none"', "--header", `api-key: ${KEY}`];
+  const address = `${server.url}/v1?api-version=2026-01-01&key=query-secret`;
+  const { code, stderr } = await toolgen(
+    ["eval", "--tools", "tools.json", "--target", "openai-chat", "--model", "m", "--base-url", address, ...flags],
+    { cwd: parcelProject(), env: { ...NO_CREDENTIALS, OPENAI_CUSTOM_HEADERS: "X-Team: post\nX-Floor: 2" } },
+  );
+  expect(server.requests).toMatchObject([
+    {
+      url: "/v1/chat/completions?api-version=2026-01-01&key=query-secret",
+      headers: { "api-key": KEY, "x-team": "post", "x-floor": "2" },
+      body: { temperature: 0, reasoning: { effort: "none" } },
+    },
+  ]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining("key=[key] [key]")]);
 });

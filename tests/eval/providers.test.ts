@@ -41,6 +41,7 @@ const converse = (tools) =>
       { role: "user", content: [{ text: prompt }] },
     ],
     toolConfig: { tools },
+    inferenceConfig: { maxTokens: 4096 },
   });
 const ending = [
   { role: "assistant", content: said },
@@ -252,10 +253,10 @@ it.each([
   ["openai-chat", chat("stop", {}), "malformed"],
   ["openai-chat", chat("stop", { content: 5 }), "not a chat completion"],
   ["openai-chat", chat("stop", { content: "Hi", tool_calls: [{ name, arguments: "{}" }] }), "malformed"],
-  ["openai-chat", chat("stop", { content: null, function_call: { name, arguments: "{}" } }), "malformed"],
+  ["openai-chat", chat("stop", { content: null, function_call: { name, arguments: "{}" } }), "under `tool_calls`"],
   ["openai-chat", { ...chat("stop", { content: "I" }), error: { message: "Upstream died." } }, "Upstream died."],
   ["openai-responses", { status: "completed", output: ["Hi"] }, "malformed"],
-  ["openai-responses", { status: "completed", output: [{ type: "function_call" }] }, "malformed"],
+  ["openai-responses", { status: "completed", output: [{ type: "function_call", call_id: "a" }] }, "malformed"],
   ["openai-responses", { status: "completed", output: [{ type: "message", status: "incomplete" }] }, "malformed"],
   ["anthropic", message("end_turn", [{ name, input }]), "malformed"],
   ["gemini", gemini("STOP", ["Hi"]), "malformed"],

@@ -131,7 +131,9 @@ describe("what is repaired", () => {
       name: "a",
       parameters: around(inner.type === "array" ? { ...inner, items: {} } : inner),
     });
-    expect(JSON.parse(fixed).parameters).toEqual(convert(filled, strict).definitions[0].function.parameters);
+    expect(JSON.parse(fixed).parameters).toEqual(
+      convert(filled, { ...strict, target: "openai-responses" }).definitions[0].parameters,
+    );
     expect(findings.filter(({ severity }) => severity === "error")).toEqual([]);
     expect(findings).toContainEqual(
       expect.objectContaining({ rule: "dropped-on-convert", hint: "have the handler read that form" }),

@@ -199,6 +199,7 @@ test("@ApiProperty describes its field, and its limits hold", () => {
         /** The breed. */ @ApiPropertyOptional({ description: "As on its papers.", enum: ["manx", "sphynx"] }) breed?: string;
         @Field({ default: 9 }) lives?: number = 9;
         @Field({ default: 4 }) legs?: number;
+        @Field({ type: "integer", required: false, nullable: true, writeOnly: true }) chip!: number;
       }
       /** @tool */ export function f(cat: Cat): Cat { return cat; }`,
   });
@@ -207,12 +208,19 @@ test("@ApiProperty describes its field, and its limits hold", () => {
     breed: { type: "string", description: "The breed.\n\nAs on its papers.", enum: ["manx", "sphynx"] },
     lives: { type: "number", default: 9 },
     legs: { type: "number" },
+    chip: { type: "integer" },
   });
   expect(tool.f.output.properties.age).toEqual({
     anyOf: [{ type: "number" }, { type: "null" }],
     description: "Age in years.",
   });
-  expect(reports).toMatchObject([{ rule: "unapplied-decorator", line: 7, path: "legs" }]);
+  expect(reports).toMatchObject([
+    { rule: "unapplied-decorator", line: 7, path: "legs" },
+    ...["required: false", "nullable", "writeOnly"].map((option) => ({
+      line: 8,
+      message: expect.stringContaining(option),
+    })),
+  ]);
 });
 
 const RESULTS = {

@@ -1,7 +1,4 @@
-import { once } from "node:events";
-import http from "node:http";
 import http2 from "node:http2";
-import { json } from "node:stream/consumers";
 import Anthropic from "@anthropic-ai/sdk";
 import { BedrockRuntimeClient } from "@aws-sdk/client-bedrock-runtime";
 import { GoogleGenAI } from "@google/genai";
@@ -13,6 +10,7 @@ import OpenAI from "openai";
 import { expect, it, onTestFinished } from "vitest";
 import { imageContent, mixedContent } from "../../src/index.js";
 import { compileProviderLoops } from "../support/provider-types.js";
+import { serve } from "../support/replies.js";
 import { number, object, record, tool, toolsetOf } from "../support/targets.js";
 import * as loops from "./provider-loops.js";
 
@@ -37,19 +35,6 @@ const calls = (scoreArguments) => [
   { id: "c3", name: "scores", args: {} },
 ];
 const openaiCalls = calls({ marks, weight: null });
-
-/** A server on the loopback interface that gives the replies in turn and keeps the requests. */
-async function serve(replies, protocol = http) {
-  const requests = [];
-  const server = protocol.createServer(async (request, response) => {
-    requests.push(await json(request));
-    response.setHeader("content-type", "application/json");
-    response.end(JSON.stringify(replies[requests.length - 1]));
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
-  return { url: `http://127.0.0.1:${server.address().port}`, requests };
-}
 
 it("definitions, replies and results fit each SDK's own types with no cast", async () => {
   expect(await compileProviderLoops(7)).toMatchObject({ code: 0, stdout: "" });
@@ -172,7 +157,7 @@ it("runs a loop through the Bedrock runtime client", async () => {
   const content = [
     { toolUseId: "c1", content: [{ text: RESULT }] },
     { toolUseId: "c2", content: [{ text: "A chart." }, { image: { format: "png", source: { bytes: PNG } } }] },
-    { toolUseId: "c3", content: [{ text: UNKNOWN }], status: "error" },
+    { toolUseId: "c3", content: [{ text: `Error: ${UNKNOWN}` }] },
   ].map((toolResult) => ({ toolResult }));
   expect(requests[1].messages.slice(2)).toEqual([{ role: "user", content }]);
 });

@@ -11,7 +11,9 @@ export const KEY = "dummy-key/0123456789";
 /** Laid over a child's environment, so that it finds no key or address of the machine's own. */
 export const NO_CREDENTIALS = Object.fromEntries(
   [
-    ...Object.values(apis).flatMap((api) => [...api.keyVariables, ...api.baseUrlVariables]),
+    ...Object.values(apis).flatMap((api) =>
+      [...api.keyVariables, ...api.baseUrlVariables, api.headersVariable ?? []].flat(),
+    ),
     ...["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"],
   ].map((name) => [name, ""]),
 );

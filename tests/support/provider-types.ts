@@ -4,6 +4,7 @@ import { makeProject, tsc } from "./project.js";
 /** Compiles the providers' tool loops against the built package and the official SDKs. */
 export function compileProviderLoops(major, options = {}) {
   const source = fs.readFileSync(new URL("../runtime/provider-loops.ts", import.meta.url), "utf8");
+  const searching = source.replace(/^(const (?:strict|plain)) = .*/gm, "$1 = { search: true, cache: true };");
   const compilerOptions = {
     strict: true,
     noEmit: true,
@@ -18,6 +19,9 @@ export function compileProviderLoops(major, options = {}) {
     ...["@modelcontextprotocol/sdk", "@modelcontextprotocol/server", "@types/node"],
   ];
   return tsc(major, [], {
-    cwd: makeProject({ "loops.ts": source, "tsconfig.json": { compilerOptions } }, { packages }),
+    cwd: makeProject(
+      { "loops.ts": source, "searching.ts": searching, "tsconfig.json": { compilerOptions } },
+      { packages },
+    ),
   });
 }

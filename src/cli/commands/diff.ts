@@ -7,6 +7,7 @@ import { planForWriting } from "../../project/plan.js";
 import { formatChanges } from "../../report/changes.js";
 import { escapeLine } from "../../report/escape.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
+import { targets } from "../../targets/index.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
 import { type FileArgument, isServer, readSource } from "../input.js";
 import { painterFor, printError, write } from "../output.js";
@@ -14,7 +15,11 @@ import { painterFor, printError, write } from "../output.js";
 type ComparedFile = Pick<FileArgument, "name" | "bytes">;
 
 function projectFile({ cwd, flags }: CommandLine): string {
-  const [output] = planForWriting({ cwd, config: flags.config }).outputs;
+  const { outputs } = planForWriting({ cwd, config: flags.config });
+  // Behind proxies the tools are not in the file, so no change to them would show.
+  const output = outputs.find(({ search, target }) => !search || targets[target].searchEntry);
+  if (!output && outputs.length > 0)
+    throw new CouldNotRun('with "search", no output holds the tools. Add one without it to "outputs", and run gen.');
   if (!output) throw new CouldNotRun('"outputs" is empty, so name the new definitions: toolgen diff OLD NEW');
   return output.file;
 }

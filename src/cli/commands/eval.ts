@@ -3,7 +3,7 @@ import { prepareEvaluation } from "../../eval/evaluation.js";
 import { formatDryRun, formatEvaluation } from "../../report/evaluation.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import type { CommandLine, ExitCode } from "../command-line.js";
-import { isServer, readSource } from "../input.js";
+import { isAddress, isServer, readSource } from "../input.js";
 import { isTerminal, painterFor, print, printError } from "../output.js";
 import { ProgressLine } from "../progress.js";
 
@@ -18,8 +18,11 @@ export async function evalCommand(commandLine: CommandLine): Promise<ExitCode> {
   const { model = "", dryRun, format = "text" } = flags;
   if (!model && !dryRun) throw new CouldNotRun("eval needs --model <NAME>, unless it is a --dry-run.");
   const served = flags.tools && isServer(flags.tools) ? await readSource(flags.tools, commandLine) : undefined;
+  // A token for the MCP server must not reach the provider.
+  const headers = [...((!isAddress(flags.tools) && flags.header) || []), ...(flags.modelHeader ?? [])];
   const options = {
     ...flags,
+    headers: Object.fromEntries(headers),
     target: flags.target as Provider,
     model,
     file,

@@ -32,12 +32,12 @@ function listingOf({ file, name: source, bytes }: FileArgument, cwd: string): Li
   };
 }
 
-/** The first output, or the marked functions if that has not been written. */
+/** The first output, or the marked functions if that has not been written or defers them. */
 async function fromProject(location: ConfigLocation): Promise<ListingResult> {
   const { outputs, cwd, config, strict: projectIsStrict } = planForWriting(location);
-  const { file, target = "mcp", strict = projectIsStrict } = outputs[0] ?? {};
+  const { file, target = "mcp", strict = projectIsStrict, search } = outputs[0] ?? {};
   const budget = config.tokenBudget;
-  if (file && fs.existsSync(file))
+  if (file && !search && fs.existsSync(file))
     return { ...listingOf(await readFileArgument(relativePath(cwd, file), cwd), cwd), budget };
   const analysis = await new Analyser().analyse(planForUse(location));
   const tools = withoutSlowSamples(analysis.tools).tools.map((tool) => ({

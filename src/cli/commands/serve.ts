@@ -42,13 +42,13 @@ function watcherOf(reloader: Reloader, supervisor: Supervisor): Watcher {
 }
 
 export async function serveCommand({ cwd, flags, positionals: args }: CommandLine): Promise<ExitCode> {
-  const { config, verbose = false, watch = false, http: port, host, group: groups, readOnly } = flags;
+  const { config, verbose = false, watch = false, http: port, host, group: groups, readOnly, search } = flags;
   if (port === undefined && host !== undefined)
     throw new CouldNotRun("--host is for HTTP. Add --http PORT, or leave it out.");
   const address = port === undefined ? undefined : await resolveAddress({ port, host });
   const supervisor = new Supervisor();
   const reloader = new Reloader(supervisor, {
-    ...{ cwd, config, verbose, watch, args },
+    ...{ cwd, config, verbose, watch, args, search },
     transport: address ?? "stdio",
     selection: groups || readOnly ? { groups, readOnly } : undefined,
     onAnalysis: ({ findings }) => printFindings(findings, { cwd, verbose, stream: "stderr" }),

@@ -19,6 +19,7 @@ function message({ role, text, calls }: Turn): object {
 export const anthropicApi: Api<Message> = {
   keyVariables: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
   baseUrlVariables: ["ANTHROPIC_BASE_URL"],
+  headersVariable: "ANTHROPIC_CUSTOM_HEADERS",
   defaultBaseUrl: () => "https://api.anthropic.com",
   path: () => "/v1/messages",
   headers: (key) => ({ authorization: bearer(key), "anthropic-version": "2026-10-21" }),

@@ -5,6 +5,9 @@ import { ANTHROPIC_STOPS } from "../../targets/providers/anthropic.js";
 import { bedrock } from "../../targets/providers/bedrock.js";
 import { type Api, bearer, type ReadVariable, type Signer, type Turn, withResults } from "../api.js";
 
+/** Without a limit, each request reserves the model's maximum from the quota. */
+const MAX_TOKENS = 4096;
+
 interface Converse {
   output: { message: { content: { text?: string }[] } };
   stopReason?: string;
@@ -21,13 +24,14 @@ function message({ role, text, calls }: Turn): Message {
   return { role, content: text ? [{ text }, ...uses] : uses };
 }
 
-/** Converse refuses two messages in a row from one role. */
+/** Converse refuses two messages in a row from one role. Some models refuse results and text in one, too. */
 function alternating(messages: readonly Message[]): Message[] {
   const merged: Message[] = [];
   for (const { role, content } of messages) {
     const last = merged.at(-1);
-    if (last?.role === role) last.content.push(...content);
-    else merged.push({ role, content });
+    if (last?.role !== role) merged.push({ role, content });
+    else if (!last.content.some((block) => "toolResult" in block)) last.content.push(...content);
+    else merged.push({ role: "assistant", content: [{ text: "Done." }] }, { role, content });
   }
   return merged;
 }
@@ -66,6 +70,7 @@ export const bedrockApi: Api<Converse> = {
     messages: alternating(withResults(turns, message, bedrock.exchange.messages) as Message[]),
     system: system && [{ text: system }],
     toolConfig: { tools },
+    inferenceConfig: { maxTokens: MAX_TOKENS },
   }),
   stopReasons: ANTHROPIC_STOPS,
   read: ({ output, stopReason, usage }) => ({

@@ -3,9 +3,10 @@ import { CHAT_STOPS, openaiChat } from "../../targets/providers/openai-chat.js";
 import { openaiResponses, RESPONSES_STOPS } from "../../targets/providers/openai-responses.js";
 import { type Api, bearer, type Turn, withResults } from "../api.js";
 
-const openaiAccess: Pick<Api, "keyVariables" | "baseUrlVariables" | "defaultBaseUrl" | "headers"> = {
+const openaiAccess: Omit<Api, "path" | "body" | "stopReasons" | "read"> = {
   keyVariables: ["OPENAI_API_KEY"],
   baseUrlVariables: ["OPENAI_BASE_URL"],
+  headersVariable: "OPENAI_CUSTOM_HEADERS",
   defaultBaseUrl: () => "https://api.openai.com/v1",
   headers: (key, variable) => ({
     authorization: bearer(key),
@@ -19,7 +20,6 @@ interface CompletionMessage {
   content?: string | { text?: string }[] | null;
   refusal?: unknown;
   tool_calls?: { function?: unknown }[] | null;
-  function_call?: unknown;
 }
 
 interface Completion {
@@ -50,11 +50,11 @@ export const chatApi: Api<Completion> = {
   }),
   stopReasons: CHAT_STOPS,
   read: ({ choices: [{ finish_reason, message }], usage }) => {
-    const { content, refusal, tool_calls, function_call } = message;
+    const { content, refusal, tool_calls } = message;
     const hasBody = content !== undefined || Boolean(tool_calls);
     return {
       stopReason: finish_reason,
-      isWellFormed: hasBody && !function_call && (tool_calls ?? []).every((call) => call.function),
+      isWellFormed: hasBody && (tool_calls ?? []).every((call) => call.function),
       texts: isText(content) ? [content] : (content ?? []).map(({ text }) => text),
       refusal,
       inputTokens: [usage?.prompt_tokens],

@@ -94,6 +94,8 @@ class FieldDecorators {
     if (IMPLIED.has(name)) return draft;
     const isRenaming = name === "Expose" && optionsOn(this.context, use, this.context.side)?.name !== undefined;
     // The other libraries describe what is sent, and a result is not held to that.
+    if (this.context.side === "output" && isApiProperty(use) && apiOptions(this.context, use)?.writeOnly)
+      return this.warn(use, "has `writeOnly`, and the field is still sent in a result", "add @Exclude(), or Omit it");
     if (this.context.side === "output")
       return isRenaming ? this.warn(use, "does not rename it in a result", "do that in the handler") : draft;
     if (library === "class-validator") return this.applyValidator(draft, use);
@@ -143,7 +145,13 @@ class FieldDecorators {
     if (!options)
       return this.warn(use, "has options that are not a constant, so they are not read", "write them in place");
     let draft = start;
-    const { example, ...others } = options;
+    const { example, required, nullable, writeOnly: _, ...others } = options;
+    const { checker } = this.context;
+    const field = use.node.parent as ts.PropertyDeclaration;
+    if (required === false && !field.questionToken && !field.initializer && !this.allowsNull)
+      this.warn(use, "has `required: false`, but the field is required", "mark the field with ?");
+    if (nullable && !unionMembers(checker, checker.getTypeAtLocation(field)).some(isNull))
+      this.warn(use, "has `nullable`, but the field's type refuses null", "add | null to its type");
     for (const [option, value] of Object.entries(others)) {
       const requirement = apiRequirement(option, value);
       const isRestated =

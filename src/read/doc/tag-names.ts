@@ -25,7 +25,15 @@ export const VALUE_TAGS: ReadonlySet<string> = new Set([...CONSTRAINT_TAGS, "def
 export const SHARED_TAGS: ReadonlySet<string> = new Set(["example", "deprecated", "toolgen-ignore", "schema"]);
 
 /** Tags that are words of prose too, so in the middle of a line they count only after `@tool` or a tag like it. */
-export const SERVER_TAGS: ReadonlySet<string> = new Set(["group", "scope", "meta", "icon", "confirm", "mimeType"]);
+export const SERVER_TAGS: ReadonlySet<string> = new Set([
+  "group",
+  "scope",
+  "meta",
+  "icon",
+  "confirm",
+  "mimeType",
+  "alwaysLoad",
+]);
 
 /** Tags that mark a function as a resource or a prompt. */
 export const OFFER_TAGS: ReadonlySet<string> = new Set(["mcpResource", "mcpPrompt"]);

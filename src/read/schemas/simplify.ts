@@ -79,6 +79,7 @@ function lossOf(keyword: string, node: Schema): string | undefined {
   if (keyword === "format" && !isKnownFormat(String(value))) return node.pattern ? "" : `the format \`${value}\``;
   if (keyword === "contentEncoding" && value !== "base64") return node.pattern ? "" : `the encoding \`${value}\``;
   if (keyword === "pattern" && patternOfRegExp(String(value), "u") === undefined) return `the pattern /${value}/`;
+  if (keyword === "x-mcp-header") return "`x-mcp-header`, so no header is sent";
   return isConstraint(keyword) && !PUBLISHED.has(keyword) ? `\`${keyword}\`` : undefined;
 }
 

@@ -224,7 +224,7 @@ export function readTool(
   return {
     name,
     ...settings,
-    ...readServerTags(mark, guarding, site, report),
+    ...readServerTags(mark, guarding, site, report, settings._meta),
     ...(doc.description !== "" && { description: doc.description }),
     input: schema,
     ...(output?.draft && { output: finish(output.draft, "/output", origins, at) }),

@@ -1,5 +1,6 @@
 // Other tools use these tag names too, such as TypeDoc's @group, so one that cannot be read is only a warning, unless it is a guard.
 import type { Access, Definition, Icon, Location } from "../../model/tool.js";
+import { ALWAYS_LOAD } from "../../model/tool.js";
 import { isObject, type JsonObject } from "../../support/json.js";
 import { closest } from "../../support/suggest.js";
 import type { Comment, Tag } from "../doc/comment.js";
@@ -7,7 +8,7 @@ import { commentOf } from "../doc/find-comment.js";
 import { SERVER_TAGS } from "../doc/tag-names.js";
 import { parseTagJson, unfenced } from "../doc/tag-value.js";
 import { locationAt, locationOf } from "../location.js";
-import type { TagError } from "../types/constraints.js";
+import { parseFlag, type TagError } from "../types/constraints.js";
 import type { ReportProblem, Site } from "../types/draft.js";
 import { ts } from "../typescript.js";
 import type { Mark } from "./marks.js";
@@ -75,7 +76,15 @@ function addIcon(settings: ServerSettings, tag: Tag): TagError | undefined {
   return undefined;
 }
 
+function addAlwaysLoad(settings: ServerSettings, tag: Tag): TagError | undefined {
+  const flag = parseFlag({ ...tag, text: firstLine(tag) });
+  if (typeof flag !== "boolean") return flag;
+  settings._meta = { ...settings._meta, [ALWAYS_LOAD]: flag };
+  return undefined;
+}
+
 const READERS = new Map([
+  ["alwaysLoad", addAlwaysLoad],
   ["group", addGroups],
   ["scope", addScopes],
   ["meta", addMeta],
@@ -103,14 +112,15 @@ export function guardingTags({ node, comment }: Mark, relatives: readonly ts.Nod
   return [comment, ...relatives.map((relative) => commentOf(relative)), ...outer].flatMap((one) => one?.tags ?? []);
 }
 
-/** Reads `@group`, `@scope`, `@meta` and `@icon`, from the tool's comment and from those around it. */
+/** Reads `@group`, `@scope`, `@meta`, `@icon` and `@alwaysLoad`, from the tool's comment and from those around it. */
 export function readServerTags(
   { node, comment }: Mark,
   guarding: readonly Tag[],
   site: Site,
   report: ReportProblem,
+  _meta?: JsonObject,
 ): ServerSettings {
-  const settings: ServerSettings = {};
+  const settings: ServerSettings = { ...(_meta && { _meta }) };
   const place = (tag: Tag | undefined): Location =>
     tag ? locationAt(node.getSourceFile(), tag.position) : locationOf(node);
   const warn = (

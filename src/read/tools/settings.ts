@@ -1,5 +1,6 @@
 import { isTargetName, targetNames } from "../../model/target-names.js";
 import type { Annotations, Definition, Location, Origin } from "../../model/tool.js";
+import { ALWAYS_LOAD } from "../../model/tool.js";
 import { isObject, type JsonObject } from "../../support/json.js";
 import { closest } from "../../support/suggest.js";
 import type { Tag } from "../doc/comment.js";
@@ -12,7 +13,7 @@ import type { ts } from "../typescript.js";
 
 /** What a tool's tags and its decorator's options set. */
 export interface ToolSettings
-  extends Partial<Pick<Definition, "name" | "title" | "annotations" | "examples" | "strictOff">> {
+  extends Partial<Pick<Definition, "name" | "title" | "annotations" | "examples" | "strictOff" | "_meta">> {
   origins: Record<string, Origin>;
   tagErrors: (TagError & { at: Location; isWarning: boolean; isUnenforced: boolean })[];
 }
@@ -21,6 +22,7 @@ const OPTION_TYPES: ReadonlyMap<string, string> = new Map([
   ["name", "string"],
   ["title", "string"],
   ["strict", "boolean"],
+  ["alwaysLoad", "boolean"],
   ...HINT_TAGS.map((name): [string, string] => [name, "boolean"]),
 ]);
 
@@ -122,7 +124,9 @@ function applyOption(settings: ToolSettings, key: string, value: unknown, at: Lo
     };
   if (key === "name" || key === "title") return setText(settings, key, String(value), at);
   if (key === "strict") return value ? undefined : setStrict(settings, "false");
-  return setHint(settings, key, value === true, at);
+  if (key !== "alwaysLoad") return setHint(settings, key, value === true, at);
+  settings._meta = { [ALWAYS_LOAD]: value === true };
+  return undefined;
 }
 
 export function readSettings(

@@ -1,12 +1,14 @@
 import { isToolContent, type ToolContent, textContent } from "../../api/content.js";
 import { withoutPrivateKeys } from "../../schema/walk.js";
-import { isObject, type JsonObject } from "../../support/json.js";
+import { isObject, isText, type JsonObject } from "../../support/json.js";
 import { joinText, type Piece } from "../../targets/exchange.js";
+import { SEARCH_TOOL, searchTool } from "../../targets/search-tools.js";
 import type { BoundTool } from "../handlers.js";
 import type { NamedInput } from "../inputs.js";
 import type { Encoded } from "../module-types.js";
 import { ErrorResult } from "../present.js";
 import { isData, type Returned } from "../respond.js";
+import { findDeferred } from "../search.js";
 import type { Toolset, ToolTraits } from "../toolset-types.js";
 import type { CallError, CallResult, RunOptions } from "../types.js";
 import { AiSdkInput, type ExecuteOptions } from "./ai-sdk-input.js";
@@ -114,6 +116,7 @@ function toAiSdkTool(tool: ShownTool, stored: BoundTool | undefined): object {
     // The SDK asks for draft 7, but passes the schema on to the provider, so it gets the provider's form. It may edit it.
     inputSchema: standardSchema(validate, () => structuredClone(schema)),
     ...(strict !== undefined && { strict }),
+    ...(tool.isDeferred && { deferLoading: true }),
     ...(examples && { inputExamples: examples.map((example) => ({ input: example })) }),
     ...(binding.declared ? { outputSchema } : { execute }),
     toModelOutput: ({ input: args, output: value }: { input?: object; output: unknown }) => {
@@ -123,6 +126,23 @@ function toAiSdkTool(tool: ShownTool, stored: BoundTool | undefined): object {
       if (pieces.every(({ type }) => type === "text")) return { type: "text", value: joinText(pieces) };
       return { type: "content", value: pieces.map((piece) => toAiSdkPart(piece, knowsFileParts)) };
     },
+  };
+}
+
+/** What the SDK's `toolSearch({ search })` makes, with our ranking. Version 6 defers nothing, and runs `execute`. */
+function toAiSdkSearch(tools: Toolset): object {
+  if (tools.internal.find(SEARCH_TOOL))
+    throw new Error(`With search, the name ${SEARCH_TOOL} is toolgen's own; rename the tool.`);
+  const validate = (value: unknown): object =>
+    isText(Object(value).query) ? { value } : { issues: [{ path: ["query"], message: "missing; use a string" }] };
+  return {
+    type: "function",
+    description: `${searchTool.description} A match can be called on the next step.`,
+    inputSchema: standardSchema(validate, () => structuredClone(searchTool.input)),
+    execute: ({ query }: { query: string }) => findDeferred(tools, query),
+    [Symbol.for("vercel.ai.toolSearch")]: true,
+    [Symbol.for("vercel.ai.toolSearch.search")]: ({ query }: { query: string }) =>
+      tools.search(query, { limit: Infinity }),
   };
 }
 
@@ -153,6 +173,8 @@ export function toAiSdk<Results, Data, Traits extends ToolTraits = ToolTraits, I
   >;
 } {
   const { find } = tools.internal;
-  const entries = shownTools(tools as Toolset, options).map((tool) => [tool.name, toAiSdkTool(tool, find(tool.name))]);
+  const shown = shownTools(tools as Toolset, options);
+  const entries = shown.map((tool) => [tool.name, toAiSdkTool(tool, find(tool.name))]);
+  if (shown.some(({ isDeferred }) => isDeferred)) entries.push([SEARCH_TOOL, toAiSdkSearch(tools as Toolset)]);
   return Object.fromEntries(entries);
 }

@@ -89,7 +89,8 @@ export function toLangChain<Results, Data, Tool extends object>(
       if (!result.ok && isGraphSignal(result.error.cause)) throw result.error.cause;
       return [messageContent(shown, result), result];
     };
-    const made = create(run, { name, description, schema, responseFormat: "content_and_artifact" });
+    const deferral = shown.isDeferred && { extras: { defer_loading: true } };
+    const made = create(run, { name, description, schema, responseFormat: "content_and_artifact", ...deferral });
     leaveCheckToToolset(made);
     return made;
   });

@@ -37,6 +37,9 @@ export interface OpenAiAgentsOptions<Results, Data, Inputs> extends AdapterOptio
   needsApproval?: ApprovalRules<Results, Inputs> | undefined;
 }
 
+/** What the SDK's `toolSearchTool()` makes. OpenAI runs the search. */
+type HostedSearch = { type: "hosted_tool"; name: "tool_search"; providerData: { type: "tool_search" } };
+
 type InvokeDetails = { signal?: AbortSignal | undefined; toolCall?: { callId: string } };
 
 function toOutput(piece: Piece): AgentOutput {
@@ -114,6 +117,7 @@ function toAgentTool(tool: ShownTool, rule: ApprovalRule | undefined): OpenAiAge
     invoke,
     needsApproval,
     isEnabled: async () => true,
+    ...(tool.isDeferred && { deferLoading: true }),
     ...{ inputGuardrails: [objectGuardrail(tool)] },
   };
 }
@@ -124,9 +128,19 @@ function toAgentTool(tool: ShownTool, rule: ApprovalRule | undefined): OpenAiAge
  */
 export function toOpenAiAgents<Results, Data, Inputs = unknown>(
   tools: Toolset<Results, Data, keyof Results & string, Inputs>,
+  options?: OpenAiAgentsOptions<NoInfer<Results>, Data, NoInfer<Inputs>> & { search?: false },
+): OpenAiAgentsTool[];
+export function toOpenAiAgents<Results, Data, Inputs = unknown>(
+  tools: Toolset<Results, Data, keyof Results & string, Inputs>,
+  options: OpenAiAgentsOptions<NoInfer<Results>, Data, NoInfer<Inputs>>,
+): (OpenAiAgentsTool | HostedSearch)[];
+export function toOpenAiAgents<Results, Data, Inputs = unknown>(
+  tools: Toolset<Results, Data, keyof Results & string, Inputs>,
   { needsApproval = {}, ...options }: OpenAiAgentsOptions<NoInfer<Results>, Data, NoInfer<Inputs>> = {},
-): OpenAiAgentsTool[] {
+): (OpenAiAgentsTool | HostedSearch)[] {
   const shown = shownTools(tools as Toolset, options);
   const rules = rulesByTool(tools as Toolset, shown, needsApproval);
-  return shown.map((tool) => toAgentTool(tool, rules.get(tool)));
+  const made = shown.map((tool) => toAgentTool(tool, rules.get(tool)));
+  const search: HostedSearch = { type: "hosted_tool", name: "tool_search", providerData: { type: "tool_search" } };
+  return shown.some(({ isDeferred }) => isDeferred) ? [...made, search] : made;
 }

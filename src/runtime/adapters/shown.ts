@@ -1,7 +1,9 @@
+import type { Definition } from "../../model/tool.js";
 import type { JsonObject } from "../../support/json.js";
 import type { ObjectSchema } from "../../targets/envelope.js";
 import { asText, type Piece } from "../../targets/exchange.js";
 import { type Part, readPath, type TargetName, targets } from "../../targets/index.js";
+import { isDeferred } from "../../targets/search-tools.js";
 import { piecesOf, type Returned } from "../respond.js";
 import type { Toolset } from "../toolset-types.js";
 import type { CallOptions, CallResult, PreparedCall, RunOptions } from "../types.js";
@@ -11,6 +13,8 @@ export interface AdapterOptions<Data = unknown>
   extends Omit<CallOptions<Data>, "signal" | "callId" | "onYield" | "target"> {
   /** The provider behind the framework, whose rules and strict mode apply. The default is "openai-responses". */
   target?: TargetName | undefined;
+  /** Defers all tools but those marked `@alwaysLoad`, in the framework's own way. */
+  search?: boolean | undefined;
 }
 
 /** The parts of a tool's definition for one provider, and functions that take that provider's arguments. */
@@ -20,6 +24,7 @@ export interface ShownTool {
   schema: ObjectSchema;
   strict: boolean | undefined;
   examples: JsonObject[] | undefined;
+  isDeferred: boolean;
   /** Every approval is decided on the arguments that this gives. */
   prepare(args: unknown, overrides?: CallOptions): Promise<PreparedCall>;
   /** Runs with this adapter's options, whichever adapter prepared the call. */
@@ -30,7 +35,9 @@ export interface ShownTool {
 
 export function shownTools(tools: Toolset, options: AdapterOptions): ShownTool[] {
   const { target = "openai-responses", strict, repair, timeout } = options;
-  const definitions: unknown[] = tools.definitions(target, { strict });
+  const defers = (name: string): boolean => !!options.search && isDeferred(tools.internal.find(name) as Definition);
+  const listing = { strict, deferred: tools.names.filter(defers).length };
+  const definitions: unknown[] = tools.definitions(target, listing);
   const { envelope, exchange } = targets[target];
   const { group, paths } = envelope;
   const entries = group === undefined ? definitions : definitions.flatMap((all) => readPath(all, [group]));
@@ -43,6 +50,7 @@ export function shownTools(tools: Toolset, options: AdapterOptions): ShownTool[]
       schema: read("input"),
       strict: read("strict"),
       examples: read("examples"),
+      isDeferred: defers(name),
       prepare: (args, overrides) => tools.prepare(name, args, { target, strict, repair, timeout, ...overrides }),
       run: (call, more) => call.run({ ...options, ...more }),
       pieces: (result) =>

@@ -22,11 +22,14 @@ export type AnthropicTool = {
   input_schema: ObjectSchema;
   input_examples?: JsonObject[];
   strict?: boolean;
+  defer_loading?: boolean;
+  cache_control?: { type: "ephemeral" };
 };
 
 export type AnthropicReply = { content: readonly UseBlock[]; stop_reason?: string | null };
 
 type AnthropicBlock =
+  | { type: "tool_reference"; tool_name: string }
   | { type: "text"; text: string }
   | { type: "image"; source: { type: "base64"; media_type: ImageType; data: string } }
   | { type: "document"; source: { type: "base64"; media_type: "application/pdf"; data: string } };
@@ -58,8 +61,10 @@ function toAnthropicBlock(piece: Piece): AnthropicBlock {
   return { type: "text", text: asText(piece) };
 }
 
-function toAnthropicResult({ call, failed, pieces }: Answer): ToolResultBlock {
-  const blocks = pieces.map(toAnthropicBlock);
+function toAnthropicResult({ call, failed, pieces, found = [] }: Answer): ToolResultBlock {
+  // References cannot stand beside other content.
+  const references = found.map(({ name }): AnthropicBlock => ({ type: "tool_reference", tool_name: String(name) }));
+  const blocks = references.length > 0 ? references : pieces.map(toAnthropicBlock);
   const content = blocks.every((block) => block.type === "text") ? joinText(pieces) : blocks;
   return { type: "tool_result", tool_use_id: call.id, content, ...(failed && { is_error: true }) };
 }
@@ -75,11 +80,18 @@ export const anthropic: Target<AnthropicTool, AnthropicReply, AnthropicMessage> 
       examples: ["input_examples"],
       strict: ["strict"],
     },
+    vendor: "anthropic",
+    ownKeys: ["defer_loading", "cache_control", "allowed_callers", "eager_input_streaming"],
   },
   toolName: { pattern: /^[\w-]{1,128}$/, allowed: "1 to 128 letters, digits, _ or -" },
   propertyKey: { pattern: /^[\w.-]{1,64}$/, allowed: "1 to 64 letters, digits, _, . or -" },
   refusedAtRoot: ["anyOf", "oneOf", "allOf"],
   strict: anthropicStrict,
+  searchEntry: (entry) => entry,
+  markCache: (list) => {
+    const last = list.findLast((entry) => !entry.defer_loading);
+    return list.map((entry) => (entry === last ? { cache_control: { type: "ephemeral" }, ...entry } : entry));
+  },
   exchange: {
     expects: "a message, with a `content` list",
     calls: ({ content, stop_reason }) =>

@@ -1,7 +1,16 @@
 import { fromBase64 } from "../../support/base64.js";
 import { isObject } from "../../support/json.js";
 import type { ObjectSchema } from "../envelope.js";
-import { type Answer, asText, isImageOrPdf, isImageType, PDF, type Piece, stateOfCall } from "../exchange.js";
+import {
+  type Answer,
+  asText,
+  isImageOrPdf,
+  isImageType,
+  markedText,
+  PDF,
+  type Piece,
+  stateOfCall,
+} from "../exchange.js";
 import type { Target } from "../target.js";
 import { ANTHROPIC_STOPS, anthropic } from "./anthropic.js";
 
@@ -26,7 +35,7 @@ type BedrockBlock =
 
 export type BedrockMessage = {
   role: "user";
-  content: { toolResult: { toolUseId: string; content: BedrockBlock[]; status?: "error" } }[];
+  content: { toolResult: { toolUseId: string; content: BedrockBlock[] } }[];
 };
 
 function toBedrockBlock(piece: Piece, name: string): BedrockBlock {
@@ -42,16 +51,18 @@ function toBedrockBlock(piece: Piece, name: string): BedrockBlock {
   return { text: asText(piece) };
 }
 
-function toBedrockResult({ call, failed, pieces }: Answer): BedrockMessage["content"][number] {
+function toBedrockResult(answer: Answer): BedrockMessage["content"][number] {
+  const { call, failed, pieces } = answer;
   // A document's name has a narrow alphabet and must not repeat in a conversation.
   const content = pieces.map((piece, at) =>
     toBedrockBlock(piece, `${call.id.replace(/[^A-Za-z0-9]/g, "-")}-${at + 1}`),
   );
-  return { toolResult: { toolUseId: call.id, content, ...(failed && { status: "error" }) } };
+  // Only Claude and Nova take `status`, and the reply does not say which model wrote it.
+  return { toolResult: { toolUseId: call.id, content: failed ? [{ text: markedText(answer) }] : content } };
 }
 
 /** Claude models on Bedrock apply Anthropic's rules for schemas. */
-export const bedrock: Target<BedrockTool, BedrockReply, BedrockMessage> = {
+export const bedrock: Target<BedrockTool, BedrockReply, BedrockMessage, { cachePoint: { type: "default" } }> = {
   label: "Bedrock",
   envelope: {
     recognises: (entry) => isObject(entry.toolSpec),
@@ -67,11 +78,13 @@ export const bedrock: Target<BedrockTool, BedrockReply, BedrockMessage> = {
   propertyKey: anthropic.propertyKey,
   refusedAtRoot: anthropic.refusedAtRoot,
   strict: anthropic.strict,
+  markCache: (list) => [...list, { cachePoint: { type: "default" } }],
   exchange: {
     expects: "the output of a Converse command, with `output.message`",
     calls: ({ output, stopReason }) => {
       if (!isObject(output?.message)) return undefined;
       const blocks = output.message.content ?? [];
+      if (blocks.some((block) => Object(block).tool_use)) return undefined;
       return blocks.flatMap(({ toolUse: use }, at) => {
         if (use === undefined || (use.type ?? "tool_use") !== "tool_use") return [];
         const state = stateOfCall(ANTHROPIC_STOPS, stopReason, at === blocks.length - 1);

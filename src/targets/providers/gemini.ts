@@ -28,6 +28,7 @@ type ReplyPart = {
 
 export type GeminiReply = {
   candidates?: readonly { content?: { parts?: readonly ReplyPart[] }; finishReason?: string }[];
+  modelVersion?: string;
   promptFeedback?: unknown;
   usageMetadata?: unknown;
 };
@@ -64,6 +65,17 @@ function toResponse({ call, failed, pieces, value }: Answer): FunctionResponse {
   };
 }
 
+/** Models before Gemini 3 refuse media inside a response, so there it follows the responses. */
+function toGeminiMessage(answers: readonly Answer[]): GeminiMessage {
+  const responses = answers.map(toResponse);
+  const isOlder = /gemini-[12]\./.test(answers[0]?.call.model ?? "");
+  const media = isOlder ? responses.flatMap(({ parts = [] }) => parts) : [];
+  const parts = responses.map(({ parts, ...rest }) => ({
+    functionResponse: { ...rest, ...(!isOlder && parts && { parts }) },
+  }));
+  return { role: "user", parts: [...parts, ...(media as never[])] };
+}
+
 export const gemini: Target<GeminiTool, GeminiReply, GeminiMessage> = {
   label: "Gemini",
   envelope: {
@@ -84,22 +96,21 @@ export const gemini: Target<GeminiTool, GeminiReply, GeminiMessage> = {
   check: checkGeminiSchema,
   exchange: {
     expects: "the result of generateContent, with `candidates`",
-    calls: ({ candidates, promptFeedback, usageMetadata }) => {
+    calls: ({ candidates, promptFeedback, usageMetadata, modelVersion: model }) => {
       // A blocked prompt gives a reply without candidates.
       if (candidates === undefined) return isObject(promptFeedback ?? usageMetadata) ? [] : undefined;
       const parts = candidates[0]?.content?.parts ?? [];
+      if (parts.some((part) => Object(part).function_call)) return undefined;
       return parts.flatMap(({ functionCall: call }, at) => {
         if (call === undefined) return [];
         const isFragment = call.willContinue || call.partialArgs?.length;
         const state = isFragment
           ? "unfinished"
           : stateOfCall(GEMINI_STOPS, candidates[0]?.finishReason, at === parts.length - 1);
-        return { id: call.id ?? "", name: call.name ?? "", arguments: call.args, state };
+        return { id: call.id ?? "", name: call.name ?? "", arguments: call.args, state, model };
       });
     },
-    messages: (answers) => [
-      { role: "user", parts: answers.map((answer) => ({ functionResponse: toResponse(answer) })) },
-    ],
+    messages: (answers) => [toGeminiMessage(answers)],
     takes: geminiTakes,
   },
 };

@@ -11,6 +11,7 @@ import {
   stateOfCall,
 } from "../exchange.js";
 import type { Target } from "../target.js";
+import { forLocalServers } from "./local-servers.js";
 import { openaiRules } from "./openai.js";
 
 export type ChatTool = {
@@ -31,11 +32,14 @@ export type ChatMessage =
   | { role: "tool"; tool_call_id: string; content: string }
   | { role: "user"; content: ({ type: "text"; text: string } | Attachment)[] };
 
-/** A call that `tool_choice` forced ends with "stop". */
+/** A call that `tool_choice` forced ends with "stop". Compatible servers also write "eos", "tool_call" and "". */
 export const CHAT_STOPS: StopReasons = {
   tool_calls: "whole",
   function_call: "whole",
   stop: "whole",
+  eos: "whole",
+  tool_call: "whole",
+  "": "whole",
   length: "cut-off",
 };
 
@@ -63,6 +67,7 @@ function messages(answers: readonly Answer[]): ChatMessage[] {
 
 export const openaiChat: Target<ChatTool, ChatReply, ChatMessage> = {
   ...openaiRules,
+  portable: forLocalServers,
   envelope: {
     recognises: (entry) => isObject(entry.function),
     constants: { type: "function" },
@@ -77,13 +82,16 @@ export const openaiChat: Target<ChatTool, ChatReply, ChatMessage> = {
     optionalInput: true,
   },
   exchange: {
-    expects: "a chat completion, with `choices`",
+    expects: "a chat completion, with `choices` and any calls under `tool_calls`",
     calls: ({ choices }) => {
       if (!Array.isArray(choices)) return undefined;
       const [choice]: ChatReply["choices"] = choices;
       if (choice !== undefined && !isObject(choice.message)) return undefined;
-      const calls = choice?.message.tool_calls ?? [];
-      return calls.flatMap(({ id, function: called }, at) => {
+      const { tool_calls, toolCalls, function_call } = (choice?.message ?? {}) as Record<string, ChatCall[] | null>;
+      const calls = tool_calls ?? [];
+      // Mistral's SDK renames the key, and the retired `functions` parameter gives another.
+      if (calls.length === 0 && (toolCalls?.length || function_call)) return undefined;
+      return calls.flatMap(({ id = "", function: called }, at) => {
         const state = stateOfCall(CHAT_STOPS, choice?.finish_reason, at === calls.length - 1);
         return called ? { id, name: called.name, arguments: called.arguments, state } : [];
       });

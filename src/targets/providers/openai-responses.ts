@@ -12,6 +12,7 @@ import {
   type StopReasons,
   stateOfCall,
 } from "../exchange.js";
+import { SEARCH_TOOL } from "../search-tools.js";
 import type { Target } from "../target.js";
 import { openaiRules } from "./openai.js";
 
@@ -21,7 +22,12 @@ export type ResponsesTool = {
   description?: string;
   parameters: ObjectSchema;
   strict: boolean;
+  defer_loading?: boolean;
 };
+
+type SearchEntry = { type: "tool_search"; execution: "client"; description: string; parameters: ObjectSchema };
+
+export type SearchOutput = { type: "tool_search_output"; execution: "client"; call_id: string; tools: ResponsesTool[] };
 
 type OutputItem = {
   type?: string;
@@ -30,6 +36,8 @@ type OutputItem = {
   arguments?: unknown;
   status?: unknown;
   caller?: unknown;
+  namespace?: unknown;
+  execution?: unknown;
 };
 
 export type ResponsesReply = {
@@ -41,6 +49,7 @@ export type ResponsesReply = {
 type OutputPart =
   | { type: "input_text"; text: string }
   | { type: "input_image"; image_url: string }
+  | { type: "input_audio"; audio_url: string }
   | { type: "input_file"; filename: string; file_data: string };
 
 type CallOrigin = { type: "direct" } | { type: "program"; caller_id: string };
@@ -55,33 +64,44 @@ export type ResponsesMessage = {
 /** A response's status or, if that is "incomplete" and a reason is given, the reason. */
 export const RESPONSES_STOPS: StopReasons = { completed: "whole", incomplete: "cut-off", max_output_tokens: "cut-off" };
 
-function responsesCalls({ output, status, incomplete_details }: ResponsesReply): RequestedCall[] {
+function responsesCalls({ output, status, incomplete_details }: ResponsesReply): RequestedCall[] | undefined {
+  // A framework's copy of the reply has the id under another key.
+  if (output.some(({ type, call_id }) => type === "function_call" && call_id === undefined)) return undefined;
   const reason = (status === "incomplete" && incomplete_details?.reason) || status;
   return output.flatMap((item, at) => {
-    if (item.type !== "function_call") return [];
+    const isSearch = item.type === "tool_search_call" && item.execution === "client";
+    // A deferred function outside any namespace has its own name as one. Any other namespace is not the toolset's.
+    if (!isSearch && (item.type !== "function_call" || (item.namespace || item.name) !== item.name)) return [];
     const isFinished = (item.status ?? "completed") === "completed";
     const mayBeCut = at === output.length - 1 && item.status !== "completed";
-    const state = isFinished ? stateOfCall(RESPONSES_STOPS, reason, mayBeCut) : "unfinished";
-    return { id: String(item.call_id), name: String(item.name), arguments: item.arguments, state, caller: item.caller };
+    const state: RequestedCall["state"] = isFinished ? stateOfCall(RESPONSES_STOPS, reason, mayBeCut) : "unfinished";
+    const call = { id: String(item.call_id), arguments: item.arguments, state, caller: item.caller };
+    return isSearch ? { ...call, name: SEARCH_TOOL, isSearch } : { ...call, name: String(item.name) };
   });
 }
+
+const isAudio = (mimeType: string): boolean => /^audio\/(?:wav|mpeg|mp3)$/.test(mimeType);
 
 function toPart(piece: Piece): OutputPart {
   if (piece.type === "media") {
     if (isImageType(piece.mimeType)) return { type: "input_image", image_url: dataUrl(piece) };
+    if (isAudio(piece.mimeType)) return { type: "input_audio", audio_url: dataUrl(piece) };
     if (piece.mimeType === PDF) return { type: "input_file", filename: "result.pdf", file_data: dataUrl(piece) };
   }
   return { type: "input_text", text: asText(piece) };
 }
 
-function toMessage(answer: Answer): ResponsesMessage {
+function toMessage(answer: Answer): ResponsesMessage | SearchOutput {
+  const { call, found = [] } = answer;
+  if (call.isSearch)
+    return { type: "tool_search_output", execution: "client", call_id: call.id, tools: found as ResponsesTool[] };
   const parts = answer.pieces.map(toPart);
   const output = parts.every((part) => part.type === "input_text") ? markedText(answer) : parts;
   const caller = answer.call.caller as CallOrigin | null | undefined;
   return { type: "function_call_output", call_id: answer.call.id, output, ...(caller && { caller }) };
 }
 
-export const openaiResponses: Target<ResponsesTool, ResponsesReply, ResponsesMessage> = {
+export const openaiResponses: Target<ResponsesTool, ResponsesReply, ResponsesMessage | SearchOutput, SearchEntry> = {
   ...openaiRules,
   envelope: {
     recognises: (entry) => entry.type === "function" && !("function" in entry),
@@ -91,7 +111,15 @@ export const openaiResponses: Target<ResponsesTool, ResponsesReply, ResponsesMes
     explicitStrict: true,
     strictByDefault: true,
     optionalInput: true,
+    vendor: "openai",
+    ownKeys: ["defer_loading", "allowed_callers", "output_schema"],
   },
+  searchEntry: ({ description = "", parameters = {} }) => ({
+    type: "tool_search",
+    execution: "client",
+    description,
+    parameters,
+  }),
   exchange: {
     expects: "a response, with `output`",
     calls: (reply) => (Array.isArray(reply.output) ? responsesCalls(reply) : undefined),

@@ -7,7 +7,7 @@ import { moveIntoWords } from "../words.js";
 import { withoutPatternProperties } from "./pattern-keys.js";
 
 /** Below these, a looser subschema can make the whole schema stricter. */
-const NEGATING = ["not", "if", "oneOf"];
+export const NEGATING = ["not", "if", "oneOf"];
 
 /** OpenAI refuses the whole request for `\p{...}`, even outside strict mode. */
 const isRefusedPattern = (pattern: unknown): boolean =>

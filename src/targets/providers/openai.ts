@@ -3,7 +3,7 @@ import type { Target } from "../target.js";
 import { checkOpenAiSchema, toOpenAiSchema } from "./openai-schema.js";
 
 /** What OpenAI's two APIs have in common. */
-export const openaiRules: Omit<Target, "envelope" | "exchange" | "entry"> = {
+export const openaiRules: Omit<Target, "envelope" | "exchange" | "entry" | "extra"> = {
   label: "OpenAI",
   toolName: { pattern: /^[\w-]{1,64}$/, allowed: "1 to 64 letters, digits, _ or -" },
   refusedAtRoot: ["anyOf", "oneOf", "allOf", "enum", "not"],

@@ -35,15 +35,22 @@ export interface StrictDialect {
   allowsMixedUnions: boolean;
   /** A keyword that is not listed is doubtful. */
   keywords: Readonly<Record<string, KeywordRule>>;
+  /** Whether a key that is no keyword of JSON Schema is refused. */
+  refusesForeignKeys?: true;
   /** Hosts cut a longer description. */
   longestDescription?: number;
   size?: SizeLimits;
   budgets?: Budgets;
 }
 
+const STANDARD_KEYWORDS = new Set(
+  keywordsWhere(() => true).filter((name) => name !== "nullable" && name !== "example"),
+);
+
 export function verdictOn(dialect: StrictDialect, keyword: string, value: unknown): Verdict {
   const rule = getOwn(dialect.keywords, keyword);
-  return typeof rule === "function" ? rule(value) : (rule ?? "doubtful");
+  const isRefused = dialect.refusesForeignKeys && !STANDARD_KEYWORDS.has(keyword);
+  return typeof rule === "function" ? rule(value) : (rule ?? (isRefused ? "refused" : "doubtful"));
 }
 
 function all(verdict: Verdict, keywords: readonly string[]): Record<string, Verdict> {
@@ -116,6 +123,7 @@ export const anthropicStrict: StrictDialect = {
   allowsRecursion: false,
   allowsRefSiblings: true,
   allowsMixedUnions: false,
+  refusesForeignKeys: true,
   keywords: {
     ...SHARED,
     ...primitiveLiterals("refused"),

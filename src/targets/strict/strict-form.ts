@@ -26,6 +26,15 @@ function orderRequired(node: Schema): Schema {
   return copy.properties === undefined ? copy : { ...copy, required: Object.keys(copy.properties) };
 }
 
+/** Claude writes properties in this order, and cannot go back to an optional one that it has passed. */
+function requiredFirst(node: Schema): Schema {
+  const copy = mapChildren(node, requiredFirst);
+  const rank = ([key]: [string, unknown]): number => (copy.required?.includes(key) ? 0 : 1);
+  if (copy.properties)
+    copy.properties = Object.fromEntries(Object.entries(copy.properties).sort((a, b) => rank(a) - rank(b)));
+  return copy;
+}
+
 function respell(input: Schema, dialect: StrictDialect): Schema | Refusal {
   try {
     return separateUnions(spellSchema(normalise(input), dialect));
@@ -45,13 +54,16 @@ export function toSpelling(input: Schema, dialect: StrictDialect): Schema | unde
 export function toStrictForm(input: Schema, dialect: StrictDialect, report: Complain): StrictForm | Refusal {
   if (isAlreadyStrict(input, dialect)) {
     checkLimits(input, dialect, report);
-    return { schema: dialect.requiresEveryProperty ? orderRequired(input) : input, spell: (value) => value };
+    return {
+      schema: dialect.requiresEveryProperty ? orderRequired(input) : requiredFirst(input),
+      spell: (value) => value,
+    };
   }
   const spelled = respell(input, dialect);
   if (spelled instanceof Refusal) return spelled;
   const schema = publishNode(spelled, { root: spelled, dialect, report });
   checkLimits(schema, dialect, report);
-  return { schema: withoutPrivateKeys(schema), spell: (value) => spellValue(value, spelled, spelled) };
+  return { schema: requiredFirst(withoutPrivateKeys(schema)), spell: (value) => spellValue(value, spelled, spelled) };
 }
 
 const SPELLINGS: Readonly<Record<Spelling, string>> = {

@@ -19,7 +19,7 @@ const invoke = (tools, name, args, config) =>
 
 test.each(spellings)("runs a tool with strict: $strict", async ({ strict, sent, expected, notice }) => {
   const { tools, received, seen } = makeTools({ strict });
-  const adapted = toLangChain(tools, tool);
+  const adapted = toLangChain(tools, tool, { target: "openai-chat" });
   const events = [];
   const callbacks = [
     { handleToolStart: () => events.push("start"), handleToolEnd: () => events.push("end"), awaitHandlers: true },

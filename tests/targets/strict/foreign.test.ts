@@ -122,7 +122,7 @@ describe("hand-written schemas made strict", () => {
     [{ $ref: "https://example.com/a.json" }, "", "does not lead to a schema"],
     [{ type: "array", enum: ["a"] }, "", "none of its listed values has the type array"],
     [{ allOf: [string, number] }, "", "no type in common"],
-    [{ allOf: [{ pattern: "a" }, { pattern: "b" }] }, "", "set `pattern` differently"],
+    [{ allOf: [{ pattern: "^a$" }, { pattern: "^b$" }] }, "", "set `pattern` differently"],
     [{ ...string, allOf: [{ $ref: "#/properties/x" }] }, "", "defined as itself"],
     [union({ $ref: "#/properties/x" }, string), "/anyOf/0", "defined as itself"],
   ])("gives the reason why %j has no strict spelling", (x, below, reason) => {

@@ -94,8 +94,8 @@ describe.each(["openai-chat", "anthropic"])("shapes for %s", (target) => {
   });
 
   it("patterned keys keep their pattern", async () => {
-    const byNumber = { ...record(false), patternProperties: { "^\\d+$": string } };
-    expect(spelled(byNumber, target).items).toEqual(object({ key: { ...string, pattern: "^\\d+$" }, value: string }));
+    const byNumber = { ...record(false), patternProperties: { "^[0-9]+$": string } };
+    expect(spelled(byNumber, target).items).toEqual(object({ key: { ...string, pattern: "^[0-9]+$" }, value: string }));
     expect(await receive(byNumber, [{ key: "7", value: "a" }], target)).toEqual({ 7: "a" });
     expect(await receive(byNumber, [{ key: "a", value: "a" }], target)).toContain("x[0].key");
   });
@@ -231,7 +231,7 @@ describe("refused constraints", () => {
 
   it.each([
     ["openai-chat", { ...number, minimum: 1, multipleOf: 2 }],
-    ["openai-chat", { ...string, format: "uuid", pattern: "^(?:a|b)+\\b" }],
+    ["openai-responses", { ...string, format: "uuid", pattern: "^(?:a|b)+\\b" }],
     ["anthropic", array({ ...string, format: "uri", pattern: "^[\\b]{2,9}$" }, { minItems: 1 })],
   ])("for %s, %j stays", (target, x) => {
     expect(spelled(x, target)).toEqual(x);
