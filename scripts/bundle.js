@@ -13,6 +13,7 @@ const GROUPS = {
     "cli/bin",
     "cli/progress-worker",
     "cli/group-worker",
+    "ui/analyser-worker",
     "serve/worker",
     "read/schemas/worker",
     "disk/hooks-worker",

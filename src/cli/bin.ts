@@ -1,36 +1,8 @@
 #!/usr/bin/env node
-import fs from "node:fs";
-import path from "node:path";
-import { CouldNotRun } from "../support/could-not-run.js";
-import type { ExitCode } from "./command-line.js";
-import { drainOutput, printFailure, write } from "./output.js";
-import { parseCommandLine } from "./program.js";
+import { main } from "./main.js";
+import { drainOutput } from "./output.js";
 
-function enterFolder(folder: string): void {
-  try {
-    process.chdir(folder);
-  } catch {
-    const cause = fs.existsSync(folder) ? "is not a folder that can be entered" : "does not exist";
-    throw new CouldNotRun(`--cwd: ${path.resolve(folder)} ${cause}`);
-  }
-}
-
-async function main(args: readonly string[]): Promise<ExitCode> {
-  const request = parseCommandLine(args);
-  if ("text" in request) {
-    write("stdout", request.text);
-    return 0;
-  }
-  const { spec, ...commandLine } = request;
-  if (commandLine.flags.cwd !== undefined) enterFolder(commandLine.flags.cwd);
-  const run = await spec.load();
-  return run({ ...commandLine, cwd: process.cwd() });
-}
-
-const code = await main(process.argv.slice(2)).catch((error: unknown) => {
-  printFailure(error);
-  return 2;
-});
+const code = await main(process.argv.slice(2));
 const wasWritten = await drainOutput();
 // Users' handlers may leave timers or sockets open, which must not keep a finished command alive.
 process.exit(wasWritten ? code : 2);

@@ -1,8 +1,7 @@
 import { targetNames } from "../model/target-names.js";
 import type { Format } from "../report/findings.js";
-import { parseOrUndefined } from "../runtime/json-text.js";
 import { CouldNotRun } from "../support/could-not-run.js";
-import { isObject } from "../support/json.js";
+import { isObject, parseOrUndefined } from "../support/json.js";
 import { suggestChoice } from "../support/wording.js";
 
 /** Checks a flag's value, and throws CouldNotRun if it is wrong. `flag` is the spelling, such as `--out`. */

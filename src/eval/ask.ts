@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { causeOf } from "../disk/files.js";
-import { parseOrUndefined } from "../runtime/json-text.js";
 import { CouldNotRun } from "../support/could-not-run.js";
+import { parseOrUndefined } from "../support/json.js";
 import { mapLimited } from "../support/map-limited.js";
 import { quote } from "../support/quote.js";
 import type { Endpoint } from "./endpoint.js";

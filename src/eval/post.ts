@@ -1,4 +1,4 @@
-import { parseOrUndefined } from "../runtime/json-text.js";
+import { parseOrUndefined } from "../support/json.js";
 import type { Credentials } from "./endpoint.js";
 import { isBrokenCall } from "./reply.js";
 

@@ -1,6 +1,5 @@
 import { attempt } from "../disk/files.js";
-import { parseOrUndefined } from "../runtime/json-text.js";
-import { getOwn, isNumber, isText } from "../support/json.js";
+import { getOwn, isNumber, isText, parseOrUndefined } from "../support/json.js";
 import { quote, quoteWithin } from "../support/quote.js";
 import type { RequestedCall } from "../targets/exchange.js";
 import { readPath, targets } from "../targets/index.js";

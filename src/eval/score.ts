@@ -1,5 +1,4 @@
-import { parseOrUndefined } from "../runtime/json-text.js";
-import { isText, type Json, unicodeEscapes } from "../support/json.js";
+import { isText, type Json, parseOrUndefined, unicodeEscapes } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { RequestedCall } from "../targets/exchange.js";
 import { pathText } from "../validate/issue.js";

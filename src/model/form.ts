@@ -61,3 +61,6 @@ export function requestedSchemaOf(form: Schema): Schema {
 
 /** A placeholder of a `@confirm` question, such as `{number}` or `{issue.title}`. */
 export const ARGUMENT_PLACEHOLDER = /\{([\p{ID_Continue}$]+(?:\.[\p{ID_Continue}$]+)*)\}/gu;
+
+/** Added to a question that is asked again, before the issues. */
+export const ANSWER_REFUSED = "The last answer did not fit:";

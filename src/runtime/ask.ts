@@ -1,6 +1,6 @@
 import type { Ask } from "../api/ask.js";
 import { ToolError } from "../api/tool-error.js";
-import { ARGUMENT_PLACEHOLDER, requestedSchemaOf } from "../model/form.js";
+import { ANSWER_REFUSED, ARGUMENT_PLACEHOLDER, requestedSchemaOf } from "../model/form.js";
 import type { Schema } from "../schema/schema.js";
 import { getOwn, isObject, type JsonObject } from "../support/json.js";
 import { quote, quoteWithin } from "../support/quote.js";
@@ -64,7 +64,7 @@ export function askFor(tool: BoundTool, form: Schema, lifetime: Lifetime): Ask<u
       const answer = await lifetime.ask({
         kind: "form",
         tool: tool.name,
-        message: `${message}${faults && `\n\nThe last answer did not fit:${faults}`}`,
+        message: `${message}${faults && `\n\n${ANSWER_REFUSED}${faults}`}`,
         schema: requestedSchemaOf(form) as JsonObject,
       });
       if (!answer) return undefined;

@@ -1,4 +1,5 @@
 import { survivesReading } from "../support/decimal.js";
+import { parseOrUndefined } from "../support/json.js";
 import { shorten } from "../validate/issue.js";
 import { byteLength, type Limits, tooDeep, tooLarge, UnreadableValue } from "./limits.js";
 
@@ -69,12 +70,4 @@ export function parseLosslessly(text: string, limits: Limits): unknown {
   if (!/^\s*[-\d[{tfn]/.test(text)) return undefined;
   const { cutOff, inexact } = scan(text, limits);
   return cutOff || inexact !== undefined ? undefined : parseOrUndefined(text);
-}
-
-export function parseOrUndefined(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,11 +1,10 @@
 import { type ContentBlock, isToolContent } from "../api/content.js";
-import { isObject, isText, type Json, type JsonObject } from "../support/json.js";
+import { isObject, isText, type Json, type JsonObject, parseOrUndefined } from "../support/json.js";
 import { mapLimited } from "../support/map-limited.js";
 import type { Answer, Exchange, Piece, RequestedCall } from "../targets/exchange.js";
 import { isTargetName, type MessagesFor, type ReplyFor, type TargetName, targets } from "../targets/index.js";
 import { SEARCH_TOOL } from "../targets/search-tools.js";
 import { unknownTargetMessage } from "./definitions.js";
-import { parseOrUndefined } from "./json-text.js";
 import { NO_RESULT } from "./present.js";
 import { foundText, type Routed, route } from "./search.js";
 import type { Toolset } from "./toolset-types.js";

@@ -1,11 +1,11 @@
 // Reads a call to the search or to a proxy. What a proxy names then runs as a direct call does.
+
 import type { Definition } from "../model/tool.js";
-import { isObject, isText, type JsonObject } from "../support/json.js";
+import { isObject, isText, type JsonObject, parseOrUndefined } from "../support/json.js";
 import { exportTool } from "../targets/export.js";
 import { isDeferred, PROXY, READ_ONLY_PROXY, SEARCH_TOOL } from "../targets/search-tools.js";
 import { valueText } from "../validate/issue.js";
 import { type Failure, failure, invalidArguments } from "./failure.js";
-import { parseOrUndefined } from "./json-text.js";
 import type { Toolset } from "./toolset-types.js";
 
 export const DEFAULT_HITS = 5;

@@ -1,10 +1,10 @@
 import type { Schema } from "../schema/schema.js";
-import { getOwn, isObject, setOwn } from "../support/json.js";
+import { getOwn, isObject, parseOrUndefined, setOwn } from "../support/json.js";
 import { OMITTABLE, spellingOf, TUPLE_REST } from "../targets/strict/marks.js";
 import { Checker } from "../validate/check-value.js";
 import { type Issue, type Path, valueText } from "../validate/issue.js";
 import { mapValue, type ValuePlace, type ValueWalk } from "../validate/map-value.js";
-import { parseArguments, parseOrUndefined } from "./json-text.js";
+import { parseArguments } from "./json-text.js";
 import { NO_LIMITS, UnreadableValue } from "./limits.js";
 
 type Members = Record<string, unknown>;

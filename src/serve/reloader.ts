@@ -27,6 +27,8 @@ interface ReloaderOptions {
   selection: Selection | undefined;
   plain?: WorkerProject["plain"];
   search?: WorkerProject["search"];
+  /** In place of an `Analyser` in this thread. */
+  analyse?: Analyser["analyse"];
   /** Called before any of the project's code is loaded. */
   onAnalysis(analysis: Analysis): void;
 }
@@ -53,7 +55,7 @@ export class Reloader {
     const worker = this.supervisor.startWorker();
     let isServed = false;
     try {
-      const analysis = await this.analyser.analyse(plan);
+      const analysis = await (this.options.analyse?.(plan) ?? this.analyser.analyse(plan));
       const { findings, inputs } = analysis;
       const tools = markedIn(analysis);
       // Recorded before loading, so that an edit during the load counts as a change.

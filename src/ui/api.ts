@@ -24,6 +24,8 @@ export interface ListedItem {
   key: string;
   kind: "tool" | "resource" | "prompt";
   name: string;
+  /** As the source has it, with its class or object. */
+  functionName: string;
   description: string;
   errors: number;
   warnings: number;
@@ -129,5 +131,7 @@ export interface PageApi {
     definition: ShownDefinition;
     source: string;
     findings: Finding[];
+    /** Of those, the ones about each row of the draft. */
+    rows: Finding[][];
   };
 }

@@ -3,20 +3,21 @@
 import { writeTools } from "../import/write-tools.js";
 import { checkTools } from "../lint/check.js";
 import { type RuleSettings, settleFindings } from "../lint/findings.js";
-import { type Complain, collectInto, type Problem } from "../model/finding.js";
+import { type Complain, collectInto, type Finding, type Problem } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
 import type { Tool } from "../model/tool.js";
-import { parseOrUndefined } from "../runtime/json-text.js";
 import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { hasType } from "../schema/types.js";
 import { survivesReading } from "../support/decimal.js";
 import type { Json } from "../support/json.js";
+import { parseOrUndefined } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { tidied } from "../support/wording.js";
 import { exportTools } from "../targets/index.js";
 import type { Dialect, PageApi } from "./api.js";
 import { type DraftParameter, itemTypeOf, type ToolDraft, takesValues } from "./draft.js";
+import { forBuild } from "./hints.js";
 import { showDefinition } from "./show-definition.js";
 
 /** A row of the form, with its values read. */
@@ -24,8 +25,8 @@ interface Parameter extends DraftParameter {
   literals: Json[];
 }
 
-/** A JSON string, or anything up to the next comma or line break. */
-const VALUE = /"(?:[^"\\]|\\.)*"(?=\s*(?:[,\n]|$))|[^,\s][^,\n]*/g;
+/** A string in either kind of quotes, or anything up to the next comma or line break. */
+const VALUE = /(?:"(?:[^"\\]|\\.)*"|'[^']*')(?=\s*(?:[,|\n]|$))|[^,|\s][^,\n]*/g;
 
 function described(text: string): { description?: string } {
   const description = tidied(text);
@@ -34,9 +35,9 @@ function described(text: string): { description?: string } {
 
 function valuesOf(parameter: DraftParameter, refuse: (text: string) => void): Json[] {
   const type = itemTypeOf(parameter);
-  const texts = takesValues(parameter) ? (parameter.values.match(VALUE) ?? []) : [];
+  const texts = takesValues(parameter) ? (parameter.values.replace(/^\s*\[(.*)\]\s*$/s, "$1").match(VALUE) ?? []) : [];
   const values = texts.flatMap((typed): Json[] => {
-    const text = typed.trim();
+    const text = typed.trim().replace(/^'(.*)'$/s, (_, inner) => JSON.stringify(inner));
     const parsed = parseOrUndefined(text);
     if (hasType(parsed, type) && (type === "string" || survivesReading(text))) return [parsed as Json];
     if (type === "string") return [text];
@@ -111,9 +112,15 @@ export function buildDraft(
   };
   const exported = exportTools([tool], target, { strict });
   problems.push(...checkTools([tool], { generated: true, targets: [target] }), ...exported.problems);
+  const settled = (some: readonly Problem[]): Finding[] =>
+    settleFindings(locateProblems(some, [tool]), { cwd: process.cwd(), rules }).map(forBuild);
+  const isAbout = ({ name: row }: DraftParameter, { pointer }: Problem): boolean =>
+    `${pointer}/`.startsWith(`${appendPointer("/input/properties", row.trim())}/`);
+  const flags = `${target === "mcp" ? "" : ` --target ${target}`}${strict ? " --strict" : ""}`;
   return {
     definition: showDefinition(exported.definitions[0] ?? {}),
-    source: writeTools([tool]),
-    findings: settleFindings(locateProblems(problems, [tool]), { cwd: process.cwd(), rules }),
+    source: `${flags && `// Run: npx --no toolgen gen${flags}\n\n`}${writeTools([tool])}`,
+    findings: settled(problems),
+    rows: draft.parameters.map((row) => settled(problems.filter((problem) => isAbout(row, problem)))),
   };
 }

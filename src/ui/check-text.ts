@@ -8,6 +8,7 @@ import { CouldNotRun } from "../support/could-not-run.js";
 import { uniqueBy } from "../support/groups.js";
 import { estimateEntry } from "../tokens/estimate.js";
 import type { PageApi, Unreadable } from "./api.js";
+import { forCheck } from "./hints.js";
 import { showDefinition } from "./show-definition.js";
 
 const FILE = "<stdin>";
@@ -29,7 +30,7 @@ export function textApi(rules: () => RuleSettings | undefined): Pick<PageApi, "d
         // A tool that several requests repeat counts once.
         const distinct = uniqueBy(final.entries, ({ identity }) => identity);
         return {
-          findings,
+          findings: findings.map(forCheck),
           tools: distinct.length,
           tokens: distinct.reduce((sum, { node }) => sum + estimateEntry(node), 0),
           targets: [...new Set(final.entries.map((entry) => entry.target))],
@@ -48,7 +49,7 @@ export function textApi(rules: () => RuleSettings | undefined): Pick<PageApi, "d
 
     convert({ text, target, strict }) {
       const { ok, definitions, findings } = convert(text, { target, strict, rules: rules() });
-      return { ...(ok && { definition: showDefinition(definitions) }), findings };
+      return { ...(ok && { definition: showDefinition(definitions) }), findings: findings.map(forCheck) };
     },
   };
 }

@@ -17,12 +17,13 @@ import { excerptOf } from "../report/code-frame.js";
 import { sourceLines } from "../report/findings.js";
 import { propertiesOf, requiredOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
-import { withoutPrivateKeys } from "../schema/walk.js";
+import { mapChildren, withoutPrivateKeys } from "../schema/walk.js";
 import { serverIdentity } from "../serve/project.js";
 import { Reloader } from "../serve/reloader.js";
 import type { Supervisor } from "../serve/supervisor.js";
 import { addTo, groupBy, uniqueBy } from "../support/groups.js";
 import { exportTools } from "../targets/index.js";
+import { analyserInThread } from "./analyser-thread.js";
 import type { Dialect, ItemDetail, ListedItem, ProjectState, ShownFinding } from "./api.js";
 import { showDefinition } from "./show-definition.js";
 
@@ -53,6 +54,14 @@ function findingsByItem(
   return sorted;
 }
 
+/** The arguments of a resource or a prompt travel as text, which cannot be null. */
+function withoutNull(schema: Schema): Schema {
+  const { anyOf, enum: values, ...rest } = mapChildren(schema, withoutNull);
+  const [only, ...others] = anyOf?.filter(({ type }) => type !== "null") ?? [];
+  const members = only && (others.length > 0 ? { anyOf: [only, ...others] } : only);
+  return { ...members, ...rest, ...(values && { enum: values.filter((value) => value !== null) }) };
+}
+
 /** The project in the working folder, read and loaded again at every edit. It emits "change" when `state` is new. */
 export class LiveProject extends EventEmitter<{ change: [] }> {
   state: ProjectState;
@@ -73,14 +82,21 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
     const { name } = serverIdentity(options.cwd);
     this.state = { name, status: "loading", items: [], findings: [], dialect: { target: "mcp", strict: false } };
     const onAnalysis = (analysis: Analysis): void => this.adopt(analysis);
-    const served = { watch: true, transport: undefined, selection: undefined, plain: true, onAnalysis };
+    const served = {
+      watch: true,
+      transport: undefined,
+      selection: undefined,
+      plain: true,
+      onAnalysis,
+      analyse: analyserInThread(),
+    };
     this.watcher = new Reloader(supervisor, { ...options, ...served }).watcher(
       (names) => names && void this.becomeReady(),
       (error) => this.update({ status: "failed", failure: error instanceof Error ? error.message : String(error) }),
     );
   }
 
-  /** Reading a large project blocks the server, so it waits for a page that can say so. */
+  /** The project is read once a page asks for it. */
   start(): void {
     this.starting ??= setImmediate(() => void this.watcher.start());
   }
@@ -113,7 +129,7 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
   }
 
   private formOf({ name, input: whole, offer }: SourceTool): Pick<ItemDetail, "input" | "viewNote"> {
-    const input = withoutPrivateKeys(whole);
+    const input = withoutPrivateKeys(offer ? withoutNull(whole) : whole);
     const bound = this.view && !offer ? this.view.get(name) : [];
     if (!bound) return { input, viewNote: "The setup's `view` hides this tool, so a call will be refused." };
     if (bound.length === 0) return { input };
@@ -165,10 +181,13 @@ export class LiveProject extends EventEmitter<{ change: [] }> {
     this.emit("change");
   }
 
-  private listed({ name: key, description = "", offer }: SourceTool): ListedItem {
+  private listed({ name: key, description = "", offer, handler }: SourceTool): ListedItem {
     const findings = this.findings.get(key) ?? [];
     const [errors, warnings] = [countSeverity(findings, "error"), countSeverity(findings, "warning")];
-    return { key, kind: offer?.kind ?? "tool", name: offer?.name ?? key, description, errors, warnings };
+    const functionName = [...handler.exportPath, handler.method?.name ?? [], handler.service?.path ?? []]
+      .flat()
+      .join(".");
+    return { key, kind: offer?.kind ?? "tool", name: offer?.name ?? key, functionName, description, errors, warnings };
   }
 
   private withSources(findings: readonly Finding[]): ShownFinding[] {

@@ -3,8 +3,11 @@ import { once } from "node:events";
 import { UriTemplate } from "@modelcontextprotocol/server";
 import { REPAIRS_KEY, type ToolOutcome } from "../mcp/tool-methods.js";
 import type { SourceTool } from "../model/tool.js";
+import { issueLines } from "../runtime/failure.js";
+import { requiredOf } from "../schema/members.js";
 import type { RequestListeners } from "../serve/tool-process.js";
-import { isText } from "../support/json.js";
+import { getOwn, isText } from "../support/json.js";
+import { keyText } from "../validate/issue.js";
 import type { ResultPart, RunEvent, RunOutcome, RunRequest } from "./api.js";
 import type { LiveProject } from "./live-project.js";
 
@@ -14,6 +17,18 @@ type AnyResult = Partial<ToolOutcome> & { contents?: ResultPart[]; messages?: { 
 const failed = (text: string): RunOutcome => ({ isError: true, parts: [{ type: "text", text }] });
 
 const asText = (value: unknown): string => (isText(value) ? value : JSON.stringify(value));
+
+/** What a resource or a prompt cannot be asked for, since it takes its arguments as text. */
+function refusalOf({ input, offer }: SourceTool, json: string): string | undefined {
+  const args: Record<string, unknown> = offer ? JSON.parse(json) : {};
+  const empty = offer?.kind === "resource" ? requiredOf(input).filter((key) => (getOwn(args, key) ?? "") === "") : [];
+  const nulls = Object.keys(args).filter((key) => args[key] === null && !empty.includes(key));
+  const issues = [
+    ...empty.map((key) => ({ path: keyText(key), message: "missing; the address needs it" })),
+    ...nulls.map((key) => ({ path: keyText(key), message: "null cannot be sent as text; leave it out" })),
+  ];
+  return issues.length > 0 ? `Invalid arguments for ${offer?.name}:${issueLines(issues)}` : undefined;
+}
 
 /** Resources and prompts take their arguments as text. */
 function requestFor({ name, offer }: SourceTool, json: string): [method: string, params: object] {
@@ -74,6 +89,8 @@ export class Runner {
     if (project.state.status !== "ready") return failed("Nothing was run, because the project has errors.");
     const tool = project.tools.get(key);
     if (!tool) return failed(`The project no longer has ${key}.`);
+    const refusal = refusalOf(tool, json);
+    if (refusal) return failed(refusal);
     const failure = supervisor.running ? undefined : await supervisor.restart();
     const worker = supervisor.running;
     if (!worker) return failed(failure ?? "The tool's process ended before the call.");

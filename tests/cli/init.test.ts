@@ -8,7 +8,7 @@ import { withGenScript } from "../../src/cli/init/manifest.js";
 import * as output from "../../src/cli/output.js";
 import { generate } from "../../src/generate/generate.js";
 import { toolSource } from "../support/install-copy.js";
-import { makeProject, repository, run, toolgen, tsc } from "../support/project.js";
+import { makeProject, repository, run, spawnToolgen, toolgen, tsc } from "../support/project.js";
 
 vi.spyOn(output, "print").mockImplementation(() => {});
 
@@ -142,7 +142,7 @@ describe("the module", () => {
 it("takes a folder with no package.json to a server that a host can start with the printed snippet", async () => {
   const cwd = makeProject();
   fs.rmSync(path.join(cwd, "package.json"));
-  const { code, stdout } = await toolgen(["init"], { cwd });
+  const { code, stdout } = await spawnToolgen(["init"], { cwd });
   expect([code, JSON.parse(snapshot(cwd)["package.json"]).scripts.gen]).toEqual([0, "toolgen gen"]);
   expect(JSON.parse(snapshot(cwd)["toolgen.config.json"]).$schema).toBe("./node_modules/toolgen/config.schema.json");
   const [server] = Object.values(JSON.parse(stdout.slice(stdout.indexOf("\n{"))).mcpServers);

@@ -94,7 +94,7 @@ test.each([
 ])("nothing changes where %s", (_, properties, options) => {
   const text = `type: object\nproperties:\n  ${properties}\nrequired: [a]\n`;
   expect(() => lint(text, options)).toThrow(CouldNotRun);
-  expect(() => lint(text, options)).toThrow(/^<stdin>:1:1: --fix cannot repair .* changed nothing/);
+  expect(() => lint(text, options)).toThrow(/^<stdin>:1:1: cannot repair .* changed nothing/);
 });
 
 test("YAML in any style gets the values that JSON gets, and keeps every comment", () => {

@@ -4,7 +4,9 @@ import fs from "node:fs";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
+import { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
+import { vi } from "vitest";
 import { cleanUps } from "./clean-ups.js";
 
 export const repository = fileURLToPath(new URL("../..", import.meta.url));
@@ -49,9 +51,40 @@ export function run(command, args, { cwd = repository, input = "", env = {} } = 
   });
 }
 
-/** Runs the built `toolgen` command. */
-export function toolgen(args, options = {}) {
+/** Runs the built `toolgen` command in a process of its own. */
+export function spawnToolgen(args, options = {}) {
   return run(process.execPath, [bin, ...args], options);
+}
+
+async function runHere(args, { cwd = repository, input = "", env = {} }) {
+  const { main } = await import("../../src/cli/main.js");
+  const before = { cwd: process.cwd(), env: process.env };
+  const chunks = { stdout: [], stderr: [] };
+  const spies = ["stdout", "stderr"].map((stream) =>
+    vi.spyOn(process[stream], "write").mockImplementation((data) => chunks[stream].push(Buffer.from(data)) > 0),
+  );
+  spies.push(vi.spyOn(process, "stdin", "get").mockReturnValue(Readable.from([Buffer.from(input)])));
+  try {
+    process.chdir(cwd);
+    process.env = { ...before.env, NO_COLOR: "1", ...env };
+    const code = await main(args);
+    return { code, stdout: `${Buffer.concat(chunks.stdout)}`, stderr: `${Buffer.concat(chunks.stderr)}` };
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+    process.env = before.env;
+    process.chdir(before.cwd);
+  }
+}
+
+let lastRun = Promise.resolve();
+
+/** Runs a command in this process, one at a time, which saves loading the compiler. One that starts others is spawned. */
+export function toolgen(args, options = {}) {
+  const startsOthers = args.some((arg) => /^(?:call|serve|ui|bundle|--watch|--)$/.test(arg));
+  if (startsOthers || options.env?.NODE_OPTIONS) return spawnToolgen(args, options);
+  const result = lastRun.then(() => runHere(args, options));
+  lastRun = result.catch(() => {});
+  return result;
 }
 
 /** Runs the real compiler of one major version: 5, 6 or 7. */

@@ -19,7 +19,7 @@ afterEach(async () => {
 export async function openPage(url, options = {}) {
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, permissions, ...options });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(30_000);
   page.on("pageerror", (error) => troubles.push(error.message));
   page.on("console", (message) => /Content.Security.Policy/.test(message.text()) && troubles.push(message.text()));
   const folder = new URL(".", url).href;

@@ -81,7 +81,6 @@ export function applyFixes(
     wrong = entries.find(({ node }, at) => differs(node, again?.entries[at]?.node));
     if (again && !wrong) return again;
   }
-  const cause =
-    "--fix cannot repair this definition without changing something else, and changed nothing; repair it by hand";
+  const cause = "cannot repair this definition without changing something else, and changed nothing; repair it by hand";
   throw new CouldNotRun(messageAt(text, inputName(process.cwd(), file), wrong ? anchorOf(wrong.node) : 0, cause));
 }

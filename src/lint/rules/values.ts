@@ -14,11 +14,12 @@ const LIMIT_PAIRS = LIMITS.lower
   .filter(([lower, upper]) => keywordInfo(lower).type === keywordInfo(upper).type);
 
 /** The value of an enum or a generated literal that has only one. A hand-written `const` is a constant on purpose. */
-function onlyValue({ schema, keyword }: Visit, generated: boolean): { value: unknown } | undefined {
+function onlyValue({ schema, keyword, parent }: Visit, generated: boolean): { value: unknown } | undefined {
   const { enum: values } = modernise(schema);
   if (Array.isArray(values) && values.length === 1)
     return values[0] === null || isBoolean(values[0]) ? undefined : { value: values[0] };
-  const isLiteral = generated && keyword === "properties" && ["string", "number"].includes(typeof schema.const);
+  const isChosen = keyword === "properties" || (keyword === "items" && !parent?.schema.prefixItems);
+  const isLiteral = generated && isChosen && ["string", "number"].includes(typeof schema.const);
   return isLiteral ? { value: schema.const } : undefined;
 }
 
@@ -28,7 +29,8 @@ export function checkSingleValues({ input, generated, moves, report }: Subject):
     const only = onlyValue(node, generated);
     if (!only || isInUnion(node) || isRefinement(node, input.root)) continue;
     // Where there is no `const`, this is the way to write one, as for a position of a tuple.
-    if (node.keyword !== "properties" && moves({ const: only.value as Json }, "const")) continue;
+    const isPosition = node.keyword !== "properties" || /^\d+$/.test(`${node.key}`);
+    if (isPosition && !generated && moves({ const: only.value as Json }, "const")) continue;
     report(
       "single-value-enum",
       generated ? node.pointer : appendPointer(node.pointer, "enum"),

@@ -1,7 +1,6 @@
 import { innerMap } from "../../support/groups.js";
-import { isObject, type JsonObject } from "../../support/json.js";
+import { isObject, type JsonObject, parseOrUndefined } from "../../support/json.js";
 import { asText, dataUrl, isImageType, joinText, PDF, type Piece } from "../../targets/exchange.js";
-import { parseOrUndefined } from "../json-text.js";
 import type { Toolset } from "../toolset-types.js";
 import type { PreparedCall } from "../types.js";
 import { type ApprovalRule, type ApprovalRules, needsPerson, rulesByTool } from "./approval.js";

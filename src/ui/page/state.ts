@@ -1,5 +1,6 @@
 import { computed, effect, type Signal, signal } from "@preact/signals";
 import type { ProjectState } from "../api.js";
+import { parseExactly } from "./exact-json.js";
 
 /** Larger values are not kept, since a browser gives a page only a few megabytes. */
 const LARGEST_KEPT = 500_000;
@@ -7,7 +8,7 @@ const LARGEST_KEPT = 500_000;
 /** A signal that outlives a reload of this tab. */
 export function kept<Value>(key: string, initial: Value): Signal<Value> {
   const saved = sessionStorage.getItem(key);
-  const state = signal<Value>(saved === null ? initial : JSON.parse(saved));
+  const state = signal<Value>(saved === null ? initial : (parseExactly(saved) as Value));
   effect(() => {
     const text = JSON.stringify(state.value);
     if (text.length <= LARGEST_KEPT) sessionStorage.setItem(key, text);
@@ -17,7 +18,7 @@ export function kept<Value>(key: string, initial: Value): Signal<Value> {
 }
 
 export const project = signal<ProjectState | undefined>(undefined);
-/** Changes when the rules do, or when the configuration breaks or is mended. */
+/** Changes when the rules do, or when the configuration breaks or is fixed. */
 export const configuration = computed(() => JSON.stringify([project.value?.rules, project.value?.failure]));
 export const isConnected = signal(true);
 

@@ -1,11 +1,13 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
+import type { Finding } from "../../../model/finding.js";
 import type { Dialect } from "../../api.js";
 import type { DraftParameter, ToolDraft } from "../../draft.js";
 import { Code } from "../parts/code.js";
 import { DialectPicker, Tokens } from "../parts/dialect.js";
 import { Findings } from "../parts/findings.js";
 import { Notice } from "../parts/notice.js";
+import { UndoButtons, UndoStack } from "../parts/undo.js";
 import { useReply } from "../request.js";
 import { kept } from "../state.js";
 import { ParameterRow } from "./parameter-row.js";
@@ -44,11 +46,23 @@ const EXAMPLE_DRAFT: ToolDraft = {
 const draft = kept("draft", EXAMPLE_DRAFT);
 const dialect = kept<Dialect>("build-dialect", { target: "mcp", strict: false });
 
-function edit(change: Partial<ToolDraft>): void {
-  draft.value = { ...draft.value, ...change };
+const stack = new UndoStack<ToolDraft>();
+
+function store(next: ToolDraft): void {
+  draft.value = next;
 }
 
-function DraftForm(): JSX.Element {
+function edit(change: Partial<ToolDraft>): void {
+  stack.record(draft.value);
+  store({ ...draft.value, ...change });
+}
+
+/** A click that changes nothing would be a step to undo. */
+function replace(next: ToolDraft): void {
+  if (JSON.stringify(next) !== JSON.stringify(draft.value)) edit(next);
+}
+
+function DraftForm({ marks = [] }: { marks: Finding[][] | undefined }): JSX.Element {
   const { name, description, parameters } = draft.value;
   const rows = useRef<HTMLDivElement>(null);
   const addButton = useRef<HTMLButtonElement>(null);
@@ -65,10 +79,11 @@ function DraftForm(): JSX.Element {
       <div class="card-head">
         <h1>Build a tool</h1>
         <div class="controls">
-          <button type="button" class="small" onClick={() => edit(EXAMPLE_DRAFT)}>
+          <UndoButtons stack={stack} value={draft.value} onChange={store} />
+          <button type="button" class="small" onClick={() => replace(EXAMPLE_DRAFT)}>
             Example
           </button>
-          <button type="button" class="small" onClick={() => edit({ name: "", description: "", parameters: [] })}>
+          <button type="button" class="small" onClick={() => replace({ name: "", description: "", parameters: [] })}>
             Clear
           </button>
         </div>
@@ -98,6 +113,7 @@ function DraftForm(): JSX.Element {
           key={at}
           parameter={parameter}
           position={at + 1}
+          findings={(marks.length === parameters.length && marks[at]) || []}
           onChange={(next) => edit({ parameters: parameters.with(at, next) })}
           onRemove={() => remove(at)}
         />
@@ -117,7 +133,7 @@ export function BuildView(): JSX.Element {
   };
   return (
     <div class="pane builder" aria-busy={!isFresh}>
-      <DraftForm />
+      <DraftForm marks={built?.rows} />
       <section class="card" aria-label="Definition">
         <div class="card-head">
           <h2>Definition {built && <Tokens tokens={built.definition.tokens} />}</h2>
@@ -135,7 +151,7 @@ export function BuildView(): JSX.Element {
           <h2>
             Function{" "}
             <span class="muted">
-              {hasErrors ? "for gen, once the errors are mended" : "from which gen writes the definition"}
+              {hasErrors ? "for gen, once the errors are fixed" : "from which gen writes the definition"}
             </span>
           </h2>
           {built && <Code text={built.source} language="ts" what="the function" />}

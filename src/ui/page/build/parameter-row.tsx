@@ -1,15 +1,19 @@
 import type { JSX } from "preact";
+import type { Finding } from "../../../model/finding.js";
 import { type DraftParameter, ITEM_TYPES, itemTypeOf, PARAMETER_TYPES, takesValues } from "../../draft.js";
+import { Words } from "../parts/notice.js";
+import { isRepeatedClick } from "../parts/undo.js";
 
 interface RowProps {
   parameter: DraftParameter;
   /** From 1. */
   position: number;
+  findings: Finding[];
   onChange(parameter: DraftParameter): void;
   onRemove(): void;
 }
 
-export function ParameterRow({ parameter, position, onChange, onRemove }: RowProps): JSX.Element {
+export function ParameterRow({ parameter, position, findings, onChange, onRemove }: RowProps): JSX.Element {
   const bind = (key: Exclude<keyof DraftParameter, "required">): { value: string; onInput(event: Event): void } => ({
     value: parameter[key],
     onInput: (event) => onChange({ ...parameter, [key]: (event.currentTarget as HTMLInputElement).value }),
@@ -62,7 +66,17 @@ export function ParameterRow({ parameter, position, onChange, onRemove }: RowPro
         )}
       </div>
       {parameter.name.trim() === "" && <p class="muted">It is left out until it has a name.</p>}
-      <button type="button" class="quiet small" aria-label={`Remove parameter ${position}`} onClick={onRemove}>
+      {findings.map(({ severity, message }, at) => (
+        <p key={at} class={`issue ${severity}`}>
+          <Words text={message} />
+        </p>
+      ))}
+      <button
+        type="button"
+        class="quiet small"
+        aria-label={`Remove parameter ${position}`}
+        onClick={(event) => isRepeatedClick(event) || onRemove()}
+      >
         Remove
       </button>
     </fieldset>

@@ -79,9 +79,7 @@ function ConvertPane({ onJump }: { onJump: Jump }): JSX.Element {
         {value?.definition && <Tokens tokens={value.definition.tokens} />}
       </div>
       {error && <Notice kind="error">{error}</Notice>}
-      {value && !value.definition && (
-        <Notice kind="error">It cannot be converted until these errors are mended.</Notice>
-      )}
+      {value && !value.definition && <Notice kind="error">It cannot be converted until these errors are fixed.</Notice>}
       {value && value.findings.length > 0 && <FindingList findings={value.findings} onJump={onJump} />}
       {value?.definition && <Code text={value.definition.json} language="json" what="the converted definitions" />}
     </div>

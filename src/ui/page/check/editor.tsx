@@ -87,6 +87,10 @@ interface EditorProps {
   checked: CheckedText | undefined;
 }
 
+/** The text with its undo history, which outlives a visit to another view. */
+let lastState: EditorState | undefined;
+const listener = new Compartment();
+
 export function TextEditor({ view, initial, onChange, checked }: EditorProps): JSX.Element {
   const parent = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -99,11 +103,17 @@ export function TextEditor({ view, initial, onChange, checked }: EditorProps): J
       EditorView.clipboardInputFilter.of((pasted) => pasted.replace(/^\uFEFF/, "")),
       // A dropped file replaces the text, which the view around the editor sees to.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-      EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
+      listener.of([]),
     ];
-    const created = new EditorView({ doc: initial, extensions, parent: parent.current ?? undefined });
+    const state = lastState ?? EditorState.create({ doc: initial, extensions });
+    const created = new EditorView({ state, parent: parent.current ?? undefined });
+    const tell = EditorView.updateListener.of((update) => update.docChanged && onChange(update.state.doc.toString()));
+    created.dispatch({ effects: listener.reconfigure(tell) });
     view.current = created;
-    return () => created.destroy();
+    return () => {
+      lastState = created.state;
+      created.destroy();
+    };
   }, []);
   useLayoutEffect(() => {
     if (!view.current || !checked) return;

@@ -5,11 +5,15 @@ import { propertiesOf, requiredOf, schemaForItem, schemasForKey } from "../../..
 import { ANYTHING, type Schema } from "../../../schema/schema.js";
 import { scalarsOf, type Union } from "../../../schema/union.js";
 import { getOwn, isObject } from "../../../support/json.js";
+import type { Path } from "../../../validate/issue.js";
+import { isRepeatedClick } from "../parts/undo.js";
 import { ChoiceInput, type InputProps, TextInput } from "./inputs.js";
+import { useIssue } from "./issues.js";
 import { blankOf, branchFor, branchLabel, optionsOf, resolved, typeLabel, unionIn } from "./shape.js";
 
 interface PartProps<Value> {
   name: string;
+  path: Path;
   shape: Schema;
   root: Schema;
   value: Value;
@@ -21,6 +25,8 @@ interface FieldProps extends Omit<PartProps<unknown>, "shape"> {
   required: boolean;
   mustBeFilled: boolean;
   onRemove?: (() => void) | undefined;
+  /** The field around it has the same path, and shows the issue. */
+  isBranch?: boolean;
 }
 
 const LIMIT_WORDS: Readonly<Record<string, string>> = {
@@ -64,7 +70,7 @@ function AddButton({ children, onAdd }: { children: ComponentChildren; onAdd(): 
 
 let lastItemKey = 0;
 
-function Items({ name, shape, root, value, onChange }: PartProps<unknown[]>): JSX.Element {
+function Items({ name, path, shape, root, value, onChange }: PartProps<unknown[]>): JSX.Element {
   const fixed = shape.prefixItems?.length ?? 0;
   const schemaAt = (at: number): Schema => schemaForItem(shape, at) || ANYTHING;
   // An item's boxes hold more than its value, such as its choice of branch, and must move up with it.
@@ -80,6 +86,7 @@ function Items({ name, shape, root, value, onChange }: PartProps<unknown[]>): JS
         <Field
           key={keys[at]}
           name={`${name} ${schemaAt(at).title ?? at + 1}`}
+          path={{ parent: path, key: at }}
           {...{ root, schema: schemaAt(at), value: item, required: true, mustBeFilled: true }}
           onChange={(next) => onChange(value.with(at, next))}
           onRemove={at >= fixed || at === value.length - 1 ? () => remove(at) : undefined}
@@ -123,7 +130,7 @@ const UNDECLARED: Schema = { description: "The tool has no such parameter." };
 
 /** `hidden` is a union's discriminator, which the choice of branch has set. */
 export function Members(props: PartProps<Record<string, unknown>> & { hidden?: string | undefined }): JSX.Element {
-  const { name, shape, root, value, onChange, hidden } = props;
+  const { name, path, shape, root, value, onChange, hidden } = props;
   const declared = propertiesOf(shape);
   const set = (key: string, member: unknown): void => onChange({ ...value, [key]: member });
   const remove = (key: string): void =>
@@ -139,6 +146,7 @@ export function Members(props: PartProps<Record<string, unknown>> & { hidden?: s
       {[...Object.keys(declared).filter((key) => key !== hidden), ...others].map((key) => (
         <Field
           key={key}
+          path={{ parent: path, key }}
           {...{ name: key, root, schema: schemaOf(key), value: getOwn(value, key) }}
           required={requiredOf(shape).includes(key) || others.includes(key)}
           mustBeFilled={others.includes(key)}
@@ -152,20 +160,26 @@ export function Members(props: PartProps<Record<string, unknown>> & { hidden?: s
 }
 
 function Branches({ union, ...props }: PartProps<unknown> & InputProps & { union: Union }): JSX.Element {
-  const { name, root, value } = props;
+  const { name, path, root, value } = props;
   const options = union.branches.map((one, at) => ({ value: at, label: branchLabel(one, union, root) }));
   // A half-filled value may not show which branch it is meant for. A choice lasts until the schema moves that branch.
   const [picked, pick] = useState<(typeof options)[number]>();
   const isPicked = picked && options[picked.value]?.label === picked.label;
   const branch = isPicked ? union.branches[picked.value] : branchFor(value, union);
+  const left = useRef(new Map<unknown, unknown>()).current;
   if (!branch && value !== undefined) return <TextInput {...props} shape={ANYTHING} />;
   const position = branch && union.branches.indexOf(branch);
   const change = (at: number | undefined, next: unknown): void => {
     pick(options[at ?? -1]);
     props.onChange(next);
   };
-  const choose = (at: unknown): void => change(at as number, blankOf(union.branches[at as number]?.shape, root));
-  const part = { root, onChange: (next: unknown) => change(position, next) };
+  const choose = (at: unknown): void => {
+    // What was typed in a branch is there again on the way back.
+    if (branch) left.set(`${position} ${options[position ?? -1]?.label}`, value);
+    const label = options[at as number]?.label;
+    change(at as number, left.get(`${at} ${label}`) ?? blankOf(union.branches[at as number]?.shape, root));
+  };
+  const part = { root, path, onChange: (next: unknown) => change(position, next) };
   const isOnly = (values: unknown[] | undefined, given: unknown): boolean =>
     values?.length === 1 && values[0] === given;
   const hidden = branch?.required.find(
@@ -182,7 +196,7 @@ function Branches({ union, ...props }: PartProps<unknown> & InputProps & { union
           <div key={position} class="parts">
             <Field
               {...part}
-              {...{ name: `${name} value`, value, required: true, mustBeFilled: true }}
+              {...{ name: `${name} value`, value, required: true, mustBeFilled: true, isBranch: true }}
               schema={{ ...branch.shape, description: undefined }}
             />
           </div>
@@ -192,7 +206,9 @@ function Branches({ union, ...props }: PartProps<unknown> & InputProps & { union
   );
 }
 
-function Field({ name, schema, root, value, required, mustBeFilled, onChange, onRemove }: FieldProps): JSX.Element {
+function Field({ schema, onRemove, isBranch, ...props }: FieldProps): JSX.Element {
+  const { name, path, root, value, required, onChange } = props;
+  const issue = useIssue(path, value);
   const id = useId();
   const shape = resolved(schema, root);
   const options = optionsOf(shape, root);
@@ -202,8 +218,9 @@ function Field({ name, schema, root, value, required, mustBeFilled, onChange, on
   const isAbsent = (shape.type === "array" || shape.type === "object") && value === undefined;
   const isGroup = !options && !union && (isList || isMap || isAbsent);
   const remove = onRemove ?? (isGroup && !isAbsent && !required ? () => onChange(undefined) : undefined);
-  const describedBy = shape.description ? `${id}-about` : undefined;
-  const common = { id, describedBy, name, shape, root, value, required, mustBeFilled, onChange };
+  const shownIssue = isBranch ? undefined : issue;
+  const describedBy = [shape.description && `${id}-about`, shownIssue && `${id}-issue`].filter(Boolean).join(" ");
+  const common = { ...props, id, shape, describedBy: describedBy || undefined, isInvalid: issue !== undefined };
   const start = (): void => {
     const blank = blankOf(shape, root);
     onChange(Array.isArray(blank) && blank.length === 0 ? [blankOf(schemaForItem(shape, 0), root)] : blank);
@@ -223,8 +240,9 @@ function Field({ name, schema, root, value, required, mustBeFilled, onChange, on
             type="button"
             class="link"
             aria-label={`Remove ${name}`}
-            onClick={({ currentTarget }) => {
-              const holder = currentTarget.closest(onRemove ? ".parts" : ".field");
+            onClick={(event) => {
+              if (isRepeatedClick(event)) return;
+              const holder = event.currentTarget.closest(onRemove ? ".parts" : ".field");
               remove();
               focusIn(() => (holder?.childElementCount ? holder : document.querySelector("form")));
             }}
@@ -233,8 +251,8 @@ function Field({ name, schema, root, value, required, mustBeFilled, onChange, on
           </button>
         )}
       </div>
-      {describedBy && (
-        <p id={describedBy} class="about">
+      {shape.description && (
+        <p id={`${id}-about`} class="about">
           {shape.description}
         </p>
       )}
@@ -250,6 +268,11 @@ function Field({ name, schema, root, value, required, mustBeFilled, onChange, on
         <AddButton onAdd={start}>Add {name}</AddButton>
       ) : (
         <TextInput {...common} />
+      )}
+      {shownIssue && (
+        <p id={`${id}-issue`} class="issue error">
+          {shownIssue}
+        </p>
       )}
     </div>
   );

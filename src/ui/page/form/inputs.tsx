@@ -1,8 +1,10 @@
 // The controls for one value that has no parts.
+
 import type { JSX, TargetedInputEvent, TargetedKeyboardEvent } from "preact";
 import { useState } from "preact/hooks";
-import { parseOrUndefined } from "../../../runtime/json-text.js";
 import type { Schema } from "../../../schema/schema.js";
+import { parseOrUndefined } from "../../../support/json.js";
+import { isLongNumber, parseExactly } from "../exact-json.js";
 import { labelOf, type Option } from "./shape.js";
 
 export interface InputProps {
@@ -13,6 +15,7 @@ export interface InputProps {
   required: boolean;
   /** It has a place that would be sent as null or not at all if it stayed empty, as a list's item has. */
   mustBeFilled: boolean;
+  isInvalid: boolean;
   onChange(value: unknown): void;
 }
 
@@ -31,8 +34,7 @@ const isoText = (time: unknown): string | null => new Date(time as string).toJSO
 const TEXT: Codec = { parse: String, format: String };
 const ANY_JSON: Codec = {
   parse(text) {
-    const value = parseOrUndefined(text);
-    return value === undefined ? text : value;
+    return parseOrUndefined(text) === undefined ? text : parseExactly(text);
   },
   format: JSON.stringify,
 };
@@ -64,6 +66,7 @@ function usualCodec({ type, format }: Schema): Codec {
 /** A value that was typed as JSON, or for an earlier schema, gets a box that shows exactly what would be sent. */
 function codecFor(value: unknown, usual: Codec): Codec {
   if (value === undefined) return usual;
+  if (isLongNumber(value)) return ANY_JSON;
   const shows = ({ parse, format }: Codec): boolean => format(value) !== "" && parse(format(value)) === value;
   return (usual === DAY || usual === MOMENT ? [usual, TEXT] : [usual]).find(shows) ?? ANY_JSON;
 }
@@ -82,6 +85,7 @@ export function TextInput({
   value,
   required,
   mustBeFilled,
+  isInvalid,
   onChange,
 }: InputProps): JSX.Element {
   // "1." and "1" are one value, so the text is kept for as long as the value is the one that it gave.
@@ -114,6 +118,7 @@ export function TextInput({
         : `${shape.default === undefined ? "for example" : "default:"} ${labelOf(hint)}`,
     "aria-describedby": describedBy,
     "aria-required": required,
+    "aria-invalid": isInvalid,
     autocomplete: "off",
     spellcheck: false,
     onInput,
@@ -134,6 +139,7 @@ export function ChoiceInput(props: InputProps & { options: Option[] }): JSX.Elem
       id={id}
       aria-describedby={describedBy}
       aria-required={required}
+      aria-invalid={props.isInvalid}
       required={mustBeFilled}
       class={value === undefined ? "unset" : undefined}
       value={value === undefined ? "" : options.findIndex(isChosen)}

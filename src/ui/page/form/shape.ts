@@ -5,6 +5,7 @@ import { allowsType, jsonTypeOf, literalsOf, typesOf } from "../../../schema/typ
 import { type Branch, scalarsOf, type Union, unionOf } from "../../../schema/union.js";
 import { getOrInsert } from "../../../support/groups.js";
 import { isObject, isText } from "../../../support/json.js";
+import { isLongNumber } from "../exact-json.js";
 
 /** A required member that holds its own type would never end. */
 const DEEPEST_BLANK = 8;
@@ -71,6 +72,7 @@ export function branchLabel({ shape, literals }: Branch, { discriminator }: Unio
 /** The branch that a half-filled value is most likely meant for. */
 export function branchFor(value: unknown, union: Union): Branch | undefined {
   if (value === undefined) return undefined;
+  if (isLongNumber(value)) return union.ofType("number")[0];
   if (!isObject(value)) {
     const candidates = union.candidates(value);
     const first = Array.isArray(value) ? value[0] : undefined;

@@ -68,7 +68,7 @@ export function ItemPane({ itemKey: key, state }: { itemKey: string; state: Proj
               {item.definition ? (
                 <Code text={item.definition.json} language="json" what="the definition" />
               ) : (
-                <p class="muted">There is none until the errors are mended.</p>
+                <p class="muted">There is none until the errors are fixed.</p>
               )}
             </section>
           )}

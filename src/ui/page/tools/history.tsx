@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Code } from "../parts/code.js";
 import { OutcomeParts } from "./outcome.js";
 import { type PageRun, runs } from "./runs.js";
 
@@ -58,6 +59,12 @@ function Entry({
         </span>
       </summary>
       {isOpen && (parts ?? <Running run={run} />)}
+      {isOpen && run.outcome && run.json !== "{}" && (
+        <div class="part">
+          <p class="muted">Arguments</p>
+          <Code text={run.json} language="json" what="the arguments" />
+        </div>
+      )}
       {isOpen && run.outcome && (
         <button type="button" class="link" onClick={() => onReuse(run)}>
           Put these arguments in the form

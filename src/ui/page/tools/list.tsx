@@ -11,8 +11,8 @@ const SPARE_ROWS = 10;
 export function searchItems(items: readonly ListedItem[], query: string): readonly ListedItem[] {
   const words = query.toLowerCase().split(/\s+/).filter(Boolean);
   const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-  const textOf = ({ kind, key, name, description, errors, warnings }: ListedItem): string =>
-    `${kind} ${key} ${name} ${description} ${errors > 0 ? "errors" : ""} ${warnings > 0 ? "warnings" : ""}`;
+  const textOf = ({ kind, key, name, functionName, description, errors, warnings }: ListedItem): string =>
+    `${kind} ${key} ${name} ${functionName} ${description} ${errors > 0 ? "errors" : ""} ${warnings > 0 ? "warnings" : ""}`;
   const found = items.filter((item) => matches(textOf(item)));
   return [...found.filter(({ name }) => matches(name)), ...found.filter(({ name }) => !matches(name))];
 }

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { parseOrUndefined } from "../../../runtime/json-text.js";
+import { parseOrUndefined } from "../../../support/json.js";
 import type { ResultPart, RunOutcome } from "../../api.js";
 import { Code } from "../parts/code.js";
 import { Notice } from "../parts/notice.js";

@@ -1,15 +1,18 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { ANSWER_REFUSED } from "../../../model/form.js";
 import { propertiesOf } from "../../../schema/members.js";
 import type { Elicitation } from "../../../serve/messages.js";
 import { Members } from "../form/field.js";
+import { Refusal } from "../form/issues.js";
 import { blankOf } from "../form/shape.js";
 import { activeRun, answerQuestion, type PageRun } from "./runs.js";
 
 function Question({ run, question }: { run: PageRun; question: Elicitation }): JSX.Element {
   const { message, url, requestedSchema: form = {} } = question;
   const dialog = useRef<HTMLDialogElement>(null);
-  const [value, setValue] = useState(() => blankOf(form, form) ?? {});
+  const sent = message.includes(ANSWER_REFUSED) ? run.answer : undefined;
+  const [value, setValue] = useState(() => sent ?? blankOf(form, form) ?? {});
   useLayoutEffect(() => dialog.current?.showModal(), []);
   const hasFields = Object.keys(propertiesOf(form)).length > 0;
   const close = (content: unknown): void => {
@@ -43,13 +46,16 @@ function Question({ run, question }: { run: PageRun; question: Elicitation }): J
           </p>
         )}
         {hasFields && (
-          <Members
-            name="the form"
-            shape={form}
-            root={form}
-            value={value as Record<string, unknown>}
-            onChange={(next) => setValue(next as object)}
-          />
+          <Refusal.Provider value={sent && { sent, message }}>
+            <Members
+              name="the form"
+              path={undefined}
+              shape={form}
+              root={form}
+              value={value as Record<string, unknown>}
+              onChange={(next) => setValue(next as object)}
+            />
+          </Refusal.Provider>
         )}
         {/* Decline comes first, so that a second press of Enter confirms nothing. */}
         <div class="controls end">

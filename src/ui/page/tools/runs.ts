@@ -11,6 +11,8 @@ export interface PageRun extends RunRequest {
   started: Date;
   progress?: Progress;
   question?: (Elicitation & { id: string }) | undefined;
+  /** The last form that was sent, for when it is asked for again. */
+  answer?: object | undefined;
   /** Absent while it runs. */
   outcome?: RunOutcome;
   durationMs?: number;
@@ -72,6 +74,6 @@ export async function startRun(request: RunRequest): Promise<void> {
 
 /** Without content, the question is declined. */
 export function answerQuestion({ id, question, cancel }: PageRun, content: object | undefined): void {
-  update(id, { question: undefined });
+  update(id, { question: undefined, answer: content });
   if (question) askServer("answer", { id: question.id, content }).catch(cancel);
 }

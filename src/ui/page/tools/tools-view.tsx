@@ -57,7 +57,7 @@ function Troubles({ state: { status, failure, findings, items } }: { state: Proj
       )}
       {status === "errors" && (
         <Notice kind="error">
-          <strong>The project has errors,</strong> so nothing can be called until they are mended.{" "}
+          <strong>The project has errors,</strong> so nothing can be called until they are fixed.{" "}
           {items.some(({ errors }) => errors > 0) && (
             <button type="button" class="link" onClick={showErrors}>
               List the tools that have them
@@ -91,6 +91,8 @@ function Browser({ state }: { state: ProjectState }): JSX.Element {
     chosen.value = key;
   };
   const search = (text: string): void => {
+    // A wider search still holds the tool that is shown, so that one stays.
+    if (item && query.value.includes(text)) select(item.key);
     query.value = text;
   };
   return (

@@ -1,25 +1,31 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import { getOrInsert } from "../../../support/groups.js";
 import { getOwn, isObject } from "../../../support/json.js";
 import type { ItemDetail } from "../../api.js";
+import { parseExactly } from "../exact-json.js";
 import { Members } from "../form/field.js";
+import { Refusal } from "../form/issues.js";
 import { blankOf } from "../form/shape.js";
 import { Notice } from "../parts/notice.js";
 import { Tabs } from "../parts/tabs.js";
+import { UndoButtons, UndoStack } from "../parts/undo.js";
 import { kept, project } from "../state.js";
 import { RunHistory } from "./history.js";
-import { activeRun, startRun } from "./runs.js";
+import { activeRun, runs, startRun } from "./runs.js";
 
 type Arguments = Record<string, unknown>;
+type Typed = { args: Arguments; raw?: string | undefined };
 
 /** What was typed for each item. `raw` is there while it is edited as JSON; `args` is then the last that parsed. */
-const typed = kept<Record<string, { args: Arguments; raw?: string | undefined }>>("arguments", {});
+const typed = kept<Record<string, Typed>>("arguments", {});
+const undoStacks = new Map<string, UndoStack<Typed>>();
 
 const VERBS = { tool: "Call", resource: "Read", prompt: "Get" };
 
 function parseArguments(text: string): Arguments | string {
   try {
-    const value: unknown = JSON.parse(text);
+    const value = parseExactly(text);
     return isObject(value) ? value : 'The arguments must be one object, such as {"name": "value"}.';
   } catch (error) {
     return `This is not JSON yet. ${(error as Error).message}`;
@@ -29,15 +35,28 @@ function parseArguments(text: string): Arguments | string {
 export function TryIt({ item: { key, kind, input, viewNote } }: { item: ItemDetail }): JSX.Element {
   const blank = useMemo(() => (blankOf(input, input) ?? {}) as Arguments, [input]);
   const { args = blank, raw } = getOwn(typed.value, key) ?? {};
-  const keep = (next: Arguments, text: string | undefined): void => {
-    typed.value = { ...typed.value, [key]: { args: next, raw: text } };
+  const stack = getOrInsert(undoStacks, key, () => new UndoStack<Typed>());
+  const store = (next: Typed): void => {
+    typed.value = { ...typed.value, [key]: next };
   };
+  const keep = (next: Arguments, text: string | undefined): void => {
+    stack.record({ args, raw });
+    store({ args: next, raw: text });
+  };
+  const last = runs.value.find((run) => run.key === key);
+  const refusal = useMemo(
+    () =>
+      last?.outcome?.isError
+        ? { sent: parseExactly(last.json), message: last.outcome.parts[0]?.text ?? "" }
+        : undefined,
+    [last],
+  );
   const show = (next: Arguments, asJson: boolean): void =>
     keep(next, asJson ? JSON.stringify(next, null, 2) : undefined);
   // New boxes, since the old ones may hold what is no value yet, such as half a date.
   const [edition, setEdition] = useState(0);
   const replace = (json: string): void => {
-    const next = JSON.parse(json);
+    const next = parseExactly(json) as Arguments;
     keep(next, raw === undefined ? undefined : json);
     setEdition(edition + 1);
   };
@@ -80,14 +99,17 @@ export function TryIt({ item: { key, kind, input, viewNote } }: { item: ItemDeta
         ) : isEmpty ? (
           <p class="muted">It takes no arguments.</p>
         ) : (
-          <Members
-            key={edition}
-            name="the arguments"
-            shape={input}
-            root={input}
-            value={args}
-            onChange={(next) => show(next as Arguments, false)}
-          />
+          <Refusal.Provider value={refusal}>
+            <Members
+              key={edition}
+              name="the arguments"
+              path={undefined}
+              shape={input}
+              root={input}
+              value={args}
+              onChange={(next) => show(next as Arguments, false)}
+            />
+          </Refusal.Provider>
         )}
         {typeof parsed === "string" && <Notice kind="warning">{parsed}</Notice>}
         <div class="controls actions">
@@ -103,9 +125,10 @@ export function TryIt({ item: { key, kind, input, viewNote } }: { item: ItemDeta
           <button type="button" class="quiet" onClick={() => replace(JSON.stringify(blank, null, 2))}>
             Reset
           </button>
+          <UndoButtons stack={stack} value={{ args, raw }} onChange={store} />
           <span class="muted">
             {status === "errors" || status === "failed"
-              ? "Mend the project's errors first."
+              ? "Fix the project's errors first."
               : "This runs your real handler."}
           </span>
         </div>
