@@ -1,4 +1,4 @@
-// npm run bench -- [case...] [--rounds N]. docs/performance.md describes the method.
+// npm run bench -- [case...] [--rounds N]. CONTRIBUTING.md describes the method.
 import { execFileSync, execSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";

@@ -115,7 +115,10 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
       const value = node.members?.get(key)?.value;
       if (value !== undefined && value !== null) (definitions[at] as JsonObject)[key] = value;
     }
-  const builtIns = ownKeys ? read.builtIns.map(({ node }) => node.value as JsonObject) : [];
+  // A cache point counts by its place in the list.
+  const listed = [...definitions];
+  for (const { node } of ownKeys ? read.builtIns.toReversed() : [])
+    listed.splice(read.entries.filter((entry) => entry.node.start < node.start).length, 0, node.value as JsonObject);
 
   const { group, paths } = targets[target].envelope;
   const exported = group === undefined ? definitions : definitions.flatMap((all) => all[group] as JsonObject[]);
@@ -141,5 +144,5 @@ export function convert(source: Uint8Array | string, options: ConvertOptions): C
   ];
   const findings = settleFindings(reports, { cwd: process.cwd(), rules });
   const ok = passes(findings);
-  return { ok, definitions: ok ? [...builtIns, ...definitions] : [], findings };
+  return { ok, definitions: ok ? listed : [], findings };
 }

@@ -73,7 +73,7 @@ export async function askAll(
     }
     wasReached = true;
     // It is kept in the form that a gateway gives it, which the cache can read.
-    if (answered.status >= 400 && isBrokenCall(answered.text)) {
+    if (answered.status >= 400 && isBrokenCall(answered.text, answered.status)) {
       const error = { code: "tool_use_failed", message: providerMessage(answered.text) };
       answered = { ...answered, status: 200, text: JSON.stringify({ error }) };
     }
@@ -91,7 +91,7 @@ export async function askAll(
     failuresInARow = 0;
     const reply = readReply(target, answered.text);
     if (reply.isFinal) cache.save(request, answered.text);
-    return reply;
+    return { ...reply, wasRetried: answered.followsFailure };
   };
   return mapLimited(requests, concurrency, async (request) => {
     signal.throwIfAborted();

@@ -7,7 +7,7 @@ import type { EvaluateOptions } from "./types.js";
 export interface Credentials {
   headers(body: string): Promise<Headers>;
   /** Takes the keys out of a text, since servers quote them in errors. */
-  redact(text: string): string;
+  redact(text: string, isError?: boolean): string;
 }
 
 export interface Endpoint {
@@ -41,6 +41,7 @@ export function endpointOf({
   model,
   baseUrl,
   headers: given = {},
+  set = {},
   env = process.env,
 }: EvaluateOptions): Endpoint {
   const api = apis[target];
@@ -56,7 +57,8 @@ export function endpointOf({
   const base = checkBaseUrl(ownBase ?? api.defaultBaseUrl(variable));
   const url = base.origin + base.pathname.replace(/\/+$/, "") + api.path(model);
   const added = [...headerLines(api.headersVariable && env[api.headersVariable]), ...Object.entries(given)];
-  const extras = [...base.searchParams, ...added];
+  // `searchParams` would turn a key's `+` into a space.
+  const extras = [...new URLSearchParams(base.search.replaceAll("+", "%2B")), ...added];
   const identity = [url, ...extras.filter(([name]) => !isSecretName(name))].join("\n");
 
   const credentials = (): Credentials => {
@@ -70,10 +72,14 @@ export function endpointOf({
     const headers = new Headers({ "content-type": "application/json" });
     for (const [name, value] of Object.entries(api.headers(key, variable))) if (value) headers.set(name, value);
     for (const [name, value] of added) headers.set(name, value);
-    const secrets = extras.flatMap(([name, value]) => (isSecretName(name) ? value : []));
+    const named = [...extras, ...Object.entries(set)].filter(([name]) => isSecretName(name));
+    const secrets = [...(signer?.secrets ?? [key]), ...named.map(([, value]) => String(value))];
+    // Any header may hold a key. But its value may also be a word of a good reply, so only an error loses it.
+    const inReply = redactor(secrets, "[key]");
+    const inError = redactor([...secrets, ...added.map(([, value]) => value)], "[key]");
     return {
       headers: async (body) => signer?.sign(url + base.search, headers, body) ?? headers,
-      redact: redactor([...(signer?.secrets ?? [key]), ...secrets], "[key]"),
+      redact: (text, isError = true) => (isError ? inError : inReply)(text),
     };
   };
   return { url, query: base.search, identity, credentials };

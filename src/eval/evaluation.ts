@@ -105,10 +105,12 @@ export async function prepareEvaluation(options: EvalOptions, onStep?: (step: st
       if (!Number.isNaN(gain)) gains.push(gain);
       return gain ? { ...result, change: gain > 0 ? "better" : "worse" } : result;
     });
+    const retried = fresh.filter(({ wasRetried }) => wasRetried).length;
     const summary = {
       ...summariseRuns(allScored.flat(), cases.length),
       uncovered,
       requests: fresh.length,
+      ...(retried > 0 && { retried }),
       tokens: tokensOf(fresh),
       cached: cached.length,
       cachedTokens: tokensOf(cached),

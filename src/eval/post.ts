@@ -17,6 +17,7 @@ export interface Answered {
   waitMs: number | undefined;
   /** How often a request that is answered so may be sent again. */
   retries: number;
+  followsFailure?: boolean;
 }
 
 interface Posting {
@@ -42,7 +43,7 @@ function askedWait(headers: Headers, text: string): number | undefined {
 function retriesFor({ status, headers }: Response, text: string, waitMs: number | undefined): number {
   const advice = headers.get("x-should-retry");
   const isTransient = advice ? advice === "true" : [408, 409, 429].includes(status) || status >= 500;
-  if (status < 400 || !isTransient || isBrokenCall(text) || text.includes("insufficient_quota")) return 0;
+  if (status < 400 || !isTransient || isBrokenCall(text, status) || text.includes("insufficient_quota")) return 0;
   if (waitMs === undefined) return status === 429 ? RETRIES_WHEN_LIMITED : RETRIES;
   return waitMs <= LONGEST_WAIT_MS ? RETRIES_WHEN_LIMITED : 0;
 }
@@ -60,7 +61,7 @@ async function postOnce({ url, body, credentials, timeoutMs, signal }: Posting):
     });
     const raw = await response.text();
     // Written anew, JSON has no escapes that could hide a key.
-    const text = credentials.redact(JSON.stringify(parseOrUndefined(raw)) ?? raw);
+    const text = credentials.redact(JSON.stringify(parseOrUndefined(raw)) ?? raw, response.status >= 400);
     const waitMs = askedWait(response.headers, text);
     return { status: response.status, text, waitMs, retries: retriesFor(response, text, waitMs) };
   } catch (error) {
@@ -78,11 +79,13 @@ async function waitToRetry(ms: number, signal: AbortSignal): Promise<void> {
 
 /** Gives the last response, whatever its status. Rejects if none came: with a `TimeoutError`, or with fetch's error. */
 export async function post(posting: Posting): Promise<Answered> {
+  let followsFailure = false;
   for (let count = 0; ; count++) {
     const answered = await postOnce(posting).catch((error: unknown) => {
       if (count >= RETRIES) throw error;
     });
-    if (answered && count >= answered.retries) return answered;
+    if (answered && count >= answered.retries) return { ...answered, followsFailure };
+    followsFailure ||= answered?.status === 500;
     const backoff = Math.min(FIRST_BACKOFF_MS * 2 ** count, LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
     await waitToRetry(answered?.waitMs ?? backoff, posting.signal);
   }

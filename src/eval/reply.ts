@@ -15,10 +15,13 @@ const MESSAGE_PATHS = [["error", "message"], ["message"], ["Message"], ["error"]
 
 /** How Ollama, llama.cpp, Groq and Bedrock say that they could not read what the model wrote. */
 const BROKEN_CALL =
-  /(?:error parsing|failed to (?:parse|call)(?: an?| the)?|unable to parse|invalid) (?:tool|function)[ _]call|failed to call a function|tool_use_failed|output_parse_failed|tool call validation failed|model produced (?:output|invalid)|XML syntax error/i;
+  /(?:error parsing|(?:failed|unable) to parse(?: an?| the)?) (?:tool|function)[ _]calls?\b|failed to call a function|tool_use_failed|output_parse_failed|tool call validation failed|model produced (?:output|invalid)/i;
+/** A request that does not parse gets a 400, so with a 500 the text that did not parse is the model's. */
+const PARSE_FAILURE = /\bpars(?:e|ing)\b|invalid character|unexpected (?:end|EOF|token)|syntax error|unmarshal/i;
 
 /** For the body of an error. */
-export const isBrokenCall = (body: string): boolean => BROKEN_CALL.test(body);
+export const isBrokenCall = (body: string, status?: number): boolean =>
+  BROKEN_CALL.test(body) || (status === 500 && PARSE_FAILURE.test(providerMessage(body)));
 
 export interface ModelReply {
   calls: RequestedCall[];
@@ -27,6 +30,8 @@ export interface ModelReply {
   /** Why the reply cannot be judged by its calls. If it `isFinal`, that is the model's failure, and else the server's. */
   error?: string | undefined;
   isRefusal?: boolean;
+  /** It came only after a 500, which may have been a broken call in words that are not known here. */
+  wasRetried?: boolean;
   /**
    * Whether it is the model's own outcome, and so is cached. Asking again after each refusal or cut-off would raise the
    * pass rate with every repeat.

@@ -112,6 +112,8 @@ export interface EvalSummary {
   /** The requests that were sent, without retries, and their tokens as the provider counts them. */
   requests: number;
   tokens: TokenCount;
+  /** Of those, the ones that were answered only after a status 500. */
+  retried?: number;
   /** The replies that came from the cache, and what they had cost. */
   cached: number;
   cachedTokens: TokenCount;

@@ -4,6 +4,7 @@ import { isToolError } from "../api/tool-error.js";
 import { namesAndKeys, requirePositive } from "../runtime/toolset.js";
 import type { Toolset, ViewOptions } from "../runtime/toolset-types.js";
 import { getOrInsert } from "../support/groups.js";
+import { PROXY, READ_ONLY_PROXY, SEARCH_TOOL } from "../targets/search-tools.js";
 import type { AccessOptions, Notify, ServeOptions } from "./options.js";
 
 const STATE_KEY_BYTES = 32;
@@ -35,6 +36,9 @@ export function toServed(
   if (key !== undefined && !((typeof key === "string" || key instanceof Uint8Array) && key.length >= STATE_KEY_BYTES))
     throw new TypeError("stateKey must be a secret of at least 32 bytes, such as the output of: openssl rand -hex 32");
   requirePositive(options, ["answerTimeoutMs", "maxWaitingCalls"]);
+  // It throws now what it would throw at the first list.
+  if (options.search && [SEARCH_TOOL, READ_ONLY_PROXY, PROXY].some(tools.internal.find))
+    tools.definitions("mcp", { search: true });
   return { tools, options, events };
 }
 

@@ -71,7 +71,7 @@ function failureDetails({ expected, runs, mend }: EvalCase, show: Show): string[
         `${verdict}${runs.length > 1 ? ` in ${countOf(group.length, "run")}` : ""}: ${show(reason)}`,
       ];
     }),
-    ...mend.map((suspect) => `mend: ${show(placeText(suspect))}, the description of ${show(subjectOf(suspect))}`),
+    ...mend.map((suspect) => `fix: ${show(placeText(suspect))}, the description of ${show(subjectOf(suspect))}`),
   ];
 }
 
@@ -126,6 +126,7 @@ function summaryLines(summary: EvalSummary, show: Show): string[] {
       ? [`Failed: ${failures.map(([verdict, count]) => `${count} ${verdict}`).join(", ")}.`]
       : []),
     ...(against ? [comparisonLine(against, show)] : []),
+    ...(summary.retried ? [`Asked again after a status 500, which may hide a broken call: ${summary.retried}.`] : []),
     ...uncoveredLines(summary.uncovered, show),
     `Used ${used} in ${countOf(requests, "request")}${cached > 0 ? `; ${cached} more came from the cache` : ""}.`,
   ];

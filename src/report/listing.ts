@@ -20,7 +20,7 @@ const LONGEST_SUMMARY = 100;
 
 export interface Listing {
   source: string;
-  tools: { tool: Definition; tokens: number }[];
+  tools: { tool: Definition; tokens: number; defers?: boolean }[];
   budget?: number | undefined;
 }
 
@@ -64,14 +64,15 @@ function parameterLines(input: Schema, verbose: boolean, paint: Paint): string[]
   });
 }
 
-/** The cost with a search in front of the tools. Nothing, if there is one already. */
+/** The cost with a search in front of the tools. Nothing for a list of proxies, which lacks the tools. */
 function searchLine(tools: Listing["tools"], total: number): string {
-  const deferred = tools.filter(({ tool }) => isDeferred(tool));
-  if (deferred.length === 0 || tools.some(({ tool }) => tool.name === SEARCH_TOOL)) return "";
+  const hasSearch = tools.some(({ tool, defers }) => defers || tool.name === SEARCH_TOOL);
+  const deferred = tools.filter(({ tool, defers }) => (hasSearch ? defers : isDeferred(tool)));
+  if (deferred.length === 0) return "";
   const saved = deferred.reduce((sum, { tokens }) => sum + tokens, 0);
   const added = estimateTokens(exportTools([searchTool, ...proxyTools(false)], "mcp", { strict: false }).definitions);
   const hits = Math.round((saved / deferred.length) * Math.min(DEFAULT_HITS, deferred.length));
-  return `With search: ~${total - saved + added} tokens, and ~${hits} more for the hits of each search\n`;
+  return `With search: ~${total - saved + (hasSearch ? 0 : added)} tokens, and ~${hits} more for the hits of each search\n`;
 }
 
 /** Each tool with its parameters and cost. Odd names are quoted, so that no line can start with CI's "::error". */

@@ -35,7 +35,8 @@ export function route(tools: Toolset, called: string, sent: unknown): Routed {
   const tool = tools.internal.find(name);
   if (!tool) return refuse("name", `there is no tool ${valueText(name)}; find one with ${SEARCH_TOOL}`);
   // Its host may treat a listed tool in its own way, such as by always asking.
-  if (!isDeferred(tool)) return failure("invalid-arguments", `The tool ${name} is listed, so call it directly.`);
+  if (!isDeferred(tool))
+    return failure("invalid-arguments", `The tool ${name} has no proxy. If it is listed, call it directly.`);
   if (called === READ_ONLY_PROXY && tool.annotations?.readOnlyHint !== true)
     return failure("invalid-arguments", `The tool ${name} is not read-only, so it did not run. Use ${PROXY}.`);
   return { name, args: args ?? {}, isProxied: true };

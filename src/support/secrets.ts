@@ -2,7 +2,10 @@
 const SHORTEST_SECRET = 8;
 
 /** Whether a header or a query parameter of this name holds a credential. */
-export const isSecretName = (name: string): boolean => /auth|key|token|secret|cookie|pass|sig|cred|code/i.test(name);
+export const isSecretName = (name: string): boolean =>
+  /(?:^|[-_.]|api|access)(?:auth|authorization|key|token|secret|cookie|pass|password|sig|signature|credentials?|jwt)(?:$|[-_.])|^code$/i.test(
+    name,
+  );
 
 /** Matches a value also where a URL or JSON, even JSON inside JSON, has escaped its punctuation. */
 function patternOf(secret: string): RegExp {

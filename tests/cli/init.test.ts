@@ -8,7 +8,7 @@ import { withGenScript } from "../../src/cli/init/manifest.js";
 import * as output from "../../src/cli/output.js";
 import { generate } from "../../src/generate/generate.js";
 import { toolSource } from "../support/install-copy.js";
-import { makeProject, repository, run, spawnToolgen, toolgen, tsc } from "../support/project.js";
+import { makeProject, repository, run, spawnToolgen, tsc } from "../support/project.js";
 
 vi.spyOn(output, "print").mockImplementation(() => {});
 

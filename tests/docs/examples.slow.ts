@@ -1,4 +1,4 @@
-// Compiles and runs every TypeScript example of the manual. Those of the rules have a test of their own.
+// Compiles and runs every TypeScript example of the manual. Those of Getting started have a test of their own.
 import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
@@ -40,7 +40,7 @@ const files = {
 };
 
 const examples = Object.entries(pages)
-  .filter(([page]) => page !== "docs/rules.md")
+  .filter(([page]) => page !== "docs/getting-started.md")
   .flatMap(([page, text]) =>
     blocksOf(text, "ts").map((code, index) => ({ name: `${path.basename(page, ".md")}-${index + 1}`, code })),
   )

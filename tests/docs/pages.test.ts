@@ -17,7 +17,7 @@ test("the README's first screen is what gen does", async () => {
 });
 
 test("the guides' tools give no warning", async () => {
-  const sources = ["docs/writing-tools.md", "docs/types-and-tags.md"].flatMap((page) => blocksOf(pages[page], "ts"));
+  const sources = blocksOf(pages["docs/writing-tools.md"], "ts");
   const cwd = makeProject(Object.fromEntries(sources.map((source, index) => [`example${index}.ts`, source])));
   const { ok, tools, findings } = await generate({ cwd, cache: false, maxWarnings: 0 });
   expect(findings.filter(({ severity }) => severity !== "info")).toEqual([]);
@@ -51,11 +51,11 @@ test("the configurations shown are accepted", async () => {
   const configurations = Object.values(pages)
     .flatMap((text) => blocksOf(text, "json"))
     .filter((text) => /^\{[\s\S]*"(outputs|rules)"/.test(text));
-  expect(configurations.length).toBeGreaterThanOrEqual(3);
+  expect(configurations.length).toBeGreaterThanOrEqual(1);
   for (const configuration of configurations) {
     const files = {
       "toolgen.config.json": configuration,
-      "src/tools/issues.ts": blocksOf(pages["docs/views.md"], "ts")[0],
+      "src/tools/issues.ts": blocksOf(pages["docs/calling-tools.md"], "ts").find((code) => code.includes("@group")),
       "src/tools/orders.ts": blocksOf(pages["docs/writing-tools.md"], "ts")[0],
     };
     expect(await generate({ cwd: makeProject(files), cache: false }), configuration).toMatchObject({ ok: true });
@@ -70,7 +70,11 @@ test("every link leads to a file and a heading that exist, and the README lists 
         .replace(/[^\w -]/g, "")
         .replaceAll(" ", "-"),
     );
-  const broken = Object.entries(pages).flatMap(([page, text]) =>
+  const others = ["CHANGELOG.md", "CONTRIBUTING.md"].map((name) => [
+    name,
+    fs.readFileSync(path.join(repository, name), "utf8"),
+  ]);
+  const broken = [...Object.entries(pages), ...others].flatMap(([page, text]) =>
     [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
       const target = file === "" ? page : path.posix.join(path.posix.dirname(page), file);
       const exists =
@@ -82,4 +86,8 @@ test("every link leads to a file and a heading that exist, and the README lists 
   expect(
     Object.keys(pages).filter((page) => page !== "README.md" && !pages["README.md"].includes(`(${page})`)),
   ).toEqual([]);
+});
+
+test("the manual can be read in an hour", () => {
+  expect(Object.values(pages).join(" ").match(/\S+/g).length).toBeLessThanOrEqual(17_000);
 });

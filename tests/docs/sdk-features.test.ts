@@ -1,4 +1,4 @@
-// Runs the manual's example of what has no tag against a real client.
+// Runs the manual's resource and prompt, beside the SDK's sampling and tasks, against a real client.
 import path from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { TasksClientExtension } from "@modelcontextprotocol/client/ext/tasks";
@@ -8,10 +8,36 @@ import { textOf } from "../support/mcp.js";
 import { makeProject } from "../support/project.js";
 import { blocksOf, pages } from "./pages.js";
 
-const example = blocksOf(pages["docs/mcp.md"], "ts").find((code) => code.includes("TasksExtension"));
+const example = `import { createMcpHandler, inputRequired, inputResponse, McpServer } from "@modelcontextprotocol/server";
+import { InMemoryTaskStore, TasksExtension } from "@modelcontextprotocol/server/ext/tasks";
+import { addTools } from "toolgen/mcp";
+
+const store = new InMemoryTaskStore();
+const said = (text: string) => ({ content: [{ type: "text" as const, text }] });
+
+export const handler = createMcpHandler(() => {
+  const tasks = new TasksExtension(store);
+  const server = new McpServer({ name: "hotel", version: "1.0.0" }, { extensions: [tasks] });
+  addTools(server, tools);
+
+  server.registerTool("describe_room", {}, async ({ mcpReq }) => {
+    const reply = inputResponse(mcpReq.inputResponses, "reply");
+    if (reply.kind === "sampling") return said(JSON.stringify(reply.result.content));
+    const content = { type: "text" as const, text: "Describe a quiet room." };
+    const sample = inputRequired.createMessage({ messages: [{ role: "user", content }], maxTokens: 100 });
+    return inputRequired({ inputRequests: { reply: sample } });
+  });
+
+  server.registerTool("revise_rules", {}, async (context) => {
+    const task = await tasks.create(context);
+    setTimeout(() => void store.handle(task.taskId).complete(said("Revised.")), 10);
+    return task;
+  });
+  return server;
+});
+`;
 const files = {
-  "hotel.ts": blocksOf(pages["docs/resources-and-prompts.md"], "ts")[0],
-  "prompts.ts": blocksOf(pages["docs/resources-and-prompts.md"], "ts")[1],
+  "hotel.ts": blocksOf(pages["docs/mcp.md"], "ts").find((code) => code.includes("@mcpResource")),
   "server.ts": `import { createTools } from "./tools.gen.js";\nconst tools = createTools();\n${example}`,
 };
 const cwd = makeProject(files, { packages: ["@modelcontextprotocol/server"] });
@@ -39,8 +65,8 @@ afterAll(() => client.close().then(() => handler.close()));
 test("the manual's resources and prompt give no warning, and are served", async () => {
   expect(findings.filter(({ severity }) => severity !== "info")).toEqual([]);
   expect((await client.readResource({ uri: "rooms://2" })).contents[0].text).toBe('{"number":2,"side":"garden"}');
-  const { messages } = await client.getPrompt({ name: "welcome", arguments: { guest: "Ann", nights: "2" } });
-  expect(messages[0].content.text).toBe("Write a warm welcome for Ann, who stays 2 nights.");
+  const { messages } = await client.getPrompt({ name: "welcome", arguments: { guest: "Ann" } });
+  expect(messages[0].content.text).toBe("Write a warm welcome for Ann.");
 });
 
 test("sampling", async () => {

@@ -75,6 +75,8 @@ describe("a retry", () => {
   it.each([
     [500, { message: "error parsing tool call: raw='{]'" }],
     [500, { message: "The model produced output that does not match the expected peg-native format" }],
+    [500, { message: "Failed to parse input at pos 12: </tool_call>" }],
+    [500, { message: "invalid character ']' after object key:value pair" }],
     [400, { code: "tool_use_failed", message: "`/model_id` and `/api key`: expected integer" }],
     [424, { message: "Model produced invalid sequence as part of ToolUse." }],
   ])("is never made for a broken call, which is scored, cached and compared (%i %j)", async (status, error) => {
@@ -309,4 +311,29 @@ it("--set, --header and a query reach the server, and a key among them is not pr
     },
   ]);
   expect([code, stderr]).toEqual([2, expect.stringContaining("key=[key] [key]")]);
+});
+
+it("a routing header is part of the cache's key, and a reply that follows a 500 is counted", async () => {
+  skipWaits();
+  const server = await modelServer((request, response, count) =>
+    count === 1 ? refuse(response, 500) : tracked(request),
+  );
+  const cwd = parcelProject();
+  const run = async (route) => (await evaluateAt(server, cwd, { headers: { "x-portkey-provider": route } })).summary;
+  expect([await run("a"), await run("b"), await run("b")]).toMatchObject([
+    { retried: 1 },
+    { requests: 1 },
+    { requests: 0 },
+  ]);
+});
+
+it("a fault in the request is not the model's, and no key in its echo is shown", async () => {
+  const echo = ({ url, headers, raw }) => `Invalid tool_call_id ${url} ${headers["cf-assertion"]} ${raw.slice(-40)}`;
+  const server = await modelServer((request, response) => refuse(response, 400, {}, { message: echo(request) }));
+  const options = { headers: { "cf-assertion": "hidden-one" }, set: { api_key: "hidden-two" } };
+  const { message } = await evaluateAt({ url: `${server.url}?key=hidden+three==` }, parcelProject(), options).catch(
+    (error) => error,
+  );
+  expect(message).toContain("no request was accepted");
+  expect(message).not.toContain("hidden");
 });

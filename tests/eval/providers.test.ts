@@ -252,7 +252,7 @@ it.each([
   ],
   ["openai-chat", chat("stop", {}), "malformed"],
   ["openai-chat", chat("stop", { content: 5 }), "not a chat completion"],
-  ["openai-chat", chat("stop", { content: "Hi", tool_calls: [{ name, arguments: "{}" }] }), "malformed"],
+  ["openai-chat", chat("stop", { content: "Hi", tool_calls: [{ name, arguments: "{}" }] }), "under `tool_calls`"],
   ["openai-chat", chat("stop", { content: null, function_call: { name, arguments: "{}" } }), "under `tool_calls`"],
   ["openai-chat", { ...chat("stop", { content: "I" }), error: { message: "Upstream died." } }, "Upstream died."],
   ["openai-responses", { status: "completed", output: ["Hi"] }, "malformed"],

@@ -10,12 +10,12 @@ import { Reader } from "../../src/read/reader.js";
 import { bin, makeProject, repository, run } from "../support/project.js";
 
 const SECTION =
-  /^### (\S+)\n\n([^.]+)\..*\n\n```(\w+)\n(?:\/\/|#) Fails(?: with (.*))?\n([\s\S]*?)\n\n(?:\/\/|#) Mended\n([\s\S]*?)\n```/gm;
+  /^### (\S+)\n\n```(\w+)\n(?:\/\/|#) Fails(?: with (.*))?\n([\s\S]*?)\n\n(?:\/\/|#) Fixed\n([\s\S]*?)\n```/gm;
 
-const page = fs.readFileSync(path.join(repository, "docs/rules.md"), "utf8").replaceAll("\r\n", "\n");
-const examples = [...page.matchAll(SECTION)].map(([, rule, label, language, flags = "", failing, mended]) => ({
+const textOf = (file) => fs.readFileSync(path.join(repository, file), "utf8").replaceAll("\r\n", "\n");
+const page = textOf("tests/lint/rule-examples.md");
+const examples = [...page.matchAll(SECTION)].map(([, rule, language, flags = "", failing, mended]) => ({
   rule,
-  label,
   language,
   flags,
   failing,
@@ -58,11 +58,11 @@ const checkers = {
 
 describe("docs/rules.md", () => {
   test("has every rule of the catalogue, with its severity", () => {
-    const listed = examples.map(({ rule, label }) => `${rule}: ${label.toLowerCase()}`);
-    const known = Object.entries(rules).map(
-      ([name, rule]) => `${name}: ${rule.severity}${rule.fixed ? ", always" : ""}`,
+    const lines = Object.entries(rules).map(
+      ([name, { severity, fixed, summary }]) => `- \`${name}\` (${fixed ? "fatal" : severity}): ${summary}`,
     );
-    expect(listed).toEqual(known);
+    expect(textOf("docs/rules.md").match(/^- `.*/gm)).toEqual(lines);
+    expect(examples.map(({ rule }) => rule)).toEqual(Object.keys(rules));
   });
 
   test.for(examples)("$rule", async ({ rule, language, flags, failing, mended }, { skip }) => {

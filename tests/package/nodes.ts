@@ -12,7 +12,9 @@ export async function nodeOf(major) {
   const node = process.env[`NODE_${major}`] ?? path.join(prefix, "bin/node");
   if (!fs.existsSync(node)) {
     const flags = ["--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"];
-    const installed = await run("micromamba", ["create", ...flags, `nodejs=${major}`]).catch(() => undefined);
+    const installed = await run("micromamba", ["create", ...flags, `nodejs=${major}`]).catch((error) => {
+      if (process.env.CI) throw error;
+    });
     if (installed === undefined) return undefined;
     if (installed.code !== 0) throw new Error(`Node ${major} could not be installed:\n${installed.stderr}`);
   }

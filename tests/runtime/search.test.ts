@@ -13,7 +13,7 @@ import OpenAI from "openai";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { convert } from "../../src/convert/convert.js";
 import { lint } from "../../src/lint/lint.js";
-import { serveHttp } from "../../src/mcp/index.js";
+import { createFetchHandler, serveHttp } from "../../src/mcp/index.js";
 import { toAiSdk, toLangChain, toOpenAiAgents } from "../../src/runtime/index.js";
 import { bin, makeProject, toolgen } from "../support/project.js";
 import { serve } from "../support/replies.js";
@@ -324,6 +324,7 @@ describe("over MCP", () => {
 test("a tool cannot take the name of the search or of a proxy", () => {
   const tools = toolsetOf([define("call_tool", "Ring a hardware shop.")], { call_tool: () => {} });
   expect(() => tools.definitions("mcp", search)).toThrow("rename the tool");
+  expect(() => createFetchHandler(tools, search)).toThrow("rename the tool");
 });
 
 describe("lint and convert", () => {
@@ -336,7 +337,7 @@ describe("lint and convert", () => {
     },
   );
 
-  test.each(["anthropic", "openai-responses"])("convert keeps the fields of %s", (target) => {
+  test.each(["anthropic", "openai-responses", "bedrock"])("convert keeps the fields of %s", (target) => {
     const list = studio().tools.definitions(target, { search: true, cache: true });
     expect(convert(JSON.stringify(list), { target })).toEqual({ ok: true, definitions: list, findings: [] });
   });

@@ -21,7 +21,7 @@ export async function pay(invoice: number, ask: Ask<{ sure: boolean }>): Promise
 }`;
 
 /** The manual's own example. */
-const setup = /```ts\n(import \{ createClient \}.*?)```/s.exec(fs.readFileSync("docs/asking.md", "utf8"))[1];
+const setup = /```ts\n(import \{ createClient \}.*?)```/s.exec(fs.readFileSync("docs/mcp.md", "utf8"))[1];
 
 async function round(url, params) {
   const _meta = {

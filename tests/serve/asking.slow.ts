@@ -83,7 +83,7 @@ describe("toolgen call", () => {
   // `script` gives a program a terminal. Only Linux's takes these flags.
   const hasScript = process.platform === "linux" && spawnSync("script", ["--version"]).status === 0;
 
-  test.runIf(hasScript).each([
+  test.runIf(hasScript || process.env.CI).each([
     [
       { "[y/N]": "y\r", "floor (": "3\r", "side (": "\r", "arrival (": "\r", "code (": "\r", "tip (": "10\r" },
       0,

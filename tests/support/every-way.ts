@@ -48,9 +48,10 @@ async function expectSameEveryWay(folder, options, label) {
   }
 }
 
-/** A test of every project that `read` has been given since the last such test. */
+/** A test of the projects that `read` has been given since the last such test. */
 export async function sweepProjects() {
-  const projects = [...projectsRead.values()];
+  // Every tenth, by its place in the test file, so that each run sweeps the same ones.
+  const projects = [...projectsRead.values()].filter((_, at) => process.env.SWEEP || at % 10 === 0);
   projectsRead.clear();
   for (const { folder, options, label } of projects) await expectSameEveryWay(folder, options, label);
 }

@@ -115,3 +115,15 @@ test("@meta sets a key that only one provider has", () => {
   expect(tools.definitions("anthropic")[0].allowed_callers).toEqual(["direct"]);
   expect(tools.definitions("openai-responses")[0]).not.toHaveProperty("allowed_callers");
 });
+
+test("a hyphen beside a shorthand does not become a range, and a oneOf is rewritten exactly", () => {
+  expect(grammarPattern("^[+-\\d]+$")).toBeUndefined();
+  const input = closed({
+    a: { oneOf: [literal("gas"), { ...string, pattern: "^\\d$" }, { ...string, pattern: "x" }] },
+  });
+  expect(oneTool({ input }, () => {}).definitions("openai-chat")[0].function.parameters.properties.a.oneOf).toEqual([
+    oneOfValues("gas"),
+    { ...string, pattern: "^[0-9]$" },
+    { ...string, pattern: "x" },
+  ]);
+});

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { isUnread, readPortably } from "../../definitions/portable.js";
 import { relativePath } from "../../disk/files.js";
 import { settleFindings } from "../../lint/findings.js";
+import { defers } from "../../lint/rules/deferral.js";
 import { withoutSlowSamples } from "../../lint/rules/samples.js";
 import type { Finding } from "../../model/finding.js";
 import { passes } from "../../model/verdict.js";
@@ -26,7 +27,7 @@ function listingOf({ file, name: source, bytes }: FileArgument, cwd: string): Li
   const { entries, reports, text } = readPortably(bytes, file);
   return {
     source,
-    tools: entries.map(({ tool, node }) => ({ tool, tokens: estimateEntry(node) })),
+    tools: entries.map(({ tool, node }) => ({ tool, tokens: estimateEntry(node), defers: defers({ node }) })),
     findings: settleFindings(reports.filter(isUnread), { cwd }),
     sources: { [source]: text },
   };

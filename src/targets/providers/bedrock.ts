@@ -73,6 +73,7 @@ export const bedrock: Target<BedrockTool, BedrockReply, BedrockMessage, { cacheP
       strict: ["toolSpec", "strict"],
     },
     alsoRead: { strict: [["strict"]] },
+    ownKeys: [],
   },
   toolName: { pattern: /^[\w-]{1,64}$/, allowed: "1 to 64 letters, digits, _ or -" },
   propertyKey: anthropic.propertyKey,

@@ -1,4 +1,5 @@
 // Ollama and llama.cpp take chat completions too. Ollama drops `const`, and llama.cpp refuses many patterns.
+import { compilePattern } from "../../schema/patterns.js";
 import { REGEXP_TOKEN } from "../../schema/regexp.js";
 import type { Schema } from "../../schema/schema.js";
 import { mapChildren } from "../../schema/walk.js";
@@ -18,6 +19,9 @@ const ANY_CHARACTER = String.raw`([^\n]|\n)`;
 export function grammarPattern(pattern: string): string | undefined {
   const { lookaround, backreference, wordBoundary, extendedSyntax } = patternFeatures(pattern);
   if (lookaround || backreference || wordBoundary || extendedSyntax || !pattern.startsWith("^")) return undefined;
+  // Without the `u` flag, the hyphen in `[\w-.]` is itself, and here it would start a range.
+  const compiled = compilePattern(pattern);
+  if (!(compiled instanceof RegExp && compiled.unicode)) return undefined;
   const tokens = pattern.replace(/(?<!\\)\[\\s\\S\]/g, ANY_CHARACTER).match(REGEXP_TOKEN) ?? [];
   let [written, depth, inClass] = ["", 0, false];
   for (const token of tokens) {
@@ -31,9 +35,10 @@ export function grammarPattern(pattern: string): string | undefined {
   return tokens.at(-1) === "$" ? written : `${written}${ANY_CHARACTER}*$`;
 }
 
-export function forLocalServers(schema: Schema): Schema {
+/** With `isExact`, a pattern stays a keyword: below `not` or `oneOf`, a looser part can make the whole stricter. */
+export function forLocalServers(schema: Schema, isExact = false): Schema {
   const node = mapChildren(schema, (child, { keyword }) =>
-    NEGATING.includes(keyword) ? child : forLocalServers(child),
+    forLocalServers(child, isExact || NEGATING.includes(keyword)),
   );
   if (node.const !== undefined && !isContainer(node.const) && !node.enum) {
     node.enum = [node.const];
@@ -41,5 +46,6 @@ export function forLocalServers(schema: Schema): Schema {
   }
   if (!isText(node.pattern)) return node;
   const pattern = grammarPattern(node.pattern);
-  return pattern ? { ...node, pattern } : moveIntoWords(node, (keyword) => keyword === "pattern");
+  if (pattern) return { ...node, pattern };
+  return isExact ? node : moveIntoWords(node, (keyword) => keyword === "pattern");
 }

@@ -87,10 +87,14 @@ export const openaiChat: Target<ChatTool, ChatReply, ChatMessage> = {
       if (!Array.isArray(choices)) return undefined;
       const [choice]: ChatReply["choices"] = choices;
       if (choice !== undefined && !isObject(choice.message)) return undefined;
-      const { tool_calls, toolCalls, function_call } = (choice?.message ?? {}) as Record<string, ChatCall[] | null>;
+      const { tool_calls, toolCalls, function_call, functionCall } = (choice?.message ?? {}) as Record<
+        string,
+        ChatCall[] | null
+      >;
       const calls = tool_calls ?? [];
       // Mistral's SDK renames the key, and the retired `functions` parameter gives another.
-      if (calls.length === 0 && (toolCalls?.length || function_call)) return undefined;
+      if (calls.length === 0 && (toolCalls?.length || function_call || functionCall)) return undefined;
+      if (calls.some((call) => !call.function && !Object(call).custom)) return undefined;
       return calls.flatMap(({ id = "", function: called }, at) => {
         const state = stateOfCall(CHAT_STOPS, choice?.finish_reason, at === calls.length - 1);
         return called ? { id, name: called.name, arguments: called.arguments, state } : [];

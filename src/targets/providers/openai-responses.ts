@@ -66,7 +66,8 @@ export const RESPONSES_STOPS: StopReasons = { completed: "whole", incomplete: "c
 
 function responsesCalls({ output, status, incomplete_details }: ResponsesReply): RequestedCall[] | undefined {
   // A framework's copy of the reply has the id under another key.
-  if (output.some(({ type, call_id }) => type === "function_call" && call_id === undefined)) return undefined;
+  if (output.some(({ type = "", call_id }) => /^(?:function|tool_search)_call$/.test(type) && call_id === undefined))
+    return undefined;
   const reason = (status === "incomplete" && incomplete_details?.reason) || status;
   return output.flatMap((item, at) => {
     const isSearch = item.type === "tool_search_call" && item.execution === "client";
