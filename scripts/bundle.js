@@ -16,7 +16,7 @@ const GROUPS = {
     "ui/analyser-worker",
     "serve/worker",
     "read/schemas/worker",
-    "disk/hooks-worker",
+    "loader/hooks-worker",
   ],
 };
 

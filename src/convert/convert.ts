@@ -1,11 +1,8 @@
 import { extrasOf, type PortableDefinitions, readPortably } from "../definitions/portable.js";
 import type { Entry } from "../definitions/read-definitions.js";
 import { inputPath } from "../disk/files.js";
-import { anchorOf, numbersIn } from "../disk/jsonc.js";
-import { locator } from "../disk/locator.js";
 import { checkTools } from "../lint/check.js";
-import type { RuleSettings } from "../lint/findings.js";
-import { settleFindings } from "../lint/findings.js";
+import { type RuleSettings, settleFindings } from "../lint/findings.js";
 import { defers, reportDeferral } from "../lint/rules/deferral.js";
 import { withoutSlowSamples } from "../lint/rules/samples.js";
 import type { Finding, Problem, Report } from "../model/finding.js";
@@ -16,8 +13,9 @@ import { CouldNotRun } from "../support/could-not-run.js";
 import { groupBy } from "../support/groups.js";
 import type { JsonObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
-import type { Part, TargetName } from "../targets/index.js";
-import { exportTools, targets } from "../targets/index.js";
+import { anchorOf, numbersIn } from "../syntax/jsonc.js";
+import { locator } from "../syntax/locator.js";
+import { exportTools, type Part, type TargetName, targets } from "../targets/index.js";
 import { checkTargetName } from "../targets/registry.js";
 import { findLosses } from "./dropped.js";
 

@@ -9,7 +9,7 @@ import { quote } from "../support/quote.js";
 import type { Part } from "../targets/envelope.js";
 import { readPath, type TargetName, targets } from "../targets/index.js";
 import { grammarPattern } from "../targets/providers/local-servers.js";
-import { reportSpellings } from "../targets/strict/strict-form.js";
+import { reportEncodings } from "../targets/strict/strict-form.js";
 
 type OnLoss = (pointer: string, message: string, hint?: string) => void;
 
@@ -85,5 +85,5 @@ export function findLosses(
   lostParts(entry, exported, target, lose);
   lostKeywords(entry.tool.input, readPath(exported, envelope.paths.input) as Schema, label, strict, lose);
   const dialect = strict ? targets[target].strict : undefined;
-  if (dialect) reportSpellings(entry.tool.input, dialect, (_rule, ...loss) => lose(...loss));
+  if (dialect) reportEncodings(entry.tool.input, dialect, (_rule, ...loss) => lose(...loss));
 }

@@ -1,6 +1,6 @@
-import type { JsonNode } from "../disk/jsonc.js";
 import { keywordInfo } from "../schema/keywords.js";
 import { isObject, isText } from "../support/json.js";
+import type { JsonNode } from "../syntax/jsonc.js";
 import { targetNames, targets } from "../targets/index.js";
 import { keyedLayoutOf, layoutOf, memberAt, type Reading } from "./layout.js";
 import { startsAsJson } from "./quoted-json.js";

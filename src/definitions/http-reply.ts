@@ -1,5 +1,5 @@
-import { messageAt } from "../disk/locator.js";
 import { CouldNotRun } from "../support/could-not-run.js";
+import { messageAt } from "../syntax/locator.js";
 import { blank } from "./blank.js";
 
 const STATUS_LINE = /\s*(HTTP\/[\d.]+ (\d{3})).*/y;

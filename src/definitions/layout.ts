@@ -1,6 +1,6 @@
-import { anchorOf, type JsonNode } from "../disk/jsonc.js";
 import { COMBINATORS } from "../schema/keywords.js";
 import { isBoolean, isObject, isText } from "../support/json.js";
+import { anchorOf, type JsonNode } from "../syntax/jsonc.js";
 import { type Envelope, type KeyPath, type Part, type TargetName, targetNames, targets } from "../targets/index.js";
 
 export type Parts = { [part in Part]?: JsonNode };

@@ -1,9 +1,9 @@
-import type { JsonNode } from "../disk/jsonc.js";
 import type { Report } from "../model/finding.js";
 import type { Schema } from "../schema/schema.js";
 import { jsonTypeFor } from "../schema/types.js";
 import { mapChildren } from "../schema/walk.js";
 import { groupBy } from "../support/groups.js";
+import type { JsonNode } from "../syntax/jsonc.js";
 import { type Definitions, type Entry, readDefinitions } from "./read-definitions.js";
 import { contentKey, firstPositions } from "./repeats.js";
 

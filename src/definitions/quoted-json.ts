@@ -1,6 +1,6 @@
 import { attempt } from "../disk/files.js";
-import { type JsonNode, type Parsed, parseJsonc } from "../disk/jsonc.js";
 import { isText } from "../support/json.js";
+import { type JsonNode, type Parsed, parseJsonc } from "../syntax/jsonc.js";
 
 /** Whether this is text that starts as a JSON object or array does. */
 export const startsAsJson = (value: unknown): boolean => isText(value) && /^\s*[[{]/.test(value);

@@ -1,14 +1,13 @@
-import type { TextFile } from "../disk/encoding.js";
-import { decodeFile } from "../disk/encoding.js";
+import { decodeFile, type TextFile } from "../disk/encoding.js";
 import { inputName } from "../disk/files.js";
-import { anchorOf, type JsonNode, type Parsed } from "../disk/jsonc.js";
-import { type Locate, locator } from "../disk/locator.js";
-import type { Syntax } from "../disk/rewrite.js";
 import type { Report } from "../model/finding.js";
 import type { Location, Tool } from "../model/tool.js";
 import { getOrInsert } from "../support/groups.js";
 import { isBoolean, isObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
+import { anchorOf, type JsonNode, type Parsed } from "../syntax/jsonc.js";
+import { type Locate, locator } from "../syntax/locator.js";
+import type { Syntax } from "../syntax/rewrite.js";
 import type { TargetName } from "../targets/index.js";
 import { type Candidate, type Found, findCandidates } from "./entries.js";
 import type { Layout } from "./layout.js";

@@ -1,6 +1,6 @@
-import { type JsonNode, numbersIn } from "../disk/jsonc.js";
 import { getOrInsert } from "../support/groups.js";
 import { canonicalText } from "../support/json.js";
+import { type JsonNode, numbersIn } from "../syntax/jsonc.js";
 
 /** Equal for equal values, whatever the order of their keys, and down to digits that JavaScript does not keep. */
 export function contentKey(node: JsonNode | undefined): string {

@@ -1,6 +1,6 @@
-import { messageAt } from "../disk/locator.js";
-import { isYaml } from "../disk/yaml.js";
 import { CouldNotRun } from "../support/could-not-run.js";
+import { messageAt } from "../syntax/locator.js";
+import { isYaml } from "../syntax/yaml.js";
 
 const SHELL = "this is a shell command, not JSON or YAML; give only the request's body, or the reply that it prints";
 const CURL_LOG = "this is the log of curl --verbose; save the reply alone, with curl -o FILE or curl -i";

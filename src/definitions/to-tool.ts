@@ -1,5 +1,3 @@
-import { anchorOf, type JsonNode, nodeAt } from "../disk/jsonc.js";
-import type { Locate } from "../disk/locator.js";
 import type { Report } from "../model/finding.js";
 import type { RuleName } from "../model/rules.js";
 import type { Origin, Tool } from "../model/tool.js";
@@ -7,6 +5,8 @@ import { appendPointer } from "../schema/pointer.js";
 import type { Schema } from "../schema/schema.js";
 import { isObject, isText, type JsonObject, setOwn } from "../support/json.js";
 import { quote } from "../support/quote.js";
+import { anchorOf, type JsonNode, nodeAt } from "../syntax/jsonc.js";
+import type { Locate } from "../syntax/locator.js";
 import type { Part } from "../targets/index.js";
 import type { Layout } from "./layout.js";
 import { fromOpenApi } from "./open-api.js";

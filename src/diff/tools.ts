@@ -3,16 +3,90 @@ import type { Entry } from "../definitions/read-definitions.js";
 import { placeInTool } from "../model/locate.js";
 import type { Tool } from "../model/tool.js";
 import { appendPointer } from "../schema/pointer.js";
-import { groupBy } from "../support/groups.js";
+import type { Schema } from "../schema/schema.js";
+import { getOrInsert, groupBy } from "../support/groups.js";
 import { canonicalText, getOwn } from "../support/json.js";
 import { quote } from "../support/quote.js";
+import { type JsonNode, numbersIn } from "../syntax/jsonc.js";
 import { type Part, targets } from "../targets/index.js";
 import type { Change, ChangeKind } from "./change.js";
-import type { SchemaSide } from "./difference.js";
+import type { Effect, PlacedDifference, SchemaSide } from "./difference.js";
+import { explain } from "./explain.js";
+import { ComparisonGraph } from "./graph.js";
 import { compareNote } from "./notes.js";
 import { pathOf, pointerFinder } from "./place.js";
-import { compareRounded } from "./rounded.js";
-import { compareSchemas, kindOfEffect } from "./schemas.js";
+import { Shapes } from "./shape.js";
+import { Undecidable } from "./undecidable.js";
+import { compareUnionFields } from "./union-fields.js";
+
+/** Narrowing an input or widening an output breaks callers. */
+function kindOfEffect(effect: Effect, side: SchemaSide): ChangeKind {
+  if (effect === "wording") return "wording";
+  return effect === "shifts" || effect === (side === "input" ? "narrows" : "widens") ? "breaking" : "compatible";
+}
+
+/** Adds the breaks that a union hides, unless one is already listed at that place or above it. */
+function explainOutput(graph: ComparisonGraph): PlacedDifference[] {
+  const found = explain(graph);
+  const placeOf = ({ steps }: Pick<PlacedDifference, "steps">): string => JSON.stringify(steps);
+  const broken = new Set(found.filter(({ effect }) => kindOfEffect(effect, "output") === "breaking").map(placeOf));
+  const hidden = compareUnionFields(graph).filter(
+    ({ steps }) => !steps.some((_, at) => broken.has(placeOf({ steps: steps.slice(0, at + 1) }))),
+  );
+  const places = new Set(hidden.map(placeOf));
+  // If the change is already listed as harmless, keep its more exact message and make it breaking.
+  const restored = new Set<string>();
+  const listed = found.map((one): PlacedDifference => {
+    if (!one.isWideningExcused || !places.has(placeOf(one))) return one;
+    restored.add(placeOf(one));
+    return { ...one, effect: "widens" };
+  });
+  return [...listed, ...hidden.filter((one) => !restored.has(placeOf(one)))];
+}
+
+function compareSchemas(before: Schema, after: Schema, side: SchemaSide): PlacedDifference[] {
+  if (canonicalText(before) === canonicalText(after)) return [];
+  try {
+    const graph = new ComparisonGraph(before, after, side);
+    return side === "input" ? explain(graph) : explainOutput(graph);
+  } catch (error) {
+    if (!(error instanceof Undecidable)) throw error;
+    if (new Shapes(before).fingerprint(before) === new Shapes(after).fingerprint(after)) {
+      return [{ effect: "wording", message: "wording changed", steps: [] }];
+    }
+    return [{ effect: "shifts", message: `changed, and the effect cannot be decided: ${error.message}`, steps: [] }];
+  }
+}
+
+const SAMPLE_KEYWORDS = new Set(["default", "example", "examples"]);
+
+function isInSample({ key, parent }: JsonNode): boolean {
+  if (parent === undefined) return false;
+  return (SAMPLE_KEYWORDS.has(key ?? "") && parent.key !== "properties") || isInSample(parent);
+}
+
+/** For each parsed number, the different texts that round to it. */
+function encodingsOf(numbers: readonly JsonNode[]): Map<unknown, Set<string>> {
+  const spellings = new Map<unknown, Set<string>>();
+  for (const { value, rounded } of numbers) getOrInsert(spellings, value, () => new Set()).add(rounded ?? `${value}`);
+  return spellings;
+}
+
+/** Changes in digits that reading loses, which the comparison of schemas cannot see. */
+function compareRounded(was: JsonNode | undefined, is: JsonNode | undefined): PlacedDifference[] {
+  const [before, after] = [numbersIn(was), numbersIn(is)];
+  return [false, true].flatMap((isSample) => {
+    const isWanted = (node: JsonNode): boolean => isInSample(node) === isSample;
+    const has = encodingsOf(after.filter(isWanted));
+    return [...encodingsOf(before.filter(isWanted))].flatMap(([value, olds]): PlacedDifference[] => {
+      const [was, is] = [olds, has.get(value) ?? olds].map((texts) => [...texts].sort().join(" and "));
+      if (was === is) return [];
+      const message = `a number changed from ${was} to ${is}`;
+      if (isSample) return [{ effect: "neutral", message, steps: [] }];
+      return [{ effect: "shifts", message: `${message}, which has too many digits to compare`, steps: [] }];
+    });
+  });
+}
 
 const SIDES: readonly SchemaSide[] = ["input", "output"];
 

@@ -2,9 +2,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { readTextFile } from "../disk/encoding.js";
 import { relativePath } from "../disk/files.js";
-import { anchorOf, type JsonNode, nodeAt } from "../disk/jsonc.js";
-import { locator } from "../disk/locator.js";
-import { parseJsonOrYaml, parseYaml } from "../disk/yaml.js";
 import type { Location } from "../model/tool.js";
 import { findMistakes } from "../project/config-check.js";
 import { propertiesOf } from "../schema/members.js";
@@ -13,8 +10,11 @@ import { CouldNotRun } from "../support/could-not-run.js";
 import { isText, type Json, type JsonObject, keysOf } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { suggestChoice } from "../support/wording.js";
+import { anchorOf, type JsonNode, nodeAt } from "../syntax/jsonc.js";
+import { locator } from "../syntax/locator.js";
+import { parseJsonOrYaml, parseYaml } from "../syntax/yaml.js";
 import { type Expectation, ExpectationReader, type ReportMistake } from "./expectation.js";
-import type { OfferedTool } from "./offered.js";
+import type { SentTool } from "./sent-tools.js";
 import type { EvalCall } from "./types.js";
 
 const FILE_NAMES = ["tools.eval.yaml", "tools.eval.yml", "tools.eval.json"];
@@ -50,7 +50,7 @@ const CASE: Schema = closed(
 export interface ExpectedCall extends EvalCall {
   differs: Expectation;
   /** Whether another version of the tool has the listed arguments and takes their values. */
-  isPossibleWith(other: OfferedTool | undefined): boolean;
+  isPossibleWith(other: SentTool | undefined): boolean;
 }
 
 export interface Case {
@@ -74,7 +74,7 @@ export function findCasesFile(cwd: string, root: string): string {
 
 const listAt = (node: JsonNode, key: string): JsonNode[] => nodeAt(node, [key])?.children ?? [];
 
-function toolOf(call: JsonNode, tools: Map<string, OfferedTool>, report: ReportMistake): OfferedTool | undefined {
+function toolOf(call: JsonNode, tools: Map<string, SentTool>, report: ReportMistake): SentTool | undefined {
   const node = nodeAt(call, ["tool"]) as JsonNode;
   const name = node.value as string;
   if (!tools.has(name))
@@ -85,7 +85,7 @@ function toolOf(call: JsonNode, tools: Map<string, OfferedTool>, report: ReportM
 const argumentsOf = (call: JsonNode): JsonNode =>
   nodeAt(call, ["arguments"]) ?? { value: {}, members: new Map(), start: call.start, end: call.end };
 
-function checkMessage(message: JsonNode, tools: Map<string, OfferedTool>, report: ReportMistake): void {
+function checkMessage(message: JsonNode, tools: Map<string, SentTool>, report: ReportMistake): void {
   const { role, content, calls } = message.value as JsonObject;
   if (calls && role === "user") report(message.start, "only a message of the assistant has calls");
   if (!calls && !content) report(message.start, "this message has no content");
@@ -96,15 +96,15 @@ function checkMessage(message: JsonNode, tools: Map<string, OfferedTool>, report
   }
 }
 
-function readCall(call: JsonNode, tools: Map<string, OfferedTool>, report: ReportMistake): ExpectedCall | [] {
+function readCall(call: JsonNode, tools: Map<string, SentTool>, report: ReportMistake): ExpectedCall | [] {
   const tool = toolOf(call, tools, report);
   if (!tool) return [];
   const listed = argumentsOf(call);
   const reader = new ExpectationReader(tool.input, (offset, message) => report(offset, `${tool.name}: ${message}`));
-  const isPossibleWith = (other: OfferedTool | undefined): boolean => {
+  const isPossibleWith = (other: SentTool | undefined): boolean => {
     if (!other) return false;
     // A case's plain values need not fit a strict spelling, so only the names tell.
-    const isIn = ({ input }: OfferedTool, key: string): boolean => Object.hasOwn(propertiesOf(input), key);
+    const isIn = ({ input }: SentTool, key: string): boolean => Object.hasOwn(propertiesOf(input), key);
     if (other.original) return keysOf(listed.value).every((key) => isIn(other, key) || !isIn(tool, key));
     const mistakes: number[] = [];
     new ExpectationReader(other.input, (offset) => mistakes.push(offset)).read(listed, [other.input], undefined);
@@ -123,7 +123,7 @@ function checkComments({ value, start, end, children }: JsonNode, text: string, 
 }
 
 /** Reads a file of cases and checks it against the tools. Throws CouldNotRun with every mistake in it. */
-export function readCases(file: string, cwd: string, tools: Map<string, OfferedTool>): Case[] {
+export function readCases(file: string, cwd: string, tools: Map<string, SentTool>): Case[] {
   const shown = relativePath(cwd, file);
   const { text } = readTextFile(file, shown);
   const { documents, repeatedKeys } = (/\.ya?ml$/i.test(file) ? parseYaml : parseJsonOrYaml)(text, shown);

@@ -9,29 +9,29 @@ import { isSelected } from "../model/selection.js";
 import type { PlannedOutput } from "../project/plan.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { canonicalText, isText, type JsonObject } from "../support/json.js";
-import { exportTools, strictSpelling, targets } from "../targets/index.js";
+import { exportTools, strictSchemaFor, targets } from "../targets/index.js";
 import type { Provider } from "./apis/index.js";
-import { type EvalOptions, type OfferedSet, type OfferedToday, type OfferedTool, offerEntries } from "./offered.js";
+import { type CurrentTools, type EvalOptions, type SentTool, type SentTools, toolsFromEntries } from "./sent-tools.js";
 
 const readBack = (definitions: readonly JsonObject[]): Entry[] =>
   readPortably(JSON.stringify(definitions), "definitions.json").entries;
 
-function offerLikeToday(entries: readonly Entry[], today: OfferedToday, target: Provider): OfferedSet {
+function likeCurrentTools(entries: readonly Entry[], today: CurrentTools, target: Provider): SentTools {
   for (const { tool, target: envelope } of entries) {
     // What the file has no place for is taken from today's tool, so that it does not count as a change.
     const { examples, strictOff } = today.tools.get(tool.name) ?? {};
     Object.assign(tool, { strictOff }, !targets[envelope].envelope.paths.examples && { examples });
   }
-  return offerEntries(entries, target, today.strict || undefined);
+  return toolsFromEntries(entries, target, today.strict || undefined);
 }
 
 /** An output that loses something, as another strict mode or `groups` may, would show differences that nobody made. */
-function faithfulOutput(today: OfferedToday, target: Provider): PlannedOutput {
+function faithfulOutput(today: CurrentTools, target: Provider): PlannedOutput {
   const output = today.outputs.find(({ groups, target: envelope, strict, search }) => {
     if (search) return false;
     const held = [...today.tools.values()].filter((tool) => isSelected(tool, { groups }));
     const written = readBack(exportTools(held, envelope, { strict }).definitions);
-    return canonicalText(offerLikeToday(written, today, target).definitions) === canonicalText(today.definitions);
+    return canonicalText(likeCurrentTools(written, today, target).definitions) === canonicalText(today.definitions);
   });
   if (output) return output;
   throw new CouldNotRun(
@@ -41,18 +41,14 @@ function faithfulOutput(today: OfferedToday, target: Provider): PlannedOutput {
 }
 
 /** Each tool's input schema as it is sent, without the descriptions. */
-function shapesOf({ definitions }: OfferedSet): Map<string, string> {
+function shapesOf({ definitions }: SentTools): Map<string, string> {
   const unworded = (key: string, value: unknown): unknown =>
     key === "description" && isText(value) ? undefined : value;
   return new Map(readBack(definitions).map(({ tool }) => [tool.name, JSON.stringify(tool.input, unworded)]));
 }
 
 /** The definitions at a git ref or in a file, sent the way that today's are. */
-export function offerEarlier(
-  ref: string,
-  today: OfferedToday,
-  { target, cwd, tools, served }: EvalOptions,
-): OfferedSet {
+export function earlierTools(ref: string, today: CurrentTools, { target, cwd, tools, served }: EvalOptions): SentTools {
   const isFile = attempt(() => fs.statSync(path.resolve(cwd, ref)).isFile());
   const namesFile = isFile || ref.includes(":");
   if (served && !namesFile)
@@ -71,16 +67,16 @@ export function offerEarlier(
   const entries = read.entries.filter(({ tool }) => output?.groups || !today.excluded.includes(tool.name));
   if (entries.length === 0) throw new CouldNotRun(`${ref} has no tools to compare with`);
 
-  const earlier = offerLikeToday(entries, today, target);
+  const earlier = likeCurrentTools(entries, today, target);
   const [before, after] = [shapesOf(earlier), shapesOf(today)];
   for (const { tool, strict, target: envelope } of entries) {
-    const [offered, now] = [earlier.tools.get(tool.name) as OfferedTool, today.tools.get(tool.name)];
+    const [offered, now] = [earlier.tools.get(tool.name) as SentTool, today.tools.get(tool.name)];
     // MCP's envelope has no place to say that it is strict.
-    const isSpelled = tools === undefined && (envelope === "mcp" ? output?.strict : strict);
-    if (!now || !isSpelled) continue;
+    const isEncoded = tools === undefined && (envelope === "mcp" ? output?.strict : strict);
+    if (!now || !isEncoded) continue;
     // Strict mode moves defaults and some limits into descriptions. Both sides must be held to them.
     if (before.get(tool.name) === after.get(tool.name)) earlier.tools.set(tool.name, now);
-    else offered.original = { ...now, spelled: strictSpelling(now, envelope) };
+    else offered.original = { ...now, strictSchema: strictSchemaFor(now, envelope) };
   }
   return earlier;
 }

@@ -2,18 +2,53 @@ import path from "node:path";
 import { cacheFolder } from "../project/cache.js";
 import { loadConfig } from "../project/config.js";
 import { getOrInsert, innerMap } from "../support/groups.js";
+import { getOwn, isObject, isText } from "../support/json.js";
+import { toStrictValue } from "../targets/strict/encode-value.js";
 import { estimateTokens } from "../tokens/estimate.js";
+import type { EarlierCall, Turn } from "./api.js";
+import { apis } from "./apis/index.js";
 import { askAll } from "./ask.js";
 import { type Case, findCasesFile, readCases } from "./cases.js";
-import { offerEarlier } from "./earlier.js";
+import { earlierTools } from "./earlier.js";
 import { endpointOf } from "./endpoint.js";
-import { type EvalOptions, type OfferedSet, offerToday } from "./offered.js";
 import type { ModelReply } from "./reply.js";
 import { type ModelRequest, ReplyCache } from "./reply-cache.js";
-import { requestBody } from "./request-body.js";
 import { type ScoredRun, scoreReply } from "./score.js";
+import { currentTools, type EvalOptions, type SentTools } from "./sent-tools.js";
 import { compareRuns, gainOf, summariseRuns, suspectsOf, uncoveredTools } from "./summarise.js";
-import type { EvalCase, EvaluateResult, TokenCount } from "./types.js";
+import type { EvalCase, EvaluateOptions, EvaluateResult, TokenCount } from "./types.js";
+
+function turnsOf({ messages = [], prompt }: Case, { tools }: SentTools): Turn[] {
+  let count = 0;
+  const earlier = messages.map(({ role, content: text = "", calls = [] }) => ({
+    role,
+    text,
+    calls: calls.map(({ tool: name, arguments: plain = {}, result }): EarlierCall => {
+      const { strictSchema, original } = tools.get(name) ?? {};
+      const spelling = original?.strictSchema ?? strictSchema;
+      // Mistral's server takes only ids of nine letters and digits.
+      const id = `call${String(++count).padStart(5, "0")}`;
+      return {
+        call: { id, name, arguments: (spelling && toStrictValue(plain, spelling, spelling)) ?? plain, state: "whole" },
+        failed: false,
+        pieces: [{ type: "text", text: isText(result) ? result : JSON.stringify(result) }],
+        value: result,
+      };
+    }),
+  }));
+  return [...earlier, { role: "user", text: prompt, calls: [] }];
+}
+
+function withField(holder: unknown, [key = "", ...rest]: string[], value: unknown): object {
+  const own = isObject(holder) ? holder : {};
+  return { ...own, [key]: rest.length === 0 ? value : withField(getOwn(own, key), rest, value) };
+}
+
+export function requestBody(asked: Case, sentTools: SentTools, { target, model, set = {} }: EvaluateOptions): string {
+  const turns = turnsOf(asked, sentTools);
+  const body = apis[target].body({ model, system: asked.system, turns, tools: sentTools.definitions });
+  return JSON.stringify(Object.entries(set).reduce((all, [key, value]) => withField(all, key.split("."), value), body));
+}
 
 export interface DryRun {
   cases: { name: string; runs: [] }[];
@@ -37,14 +72,14 @@ export async function prepareEvaluation(options: EvalOptions, onStep?: (step: st
   const { cwd, target, against, runs = 1, minPass = 1 } = options;
   const config = loadConfig(options);
   const file = options.file === undefined ? findCasesFile(cwd, config.root) : path.resolve(cwd, options.file);
-  const today = await offerToday(options, config, onStep);
+  const today = await currentTools(options, config, onStep);
   const cases = readCases(file, cwd, today.tools);
-  const earlier = against === undefined ? undefined : offerEarlier(against, today, options);
+  const earlier = against === undefined ? undefined : earlierTools(against, today, options);
   const uncovered = uncoveredTools(cases, today);
 
   // Equal requests are sent once, so that unchanged definitions cannot differ by chance.
   const byBody = new Map<string, ModelRequest[]>();
-  const byCase = new Map<Case, Map<OfferedSet, ModelRequest[]>>();
+  const byCase = new Map<Case, Map<SentTools, ModelRequest[]>>();
   for (const one of cases) {
     for (const offered of earlier ? [today, earlier] : [today]) {
       const body = requestBody(one, offered, options);
@@ -78,7 +113,7 @@ export async function prepareEvaluation(options: EvalOptions, onStep?: (step: st
     });
     for (const [at, request] of unsent.entries()) replies.set(request, fresh[at]);
 
-    const score = (one: Case, offered: OfferedSet): ScoredRun[] =>
+    const score = (one: Case, offered: SentTools): ScoredRun[] =>
       (byCase.get(one)?.get(offered) ?? []).map((request) =>
         scoreReply(one.calls, replies.get(request) as ModelReply, offered),
       );

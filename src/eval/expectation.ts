@@ -1,6 +1,5 @@
 import { attempt } from "../disk/files.js";
-import { anchorOf, type JsonNode } from "../disk/jsonc.js";
-import { lower, reviveText } from "../runtime/natives.js";
+import { lower, reviveText } from "../runtime/arguments/natives.js";
 import { parseDateTime } from "../schema/formats.js";
 import { propertiesOf, requiredOf, schemaForItem, schemasForKey } from "../schema/members.js";
 import { modernise } from "../schema/modernise.js";
@@ -10,6 +9,7 @@ import { allowsType, fitsKind, jsonTypeOf, typesOf } from "../schema/types.js";
 import { getOwn, isContainer, isObject, isText, type Json, keysOf } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { countOf } from "../support/wording.js";
+import { anchorOf, type JsonNode } from "../syntax/jsonc.js";
 import { findIssues } from "../validate/check-value.js";
 import { explainUnknownKey } from "../validate/explain.js";
 import { type Path, pathText } from "../validate/issue.js";

@@ -1,13 +1,37 @@
+import { attempt } from "../disk/files.js";
+import { decode } from "../runtime/arguments/decode.js";
+import { fromStrict } from "../runtime/arguments/from-strict.js";
+import { DEFAULT_LIMITS, NO_LIMITS } from "../runtime/arguments/limits.js";
+import { defaulting } from "../runtime/arguments/revive.js";
+import { snapshot } from "../runtime/arguments/snapshot.js";
+import type { CallResult } from "../runtime/types.js";
 import { isText, type Json, parseOrUndefined, unicodeEscapes } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import type { RequestedCall } from "../targets/exchange.js";
+import { Checker } from "../validate/check-value.js";
 import { pathText } from "../validate/issue.js";
-import { readSentArguments } from "./arguments.js";
+import { mapValue } from "../validate/map-value.js";
 import type { ExpectedCall } from "./cases.js";
-import type { OfferedSet } from "./offered.js";
 import { pairUp } from "./pairing.js";
 import type { ModelReply } from "./reply.js";
+import type { SentTool, SentTools } from "./sent-tools.js";
 import type { EvalRun, Verdict } from "./types.js";
+
+/**
+ * Reads arguments as the runtime does, into plain JSON with every default. It repairs nothing: a call that needs repair
+ * is one that the model got wrong.
+ */
+function readSentArguments(tool: SentTool, sent: unknown): CallResult<unknown> {
+  const read = decode(tool, sent, { strictSchema: tool.strictSchema, repair: false, limits: DEFAULT_LIMITS });
+  if (!read.ok) return read;
+  // The copy turns a Date or a Map back into JSON. Defaults may have taken it past the limits.
+  const value = snapshot(read.value, NO_LIMITS);
+  const { input, strictSchema } = tool.original ?? { input: tool.input };
+  const plain = strictSchema ? (attempt(() => fromStrict(value, strictSchema).value) ?? value) : value;
+  // The runtime has left out the defaults that a `@schema` applies itself.
+  const everyDefault = defaulting(() => true);
+  return { ...read, value: attempt(() => mapValue(plain, new Checker(input), everyDefault).value) ?? plain };
+}
 
 /** A tool, and the path of an argument if the fault lies there. */
 export interface Blame {
@@ -56,7 +80,7 @@ function judgeNames(expected: readonly string[], called: readonly string[]): Jud
 function judgeArguments(
   expected: readonly ExpectedCall[],
   calls: readonly RequestedCall[],
-  { tools }: OfferedSet,
+  { tools }: SentTools,
 ): Judgement {
   const sent: { tool: string; value: unknown }[] = [];
   for (const call of calls) {
@@ -85,7 +109,7 @@ function judgeArguments(
 }
 
 /** Gives one reply its verdict. The choice of tools is judged first, then validity, then the values. */
-export function scoreReply(expected: readonly ExpectedCall[], reply: ModelReply, offered: OfferedSet): ScoredRun {
+export function scoreReply(expected: readonly ExpectedCall[], reply: ModelReply, offered: SentTools): ScoredRun {
   const judgement: Judgement =
     reply.error !== undefined
       ? {

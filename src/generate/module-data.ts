@@ -4,7 +4,7 @@ import path from "node:path";
 import { foldersUpToRoot, relativePath } from "../disk/files.js";
 import type { SourceOutline } from "../model/source-text.js";
 import type { SourceTool } from "../model/tool.js";
-import { type ToolsetData, toToolsetData } from "../runtime/data.js";
+import { type ToolsetData, toToolsetData } from "../runtime/toolset/data.js";
 import { compareText } from "../support/json.js";
 import { literal } from "./module-literal.js";
 

@@ -10,7 +10,7 @@ import { refusalFor } from "./guard.js";
 import { hashIn } from "./module-data.js";
 
 /** The `gen` command that would bring the outputs of this check up to date. */
-export function mendingCommand(options: GenerateOptions): string {
+export function fixingCommand(options: GenerateOptions): string {
   const paths = (options.paths ?? []).map((entry) => (entry.startsWith("-") ? `./${entry}` : entry));
   const valued = (["cwd", "config", "project", "target", "out", "module"] as const).flatMap((flag) => {
     const value = options[flag];

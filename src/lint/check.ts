@@ -1,5 +1,4 @@
-import type { Problem } from "../model/finding.js";
-import { collectInto } from "../model/finding.js";
+import { collectInto, type Problem } from "../model/finding.js";
 import type { Tool } from "../model/tool.js";
 import type { TargetName } from "../targets/index.js";
 import { checkBacktracking } from "./rules/backtracking.js";

@@ -1,7 +1,6 @@
 import { type Definitions, type Entry, readDefinitions } from "../definitions/read-definitions.js";
 import { inputPath } from "../disk/files.js";
-import type { Finding, Problem } from "../model/finding.js";
-import { collectInto } from "../model/finding.js";
+import { collectInto, type Finding, type Problem } from "../model/finding.js";
 import { locateProblems } from "../model/locate.js";
 import type { Tool } from "../model/tool.js";
 import { CouldNotRun } from "../support/could-not-run.js";

@@ -8,7 +8,7 @@ import { literalsOf } from "../schema/types.js";
 import type { Visit } from "../schema/walk.js";
 import { addTo, getOrInsert, groupBy } from "../support/groups.js";
 import { canonicalText, getOwn, isObject } from "../support/json.js";
-import { hasSpelledKeys } from "../targets/strict/stand-ins.js";
+import { hasEncodedKeys } from "../targets/strict/stand-ins.js";
 import type { Side } from "./subject.js";
 
 /** The ancestors that apply to the same value as `node`, nearest first. */
@@ -33,7 +33,7 @@ export function isRefinement(node: Visit, root: Schema): boolean {
 
 /** The properties that the author named, as opposed to those of a strict spelling. */
 export function namedProperties({ nodes }: Side): Visit[] {
-  const spelled = new Set<Visit | undefined>(nodes.filter(hasSpelledKeys));
+  const spelled = new Set<Visit | undefined>(nodes.filter(hasEncodedKeys));
   return nodes.filter(({ keyword, parent }) => keyword === "properties" && !spelled.has(parent));
 }
 

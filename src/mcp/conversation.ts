@@ -12,9 +12,9 @@ import {
 } from "@modelcontextprotocol/server";
 import type { LogLevel, McpClient, Root } from "../api/client.js";
 import { ToolError } from "../api/tool-error.js";
-import { encode } from "../runtime/encode.js";
-import { type Failure, stoppedFor, unansweredFailure } from "../runtime/failure.js";
-import type { LifetimeOptions } from "../runtime/lifetime.js";
+import { type Failure, stoppedFor, unansweredFailure } from "../runtime/call/failure.js";
+import type { LifetimeOptions } from "../runtime/call/lifetime.js";
+import { encode } from "../runtime/results/encode.js";
 import type { CallError, CallResult, Question, UserAnswer } from "../runtime/types.js";
 import { ANYTHING } from "../schema/schema.js";
 import { Checker } from "../validate/check-value.js";

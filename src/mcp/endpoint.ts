@@ -1,9 +1,12 @@
 import {
   type AuthInfo,
+  bearerAuthChallengeResponse,
   createMcpHandler,
   isJSONRPCRequest,
   isJsonContentType,
   isLegacyRequest,
+  OAuthError,
+  OAuthErrorCode,
   PARSE_ERROR,
   readRequestBody,
 } from "@modelcontextprotocol/server";
@@ -11,13 +14,40 @@ import { isObject } from "../support/json.js";
 import { Guard } from "./access.js";
 import { errorResponse } from "./error-response.js";
 import { forwardEvents } from "./event-stream.js";
-import { audibleTo } from "./offer-methods.js";
+import { audibleTo, namedBy } from "./offer-methods.js";
 import { DEFAULT_MAX_MESSAGE_BYTES, type FetchHandler, type Notify } from "./options.js";
-import { scopeChallenge } from "./scopes.js";
-import { notifierFor, type Served } from "./served.js";
+import { missingScope, notifierFor, type Served, toolsFor } from "./served.js";
 import { ToolServer } from "./server.js";
 import { Sessions } from "./sessions.js";
 import { stopWaiting } from "./waiting.js";
+
+/**
+ * The 403 that tells a client which scopes to ask for, if its token lacks one. The handler would refuse the call too,
+ * but by then the status has been sent. The SDK's own challenge covers only what was registered with it.
+ */
+async function scopeChallenge(
+  served: Served,
+  request: Request,
+  { authInfo, parsedBody }: { authInfo?: AuthInfo; parsedBody: unknown },
+): Promise<Response | undefined> {
+  if (!authInfo) return undefined;
+  const { search } = served.options;
+  for (const message of [parsedBody].flat().filter(isJSONRPCRequest)) {
+    const caller = { request, authInfo, meta: message.params?._meta };
+    if (!missingScope(caller, namedBy(served.tools, message, search)?.scopes)) continue;
+    // What the caller's view hides must look unknown. If the view fails, the request's handler reports that.
+    const offered = await toolsFor(served, caller).catch(() => {});
+    const needed = (offered && namedBy(offered, message, search)?.scopes) || [];
+    if (!missingScope(caller, needed)) continue;
+    const { resourceMetadataUrl, scopes: granted } = authInfo;
+    return bearerAuthChallengeResponse(new OAuthError(OAuthErrorCode.InsufficientScope, "Insufficient scope"), {
+      // A 2025 client asks for exactly these, and would lose those that it has.
+      requiredScopes: [...new Set([...granted, ...needed])],
+      ...(resourceMetadataUrl && { resourceMetadataUrl }),
+    });
+  }
+  return undefined;
+}
 
 /** Streamable HTTP for both protocol eras. */
 export class Endpoint implements FetchHandler {

@@ -1,4 +1,4 @@
-import { LONGEST_TIMER_MS } from "../runtime/lifetime.js";
+import { LONGEST_TIMER_MS } from "../runtime/call/lifetime.js";
 
 /** The requests that have not been answered yet, so that a shutdown can wait for them. */
 export class InFlight<Key, Value = true> extends Map<Key, Value> {

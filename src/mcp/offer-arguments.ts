@@ -1,7 +1,7 @@
 // The arguments of resources and prompts arrive as text. The toolset's repairs turn that into the declared types.
 import { ResourceNotFoundError } from "@modelcontextprotocol/server";
 import { matchTemplate, pathHazard, URI_EXPRESSION, type UriVariable } from "../model/uri-template.js";
-import type { Offered } from "../runtime/offers.js";
+import type { BoundResourceOrPrompt } from "../runtime/toolset/resources-and-prompts.js";
 import { propertiesOf, requiredOf, shapeOf } from "../schema/members.js";
 import type { Schema } from "../schema/schema.js";
 import { literalsOf } from "../schema/types.js";
@@ -26,14 +26,14 @@ const itemSchemas = (input: Schema, key: string): Schema[] =>
 const choicesIn = (schema: Schema): string[] | undefined =>
   (literalsOf(schema) ?? (schema.type === "boolean" ? [true, false] : undefined))?.map(String);
 
-export const choicesFor = ({ input }: Offered, key: string): string[] =>
+export const choicesFor = ({ input }: BoundResourceOrPrompt, key: string): string[] =>
   itemSchemas(input, key).flatMap((schema) => choicesIn(schema) ?? []);
 
 const isList = (input: Schema, key: string): boolean =>
   argumentSchemas(input, key).some(({ type }) => type === "array");
 
 /** Hosts send "" for a field that the user left empty. A list is JSON, or else its items with commas between them. */
-export function promptArguments({ input }: Offered, given: Record<string, string> = {}): object {
+export function promptArguments({ input }: BoundResourceOrPrompt, given: Record<string, string> = {}): object {
   const filled = Object.entries(given).filter(([key, text]) => text !== "" || requiredOf(input).includes(key));
   const listed = ([key, text]: [string, string]): [string, unknown] =>
     isList(input, key) && !/^\s*\[/.test(text) ? [key, text.split(",").map((item) => item.trim())] : [key, text];
@@ -58,21 +58,24 @@ function variableOf(input: Schema, key: string): UriVariable {
 
 const canonicalUri = (uri: string): string => (URL.canParse(uri) ? new URL(uri).href : uri);
 
-export const isTemplate = ({ offer }: Offered<"resource">): boolean => offer.uri.includes("{");
+export const isTemplate = ({ offer }: BoundResourceOrPrompt<"resource">): boolean => offer.uri.includes("{");
 
 /** A fixed address ranks first, and then the template with the most text of its own. */
-const rankOf = (offered: Offered<"resource">): number =>
+const rankOf = (offered: BoundResourceOrPrompt<"resource">): number =>
   isTemplate(offered) ? offered.offer.uri.replace(URI_EXPRESSION, "").length : Number.MAX_SAFE_INTEGER;
 
 export interface FoundResource {
-  offered: Offered<"resource">;
+  offered: BoundResourceOrPrompt<"resource">;
   args: object;
   /** Set if the handler must not get these arguments. */
   refusal?: ResourceNotFoundError | undefined;
 }
 
 /** The resource at an address. If the values fit none's types, it is the one whose check will say what is wrong. */
-export function findResource(resources: readonly Offered<"resource">[], uri: string): FoundResource | undefined {
+export function findResource(
+  resources: readonly BoundResourceOrPrompt<"resource">[],
+  uri: string,
+): FoundResource | undefined {
   const ranked = resources.toSorted((a, b) => rankOf(b) - rankOf(a));
   for (const loosened of [{}, { isRequired: false, longest: LONGEST_URI, takes: (): boolean => true }]) {
     for (const offered of ranked) {

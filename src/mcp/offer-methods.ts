@@ -7,9 +7,13 @@ import {
   ResourceNotFoundError,
 } from "@modelcontextprotocol/server";
 import type { Caller } from "../api/caller.js";
-import type { Offer } from "../model/offer.js";
-import type { Offered, Offers, ResourcePart } from "../runtime/offers.js";
-import { route } from "../runtime/search.js";
+import type { ResourceOrPrompt } from "../model/resource-or-prompt.js";
+import type {
+  BoundResourceOrPrompt,
+  ResourcePart,
+  ResourcesAndPrompts,
+} from "../runtime/toolset/resources-and-prompts.js";
+import { route } from "../runtime/toolset/search.js";
 import type { Toolset } from "../runtime/toolset-types.js";
 import { propertiesOf, requiredOf, shapeOf } from "../schema/members.js";
 import { quote } from "../support/quote.js";
@@ -26,11 +30,16 @@ const MOST_COMPLETIONS = 100;
 
 const INFERRED_TYPES: Readonly<Record<string, string>> = { text: "text/plain", object: "application/json" };
 
-export function ofKind<Kind extends Offer["kind"]>(tools: Toolset, kind: Kind): Offered<Kind>[] {
-  return (tools.internal.offers?.list() ?? []).filter(({ offer }) => offer.kind === kind) as Offered<Kind>[];
+export function ofKind<Kind extends ResourceOrPrompt["kind"]>(
+  tools: Toolset,
+  kind: Kind,
+): BoundResourceOrPrompt<Kind>[] {
+  return (tools.internal.offers?.list() ?? []).filter(
+    ({ offer }) => offer.kind === kind,
+  ) as BoundResourceOrPrompt<Kind>[];
 }
 
-function listingOf({ offer: { name }, title, description, icons, _meta }: Offered): object {
+function listingOf({ offer: { name }, title, description, icons, _meta }: BoundResourceOrPrompt): object {
   return {
     name,
     ...(title && { title }),
@@ -40,12 +49,12 @@ function listingOf({ offer: { name }, title, description, icons, _meta }: Offere
   };
 }
 
-function resourceListing(offered: Offered<"resource">): object {
+function resourceListing(offered: BoundResourceOrPrompt<"resource">): object {
   const { uri, mimeType = INFERRED_TYPES[offered.binding.result] } = offered.offer;
   return { [isTemplate(offered) ? "uriTemplate" : "uri"]: uri, ...listingOf(offered), ...(mimeType && { mimeType }) };
 }
 
-function promptListing(offered: Offered): object {
+function promptListing(offered: BoundResourceOrPrompt): object {
   const { input } = offered;
   const parameters = Object.entries(propertiesOf(input)).map(([name, schema]) => {
     const description = schema.description ?? shapeOf(schema, input).description;
@@ -61,7 +70,7 @@ function listing(member: string, list: (tools: Toolset) => object[]): Method {
   });
 }
 
-const findPrompt = (tools: Toolset, name: unknown): Offered | undefined =>
+const findPrompt = (tools: Toolset, name: unknown): BoundResourceOrPrompt | undefined =>
   ofKind(tools, "prompt").find(({ offer }) => offer.name === name);
 
 /** The tool, resource or prompt that a request is about, if the toolset has it. The request has not been checked yet. */
@@ -69,7 +78,7 @@ export function namedBy(
   tools: Toolset,
   { method, params = {} }: { method: string; params?: Record<string, unknown> | undefined },
   search = false,
-): Pick<Offered, "scopes"> | undefined {
+): Pick<BoundResourceOrPrompt, "scopes"> | undefined {
   const { type, name, uri } = (params.ref ?? {}) as Record<string, unknown>;
   if (method === "tools/call" && search) {
     const routed = params.name === SEARCH_TOOL ? {} : route(tools, String(params.name), params.arguments);
@@ -96,7 +105,10 @@ export async function audibleTo(caller: Caller, served: Served, uris: readonly s
 
 async function complete(served: Served, params: CompleteRequest["params"], peer: Peer): Promise<object> {
   const { ref, argument } = params;
-  const offered = namedBy(await toolsFor(served, peer.caller), { method: "completion/complete", params }) as Offered;
+  const offered = namedBy(await toolsFor(served, peer.caller), {
+    method: "completion/complete",
+    params,
+  }) as BoundResourceOrPrompt;
   if (!offered)
     throw new ProtocolError(INVALID_PARAMS, `Nothing to complete for ${quote("uri" in ref ? ref.uri : ref.name)}`);
   const refusal = scopeRefusal(peer, offered.scopes);
@@ -111,8 +123,8 @@ async function complete(served: Served, params: CompleteRequest["params"], peer:
 async function run(
   served: Served,
   peer: Peer,
-  offers: Offers,
-  offered: Offered,
+  offers: ResourcesAndPrompts,
+  offered: BoundResourceOrPrompt,
   args: object,
   uri?: string,
 ): Promise<object> {
@@ -131,7 +143,7 @@ async function readResource(served: Served, { uri }: { uri: string }, peer: Peer
   const tools = await toolsFor(served, peer.caller);
   const found = findResource(ofKind(tools, "resource"), uri);
   if (!found || found.refusal) throw found?.refusal ?? new ResourceNotFoundError(uri);
-  const parts = await run(served, peer, tools.internal.offers as Offers, found.offered, found.args, uri);
+  const parts = await run(served, peer, tools.internal.offers as ResourcesAndPrompts, found.offered, found.args, uri);
   if (!Array.isArray(parts)) return parts;
   if (parts.length === 0) throw new ResourceNotFoundError(uri);
   return { ...cacheHintFor(served), contents: parts.map((part: ResourcePart) => ({ uri, ...part })) };
@@ -144,7 +156,8 @@ async function getPrompt(
 ): Promise<object> {
   const tools = await toolsFor(served, peer.caller);
   const offered = findPrompt(tools, name);
-  if (offered) return run(served, peer, tools.internal.offers as Offers, offered, promptArguments(offered, given));
+  if (offered)
+    return run(served, peer, tools.internal.offers as ResourcesAndPrompts, offered, promptArguments(offered, given));
   const names = ofKind(tools, "prompt").map(({ offer }) => offer.name);
   const advice = names.length > 0 ? suggestChoice(name, names) : "";
   throw new ProtocolError(INVALID_PARAMS, `Unknown prompt ${quote(name)}. ${advice}`.trimEnd());

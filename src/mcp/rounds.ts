@@ -8,7 +8,7 @@ import {
   inputRequired,
   ProtocolError,
 } from "@modelcontextprotocol/server";
-import { LONGEST_TIMER_MS } from "../runtime/lifetime.js";
+import { LONGEST_TIMER_MS } from "../runtime/call/lifetime.js";
 import type { CallResult } from "../runtime/types.js";
 import { canonicalText } from "../support/json.js";
 import { type Asked, type Call, Conversation, record, type Transcript } from "./conversation.js";

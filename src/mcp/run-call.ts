@@ -4,9 +4,9 @@ import {
   UrlElicitationRequiredError,
 } from "@modelcontextprotocol/server";
 import { isToolError } from "../api/tool-error.js";
-import { failure, issueLines } from "../runtime/failure.js";
-import type { BoundTool } from "../runtime/handlers.js";
-import type { LifetimeOptions } from "../runtime/lifetime.js";
+import { failure, issueLines } from "../runtime/call/failure.js";
+import type { LifetimeOptions } from "../runtime/call/lifetime.js";
+import type { BoundTool } from "../runtime/toolset/handlers.js";
 import type { CallResult } from "../runtime/types.js";
 import type { Call } from "./conversation.js";
 import type { Peer } from "./peer.js";

@@ -1,7 +1,7 @@
 import { INTERNAL_ERROR, INVALID_REQUEST, InMemoryServerEventBus, ProtocolError } from "@modelcontextprotocol/server";
 import type { Caller } from "../api/caller.js";
 import { isToolError } from "../api/tool-error.js";
-import { namesAndKeys, requirePositive } from "../runtime/toolset.js";
+import { namesAndKeys, requirePositive } from "../runtime/toolset/toolset.js";
 import type { Toolset, ViewOptions } from "../runtime/toolset-types.js";
 import { getOrInsert } from "../support/groups.js";
 import { PROXY, READ_ONLY_PROXY, SEARCH_TOOL } from "../targets/search-tools.js";

@@ -1,6 +1,6 @@
 import { INVALID_PARAMS, type InputRequiredResult, ProtocolError } from "@modelcontextprotocol/server";
-import { present } from "../runtime/present.js";
-import { foundText, type Routed, route } from "../runtime/search.js";
+import { present } from "../runtime/results/present.js";
+import { foundText, type Routed, route } from "../runtime/toolset/search.js";
 import type { Toolset } from "../runtime/toolset-types.js";
 import type { Presentation, Repair } from "../runtime/types.js";
 import { getOrInsert, innerMap } from "../support/groups.js";

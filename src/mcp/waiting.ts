@@ -1,5 +1,5 @@
 // The calls of this process that wait for an answer. A server may be made for each request, so none can hold them.
-import { LONGEST_TIMER_MS } from "../runtime/lifetime.js";
+import { LONGEST_TIMER_MS } from "../runtime/call/lifetime.js";
 import { callerKey, type Peer } from "./peer.js";
 import type { Served } from "./served.js";
 

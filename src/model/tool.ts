@@ -1,6 +1,6 @@
 import type { Schema } from "../schema/schema.js";
 import type { JsonObject } from "../support/json.js";
-import type { Offer } from "./offer.js";
+import type { ResourceOrPrompt } from "./resource-or-prompt.js";
 import type { LibraryName } from "./schema-libraries.js";
 import type { SourceOutline } from "./source-text.js";
 
@@ -199,7 +199,7 @@ export interface SourceTool extends Tool {
   /** By absolute path, the files that hold its parameters and its comments. */
   sources?: Record<string, SourceOutline>;
   /** Present if it is served as a resource or a prompt. Its `name` is then the offer's key. */
-  offer?: Offer;
+  offer?: ResourceOrPrompt;
   /** The forms of its `Ask` parameters, for the rules. The origins start at "/input". */
   forms?: { form: Schema; origins: Record<string, Origin> }[];
 }

@@ -1,7 +1,7 @@
 // A method's route, which guards, caches and middleware go by.
 import { type INestApplicationContext, RequestMethod, type Type, VersioningType } from "@nestjs/common";
 import { ApplicationConfig, type ContextId, ModuleRef, ModulesContainer } from "@nestjs/core";
-import { metadataOf } from "../runtime/pipeline.js";
+import { metadataOf } from "../runtime/call/pipeline.js";
 
 export interface MethodRoute {
   /** As its decorators and its module have it, such as `/shops/:id`. */

@@ -1,6 +1,4 @@
 import { relativePath } from "../disk/files.js";
-import { anchorOf, nodeAt, parseSettings } from "../disk/jsonc.js";
-import { locator } from "../disk/locator.js";
 import { checkTools } from "../lint/check.js";
 import { settleFindings } from "../lint/findings.js";
 import { checkForms, checkOffers } from "../lint/offers.js";
@@ -15,6 +13,8 @@ import type { ReadResult } from "../read/options.js";
 import type { Json, JsonObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
 import { closest } from "../support/suggest.js";
+import { anchorOf, nodeAt, parseSettings } from "../syntax/jsonc.js";
+import { locator } from "../syntax/locator.js";
 import { exportList } from "../targets/export-list.js";
 import { estimateTokens } from "../tokens/estimate.js";
 import type { Plan, PlannedOutput } from "./plan.js";

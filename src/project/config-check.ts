@@ -1,10 +1,10 @@
 import fs from "node:fs";
 import path from "node:path";
-import { anchorOf, type JsonNode } from "../disk/jsonc.js";
 import { isRuleName, rules } from "../model/rules.js";
 import { targetNames } from "../model/target-names.js";
 import type { Schema } from "../schema/schema.js";
 import { getOwn } from "../support/json.js";
+import { anchorOf, type JsonNode } from "../syntax/jsonc.js";
 import { findIssues } from "../validate/check-value.js";
 import { type Issue, type Path, pathText } from "../validate/issue.js";
 import type { GenerateOptions } from "./options.js";

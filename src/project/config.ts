@@ -2,11 +2,11 @@ import fs from "node:fs";
 import path from "node:path";
 import { readTextFile } from "../disk/encoding.js";
 import { foldersUpToRoot, relativePath } from "../disk/files.js";
-import { parseSettings } from "../disk/jsonc.js";
-import { messageAt } from "../disk/locator.js";
 import type { RuleSettings } from "../lint/findings.js";
 import type { TargetName } from "../model/target-names.js";
 import { CouldNotRun } from "../support/could-not-run.js";
+import { parseSettings } from "../syntax/jsonc.js";
+import { messageAt } from "../syntax/locator.js";
 import { checkConfig } from "./config-check.js";
 
 export const CONFIG_NAME = "toolgen.config.json";

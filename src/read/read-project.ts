@@ -1,11 +1,13 @@
 import path from "node:path";
 import type { Report } from "../model/finding.js";
 import type { SourceTool } from "../model/tool.js";
-import { groupBy } from "../support/groups.js";
+import { addTo, groupBy } from "../support/groups.js";
 import { mayUseClassTransformer } from "./decorators/exclusion.js";
 import { Docs } from "./doc/docs.js";
+import type { LinkResolver } from "./doc/prose.js";
 import { Closure, type Step } from "./load/closure.js";
 import { orderDependentAmong } from "./load/file-order.js";
+import { importedBy, indexOf } from "./load/module-index.js";
 import type { Sources, WholeLoader } from "./load/sources.js";
 import { locationOf } from "./location.js";
 import type { LinkTarget, Load, ReadOptions } from "./options.js";
@@ -13,14 +15,30 @@ import type { Project } from "./project/discover.js";
 import type { SchemaLoader } from "./schemas/loader.js";
 import { dependencyReports } from "./source-faults.js";
 import { type Identity, identify } from "./tools/identify.js";
-import { toolLinks } from "./tools/links.js";
 import { type Mark, rootsOf } from "./tools/marks.js";
 import { readTool } from "./tools/read-tool.js";
 import type { Services } from "./types/context.js";
-import { Order } from "./types/order.js";
+import { Order } from "./types/schema/order.js";
+import { WrittenTypes } from "./types/trace/written.js";
 import { UnresolvedNames } from "./types/unresolved.js";
-import { WrittenTypes } from "./types/written.js";
 import { isLibFile, type SourceFile, type ts } from "./typescript.js";
+
+/** Resolves links by name alone, so that the result does not depend on which files happen to be loaded. */
+function toolLinks(targets: readonly LinkTarget[]): (file: ts.SourceFile) => LinkResolver {
+  const byLinkName = new Map<string, LinkTarget[]>();
+  for (const target of targets) for (const linkName of new Set(target.linkNames)) addTo(byLinkName, linkName, target);
+  return (file) => (link) => {
+    const [first = "", ...members] = link.replace(/^(?:this[.#]|#)|\.prototype\b/, "").split(/[.#]/);
+    const [local] = indexOf(file).locals.get(first) ?? [];
+    const imported = local && importedBy(local);
+    const name =
+      !imported || imported.name === "default" ? [first] : imported.name === undefined ? [] : [imported.name];
+    const all = byLinkName.get([...name, ...members].join(".")) ?? [];
+    const here = all.filter((target) => target.file === file.fileName);
+    const [only, ...others] = !imported && (here.length > 0 || local) ? here : all;
+    return others.length === 0 ? only?.published : undefined;
+  };
+}
 
 /** From this many files on, `--verbose` names the type that led to most of them. */
 const LARGE_LOAD = 20;

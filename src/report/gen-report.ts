@@ -1,5 +1,5 @@
 import { relativePath } from "../disk/files.js";
-import { countByKind } from "../model/offer.js";
+import { countByKind } from "../model/resource-or-prompt.js";
 import type { Analysis } from "../project/analyse.js";
 import type { GenerateResult } from "../project/options.js";
 import type { Plan } from "../project/plan.js";

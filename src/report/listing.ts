@@ -3,7 +3,7 @@ import { declaredKeys, requiredKeys, schemasAtKey } from "../diff/members.js";
 import { Shapes } from "../diff/shape.js";
 import { Undecidable } from "../diff/undecidable.js";
 import type { Definition } from "../model/tool.js";
-import { DEFAULT_HITS } from "../runtime/search.js";
+import { DEFAULT_HITS } from "../runtime/toolset/search.js";
 import type { Schema, Subschema } from "../schema/schema.js";
 import { isObject } from "../support/json.js";
 import { quote } from "../support/quote.js";

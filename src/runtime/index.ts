@@ -6,10 +6,10 @@ export { toInterruptOn, toLangChain } from "./adapters/langchain.js";
 export { type OpenAiAgentsTool, toOpenAiAgents } from "./adapters/openai-agents.js";
 export type { AdapterOptions } from "./adapters/shown.js";
 export { type StandardToolSchema, toStandardSchema } from "./adapters/standard-schema.js";
-export type { ToolsetData } from "./data.js";
 export type { ToolCall } from "./inputs.js";
 export type * from "./module-types.js";
-export { createToolset } from "./toolset.js";
+export type { ToolsetData } from "./toolset/data.js";
+export { createToolset } from "./toolset/toolset.js";
 export type * from "./toolset-types.js";
 export type * from "./types.js";
 // Modules of format 2 import this name.

@@ -1,8 +1,8 @@
 import type { DefinitionFor, MessagesFor, ReplyFor, TargetName } from "../targets/index.js";
 import type { ExtraFor, SearchMessagesFor } from "../targets/registry.js";
-import type { BoundTool } from "./handlers.js";
 import type { NamedInput } from "./inputs.js";
-import type { Offers } from "./offers.js";
+import type { BoundTool } from "./toolset/handlers.js";
+import type { ResourcesAndPrompts } from "./toolset/resources-and-prompts.js";
 import type {
   CallOptions,
   CallResult,
@@ -86,7 +86,7 @@ export interface Toolset<
   readonly internal: {
     find(name: string): BoundTool | undefined;
     whole: ReadonlyMap<string, unknown>;
-    offers?: Offers;
+    offers?: ResourcesAndPrompts;
     /** Whether anything in `whole` has a `@scope`, and whether a view has selected by those. */
     hasScopes: boolean;
     isScoped: boolean;

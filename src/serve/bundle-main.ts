@@ -4,8 +4,8 @@ import type { HttpServer, RunningServer, SetupOptions } from "../mcp/options.js"
 import { notifierFor, toServed } from "../mcp/served.js";
 import { serveOnStdio } from "../mcp/stdio.js";
 import { divertStdout } from "../mcp/stdout.js";
-import { countByKind } from "../model/offer.js";
-import { namesAndKeys } from "../runtime/toolset.js";
+import { countByKind } from "../model/resource-or-prompt.js";
+import { namesAndKeys } from "../runtime/toolset/toolset.js";
 import type { Toolset } from "../runtime/toolset-types.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { type LoadedClass, withInstances } from "./classes.js";

@@ -1,6 +1,6 @@
 import { readTextIfAny, relativePath } from "../disk/files.js";
 import type { Handler, SourceTool } from "../model/tool.js";
-import { inherits } from "../runtime/stale-module.js";
+import { inherits } from "../runtime/toolset/stale-module.js";
 import type { InstanceOptions } from "../runtime/types.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { getOrInsert, uniqueBy } from "../support/groups.js";
@@ -55,7 +55,7 @@ function cannotMake(handlers: readonly MethodHandler[], cwd: string): CouldNotRu
 }
 
 /** The classes in `all` whose instance might serve one of `tools`, as far as can be told without running any code. */
-export function possibleHeirs(tools: readonly SourceTool[], all: readonly SourceTool[]): MethodHandler[] {
+export function candidateSubclasses(tools: readonly SourceTool[], all: readonly SourceTool[]): MethodHandler[] {
   if (!tools.some(({ handler }) => needsInstance(handler))) return [];
   const makeable = all.flatMap(({ handler }) =>
     needsInstance(handler) && handler.method.constructible ? [handler] : [],
@@ -65,7 +65,7 @@ export function possibleHeirs(tools: readonly SourceTool[], all: readonly Source
   return makeable.filter(({ file }) => extending.has(file));
 }
 
-/** For a project with no setup and no possible heirs: throws if a tool's own class cannot be made. */
+/** For a project with no setup and no possible subclasses: throws if a tool's own class cannot be made. */
 export function requireConstructible(tools: readonly SourceTool[], cwd: string): void {
   const unmade = tools
     .map(({ handler }) => handler)
@@ -80,22 +80,25 @@ const descends = (heir: LoadedClass, ancestor: LoadedClass): boolean =>
   inherits(heir.Class.prototype, ancestor.Class.prototype);
 
 /** The most derived class before the family branches. If B extends A, and C and D both extend B, it is B. */
-function lastInLine(family: readonly LoadedClass[]): LoadedClass | undefined {
+function mostDerivedClass(family: readonly LoadedClass[]): LoadedClass | undefined {
   const line = family.filter((a) => family.every((b) => a === b || descends(a, b) || descends(b, a)));
   return line.find((a) => !line.some((b) => descends(b, a)));
 }
 
 /** For each wanted class, the one to make, so that a base class and its subclass share one object's state. */
-function chooseClasses(wanted: readonly LoadedClass[], heirs: readonly LoadedClass[]): Map<Constructor, LoadedClass> {
+function chooseClasses(
+  wanted: readonly LoadedClass[],
+  subclasses: readonly LoadedClass[],
+): Map<Constructor, LoadedClass> {
   const families = new Map<object, LoadedClass[]>(wanted.map(({ Class }) => [Class.prototype, []]));
-  for (const loaded of distinct([...heirs, ...wanted])) {
+  for (const loaded of distinct([...subclasses, ...wanted])) {
     if (!loaded.handler.method.constructible) continue;
     for (let at = loaded.Class.prototype; at; at = Object.getPrototypeOf(at)) families.get(at)?.push(loaded);
   }
   const chosen = new Map<Constructor, LoadedClass>();
   const unmade: MethodHandler[] = [];
   for (const { Class, handler } of wanted) {
-    const choice = lastInLine(families.get(Class.prototype) ?? []);
+    const choice = mostDerivedClass(families.get(Class.prototype) ?? []);
     if (choice) chosen.set(Class, choice);
     else unmade.push(handler);
   }
@@ -107,7 +110,7 @@ function chooseClasses(wanted: readonly LoadedClass[], heirs: readonly LoadedCla
 export function withInstances<Options extends InstanceOptions>(
   options: Options,
   wanted: readonly LoadedClass[],
-  heirs: readonly LoadedClass[],
+  subclasses: readonly LoadedClass[],
   verbose: boolean,
 ): Options {
   const resolved = new Map<unknown, unknown>();
@@ -116,7 +119,7 @@ export function withInstances<Options extends InstanceOptions>(
     return !resolved.set(Class, options.resolve?.(Class)).get(Class);
   });
   const made = new Map<Constructor, object>();
-  for (const [served, { Class, handler }] of chooseClasses(missing, heirs)) {
+  for (const [served, { Class, handler }] of chooseClasses(missing, subclasses)) {
     try {
       resolved.set(
         served,

@@ -1,11 +1,11 @@
-import { exportAt, type Importer } from "../disk/importer.js";
+import { exportAt, type Importer } from "../loader/importer.js";
 import type { Notify, SetupOptions } from "../mcp/options.js";
 import type { Handler, SourceTool } from "../model/tool.js";
-import { toToolsetData } from "../runtime/data.js";
-import { failure } from "../runtime/failure.js";
-import { type HandlerRef, instanceFor, runsInPipeline } from "../runtime/handlers.js";
-import { needsPipeline, refuseOutsidePipeline } from "../runtime/pipeline.js";
-import { createToolset } from "../runtime/toolset.js";
+import { failure } from "../runtime/call/failure.js";
+import { needsPipeline, refuseOutsidePipeline } from "../runtime/call/pipeline.js";
+import { toToolsetData } from "../runtime/toolset/data.js";
+import { type HandlerRef, instanceFor, runsInPipeline } from "../runtime/toolset/handlers.js";
+import { createToolset } from "../runtime/toolset/toolset.js";
 import type { Toolset } from "../runtime/toolset-types.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { getOrInsert, groupBy } from "../support/groups.js";
@@ -80,17 +80,17 @@ async function loadModules(project: WorkerProject, given: SetupOptions, finder: 
   const wanted: LoadedClass[] = [];
   for (const { handler, binding } of ordered)
     if (!binding.declared) wanted.push(...(await finder.load(handler, given)));
-  const heirs: LoadedClass[] = [];
+  const subclasses: LoadedClass[] = [];
   const failures: unknown[] = [];
-  for (const handler of project.heirs) {
+  for (const handler of project.subclasses) {
     await finder.load(handler, given).then(
-      (loaded) => heirs.push(...loaded),
+      (loaded) => subclasses.push(...loaded),
       (error) => failures.push(error),
     );
   }
   await finder.use(ordered.at(-1)?.handler.tsconfig);
   try {
-    return withInstances(given, wanted, heirs, project.verbose);
+    return withInstances(given, wanted, subclasses, project.verbose);
   } catch (error) {
     // Another tool's broken module matters only if it may hold the subclass that is missing.
     throw failures[0] ?? error;

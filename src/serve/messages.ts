@@ -13,7 +13,7 @@ export const CHANNEL_FD = 3;
 export interface WorkerProject {
   tools: readonly SourceTool[];
   /** Classes that may turn out to be subclasses of the tools' own. */
-  heirs: readonly MethodHandler[];
+  subclasses: readonly MethodHandler[];
   strict: boolean;
   /** Take arguments in their plain spelling, even if the project or its setup is strict. */
   plain?: boolean | undefined;

@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { relativePath } from "../disk/files.js";
-import { throwSite } from "../disk/throw-site.js";
+import { throwSite } from "../loader/throw-site.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 
 /** Time for aborted handlers to finish a write before their process exits. */

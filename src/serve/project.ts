@@ -7,7 +7,7 @@ import { type Plan, planForUse } from "../project/plan.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import { isObject } from "../support/json.js";
 import { quote } from "../support/quote.js";
-import { possibleHeirs, requireConstructible } from "./classes.js";
+import { candidateSubclasses, requireConstructible } from "./classes.js";
 import type { WorkerProject } from "./messages.js";
 
 /** Serves in the spelling of the project's `mcp` output, so that `tools/list` equals what `gen` writes. */
@@ -61,9 +61,9 @@ export function projectToServe(
   }
   // A setup is written for the whole project: its options may name any tool or class.
   const tools = file === undefined ? only : all;
-  const heirs = possibleHeirs(tools, all);
-  if (file === undefined && heirs.length === 0) requireConstructible(tools, cwd);
+  const subclasses = candidateSubclasses(tools, all);
+  if (file === undefined && subclasses.length === 0) requireConstructible(tools, cwd);
   const setup = file === undefined ? undefined : { file, args };
   const offered = only.length < tools.length ? only.map(({ name }) => name) : undefined;
-  return { tools, offered, heirs, strict, identity: serverIdentity(cwd), setup, verbose };
+  return { tools, offered, subclasses, strict, identity: serverIdentity(cwd), setup, verbose };
 }

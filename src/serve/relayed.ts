@@ -1,4 +1,4 @@
-import { presentError } from "../runtime/present.js";
+import { presentError } from "../runtime/results/present.js";
 import { isObject } from "../support/json.js";
 
 const INTERNAL_ERROR = -32603;

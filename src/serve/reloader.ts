@@ -92,7 +92,7 @@ export class Reloader {
   async serveNothing(): Promise<void> {
     const { cwd, verbose, watch, transport } = this.options;
     const refusal = "No tools are loaded, because the project has errors; see the server's log.";
-    const nothing = { tools: [], heirs: [], strict: false, setup: undefined, refusal };
+    const nothing = { tools: [], subclasses: [], strict: false, setup: undefined, refusal };
     const project = { ...nothing, identity: serverIdentity(cwd), verbose, watch, transport };
     const worker = this.supervisor.startWorker();
     this.supervisor.handleSignals();

@@ -2,7 +2,7 @@
 // supervisor's stderr, so nothing that a handler may write can reach the protocol, and a new one is a complete reload.
 import { Socket } from "node:net";
 import { InMemoryServerEventBus } from "@modelcontextprotocol/server";
-import { Importer } from "../disk/importer.js";
+import { Importer } from "../loader/importer.js";
 import { notifierFor, toServed } from "../mcp/served.js";
 import { serveOnStdio } from "../mcp/stdio.js";
 import { CouldNotRun } from "../support/could-not-run.js";

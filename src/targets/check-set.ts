@@ -1,5 +1,4 @@
-import type { Complain, Problem } from "../model/finding.js";
-import { collectInto } from "../model/finding.js";
+import { type Complain, collectInto, type Problem } from "../model/finding.js";
 import type { TargetName } from "../model/target-names.js";
 import type { Definition } from "../model/tool.js";
 import { COMBINATORS } from "../schema/keywords.js";

@@ -11,7 +11,7 @@ import { wrap } from "./envelope.js";
 import { toClientSchema } from "./providers/mcp-output.js";
 import { targets } from "./registry.js";
 import { orLoose, Refusal } from "./strict/refusal.js";
-import { type StrictForm, toSpelling, toStrictForm } from "./strict/strict-form.js";
+import { type StrictForm, toStrictForm, toStrictSchema } from "./strict/strict-form.js";
 import type { Target } from "./target.js";
 
 function allowsStrict({ strictOff }: Definition, name: TargetName): boolean {
@@ -39,7 +39,7 @@ function publishedOutput(tool: Definition): Schema | undefined {
 /** An example that fails the schema beside it would fail the whole request. The `invalid-example` rule reports it. */
 function fittingExamples(tool: Definition, sent: Schema, form: StrictForm | undefined): Json[] | undefined {
   const examples = (tool.examples ?? [])
-    .map((example) => (form === undefined ? example : form.spell(example)))
+    .map((example) => (form === undefined ? example : form.encode(example)))
     .filter((example): example is Json => example !== undefined && findIssues(example, sent, sent).length === 0);
   return examples.length === 0 ? undefined : examples;
 }
@@ -83,7 +83,7 @@ export function exportTool(tool: Definition, name: TargetName, asksStrict: boole
   const input = target.portable?.(own) ?? own;
   const hasSoundRoot = checkProviderRules({ ...tool, input }, target, tried !== undefined, report);
   if (tried instanceof Refusal && hasSoundRoot) {
-    const message = `this schema has no strict spelling: ${tried.message}`;
+    const message = `this schema has no strict encoding: ${tried.message}`;
     report("strict-unsupported-shape", tried.pointer, message, orLoose(tried.fix));
   }
   return { entry: toEntry(tool, target, input, form), strictInput: form?.schema, complaints };
@@ -98,7 +98,7 @@ export interface ExportOptions {
 
 /**
  * The list of tools that a target's API takes, and everything that it would refuse. Every tool has its entry: one
- * without a strict spelling is exported as it is, beside a problem that gives the reason.
+ * without a strict encoding is exported as it is, beside a problem that gives the reason.
  */
 export function exportTools(
   tools: readonly Definition[],
@@ -120,10 +120,10 @@ export function exportTools(
 }
 
 /**
- * A tool's input schema in the target's strict spelling, with every constraint in place and the marks that `unspell`
+ * A tool's input schema in the target's strict encoding, with every constraint in place and the marks that `fromStrict`
  * reads. Undefined if the tool is not strict for that target.
  */
-export function strictSpelling(tool: Definition, name: TargetName): Schema | undefined {
+export function strictSchemaFor(tool: Definition, name: TargetName): Schema | undefined {
   const dialect = targets[name].strict;
-  return dialect !== undefined && allowsStrict(tool, name) ? toSpelling(tool.input, dialect) : undefined;
+  return dialect !== undefined && allowsStrict(tool, name) ? toStrictSchema(tool.input, dialect) : undefined;
 }

@@ -1,5 +1,5 @@
 export { isTargetName, type TargetName, targetNames } from "../model/target-names.js";
 export { checkAsWritten } from "./check-set.js";
 export { type Envelope, type KeyPath, type Part, readPath } from "./envelope.js";
-export { exportTools, strictSpelling } from "./export.js";
+export { exportTools, strictSchemaFor } from "./export.js";
 export { type DefinitionFor, type MessagesFor, type ReplyFor, targets } from "./registry.js";

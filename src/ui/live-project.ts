@@ -1,4 +1,5 @@
-import { EventEmitter } from "node:events";
+import { EventEmitter, once } from "node:events";
+import { Worker } from "node:worker_threads";
 import { relativePath } from "../disk/files.js";
 import { type RuleSettings, settleFindings } from "../lint/findings.js";
 import { withoutSlowSamples } from "../lint/rules/samples.js";
@@ -7,7 +8,7 @@ import { locateProblems, placeInTool } from "../model/locate.js";
 import { rules } from "../model/rules.js";
 import type { SourceTool } from "../model/tool.js";
 import { countSeverity, passes } from "../model/verdict.js";
-import type { Analysis } from "../project/analyse.js";
+import type { Analyser, Analysis } from "../project/analyse.js";
 import { checkAndRender } from "../project/check.js";
 import { loadConfig } from "../project/config.js";
 import { planForWriting } from "../project/plan.js";
@@ -21,11 +22,25 @@ import { mapChildren, withoutPrivateKeys } from "../schema/walk.js";
 import { serverIdentity } from "../serve/project.js";
 import { Reloader } from "../serve/reloader.js";
 import type { Supervisor } from "../serve/supervisor.js";
+import { CouldNotRun } from "../support/could-not-run.js";
 import { addTo, groupBy, uniqueBy } from "../support/groups.js";
 import { exportTools } from "../targets/index.js";
-import { analyserInThread } from "./analyser-thread.js";
 import type { Dialect, ItemDetail, ListedItem, ProjectState, ShownFinding } from "./api.js";
 import { showDefinition } from "./show-definition.js";
+
+/** Reads in another thread, so that the page's server answers meanwhile. It takes one plan at a time. */
+function analyserInThread(): Analyser["analyse"] {
+  let worker: Worker | undefined;
+  return async (plan) => {
+    worker ??= new Worker(new URL("../ui/analyser-worker.js", import.meta.url)).on("error", () => {
+      worker = undefined;
+    });
+    worker.postMessage(plan);
+    const [{ analysis, failure }] = await once(worker, "message");
+    if (failure !== undefined) throw new CouldNotRun(failure);
+    return analysis;
+  };
+}
 
 interface LiveProjectOptions {
   cwd: string;

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { UriTemplate } from "@modelcontextprotocol/server";
 import { REPAIRS_KEY, type ToolOutcome } from "../mcp/tool-methods.js";
 import type { SourceTool } from "../model/tool.js";
-import { issueLines } from "../runtime/failure.js";
+import { issueLines } from "../runtime/call/failure.js";
 import { requiredOf } from "../schema/members.js";
 import type { RequestListeners } from "../serve/tool-process.js";
 import { getOwn, isText } from "../support/json.js";

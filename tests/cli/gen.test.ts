@@ -119,7 +119,7 @@ describe("on a cached project", () => {
     expect([(await gen()).code, outputs()]).toEqual([0, fresh]);
   });
 
-  const canMount = spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", cwd]).status === 0;
+  const canMount = process.env.CI || spawnSync("unshare", ["-rm", "mount", "-t", "tmpfs", "none", cwd]).status === 0;
 
   /** Runs gen with `out` on a small file system that only this process sees. Gives what is in it afterwards. */
   async function onOwnDisk(prepare) {
@@ -146,7 +146,8 @@ describe("on a cached project", () => {
 
   // Root ignores permissions, until it gives up that right.
   const asUser = process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override"] : ["env"];
-  const canDrop = spawnSync(asUser[0], [...asUser.slice(1), "true"]).status === 0 && process.platform !== "win32";
+  const canDrop =
+    process.platform !== "win32" && (process.env.CI || spawnSync(asUser[0], [...asUser.slice(1), "true"]).status === 0);
 
   it.runIf(canDrop)("changes nothing in a read-only folder", async () => {
     fs.chmodSync(out, 0o555);

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readDefinitions } from "../../src/definitions/read-definitions.js";
-import { parseJsonc } from "../../src/disk/jsonc.js";
 import { lint } from "../../src/lint/lint.js";
 import { CouldNotRun } from "../../src/support/could-not-run.js";
+import { parseJsonc } from "../../src/syntax/jsonc.js";
 import { exportTools, targetNames } from "../../src/targets/index.js";
 import { findingsOf, mcpTool, only } from "../support/lint.js";
 

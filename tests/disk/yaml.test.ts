@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { anchorOf, nodeAt } from "../../src/disk/jsonc.js";
-import { parseJsonOrYaml, parseYaml } from "../../src/disk/yaml.js";
+import { anchorOf, nodeAt } from "../../src/syntax/jsonc.js";
+import { parseJsonOrYaml, parseYaml } from "../../src/syntax/yaml.js";
 
 const values = (text) => parseYaml(text, "a.yaml").documents.map(({ value }) => value);
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { evaluate, generate } from "../../src/compiler.js";
 import { prepareEvaluation } from "../../src/eval/evaluation.js";
-import { offerToday } from "../../src/eval/offered.js";
+import { currentTools } from "../../src/eval/sent-tools.js";
 import { suspectsOf } from "../../src/eval/summarise.js";
 import { loadConfig } from "../../src/project/config.js";
 import { withoutColour } from "../../src/report/colour.js";
@@ -293,7 +293,7 @@ it("points a wrong argument to that argument's description", async () => {
 
 it("points to the comment that holds a description, wherever that is", async () => {
   const cwd = path.join(repository, "samples/tracker");
-  const offered = await offerToday({ cwd, target: "anthropic", model: "m" }, loadConfig({ cwd }));
+  const offered = await currentTools({ cwd, target: "anthropic", model: "m" }, loadConfig({ cwd }));
   const textAt = (tool, argument) => {
     const [{ file, line, column }] = suspectsOf([{ tool, argument }], offered, cwd);
     return fs

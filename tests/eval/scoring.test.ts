@@ -3,13 +3,12 @@ import path from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
 import { readCases } from "../../src/eval/cases.js";
-import { offerToday } from "../../src/eval/offered.js";
+import { requestBody } from "../../src/eval/evaluation.js";
 import { pairUp } from "../../src/eval/pairing.js";
 import { readReply } from "../../src/eval/reply.js";
-import { requestBody } from "../../src/eval/request-body.js";
 import { scoreReply } from "../../src/eval/score.js";
-import { signFlipTest, wilsonInterval } from "../../src/eval/statistics.js";
-import { gainOf } from "../../src/eval/summarise.js";
+import { currentTools } from "../../src/eval/sent-tools.js";
+import { gainOf, signFlipTest, wilsonInterval } from "../../src/eval/summarise.js";
 import { completion } from "../support/model-server.js";
 import { makeProject } from "../support/project.js";
 
@@ -27,7 +26,7 @@ const offered = {};
 beforeAll(async () => {
   cwd = makeProject({ "tools.ts": SOURCE });
   for (const strict of [false, true])
-    offered[strict] = await offerToday({ cwd, target: "openai-chat", model: "m", strict }, { root: cwd });
+    offered[strict] = await currentTools({ cwd, target: "openai-chat", model: "m", strict }, { root: cwd });
 });
 
 function casesIn(content, name = "cases.yaml") {
@@ -114,7 +113,7 @@ describe("a default", () => {
     },
   };
   const verdictIn = async (folder, tools, listed, sent) => {
-    const set = await offerToday({ cwd: folder, tools, target: "openai-chat", model: "m" }, { root: folder });
+    const set = await currentTools({ cwd: folder, tools, target: "openai-chat", model: "m" }, { root: folder });
     fs.writeFileSync(path.join(folder, "c.yaml"), `- { prompt: p, calls: [{ tool: send, arguments: { ${listed} } }] }`);
     const [{ calls }] = readCases(path.join(folder, "c.yaml"), folder, set.tools);
     return scoreReply(calls, readReply("openai-chat", JSON.stringify(completion([["send", sent]]))), set).run.verdict;

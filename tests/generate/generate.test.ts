@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
 import { CouldNotRun, generate } from "../../src/compiler.js";
-import { mendingCommand } from "../../src/generate/stale.js";
+import { fixingCommand } from "../../src/generate/stale.js";
 import { targetNames } from "../../src/model/target-names.js";
 import { TSCONFIG, toolSource } from "../support/install-copy.js";
 import { makeProject, writeFiles } from "../support/project.js";
@@ -109,7 +109,7 @@ describe("check", () => {
       strict: true,
       check: true,
     };
-    expect(mendingCommand(options)).toBe(
+    expect(fixingCommand(options)).toBe(
       `npx --no toolgen gen "src/**/*.ts" 'it'\\''s $x' --target anthropic --out "my tools.json" --strict`,
     );
   });

@@ -2,8 +2,8 @@ import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/client/valida
 import { expect, test } from "vitest";
 import { imageContent, resourceLink, textContent } from "../../src/index.js";
 import { createFetchHandler } from "../../src/mcp/index.js";
-import { toToolsetData } from "../../src/runtime/data.js";
 import { createToolset } from "../../src/runtime/index.js";
+import { toToolsetData } from "../../src/runtime/toolset/data.js";
 import { FORMATS } from "../../src/schema/formats.js";
 import { clientKinds, connect } from "../support/mcp.js";
 import { read } from "../support/read.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withoutEnvelope } from "../../src/nest/envelope.js";
+import { withoutEnvelope } from "../../src/nest/index.js";
 import { makeProject, toolgen } from "../support/project.js";
 import { read, TSCONFIG } from "../support/read.js";
 import { expectPipelineToRun, FILES, PACKAGES } from "./application.js";

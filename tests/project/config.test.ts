@@ -3,11 +3,11 @@ import path from "node:path";
 import { Ajv } from "ajv";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { parseSettings } from "../../src/disk/jsonc.js";
 import { rules } from "../../src/model/rules.js";
 import { hasStrictMode } from "../../src/model/target-names.js";
 import { loadConfig } from "../../src/project/config.js";
 import { checkConfig } from "../../src/project/config-check.js";
+import { parseSettings } from "../../src/syntax/jsonc.js";
 import { targetNames, targets } from "../../src/targets/index.js";
 import { makeProject, repository } from "../support/project.js";
 

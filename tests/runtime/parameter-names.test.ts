@@ -2,7 +2,7 @@ import vm from "node:vm";
 import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
 import { createToolset } from "../../src/runtime/index.js";
-import { movedParameter } from "../../src/runtime/parameter-names.js";
+import { movedParameter } from "../../src/runtime/toolset/stale-module.js";
 
 const moved = (source, names) => movedParameter(vm.runInNewContext(`(${source})`), names);
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { toToolsetData } from "../../src/runtime/data.js";
 import { createToolset } from "../../src/runtime/index.js";
+import { toToolsetData } from "../../src/runtime/toolset/data.js";
 import { read } from "../support/read.js";
 
 const user = { name: "Sam", passwordHash: "secret" };

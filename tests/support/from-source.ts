@@ -2,8 +2,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
-import { toToolsetData } from "../../src/runtime/data.js";
 import { createToolset } from "../../src/runtime/index.js";
+import { toToolsetData } from "../../src/runtime/toolset/data.js";
 import { read } from "./read.js";
 
 /** Reads a project whose tools are exported functions of one file, and gives them as a toolset that really runs them. */

@@ -1,8 +1,8 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { toStrictJsonSchema } from "openai/lib/transform";
 import { expect } from "vitest";
-import { FORMAT_VERSION } from "../../src/runtime/data.js";
-import { createToolset } from "../../src/runtime/toolset.js";
+import { FORMAT_VERSION } from "../../src/runtime/toolset/data.js";
+import { createToolset } from "../../src/runtime/toolset/toolset.js";
 import { exportTools, readPath, targets } from "../../src/targets/index.js";
 
 export const string = { type: "string" };

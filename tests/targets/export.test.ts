@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { exportTools, readPath, strictSpelling, targetNames, targets } from "../../src/targets/index.js";
+import { exportTools, readPath, strictSchemaFor, targetNames, targets } from "../../src/targets/index.js";
 import {
   array,
   exportOne,
@@ -79,14 +79,14 @@ describe("turning strict mode off", () => {
   ])("strictOff %j gives %s the flag %s", (strictOff, target, flag) => {
     const { entry, schema } = exportOne(loose, target, { strictOff });
     expect(readPath(entry, targets[target].envelope.paths.strict)).toBe(flag);
-    expect(strictSpelling(tool(loose, { strictOff }), target) !== undefined).toBe(flag === true);
+    expect(strictSchemaFor(tool(loose, { strictOff }), target) !== undefined).toBe(flag === true);
     if (!flag) expect(schema).toEqual(loose);
   });
 
   it("Gemini has none, and says so once", () => {
     expect(found(many(3), "gemini")).toEqual([["strict-unavailable", 0, ""]]);
     expect(exportOne(loose, "gemini").schema).toEqual(loose);
-    expect(strictSpelling(tool(loose), "gemini")).toBeUndefined();
+    expect(strictSchemaFor(tool(loose), "gemini")).toBeUndefined();
   });
 });
 

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { relativePath } from "../../disk/files.js";
 import { writeFiles } from "../../disk/write.js";
-import { countByKind } from "../../model/offer.js";
+import { countByKind } from "../../model/resource-or-prompt.js";
 import { passes } from "../../model/verdict.js";
 import { Analyser } from "../../project/analyse.js";
 import { markedIn } from "../../read/options.js";

@@ -4,7 +4,7 @@ import type { SourceTool } from "../../model/tool.js";
 import { passes } from "../../model/verdict.js";
 import { Analyser } from "../../project/analyse.js";
 import { escapeLine, escapeLines, safeJson } from "../../report/escape.js";
-import { presentError } from "../../runtime/present.js";
+import { presentError } from "../../runtime/results/present.js";
 import type { Presentation, Progress } from "../../runtime/types.js";
 import { planForServing, projectToServe } from "../../serve/project.js";
 import { Supervisor } from "../../serve/supervisor.js";

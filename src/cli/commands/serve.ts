@@ -1,6 +1,6 @@
 import { type ListenAddress, resolveAddress } from "../../mcp/address.js";
 import { DEFAULT_SHUTDOWN_TIMEOUT_MS, HANG_UP_TIMEOUT_MS } from "../../mcp/shutdown.js";
-import { countByKind } from "../../model/offer.js";
+import { countByKind } from "../../model/resource-or-prompt.js";
 import type { Watcher } from "../../project/watch.js";
 import { Listener } from "../../serve/listener.js";
 import { Reloader } from "../../serve/reloader.js";

@@ -1,7 +1,7 @@
-import { type JsonNode, parseSettings } from "../../disk/jsonc.js";
-import { rewrite } from "../../disk/rewrite.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import { getOwn, isObject, type JsonObject } from "../../support/json.js";
+import { type JsonNode, parseSettings } from "../../syntax/jsonc.js";
+import { rewrite } from "../../syntax/rewrite.js";
 
 export interface Manifest {
   text: string;

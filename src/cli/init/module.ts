@@ -2,8 +2,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { encodeFile, readTextFile } from "../../disk/encoding.js";
 import { foldersUpToRoot, readTextIfAny, relativePath } from "../../disk/files.js";
-import { parseSettings } from "../../disk/jsonc.js";
-import { rewrite } from "../../disk/rewrite.js";
 import type { FileToWrite } from "../../disk/write.js";
 import { dataLiteral, hashIn } from "../../generate/module-data.js";
 import type { SourceTool } from "../../model/tool.js";
@@ -11,6 +9,8 @@ import type { Analysis } from "../../project/analyse.js";
 import type { Config } from "../../project/config.js";
 import type { Plan } from "../../project/plan.js";
 import { markedIn } from "../../read/options.js";
+import { parseSettings } from "../../syntax/jsonc.js";
+import { rewrite } from "../../syntax/rewrite.js";
 import { placeSample, type SamplePlace } from "./sample.js";
 
 /** The project's one module from an earlier `gen --module`, if a plain `gen` would write the same one. */

@@ -1,14 +1,14 @@
 import { isQuoted } from "../../definitions/quoted-json.js";
 import { type Definitions, type Entry, readDefinitions } from "../../definitions/read-definitions.js";
 import { attempt, inputName } from "../../disk/files.js";
-import { anchorOf, type JsonNode, numbersIn } from "../../disk/jsonc.js";
-import { messageAt } from "../../disk/locator.js";
-import { rewrite } from "../../disk/rewrite.js";
 import { collectInto, type Problem } from "../../model/finding.js";
 import type { Schema } from "../../schema/schema.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
 import { groupBy } from "../../support/groups.js";
 import { canonicalText, isObject, type Json } from "../../support/json.js";
+import { anchorOf, type JsonNode, numbersIn } from "../../syntax/jsonc.js";
+import { messageAt } from "../../syntax/locator.js";
+import { rewrite } from "../../syntax/rewrite.js";
 import { type TargetName, targets } from "../../targets/index.js";
 import { type Repairable, repairKeywords, repairStrict } from "./repair.js";
 

@@ -9,7 +9,7 @@ import { mapChildren } from "../../schema/walk.js";
 import { getOwn, isContainer, isObject, type Json, type JsonObject } from "../../support/json.js";
 import type { StrictDialect } from "../../targets/strict/dialect.js";
 import { Refusal } from "../../targets/strict/refusal.js";
-import { reportSpellings, toStrictForm } from "../../targets/strict/strict-form.js";
+import { reportEncodings, toStrictForm } from "../../targets/strict/strict-form.js";
 import { Checker } from "../../validate/check-value.js";
 
 /** The parts of a definition that a repair may change, as they are written. */
@@ -69,10 +69,10 @@ export function repairStrict(definition: Repairable, dialect: StrictDialect, rep
   const reportLoss: Complain = (rule, ...rest) => rule === "dropped-on-convert" && report(rule, ...rest);
   const form = input && toStrictForm(input, dialect, reportLoss);
   if (!input || !form || form instanceof Refusal) return definition;
-  reportSpellings(input, dialect, report);
+  reportEncodings(input, dialect, report);
   return {
     ...definition,
     input: dialect.allowsMixedUnions ? withTypeLists(form.schema) : form.schema,
-    ...(examples && { examples: examples.map((example) => (isObject(example) && form.spell(example)) || example) }),
+    ...(examples && { examples: examples.map((example) => (isObject(example) && form.encode(example)) || example) }),
   };
 }

@@ -1,10 +1,10 @@
 // What providers refuse of `defer_loading` and `cache_control` in one request.
 import type { Definitions, Entry } from "../../definitions/read-definitions.js";
-import { anchorOf, type JsonNode } from "../../disk/jsonc.js";
-import { locator } from "../../disk/locator.js";
 import type { Report } from "../../model/finding.js";
 import { groupBy } from "../../support/groups.js";
 import { isObject } from "../../support/json.js";
+import { anchorOf, type JsonNode } from "../../syntax/jsonc.js";
+import { locator } from "../../syntax/locator.js";
 
 const MOST_CACHE_MARKS = 4;
 

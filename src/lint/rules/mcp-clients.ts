@@ -1,7 +1,5 @@
 // What makes MCP's official clients refuse a tool or a whole list, beyond what the rules for any schema report.
 import type { Definitions, Entry } from "../../definitions/read-definitions.js";
-import { anchorOf, type JsonNode } from "../../disk/jsonc.js";
-import { type Locate, locator } from "../../disk/locator.js";
 import type { Complain, Problem, Report } from "../../model/finding.js";
 import type { Tool } from "../../model/tool.js";
 import { appendPointer } from "../../schema/pointer.js";
@@ -10,6 +8,8 @@ import type { Visit } from "../../schema/walk.js";
 import { getOrInsert } from "../../support/groups.js";
 import { canonicalText, getOwn, isBoolean, isObject, isText } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
+import { anchorOf, type JsonNode } from "../../syntax/jsonc.js";
+import { type Locate, locator } from "../../syntax/locator.js";
 import type { Subject } from "../subject.js";
 
 type Fields = Record<string, [wanted: string, fits: (value: unknown) => boolean]>;

@@ -7,7 +7,7 @@ import type { Visit } from "../../schema/walk.js";
 import { addTo } from "../../support/groups.js";
 import { getOwn, isObject } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
-import { hasSpelledKeys } from "../../targets/strict/stand-ins.js";
+import { hasEncodedKeys } from "../../targets/strict/stand-ins.js";
 import { findDiscriminators, hasOneValue, isRefinement, unionMembership } from "../shapes.js";
 import { type Subject, textOf } from "../subject.js";
 
@@ -62,7 +62,7 @@ export function checkParameterDescriptions(subject: Subject): void {
   const isInUnion = unionMembership(input);
   const discriminators = findDiscriminators(input);
   for (const owner of input.nodes) {
-    if (hasSpelledKeys(owner)) continue;
+    if (hasEncodedKeys(owner)) continue;
     const complain = (key: string, fault: string): void => {
       const pointer = appendPointer(owner.pointer, "properties", key);
       report("missing-parameter-description", pointer, `${quote(key)} ${fault}`, descriptionHint(subject, owner, key));

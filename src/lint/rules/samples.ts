@@ -1,6 +1,5 @@
 import { PATTERN_DEADLINE_MS, withinDeadline } from "../../definitions/deadline.js";
-import type { Problem } from "../../model/finding.js";
-import { collectInto } from "../../model/finding.js";
+import { collectInto, type Problem } from "../../model/finding.js";
 import type { Tool } from "../../model/tool.js";
 import { requiredOf } from "../../schema/members.js";
 import { appendPointer } from "../../schema/pointer.js";
@@ -11,8 +10,7 @@ import { isObject, type Json } from "../../support/json.js";
 import { quote } from "../../support/quote.js";
 import { Checker, findIssues } from "../../validate/check-value.js";
 import type { Issue } from "../../validate/issue.js";
-import type { Subject } from "../subject.js";
-import { sideOf } from "../subject.js";
+import { type Subject, sideOf } from "../subject.js";
 
 type Sampled = Omit<Subject, "generated" | "moves">;
 

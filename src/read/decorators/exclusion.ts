@@ -1,8 +1,8 @@
 import type { ReadContext, Services } from "../types/context.js";
-import type { Leaf } from "../types/leaf.js";
-import { memberOf } from "../types/property.js";
-import { isReplaced, lookupIn, routesOf } from "../types/property-routes.js";
 import { declarationsOf } from "../types/symbols.js";
+import type { Leaf } from "../types/trace/leaf.js";
+import { memberOf } from "../types/trace/property.js";
+import { isReplaced, lookupIn, routesOf } from "../types/trace/property-routes.js";
 import { ts } from "../typescript.js";
 import { argumentOf, isOptions } from "./arguments.js";
 import { decoratorsByClass, type LibraryDecorator, libraryDecorators } from "./resolve.js";

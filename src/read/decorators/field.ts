@@ -5,9 +5,9 @@ import { editableLocationOf } from "../location.js";
 import { defaultValueOf } from "../types/constant.js";
 import type { ReadContext } from "../types/context.js";
 import { type Draft, describeSite, expanded, META, type Site, withMeta } from "../types/draft.js";
-import { isAbsent, isAnyOrUnknown, isNull, isPrimitive, unionMembers } from "../types/kinds.js";
-import type { ObjectMember } from "../types/member.js";
-import { isReplaced, routesOf } from "../types/property-routes.js";
+import { hasFlag, isAbsent, isAnyOrUnknown, isNull, isPlainObject, isPrimitive, unionMembers } from "../types/kinds.js";
+import type { ObjectMember } from "../types/schema/member.js";
+import { isReplaced, routesOf } from "../types/trace/property-routes.js";
 import { ts } from "../typescript.js";
 import { apiOptions, apiRequirement, isApiProperty, isJsonArgument } from "./api-property.js";
 import { type Argument, argumentOf, isOptions, NOT_CONSTANT } from "./arguments.js";
@@ -15,8 +15,28 @@ import type { Obstacle } from "./class-use.js";
 import { optionsOn } from "./exclusion.js";
 import { meeting } from "./require.js";
 import { decoratorName, decoratorsByClass, IMPLIED, type LibraryDecorator } from "./resolve.js";
-import { textFormOf } from "./text-form.js";
 import { type Requirement, translateValidator } from "./validators.js";
+
+const saying = (line: string): Draft => withMeta({}, { extraLines: [line] });
+
+/**
+ * A `@Transform` that splits or parses its value wants the text that a query string would have, and not the field's type.
+ * This gives what the model is told of that text.
+ */
+function textFormOf(checker: ts.TypeChecker, declared: ts.Type, transform: ts.Node | undefined): Draft | undefined {
+  const [code, type] = [transform?.getText() ?? "", checker.getNonNullableType(declared)];
+  const item = checker.isArrayType(type) ? type.getNumberIndexType() : undefined;
+  const [, , separator] = /\bvalue\??\.split\((["'`])(.+?)\1\)/.exec(code) ?? [];
+  if (item && separator) return saying(`Values separated by "${separator}".`);
+  if (/\btypeof value\b|\bvalue ===? true\b/.test(code)) return undefined;
+  if (hasFlag(type, ts.TypeFlags.Boolean) && /\bvalue [!=]==? ["'](?:true|false)["']/.test(code))
+    return { enum: ["true", "false"] };
+  if (!/\bJSON\.parse\(value\b/.test(code)) return undefined;
+  const keys = isPlainObject(checker, item ?? type) ? (item ?? type).getProperties().map(({ name }) => name) : [];
+  return saying(
+    `JSON text of ${item ? "a list" : "a value"}${keys.length > 0 ? `, with the keys ${keys.join(", ")}` : ""}.`,
+  );
+}
 
 /** class-validator's own kinds of check. All other decorators are of one more kind. */
 const KINDS: Readonly<Record<string, string>> = {

@@ -4,9 +4,9 @@ import type { Schema } from "../../schema/schema.js";
 import { hasType, jsonTypeOf, literalsOf } from "../../schema/types.js";
 import { groupBy } from "../../support/groups.js";
 import { isObject } from "../../support/json.js";
-import { type Constraint, constrain } from "../types/constraints.js";
 import { type Draft, expanded, META, withMeta } from "../types/draft.js";
-import { SCALAR_NATIVES } from "../types/scalar.js";
+import { type Constraint, constrain } from "../types/schema/constraints.js";
+import { SCALAR_NATIVES } from "../types/schema/scalar.js";
 import type { Requirement } from "./validators.js";
 
 export interface Demand extends Requirement {

@@ -3,7 +3,7 @@
 import { patternOfRegExp } from "../../schema/regexp.js";
 import type { Schema } from "../../schema/schema.js";
 import { getOwn, type Json } from "../../support/json.js";
-import { escapePattern } from "../types/pattern.js";
+import { escapePattern } from "../types/schema/pattern.js";
 import { type Argument, isOptions } from "./arguments.js";
 
 /** What a decorator allows: values of one type that keep to some keywords, or those listed. With neither, any but null. */

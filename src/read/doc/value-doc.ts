@@ -14,7 +14,7 @@ export interface ValueDoc extends DescriptionStart {
   /** The value in `[name=value]`. */
   bracketedDefault?: Tag | undefined;
   /** It was written for another declaration, which this value's type passes through. A fault in it is a warning. */
-  isBorrowed?: true;
+  isIndirect?: true;
 }
 
 /** Splits a tag's text into its value and the prose on the lines below it. */
@@ -52,7 +52,7 @@ export function valueDoc(comment: Comment, file: ts.SourceFile, resolveLink: Lin
 /** What travels with a value from a property, a variable or a parameter. Its default and `@ignore` stay behind. */
 export function limitsAndDescription({ file, description, position, tags, misspeltTags }: ValueDoc): ValueDoc {
   const limits = tags.filter((tag) => CONSTRAINT_TAGS.has(tag.name) || isIgnoreTag(tag));
-  return { file, description, position, tags: limits, misspeltTags, isBorrowed: true };
+  return { file, description, position, tags: limits, misspeltTags, isIndirect: true };
 }
 
 /** A property's comment without its limits. Unless `isSameValue`, only what it says about the key is left. */

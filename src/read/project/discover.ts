@@ -6,8 +6,14 @@ import { isDeclarationFile, isInstalled, isJavaScript } from "../typescript.js";
 import { FileGraph } from "./file-graph.js";
 import { Resolver } from "./resolver.js";
 import { parseGlob, Scope } from "./scope.js";
-import type { LoadedTsconfigs } from "./tsconfig.js";
-import { findTsconfig, isInside, loadTsconfig, type Tsconfig, withReferences } from "./tsconfig.js";
+import {
+  findTsconfig,
+  isInside,
+  type LoadedTsconfigs,
+  loadTsconfig,
+  type Tsconfig,
+  withReferences,
+} from "./tsconfig.js";
 
 /** One tsconfig, with the means to follow its imports. */
 export interface Project {

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Disk } from "../../disk/disk.js";
-import { messageAt } from "../../disk/locator.js";
 import { CouldNotRun } from "../../support/could-not-run.js";
+import { messageAt } from "../../syntax/locator.js";
 import { BUNDLE_HEADER } from "../options.js";
 import { internals, syntaxErrorsOf, ts, withSlashes } from "../typescript.js";
 import { spellingOnDisk, unicodeSpellings } from "./spellings.js";

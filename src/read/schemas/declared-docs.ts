@@ -3,9 +3,9 @@ import { overrideAt } from "../tools/overrides.js";
 import type { ReadContext } from "../types/context.js";
 import type { Override, Site } from "../types/draft.js";
 import { isPlainObject, unionMembers } from "../types/kinds.js";
-import { isMadeOptional, routesOf } from "../types/property-routes.js";
+import { MAX_TYPE_DEPTH, MAX_VALUES, TypeTooLargeError } from "../types/schema/value-reader.js";
 import { declarationsOf } from "../types/symbols.js";
-import { MAX_TYPE_DEPTH, MAX_VALUES, TypeTooLargeError } from "../types/value-reader.js";
+import { isMadeOptional, routesOf } from "../types/trace/property-routes.js";
 import { isInstalled, ts } from "../typescript.js";
 
 /** The comments of the aliases that a declaration's type is written with, such as `Port` in `port: Port`. */
@@ -41,7 +41,7 @@ export function addDeclaredDocs(
   const { checker } = context;
   let budget = MAX_VALUES;
   const add = (path: string[], found: readonly ValueDoc[]): void => {
-    for (const doc of found) overrideAt(root, path).docs.push({ ...doc, isBorrowed: true });
+    for (const doc of found) overrideAt(root, path).docs.push({ ...doc, isIndirect: true });
   };
   const visit = (value: ts.Type, path: string[], ancestors: ts.Type[]): void => {
     // A union's branches may give one key different meanings.

@@ -3,7 +3,7 @@
 import { createRequire, isBuiltin } from "node:module";
 import { isInstalled, readTextIfAny } from "../../disk/files.js";
 import { getOrInsert } from "../../support/groups.js";
-import { escapePattern } from "../types/pattern.js";
+import { escapePattern } from "../types/schema/pattern.js";
 import { ts } from "../typescript.js";
 
 type Values = Record<string, unknown>;

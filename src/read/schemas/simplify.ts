@@ -6,7 +6,7 @@ import { patternOfRegExp } from "../../schema/regexp.js";
 import type { Schema } from "../../schema/schema.js";
 import { asJsonType, jsonTypeOf, literalsOf } from "../../schema/types.js";
 import { canonicalText, getOwn, isObject, setOwn } from "../../support/json.js";
-import { bothPatterns } from "../types/pattern.js";
+import { bothPatterns } from "../types/schema/pattern.js";
 import { UNPUBLISHED } from "./messages.js";
 
 /** The constraints that a schema read from types can have, which all that comes after the reader is made for. */

@@ -9,7 +9,7 @@ import type { Tag } from "../doc/comment.js";
 import { locationAt } from "../location.js";
 import { type ReadContext, unresolved } from "../types/context.js";
 import { expanded, isPlaceholder, type Site } from "../types/draft.js";
-import { finish } from "../types/finish.js";
+import { finish } from "../types/schema/finish.js";
 import { isDeclaredIn } from "../types/symbols.js";
 import { ts } from "../typescript.js";
 import type { Mark } from "./marks.js";

@@ -1,7 +1,7 @@
 import type { ReadContext } from "../types/context.js";
 import { isAbsent, isAnyOrUnknown, unionMembers } from "../types/kinds.js";
-import type { WrittenType } from "../types/leaf.js";
 import { isDeclaredIn } from "../types/symbols.js";
+import type { WrittenType } from "../types/trace/leaf.js";
 import { isLibFile, ts } from "../typescript.js";
 
 export interface ResultType {

@@ -7,9 +7,9 @@ import type { ParamDoc, ToolDoc } from "../doc/tool-doc.js";
 import { locationAt } from "../location.js";
 import type { Services } from "../types/context.js";
 import type { ReportProblem, Site } from "../types/draft.js";
-import { passesThrough } from "../types/leaf.js";
-import { baseDeclarations } from "../types/overridden.js";
 import { symbolAt } from "../types/symbols.js";
+import { passesThrough } from "../types/trace/leaf.js";
+import { baseDeclarations } from "../types/trace/overridden.js";
 import { isInstalled, ts } from "../typescript.js";
 import { exportedBy, unwrapExpression } from "./export-path.js";
 import type { Mark } from "./marks.js";
@@ -106,7 +106,7 @@ export function withInheritedDoc(
       const counterpart = counterparts[index];
       if (counterpart || (index < 0 && isRelated)) {
         const path = counterpart?.name ? param.path.with(0, counterpart.name) : param.path;
-        params.push({ ...param, path, isBorrowed: true });
+        params.push({ ...param, path, isIndirect: true });
         continue;
       }
       // A wrapper with a signature of its own may or may not pass an argument of the same type on.
@@ -119,7 +119,7 @@ export function withInheritedDoc(
     if (schemaTags[0] && lone && ![own, ...own.params].some(({ tags }) => tags.some(({ name }) => name === "schema"))) {
       const path = [lone.name ?? theirs[0]?.name ?? "input"];
       const [file, { position }] = [relative.getSourceFile(), schemaTags[0]];
-      params.push({ file, description: "", tags: schemaTags, misspeltTags: [], path, position, isBorrowed: true });
+      params.push({ file, description: "", tags: schemaTags, misspeltTags: [], path, position, isIndirect: true });
     }
     if (isRelated) checkSpelling({ ...doc, file: relative.getSourceFile(), tags: [] }, site, report);
     const describesIt =

@@ -14,12 +14,12 @@ import {
   type WrittenTag,
 } from "../schemas/parameter.js";
 import { checkUntagged } from "../schemas/untagged.js";
-import { applyConstraints, reportTag } from "../types/apply-doc.js";
 import { defaultValueOf } from "../types/constant.js";
 import { type ReadContext, unresolved } from "../types/context.js";
 import { type Draft, expanded, META, type Override, type Site, withMeta } from "../types/draft.js";
 import { isAbsent, isPlainObject, unionMembers } from "../types/kinds.js";
-import { addProperty, type ObjectMember } from "../types/member.js";
+import { applyConstraints, reportTag } from "../types/schema/apply-doc.js";
+import { addProperty, type ObjectMember } from "../types/schema/member.js";
 import { isInstalled, ts } from "../typescript.js";
 import { argumentNames, type HiddenParameter, hiddenParameters } from "./hidden.js";
 import { addParamDoc, addPattern, addSpreadDefaults, checkParamDocs, emptyOverride, overrideAt } from "./overrides.js";
@@ -115,7 +115,7 @@ function readSpread(
     draft = applyConstraints(context, [draft], use)[0] ?? draft;
     for (const tag of doc.tags.filter(({ name }) => name === "ignore")) {
       const message = "@ignore would leave this required parameter without a value";
-      reportTag({ ...use, doc: { ...doc, isBorrowed: true } }, tag, {
+      reportTag({ ...use, doc: { ...doc, isIndirect: true } }, tag, {
         message,
         hint: "make it optional, or remove @ignore",
       });

@@ -1,5 +1,5 @@
 // What `@mcpResource` and `@mcpPrompt` add to the reading of a tool.
-import type { Offer } from "../../model/offer.js";
+import type { ResourceOrPrompt } from "../../model/resource-or-prompt.js";
 import { splitQuery, URI_EXPRESSION, variablesOf } from "../../model/uri-template.js";
 import { propertiesOf, requiredOf } from "../../schema/members.js";
 import type { Schema } from "../../schema/schema.js";
@@ -45,7 +45,7 @@ function addressError(uri: string): MarkError | undefined {
 }
 
 /** What a mark offers, if it is not a tool. `name` is the function's, as it would be published. */
-export function offerOf({ tag }: Mark, name: string | undefined): Offer | MarkError | undefined {
+export function offerOf({ tag }: Mark, name: string | undefined): ResourceOrPrompt | MarkError | undefined {
   if (!tag || tag.name === "tool") return undefined;
   const text = lineOf(tag);
   if (tag.name === "mcpResource") return addressError(text) ?? { kind: "resource", name: name ?? text, uri: text };
@@ -82,11 +82,11 @@ export function promptOutput(context: ReadContext, signature: Signature, site: S
 
 /** Reads `@mimeType`, and checks that the address and the parameters name the same things. */
 export function completeOffer(
-  { offer, mark }: { offer?: Offer; mark: Mark },
+  { offer, mark }: { offer?: ResourceOrPrompt; mark: Mark },
   input: Schema,
   site: Site,
   report: ReportProblem,
-): Offer | undefined {
+): ResourceOrPrompt | undefined {
   const tags = mark.comment?.tags ?? [];
   const at = (tag: Tag | undefined): Site =>
     tag ? { ...site, at: locationAt(mark.node.getSourceFile(), tag.position) } : site;

@@ -16,13 +16,13 @@ import {
   underlyingType,
   unionMembers,
 } from "../types/kinds.js";
-import type { WrittenType } from "../types/leaf.js";
-import { readArray } from "../types/list.js";
-import { matchAlternatives } from "../types/match.js";
-import { memberOf } from "../types/property.js";
 import { formOfType, hasMcpShape, isObservableType, pendingWorkOf } from "../types/result-types.js";
+import { readArray } from "../types/schema/list.js";
+import { unionDraft } from "../types/schema/union.js";
 import { isDeclaredIn, isNonPublic } from "../types/symbols.js";
-import { unionDraft } from "../types/union.js";
+import type { WrittenType } from "../types/trace/leaf.js";
+import { matchAlternatives } from "../types/trace/match.js";
+import { memberOf } from "../types/trace/property.js";
 import { arrayOf, createUnion, internals, isLibFile, ts } from "../typescript.js";
 import { generatorTypes, type ResultType } from "./generator-result.js";
 import type { Signature } from "./signature.js";

@@ -32,7 +32,7 @@ export function addParamDoc(
 ): void {
   const override = overrideAt(root, path);
   const at = locationAt(doc.file, doc.position);
-  if (override.namedAt && doc.isBorrowed) {
+  if (override.namedAt && doc.isIndirect) {
     // A nearer comment has spoken already, and its tags replace those of the same name.
     const said = new Set(override.docs.flatMap(({ tags }) => tags.map(({ name }) => name)));
     override.docs.push({ ...doc, tags: doc.tags.filter(({ name }) => !said.has(name)) });

@@ -1,6 +1,5 @@
 // Other tools use these tag names too, such as TypeDoc's @group, so one that cannot be read is only a warning, unless it is a guard.
-import type { Access, Definition, Icon, Location } from "../../model/tool.js";
-import { ALWAYS_LOAD } from "../../model/tool.js";
+import { type Access, ALWAYS_LOAD, type Definition, type Icon, type Location } from "../../model/tool.js";
 import { isObject, type JsonObject } from "../../support/json.js";
 import { closest } from "../../support/suggest.js";
 import type { Comment, Tag } from "../doc/comment.js";
@@ -8,8 +7,8 @@ import { commentOf } from "../doc/find-comment.js";
 import { SERVER_TAGS } from "../doc/tag-names.js";
 import { parseTagJson, unfenced } from "../doc/tag-value.js";
 import { locationAt, locationOf } from "../location.js";
-import { parseFlag, type TagError } from "../types/constraints.js";
 import type { ReportProblem, Site } from "../types/draft.js";
+import { parseFlag, type TagError } from "../types/schema/constraints.js";
 import { ts } from "../typescript.js";
 import type { Mark } from "./marks.js";
 

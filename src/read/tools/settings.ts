@@ -1,6 +1,5 @@
 import { isTargetName, targetNames } from "../../model/target-names.js";
-import type { Annotations, Definition, Location, Origin } from "../../model/tool.js";
-import { ALWAYS_LOAD } from "../../model/tool.js";
+import { ALWAYS_LOAD, type Annotations, type Definition, type Location, type Origin } from "../../model/tool.js";
 import { isObject, type JsonObject } from "../../support/json.js";
 import { closest } from "../../support/suggest.js";
 import type { Tag } from "../doc/comment.js";
@@ -8,7 +7,7 @@ import { CONSTRAINT_TAGS, HINT_TAGS, VALUE_TAGS } from "../doc/tag-names.js";
 import { exactText, parseTagJson, unfenced } from "../doc/tag-value.js";
 import { locationAt, locationOf } from "../location.js";
 import { constantOf } from "../types/constant.js";
-import { parseFlag, type TagError } from "../types/constraints.js";
+import { parseFlag, type TagError } from "../types/schema/constraints.js";
 import type { ts } from "../typescript.js";
 
 /** What a tool's tags and its decorator's options set. */

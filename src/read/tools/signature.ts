@@ -1,6 +1,6 @@
 import type { Services } from "../types/context.js";
-import { type Bindings, NO_BINDINGS, type WrittenType } from "../types/leaf.js";
 import { keyName, symbolAt, valueParameters } from "../types/symbols.js";
+import { type Bindings, NO_BINDINGS, type WrittenType } from "../types/trace/leaf.js";
 import { arrayOf, isErrorType, ts } from "../typescript.js";
 import { exportedBy, exportPathOf, unwrapExpression } from "./export-path.js";
 import { type MarkError, misplaced } from "./handler.js";

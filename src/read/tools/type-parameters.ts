@@ -1,6 +1,6 @@
 // A tool has one schema, so each type parameter takes its default, else its constraint, else `unknown`.
 import type { Services } from "../types/context.js";
-import { type Bindings, lazy } from "../types/leaf.js";
+import { type Bindings, lazy } from "../types/trace/leaf.js";
 import { instantiate, ts } from "../typescript.js";
 import { exportPathOf } from "./export-path.js";
 

@@ -5,10 +5,10 @@ import { merged } from "../merged.js";
 import type { LoadedSchema, SchemaRequest } from "../schemas/messages.js";
 import { isJavaScript, type ts } from "../typescript.js";
 import { type Draft, describeSite, PLACEHOLDER, type ReportProblem, type Site } from "./draft.js";
-import type { WrittenType } from "./leaf.js";
-import type { Order } from "./order.js";
+import type { Order } from "./schema/order.js";
+import type { WrittenType } from "./trace/leaf.js";
+import type { WrittenTypes } from "./trace/written.js";
 import type { UnresolvedNames } from "./unresolved.js";
-import type { WrittenTypes } from "./written.js";
 
 /** What a tool's arguments and results need of the user's code when it runs, by name. */
 export interface ToolImports {

@@ -1,5 +1,5 @@
 import { canonicalText, isObject, type JsonObject } from "../../support/json.js";
-import { invalidArguments, issueOf } from "../failure.js";
+import { invalidArguments, issueOf } from "../call/failure.js";
 import type { CallResult, CheckOptions, PreparedCall } from "../types.js";
 import type { ShownTool } from "./shown.js";
 

@@ -4,7 +4,7 @@ import type { ObjectSchema } from "../../targets/envelope.js";
 import { asText, type Piece } from "../../targets/exchange.js";
 import { type Part, readPath, type TargetName, targets } from "../../targets/index.js";
 import { isDeferred } from "../../targets/search-tools.js";
-import { piecesOf, type Returned } from "../respond.js";
+import { piecesOf, type Returned } from "../call/respond.js";
 import type { Toolset } from "../toolset-types.js";
 import type { CallOptions, CallResult, PreparedCall, RunOptions } from "../types.js";
 

@@ -1,10 +1,26 @@
-import { toDraft07 } from "../../schema/draft-07.js";
+import { isConstraint } from "../../schema/keywords.js";
 import type { Schema } from "../../schema/schema.js";
+import { mapChildren } from "../../schema/walk.js";
 import { type Issue, listText, valueText } from "../../validate/issue.js";
 import type { NamedInput } from "../inputs.js";
 import type { Toolset } from "../toolset-types.js";
 import type { CallError, CheckOptions } from "../types.js";
 import { shownTools } from "./shown.js";
+
+/** One of our schemas for a reader of draft 7, which spells tuples and definitions in another way. */
+function toDraft07(schema: Schema): Schema {
+  const { $defs, $ref, prefixItems, ...rest } = mapChildren(schema, toDraft07);
+  const older: Record<string, unknown> = rest;
+  if (prefixItems) Object.assign(older, { items: prefixItems }, rest.items && { additionalItems: rest.items });
+  if ($ref !== undefined) {
+    const reference = { $ref: $ref.replace("#/$defs/", "#/definitions/") };
+    // Draft 7 ignores whatever stands beside a `$ref`.
+    const hasLimits = Object.keys(older).some(isConstraint);
+    Object.assign(older, hasLimits ? { allOf: [reference] } : reference);
+  }
+  if ($defs) older.definitions = $defs;
+  return older;
+}
 
 type Arguments = Record<string, unknown>;
 type Convert = (options: { readonly target: string }) => Record<string, unknown>;

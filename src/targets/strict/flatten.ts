@@ -8,8 +8,7 @@ import {
 } from "../../schema/keywords.js";
 import { modernise } from "../../schema/modernise.js";
 import { appendPointer, resolveRef } from "../../schema/pointer.js";
-import type { Schema, SchemaType, Subschema } from "../../schema/schema.js";
-import { isPrivate } from "../../schema/schema.js";
+import { isPrivate, type Schema, type SchemaType, type Subschema } from "../../schema/schema.js";
 import { asJsonType, commonLiterals, literalsOf, typesOf } from "../../schema/types.js";
 import { getOrInsert } from "../../support/groups.js";
 import { canonicalText, getOwn, isObject, setOwn } from "../../support/json.js";

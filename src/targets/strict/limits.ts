@@ -18,10 +18,10 @@ function lengthOf(values: readonly unknown[]): number {
 /** The pointer to report each node at: its origin if the schema was respelled, or else its own place. */
 function placesOf(root: Schema): Map<Schema, string> {
   const places = new Map<Schema, string>();
-  const isSpelled = originOf(root) !== undefined;
+  const isEncoded = originOf(root) !== undefined;
   walkSchema(root, "/input", ({ schema, pointer, parent }: Visit) => {
     const inherited = parent && places.get(parent.schema);
-    places.set(schema, isSpelled ? (originOf(schema) ?? inherited ?? pointer) : pointer);
+    places.set(schema, isEncoded ? (originOf(schema) ?? inherited ?? pointer) : pointer);
   });
   return places;
 }

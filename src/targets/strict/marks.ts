@@ -3,15 +3,15 @@ import type { Schema } from "../../schema/schema.js";
 import type { Json } from "../../support/json.js";
 
 /**
- * What a node of a strict spelling stands for.
+ * What a node of a strict encoding stands for.
  * - `entries`: a list of `{ key, value }` is a record. `extras`: the same, for the other keys of the object around it.
  * - `tuple`: an object is an array, with positions as keys and the remaining items under `rest`.
  * - `json`: a string is the JSON text of a value.
  * - `wrapper`: an object is the value of its only property.
  */
-export type Spelling = "entries" | "extras" | "tuple" | "json" | "wrapper";
+export type Encoding = "entries" | "extras" | "tuple" | "json" | "wrapper";
 
-export const SPELLING = "x-toolgen-spelling";
+export const ENCODING = "x-toolgen-spelling";
 /** On a property whose last alternative, null, means that it was left out. */
 export const OMITTABLE = "x-toolgen-optional";
 /** The pointer of the node in the definition that this one came from. */
@@ -26,8 +26,8 @@ export const EXCLUSIVE = "x-toolgen-exclusive";
 
 export const TUPLE_REST = "rest";
 
-export function spellingOf(node: Schema): Spelling | undefined {
-  return node[SPELLING] as Spelling | undefined;
+export function encodingOf(node: Schema): Encoding | undefined {
+  return node[ENCODING] as Encoding | undefined;
 }
 
 export function originOf(node: Schema): string | undefined {
@@ -60,7 +60,7 @@ export function closedObject(properties: Record<string, Schema>): Schema {
 }
 
 export function wrapper(key: string, inner: Schema): Schema {
-  return { ...closedObject({ [key]: inner }), [SPELLING]: "wrapper", [ORIGIN]: originOf(inner) };
+  return { ...closedObject({ [key]: inner }), [ENCODING]: "wrapper", [ORIGIN]: originOf(inner) };
 }
 
 /** `name`, or `name_2` and so on if that is taken. */

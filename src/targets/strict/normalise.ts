@@ -176,7 +176,7 @@ class Normaliser {
 }
 
 /**
- * Any schema in the few forms that the strict spelling knows: a `$ref` to the root or into `$defs`, a bare `anyOf`,
+ * Any schema in the few forms that the strict encoding knows: a `$ref` to the root or into `$defs`, a bare `anyOf`,
  * a node of one type, or a node of no type. Each remembers its origin. Throws a Refusal where that cannot be done.
  */
 export function normalise(input: Schema): Schema {

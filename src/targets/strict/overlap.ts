@@ -2,12 +2,12 @@ import type { Schema, SchemaType } from "../../schema/schema.js";
 import { asJsonType, literalsOf } from "../../schema/types.js";
 import { getOrInsert, innerMap } from "../../support/groups.js";
 import { getOwn } from "../../support/json.js";
-import { acceptsNull, alternativesOf, OMITTABLE, spellingOf } from "./marks.js";
+import { acceptsNull, alternativesOf, encodingOf, OMITTABLE } from "./marks.js";
 
 type Pairs<T> = Map<Schema, Map<Schema, T>>;
 
 /**
- * Compares nodes of one strict spelling. It looks only at types, literals and keys, which every dialect shows the
+ * Compares nodes of one strict encoding. It looks only at types, literals and keys, which every dialect shows the
  * model, and when in doubt it answers yes.
  */
 export class Overlaps {
@@ -32,7 +32,7 @@ export class Overlaps {
       if (x === y || seen?.get(x)?.has(y) || !this.#plainOverlap(x, y)) return false;
       seen ??= new Map();
       innerMap(seen, x).set(y, true);
-      if (spellingOf(x) !== spellingOf(y)) return true;
+      if (encodingOf(x) !== encodingOf(y)) return true;
       if (x.items !== undefined && y.items !== undefined) return this.ambiguous(x.items, y.items, seen);
       return Object.entries(x.properties ?? {}).some(([key, own]) => {
         const other = getOwn(y.properties, key);

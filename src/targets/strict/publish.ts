@@ -7,18 +7,18 @@ import { type Json, setOwn } from "../../support/json.js";
 import { countOf } from "../../support/wording.js";
 import { extendDescription, inWords } from "../words.js";
 import { type StrictDialect, verdictOn } from "./dialect.js";
+import { toStrictValue } from "./encode-value.js";
 import {
   defaultOf,
+  type Encoding,
   EXAMPLES,
+  encodingOf,
   notesOf,
   OMITTABLE,
   ORIGIN,
   originOf,
-  type Spelling,
-  spellingOf,
   TUPLE_REST,
 } from "./marks.js";
-import { spellValue } from "./spell-value.js";
 
 interface Publishing {
   root: Schema;
@@ -26,7 +26,7 @@ interface Publishing {
   report: Complain;
 }
 
-const MEANINGS: Record<Spelling, string> = {
+const MEANINGS: Record<Encoding, string> = {
   entries: "A map, as a list of entries with distinct keys.",
   extras: "Any other properties, as a list of entries with distinct keys.",
   tuple: "A tuple, with its positions as keys.",
@@ -36,30 +36,30 @@ const MEANINGS: Record<Spelling, string> = {
 };
 
 function meaningOf(node: Schema): string[] {
-  const spelling = spellingOf(node);
-  if (spelling === undefined) return [];
-  const hasRest = spelling === "tuple" && node.properties?.[TUPLE_REST] !== undefined;
-  return [MEANINGS[spelling], hasRest ? `Further items go in ${TUPLE_REST}.` : ""];
+  const encoding = encodingOf(node);
+  if (encoding === undefined) return [];
+  const hasRest = encoding === "tuple" && node.properties?.[TUPLE_REST] !== undefined;
+  return [MEANINGS[encoding], hasRest ? `Further items go in ${TUPLE_REST}.` : ""];
 }
 
 function meaningOfNull(node: Schema, fallback: Json | undefined): string {
   const use = fallback === undefined ? "Use null to omit" : `Use null for the default, ${JSON.stringify(fallback)}`;
   const [first = {}] = node.anyOf ?? [];
-  const isWrapped = spellingOf(first) === "wrapper" && first.required?.[0] === "value";
+  const isWrapped = encodingOf(first) === "wrapper" && first.required?.[0] === "value";
   return isWrapped ? `${use}, or {"value": ...} to set it, even to null.` : `${use}.`;
 }
 
-/** Puts the default and the examples in the node's spelling, and gives the sentences for those that cannot stay keywords. */
+/** Puts the default and the examples in the node's encoding, and gives the sentences for those that cannot stay keywords. */
 function placeValues(node: Schema, published: Schema, { root, dialect }: Publishing): string[] {
-  const respell = (value: Json): Json | undefined => spellValue(value, node, root);
-  const examples = [(node[EXAMPLES] ?? []) as Json[]].flat().map((example) => respell(example) ?? example);
+  const toEncoded = (value: Json): Json | undefined => toStrictValue(value, node, root);
+  const examples = [(node[EXAMPLES] ?? []) as Json[]].flat().map((example) => toEncoded(example) ?? example);
   const sentences = [inWords("examples", examples) ?? ""];
 
   const written = defaultOf(node);
-  const spelled = written === undefined ? undefined : respell(written);
-  if (node[OMITTABLE]) return [...sentences, meaningOfNull(node, spelled ?? written)];
-  if (spelled !== undefined && verdictOn(dialect, "default", spelled) === "accepted") published.default = spelled;
-  else if (written !== undefined) sentences.push(inWords("default", spelled ?? written) ?? "");
+  const encoded = written === undefined ? undefined : toEncoded(written);
+  if (node[OMITTABLE]) return [...sentences, meaningOfNull(node, encoded ?? written)];
+  if (encoded !== undefined && verdictOn(dialect, "default", encoded) === "accepted") published.default = encoded;
+  else if (written !== undefined) sentences.push(inWords("default", encoded ?? written) ?? "");
   return sentences;
 }
 

@@ -1,4 +1,4 @@
-/** A schema has no strict spelling. The message completes "this schema has no strict spelling: ...". */
+/** A schema has no strict encoding. The message completes "this schema has no strict encoding: ...". */
 export class Refusal extends Error {
   constructor(
     readonly pointer: string,

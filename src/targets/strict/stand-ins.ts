@@ -9,13 +9,13 @@ function closedKeys(schema: unknown): string[] {
 
 const isEntry = (schema: unknown): boolean => closedKeys(schema).join() === "key,value";
 
-/** Whether a published array is the strict spelling of a record. */
+/** Whether a published array is the strict encoding of a record. */
 export function isEntryList({ items }: Schema): boolean {
   return isObject(items) && (Array.isArray(items.anyOf) ? items.anyOf : [items]).every(isEntry);
 }
 
 /** Whether a published object is a record's entry, a tuple or a wrapper. Its keys are then no names of the author's. */
-export function hasSpelledKeys({ schema, keyword }: Visit): boolean {
+export function hasEncodedKeys({ schema, keyword }: Visit): boolean {
   const keys = closedKeys(schema);
   if (keys.length === 0) return false;
   if ((keyword === "items" || keyword === "anyOf") && isEntry(schema)) return true;

@@ -1,23 +1,82 @@
 import type { Complain } from "../../model/finding.js";
 import type { Schema } from "../../schema/schema.js";
 import { mapChildren, schemaNodes, withoutPrivateKeys } from "../../schema/walk.js";
-import type { Json } from "../../support/json.js";
+import { type Json, keysOf } from "../../support/json.js";
 import { isAlreadyStrict } from "./as-written.js";
 import type { StrictDialect } from "./dialect.js";
+import { encodeSchema } from "./encode-schema.js";
+import { toStrictValue } from "./encode-value.js";
 import { checkLimits } from "./limits.js";
-import { originOf, type Spelling, spellingOf } from "./marks.js";
+import {
+  alternativesOf,
+  type Encoding,
+  EXCLUSIVE,
+  encodingOf,
+  freeName,
+  NOTES,
+  notesOf,
+  originOf,
+  wrapper,
+} from "./marks.js";
 import { normalise } from "./normalise.js";
+import { Overlaps } from "./overlap.js";
 import { publishNode } from "./publish.js";
 import { Refusal } from "./refusal.js";
-import { separateUnions } from "./separate.js";
-import { spellSchema } from "./spell.js";
-import { spellValue } from "./spell-value.js";
+
+const LABEL_NOTE = "The one key only names this alternative.";
+const EXCLUSIVE_NOTE = "Must fit exactly one alternative.";
+
+function labelFor(member: Schema, root: Schema): string {
+  const [first = {}] = alternativesOf(member, root);
+  const encoding = encodingOf(first);
+  if (encoding === "entries") return "as_map";
+  return `as_${encoding === "tuple" || encoding === "json" ? encoding : first.type}`;
+}
+
+/** Picks the members to wrap in a label, so that no two others are ambiguous. It prefers one that is already respelled. */
+function chooseLabelled(members: readonly Schema[], overlaps: Overlaps): Set<number> {
+  const labelled = new Set<number>();
+  for (const [later, member] of members.entries()) {
+    for (let earlier = 0; earlier < later && !labelled.has(later); earlier++) {
+      const other = members[earlier] as Schema;
+      if (labelled.has(earlier) || !overlaps.ambiguous(other, member)) continue;
+      labelled.add(encodingOf(other) !== undefined && encodingOf(member) === undefined ? earlier : later);
+    }
+  }
+  return labelled;
+}
+
+/**
+ * Encoding can make the members of a union look alike: an empty record and an empty array are both `[]`. Such a member
+ * is put in an object with one key. No other object in the schema has that key, so labels cause no new ambiguity.
+ */
+function separateUnions(root: Schema): Schema {
+  const keys = new Set(schemaNodes(root).flatMap(({ schema }) => keysOf(schema.properties)));
+  const overlaps = new Overlaps(root);
+  const separate = (node: Schema): Schema => {
+    const copy = mapChildren(node, separate);
+    const members = node.anyOf;
+    if (members === undefined) return copy;
+    const labelled = chooseLabelled(members, overlaps);
+    const used = new Set<string>();
+    copy.anyOf = copy.anyOf?.map((member, at) => {
+      if (!labelled.has(at)) return member;
+      const label = freeName(labelFor(member, root), (name) => keys.has(name) || used.has(name));
+      used.add(label);
+      return { ...wrapper(label, member), [NOTES]: [LABEL_NOTE] };
+    });
+    if (node[EXCLUSIVE] && members.some((a, at) => members.slice(0, at).some((b) => overlaps.overlap(a, b))))
+      copy[NOTES] = [...notesOf(node), EXCLUSIVE_NOTE];
+    return copy;
+  };
+  return separate(root);
+}
 
 export interface StrictForm {
   /** What the model is shown. */
   schema: Schema;
   /** Arguments as the model would write them. */
-  spell(value: Json): Json | undefined;
+  encode(value: Json): Json | undefined;
 }
 
 /** OpenAI's SDK rewrites `required` into the order of the properties. */
@@ -35,20 +94,20 @@ function requiredFirst(node: Schema): Schema {
   return copy;
 }
 
-function respell(input: Schema, dialect: StrictDialect): Schema | Refusal {
+function toEncoded(input: Schema, dialect: StrictDialect): Schema | Refusal {
   try {
-    return separateUnions(spellSchema(normalise(input), dialect));
+    return separateUnions(encodeSchema(normalise(input), dialect));
   } catch (error) {
     if (error instanceof Refusal) return error;
     throw error;
   }
 }
 
-/** The schema that calls are checked against: the model's spelling, with every constraint and the marks. */
-export function toSpelling(input: Schema, dialect: StrictDialect): Schema | undefined {
+/** The schema that calls are checked against: the model's encoding, with every constraint and the marks. */
+export function toStrictSchema(input: Schema, dialect: StrictDialect): Schema | undefined {
   if (isAlreadyStrict(input, dialect)) return input;
-  const spelled = respell(input, dialect);
-  return spelled instanceof Refusal ? undefined : spelled;
+  const encoded = toEncoded(input, dialect);
+  return encoded instanceof Refusal ? undefined : encoded;
 }
 
 export function toStrictForm(input: Schema, dialect: StrictDialect, report: Complain): StrictForm | Refusal {
@@ -56,17 +115,20 @@ export function toStrictForm(input: Schema, dialect: StrictDialect, report: Comp
     checkLimits(input, dialect, report);
     return {
       schema: dialect.requiresEveryProperty ? orderRequired(input) : requiredFirst(input),
-      spell: (value) => value,
+      encode: (value) => value,
     };
   }
-  const spelled = respell(input, dialect);
-  if (spelled instanceof Refusal) return spelled;
-  const schema = publishNode(spelled, { root: spelled, dialect, report });
+  const encoded = toEncoded(input, dialect);
+  if (encoded instanceof Refusal) return encoded;
+  const schema = publishNode(encoded, { root: encoded, dialect, report });
   checkLimits(schema, dialect, report);
-  return { schema: requiredFirst(withoutPrivateKeys(schema)), spell: (value) => spellValue(value, spelled, spelled) };
+  return {
+    schema: requiredFirst(withoutPrivateKeys(schema)),
+    encode: (value) => toStrictValue(value, encoded, encoded),
+  };
 }
 
-const SPELLINGS: Readonly<Record<Spelling, string>> = {
+const ENCODINGS: Readonly<Record<Encoding, string>> = {
   entries: 'this object arrives as a list of { "key", "value" }',
   extras: 'the undeclared keys of this object arrive as a list of { "key", "value" }',
   tuple: "this tuple arrives as an object",
@@ -75,11 +137,11 @@ const SPELLINGS: Readonly<Record<Spelling, string>> = {
 };
 
 /** Strict mode sends some values in another form. A toolset turns those back, but a hand-written handler does not. */
-export function reportSpellings(input: Schema, dialect: StrictDialect, report: Complain): void {
-  for (const { schema } of schemaNodes(toSpelling(input, dialect) ?? {})) {
-    const spelling = spellingOf(schema);
-    if (spelling === undefined) continue;
-    const message = `in strict mode ${SPELLINGS[spelling]}`;
+export function reportEncodings(input: Schema, dialect: StrictDialect, report: Complain): void {
+  for (const { schema } of schemaNodes(toStrictSchema(input, dialect) ?? {})) {
+    const encoding = encodingOf(schema);
+    if (encoding === undefined) continue;
+    const message = `in strict mode ${ENCODINGS[encoding]}`;
     report("dropped-on-convert", originOf(schema) ?? "/input", message, "have the handler read that form");
   }
 }

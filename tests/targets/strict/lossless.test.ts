@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { canonicalText } from "../../../src/support/json.js";
-import { checkAsWritten, strictSpelling } from "../../../src/targets/index.js";
-import { spellValue } from "../../../src/targets/strict/spell-value.js";
+import { checkAsWritten, strictSchemaFor } from "../../../src/targets/index.js";
+import { toStrictValue } from "../../../src/targets/strict/encode-value.js";
 import { picker, randomInputs, randomValue } from "../../support/random-types.js";
 import { exportOne, fitsByAjv, tool, toolsetOf } from "../../support/targets.js";
 
@@ -26,13 +26,13 @@ describe.each([
       if (JSON.stringify(schema).includes("names this alternative")) seen.labelled++;
 
       const fits = fitsByAjv(schema);
-      const spelled = strictSpelling(tool(input), target);
+      const spelled = strictSchemaFor(tool(input), target);
       const received = [];
       const tools = toolsetOf([tool(input)], { t: (args) => void received.push(args) });
       const pick = picker(seed);
       for (let count = 0; count < VALUES_PER_TYPE; count++) {
         const value = randomValue(input, input, pick);
-        const written = spellValue(value, spelled, spelled);
+        const written = toStrictValue(value, spelled, spelled);
         expect(fits(written), JSON.stringify({ value, written })).toBe(true);
         const result = await tools.call("t", JSON.stringify(written), { target, strict: true });
         expect(result).toEqual({ ok: true, value: undefined, repairs: [] });
@@ -48,7 +48,7 @@ describe.each([
   it("refuse what fits the spelling only for a reason that no schema can state", async () => {
     const unstated = /is repeated|not JSON text|a later position is set|property of its own/;
     const property = fc.asyncProperty(randomInputs(options), fc.noShrink(fc.nat(1e6)), async (input, seed) => {
-      const schema = strictSpelling(tool(input), target);
+      const schema = strictSchemaFor(tool(input), target);
       const tools = toolsetOf([tool(input)], { t: () => {} });
       const pick = picker(seed);
       for (let count = 0; count < 4; count++) {

@@ -12,7 +12,27 @@ import { Tabs } from "../parts/tabs.js";
 import { askServer, type Reply, useReply } from "../request.js";
 import { kept } from "../state.js";
 import { jumpTo, type Place, replaceText, TextDiff, TextEditor } from "./editor.js";
-import { EXAMPLE_TEXT } from "./example.js";
+
+/** It has faults of both halves, some of which the fix mends. */
+const EXAMPLE_TEXT = `{
+  "type": "function",
+  "function": {
+    "name": "find_trains",
+    "description": "Use it to find trains. Returns their times.",
+    "strict": true,
+    "parameters": {
+      "type": "object",
+      "properties": {
+        "origin": { "type": "string", "description": "A station's name." },
+        "destination": { "type": "string" },
+        "seats": { "type": "int", "description": "How many travel." },
+        "fare": { "type": "string", "description": "The fare." }
+      },
+      "required": ["origin", "destination", "seats"]
+    }
+  }
+}
+`;
 
 const TABS = ["Findings", "Fix", "Convert"] as const;
 

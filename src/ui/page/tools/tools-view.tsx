@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { countByKind } from "../../../model/offer.js";
+import { countByKind } from "../../../model/resource-or-prompt.js";
 import type { ProjectState } from "../../api.js";
 import { Code } from "../parts/code.js";
 import { FindingList, tally } from "../parts/findings.js";
