@@ -4,7 +4,7 @@ import { CouldNotRun } from "../support/could-not-run.js";
 import { isObject, parseOrUndefined } from "../support/json.js";
 import { suggestChoice } from "../support/wording.js";
 
-/** Checks a flag's value, and throws CouldNotRun if it is wrong. `flag` is the spelling, such as `--out`. */
+/** Checks a flag's value, and throws CouldNotRun if it is wrong. `flag` is its name, such as `--out`. */
 type ValueParser<Value> = (value: string, flag: string, earlier?: unknown) => Value;
 
 export interface Flag<Value = unknown> {

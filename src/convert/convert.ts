@@ -58,7 +58,7 @@ function ownKeysOf({ entries }: PortableDefinitions, target: TargetName): readon
 
 /** What is lost on reading: built-in tools, keys that no target has, and digits that JavaScript does not keep. */
 function reportUnread(read: PortableDefinitions, file: string, target: TargetName): Report[] {
-  const { spellings, builtIns, text } = read;
+  const { variants, builtIns, text } = read;
   const kept = ownKeysOf(read, target);
   const locate = locator(text, file);
   const rule = "dropped-on-convert";
@@ -66,7 +66,7 @@ function reportUnread(read: PortableDefinitions, file: string, target: TargetNam
   const message = "a provider's built-in tool is left out";
   const reports: Report[] = kept ? [] : builtIns.map((place) => ({ rule, message, hint, ...place }));
   const carried = Object.keys(targets[target].envelope.paths) as Part[];
-  for (const entry of spellings) {
+  for (const entry of variants) {
     const namespace = entry.node.parent?.parent;
     if (namespace?.members?.get("type")?.value === "namespace") {
       const message = "the namespace is left out, and its tools are listed on their own";
@@ -86,7 +86,7 @@ function reportUnread(read: PortableDefinitions, file: string, target: TargetNam
   return reports;
 }
 
-/** Two requests may each be right and still disagree, so their clash is not told as a slip in one list. */
+/** Rewords `duplicate-tool` where the two definitions come from different requests, each of which may be valid alone. */
 function explainClashes(problems: readonly Problem[], entries: readonly Entry[]): Problem[] {
   const byName = groupBy(entries, ({ tool }) => tool.name);
   return problems.map((problem) => {

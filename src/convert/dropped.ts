@@ -22,7 +22,7 @@ const PART_NAMES = {
   examples: "examples",
 };
 
-/** Keywords that an export may rearrange while the same values, or their strict spelling, still fit. */
+/** Keywords that an export may rearrange while the same values, or their strict encoding, still fit. */
 const STRUCTURE = new Set([
   ...keywordsWhere(({ isStructural }) => isStructural),
   ...["description", "$ref", "$defs", "definitions", "$schema"],

@@ -20,7 +20,7 @@ export function fromOpenApi(schema: Schema): Schema {
   for (const keyword of COUNTS) {
     if (typeof plain[keyword] === "string" && /^\d+$/.test(plain[keyword])) plain[keyword] = Number(plain[keyword]);
   }
-  // The subset's enums hold only strings, so it spells numbers that way too.
+  // The subset's enums hold only strings, so it writes numbers that way too.
   if (Array.isArray(plain.enum) && (plain.type === "integer" || plain.type === "number")) {
     plain.enum = plain.enum.map((value) =>
       typeof value === "string" && /^-?\d+(?:\.\d+)?$/.test(value) ? Number(value) : value,

@@ -31,7 +31,7 @@ export function extrasOf({ node: entry, parts }: Entry): JsonNode[] {
 
 export interface PortableDefinitions extends Definitions {
   /** `entries`, and those that repeat one of them in another envelope or with other extras. */
-  spellings: Entry[];
+  variants: Entry[];
 }
 
 function partsKey({ parts, openApi }: Entry): string {
@@ -45,8 +45,8 @@ function partsKey({ parts, openApi }: Entry): string {
  */
 export function readPortably(source: Uint8Array | string, file: string): PortableDefinitions {
   const read = readDefinitions(source, file);
-  const spellings = [...groupBy(read.entries, ({ identity }) => identity).values()].map(([first]) => first as Entry);
-  const keys = new Map(spellings.map((entry) => [entry.identity, entry.bare ? "" : partsKey(entry)]));
+  const variants = [...groupBy(read.entries, ({ identity }) => identity).values()].map(([first]) => first as Entry);
+  const keys = new Map(variants.map((entry) => [entry.identity, entry.bare ? "" : partsKey(entry)]));
   const firsts = firstPositions(read.entries, ({ identity }) => keys.get(identity) || `${identity}`);
   const entries = read.entries.filter((_, at) => firsts[at] === at);
   const tools = entries.map(({ tool }) => tool);
@@ -54,7 +54,7 @@ export function readPortably(source: Uint8Array | string, file: string): Portabl
     tool.input = withJsonTypes(tool.input);
     if (tool.output) tool.output = withJsonTypes(tool.output);
   }
-  return { ...read, entries, tools, spellings };
+  return { ...read, entries, tools, variants };
 }
 
 /** Whether a report means that a definition, a part of one or a page of them was left unread. */

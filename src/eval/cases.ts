@@ -103,7 +103,7 @@ function readCall(call: JsonNode, tools: Map<string, SentTool>, report: ReportMi
   const reader = new ExpectationReader(tool.input, (offset, message) => report(offset, `${tool.name}: ${message}`));
   const isPossibleWith = (other: SentTool | undefined): boolean => {
     if (!other) return false;
-    // A case's plain values need not fit a strict spelling, so only the names tell.
+    // A case's plain values need not fit a strict encoding, so only the names tell.
     const isIn = ({ input }: SentTool, key: string): boolean => Object.hasOwn(propertiesOf(input), key);
     if (other.original) return keysOf(listed.value).every((key) => isIn(other, key) || !isIn(tool, key));
     const mistakes: number[] = [];

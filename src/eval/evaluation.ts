@@ -25,11 +25,16 @@ function turnsOf({ messages = [], prompt }: Case, { tools }: SentTools): Turn[] 
     text,
     calls: calls.map(({ tool: name, arguments: plain = {}, result }): EarlierCall => {
       const { strictSchema, original } = tools.get(name) ?? {};
-      const spelling = original?.strictSchema ?? strictSchema;
+      const sentSchema = original?.strictSchema ?? strictSchema;
       // Mistral's server takes only ids of nine letters and digits.
       const id = `call${String(++count).padStart(5, "0")}`;
       return {
-        call: { id, name, arguments: (spelling && toStrictValue(plain, spelling, spelling)) ?? plain, state: "whole" },
+        call: {
+          id,
+          name,
+          arguments: (sentSchema && toStrictValue(plain, sentSchema, sentSchema)) ?? plain,
+          state: "whole",
+        },
         failed: false,
         pieces: [{ type: "text", text: isText(result) ? result : JSON.stringify(result) }],
         value: result,

@@ -29,7 +29,7 @@ export type Expectation = (sent: unknown) => Mismatch | undefined;
 
 export type ReportMistake = (offset: number, message: string) => void;
 
-/** One spelling for texts that mean the same value, such as one moment in two time zones. */
+/** One form for texts that mean the same value, such as one moment in two time zones. */
 function normalised(value: unknown, parts: readonly Schema[]): unknown {
   if (!isText(value)) return value;
   const native = parts.find((part) => part["x-toolgen-native"])?.["x-toolgen-native"];

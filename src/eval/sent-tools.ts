@@ -19,9 +19,9 @@ import type { Provider } from "./apis/index.js";
 import type { EvaluateOptions } from "./types.js";
 
 export interface SentTool extends Tool {
-  /** The strict spelling that the model is shown, if it differs from `input`. */
+  /** The strict encoding that the model is shown, if it differs from `input`. */
   strictSchema: Schema | undefined;
-  /** For a committed tool that is already strictSchema, and whose arguments have changed: today's, which undoes what it can. */
+  /** Set for a committed strict definition whose arguments have since changed: the current tool, used to decode its calls. */
   original?: SentTool | undefined;
 }
 
@@ -58,7 +58,7 @@ function offer(tools: readonly Tool[], target: Provider, strict: boolean): SentT
   };
 }
 
-/** Definitions that are already in the target's strict mode are sent as they are, since spelling them again would change them. */
+/** Definitions that are already in the target's strict mode are sent as they are, since encoding them again would change them. */
 export function toolsFromEntries(entries: readonly Entry[], target: Provider, strict: boolean | undefined): SentTools {
   const tools = entries.map(({ tool }) => tool);
   const isEncoded =

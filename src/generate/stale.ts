@@ -63,7 +63,7 @@ function firstDifferingLine(text: string, wanted: string): number {
   return index === -1 ? lines.length : index + 1;
 }
 
-/** The finding for an output that is missing or out of date: what differs, and the command that mends it. */
+/** The finding for an output that is missing or out of date: what differs, and the command that fixes it. */
 export function staleFinding(output: RenderedFile, cwd: string, command: string): Finding {
   const file = relativePath(cwd, output.file);
   const text = readTextIfAny(output.file) ?? "";

@@ -22,7 +22,7 @@ export function settleFindings(
   for (const { rule, message, hint, tool, path: argument, file, line, column, other, isUnenforced } of reports) {
     const severity =
       (rules[rule].fixed ? undefined : options.rules?.[rule]) ?? (isUnenforced ? "error" : rules[rule].severity);
-    // A type that many tools share is mended once, so its uses count as one finding.
+    // A type that many tools share is fixed once, so its uses count as one finding.
     const key = JSON.stringify([rule, file, line, column, message, argument?.split(".").at(-1)]);
     if (severity === "off" || findings.has(key)) continue;
     findings.set(key, {

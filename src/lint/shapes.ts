@@ -31,10 +31,10 @@ export function isRefinement(node: Visit, root: Schema): boolean {
   return false;
 }
 
-/** The properties that the author named, as opposed to those of a strict spelling. */
+/** The properties that the author named, as opposed to those of a strict encoding. */
 export function namedProperties({ nodes }: Side): Visit[] {
-  const spelled = new Set<Visit | undefined>(nodes.filter(hasEncodedKeys));
-  return nodes.filter(({ keyword, parent }) => keyword === "properties" && !spelled.has(parent));
+  const encoded = new Set<Visit | undefined>(nodes.filter(hasEncodedKeys));
+  return nodes.filter(({ keyword, parent }) => keyword === "properties" && !encoded.has(parent));
 }
 
 export function hasOneValue(schema: Schema): boolean {

@@ -65,7 +65,7 @@ const LISTS = new Map([
 
 /**
  * Both SDKs keep one handler for each method, and have no public way to read it. Sharing a method with the server's own
- * tools therefore needs their private table. Nothing else in toolgen uses a private part of them.
+ * tools therefore needs their private table.
  */
 function handlerTable(server: object): Handlers {
   const table = Reflect.get(server, "_requestHandlers");

@@ -25,7 +25,7 @@ export interface ToolsOptions<Data = unknown> {
   request?: ((caller: Caller) => object | undefined | Promise<object | undefined>) | undefined;
   /** Gives the tools that one caller may list and call: a view, or the options for one. If it throws, there are none. */
   view?: ((caller: Caller) => Toolset | ViewOptions | Promise<Toolset | ViewOptions>) | undefined;
-  /** Publish and accept the strict spelling. The default is the project's `strict`. */
+  /** Publish and accept strict mode's schemas. The default is the project's `strict`. */
   strict?: boolean | undefined;
   /** Lists a search and two proxies in place of all tools but those marked `@alwaysLoad`. */
   search?: boolean | undefined;

@@ -1,4 +1,4 @@
-// Resources and prompts are read, checked and run as tools are. An offer says how one is served instead.
+// A resource or a prompt is read, checked and run as a tool is. That tool's `offer` says how MCP lists it.
 
 import { countOf } from "../support/wording.js";
 
@@ -7,14 +7,14 @@ export type ResourceOrPrompt =
   /** `uri` may be a template. */
   | { kind: "resource"; name: string; uri: string; mimeType?: string };
 
-/** The name under which an offer stands among the tools. It has a space, which no tool's name may have. */
+/** The internal tool name of a resource or prompt, such as `prompt review`. The space keeps it apart from real tools' names. */
 export function offerKey(offer: ResourceOrPrompt): string {
   return `${offer.kind} ${offer.kind === "resource" ? offer.uri : offer.name}`;
 }
 
 export const isOfferKey = (name: string): boolean => /^(?:resource|prompt) /.test(name);
 
-/** Such as "2 tools, 1 prompt", from the names of tools and the keys of offers. */
+/** Such as "2 tools, 1 prompt", from tools' names and `offerKey`s. */
 export function countByKind(names: readonly string[]): string {
   const offers = ["resource", "prompt"].flatMap((kind) => {
     const { length } = names.filter((name) => name.startsWith(`${kind} `));

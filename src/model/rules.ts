@@ -78,7 +78,7 @@ const catalogue = {
   "strict-optional-property": error("Strict mode requires every property to be listed as required."),
   "strict-additional-properties": error("Strict mode requires every object to be closed."),
   "strict-unsupported-keyword": error("The provider's strict mode refuses a keyword, format or pattern."),
-  "strict-unsupported-shape": error("A schema has no spelling in the provider's strict mode."),
+  "strict-unsupported-shape": error("A schema cannot be encoded for the provider's strict mode."),
   "strict-recursion": error("The provider's strict mode refuses recursive schemas."),
   "strict-size-limit": error("A schema is past a strict-mode limit on depth, properties or enum values."),
   "strict-budget": error("The strict tools together are past a limit for one request."),

@@ -34,7 +34,7 @@ export function faultReports(
     .slice(0, SYNTAX_ERRORS_PER_FILE)
     .map(({ start, messageText }) => {
       const cause = ts.flattenDiagnosticMessageText(messageText, " ").replace(/\.$/, "");
-      return report(start, `does not parse: ${cause}`, "mend the syntax here");
+      return report(start, `does not parse: ${cause}`, "fix the syntax here");
     });
 }
 

@@ -1,4 +1,4 @@
-// The only file that imports ts-morph, and the only one that reaches past the compiler's public types.
+// The only file that imports ts-morph. Uses of the compiler's private members belong here.
 import {
   FileNotFoundError,
   type FileSystemHost,

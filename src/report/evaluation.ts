@@ -153,7 +153,7 @@ function markdownLines(result: EvaluateResult): string[] {
   return ["## Tool calls\n", summaryLines(result.summary, asCode).join("\n\n"), ...lines];
 }
 
-/** A failure stands beside the description to mend, which is the line that a pull request changed. */
+/** A failure stands beside the description to fix, which is the line that a pull request changed. */
 function annotations({ ok, cases, summary }: EvaluateResult, cwd: string): string[] {
   const notable = cases.filter((one) => hasFailed(one) || one.change);
   const lines = notable.map((one) => {

@@ -15,7 +15,7 @@ export interface WorkerProject {
   /** Classes that may turn out to be subclasses of the tools' own. */
   subclasses: readonly MethodHandler[];
   strict: boolean;
-  /** Take arguments in their plain spelling, even if the project or its setup is strict. */
+  /** Take arguments without strict mode's encoding, even if the project or its setup is strict. */
   plain?: boolean | undefined;
   /** From `--search`. */
   search?: boolean | undefined;

@@ -10,7 +10,7 @@ import { quote } from "../support/quote.js";
 import { candidateSubclasses, requireConstructible } from "./classes.js";
 import type { WorkerProject } from "./messages.js";
 
-/** Serves in the spelling of the project's `mcp` output, so that `tools/list` equals what `gen` writes. */
+/** Serves strict schemas if the project's `mcp` output has them, so that `tools/list` equals what `gen` writes. */
 export function planForServing(cwd: string, config: string | undefined): Plan {
   const plan = planForUse({ cwd, config });
   const output = plan.config.outputs?.find(({ target = "mcp" }) => target === "mcp");

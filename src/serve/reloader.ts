@@ -13,7 +13,7 @@ import { planForServing, projectToServe, selectedByFlags, serverIdentity } from 
 import type { Supervisor } from "./supervisor.js";
 import type { ToolProcess } from "./tool-process.js";
 
-/** While watching, a module that never finishes loading must not hold up the edit that mends it. */
+/** While watching, a module that never finishes loading must not hold up the edit that fixes it. */
 const LOAD_TIMEOUT_MS = 30_000;
 
 interface ReloaderOptions {
@@ -88,7 +88,7 @@ export class Reloader {
     return new Watcher({ cwd: this.options.cwd, config: this.options.config, rebuild, onError });
   }
 
-  /** Gives clients a server with no tools, until the project's errors are mended. */
+  /** Gives clients a server with no tools, until the project's errors are fixed. */
   async serveNothing(): Promise<void> {
     const { cwd, verbose, watch, transport } = this.options;
     const refusal = "No tools are loaded, because the project has errors; see the server's log.";
@@ -111,7 +111,7 @@ export class Reloader {
     const disk = new Disk();
     for (const file of report.files) {
       disk.read(file);
-      // An import that was missing may be mended by a new file.
+      // An import that was missing may be fixed by a new file.
       if (report.failure !== undefined) disk.list(path.dirname(file));
     }
     this.inputs = [...this.inputs, disk.inputs];

@@ -21,7 +21,7 @@ const row = { type: "integer", description: "Counted from the front." };
 const book = mcpTool({ row });
 const pay = mcpTool({ row }, {}, { name: "pay_fare", description: "Charge a card. Use it last. Returns a receipt." });
 const faulty = mcpTool({ row, meals: { type: "list", description: 'What to serve, such as "crème".' } });
-const mended = mcpTool({ row, meals: { ...faulty.inputSchema.properties.meals, type: "array", items: {} } });
+const expected = mcpTool({ row, meals: { ...faulty.inputSchema.properties.meals, type: "array", items: {} } });
 const reply = (tools, rest = {}) => ({ jsonrpc: "2.0", id: 2, result: { tools, ...rest } });
 const request = (...tools) => ({ messages: [{ role: "user", content: "Hello." }], ...(tools.length > 0 && { tools }) });
 const keyed = (tools) => Object.fromEntries(tools.map(({ name, ...rest }) => [name, rest]));
@@ -79,7 +79,7 @@ describe.each(Object.entries(FORMS))("%s", (form, write) => {
     if (form.endsWith("as JSON text"))
       return expect(lint(text, { fix: true })).toMatchObject({ fixed: text, findings: lint(text).findings });
     const { fixed } = lint(write([faulty, pay]), { fix: true });
-    expect(converted(fixed).definitions).toEqual([mended, pay]);
+    expect(converted(fixed).definitions).toEqual([expected, pay]);
     const rest = (text) => text.replace(/(?:data:|\\n|[\s\\",])+/g, "").replaceAll("items:{}", "");
     expect(rest(fixed)).toBe(rest(write([faulty, pay])).replaceAll("list", "array"));
     expect(fixed.match(/^data:/gm)).toEqual(write([faulty, pay]).match(/^data:/gm));

@@ -67,7 +67,7 @@ test.each(["\n", "\r\n", "\r"])("comments, blank lines and %j stay", (lineEnd) =
   expect(lint(removed, strict).fixed).toBe(after.replaceAll("\n", lineEnd));
 });
 
-test("an anchor is mended once for all its uses", () => {
+test("an anchor is fixed once for all its uses", () => {
   const text = (type, items) =>
     `shared:\n  - &tags\n    type: ${type}${items}\n  - &both {a: *tags, b: *tags}\ntools:\n  - name: a\n    parameters: {type: object, properties: *both}\n`;
   expect(lint(text("list", ""), loose).fixed).toBe(text("array", "\n    items: {}"));

@@ -14,12 +14,12 @@ const SECTION =
 
 const textOf = (file) => fs.readFileSync(path.join(repository, file), "utf8").replaceAll("\r\n", "\n");
 const page = textOf("tests/lint/rule-examples.md");
-const examples = [...page.matchAll(SECTION)].map(([, rule, language, flags = "", failing, mended]) => ({
+const examples = [...page.matchAll(SECTION)].map(([, rule, language, flags = "", failing, fixed]) => ({
   rule,
   language,
   flags,
   failing,
-  mended,
+  fixed,
 }));
 
 const reader = new Reader();
@@ -65,14 +65,14 @@ describe("docs/rules.md", () => {
     expect(examples.map(({ rule }) => rule)).toEqual(Object.keys(rules));
   });
 
-  test.for(examples)("$rule", async ({ rule, language, flags, failing, mended }, { skip }) => {
+  test.for(examples)("$rule", async ({ rule, language, flags, failing, fixed }, { skip }) => {
     skip(language === "sh" && process.platform === "win32");
     const check = checkers[language];
     expect((await check(failing, flags)).map((finding) => finding.rule)).toContain(rule);
     const isBesideThePoint = (finding) =>
       finding.severity === "info" || finding.rule === "missing-parameter-description";
     expect(
-      (await check(mended, flags)).filter((finding) => finding.rule === rule || !isBesideThePoint(finding)),
+      (await check(fixed, flags)).filter((finding) => finding.rule === rule || !isBesideThePoint(finding)),
     ).toEqual([]);
   });
 });

@@ -53,7 +53,7 @@ describe("native values", () => {
 
   test("a Set never loses a member in silence", async () => {
     expect((await sendOne(set(bigint), ["1", "01"])).issues).toEqual([
-      "x: got one value in two spellings; use each item once",
+      "x: got one value written in two ways; use each item once",
     ]);
     expect((await sendOne(set(string), ["__proto__", "__proto__"])).issues).toHaveLength(1);
   });

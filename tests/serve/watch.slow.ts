@@ -79,13 +79,13 @@ test.each(["module", "commonjs"])("a %s project reloads what handlers import, an
   expect(session.seen.errors).toEqual([]);
 });
 
-test("a project that starts with errors is served once they are mended", async () => {
+test("a project that starts with errors is served once they are fixed", async () => {
   const cwd = project("module", { "lib/word.ts": `${word("")} throw new Error("not yet");` });
   const session = await watchOnStdio("v1", cwd);
   expect(await names(session)).toEqual([]);
   await expect(session.call("say")).rejects.toThrow("the project has errors");
-  writeFiles(cwd, { "lib/word.ts": word("mended") });
-  await says(session, "mended");
+  writeFiles(cwd, { "lib/word.ts": word("fixed") });
+  await says(session, "fixed");
 });
 
 test("a call in flight finishes on the code that it started with", async () => {

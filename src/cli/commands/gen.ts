@@ -28,7 +28,7 @@ export async function genCommand({ positionals, flags, cwd }: CommandLine): Prom
     return { result, analysis };
   };
 
-  // Made before watching starts too, so that a mistake in the flags ends the command: no edit could mend it.
+  // Made before watching starts too, so that a mistake in the flags ends the command: no edit could fix it.
   const firstPlan = makePlan();
   if (!flags.watch) return (await runAndPrint(firstPlan)).result.ok ? 0 : 1;
 

@@ -62,7 +62,7 @@ function withNullDefaults(schema: Schema, checker: Checker): Schema {
   });
 }
 
-/** As `convert --strict` writes it. A schema without a strict spelling stays as it is. */
+/** As `convert --strict` writes it. A schema without a strict encoding stays as it is. */
 export function repairStrict(definition: Repairable, dialect: StrictDialect, report: Complain): Repairable {
   const { input: written, examples } = definition;
   const input = written && dialect.requiresEveryProperty ? withNullDefaults(written, new Checker(written)) : written;

@@ -24,8 +24,8 @@ const DIRECTION_MARKS = /[\u200E\u200F\u061C\u2066-\u2069]/g;
 
 function invisibleIn(text: string): string[] {
   if (text.search(INVISIBLE) < 0) return [];
-  const spelled = text.replace(LEGITIMATE_USES, "");
-  return (RIGHT_TO_LEFT.test(text) ? spelled.replace(DIRECTION_MARKS, "") : spelled).match(INVISIBLE) ?? [];
+  const rest = text.replace(LEGITIMATE_USES, "");
+  return (RIGHT_TO_LEFT.test(text) ? rest.replace(DIRECTION_MARKS, "") : rest).match(INVISIBLE) ?? [];
 }
 
 export function checkInvisibleCharacters({ tool, sides, report }: Subject): void {

@@ -46,7 +46,7 @@ export function readingOptions(config: Tsconfig): ts.CompilerOptions {
   };
 }
 
-/** How a generated module should spell a relative import: as the project's own files do, else as its options need. */
+/** How a generated module should write a relative import: as the project's own files do, else as its options need. */
 export function importExtensionOf(disk: Disk, config: Tsconfig, files: string[]): ReadResult["importExtension"] {
   const { module, moduleResolution, allowImportingTsExtensions, rewriteRelativeImportExtensions } = config.options;
   const relative = files

@@ -80,7 +80,7 @@ function parseTsconfig(disk: Disk, file: string): ts.ParsedCommandLine {
   const parsed = ts.parseJsonSourceFileConfigFileContent(source, hostOn(disk), folder, undefined, file);
   const fault = syntaxErrorsOf(source)[0] ?? parsed.errors.find(isFatal);
   if (fault) {
-    const cause = `${ts.flattenDiagnosticMessageText(fault.messageText, " ")} Mend the tsconfig, or name another with --project.`;
+    const cause = `${ts.flattenDiagnosticMessageText(fault.messageText, " ")} Fix the tsconfig, or name another with --project.`;
     const { file: at, start = 0 } = fault;
     throw new CouldNotRun(at ? messageAt(at.text, at.fileName, start, cause) : `${file}: ${cause}`);
   }

@@ -12,7 +12,7 @@ export interface ExecuteOptions {
   experimental_context?: unknown;
 }
 
-/** For arguments that a check has already put into their ordinary spelling. */
+/** For arguments that a check has already decoded from strict mode. */
 const AS_CHECKED: CheckOptions = { strict: false, repair: false };
 
 const TRANSFORMED_TWICE = {

@@ -7,7 +7,7 @@ import type { Toolset } from "../toolset-types.js";
 import type { CallError, CheckOptions } from "../types.js";
 import { shownTools } from "./shown.js";
 
-/** One of our schemas for a reader of draft 7, which spells tuples and definitions in another way. */
+/** One of our schemas for a reader of draft 7, which writes tuples and definitions in another way. */
 function toDraft07(schema: Schema): Schema {
   const { $defs, $ref, prefixItems, ...rest } = mapChildren(schema, toDraft07);
   const older: Record<string, unknown> = rest;

@@ -44,7 +44,7 @@ function enforcedPart(root: Schema): Schema {
 }
 
 export interface Decoding {
-  /** The strict spelling that the model was shown, if it was shown one. */
+  /** The strict encoding that the model was shown, if it was shown one. */
   strictSchema: Schema | undefined;
   repair: boolean;
   limits: Limits;

@@ -48,24 +48,24 @@ function readTuple(object: Members, { shape: { properties = {} }, path }: ValueP
 
 function decodePlace(sent: unknown, place: ValuePlace, walk: ValueWalk): unknown {
   const { shape, path } = place;
-  const spelling = encodingOf(shape);
-  if (typeof sent === "string" && spelling === "json") return readJsonText(sent, path, walk);
+  const encoding = encodingOf(shape);
+  if (typeof sent === "string" && encoding === "json") return readJsonText(sent, path, walk);
   const value = walk.members(sent, place);
   if (!isObject(sent))
-    return Array.isArray(sent) && spelling === "entries" ? addEntries({}, value, {}, path, walk) : value;
+    return Array.isArray(sent) && encoding === "entries" ? addEntries({}, value, {}, path, walk) : value;
   const object: Members = {};
   for (const [key, member] of Object.entries(value as Members)) {
     const property = getOwn(shape.properties, key) ?? {};
     if (encodingOf(property) === "extras") addEntries(object, member, shape, { parent: path, key }, walk);
     else if (sent[key] !== null || !property[OMITTABLE]) setOwn(object, key, member);
   }
-  if (spelling === "wrapper") return Object.values(object)[0];
-  return spelling === "tuple" ? readTuple(object, place, walk) : object;
+  if (encoding === "wrapper") return Object.values(object)[0];
+  return encoding === "tuple" ? readTuple(object, place, walk) : object;
 }
 
 /**
- * Turns arguments that fit a strict spelling back into the value that they stand for. Issues are those that no schema
- * can catch, such as a repeated key, and their paths are in the spelling that the model saw.
+ * Turns arguments that fit a strict encoding back into the value that they stand for. Issues are those that no schema
+ * can catch, such as a repeated key, and their paths are in the encoding that the model saw.
  */
 export function fromStrict(value: unknown, strictSchema: Schema): { value: unknown; issues: Issue[] } {
   return mapValue(value, new Checker(strictSchema), decodePlace);

@@ -65,7 +65,7 @@ export function parseArguments(text: string, limits: Limits): unknown {
   throw new UnreadableValue(undefined, `the integer ${shorten(inexact, 60)} is too large to hold exactly; ${advice}`);
 }
 
-/** The value that a string spells as JSON, if it is whole and reading it loses nothing. */
+/** The value that a string holds as JSON, if it is whole and reading it loses nothing. */
 export function parseLosslessly(text: string, limits: Limits): unknown {
   if (!/^\s*[-\d[{tfn]/.test(text)) return undefined;
   const { cutOff, inexact } = scan(text, limits);

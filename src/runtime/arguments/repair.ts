@@ -100,12 +100,12 @@ class Repairer {
     );
   }
 
-  /** For an optional property. Left out, a filter matches everything, which only a tool that changes nothing can risk. */
+  /** Reads a blank as "left out" where the policy allows. A filter that is left out matches everything, so that is risky for a tool that writes. */
   private repairOptional(sent: unknown, schema: Schema, isRequired: boolean): Repaired {
     const repaired = this.repair(sent, schema);
     const isBlank = sent === null || sent === "null" || sent === "";
     if (!isBlank || !this.policy.mayRepair || this.checker.fits(sent, schema)) return repaired;
-    // In strict mode, the null that "null" is read as means left out.
+    // Keep a repair that fits, such as "null" to null, unless strict mode would take that null for "left out".
     if (repaired.count > 0 && !schema[OMITTABLE] && this.checker.fits(repaired.value, schema)) return repaired;
     if (sent !== null && (this.policy.blanks === "none" || this.isLimitedText(schema))) return unchanged(sent);
     return changed(isRequired ? null : undefined, sent === null ? NULL_DROPPED : `read ${valueText(sent)} as left out`);

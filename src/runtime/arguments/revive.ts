@@ -48,7 +48,7 @@ function toNative(value: unknown, { shape, path }: ValuePlace, { checker }: Valu
   if (kind === "Set" && Array.isArray(value)) {
     const set = new Set(value);
     if (set.size === value.length) return set;
-    throw new UnreadableValue(path, "got one value in two spellings; use each item once");
+    throw new UnreadableValue(path, "got one value written in two ways; use each item once");
   }
   // Whoever parsed the JSON may already have rounded it.
   if (shape.type === "integer" && Number.isInteger(value) && !Number.isSafeInteger(value))

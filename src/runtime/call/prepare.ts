@@ -21,7 +21,7 @@ export interface Settings {
   strict: boolean;
   options: ToolsetOptions;
   limits: Limits;
-  /** The `json` of prepared calls. It is never in the strict spelling, and `check` must not take it for that. */
+  /** The `json` of prepared calls. It is never in the strict encoding, and `check` must not take it for that. */
   plain: WeakSet<object>;
 }
 

@@ -15,7 +15,7 @@ function lengthOf(values: readonly unknown[]): number {
   return values.map((value) => (isText(value) ? value : JSON.stringify(value))).join("").length;
 }
 
-/** The pointer to report each node at: its origin if the schema was respelled, or else its own place. */
+/** The pointer to report each node at: its origin if the schema was encoded, or else its own place. */
 function placesOf(root: Schema): Map<Schema, string> {
   const places = new Map<Schema, string>();
   const isEncoded = originOf(root) !== undefined;

@@ -18,7 +18,7 @@ export const OMITTABLE = "x-toolgen-optional";
 export const ORIGIN = "x-toolgen-origin";
 /** Sentences for the description. */
 export const NOTES = "x-toolgen-notes";
-/** `default` and `examples` as they were before the node was respelled. */
+/** `default` and `examples` as they were before the node was encoded. */
 export const DEFAULT = "x-toolgen-default";
 export const EXAMPLES = "x-toolgen-examples";
 /** On a union that was a `oneOf`. */

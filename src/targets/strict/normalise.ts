@@ -93,7 +93,7 @@ class Normaliser {
     return this.#union(members, annotations, pointer);
   }
 
-  /** Moves the target of a `$ref` into `$defs`, since a pointer to any other place breaks when that is respelled. */
+  /** Moves the target of a `$ref` into `$defs`, since a pointer to any other place breaks when that is encoded. */
   #hoist(ref: string, pointer: string): string {
     const target = resolveOrRefuse(this.#root, ref, pointer);
     if (target === this.#root) return "#";

@@ -33,7 +33,7 @@ function labelFor(member: Schema, root: Schema): string {
   return `as_${encoding === "tuple" || encoding === "json" ? encoding : first.type}`;
 }
 
-/** Picks the members to wrap in a label, so that no two others are ambiguous. It prefers one that is already respelled. */
+/** Picks the members to wrap in a label, so that no two others are ambiguous. It prefers one that is already encoded. */
 function chooseLabelled(members: readonly Schema[], overlaps: Overlaps): Set<number> {
   const labelled = new Set<number>();
   for (const [later, member] of members.entries()) {

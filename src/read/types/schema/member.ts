@@ -27,7 +27,7 @@ import { applyAnnotations, applyBracketedDefault, applyConstraints, type DocCont
 const MIDNIGHT = "T00:00:00.000Z";
 
 /**
- * Respells the dates in a constant default as days, where the draft has `@format date`. Undefined if one of them is
+ * Rewrites the dates in a constant default as days, where the draft has `@format date`. Undefined if one of them is
  * not midnight in UTC, since no day would give the handler that same Date.
  */
 function withDays(value: Json, draft: Draft | undefined): Json | undefined {

@@ -101,7 +101,7 @@ export class Order {
     return this.checker.getPropertiesOfType(type).toSorted((a, b) => byKey(a, b) || compareText(a.name, b.name));
   }
 
-  /** The order in which a leaf or a declaration spells out literals: an enum, `keyof X`, `typeof SIZES[number]`. */
+  /** The order in which a leaf or a declaration lists literals: an enum, `keyof X`, `typeof SIZES[number]`. */
   private literalOrder(source: Leaf | ts.Node): Map<string, number> {
     const node = "equivalentNodes" in source ? source.node : source;
     return getOrInsert(this.mentions, node, () => positions(this.literalsIn(node)));

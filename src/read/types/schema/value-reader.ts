@@ -164,7 +164,7 @@ export class ValueReader {
     return ignore.length > 0 ? withMeta(draft, { ignore }) : draft;
   }
 
-  /** The comment of a named type is borrowed too, if the way to it leads through a value or a property. */
+  /** A named type's comment, marked as indirect if the type was reached through a value or a property. */
   private docOf(name: ts.Declaration, alternative: Alternative | undefined): ValueDoc | undefined {
     const doc = this.context.docs.along(name);
     if (!doc?.tags.length || !alternative) return doc;

@@ -22,7 +22,7 @@ export function writtenFingerprint(
     const prints = leaves.map((leaf) => {
       if (leaf.names.length === 0 && ts.isLiteralTypeNode(leaf.node)) return "";
       const names = withOwnNames ? leaf.names.filter((name) => docs.along(name)) : [];
-      // The limits on the members of what was left behind are reported, so that must be read apart too.
+      // Types that the walk did not follow count too, since `LostLimits` reports on their members.
       const left = leaf.unfollowed?.() ?? [];
       const owners = left.flatMap(({ node }) =>
         "members" in node && !isInstalled(node.getSourceFile().fileName) ? node : [],

@@ -72,12 +72,12 @@ function untracedIn(root: Draft): Draft[] {
   return draftsIn(root, (property) => property[META]?.isUntraced === true).filter(takesLimits);
 }
 
-/** A value that may have come from any part of `left`. */
+/** A value whose declaration is unknown. `candidates` are the types that it may come from. */
 interface UntracedValue {
   draft: Draft;
-  left: WrittenType;
+  candidates: WrittenType;
   site: Site;
-  /** It is text with the values of `left` inside, which only a pattern can limit. */
+  /** It is a template literal type with the candidates inside, which only a pattern can limit. */
   isTemplate: boolean;
 }
 
@@ -98,16 +98,16 @@ function isLost(tag: Tag, untracedValue: UntracedValue, untraced: readonly Draft
   return untraced.some(lacksIt) && !draftsIn(untracedValue.draft).some((node) => node[META]?.limitedBy?.includes(tag));
 }
 
-/** The safety net: reports the limits on what the walk left behind, unless they arrived some other way. */
+/** Reports a limit that is written on a type which the walk could not follow, unless the schema has it anyway. */
 export class LostLimits {
   private readonly untracedValues: UntracedValue[] = [];
 
   constructor(private readonly context: ReadContext) {}
 
-  /** Notes that `draft`, read from `leaf`, may have come from any part of `left`. */
-  add(draft: Draft, leaf: Leaf | undefined, left: WrittenType, site: Site): void {
+  /** Notes that `draft`, read from `leaf`, may have come from any of `candidates`. */
+  add(draft: Draft, leaf: Leaf | undefined, candidates: WrittenType, site: Site): void {
     const isTemplate = leaf !== undefined && ts.isTemplateLiteralTypeNode(leaf.node) && draft.pattern !== undefined;
-    if (left.length > 0) this.untracedValues.push({ draft, left, site, isTemplate });
+    if (candidates.length > 0) this.untracedValues.push({ draft, candidates, site, isTemplate });
   }
 
   /** To be called once every draft is whole. */
@@ -115,7 +115,7 @@ export class LostLimits {
     for (const untracedValue of this.untracedValues.splice(0)) {
       const untraced = untracedIn(untracedValue.draft);
       if (untraced.length === 0) continue;
-      for (const declaration of declarationsBehind(this.context, untracedValue.left)) {
+      for (const declaration of declarationsBehind(this.context, untracedValue.candidates)) {
         const doc = this.context.docs.along(declaration);
         if (!doc || isInstalled(doc.file.fileName)) continue;
         for (const tag of doc.tags)

@@ -129,14 +129,14 @@ export class WrittenTypes implements LeafSource {
   private follow(node: ts.TypeNode, bindings: Bindings): WrittenType {
     let leaves = this.withinLimits(() => this.unfold(node, bindings));
     if (leaves.length === 0) {
-      // The safety net walks afresh what a limit cuts off. A generic type may never end, so its arguments go separately.
+      // `LostLimits` later walks what a limit cut off. A generic type may expand for ever, so its arguments are listed too.
       const given = this.isAtLimit && this.isGeneric(node) ? [...bindings.values()] : [];
       const unfollowed = this.isAtLimit
         ? () => [...this.of(node), ...given.flatMap((argument) => argument())]
         : undefined;
       return [leafAt(node, bindings, { equivalentNodes: [node], isFallback: true, unfollowed })];
     }
-    // Past the limit each member of a long union is a fallback for the whole union. One of them says as much.
+    // The step limit was reached: merge the unread members into one placeholder.
     const isCutOff = (leaf: Leaf): boolean => leaf.isFallback === true && leaf.names.length === 0;
     const cutOff = this.isAtLimit ? leaves.filter(isCutOff) : [];
     const last = cutOff.at(-1);

@@ -13,7 +13,7 @@ import { askServer, type Reply, useReply } from "../request.js";
 import { kept } from "../state.js";
 import { jumpTo, type Place, replaceText, TextDiff, TextEditor } from "./editor.js";
 
-/** It has faults of both halves, some of which the fix mends. */
+/** It has faults of structure and of description, some of which can be fixed automatically. */
 const EXAMPLE_TEXT = `{
   "type": "function",
   "function": {
