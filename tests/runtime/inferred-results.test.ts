@@ -88,6 +88,9 @@ describe("an inferred result", async () => {
 test.each([
   "return { ...user(), ...record() };",
   "return Object.assign({}, user(), record());",
+  'return { ...user(), ...JSON.parse("{}") };',
+  'const all = { owner: user(), ...JSON.parse("{}") }; return { all };',
+  "const merge = async (more: any) => ({ ...user(), ...more }); return merge(1);",
   "if (first) return admin(); return user();",
   "if (first) return { ...admin() }; return user();",
   "return { me: first ? admin() : user() };",
@@ -95,9 +98,18 @@ test.each([
   'if (first) return user(); return { name: "", ...record() };',
   'const open = { inner: { name: "", ...record() } }; return first ? { inner: user() } : open;',
 ])("what is wanted cannot be told from a declared type's hidden fields, so gen stops: %s", (body) => {
-  expect(read(`${HEAD}/** @tool */ export function f(first: boolean) { ${body} }`).reports).toMatchObject([
+  const { reports } = read(`${HEAD}/** @tool */ export function f(first: boolean) { ${body} }`);
+  expect(reports.filter(({ rule }) => rule !== "untyped-value")).toMatchObject([
     { rule: "ambiguous-result", line: 10 },
   ]);
+});
+
+test.each([
+  'return { id: 1, ...JSON.parse("{}") };',
+  'const all = { ...user(), ...JSON.parse("{}") }; return { name: String(all.name), raw: all.raw };',
+])("a spread of any is no error where it sends no declared type: %s", (body) => {
+  const { reports } = read(`${HEAD}/** @tool */ export function f() { ${body} }`);
+  expect(reports.filter(({ rule }) => rule !== "untyped-value")).toEqual([]);
 });
 
 test("JavaScript keeps the keys that it adds, but not those that a JSDoc type leaves out", async () => {

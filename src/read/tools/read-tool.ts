@@ -7,7 +7,7 @@ import { exposedGroupsOf } from "../decorators/exclusion.js";
 import { checkSpelling } from "../doc/docs.js";
 import { toolDoc } from "../doc/tool-doc.js";
 import { ignoredBy } from "../doc/value-doc.js";
-import { descriptionPlace } from "../location.js";
+import { descriptionPlace, editableLocationOf } from "../location.js";
 import { schemaTagsIn } from "../schemas/parameter.js";
 import type { ReadContext, Services, ToolImports } from "../types/context.js";
 import type { ReportProblem, Site } from "../types/draft.js";
@@ -88,6 +88,13 @@ function outputOf(
     inferred,
   );
   const output = withinLimits(context, () => readOutput({ ...context, quiet }, signature, keepsLast, site));
+  if (inferred.erased)
+    report(
+      "ambiguous-result",
+      { ...site, path: "result", at: editableLocationOf(inferred.erased) ?? site.at },
+      "a spread of `any` makes this object `any`, so the undeclared fields of the typed values in it would be sent",
+      "give the spread value a type, or write the return type; to send every key, add `@toolgen-ignore ambiguous-result`",
+    );
   const obstacles = found.filter(({ rule }) => rule === "unsupported-type");
   const [obstacle] = obstacles;
   // Inside a package's class, a field may well have the type of another package that is not installed.

@@ -32,6 +32,13 @@ const hasEntries = (type: ts.Type): boolean => type.getStringIndexType() !== und
 const isAccess = (node: ts.Node): node is ts.PropertyAccessExpression | ts.ElementAccessExpression =>
   ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
 
+const isAny = (type: ts.Type): boolean => hasFlag(type, ts.TypeFlags.Any) && !isErrorType(type);
+
+function memberValue(member: ts.ObjectLiteralElementLike): ts.Expression | undefined {
+  if (ts.isSpreadAssignment(member)) return member.expression;
+  return ts.isShorthandPropertyAssignment(member) ? member.name : (member as ts.PropertyAssignment).initializer;
+}
+
 function rootOf(node: ts.Expression): ts.Expression {
   const inner = unwrapExpression(node);
   return isAccess(inner) || ts.isNonNullExpression(inner) ? rootOf(inner.expression) : inner;
@@ -91,6 +98,8 @@ export class InferredResult implements InferredAdditions {
   /** The property of an object literal whose value is being followed. */
   private within: ts.Node | undefined;
   readonly branches: ts.Type[] = [];
+  /** An object literal that holds a declared type, and that a spread of `any` has turned into `any`. */
+  erased: ts.Node | undefined;
 
   constructor(
     private readonly services: Services,
@@ -272,17 +281,17 @@ export class InferredResult implements InferredAdditions {
     if (literalOf(type) && isJavaScript(node.getSourceFile().fileName)) this.at(type, undefined).isScript = true;
     const outer = this.within;
     for (const member of node.properties) {
-      if (ts.isSpreadAssignment(member)) this.spread(member.expression, type);
+      const value = memberValue(member);
+      if (!value) continue;
+      if (ts.isSpreadAssignment(member)) this.spread(value, type);
       else {
-        const value = ts.isShorthandPropertyAssignment(member)
-          ? member.name
-          : (member as ts.PropertyAssignment).initializer;
-        if (value && ts.isComputedPropertyName(member.name) && literalOf(type) && !type.getStringIndexType())
+        if (ts.isComputedPropertyName(member.name) && literalOf(type) && !type.getStringIndexType())
           this.addKeys(type, this.keysOf(member.name.expression), this.typeOf(value));
         this.within = member;
-        if (value) this.follow(value);
+        this.follow(value);
         this.within = outer;
       }
+      if (isAny(type) && this.objectsIn(this.typeOf(value)).some((one) => this.isDeclared(one))) this.erased = node;
     }
   }
 
@@ -371,12 +380,9 @@ export class InferredResult implements InferredAdditions {
     if (ts.isFunctionLike(node)) return void this.followDeclaration(node);
     if (!this.isFirstVisit(node) || (ts.isAssertionExpression(node) && !ts.isConstTypeReference(node.type))) return;
     const type = this.checker.getTypeAtLocation(node);
-    if (
-      !unionMembers(this.checker, type).some((member) =>
-        hasFlag(member, ts.TypeFlags.Object | ts.TypeFlags.Intersection | ts.TypeFlags.TypeParameter),
-      )
-    )
-      return;
+    const mayBeObject = (member: ts.Type): boolean =>
+      hasFlag(member, ts.TypeFlags.Object | ts.TypeFlags.Intersection | ts.TypeFlags.TypeParameter);
+    if (isAny(type) ? isAccess(node) : !unionMembers(this.checker, type).some(mayBeObject)) return;
     const joined = (): ts.Type => this.typeOf(node);
     if (ts.isObjectLiteralExpression(node)) this.followLiteral(node);
     else if (ts.isIdentifier(node)) this.followName(node);
