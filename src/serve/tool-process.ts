@@ -39,6 +39,8 @@ export class ToolProcess extends EventEmitter<{ message: [FromWorker] }> {
   readonly ended: Promise<string>;
   /** The requests that it has yet to answer. Each has the function to call, with the reason, if it never will. */
   readonly requests = new InFlight<unknown, (reason: string) => void>();
+  /** The cancelled requests that it has yet to answer. If it is stuck and must be killed, any new request dies with it. */
+  readonly cancelled = new InFlight<number, true>();
   /** Takes messages for its server, one to a line. */
   readonly channel: Duplex;
   /** Its server's messages, one to a chunk. */
@@ -96,11 +98,13 @@ export class ToolProcess extends EventEmitter<{ message: [FromWorker] }> {
       const settle = (answer: WorkerAnswer<unknown>): void => {
         clearTimeout(stuck);
         this.off("message", receive).requests.delete(id);
+        this.cancelled.delete(id);
         signal?.removeEventListener("abort", cancel);
         resolve(answer as WorkerAnswer<Result>);
       };
       const cancel = (): void => {
         this.send({ kind: "cancel", id });
+        this.cancelled.set(id, true);
         stuck = setTimeout(() => this.kill(), STUCK_AFTER_MS);
       };
       const receive = (message: FromWorker): void => {

@@ -91,6 +91,7 @@ export class Runner {
     if (!tool) return failed(`The project no longer has ${key}.`);
     const refusal = refusalOf(tool, json);
     if (refusal) return failed(refusal);
+    await supervisor.running?.cancelled.settled(Number.POSITIVE_INFINITY);
     const failure = supervisor.running ? undefined : await supervisor.restart();
     const worker = supervisor.running;
     if (!worker) return failed(failure ?? "The tool's process ended before the call.");

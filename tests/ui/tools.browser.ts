@@ -52,7 +52,7 @@ test("a form of objects, lists, unions, enums, dates and records calls the handl
     isDate: true,
     mechanic: "Ada",
   });
-  expect((await latest(page).locator("pre").boundingBox()).y).toBeLessThan(700);
+  expect((await field(latest(page), "the result").boundingBox()).y).toBeLessThan(700);
   await expectAccessible(page);
 });
 
