@@ -51,9 +51,16 @@ export class FileCache {
     return hash("sha1", JSON.stringify([shared, more]), "base64");
   }
 
-  get(file: string, key: string): KeptFile | undefined {
+  /** A marked file's record, if the file itself has not changed. */
+  unedited(file: string): KeptFile | undefined {
     const record = this.records.get(file);
-    const isSame = ([dependency, digest]: [string, string]): boolean => this.digestOf(dependency) === digest;
+    return record?.dependencies[file] === this.digestOf(file) ? record : undefined;
+  }
+
+  get(file: string, key: string, signaturesOf: (file: string) => string | undefined): KeptFile | undefined {
+    const record = this.unedited(file);
+    const isSame = ([dependency, digest]: [string, string]): boolean =>
+      this.digestOf(dependency) === digest || signaturesOf(dependency) === digest;
     return record?.key === key && Object.entries(record.dependencies).every(isSame) ? record : undefined;
   }
 

@@ -1,7 +1,9 @@
 import type { Location } from "../model/tool.js";
+import { consult } from "./consulted.js";
 import { isInstalled, type ts } from "./typescript.js";
 
 export function locationAt(file: ts.SourceFile, position: number): Location {
+  consult(file);
   const { line, character } = file.getLineAndCharacterOfPosition(position);
   return { file: file.fileName, line: line + 1, column: character + 1 };
 }

@@ -55,8 +55,9 @@ export interface LinkTarget {
 export interface FileRecord {
   file: string;
   key: string;
-  /** The content hash of each of the project's files that it depends on. */
+  /** For each of the project's files that it depends on: its content hash, or its `signatures` if no more was used. */
   dependencies: Record<string, string>;
+  signatures: string | undefined;
   /** Positions in `markedIn` of the result. */
   tools: number[];
   reports: Report[];

@@ -2,6 +2,7 @@ import path from "node:path";
 import type { Report } from "../model/finding.js";
 import type { SourceTool } from "../model/tool.js";
 import { addTo, groupBy } from "../support/groups.js";
+import { recordingInto } from "./consulted.js";
 import { mayUseClassTransformer } from "./decorators/exclusion.js";
 import { Docs } from "./doc/docs.js";
 import type { LinkResolver } from "./doc/prose.js";
@@ -54,6 +55,8 @@ export class MarkedFile {
   incomplete: Mark | undefined;
   /** The files that its types came from. Undefined if any of the program's may have. */
   dependencies: Set<string> | undefined;
+  /** The files whose comments or positions it used. */
+  readonly consulted = new Set<string>();
   faults: Report[] = [];
 
   constructor(
@@ -116,14 +119,16 @@ export class ProjectReader {
   /** Reads each file that has no result yet. `targets` are all the tools that a comment may link to. */
   read(targets: readonly LinkTarget[], schemas: SchemaLoader): void {
     this.options.onProgress?.("reading types");
-    const services = this.services(targets, schemas);
+    const [shared, links] = [this.services(schemas), toolLinks(targets)];
     const unread = this.files.filter(({ result }) => !result);
     for (const file of unread) {
       const reports: Report[] = [];
+      // `Docs` remembers what it has read, which would hide from the next file what that one consults.
+      const services = { ...shared, docs: new Docs(links, this.isToolgen) };
       const tools = file.identities.flatMap((identity) => {
         if (file.incomplete && !this.fallback) return [];
         this.current = { file, mark: identity.mark };
-        return readTool(services, identity, this.project.config.file, reports);
+        return recordingInto(file.consulted, () => readTool(services, identity, this.project.config.file, reports));
       });
       file.result = { tools, reports };
     }
@@ -159,7 +164,7 @@ export class ProjectReader {
       file.markReports = [];
       file.identities = file.marks.flatMap((mark) => {
         this.current = { file, mark };
-        return identify({ ...context, reports: file.markReports }, mark) ?? [];
+        return recordingInto(file.consulted, () => identify({ ...context, reports: file.markReports }, mark)) ?? [];
       });
     }
     this.widen(
@@ -177,7 +182,7 @@ export class ProjectReader {
     if (this.current) this.current.file.incomplete ??= this.current.mark;
   };
 
-  private services(targets: readonly LinkTarget[], schemas: SchemaLoader): Services {
+  private services(schemas: SchemaLoader): Omit<Services, "docs"> {
     const { isToolgen, requestWiderLoad, program, project } = this;
     const { file: tsconfig, options } = project.config;
     const checker = program.getTypeChecker();
@@ -187,7 +192,6 @@ export class ProjectReader {
       written,
       order: new Order(checker, written),
       unresolved: new UnresolvedNames(checker),
-      docs: new Docs(toolLinks(targets), isToolgen),
       isToolgen,
       requestWiderLoad,
       mayLackGlobals: this.closure.passesGlobalObject,

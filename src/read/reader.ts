@@ -6,6 +6,7 @@ import type { SourceTool } from "../model/tool.js";
 import { getOrInsert, groupBy, uniqueBy } from "../support/groups.js";
 import { compareText } from "../support/json.js";
 import { countOf } from "../support/wording.js";
+import { signaturesDigest } from "./consulted.js";
 import { FileCache, type KeptFile } from "./file-cache.js";
 import { Sources, WholeLoader } from "./load/sources.js";
 import { type FileRecord, type LinkTarget, markedIn, type ReadOptions, type ReadResult } from "./options.js";
@@ -94,8 +95,10 @@ interface Suspect {
   key: string;
   /** Its faults, and the marks that mark nothing. */
   reports: Report[];
+  /** The digest of its signatures. Undefined until it is known, and for a file with faults or without marks. */
+  signatures?: string | undefined;
   kept?: KeptFile | undefined;
-  marked?: MarkedFile;
+  marked?: MarkedFile | undefined;
 }
 
 const targetsOf = ({ kept, marked }: Suspect): LinkTarget[] =>
@@ -110,6 +113,8 @@ class Reading {
   /** The files of which more was used than their outline. */
   private readonly used = new Set<string>();
   private readonly sources = new Map<Project, Sources>();
+  private readonly suspects = new Map<string, Suspect>();
+  private readonly signaturesOf = (file: string): string | undefined => this.suspects.get(file)?.signatures;
   private decoratorNames = new Set<string>();
 
   constructor(
@@ -176,7 +181,7 @@ class Reading {
 
   /** Builds a program for each project that has files to read. A tool's new name also reaches the files that link to tools. */
   private load(suspects: readonly Suspect[]): { readers: ProjectReader[]; linked: string } {
-    for (const suspect of suspects) if (!suspect.kept) this.findMarks(suspect);
+    for (const suspect of suspects) if (!suspect.kept && !suspect.marked) this.findMarks(suspect);
     const readers = [...groupBy(suspects, ({ project }) => project)].flatMap(([project, group], at) => {
       this.kept.whole[at] ??= new WholeLoader();
       const files = group.flatMap(({ marked }) => marked ?? []);
@@ -189,6 +194,7 @@ class Reading {
     for (const suspect of outdated) suspect.kept = undefined;
     if (outdated.length === 0) return { readers, linked };
     this.sources.clear();
+    for (const suspect of suspects) suspect.marked = undefined;
     return this.load(suspects);
   }
 
@@ -205,23 +211,30 @@ class Reading {
       ...faultReports(this.disk, source.compilerNode, "a tool may be marked in this file"),
       ...found.reports,
     ];
-    if (marks.length > 0) suspect.marked = new MarkedFile(file, marks, (again) => counted(search(again)));
+    if (marks.length === 0) return;
+    suspect.marked = new MarkedFile(file, marks, (again) => counted(search(again)));
+    const nodes = marks.map(({ node }) => node);
+    suspect.signatures = suspect.reports.length > 0 ? undefined : signaturesDigest(source.compilerNode, nodes);
   }
 
   /** Undefined where any file of the program may have had a part. */
   private recordOf(suspect: Suspect, others: string[], linked: string): Omit<FileRecord, "tools"> | undefined {
     const { file, key, kept, marked } = suspect;
-    const loaded = marked?.hasSchemas ? this.schemas.digests.keys() : [];
+    const loaded = marked?.hasSchemas ? [...this.schemas.digests.keys()] : [];
     const files = kept ? Object.keys(kept.dependencies) : [file, ...(marked?.dependencies ?? []), ...loaded, ...others];
     for (const dependency of files) this.used.add(dependency);
     if (kept || (marked && !marked.dependencies)) return kept;
     const hasLinks = files.some((one) => this.disk.read(one)?.includes("{@link"));
     const own = files.filter((one) => !isInstalled(one));
-    const dependencies = Object.fromEntries(own.map((one) => [one, this.cache.digestOf(one)]));
+    const whole = new Set([file, ...(marked?.consulted ?? []), ...loaded, ...others]);
+    const dependencies = Object.fromEntries(
+      own.map((one) => [one, (!whole.has(one) && this.signaturesOf(one)) || this.cache.digestOf(one)]),
+    );
     return {
       file,
       key,
       dependencies,
+      signatures: suspect.signatures,
       reports: reportsOf(suspect),
       targets: targetsOf(suspect),
       linked: hasLinks ? linked : undefined,
@@ -267,13 +280,19 @@ class Reading {
     const matching = files.filter((file) => pattern.test(disk.read(file) ?? "")).sort();
     const placed = matching.map((file) => ({ file, project: workspace.projectOf(file), names: reExported.get(file) }));
     for (const { file, project } of placed) project.graph.add([file]);
-    return placed.map((one) => {
+    for (const one of placed) {
       const key = this.cache.keyOf(one.project, () => workspace.ownFiles(), [
         [...this.decoratorNames],
         [...(one.names ?? ["**"])],
       ]);
-      return { ...one, key, reports: [], kept: this.cache.get(one.file, key) };
-    });
+      const before = this.cache.unedited(one.file);
+      const suspect: Suspect = { ...one, key, reports: [], signatures: before?.signatures };
+      this.suspects.set(one.file, suspect);
+      if (!before) this.findMarks(suspect);
+    }
+    const suspects = [...this.suspects.values()];
+    for (const suspect of suspects) suspect.kept = this.cache.get(suspect.file, suspect.key, this.signaturesOf);
+    return suspects;
   }
 
   private sourcesOf(project: Project): Sources {

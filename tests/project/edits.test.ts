@@ -61,6 +61,37 @@ test.each([
   expect([after.tools, after.findings]).toEqual(JSON.parse(JSON.stringify([cold.tools, cold.findings])));
 });
 
+const LIBRARY = {
+  "tsconfig.json": TSCONFIG,
+  "src/a.ts": `export const seen = {};
+${toolSource("alpha")}export interface Row { /** Its number. */ id: number }
+export class Client { find(): Row { throw 0; } }`,
+  "src/method.ts": `import type { Client } from "./a.js";
+interface Page { /** Its size. */ size: number; next(): Client }
+${toolSource("method").replace("): string", "): Page")}`,
+  "src/row.ts": `import type { Row } from "./a.js";\n${toolSource("row", { type: "Row" })}`,
+  "src/same.ts": `import type { alpha } from "./a.js";\n${toolSource("same", { type: "Parameters<typeof alpha>[0]" })}`,
+  "src/seen.ts":
+    'import { seen } from "./a.js";\n/** Tell what was seen. @tool */\nexport function look() { return seen; }',
+};
+
+test.each([
+  ["comment", "on the label.", "on the label.\n * @maxLength 9", ["a.ts", "row.ts", "same.ts", "seen.ts"]],
+  ["body", "return String", "Object.assign(seen, { a: 1 });\nreturn String", ["a.ts", "row.ts", "same.ts", "seen.ts"]],
+  ["signature", "code: string", "code: number", ["a.ts", "method.ts", "row.ts", "same.ts", "seen.ts"]],
+  ["body that breaks it", "String(code)", "String(code", ["a.ts", "method.ts", "row.ts", "same.ts", "seen.ts"]],
+])("an edit to a tool's %s reaches the files that can show it, and no others", async (_name, from, to, expected) => {
+  const cwd = makeProject(LIBRARY);
+  const analyse = (options = {}) => new Analyser().analyse({ ...planForUse({ cwd }), ...options });
+  await analyse();
+  writeFiles(cwd, { "src/a.ts": LIBRARY["src/a.ts"].replace(from, to) });
+  const read = vi.spyOn(ProjectReader.prototype, "read");
+  const after = await analyse();
+  expect(read.mock.contexts.flatMap(({ files }) => files.map(({ file }) => path.basename(file)))).toEqual(expected);
+  const cold = await analyse({ cache: false });
+  expect([after.tools, after.findings]).toEqual(JSON.parse(JSON.stringify([cold.tools, cold.findings])));
+});
+
 test("a file that needs the whole program is read again only after an edit to what it imports", async () => {
   const loose = `import { table } from "./table.js";
 /**

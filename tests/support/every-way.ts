@@ -20,7 +20,7 @@ function sourcesBelow(folder) {
 
 /**
  * Insists that the narrow load, the whole program, a cached run and a rebuild give the same bytes and findings. For the
- * rebuilds, each source file in turn is emptied and put back.
+ * rebuilds, each source file in turn is emptied and put back, and then has its tools' comments edited.
  */
 async function expectSameEveryWay(folder, options, label) {
   const run = async (full) => {
@@ -45,6 +45,13 @@ async function expectSameEveryWay(folder, options, label) {
     expect(await run(false), `${label}: rebuilt with ${name} empty`).toEqual({ ...(await run(true)), ...anyCache });
     fs.writeFileSync(file, bytes);
     expect(await run(false), `${label}: rebuilt with ${name} back`).toEqual({ ...whole, ...anyCache });
+    const text = bytes.toString();
+    const edited = text.replace(/\/\*\*(?=(?:[^*]|\*(?!\/))*@tool)/g, "/** Edited.\n");
+    if (edited === text) continue;
+    fs.writeFileSync(file, edited);
+    expect(await run(false), `${label}: rebuilt with ${name} edited`).toEqual({ ...(await run(true)), ...anyCache });
+    fs.writeFileSync(file, bytes);
+    await run(false);
   }
 }
 

@@ -1,4 +1,5 @@
 import { getOrInsert } from "../../support/groups.js";
+import { consult } from "../consulted.js";
 import { ts } from "../typescript.js";
 import { type Comment, parseComment } from "./comment.js";
 import { namesValueIn } from "./schema-tag.js";
@@ -89,6 +90,7 @@ function commentOfTag(tag: ts.JSDocTypedefTag | ts.JSDocPropertyTag): Comment {
 }
 
 export function commentOf(node: ts.Node): Comment | undefined {
+  consult(node.getSourceFile());
   return getOrInsert(comments, node, () => {
     if (ts.isJSDocTypedefTag(node) || ts.isJSDocPropertyTag(node)) return commentOfTag(node);
     return ts.isJSDocParameterTag(node) ? undefined : commentsOf(node).at(-1);

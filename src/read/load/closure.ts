@@ -39,6 +39,8 @@ const BASIC_NAMES = new Set(
 export class Step {
   readonly files = new Set<string>();
   readonly next = new Set<Step>();
+  /** The last search of `filesOf` that came here, which is faster to test than a set of visited steps. */
+  search: object | undefined;
 
   /** `cause` is the name in a signature that first led here. */
   constructor(
@@ -107,10 +109,12 @@ export class Closure {
 
   /** The files whose text decided what a step leads to. */
   filesOf(start: Step): Set<string> {
-    const [reached, files] = [new Set([start, this.common]), new Set<string>()];
-    for (const step of reached) {
+    const [pending, files] = [[start, this.common], new Set<string>()];
+    for (let step = pending.pop(); step; step = pending.pop()) {
+      if (step.search === files) continue;
+      step.search = files;
       for (const file of step.files) files.add(file);
-      for (const next of step.next) reached.add(next);
+      for (const next of step.next) pending.push(next);
     }
     return files;
   }

@@ -2,6 +2,7 @@
 // `{ a }` wherever both may flow, and does not see a key that is added later. This finds what it left out, so that a
 // result is not cut down to less than its code wrote. It only follows values: every type comes from the checker.
 import { addTo, getOrInsert, innerMap } from "../../support/groups.js";
+import { consult } from "../consulted.js";
 import { unwrapExpression } from "../tools/export-path.js";
 import { internals, isErrorType, isJavaScript, ts } from "../typescript.js";
 import type { AddedProperty, Additions, InferredAdditions, Services } from "./context.js";
@@ -338,6 +339,7 @@ export class InferredResult implements InferredAdditions {
       ?.valueDeclaration;
     if (!declaration || !this.followDeclaration(declaration) || !ts.isVariableDeclaration(declaration)) return;
     const scope = ts.findAncestor(declaration, ts.isFunctionLike) ?? declaration.getSourceFile();
+    consult(scope.getSourceFile());
     const writes = (writesIn(scope).get(declaration.name.getText()) ?? []).filter(
       ({ target }) => symbolAt(checker, rootOf(target))?.valueDeclaration === declaration,
     );
