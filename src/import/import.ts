@@ -106,7 +106,9 @@ export async function importDefinitions(bytes: Uint8Array | string, file: string
       return `Differs from the original${places.length > 0 ? ` at ${places.join(", ")}` : ""}: ${what}.`;
     });
     for (const { message, path, line, column } of changes) {
-      const hint = "TypeScript and its tags cannot say this; where it matters, see to it in the function";
+      const hint = message.startsWith("undeclared properties are now allowed")
+        ? '"unknownKeys": "strip" publishes every object as open; the function still never gets such a key'
+        : "TypeScript and its tags cannot say this; where it matters, see to it in the function";
       reports.push({ rule: "lost-on-import", message, hint, tool: tool.name, path, file, line, column });
     }
   }

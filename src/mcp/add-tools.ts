@@ -1,7 +1,5 @@
 import {
-  type AuthInfo,
   type JSONRPCRequest,
-  type LoggingLevel,
   METHOD_NOT_FOUND,
   type Result,
   Server,
@@ -12,48 +10,16 @@ import { isObject } from "../support/json.js";
 import { namedBy } from "./offer-methods.js";
 import type { ToolsOptions } from "./options.js";
 import { peerOf } from "./peer.js";
+import { contextFromSdk1, declareOnSdk1 } from "./sdk-1.js";
 import { cacheHintFor, toolsFor, toServed } from "./served.js";
 import { setHandlers } from "./server.js";
 import { shieldArguments } from "./tool-methods.js";
-
-// Lets handlers that are written for SDK 2 answer the requests of a server of `@modelcontextprotocol/sdk` 1.
-
-const LOG_LEVELS = ["debug", "info", "notice", "warning", "error", "critical", "alert", "emergency"];
-
-/** A response is checked when it is read. SDK 1 takes anything with this method for a zod schema. */
-const ANY_RESULT = { safeParse: (data: unknown): object => ({ success: true, data }) };
-
-/** What SDK 1 gives a handler besides the request. */
-interface Sdk1Extra {
-  signal: AbortSignal;
-  _meta?: object;
-  authInfo?: AuthInfo;
-  requestInfo?: { headers: Record<string, string>; url?: URL };
-  sendNotification(notification: object): Promise<void>;
-  sendRequest(request: object, resultSchema: object, options: object): Promise<unknown>;
-}
-
-/** `threshold` gives the lowest level of log message that the client wants. */
-function contextFromSdk1(extra: Sdk1Extra, transport: object, threshold: () => unknown): ServerContext {
-  const { signal, _meta, authInfo, requestInfo, sendNotification: notify, sendRequest } = extra;
-  const log = async (level: LoggingLevel, data: unknown): Promise<void> => {
-    if (LOG_LEVELS.indexOf(level) >= LOG_LEVELS.indexOf(String(threshold())))
-      await notify({ method: "notifications/message", params: { level, data } });
-  };
-  const send = (request: object, options: object): Promise<unknown> => sendRequest(request, ANY_RESULT, options);
-  const headers = Object.entries(requestInfo?.headers ?? {}).filter(([name]) => !name.startsWith(":"));
-  // Before 1.13, only the transport shows that a request came over HTTP.
-  const isHttp = requestInfo || "handleRequest" in transport || "handlePostMessage" in transport;
-  const req = isHttp ? new Request(requestInfo?.url ?? "http://localhost/", { method: "POST", headers }) : undefined;
-  const mcpReq = { signal, _meta, notify, log, send, requestState: (): undefined => undefined };
-  return { mcpReq, http: { req, authInfo } } as unknown as ServerContext;
-}
 
 type Handlers = Map<string, (request: JSONRPCRequest, context: ServerContext) => Promise<Result>>;
 type Listed = Record<string, string>[];
 
 /** Being structural, it fits a `Server` of either SDK. */
-type AnyServer = { registerCapabilities(capabilities: never): void; getClientCapabilities(): unknown };
+type AnyServer = { connect(transport: never): unknown; getClientCapabilities(): unknown };
 
 /** For each method that lists: where its result has the list, and what tells the items apart. */
 const LISTS = new Map([
@@ -95,7 +61,7 @@ export function addTools<Results, Data>(
   const ours = new Map(hostTable);
   hostTable.clear();
   for (const [method, handler] of original) hostTable.set(method, handler);
-  if (isSdk1) server.registerCapabilities(host.getCapabilities());
+  if (isSdk1) declareOnSdk1(server, host.getCapabilities());
   let logLevel: unknown;
 
   /**
@@ -130,7 +96,7 @@ export function addTools<Results, Data>(
 
   async function route(request: JSONRPCRequest, given: ServerContext): Promise<Result> {
     const { method, params } = request;
-    const context = isSdk1 ? contextFromSdk1(given as never, server.transport ?? {}, () => logLevel) : given;
+    const context = isSdk1 ? contextFromSdk1(server, request, given as never, () => logLevel) : given;
     const ourHandler = ours.get(method) as NonNullable<ReturnType<typeof get>>;
     const result = await ownAnswer(request, given, context);
     if (method === "logging/setLevel") logLevel = params?.level;

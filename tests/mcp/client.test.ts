@@ -5,6 +5,7 @@ import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { McpServer as McpServerV1 } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
+import { Server as FirstServer } from "mcp-sdk-1.0/server/index.js";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { z } from "zod";
 import { addTools, createFetchHandler, serveHttp } from "../../src/mcp/index.js";
@@ -136,6 +137,22 @@ describe("addTools on a server of SDK 1", () => {
     cleanUps.push(() => listener.close().closeAllConnections());
     return { url: `http://127.0.0.1:${listener.address().port}/mcp` };
   }
+
+  test("version 1.0, which gives a handler only its signal, lists, logs and reaches the client's roots", async () => {
+    const server = new FirstServer(info, { capabilities: {} });
+    addTools(server, studio());
+    const client = new ClientV1(info, { capabilities: { roots: {} } });
+    const logged = [];
+    client.fallbackRequestHandler = async () => ({ roots: [{ uri: "file:///studio" }] });
+    client.fallbackNotificationHandler = async ({ params }) => void logged.push(params);
+    const [near, far] = InMemoryTransport.createLinkedPair();
+    await Promise.all([server.connect(far), client.connect(near)]);
+    expect((await client.listTools()).tools.map(({ name }) => name)).toContain("look");
+    expect(textOf(await client.callTool({ name: "look" }))).toContain("file:///studio");
+    expect(logged).toContainEqual(expect.objectContaining({ level: expect.any(String) }));
+    expect(await client.callTool({ name: "look", arguments: { extra: 1 } })).toMatchObject({ isError: true });
+    await client.close();
+  });
 
   test.each(["v1", "v2 2025"])("%s: both sides' tools work, and ours ask, log and are guarded", async (kind) => {
     spyOnLog();

@@ -40,7 +40,8 @@ export async function importCommand(commandLine: CommandLine): Promise<ExitCode>
   }
   if (needsStrip && unknownKeys !== "strip")
     printError(
-      'The originals take keys that they do not list. To keep that, set "unknownKeys": "strip" in toolgen.config.json.',
+      'The originals take keys that they do not list. To accept such calls, set "unknownKeys": "strip" in toolgen.config.json.\n' +
+        "That drops those keys. Where a handler needs them, add `[key: string]: unknown` to the object's type.",
     );
   return 0;
 }
