@@ -1,4 +1,4 @@
-// In a library every type may lead to every file, yet a tool shows the comments and places of only a few. Reading is
+// In a library every type may lead to every file, yet reading a tool looks inside only a few. Reading is
 // synchronous, so this notes which. For any other marked file, the cache then looks only at its signatures.
 import { hash } from "node:crypto";
 import { internals, isJavaScript, ts } from "./typescript.js";

@@ -22,7 +22,7 @@ import type { Services } from "./types/context.js";
 import { Order } from "./types/schema/order.js";
 import { WrittenTypes } from "./types/trace/written.js";
 import { UnresolvedNames } from "./types/unresolved.js";
-import { isLibFile, type SourceFile, type ts } from "./typescript.js";
+import { isInstalled, isLibFile, type SourceFile, type ts } from "./typescript.js";
 
 /** Resolves links by name alone, so that the result does not depend on which files happen to be loaded. */
 function toolLinks(targets: readonly LinkTarget[]): (file: ts.SourceFile) => LinkResolver {
@@ -55,7 +55,7 @@ export class MarkedFile {
   incomplete: Mark | undefined;
   /** The files that its types came from. Undefined if any of the program's may have. */
   dependencies: Set<string> | undefined;
-  /** The files whose comments or positions it used. */
+  /** The files whose declarations, comments or positions it used. */
   readonly consulted = new Set<string>();
   faults: Report[] = [];
 
@@ -131,6 +131,10 @@ export class ProjectReader {
         return recordingInto(file.consulted, () => readTool(services, identity, this.project.config.file, reports));
       });
       file.result = { tools, reports };
+      // The body of a user's decorator may name a file that is loaded only for another tool's sake.
+      const isUnknown = (one: string): boolean => !isInstalled(one) && !isLibFile(one) && !file.dependencies?.has(one);
+      if (file.dependencies && [...file.consulted].some(isUnknown))
+        file.dependencies = new Set([...file.dependencies, ...this.project.graph.reachableFrom(file.file)]);
     }
     this.widen(unread, () => this.read(targets, schemas));
   }

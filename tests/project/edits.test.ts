@@ -67,7 +67,8 @@ const LIBRARY = {
 ${toolSource("alpha")}export interface Row { /** Its number. */ id: number }
 export class Client { find(): Row { throw 0; } }`,
   "src/method.ts": `import type { Client } from "./a.js";
-interface Page { /** Its size. */ size: number; next(): Client }
+interface Session { client(): Client }
+interface Page { /** Its size. */ size: number; next(): Session }
 ${toolSource("method").replace("): string", "): Page")}`,
   "src/row.ts": `import type { Row } from "./a.js";\n${toolSource("row", { type: "Row" })}`,
   "src/same.ts": `import type { alpha } from "./a.js";\n${toolSource("same", { type: "Parameters<typeof alpha>[0]" })}`,
@@ -90,6 +91,40 @@ test.each([
   expect(read.mock.contexts.flatMap(({ files }) => files.map(({ file }) => path.basename(file)))).toEqual(expected);
   const cold = await analyse({ cache: false });
   expect([after.tools, after.findings]).toEqual(JSON.parse(JSON.stringify([cold.tools, cold.findings])));
+});
+
+const DECORATED = {
+  "tsconfig.json": { ...TSCONFIG, compilerOptions: { ...TSCONFIG.compilerOptions, experimentalDecorators: true } },
+  "src/limits.ts": "export const MAX = 10;",
+  "src/rules.ts": `import { MaxLength } from "class-validator";
+import { MAX } from "./limits.js";
+import { beta } from "./b.js";
+export function Short(): PropertyDecorator { return MaxLength(MAX); }
+export function Checked(): PropertyDecorator { return () => { beta(null as never); }; }`,
+  "src/a.ts": `import { Checked, Short } from "./rules.js";
+export class Mail { /** Where to. */ @Short() to!: string }
+export class Reply { /** Who from. */ @Checked() from!: string }
+${toolSource("alpha", { type: "Mail" })}${toolSource("answer", { type: "Reply" })}`,
+  "src/b.ts": `import { isEmail, MaxLength } from "class-validator";
+import { MAX } from "./limits.js";
+export class Other { /** Its name. */ @MaxLength(MAX) name!: string }
+${toolSource("beta", { type: "Other" })}`,
+};
+
+test.each([
+  ["src/limits.ts", "10", "20"],
+  ["src/b.ts", "String(code)", "String(isEmail(code))"],
+])("an edit to %s reaches a tool through the body of its decorator", async (file, from, to) => {
+  const cwd = makeProject(DECORATED, { packages: ["class-validator"] });
+  const analyse = async (options = {}) => {
+    const { tools, loads } = await new Analyser().analyse({ ...planForUse({ cwd }), ...options });
+    expect(loads[0].kind).toBe("narrow");
+    return JSON.stringify(tools.slice(0, 2));
+  };
+  const before = await analyse();
+  writeFiles(cwd, { [file]: DECORATED[file].replace(from, to) });
+  expect(await analyse()).not.toBe(before);
+  expect(await analyse()).toBe(await analyse({ cache: false }));
 });
 
 test("a file that needs the whole program is read again only after an edit to what it imports", async () => {

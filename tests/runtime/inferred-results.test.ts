@@ -106,6 +106,8 @@ test.each([
 
 test.each([
   'return { id: 1, ...JSON.parse("{}") };',
+  'const retry = <T>(run: () => T, options: User) => run(); return retry(user, { ...user(), ...JSON.parse("{}") });',
+  'return [user()].map((one) => ({ ...one, ...JSON.parse("{}") })).map(({ name }) => String(name));',
   'const all = { ...user(), ...JSON.parse("{}") }; return { name: String(all.name), raw: all.raw };',
 ])("a spread of any is no error where it sends no declared type: %s", (body) => {
   const { reports } = read(`${HEAD}/** @tool */ export function f() { ${body} }`);

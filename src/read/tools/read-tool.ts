@@ -78,18 +78,20 @@ function outputOf(
 ): OutputDraft {
   const found: Report[] = [];
   const inferred = new InferredResult(services, mark.node);
-  // A limit on a result guards nothing.
-  const report: ReportProblem = (rule, at, message, hint) => reporterFor(found, published)(rule, at, message, hint);
-  const { context } = new ValueReader(services, "output", report, inferred);
-  const { context: quiet } = new ValueReader(
-    services,
-    "output",
-    (rule, ...rest) => rule === "ambiguous-result" && context.report(rule, ...rest),
-    inferred,
-  );
+  let isUntyped = false;
+  const reader = (isQuiet: boolean): ReadContext => {
+    // It leaves out whether a limit is enforced, since one on a result guards nothing.
+    const report: ReportProblem = (rule, at, message, hint) => {
+      isUntyped ||= rule === "untyped-value";
+      if (!isQuiet || rule === "ambiguous-result") reporterFor(found, published)(rule, at, message, hint);
+    };
+    return new ValueReader(services, "output", report, inferred).context;
+  };
+  const [context, quiet] = [reader(false), reader(true)];
   const output = withinLimits(context, () => readOutput({ ...context, quiet }, signature, keepsLast, site));
-  if (inferred.erased)
-    report(
+  // The object may only be an argument of a call in the result, and then no part of that is untyped.
+  if (inferred.erased && isUntyped)
+    context.report(
       "ambiguous-result",
       { ...site, path: "result", at: editableLocationOf(inferred.erased) ?? site.at },
       "a spread of `any` makes this object `any`, so the undeclared fields of the typed values in it would be sent",

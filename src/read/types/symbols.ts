@@ -1,4 +1,5 @@
 import { compareText } from "../../support/json.js";
+import { consult } from "../consulted.js";
 import { isModuleBlock } from "../load/declarations.js";
 import { importedBy } from "../load/module-index.js";
 import { isInstalled, isLibFile, ts } from "../typescript.js";
@@ -9,6 +10,7 @@ export function symbolAt(checker: ts.TypeChecker, name: ts.Node): ts.Symbol | un
     ? checker.getShorthandAssignmentValueSymbol(name.parent)
     : checker.getSymbolAtLocation(name);
   const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+  for (const declaration of target?.declarations ?? []) consult(declaration.getSourceFile());
   return target?.declarations?.length ? target : undefined;
 }
 
