@@ -22,7 +22,7 @@ export interface ToolOptions {
 
 type Method = (...args: never[]) => unknown;
 
-/** The part of `ClassMethodDecoratorContext` that is needed, spelt out for projects whose `lib` lacks it. */
+/** The part of `ClassMethodDecoratorContext` that is needed, written out for projects whose `lib` lacks it. */
 interface MethodContext {
   readonly kind: "method";
   readonly name: string | symbol;

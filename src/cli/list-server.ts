@@ -31,7 +31,7 @@ async function readPages(
 ): Promise<JsonObject> {
   let tools: Json[] = [];
   let page: JsonObject = {};
-  // The client would refuse a whole list for one bad definition, which is for the rules to report. So it sees none.
+  // The client would refuse a whole list for one bad definition. So each page is taken here, and the client gets an empty one.
   const { onmessage } = transport;
   transport.onmessage = (message, extra) => {
     if (!("result" in message)) return onmessage?.(message, extra);

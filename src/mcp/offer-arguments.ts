@@ -71,7 +71,7 @@ export interface FoundResource {
   refusal?: ResourceNotFoundError | undefined;
 }
 
-/** The resource at an address. If the values fit none's types, it is the one whose check will say what is wrong. */
+/** The resource at an address. If no template's types fit, one that matches without them is taken, so that validation explains the fault. */
 export function findResource(
   resources: readonly BoundResourceOrPrompt<"resource">[],
   uri: string,

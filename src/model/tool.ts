@@ -66,7 +66,7 @@ export type ParameterBinding =
 export type ResultBinding = "text" | "none" | "object" | "wrapped" | "open";
 
 /**
- * What is no plain data: `ToolResult`, `ToolContent`, or MCP's `CallToolResult`, content blocks, `InputRequiredResult`
+ * A result that is not plain data: `ToolResult`, `ToolContent`, or MCP's `CallToolResult`, content blocks, `InputRequiredResult`
  * and `ReadResourceResult`.
  */
 export type ResultForm = "result" | "content" | "mcp" | "blocks" | "input" | "contents";
@@ -96,9 +96,9 @@ export interface ResultReading {
 
 export interface Binding extends ResultReading {
   parameters: ParameterBinding[];
-  /** The handler is a generator. Its result is what it returns, or else its last `yield`. */
+  /** The handler is a generator. If it returns nothing, its result comes from its yields. */
   generator?: true;
-  /** In the place of that last `yield`, the list of them all. */
+  /** That result is the list of all its yields. Without this, it is the last one. */
   collects?: true;
   /** For a generator, each value that it yields. */
   yields?: ResultReading;
@@ -110,7 +110,7 @@ export interface Binding extends ResultReading {
   confirm?: string;
   /** One for each of the handler's `schemas`. */
   schemas?: SchemaBinding[];
-  /** The names of the values that follow them: the user's classes, and functions of the user's libraries. */
+  /** Names for the rest of the handler's `schemas`, which are the user's classes and functions of the user's libraries. */
   imports?: string[];
   /** An argument is an instance of one of those classes. */
   hasClasses?: true;
@@ -193,7 +193,7 @@ export interface Tool extends Definition {
 export interface SourceTool extends Tool {
   binding: Binding;
   handler: Handler;
-  /** With "" for a pattern. Absent where the function that runs may have other names, as a wrapper has. */
+  /** In order, with "" for a destructured one. Absent where the function that runs may have other names, as a wrapper has. */
   parameterNames?: string[] | undefined;
   signature?: StatedSignature;
   /** By absolute path, the files that hold its parameters and its comments. */

@@ -68,7 +68,7 @@ export interface ListingOptions {
   cache?: boolean | undefined;
 }
 
-/** Which definitions the model was shown, and so how its arguments are spelt. */
+/** Which definitions the model was shown, and so how its arguments are encoded. */
 export interface CheckOptions extends DefinitionOptions {
   /** The default is "mcp". */
   target?: TargetName | undefined;

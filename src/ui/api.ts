@@ -131,7 +131,13 @@ export interface PageApi {
     definition: ShownDefinition;
     source: string;
     findings: Finding[];
-    /** Of those, the ones about each row of the draft. */
-    rows: Finding[][];
+    marks: DraftMarks;
   };
+}
+
+/** The findings about each part of the Build form. */
+export interface DraftMarks {
+  name: Finding[];
+  description: Finding[];
+  rows: Finding[][];
 }

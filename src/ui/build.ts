@@ -24,23 +24,29 @@ interface Parameter extends DraftParameter {
   literals: Json[];
 }
 
-/** A string in either kind of quotes, or anything up to the next comma or line break. */
-const VALUE = /(?:"(?:[^"\\]|\\.)*"|'[^']*')(?=\s*(?:[,|\n]|$))|[^,|\s][^,\n]*/g;
+/** The brackets around a list, as in `[a, b]` or a line of code, even if one is missing. */
+const BRACKETS = /^\s*\[([^[\]]*)\][\s,;]*$|^\s*[[(]\s*(["'`“‘\d-].*?)(?:\s*[\])][\s,;]*)?$/s;
+const OTHER_QUOTES = /^(?:'.*'|`.*`|“.*”|‘.*’)$/s;
+/** A string in any kind of quotes, or anything up to the next comma or line break. */
+const VALUE = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|`[^`]*`|“[^”]*”|‘[^’]*’)(?=\s*(?:[,|\n]|$))|[^,|\s][^,\n]*/g;
 
 function described(text: string): { description?: string } {
   const description = tidied(text);
   return description === "" ? {} : { description };
 }
 
-function valuesOf(parameter: DraftParameter, refuse: (text: string) => void): Json[] {
+function valuesOf(parameter: DraftParameter, refuse: (message: string, hint: string) => void): Json[] {
   const type = itemTypeOf(parameter);
-  const texts = takesValues(parameter) ? (parameter.values.replace(/^\s*\[(.*)\]\s*$/s, "$1").match(VALUE) ?? []) : [];
+  const texts = takesValues(parameter) ? (parameter.values.replace(BRACKETS, "$1$2").match(VALUE) ?? []) : [];
   const values = texts.flatMap((typed): Json[] => {
-    const text = typed.trim().replace(/^'(.*)'$/s, (_, inner) => JSON.stringify(inner));
+    const text = typed.trim().replace(OTHER_QUOTES, (quoted) => JSON.stringify(quoted.slice(1, -1)));
     const parsed = parseOrUndefined(text);
     if (hasType(parsed, type) && (type === "string" || survivesReading(text))) return [parsed as Json];
-    if (type === "string") return [text];
-    refuse(text);
+    if (type === "string" && !/^["'`“‘]|["'`”’][\])]$/.test(text)) return [text];
+    const exactly = /^-?[\d.]{16,}$/.test(text) ? " that JSON holds exactly" : "";
+    if (type === "string")
+      refuse(`the value ${quote(text)} has a stray quote or bracket`, "correct it, or put it in double quotes");
+    else refuse(`the value ${quote(text)} is no ${type}${exactly}`, "correct it, or choose the type string");
     return [];
   });
   return [...new Set(values)];
@@ -52,13 +58,7 @@ function parametersOf({ parameters }: ToolDraft, complain: Complain): Parameter[
   for (const parameter of parameters) {
     const name = parameter.name.trim();
     const pointer = appendPointer("/input/properties", name);
-    const refuse = (text: string): void =>
-      complain(
-        "invalid-schema",
-        pointer,
-        `the value ${quote(text)} is no ${itemTypeOf(parameter)}${/^-?[\d.]{16,}$/.test(text) ? " that JSON holds exactly" : ""}`,
-        "correct it, or choose the type string",
-      );
+    const refuse = (message: string, hint: string): void => complain("invalid-schema", pointer, message, hint);
     if (named.has(name))
       complain(
         "duplicate-parameter",
@@ -113,13 +113,17 @@ export function buildDraft(
   problems.push(...checkTools([tool], { generated: true, targets: [target] }), ...exported.problems);
   const settled = (some: readonly Problem[]): Finding[] =>
     settleFindings(locateProblems(some, [tool]), { cwd: process.cwd(), rules }).map(forBuild);
-  const isAbout = ({ name: row }: DraftParameter, { pointer }: Problem): boolean =>
-    `${pointer}/`.startsWith(`${appendPointer("/input/properties", row.trim())}/`);
+  const about = (part: string): Finding[] =>
+    settled(problems.filter(({ pointer }) => `${pointer || "/description"}/`.startsWith(`${part}/`)));
   const flags = `${target === "mcp" ? "" : ` --target ${target}`}${strict ? " --strict" : ""}`;
   return {
     definition: showDefinition(exported.definitions[0] ?? {}),
     source: `${flags && `// Run: npx --no toolgen gen${flags}\n\n`}${writeTools([tool])}`,
     findings: settled(problems),
-    rows: draft.parameters.map((row) => settled(problems.filter((problem) => isAbout(row, problem)))),
+    marks: {
+      name: about("/name"),
+      description: about("/description"),
+      rows: draft.parameters.map((row) => about(appendPointer("/input/properties", row.name.trim()))),
+    },
   };
 }

@@ -10,7 +10,10 @@ const BUILD_HINTS: Partial<Record<RuleName, string>> = {
 };
 
 export function forCheck({ hint, ...finding }: Finding): Finding {
-  const own = hint?.replace("convert in strict mode (--strict)", "turn Strict on");
+  const own = hint
+    ?.replace("convert in strict mode (--strict)", "turn Strict on")
+    .replace("convert --target mcp writes it", "Convert writes it for mcp")
+    .replace(" (`@strict false`)", "");
   return { ...finding, ...(own && { hint: own }) };
 }
 

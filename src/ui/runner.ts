@@ -18,6 +18,9 @@ const failed = (text: string): RunOutcome => ({ isError: true, parts: [{ type: "
 
 const asText = (value: unknown): string => (isText(value) ? value : JSON.stringify(value));
 
+/** The form marks a field from a line such as `- id: reason`. */
+const asIssue = (failure: string): string => failure.replace(/^(Invalid address for \S+): (\S+) /, "$1:\n- $2: ");
+
 /** What a resource or a prompt cannot be asked for, since it takes its arguments as text. */
 function refusalOf({ input, offer }: SourceTool, json: string): string | undefined {
   const args: Record<string, unknown> = offer ? JSON.parse(json) : {};
@@ -96,6 +99,6 @@ export class Runner {
     const worker = supervisor.running;
     if (!worker) return failed(failure ?? "The tool's process ended before the call.");
     const answer = await worker.request<AnyResult>(...requestFor(tool, json), listeners);
-    return "result" in answer ? outcomeOf(answer.result) : failed(answer.failure);
+    return "result" in answer ? outcomeOf(answer.result) : failed(asIssue(answer.failure));
   }
 }

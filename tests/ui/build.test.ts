@@ -131,6 +131,20 @@ test("the function compiles, whatever the names", async () => {
   expect(await tsc(7, ["--noEmit"], { cwd })).toMatchObject({ code: 0, stdout: "" });
 });
 
+test.each([
+  ...['["a","b"],', '["a", "b"', "('a', 'b')", "[a, b]", "“a”, “b”", "`a` | `b`"].map((typed) => [typed, ["a", "b"]]),
+  ["[a], [b]", ["[a]", "[b]"]],
+  ["(none), 5'", ["(none)", "5'"]],
+])("the allowed values %s are %j", (values, expected) => {
+  const { definition } = buildDraft(draftOf(row("to", { values })), MCP);
+  expect(JSON.parse(definition.json).inputSchema.properties.to.enum).toEqual(expected);
+});
+
+test("a stray quote among the allowed values is marked on its row", () => {
+  const { marks } = buildDraft(draftOf(row("to", { values: 'a, b, "c' })), MCP);
+  expect(marks.rows[0]).toMatchObject([{ severity: "error", message: expect.stringContaining("stray quote") }]);
+});
+
 test("allowed values are split at commas, unless they are quoted", () => {
   const { definition } = buildDraft(draftOf(row("to", { values: 'Leeds, "Hull, East", 7,, Leeds' })), MCP);
   expect(JSON.parse(definition.json).inputSchema.properties.to.enum).toEqual(["Leeds", "Hull, East", "7"]);

@@ -27,6 +27,7 @@ export function echoAll(given: {
   parts?: { /** @minimum 1 */ count: Int }[];
   serial?: number;
   text?: string;
+  stock?: Record<string, number>;
   handover?: { by: "pickup"; day: string } | { by: "courier"; address: string };
 }): string { return JSON.stringify(given); }
 
@@ -73,6 +74,9 @@ describe("Tools", () => {
     const page = await open("bike");
     expect(await submit(page, "Read resource")).toContain("frame: missing");
     expect(await field(page, "frame").getAttribute("aria-invalid")).toBe("true");
+    await field(page, "frame").fill("a/b");
+    expect(await submit(page, "Read resource")).toContain("frame: must not hold a slash");
+    expect(await marked(page).inputValue()).toBe("a/b");
   });
 
   test("a bad value in a list's second item marks that box, until it is changed", async () => {
@@ -102,6 +106,23 @@ describe("Tools", () => {
     await field(page, "text").fill("a");
     await field(page, "JSON").check();
     expect(await field(page, "Arguments as JSON").inputValue()).toContain('"serial": 12345678901234567,');
+    await field(page, "Form").check();
+    expect(await submit(page)).toContain("serial: the integer 12345678901234567 is too large");
+    expect(await marked(page).inputValue()).toBe("12345678901234567");
+  });
+
+  test("long digits typed in a box, a new key and a carriage return survive the JSON tab", async () => {
+    const page = await open("repeat");
+    await field(page, "JSON").check();
+    await field(page, "Arguments as JSON").fill('{"text": "a\\r\\nb", "stock": {}}');
+    await field(page, "Form").check();
+    await field(page, "serial").pressSequentially("+012345678901234567.5");
+    await field(page, "New key in stock").fill("tyres");
+    await field(page, "JSON").check();
+    expect(await field(page, "Arguments as JSON").inputValue()).toContain('"serial": 12345678901234567.5');
+    await field(page, "Form").check();
+    const typed = await Promise.all(["text", "New key in stock"].map((name) => field(page, name).inputValue()));
+    expect(typed).toEqual(['"a\\r\\nb"', "tyres"]);
   });
 
   test("a search by the function's name finds the tool, which stays when the search is cleared", async () => {
@@ -118,7 +139,13 @@ describe("Tools", () => {
     const page = await open("repeat");
     await field(page, "handover").selectOption({ label: "by: courier" });
     await field(page, "address").fill("1 Mill Lane");
+    await field(page, "handover").focus();
     await field(page, "handover").selectOption({ label: "by: pickup" });
+    await button(page, "Undo").click();
+    expect(await field(page, "handover").locator(":checked").textContent()).toBe("by: courier");
+    expect(await field(page, "day").count()).toBe(0);
+    await field(page, "handover").selectOption({ label: "by: pickup" });
+    for (const tab of ["JSON", "Form"]) await field(page, tab).check();
     await field(page, "handover").selectOption({ label: "by: courier" });
     expect(await field(page, "address").inputValue()).toBe("1 Mill Lane");
   });
@@ -143,6 +170,13 @@ describe("Build", () => {
     expect(await names(page)).toEqual(["area", "mine"]);
   });
 
+  test("the second click on Remove changes nothing else, in a small window", async () => {
+    const page = await openPage(`${url}#build`, { viewport: { width: 1536, height: 730 } });
+    await button(page, "Remove parameter 1").dblclick({ delay: 60 });
+    await button(page, "Undo").click();
+    expect(await names(page)).toEqual(["guests", "area", "allergies"]);
+  });
+
   test.each(['["a", "b"]', "'a', 'b'", '"a" | "b"'])("the allowed values %s are a and b", async (typed) => {
     const page = await openPage(`${url}#build`);
     await row(page, 2).getByLabel("Allowed values").fill(typed);
@@ -157,6 +191,9 @@ describe("Build", () => {
     await textOf(row(page, 2)).toContain('two parameters are named "guests"');
     await row(page, 1).getByLabel("Description").fill("");
     await textOf(region(page, "Findings")).toContain("under Description");
+    await field(page, "Tool name").fill("my tool!");
+    await field(page, "Tool description").fill("");
+    await expect.poll(() => region(page, "Tool").locator("> .issue.error").count()).toBe(2);
     await expectAccessible(page);
   });
 
@@ -176,7 +213,7 @@ describe("Check", () => {
     await button(page, "Apply the fix").click();
     await textOf(region(page, "Structure")).toContain("Well formed");
     for (const name of ["Build", "Check"]) await page.getByRole("link", { name }).click();
-    await page.getByRole("textbox", { name: "Definitions" }).press("ControlOrMeta+Z");
+    await button(page, "Undo").click();
     await textOf(region(page, "Structure")).toContain("3 errors");
     expect(await copied(page, "the text")).toBe(before);
   });

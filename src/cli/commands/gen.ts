@@ -37,7 +37,7 @@ export async function genCommand({ positionals, flags, cwd }: CommandLine): Prom
     progress.startedAt = Date.now();
     const plan = makePlan();
     const { result, analysis } = await runAndPrint(plan);
-    // An output that someone edits or deletes is written again, even if that happened just before this record.
+    // The outputs are watched too, and written again if someone edits or deletes one, even during this run.
     const outputs = recordFiles(plannedFiles(plan));
     return result.ok && !analysis.files.every(isUpToDate) ? rebuild() : [analysis.inputs, outputs];
   };

@@ -80,7 +80,7 @@ export function parseComment(body: string, offset: number, namesValue: (name: st
             ? `names ${named}, which is no value in this file`
             : namesValue(firstNameIn(rest) ?? "") && "is followed by more than a name";
           if (fault && !isInSentence) comment.misspeltTags.push({ written, intended: undefined, position, fault });
-          // Like any unknown tag, it is prose within a line, and otherwise takes its text with it.
+          // Like any unknown tag, it is prose in the middle of a line. At the start of one, it and its text are dropped.
           if (midLine) continue;
           current = { name: "", text: "", position, midLine };
           comment.tags.push(current);

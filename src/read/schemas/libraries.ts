@@ -115,7 +115,7 @@ function correctValibotSchema(context: { valibotSchema: ValibotPart; jsonSchema:
   return node;
 }
 
-/** Valibot's have no zone or no seconds, so no value would fit both them and the format that the converter names. */
+/** These Valibot actions want a time without a zone or without seconds, and the `format` that the converter gives them wants both. */
 const UNLIKE_THEIR_FORMAT = new Set(["iso_date_time", "iso_date_time_second", "iso_time", "iso_time_second"]);
 
 function correctValibotAction(context: { valibotAction: ValibotPart; jsonSchema: Schema; errors?: string[] }): Schema {

@@ -116,7 +116,7 @@ function outputOf(
   return { ...output, result: "open", draft: undefined };
 }
 
-/** With `isPublished`, the output schema says what a shape would. */
+/** How the runtime reads a result. A published output schema is used for that, and otherwise `shape` is stored. */
 function readingOf({ result, shape, forms, envelope }: OutputDraft, isPublished: boolean, at: Location): ResultReading {
   return {
     result: isPublished || !shape ? result : "open",

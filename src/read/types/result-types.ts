@@ -57,7 +57,7 @@ export function isErrorObject(type: ts.Type): boolean {
   );
 }
 
-/** What each kind of MCP's content blocks may have, of which the first it must. */
+/** The keys of each kind of MCP content block. The first is required. */
 const BLOCK_KEYS = new Map([
   ["text", ["text"]],
   ["image", ["data", "mimeType"]],
@@ -72,7 +72,7 @@ const presentTypes = (checker: ts.TypeChecker, property: ts.Symbol): ts.Type[] =
 const presentKeys = (checker: ts.TypeChecker, type: ts.Type): string[] =>
   type.getProperties().flatMap((property) => (presentTypes(checker, property).length > 0 ? property.name : []));
 
-/** With `isExact`, not if it has fields that a block would lose. */
+/** Whether the type looks like a content block. With `isExact`, it may have no other fields, since those would be lost. */
 function hasBlockShape(checker: ts.TypeChecker, block: ts.Type, isExact: boolean): boolean {
   const kind = block.getProperty("type");
   // Without `as const`, a block's `type` is inferred as any string.

@@ -1,5 +1,6 @@
 import { survivesReading } from "../../support/decimal.js";
-import { parseOrUndefined } from "../../support/json.js";
+import { isContainer, parseOrUndefined } from "../../support/json.js";
+import type { Path } from "../../validate/issue.js";
 import { shorten } from "../../validate/issue.js";
 import { byteLength, type Limits, tooDeep, tooLarge, UnreadableValue } from "./limits.js";
 
@@ -62,7 +63,17 @@ export function parseArguments(text: string, limits: Limits): unknown {
   }
   if (inexact === undefined || !isWholeNumberText(inexact)) return value;
   const advice = "where a string is allowed, send it as one";
-  throw new UnreadableValue(undefined, `the integer ${shorten(inexact, 60)} is too large to hold exactly; ${advice}`);
+  const message = `the integer ${shorten(inexact, 60)} is too large to hold exactly; ${advice}`;
+  throw new UnreadableValue(pathOf(Number(inexact), value, undefined), message);
+}
+
+function pathOf(wanted: number, value: unknown, path: Path): Path {
+  if (!isContainer(value)) return value === wanted ? path : undefined;
+  for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    const found = pathOf(wanted, member, { parent: path, key });
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** The value that a string holds as JSON, if it is whole and reading it loses nothing. */

@@ -68,7 +68,7 @@ export class WrittenMembers {
     private readonly written: LeafSource,
   ) {}
 
-  /** A property of any of `owners`, whose type is `type`. Where syntax does not lead to it, the checker does. */
+  /** A property of any of `owners`, whose type is `type`. If the syntax has no such property, the checker's declarations are used. */
   property(node: ts.Node, owners: WrittenType, key: string, type: ts.Type | undefined): WrittenType {
     return owners.length === 0
       ? this.fromChecker(type ? routesOf(this.checker, type, key) : [])

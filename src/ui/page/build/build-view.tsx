@@ -1,16 +1,15 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import type { Finding } from "../../../model/finding.js";
-import type { Dialect } from "../../api.js";
+import type { Dialect, DraftMarks } from "../../api.js";
 import type { DraftParameter, ToolDraft } from "../../draft.js";
 import { Code } from "../parts/code.js";
 import { DialectPicker, Tokens } from "../parts/dialect.js";
 import { Findings } from "../parts/findings.js";
 import { Notice } from "../parts/notice.js";
-import { UndoButtons, UndoStack } from "../parts/undo.js";
+import { ignoreRepeatedClicks, UndoButtons, UndoStack } from "../parts/undo.js";
 import { useReply } from "../request.js";
 import { kept } from "../state.js";
-import { ParameterRow } from "./parameter-row.js";
+import { Marks, ParameterRow } from "./parameter-row.js";
 
 const BLANK_ROW: DraftParameter = {
   name: "",
@@ -62,7 +61,7 @@ function replace(next: ToolDraft): void {
   if (JSON.stringify(next) !== JSON.stringify(draft.value)) edit(next);
 }
 
-function DraftForm({ marks = [] }: { marks: Finding[][] | undefined }): JSX.Element {
+function DraftForm({ marks }: { marks: DraftMarks | undefined }): JSX.Element {
   const { name, description, parameters } = draft.value;
   const rows = useRef<HTMLDivElement>(null);
   const addButton = useRef<HTMLButtonElement>(null);
@@ -72,7 +71,8 @@ function DraftForm({ marks = [] }: { marks: Finding[][] | undefined }): JSX.Elem
   };
   const remove = (at: number): void => {
     edit({ parameters: parameters.toSpliced(at, 1) });
-    addButton.current?.focus();
+    addButton.current?.focus({ preventScroll: true });
+    ignoreRepeatedClicks();
   };
   return (
     <section ref={rows} class="card draft" aria-label="Tool">
@@ -98,6 +98,7 @@ function DraftForm({ marks = [] }: { marks: Finding[][] | undefined }): JSX.Elem
           onInput={(event) => edit({ name: event.currentTarget.value })}
         />
       </label>
+      <Marks findings={marks?.name} />
       <label>
         Tool description
         <textarea
@@ -107,13 +108,14 @@ function DraftForm({ marks = [] }: { marks: Finding[][] | undefined }): JSX.Elem
           onInput={(event) => edit({ description: event.currentTarget.value })}
         />
       </label>
+      <Marks findings={marks?.description} />
       <h2>Parameters</h2>
       {parameters.map((parameter, at) => (
         <ParameterRow
           key={at}
           parameter={parameter}
           position={at + 1}
-          findings={(marks.length === parameters.length && marks[at]) || []}
+          findings={(marks?.rows.length === parameters.length && marks.rows[at]) || []}
           onChange={(next) => edit({ parameters: parameters.with(at, next) })}
           onRemove={() => remove(at)}
         />
@@ -133,7 +135,7 @@ export function BuildView(): JSX.Element {
   };
   return (
     <div class="pane builder" aria-busy={!isFresh}>
-      <DraftForm marks={built?.rows} />
+      <DraftForm marks={built?.marks} />
       <section class="card" aria-label="Definition">
         <div class="card-head">
           <h2>Definition {built && <Tokens tokens={built.definition.tokens} />}</h2>

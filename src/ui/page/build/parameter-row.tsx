@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import type { Finding } from "../../../model/finding.js";
 import { type DraftParameter, ITEM_TYPES, itemTypeOf, PARAMETER_TYPES, takesValues } from "../../draft.js";
 import { Words } from "../parts/notice.js";
-import { isRepeatedClick } from "../parts/undo.js";
 
 interface RowProps {
   parameter: DraftParameter;
@@ -11,6 +10,18 @@ interface RowProps {
   findings: Finding[];
   onChange(parameter: DraftParameter): void;
   onRemove(): void;
+}
+
+export function Marks({ findings = [] }: { findings: Finding[] | undefined }): JSX.Element {
+  return (
+    <>
+      {findings.map(({ severity, message }, at) => (
+        <p key={at} class={`issue ${severity}`}>
+          <Words text={message} />
+        </p>
+      ))}
+    </>
+  );
 }
 
 export function ParameterRow({ parameter, position, findings, onChange, onRemove }: RowProps): JSX.Element {
@@ -66,17 +77,8 @@ export function ParameterRow({ parameter, position, findings, onChange, onRemove
         )}
       </div>
       {parameter.name.trim() === "" && <p class="muted">It is left out until it has a name.</p>}
-      {findings.map(({ severity, message }, at) => (
-        <p key={at} class={`issue ${severity}`}>
-          <Words text={message} />
-        </p>
-      ))}
-      <button
-        type="button"
-        class="quiet small"
-        aria-label={`Remove parameter ${position}`}
-        onClick={(event) => isRepeatedClick(event) || onRemove()}
-      >
+      <Marks findings={findings} />
+      <button type="button" class="quiet small" aria-label={`Remove parameter ${position}`} onClick={onRemove}>
         Remove
       </button>
     </fieldset>

@@ -1,3 +1,4 @@
+import { undo } from "@codemirror/commands";
 import type { EditorView } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
@@ -166,6 +167,9 @@ export function CheckView(): JSX.Element {
                 currentTarget.value = "";
               }}
             />
+            <button type="button" class="small" onClick={() => view.current && undo(view.current)}>
+              Undo
+            </button>
             <button type="button" class="small" onClick={() => picker.current?.click()}>
               Open a file
             </button>

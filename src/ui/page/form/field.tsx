@@ -1,12 +1,12 @@
 // A form for any schema. Its state is the JSON value itself, so what was typed survives a change of schema.
-import type { ComponentChildren, JSX } from "preact";
-import { useId, useRef, useState } from "preact/hooks";
+import { type ComponentChildren, createContext, type JSX } from "preact";
+import { useContext, useId, useRef, useState } from "preact/hooks";
 import { propertiesOf, requiredOf, schemaForItem, schemasForKey } from "../../../schema/members.js";
 import { ANYTHING, type Schema } from "../../../schema/schema.js";
 import { scalarsOf, type Union } from "../../../schema/union.js";
 import { getOwn, isObject } from "../../../support/json.js";
-import type { Path } from "../../../validate/issue.js";
-import { isRepeatedClick } from "../parts/undo.js";
+import { type Path, pathText } from "../../../validate/issue.js";
+import { ignoreRepeatedClicks } from "../parts/undo.js";
 import { ChoiceInput, type InputProps, TextInput } from "./inputs.js";
 import { useIssue } from "./issues.js";
 import { blankOf, branchFor, branchLabel, optionsOf, resolved, typeLabel, unionIn } from "./shape.js";
@@ -68,6 +68,11 @@ function AddButton({ children, onAdd }: { children: ComponentChildren; onAdd(): 
   );
 }
 
+/** What was typed and is not part of the value, such as a branch that was left. It outlives the boxes that held it. */
+export const setAside = new Map<string, unknown>();
+export const FormName = createContext("");
+const usePlace = (path: Path): string => `${useContext(FormName)} ${pathText(path)}`;
+
 let lastItemKey = 0;
 
 function Items({ name, path, shape, root, value, onChange }: PartProps<unknown[]>): JSX.Element {
@@ -99,8 +104,10 @@ function Items({ name, path, shape, root, value, onChange }: PartProps<unknown[]
   );
 }
 
-function NewKey({ name, onAdd }: { name: string; onAdd(key: string): void }): JSX.Element {
-  const [key, setKey] = useState("");
+function NewKey({ name, path, onAdd }: { name: string; path: Path; onAdd(key: string): void }): JSX.Element {
+  const place = `${usePlace(path)} new key`;
+  const [key, setKey] = useState(String(setAside.get(place) ?? ""));
+  setAside.set(place, key);
   const add = (event: Event): void => {
     event.preventDefault();
     if (key === "") return;
@@ -154,7 +161,9 @@ export function Members(props: PartProps<Record<string, unknown>> & { hidden?: s
           onRemove={others.includes(key) ? () => remove(key) : undefined}
         />
       ))}
-      {isRecord && <NewKey name={name} onAdd={(key) => set(key, getOwn(value, key) ?? blankOf(schemaOf(key), root))} />}
+      {isRecord && (
+        <NewKey name={name} path={path} onAdd={(key) => set(key, getOwn(value, key) ?? blankOf(schemaOf(key), root))} />
+      )}
     </div>
   );
 }
@@ -162,22 +171,23 @@ export function Members(props: PartProps<Record<string, unknown>> & { hidden?: s
 function Branches({ union, ...props }: PartProps<unknown> & InputProps & { union: Union }): JSX.Element {
   const { name, path, root, value } = props;
   const options = union.branches.map((one, at) => ({ value: at, label: branchLabel(one, union, root) }));
-  // A half-filled value may not show which branch it is meant for. A choice lasts until the schema moves that branch.
-  const [picked, pick] = useState<(typeof options)[number]>();
-  const isPicked = picked && options[picked.value]?.label === picked.label;
-  const branch = isPicked ? union.branches[picked.value] : branchFor(value, union);
-  const left = useRef(new Map<unknown, unknown>()).current;
+  // A half-filled value may not show which branch it is meant for. A choice lasts until the schema moves
+  // that branch, or something else, such as Undo, changes the value.
+  const [picked, pick] = useState<{ at: number; label: string | undefined; value: unknown }>();
+  const place = usePlace(path);
+  const isPicked = picked && options[picked.at]?.label === picked.label && picked.value === value;
+  const branch = isPicked ? union.branches[picked.at] : branchFor(value, union);
   if (!branch && value !== undefined) return <TextInput {...props} shape={ANYTHING} />;
   const position = branch && union.branches.indexOf(branch);
   const change = (at: number | undefined, next: unknown): void => {
-    pick(options[at ?? -1]);
+    pick(at === undefined ? undefined : { at, label: options[at]?.label, value: next });
     props.onChange(next);
   };
   const choose = (at: unknown): void => {
     // What was typed in a branch is there again on the way back.
-    if (branch) left.set(`${position} ${options[position ?? -1]?.label}`, value);
-    const label = options[at as number]?.label;
-    change(at as number, left.get(`${at} ${label}`) ?? blankOf(union.branches[at as number]?.shape, root));
+    const keyOf = (one: unknown): string => `${place} ${one} ${options[one as number]?.label}`;
+    if (branch) setAside.set(keyOf(position), value);
+    change(at as number, setAside.get(keyOf(at)) ?? blankOf(union.branches[at as number]?.shape, root));
   };
   const part = { root, path, onChange: (next: unknown) => change(position, next) };
   const isOnly = (values: unknown[] | undefined, given: unknown): boolean =>
@@ -241,7 +251,7 @@ function Field({ schema, onRemove, isBranch, ...props }: FieldProps): JSX.Elemen
             class="link"
             aria-label={`Remove ${name}`}
             onClick={(event) => {
-              if (isRepeatedClick(event)) return;
+              ignoreRepeatedClicks();
               const holder = event.currentTarget.closest(onRemove ? ".parts" : ".field");
               remove();
               focusIn(() => (holder?.childElementCount ? holder : document.querySelector("form")));

@@ -28,7 +28,7 @@ interface Codec {
 
 const DECIMAL = /^\s*[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?\s*$/i;
 
-/** Null for what is no time. */
+/** Null if it is not a valid date. */
 const isoText = (time: unknown): string | null => new Date(time as string).toJSON();
 
 const TEXT: Codec = { parse: String, format: String };
@@ -41,8 +41,14 @@ const ANY_JSON: Codec = {
 const DAY: Codec = { parse: String, format: (value) => isoText(value)?.slice(0, 10) ?? "", inputType: "date" };
 const NUMBER: Codec = {
   parse(text) {
-    const fits = /[.e]/i.test(text) ? Number.isFinite : Number.isSafeInteger;
-    return DECIMAL.test(text) && fits(Number(text)) ? Number(text) : text;
+    if (!DECIMAL.test(text)) return text;
+    // JSON has no plus sign, no leading zero and no bare point.
+    return parseExactly(
+      text
+        .trim()
+        .replace(/^\+?(-?)0*(?=\d)|^\+?(-?)(?=\.)/, (_, sign, bare) => sign ?? `${bare}0`)
+        .replace(/\.(?!\d)/, ""),
+    );
   },
   format: String,
   inputType: "text",
@@ -66,7 +72,8 @@ function usualCodec({ type, format }: Schema): Codec {
 /** A value that was typed as JSON, or for an earlier schema, gets a box that shows exactly what would be sent. */
 function codecFor(value: unknown, usual: Codec): Codec {
   if (value === undefined) return usual;
-  if (isLongNumber(value)) return ANY_JSON;
+  // A text box turns a carriage return into a line feed.
+  if (isLongNumber(value) || (typeof value === "string" && value.includes("\r"))) return ANY_JSON;
   const shows = ({ parse, format }: Codec): boolean => format(value) !== "" && parse(format(value)) === value;
   return (usual === DAY || usual === MOMENT ? [usual, TEXT] : [usual]).find(shows) ?? ANY_JSON;
 }

@@ -52,5 +52,16 @@ export function UndoButtons<State>({ stack, value, onChange }: UndoProps<State>)
   );
 }
 
-/** After a removal the next row's button is under the pointer, so the second click of a double click is ignored. */
-export const isRepeatedClick = ({ detail }: MouseEvent): boolean => detail > 1;
+/** After a removal something else is under the pointer, so the rest of a double click must reach nothing. */
+export function ignoreRepeatedClicks(): void {
+  const stop = new AbortController();
+  const swallow = (event: MouseEvent): void => {
+    if (event.detail < 2) stop.abort();
+    else {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  for (const type of ["mousedown", "click"] as const)
+    document.addEventListener(type, swallow, { capture: true, signal: stop.signal });
+}

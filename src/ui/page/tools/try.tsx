@@ -4,7 +4,7 @@ import { getOrInsert } from "../../../support/groups.js";
 import { getOwn, isObject } from "../../../support/json.js";
 import type { ItemDetail } from "../../api.js";
 import { parseExactly } from "../exact-json.js";
-import { Members } from "../form/field.js";
+import { FormName, Members, setAside } from "../form/field.js";
 import { Refusal } from "../form/issues.js";
 import { blankOf } from "../form/shape.js";
 import { Notice } from "../parts/notice.js";
@@ -58,6 +58,7 @@ export function TryIt({ item: { key, kind, input, viewNote } }: { item: ItemDeta
   const replace = (json: string): void => {
     const next = parseExactly(json) as Arguments;
     keep(next, raw === undefined ? undefined : json);
+    setAside.clear();
     setEdition(edition + 1);
   };
   const typeJson = (text: string): void => {
@@ -100,15 +101,18 @@ export function TryIt({ item: { key, kind, input, viewNote } }: { item: ItemDeta
           <p class="muted">It takes no arguments.</p>
         ) : (
           <Refusal.Provider value={refusal}>
-            <Members
-              key={edition}
-              name="the arguments"
-              path={undefined}
-              shape={input}
-              root={input}
-              value={args}
-              onChange={(next) => show(next as Arguments, false)}
-            />
+            <FormName.Provider value={key}>
+              <Members
+                key={edition}
+                name="the arguments"
+                path={undefined}
+                shape={input}
+                root={input}
+                value={args}
+                onChange={(next) => show(next as Arguments, false)}
+              />
+            </FormName.Provider>
+            <p class="muted">An empty box is left out. Times are typed in your zone. Shift+Enter starts a new line.</p>
           </Refusal.Provider>
         )}
         {typeof parsed === "string" && <Notice kind="warning">{parsed}</Notice>}
