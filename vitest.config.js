@@ -4,7 +4,9 @@ function project(name, suffix, timeout, isolate = true) {
   const files = { include: [`tests/**/*.${suffix}.ts`], setupFiles: "tests/support/each-file.ts" };
   // A poll gives up after one second by default, which a busy machine can outlast.
   const limits = { testTimeout: timeout, hookTimeout: timeout, expect: { poll: { timeout: timeout / 2 } } };
-  return { test: { name, ...files, ...limits, isolate } };
+  // The compiler makes many short-lived objects, and with a small young generation collecting them takes a fifth of the time.
+  const execArgv = ["--max-semi-space-size=128", "--min-semi-space-size=64"];
+  return { test: { name, ...files, ...limits, isolate, execArgv } };
 }
 
 export default defineConfig({

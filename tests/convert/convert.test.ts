@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { convert } from "../../src/convert/convert.js";
 import { diff } from "../../src/diff/diff.js";
 import { targetNames } from "../../src/targets/index.js";
+import { shortenPatternDeadline } from "../support/deadline.js";
 
 const text = { type: "string" };
 const schema = (properties = { city: text }) => ({ type: "object", properties, required: Object.keys(properties) });
@@ -158,6 +159,7 @@ test("what Gemini gets only in words is reported", () => {
 });
 
 test("a pattern that never finishes on a default or an example is an error", () => {
+  shortenPatternDeadline();
   const [city, long] = [{ ...text, pattern: "^(a+)+$" }, `${"a".repeat(80)}!`];
   const strict = run(tool({ inputSchema: schema({ city: { ...city, default: long } }) }), "openai-chat", {
     strict: true,

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { diff } from "../../src/diff/diff.js";
+import { shortenPatternDeadline } from "../support/deadline.js";
 
 const text = { type: "string" };
 const whole = { type: "integer" };
@@ -372,6 +373,7 @@ describe("a union in a result", () => {
 });
 
 test("a pattern that never finishes on a listed value or a key is undecided", () => {
+  shortenPatternDeadline();
   const [pattern, long] = ["^(a+)+$", `${"a".repeat(80)}!`];
   const undecided = [expect.stringMatching(/^breaking: .*cannot be decided: the pattern .* takes too long/)];
   expect(values({ enum: [long] }, { ...text, pattern })).toEqual(undecided);

@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest";
 import { CouldNotRun, generate } from "../../src/compiler.js";
 import { fixingCommand } from "../../src/generate/stale.js";
 import { targetNames } from "../../src/model/target-names.js";
+import { shortenPatternDeadline } from "../support/deadline.js";
 import { TSCONFIG, toolSource } from "../support/install-copy.js";
 import { makeProject, writeFiles } from "../support/project.js";
 
@@ -145,6 +146,7 @@ it("limits an output to its groups, and judges only those tools for its target",
 });
 
 it("ends on a default that its own pattern never finishes with, in strict mode too", async () => {
+  shortenPatternDeadline();
   const source = `/** Look a code up. @tool */ export function find(/** The code. @pattern ^(a+)+$ */ code = "${"a".repeat(40)}!") {}`;
   const { ok, findings } = await generate({
     cwd: makeProject({ "a.ts": source }),

@@ -4,5 +4,9 @@ import { cleanUps } from "./clean-ups.js";
 
 afterAll(async () => {
   vi.restoreAllMocks().unstubAllEnvs().useRealTimers();
-  for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
-});
+  try {
+    if (process.env.SWEEP) await (await import("./every-way.js")).sweepProjects();
+  } finally {
+    for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+  }
+}, 900_000);

@@ -57,8 +57,8 @@ async function expectSameEveryWay(folder, options, label) {
 
 /** A test of the projects that `read` has been given since the last such test. */
 export async function sweepProjects() {
-  // Every tenth, by its place in the test file, so that each run sweeps the same ones.
-  const projects = [...projectsRead.values()].filter((_, at) => process.env.SWEEP || at % 10 === 0);
+  // One in SWEEP, by its place in the test file, so that each run sweeps the same ones.
+  const projects = [...projectsRead.values()].filter((_, at) => at % Number(process.env.SWEEP ?? 10) === 0);
   projectsRead.clear();
   for (const { folder, options, label } of projects) await expectSameEveryWay(folder, options, label);
 }

@@ -6,7 +6,7 @@ import { startUi } from "./start.js";
 
 test("the agent sample can be tried, as the README's picture shows", async () => {
   const { url } = await startUi(path.join(repository, "samples/agent"));
-  const options = { timezoneId: "UTC", viewport: { width: 1280, height: 930 } };
+  const options = { timezoneId: "UTC", viewport: { width: 1280, height: 980 } };
   const page = await choose(await openPage(url, options), "add_time");
   await field(page, "from").fill("2027-03-01T08:30");
   await field(page, "amount").fill("90");
