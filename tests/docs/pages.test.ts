@@ -74,11 +74,12 @@ test("every link leads to a file and a heading that exist, and the README lists 
     name,
     fs.readFileSync(path.join(repository, name), "utf8"),
   ]);
-  const broken = [...Object.entries(pages), ...others].flatMap(([page, text]) =>
+  const texts = { ...pages, ...Object.fromEntries(others) };
+  const broken = Object.entries(texts).flatMap(([page, text]) =>
     [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].flatMap(([link, file, anchor]) => {
       const target = file === "" ? page : path.posix.join(path.posix.dirname(page), file);
       const exists =
-        fs.existsSync(path.join(repository, target)) && (!anchor || anchorsOf(pages[target]).includes(anchor));
+        fs.existsSync(path.join(repository, target)) && (!anchor || anchorsOf(texts[target]).includes(anchor));
       return exists ? [] : `${page}: ${link}`;
     }),
   );
