@@ -104,12 +104,51 @@ test.each([
   ]);
 });
 
+const OPEN = ["any", "unknown", "object", "Record<string, any>", "Record<string, unknown>", "Record<string, string>"];
+
+test.each([
+  ...OPEN.map((type) => `if (first) return user(); return raw as ${type};`),
+  "return first ? { me: user() } : raw;",
+  "return first ? { me: user() } : { me: raw };",
+  "return first ? [user()] : (raw as any[]);",
+  "return [user(), raw];",
+  "return raw.me ?? user();",
+  "const rows = []; rows.push(user()); rows.push(raw); return rows;",
+  "const out = raw; out.me = user(); return out;",
+  "return { page: { me: user() }, ...raw };",
+  "return Object.assign({}, user(), raw);",
+  "return Promise.resolve(user()).catch(() => raw);",
+])("a declared value that merges with an open one would be sent whole, so gen stops: %s", (body) => {
+  const { reports } = read(
+    `${HEAD}/** @tool */ export function f(first: boolean) { const raw = JSON.parse("{}"); ${body} }`,
+  );
+  expect(reports.filter(({ rule }) => rule !== "untyped-value")).toMatchObject([{ rule: "ambiguous-result" }]);
+});
+
+describe("a declared value that stays apart from an open one is cut down", async () => {
+  const apart = [
+    ["return { me: user(), raw };", { me: sam, raw: {} }],
+    ["if (first) return user(); return { error: raw };", sam],
+    ["if (first) return user(); return raw as any[];", sam],
+    ["if (first) return user(); return record();", sam],
+    ["const me: User = raw.me ?? user(); return { me, raw };", { me: sam, raw: {} }],
+  ];
+  const source = apart.map(([body], at) => `/** @tool */ export function t${at}(first: boolean) { ${body} }`);
+  const { tools, reports } = await toolsFrom(`${HEAD}const raw = JSON.parse("{}");\n${source.join("\n")}`);
+
+  test.each(apart.map((row, at) => [...row, `t${at}`]))("%s", async (_, value, name) => {
+    expect(reports.filter(({ tool, rule }) => tool === name && rule !== "untyped-value")).toEqual([]);
+    expect((await tools.call(name, { first: true })).value).toEqual(value);
+  });
+});
+
 test.each([
   'return { id: 1, ...JSON.parse("{}") };',
+  'interface Reply { content: { type: "text"; text: string }[] } return Math.random() ? ({ content: [] } as Reply) : JSON.parse("{}");',
   'const retry = <T>(run: () => T, options: User) => run(); return retry(user, { ...user(), ...JSON.parse("{}") });',
   'return [user()].map((one) => ({ ...one, ...JSON.parse("{}") })).map(({ name }) => String(name));',
   'const all = { ...user(), ...JSON.parse("{}") }; return { name: String(all.name), raw: all.raw };',
-])("a spread of any is no error where it sends no declared type: %s", (body) => {
+])("an any is no error where it sends no declared type: %s", (body) => {
   const { reports } = read(`${HEAD}/** @tool */ export function f() { ${body} }`);
   expect(reports.filter(({ rule }) => rule !== "untyped-value")).toEqual([]);
 });

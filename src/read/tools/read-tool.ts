@@ -89,13 +89,13 @@ function outputOf(
   };
   const [context, quiet] = [reader(false), reader(true)];
   const output = withinLimits(context, () => readOutput({ ...context, quiet }, signature, keepsLast, site));
-  // The object may only be an argument of a call in the result, and then no part of that is untyped.
+  // The value may only be an argument of a call in the result, and then no part of that is untyped.
   if (inferred.erased && isUntyped)
     context.report(
       "ambiguous-result",
       { ...site, path: "result", at: editableLocationOf(inferred.erased) ?? site.at },
-      "a spread of `any` makes this object `any`, so the undeclared fields of the typed values in it would be sent",
-      "give the spread value a type, or write the return type; to send every key, add `@toolgen-ignore ambiguous-result`",
+      "this typed value is merged with an untyped one, such as `any`, so its undeclared fields would be sent",
+      "give the other value a type, or write the return type; to send every key, add `@toolgen-ignore ambiguous-result`",
     );
   const obstacles = found.filter(({ rule }) => rule === "unsupported-type");
   const [obstacle] = obstacles;

@@ -1,26 +1,14 @@
 // An inferred type can be narrower than its value. The checker drops the keys of a spread record, merges `{ a, b }` into
 // `{ a }` wherever both may flow, and does not see a key that is added later. This finds what it left out, so that a
 // result is not cut down to less than its code wrote. It only follows values: every type comes from the checker.
-import { addTo, getOrInsert, innerMap } from "../../support/groups.js";
+import { addTo, getOrInsert } from "../../support/groups.js";
 import { consult } from "../consulted.js";
 import { unwrapExpression } from "../tools/export-path.js";
 import { internals, isErrorType, isJavaScript, ts } from "../typescript.js";
-import type { AddedProperty, Additions, InferredAdditions, Services } from "./context.js";
-import {
-  hasFlag,
-  isAbsent,
-  isCallable,
-  isList,
-  isPlainObject,
-  isPlatformSymbol,
-  literalOf,
-  unionMembers,
-} from "./kinds.js";
-import { isObservableType } from "./result-types.js";
+import type { InferredAdditions, Services } from "./context.js";
+import { hasFlag, isPlainObject, literalOf, unionMembers } from "./kinds.js";
+import { Merges } from "./merges.js";
 import { symbolAt } from "./symbols.js";
-
-/** Widening gives a literal a second type, so its node stands for both. */
-const identityOf = (type: ts.Type): object => literalOf(type) ?? type;
 
 const { SyntaxKind } = ts;
 const CHOICES = [SyntaxKind.QuestionQuestionToken, SyntaxKind.BarBarToken];
@@ -30,10 +18,10 @@ const MERGING = ["concat", "catch", "reduce", "reduceRight"];
 
 const hasEntries = (type: ts.Type): boolean => type.getStringIndexType() !== undefined;
 
+const isAny = (type: ts.Type): boolean => hasFlag(type, ts.TypeFlags.Any) && !isErrorType(type);
+
 const isAccess = (node: ts.Node): node is ts.PropertyAccessExpression | ts.ElementAccessExpression =>
   ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
-
-const isAny = (type: ts.Type): boolean => hasFlag(type, ts.TypeFlags.Any) && !isErrorType(type);
 
 function memberValue(member: ts.ObjectLiteralElementLike): ts.Expression | undefined {
   if (ts.isSpreadAssignment(member)) return member.expression;
@@ -90,23 +78,14 @@ function resultsOf({ body }: ts.FunctionLikeDeclaration): ts.Expression[] {
   return results;
 }
 
-export class InferredResult implements InferredAdditions {
-  private readonly checker: ts.TypeChecker;
-  private readonly literals = new Map<object, Additions>();
-  /** A declared type is widened only where the merge was: under one property of a literal, or at the top. */
-  private readonly scopes = new Map<ts.Node | undefined, Map<object, Additions>>();
+export class InferredResult extends Merges implements InferredAdditions {
   private readonly followed = new Map<ts.Node | undefined, Set<ts.Node>>();
   /** The property of an object literal whose value is being followed. */
   private within: ts.Node | undefined;
   readonly branches: ts.Type[] = [];
-  /** An object literal that holds a declared type, and that a spread of `any` has turned into `any`. */
-  erased: ts.Node | undefined;
 
-  constructor(
-    private readonly services: Services,
-    handler: ts.Node,
-  ) {
-    this.checker = services.checker;
+  constructor(services: Services, handler: ts.Node) {
+    super(services);
     this.followDeclaration(handler);
   }
 
@@ -117,162 +96,26 @@ export class InferredResult implements InferredAdditions {
     return keys.length === members.length ? keys : undefined;
   }
 
-  private addKeys(owner: ts.Type, keys: string[] | undefined, value: ts.Type): void {
-    if (!keys) this.at(owner, undefined).entries.push(value);
-    for (const key of keys?.filter((one) => !owner.getProperty(one)) ?? [])
-      this.addProperty(this.at(owner, undefined), key, { types: [value] });
-  }
-
-  /** A value of `narrow` may really be of a subtype, so its hidden fields would pass for those that `wide` shows. */
-  private noteHiddenField(wide: ts.Type, narrow: ts.Type, within: ts.Node | undefined): void {
-    const { checker } = this;
-    const isOfSubtype = ({ declarations: [node] = [] }: ts.Symbol): boolean =>
-      !literalOf(wide) ||
-      (node !== undefined &&
-        !ts.isObjectLiteralExpression(node.parent) &&
-        checker.isTypeAssignableTo(checker.getTypeAtLocation(node.parent), narrow));
-    if (!this.isDeclared(narrow) || literalOf(narrow)) return;
-    const field = wide
-      .getProperties()
-      .find((one) => !narrow.getProperty(one.name) && !isCallable(checker.getTypeOfSymbol(one)) && isOfSubtype(one));
-    if (field) this.at(narrow, within).hiddenField = field.name;
-  }
-
-  additionsTo(type: ts.Type, within: ts.Node | undefined): Additions | undefined {
-    return (literalOf(type) ? this.literals : this.scopes.get(within))?.get(identityOf(type));
-  }
-
-  widensUnder(within: ts.Node | undefined): boolean {
-    return this.scopes.has(within);
-  }
-
-  private at(type: ts.Type, within: ts.Node | undefined): Additions {
-    const place = literalOf(type) ? this.literals : innerMap(this.scopes, within);
-    return getOrInsert(place, identityOf(type), () => ({ properties: new Map(), entries: [] }));
-  }
-
   private typeOf(node: ts.Node): ts.Type {
     const type = this.checker.getTypeAtLocation(node);
     if (isErrorType(type)) this.services.requestWiderLoad();
     return this.checker.getWidenedType(type);
   }
 
-  /** The objects that a type is or holds directly, as a list, a promise or a generator does. */
-  private objectsIn(type: ts.Type, seen = new Set<ts.Type>()): ts.Type[] {
-    const { checker } = this;
-    return unionMembers(checker, type).flatMap((member) => {
-      if (seen.has(member) || !hasFlag(member, ts.TypeFlags.Object | ts.TypeFlags.Intersection)) return [];
-      seen.add(member);
-      const symbol = member.getSymbol();
-      const isHolder =
-        isList(checker, member) ||
-        (!member.aliasSymbol && isPlatformSymbol(symbol) && !symbol?.name.startsWith("__")) ||
-        isObservableType(checker, member);
-      if (isHolder)
-        return (
-          (member as ts.TypeReference).target ? checker.getTypeArguments(member as ts.TypeReference) : []
-        ).flatMap((inner) => this.objectsIn(inner, seen));
-      return isPlainObject(checker, member) ? [member] : [];
-    });
-  }
-
-  private isDeclared(type: ts.Type): boolean {
-    if (literalOf(type)) return this.additionsTo(type, undefined)?.holdsDeclared === true;
-    return this.checker.getIndexInfosOfType(type).length === 0 && type.getProperties().length > 0;
-  }
-
-  private addProperty(to: Additions, key: string, { types, from }: AddedProperty): void {
-    const known = getOrInsert(to.properties, key, () => ({ types: [], from }));
-    known.types = [...new Set([...known.types, ...types])];
-    this.carry(from?.[1].declarations?.[0], known.from?.[1].declarations?.[0]);
-  }
-
-  /** The value under one property of a literal flows into another, and brings the additions to its declared types. */
-  private carry(from: ts.Node | undefined, to: ts.Node | undefined): void {
-    const source = from === to || from === undefined ? undefined : this.scopes.get(from);
-    for (const [type, { properties, entries, hiddenField }] of [...(source ?? [])]) {
-      const target = Object.assign(this.at(type as ts.Type, to), hiddenField && { hiddenField });
-      for (const [key, property] of properties) this.addProperty(target, key, property);
-      target.entries.push(...entries);
-    }
-  }
-
-  /** Gives `narrow` all that `wide` may hold and it does not. */
-  private absorb(wide: ts.Type, narrow: ts.Type, within: ts.Node | undefined, except: string[] = []): void {
-    const { checker } = this;
-    const own = identityOf(wide) === identityOf(narrow) ? undefined : this.additionsTo(wide, within);
-    const declared = wide
-      .getProperties()
-      .map((one): [string, AddedProperty] => [one.name, { types: [checker.getTypeOfSymbol(one)], from: [wide, one] }]);
-    const hasValue = (type: ts.Type): boolean =>
-      !unionMembers(checker, type).every((one) => isAbsent(one) || isCallable(one));
-    for (const [key, added] of [...declared, ...(own?.properties ?? [])]) {
-      if (except.includes(key) || !added.types.some(hasValue)) continue;
-      const twin = narrow.getProperty(key);
-      if (!twin || !hasValue(checker.getTypeOfSymbol(twin))) this.addProperty(this.at(narrow, within), key, added);
-      else if (added === own?.properties.get(key))
-        for (const type of added.types)
-          this.join(type, checker.getTypeOfSymbol(twin), literalOf(narrow) ? twin.declarations?.[0] : within);
-    }
-    const entries = [...checker.getIndexInfosOfType(wide).map(({ type }) => type), ...(own?.entries ?? [])];
-    if (entries.length > 0 && !narrow.getStringIndexType()) this.at(narrow, within).entries.push(...entries);
-    if (literalOf(narrow) && this.isDeclared(wide)) this.at(narrow, within).holdsDeclared = true;
-  }
-
-  /** Where values of several types flow together. `path` ends the comparison of types that refer to themselves. */
-  private join(
-    given: ts.Type,
-    joined: ts.Type,
-    within: ts.Node | undefined,
-    isKept = false,
-    path: unknown[] = [],
-  ): void {
-    const { checker } = this;
-    const targets = given === joined ? [] : this.objectsIn(joined);
-    for (const wide of targets.length > 0 ? this.objectsIn(given) : []) {
-      const survives = isKept || targets.some((target) => identityOf(target) === identityOf(wide));
-      const supertypes = targets.filter(
-        (one) => identityOf(one) === identityOf(wide) || checker.isTypeAssignableTo(wide, one),
-      );
-      // After a merge, the checker may give a literal its siblings' keys as `key?: undefined`, which `wide` does not fit.
-      const hasKeysOf = (one: ts.Type): boolean =>
-        one.getProperties().every(({ name, flags }) => flags & ts.SymbolFlags.Optional || wide.getProperty(name));
-      for (const narrow of supertypes.length > 0
-        ? supertypes
-        : targets.filter((one) => literalOf(one) && hasKeysOf(one))) {
-        const isSame = identityOf(narrow) === identityOf(wide);
-        const recursion = narrow.getSymbol() ?? narrow;
-        if (narrow === wide || path.includes(recursion)) continue;
-        if (!isSame) this.noteHiddenField(wide, narrow, within);
-        // A type that is still in the union needs no merging, but the runtime may take its values for the other's.
-        if (!survives) this.absorb(wide, narrow, within);
-        else if (!isSame && literalOf(narrow) && this.isDeclared(wide)) this.at(narrow, undefined).holdsDeclared = true;
-        for (const property of narrow.getProperties()) {
-          const twin = wide.getProperty(property.name);
-          const inner = literalOf(narrow) ? property.declarations?.[0] : within;
-          if (!twin) continue;
-          const staysApart = isKept || (survives && !isSame);
-          if (literalOf(wide) && !staysApart) this.carry(twin.declarations?.[0], inner);
-          const [theirs, ours] = [checker.getTypeOfSymbol(twin), checker.getTypeOfSymbol(property)];
-          this.join(theirs, ours, inner, staysApart, [...path, recursion]);
-        }
-      }
-    }
-  }
-
   private flow(values: readonly ts.Expression[], joined: () => ts.Type): void {
     for (const value of values) this.follow(value);
-    if (values.length > 1) for (const value of values) this.join(this.typeOf(value), joined(), this.within);
+    if (values.length > 1) for (const value of values) this.join(value, this.typeOf(value), joined(), this.within);
   }
 
   private spread(value: ts.Expression, into: ts.Type): void {
     const type = this.typeOf(value);
     this.follow(value);
+    if (isAny(into)) this.join(value, type, into, this.within);
     for (const target of this.objectsIn(into).filter(literalOf)) {
       for (const member of unionMembers(this.checker, type)) {
         if (hasFlag(member, ts.TypeFlags.NonPrimitive | ts.TypeFlags.Any))
           this.at(target, undefined).entries.push(this.checker.getUnknownType());
-        else if (isPlainObject(this.checker, member)) this.absorb(member, target, this.within);
+        else if (isPlainObject(this.checker, member)) this.absorb(value, member, target, this.within);
       }
     }
   }
@@ -291,8 +134,8 @@ export class InferredResult implements InferredAdditions {
         this.within = member;
         this.follow(value);
         this.within = outer;
+        if (isAny(type)) this.join(value, this.typeOf(value), type, outer);
       }
-      if (isAny(type) && this.objectsIn(this.typeOf(value)).some((one) => this.isDeclared(one))) this.erased = node;
     }
   }
 
@@ -303,7 +146,7 @@ export class InferredResult implements InferredAdditions {
     );
     const made = this.objectsIn(this.typeOf(rest)).filter(literalOf);
     for (const whole of this.objectsIn(this.typeOf(pattern)))
-      for (const part of made) this.absorb(whole, part, this.within, taken);
+      for (const part of made) this.absorb(rest, whole, part, this.within, taken);
   }
 
   private followWrite({ target, values, isSpread }: Write, use: ts.Node): void {
@@ -327,7 +170,7 @@ export class InferredResult implements InferredAdditions {
       this.follow(value);
       const type = this.checker.getBaseTypeOfLiteralType(this.typeOf(value));
       if (isNew) this.addKeys(owner, keys, type);
-      else this.join(type, this.typeOf(isAccess(place) ? place : use), this.within);
+      else this.join(value, type, this.typeOf(isAccess(place) ? place : use), this.within);
     }
   }
 
@@ -408,6 +251,7 @@ export class InferredResult implements InferredAdditions {
     const parts = write?.isSpread ? args.map((argument) => this.typeOf(argument)) : [];
     if (parts.some((part) => this.objectsIn(part).some((one) => this.isDeclared(one))) && parts.some(hasEntries))
       this.at(this.typeOf(node), this.within).entries.push(this.checker.getUnknownType());
+    if (parts.some(isAny) && parts.some((part) => this.holdsDeclared(part))) this.erased = node;
     const type = this.checker.getNonNullableType(this.checker.getTypeAtLocation(callee));
     const signatures = ts.isNewExpression(node) ? type.getConstructSignatures() : type.getCallSignatures();
     if (!node.typeArguments && signatures.some(({ typeParameters }) => typeParameters))
@@ -416,7 +260,7 @@ export class InferredResult implements InferredAdditions {
     for (const value of callee.name.text.startsWith("reduce") ? args : [callee.expression, ...args]) {
       this.follow(value);
       const given = this.typeOf(value);
-      this.join(given.getCallSignatures()[0]?.getReturnType() ?? given, this.typeOf(node), this.within);
+      this.join(value, given.getCallSignatures()[0]?.getReturnType() ?? given, this.typeOf(node), this.within);
     }
   }
 }

@@ -2,7 +2,7 @@ import { EFFECT_BRAND, isObservable, type MemberTests, pendingWork } from "../..
 import type { ResultForm } from "../../model/tool.js";
 import { CONTENT_LABEL } from "../../schema/schema.js";
 import { isLibFile, isSymbolKeyed, ts } from "../typescript.js";
-import { type ReadContext, unsupported } from "./context.js";
+import { type ReadContext, type Services, unsupported } from "./context.js";
 import type { Draft, Site } from "./draft.js";
 import { hasFlag, isAbsent, isAnyOrUnknown, isCallable, isList, literalValue, unionMembers } from "./kinds.js";
 import { isDeclaredIn } from "./symbols.js";
@@ -10,7 +10,7 @@ import { isDeclaredIn } from "./symbols.js";
 const isMcpSdk = (file: string): boolean => file.includes("/@modelcontextprotocol/");
 
 /** The name of the type in toolgen that declares a property. */
-function ownerOf({ isToolgen }: ReadContext, type: ts.Type, key: string): string | undefined {
+function ownerOf({ isToolgen }: Services, type: ts.Type, key: string): string | undefined {
   const declaration = type.getProperty(key)?.declarations?.find((node) => isToolgen(node.getSourceFile().fileName));
   const isNamedType = (node: ts.Node): node is ts.InterfaceDeclaration | ts.TypeAliasDeclaration =>
     ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
@@ -112,7 +112,7 @@ export function hasMcpShape(checker: ts.TypeChecker, type: ts.Type): boolean {
  * Which of the types that are no plain data this is. It goes by where the properties were declared, so an alias or a
  * subtype counts, and a type of the user's with the same fields does not.
  */
-export function formOfType(context: ReadContext, type: ts.Type): ResultForm | undefined {
+export function formOfType(context: Services, type: ts.Type): ResultForm | undefined {
   if (!hasFlag(type, ts.TypeFlags.Object | ts.TypeFlags.Intersection)) return undefined;
   const isFromSdk = (key: string): boolean => isDeclaredIn(type.getProperty(key), isMcpSdk);
   if (ownerOf(context, type, "blocks") === "ToolContent") return "content";

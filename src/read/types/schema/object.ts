@@ -171,18 +171,19 @@ function addInferred(context: ReadContext, draft: Draft, type: ts.Type, addition
       `${describeSite(site)} may be of a type that hides \`${hiddenField}\` or of one that shows it, and their values cannot be told apart`,
       "where fields are to be hidden, build a new object without them; then write the return type",
     );
-  if (entries.length === 0) return;
-  const value = createUnion(checker, entries);
-  // Nobody wrote this type, so there is none to make more precise.
-  const inner = { ...site, ignored: [...site.ignored, "untyped-value"] };
-  addIndexSignatures(
-    context,
-    draft,
-    [{ key: checker.getStringType(), value, writtenKey: [], writtenValue: [] }],
-    inner,
-  );
+  if (entries.length > 0) {
+    const signature = {
+      key: checker.getStringType(),
+      value: createUnion(checker, entries),
+      writtenKey: [],
+      writtenValue: [],
+    };
+    // Nobody wrote this type, so there is none to make more precise.
+    addIndexSignatures(context, draft, [signature], { ...site, ignored: [...site.ignored, "untyped-value"] });
+  }
   const literal = literalOf(type);
-  if (literal && !holdsDeclared) return;
+  const isMixed = literal ? entries.length > 0 && holdsDeclared : entries.length > 0 || holdsDeclared;
+  if (!isMixed) return;
   context.report(
     "ambiguous-result",
     { ...site, at: editableLocationOf(literal) ?? site.at },
