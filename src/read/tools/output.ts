@@ -16,7 +16,7 @@ import {
   underlyingType,
   unionMembers,
 } from "../types/kinds.js";
-import { formOfType, hasMcpShape, isObservableType, pendingWorkOf } from "../types/result-types.js";
+import { formOfType, formOrShapeOf, isObservableType, pendingWorkOf } from "../types/result-types.js";
 import { readArray } from "../types/schema/list.js";
 import { unionDraft } from "../types/schema/union.js";
 import { isDeclaredIn, isNonPublic } from "../types/symbols.js";
@@ -63,7 +63,7 @@ function formsOf(context: ReadContext, member: ts.Type): ResultForm[] {
   const { checker } = context;
   const element = isList(checker, member) && member.getNumberIndexType();
   const parts = element ? unionMembers(checker, element) : [member];
-  const forms = parts.flatMap((part) => formOfType(context, part) ?? (hasMcpShape(checker, part) ? "mcp" : []));
+  const forms = parts.flatMap((part) => formOrShapeOf(context, part) ?? []);
   return element ? forms.filter((form) => form === "content" || form === "blocks") : forms;
 }
 

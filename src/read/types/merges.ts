@@ -13,7 +13,7 @@ import {
   literalOf,
   unionMembers,
 } from "./kinds.js";
-import { formOfType, hasMcpShape, isObservableType } from "./result-types.js";
+import { formOrShapeOf, isObservableType } from "./result-types.js";
 
 /** A generic type may hold a new type at every level. */
 const MOST_TYPES = 200;
@@ -98,16 +98,11 @@ export class Merges {
     return this.partsOf(type).filter((part) => !takesAnything(part));
   }
 
-  /** Content is not data, so it hides nothing. */
-  private isContent(type: ts.Type): boolean {
-    return formOfType(this.services, type) !== undefined || hasMcpShape(this.checker, type);
-  }
-
-  /** Whether a value of a declared type may be anywhere in a type. */
+  /** Whether a value of a declared type may be anywhere in a type. Content is not data, so it hides nothing. */
   protected holdsDeclared(type: ts.Type, seen = new Set<ts.Type>()): boolean {
     const { checker } = this;
     return this.objectsIn(type).some((one) => {
-      if (seen.has(one) || this.isContent(one)) return false;
+      if (seen.has(one) || formOrShapeOf(this.services, one)) return false;
       seen.add(one);
       if (this.isDeclared(one) || seen.size > MOST_TYPES) return true;
       const fields = one.getProperties().map((property) => checker.getTypeOfSymbol(property));
@@ -167,12 +162,13 @@ export class Merges {
   /** The runtime would take a declared value for a record that it fits, and send its hidden fields as entries. */
   private noteRecords(wide: ts.Type, targets: ts.Type[], within: ts.Node | undefined): void {
     const { checker } = this;
-    for (const record of this.isDeclared(wide) && !this.isContent(wide) ? targets : []) {
-      const entry = !literalOf(record) && hasKeysOf(wide, record) && record.getStringIndexType();
+    for (const record of targets) {
+      const entry = record.getStringIndexType();
+      if (!entry || literalOf(record) || !this.isDeclared(wide) || formOrShapeOf(this.services, wide)) continue;
       const fits = (field: ts.Symbol): boolean =>
         Boolean(field.flags & ts.SymbolFlags.Optional || record.getProperty(field.name)) ||
-        checker.isTypeAssignableTo(checker.getTypeOfSymbol(field), entry as ts.Type);
-      if (entry && wide.getProperties().every(fits)) this.at(record, within).holdsDeclared = true;
+        checker.isTypeAssignableTo(checker.getTypeOfSymbol(field), entry);
+      if (hasKeysOf(wide, record) && wide.getProperties().every(fits)) this.at(record, within).holdsDeclared = true;
     }
   }
 

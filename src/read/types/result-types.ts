@@ -90,7 +90,7 @@ function hasBlockShape(checker: ts.TypeChecker, block: ts.Type, isExact: boolean
 }
 
 /** Whether a type of the user's own is MCP's result. With other fields and no `isError` it is data, such as a message. */
-export function hasMcpShape(checker: ts.TypeChecker, type: ts.Type): boolean {
+function hasMcpShape(checker: ts.TypeChecker, type: ts.Type): boolean {
   const content = type.getProperty("content");
   if (!content) return false;
   const keys = presentKeys(checker, type);
@@ -124,6 +124,11 @@ export function formOfType(context: Services, type: ts.Type): ResultForm | undef
   // The `tool_result` block of a sampling message has the same fields, and a `type`.
   const isCallToolResult = type.getProperty("content") && (isFromSdk("isError") || isFromSdk("structuredContent"));
   return isCallToolResult && !isFromSdk("type") ? "mcp" : undefined;
+}
+
+/** Like `formOfType`, but a type of the user's with the shape of MCP's result counts too. */
+export function formOrShapeOf(context: Services, type: ts.Type): ResultForm | undefined {
+  return formOfType(context, type) ?? (hasMcpShape(context.checker, type) ? "mcp" : undefined);
 }
 
 /** The schema of a part of a result that is no plain data. Content is sent beside the data, which holds its label. */
