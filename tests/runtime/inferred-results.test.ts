@@ -117,6 +117,7 @@ test.each([
   "const out = raw; out.me = user(); return out;",
   "return { page: { me: user() }, ...raw };",
   "return Object.assign({}, user(), raw);",
+  "return Object.assign({}, done, done, done, user());",
   "return Promise.resolve(user()).catch(() => raw);",
 ])("a declared value that merges with an open one would be sent whole, so gen stops: %s", (body) => {
   const { reports } = read(

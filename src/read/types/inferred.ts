@@ -107,10 +107,15 @@ export class InferredResult extends Merges implements InferredAdditions {
     if (values.length > 1) for (const value of values) this.join(value, this.typeOf(value), joined(), this.within);
   }
 
+  /** An object that is `any` keeps the type of nothing that is put into it. */
+  private putInto(into: ts.Type, value: ts.Expression): void {
+    if (isAny(into)) this.join(value, this.typeOf(value), into, this.within);
+  }
+
   private spread(value: ts.Expression, into: ts.Type): void {
     const type = this.typeOf(value);
     this.follow(value);
-    if (isAny(into)) this.join(value, type, into, this.within);
+    this.putInto(into, value);
     for (const target of this.objectsIn(into).filter(literalOf)) {
       for (const member of unionMembers(this.checker, type)) {
         if (hasFlag(member, ts.TypeFlags.NonPrimitive | ts.TypeFlags.Any))
@@ -134,7 +139,7 @@ export class InferredResult extends Merges implements InferredAdditions {
         this.within = member;
         this.follow(value);
         this.within = outer;
-        if (isAny(type)) this.join(value, this.typeOf(value), type, outer);
+        this.putInto(type, value);
       }
     }
   }
@@ -251,7 +256,7 @@ export class InferredResult extends Merges implements InferredAdditions {
     const parts = write?.isSpread ? args.map((argument) => this.typeOf(argument)) : [];
     if (parts.some((part) => this.objectsIn(part).some((one) => this.isDeclared(one))) && parts.some(hasEntries))
       this.at(this.typeOf(node), this.within).entries.push(this.checker.getUnknownType());
-    if (parts.some(isAny) && parts.some((part) => this.holdsDeclared(part))) this.erased = node;
+    if (write?.isSpread) for (const argument of args) this.putInto(this.typeOf(node), argument);
     const type = this.checker.getNonNullableType(this.checker.getTypeAtLocation(callee));
     const signatures = ts.isNewExpression(node) ? type.getConstructSignatures() : type.getCallSignatures();
     if (!node.typeArguments && signatures.some(({ typeParameters }) => typeParameters))

@@ -99,7 +99,7 @@ export class Merges {
   }
 
   /** Whether a value of a declared type may be anywhere in a type. Content is not data, so it hides nothing. */
-  protected holdsDeclared(type: ts.Type, seen = new Set<ts.Type>()): boolean {
+  private holdsDeclared(type: ts.Type, seen = new Set<ts.Type>()): boolean {
     const { checker } = this;
     return this.objectsIn(type).some((one) => {
       if (seen.has(one) || formOrShapeOf(this.services, one)) return false;
