@@ -34,7 +34,11 @@ export class Connections extends NodeEndpoint {
     super(...given);
     // The event starts the server's time limits on slow requests.
     this.server.emit("listening");
-    this.server.on("request", ({ socket }, response) => response.on("close", () => this.rest(socket)));
+    this.server.prependListener("request", ({ socket }, response) => {
+      const connection = this.open.get(socket);
+      if (connection) this.tell({ kind: "response", id: connection.id });
+      response.on("close", () => this.rest(socket));
+    });
   }
 
   accept(socket: Socket, id: number, open: OpenResponse | undefined): void {
@@ -102,10 +106,7 @@ export class Connections extends NodeEndpoint {
         this.tell({ kind: "response", id });
         return response;
       }
-      // It must come before the listener that hands the connection back.
-      response
-        .prependListener("close", () => connection.isHandedBack || this.tell({ kind: "response", id }))
-        .flushHeaders();
+      response.flushHeaders();
       connection.isSubscription = isSubscription(response.req);
       const subscription = connection.isSubscription && { subscription: recorded(request, whole) };
       this.tell({ kind: "response", id, open: { message, isChunked: response.chunkedEncoding, ...subscription } });
@@ -134,7 +135,10 @@ export class Connections extends NodeEndpoint {
   }
 
   private rest(socket: Socket): void {
-    Object.assign(this.open.get(socket) ?? {}, { answeredBytes: socket.bytesRead, isSubscription: false });
+    const connection = this.open.get(socket);
+    if (!connection || connection.isHandedBack) return;
+    Object.assign(connection, { answeredBytes: socket.bytesRead, isSubscription: false });
+    this.tell({ kind: "idle", id: connection.id });
     this.handBackIfDone(socket);
   }
 

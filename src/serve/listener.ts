@@ -22,13 +22,22 @@ function endWith(socket: Socket, status: string, body: string, headers: object =
   socket.resume().end(`HTTP/1.1 ${status}\r\n${head.join("")}\r\n${body}`);
 }
 
+interface Connection {
+  socket: Socket;
+  open?: OpenResponse | undefined;
+  /** No worker has read any of its next request, so another can take it after a crash. */
+  isIdle: boolean;
+}
+
 export class Listener {
-  private readonly connections = new Map<number, { socket: Socket; open?: OpenResponse | undefined }>();
+  private readonly connections = new Map<number, Connection>();
   private readonly replayed = new Map<string, RecordedRequest>();
+  /** The workers that got a request. To restart any other for an idle connection could go on for ever. */
+  private readonly used = new WeakSet<ToolProcess>();
   private lastId = 0;
   private readonly server = createServer({ pauseOnConnect: true, noDelay: true }, (socket) => {
     const id = ++this.lastId;
-    this.connections.set(id, { socket });
+    this.connections.set(id, { socket, isIdle: true });
     socket.on("error", () => {}).on("close", () => this.connections.delete(id));
     void this.handOver(id);
   });
@@ -74,7 +83,7 @@ export class Listener {
         errorAnswer(null, "The tools could not be started again; see the server's log"),
       );
     }
-    if (!open) worker.requests.set(id, (reason) => this.fail(id, reason));
+    if (!open) worker.requests.set(id, (reason) => this.fail(worker, id, reason));
     worker.send({ kind: "connection", id, open }, socket);
   }
 
@@ -87,10 +96,12 @@ export class Listener {
       if (key !== undefined) replayed.set(key, request);
       if (replayed.size > MOST_REPLAYED) replayed.delete(replayed.keys().next().value as string);
     }
+    if (message.kind === "response") this.used.add(worker);
     const connection = "id" in message && this.connections.get(message.id);
     if (!connection) return;
     const { id } = message;
-    if (message.kind === "response") connection.open = message.open;
+    if (message.kind === "response") Object.assign(connection, { open: message.open, isIdle: false });
+    else if (message.kind === "idle") Object.assign(connection, { open: undefined, isIdle: true });
     else if (message.kind === "closed" && !message.isHandedBack) connection.socket.destroy();
     // A subscription never finishes, so it does not keep its worker from stopping.
     if (message.kind === "closed" || connection.open?.subscription) worker.requests.delete(id);
@@ -101,15 +112,17 @@ export class Listener {
     if (isForSuccessor) void this.handOver(id);
   }
 
-  /** Answers in place of a worker that has ended. */
-  private fail(id: number, reason: string): void {
-    const { socket, open } = this.connections.get(id) ?? {};
-    if (!socket || !open) return void socket?.destroy();
+  /** Answers in place of a worker that has ended. Closing would fail a request that the client is just sending. */
+  private fail(worker: ToolProcess, id: number, reason: string): void {
+    const connection = this.connections.get(id);
+    if (!connection) return;
+    const { socket, open, isIdle } = connection;
+    Object.assign(connection, { open: undefined, isIdle: true });
+    if (!open) return void (isIdle && this.used.has(worker) ? this.handOver(id) : socket.destroy());
     const answer = failureAnswer(open.message, reason);
-    // The connections that were idle are closed first, or the client would send its next request on one of them.
-    setImmediate(() => {
-      if (open.headers) endWith(socket, "200 OK", answer, open.headers);
-      else socket.resume().end(framed(`\n\nevent: message\ndata: ${answer}\n\n`, open) + framed("", open));
-    });
+    const rest = framed(`\n\nevent: message\ndata: ${answer}\n\n`, open) + framed("", open);
+    if (open.headers) endWith(socket, "200 OK", answer, open.headers);
+    else if (open.isChunked) socket.write(rest, () => void this.handOver(id));
+    else socket.resume().end(rest);
   }
 }

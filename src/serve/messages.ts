@@ -78,7 +78,9 @@ export type ToWorker =
 
 export type FromWorker =
   | { kind: "loaded"; report: LoadReport }
+  /** A request has begun. Without `open`, nobody else could answer it. */
   | { kind: "response"; id: number; open?: OpenResponse }
+  | { kind: "idle"; id: number }
   | { kind: "closed"; id: number; isHandedBack: boolean }
   /** For the other workers. With a `key`, its effect lasts, and it is for each later one. */
   | { kind: "repeat"; request: RecordedRequest; key: string | undefined }

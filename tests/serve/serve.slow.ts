@@ -1,4 +1,7 @@
+import { once } from "node:events";
+import http from "node:http";
 import net from "node:net";
+import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { callMessage, clientKinds, connect, eventually, start, startHttp, textOf } from "../support/mcp.js";
 import { bin, makeProject, toolgen, writeFiles } from "../support/project.js";
@@ -119,6 +122,79 @@ test("over HTTP, a crash fails every client's call, and their sessions carry on"
     expect(await answer).toMatchObject({ isError: true, content: [{ text: expect.stringContaining("exit code 3") }] });
   }
   for (const session of sessions) expect(textOf(await session.call("echo", { value: 1 }))).toBe("1");
+});
+
+describe("a connection outlives a crash, since its client may be sending on it already", () => {
+  function connectionTo(url) {
+    const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
+    return async (message, more = {}) => {
+      const headers = { "content-type": "application/json", accept: "application/json, text/event-stream", ...more };
+      const request = http.request(url, { method: "POST", agent, headers }).end(JSON.stringify(message));
+      const [response] = await once(request, "response");
+      return { response, socket: request.socket, body: text(response) };
+    };
+  }
+  const echo = callMessage(1, "echo", { value: 7 });
+  const waiting = callMessage(2, "wait", { file: "never" });
+  waiting.params._meta = { progressToken: 1 };
+
+  test("one that was idle, and one whose stream had begun", async () => {
+    const { url } = await startHttp(project);
+    const [idle, longIdle, streaming, crashing] = [url, url, url, url].map(connectionTo);
+    const first = await longIdle(echo);
+    for (let round = 0; round < 2; round++) {
+      const before = [await idle(echo), await streaming(waiting)];
+      await before[0].body;
+      expect(before[1].response.headers["content-type"]).toContain("text/event-stream");
+      expect(await (await crashing(callMessage(3, "crash", {}))).body).toContain("exit code 3");
+      expect(await before[1].body).toContain("exit code 3");
+      for (const [index, send] of [idle, streaming].entries()) {
+        const { socket, body } = await send(echo);
+        expect(await body).toContain('"text":"7"');
+        expect(socket === before[index].socket).toBe(true);
+      }
+    }
+    expect((await longIdle(echo)).socket === first.socket).toBe(true);
+  });
+
+  test("but not one of HTTP/1.0, whose stream ends by closing, or one whose request was partly read", async () => {
+    const { url } = await startHttp(project);
+    const { hostname, port, host } = new URL(url);
+    const body = JSON.stringify(waiting);
+    const head = (version, more = "") =>
+      `POST /mcp HTTP/${version}\r\nhost: ${host}\r\ncontent-type: application/json\r\ncontent-length: ${body.length}\r\n` +
+      `accept: application/json, text/event-stream\r\n${more}\r\n`;
+    const ends = [];
+    for (const sent of [head("1.0") + body, head("1.1", "expect: 100-continue\r\n")]) {
+      const socket = net.connect(port, hostname);
+      socket.write(sent);
+      await once(socket, "readable");
+      ends.push(text(socket));
+    }
+    await (await connectionTo(url)(callMessage(3, "crash", {}))).body;
+    expect(await ends[0]).toMatch(/exit code 3.*}\n\n$/);
+    expect(await ends[1]).toBe("HTTP/1.1 100 Continue\r\n\r\n");
+  });
+
+  test("an idle one does not keep a process that always crashes starting", async () => {
+    const cwd = makeProject({
+      "tools.ts": `import fs from "node:fs";
+const flag = new URL("crashed", import.meta.url);
+console.log("loaded");
+if (fs.existsSync(flag)) setTimeout(() => process.exit(4), 1500);
+/** End the process.
+ * @tool */
+export function crash(): void { fs.writeFileSync(flag, ""); process.exit(3); }`,
+      "package.json": { type: "module" },
+    });
+    const { url, output } = await startHttp(cwd);
+    const { socket, body } = await connectionTo(url)({ jsonrpc: "2.0", id: 1, method: "ping" });
+    await body;
+    const closed = once(socket, "close");
+    await (await connectionTo(url)(callMessage(3, "crash", {}))).body;
+    await closed;
+    expect(output.stderr.match(/loaded/g)).toHaveLength(2);
+  });
 });
 
 test("a page that cors lists can read that the process crashed", async () => {
