@@ -14,6 +14,7 @@ import { version } from "../project/version.js";
 import { CouldNotRun } from "../support/could-not-run.js";
 import type { Json, JsonObject } from "../support/json.js";
 import { countOf } from "../support/wording.js";
+import { SentDigits } from "./sent-digits.js";
 
 export type ServerSource = { url: URL; headers: Headers } | { command: readonly string[] };
 
@@ -84,6 +85,7 @@ export async function listServer(server: ServerSource, name: string, seconds: nu
   const timeout = seconds * 1000;
   const signal = AbortSignal.timeout(timeout);
   let stderr = "";
+  const digits = new SentDigits();
   const ask = async (transport: Transport, mode: "auto" | "legacy"): Promise<JsonObject> => {
     // On stdio, an older server may leave the probe unanswered.
     const probe = "command" in server ? { timeoutMs: Math.min(PROBE_MS, timeout / 3) } : {};
@@ -110,9 +112,10 @@ export async function listServer(server: ServerSource, name: string, seconds: nu
       const env = process.env as Record<string, string>;
       const transport = new StdioClientTransport({ command, args, env, stderr: "pipe", maxBufferSize: LARGEST_INPUT });
       transport.stderr?.on("data", (chunk) => (stderr = `${stderr}${chunk}`.slice(-KEPT_OF_STDERR)));
+      digits.listenTo(transport);
       return ask(transport, "auto");
     }
-    const options = { requestInit: { headers: Object.fromEntries(server.headers) } };
+    const options = { requestInit: { headers: Object.fromEntries(server.headers) }, fetch: digits.fetch };
     return ask(new StreamableHTTPClientTransport(server.url, options), "auto").catch((error: unknown) => {
       // A server of 2024 has an event stream at its address, and takes no POST there.
       if (![400, 404, 405].includes(statusOf(error) ?? 0)) throw error;
@@ -120,7 +123,7 @@ export async function listServer(server: ServerSource, name: string, seconds: nu
     });
   };
   try {
-    return `${JSON.stringify({ jsonrpc: "2.0", id: 1, result: await connect() }, null, 2)}\n`;
+    return `${digits.stringify({ jsonrpc: "2.0", id: 1, result: await connect() })}\n`;
   } catch (error) {
     const printed = stderr.trim() === "" ? "" : `\nIt printed:\n${stderr.trim().replace(/^/gm, "  | ")}`;
     throw new CouldNotRun(

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
@@ -158,4 +159,46 @@ test("each header is sent", async () => {
   });
   expect((await toolgen(["list", url, ...HEADER, "--header", "X-Studio: east"])).code).toBe(0);
   expect([...new Set(seen)]).toEqual([`Bearer ${TOKEN} east`]);
+});
+
+describe("a server's long numbers read as those of a saved file", () => {
+  const list =
+    `{"tools":[{"name":"fire","description":"Fires a kiln, such as \\"9007199254740995\\".","inputSchema":{"type":"object",
+    "properties":{"kiln":{"description":"Which kiln.","enum":[9007199254740992,9007199254740993]},
+    "heat":{"description":"In degrees.","type":"integer","maximum":9223372036854775807}}}}]}`.replaceAll("\n", "");
+  const answer = (line, list) => {
+    const { id, method, params } = JSON.parse(line);
+    const serverInfo = { name: "kiln", version: "1" };
+    const started = { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo };
+    const result = { initialize: JSON.stringify(started), "tools/list": list }[method];
+    const rest = result ? `"result":${result}` : '"error":{"code":-32601,"message":"No such method"}';
+    return id === undefined ? "" : `{"jsonrpc":"2.0","id":${JSON.stringify(id)},${rest}}\n`;
+  };
+  const script = `require("readline").createInterface(process.stdin)
+    .on("line", (line) => process.stdout.write((${answer})(line, ${JSON.stringify(list)})))`;
+  const replyingWith = (type, frame) =>
+    listen(async (request, response) => {
+      if (request.method !== "POST") return response.writeHead(405).end();
+      const reply = answer(await text(request), list);
+      response.writeHead(reply ? 200 : 202, { "content-type": type }).end(reply && frame(reply));
+    });
+
+  test.each([
+    ["stdio", () => ["--", process.execPath, "-e", script]],
+    ["JSON", async () => [await replyingWith("application/json", String)]],
+    ["an event stream", async () => [await replyingWith("text/event-stream", (reply) => `data: ${reply}\n`)]],
+  ])("over %s", async (_, start) => {
+    const source = await start();
+    const cwd = makeProject({ "same.json": list, "other.json": list.replace("5807", "5806") });
+    for (const command of [["convert", "--target", "mcp"], ["import"]]) {
+      const [served, saved] = [
+        await toolgen([...command, ...source]),
+        await toolgen([...command, "same.json"], { cwd }),
+      ];
+      expect(served.stdout).toBe(saved.stdout);
+      expect(served.stderr).toMatch(/9007199254740993[\s\S]*9223372036854775807/);
+    }
+    expect((await toolgen(["diff", "same.json", ...source], { cwd })).stdout).toContain("No changes");
+    expect((await toolgen(["diff", "other.json", ...source], { cwd })).stdout).toContain("5806 to 9223372036854775807");
+  });
 });
