@@ -158,7 +158,9 @@ async function run(
     wrapper.id,
     options,
   );
-  return withoutEnvelope(await handle(...exchange.parts), returned);
+  const result = withoutEnvelope(await handle(...exchange.parts), returned);
+  call.onResult(result, returned);
+  return result;
 }
 
 /** Options for `createTools`, with which every marked method runs through the application's own pipeline. */

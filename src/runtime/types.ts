@@ -161,6 +161,8 @@ export interface PipelineCall {
   /** By position, the names of those that the model sent. A lone object has none. */
   names: ReadonlyMap<number, string | undefined>;
   request: object | undefined;
+  /** Takes the pipeline's result, and what the method itself returned. */
+  onResult(result: unknown, returned: unknown): void;
 }
 
 /** Runs a class's method as its framework would. Undefined for a class that the framework does not have. */

@@ -8,7 +8,7 @@ const app = `import "reflect-metadata";
 import * as N from "@nestjs/common";
 import { Body, Controller, createParamDecorator, Headers, Inject, Injectable, Module, Param, Query, Res, UseGuards } from "@nestjs/common";
 import { APP_GUARD, REQUEST, Reflector } from "@nestjs/core";
-import { Exclude, Expose, Transform } from "class-transformer";
+import { Exclude, Expose, Transform, Type } from "class-transformer";
 import { IsEmail, Max } from "class-validator";
 import { map, of } from "rxjs";
 import { tool } from "toolgen";
@@ -40,6 +40,12 @@ export class Refund {
   @Transform(({ value }) => value * 100) @Max(5000) amount!: number;
 }
 class Owner { name = "Kim"; @Exclude() hash = "secret"; @Expose({ groups: ["me"] }) mail?: string = "kim@example.com"; }
+class Card { @Transform(({ value }) => value.slice(1)) number = "1234"; @Exclude() pin = "secret"; }
+class Wallet {
+  @Type(() => Card) typed = new Map([["a", new Card()]]);
+  @Expose({ name: "shown" }) renamed = new Map([[1, [new Card()]]]);
+  @Expose() get nested() { return new Map([["a", new Map([["b", new Card()]])]]); }
+}
 class Filter { @Transform(({ value }) => JSON.parse(value)) where!: { size: number }; }
 
 @Controller("shops") @UseGuards(NotSeven)
@@ -60,6 +66,9 @@ export class Shops {
   @tool() @N.Get(":shop/items/:id") item(@Param("id") id: string) { return id; }
   @tool() @N.Post("locked/:id") locked(@Param("id") id: string) { return id; }
   @tool() @N.UseInterceptors(N.ClassSerializerInterceptor) @N.SerializeOptions({ groups: ["me"] }) me(): Owner { return new Owner(); }
+  @tool() @N.UseInterceptors(Envelope, N.ClassSerializerInterceptor) owners(): any { return { byName: new Map([["kim", new Owner()]]) }; }
+  @tool() @N.UseInterceptors(N.ClassSerializerInterceptor) typedOwners() { return { byName: new Map([["kim", new Owner()]]) }; }
+  @tool() @N.UseInterceptors(N.ClassSerializerInterceptor) wallets(): any { return [new Wallet(), new Map([["a", new Card()]])]; }
   @tool() filtered(@Query() filter: Filter) { return filter.where.size; }
   @tool() taken(): void { throw new N.ConflictException({ errors: { mail: "taken" } }); }
   @tool() observed() { return of(1, 2); }
@@ -87,6 +96,7 @@ export class App {
 
 const as = (user) => ({ request: { headers: user ? { "x-user": user } : {} } });
 const forbidden = "Forbidden resource";
+const card = { number: "234" };
 const calls = [
   ["remove", { id: 1 }, as("admin"), { removed: 1 }],
   ["remove", { id: 1 }, as("kim"), forbidden],
@@ -110,6 +120,9 @@ const calls = [
   ["undecorated", { id: "7" }, as("kim"), forbidden],
   ["streamed", {}, as("kim"), { id: 1 }],
   ["me", {}, as("kim"), { name: "Kim", mail: "kim@example.com" }],
+  ["owners", {}, as("kim"), { byName: { kim: { name: "Kim" } } }],
+  ["typedOwners", {}, as("kim"), { byName: { kim: { name: "Kim" } } }],
+  ["wallets", {}, as("kim"), [{ typed: { a: card }, shown: { 1: [card] }, nested: { a: { b: card } } }, { a: card }]],
   ["filtered", { where: '{"size":2}' }, as("kim"), 2],
   ["taken", {}, as("kim"), '{"errors":{"mail":"taken"}}'],
   ["flag", {}, { request: { headers: { "X-User": "banned" } } }, forbidden],

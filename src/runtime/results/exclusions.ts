@@ -3,9 +3,9 @@
 import { getOrInsert } from "../../support/groups.js";
 import { getOwn, isContainer } from "../../support/json.js";
 
-const CLASS_TO_PLAIN = 1;
+export const CLASS_TO_PLAIN = 1;
 
-type Grouped = { options?: { groups?: string[] } };
+type Grouped = { options?: { groups?: string[]; name?: string } };
 
 export interface TransformerStorage {
   getStrategy(Class: unknown): string;
@@ -22,6 +22,9 @@ export interface TransformerStorage {
 
 /** A call belongs to no group. */
 const isGrouped = (use: Grouped | undefined): boolean => Boolean(use?.options?.groups?.length);
+
+/** Plain copies of instances, made without regard to their class. */
+export const overlookedClasses = new WeakMap<object, object>();
 
 const sameCopies = new WeakSet<object>();
 
@@ -75,7 +78,7 @@ export class Exclusions {
     const { storage } = this;
     const obj = (this.instances.get(object) ?? object) as Record<string, unknown>;
     const own = Object.getPrototypeOf(obj)?.constructor;
-    const Class = own && own !== Object ? own : this.classes.get(obj);
+    const Class = own && own !== Object ? own : (overlookedClasses.get(obj) ?? this.classes.get(obj));
     if (!Class) return object;
     // A subclass or a minifier changes a class's name.
     if (this.hides(Class, key) || (!isDeclared && this.listedKeys.has(key))) return undefined;

@@ -3,7 +3,8 @@ import { getOrInsert } from "../../support/groups.js";
 import { getOwn, type JsonObject } from "../../support/json.js";
 import { type BoundSchema, bindSchemas } from "../arguments/user-schemas.js";
 import { needsPipeline, refuseOutsidePipeline } from "../call/pipeline.js";
-import { refuseOtherCopy } from "../results/exclusions.js";
+import { refuseOtherCopy, type TransformerStorage } from "../results/exclusions.js";
+import { noteOverlookedClasses } from "../results/map-values.js";
 import type { InstanceOptions } from "../types.js";
 import type { StoredTool } from "./data.js";
 import { inherits, REGENERATE, refuseMovedParameters, refuseUnknownMarks } from "./stale-module.js";
@@ -71,6 +72,7 @@ function pipedHandler(
   method: string,
   { name: tool, binding }: StoredTool,
   { pipeline }: InstanceOptions,
+  storage: TransformerStorage | undefined,
 ): BoundHandler {
   if (!pipeline) return () => refuseOutsidePipeline(tool);
   const run = pipeline(Class, method);
@@ -79,7 +81,9 @@ function pipedHandler(
   const names = new Map<number, string | undefined>();
   for (const [at, one] of binding.parameters.entries())
     if (one.kind === "named" || one.kind === "spread") names.set(at, one.kind === "named" ? one.name : undefined);
-  return (args, request) => run({ tool, args, names, request });
+  const onResult = (result: unknown, returned: unknown): void =>
+    storage && noteOverlookedClasses(storage, result, returned);
+  return (args, request) => run({ tool, args, names, request, onResult });
 }
 
 function serviceFor(name: string, { services = {} }: InstanceOptions): object {
@@ -135,14 +139,24 @@ export function bindHandlers(
     return (args) => Reflect.apply(Reflect.get(owner, key), owner, args);
   }
 
-  function bind(handler: MemberRef | undefined, tool: StoredTool): BoundHandler | undefined {
+  function bind(
+    handler: MemberRef | undefined,
+    tool: StoredTool,
+    imports: BoundTool["imports"],
+  ): BoundHandler | undefined {
     const { name } = tool;
     if (typeof handler !== "object") return handler && ((args) => Reflect.apply(handler, undefined, args));
     if ("owner" in handler) return bindMember(handler.owner, handler.owner, handler.key, name);
     const { class: wanted, method } = handler;
     if (wanted && runsInPipeline(wanted, method, options)) {
       getOrInsert(known, wanted.prototype, () => new Set()).add(method);
-      return pipedHandler(wanted, method, tool, options);
+      return pipedHandler(
+        wanted,
+        method,
+        tool,
+        options,
+        imports?.defaultMetadataStorage as TransformerStorage | undefined,
+      );
     }
     const instance = wanted && getOrInsert(instances, wanted, () => instanceFor(wanted, options));
     return bindMember(wanted?.prototype, instance, method, name);
@@ -151,11 +165,11 @@ export function bindHandlers(
   const bound = new Map<string, () => BoundTool>();
   for (const tool of tools) {
     const reference = toMember(getOwn(handlers, tool.name), options);
+    const given = bindSchemas(tool, getOwn(schemaTable, tool.name));
     // A declared tool is answered by the application, so `invoke` never gets as far as its handler.
-    const handler = tool.binding.declared ? (): void => {} : bind(reference, tool);
+    const handler = tool.binding.declared ? (): void => {} : bind(reference, tool, given.imports);
     if (!handler) throw new Error(`The function behind the tool ${tool.name} is missing; ${REGENERATE}.`);
     refuseMovedParameters(tool, declaredFunction(reference, instances));
-    const given = bindSchemas(tool, getOwn(schemaTable, tool.name));
     if (given.imports) refuseOtherCopy(given.imports);
     let opened: BoundTool | undefined;
     // A module may keep schemas in getters that build them anew, so they are read once, on first use.
