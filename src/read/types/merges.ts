@@ -28,6 +28,17 @@ const takesAnything = (type: ts.Type): boolean =>
 const hasKeysOf = (type: ts.Type, other: ts.Type): boolean =>
   other.getProperties().every(({ name, flags }) => flags & ts.SymbolFlags.Optional || type.getProperty(name));
 
+/** The type that a literal has its field `key` from: by a spread, as `key: row.key`, or after `const { key } = row`. */
+function ownerOf(checker: ts.TypeChecker, field: ts.Declaration, key: string): ts.Type | undefined {
+  const typeAt = (node: ts.Node): ts.Type => checker.getTypeAtLocation(node).getNonNullableType();
+  if (!ts.isObjectLiteralExpression(field.parent)) return typeAt(field.parent);
+  if (ts.isPropertyAssignment(field) && ts.isPropertyAccessExpression(field.initializer))
+    return field.initializer.name.text === key ? typeAt(field.initializer.expression) : undefined;
+  const variable = checker.getShorthandAssignmentValueSymbol(field)?.valueDeclaration;
+  const isTaken = variable && ts.isBindingElement(variable) && !variable.propertyName && !variable.dotDotDotToken;
+  return isTaken && ts.isObjectBindingPattern(variable.parent) ? typeAt(variable.parent) : undefined;
+}
+
 export class Merges {
   protected readonly checker: ts.TypeChecker;
   private readonly literals = new Map<object, Additions>();
@@ -49,11 +60,11 @@ export class Merges {
   /** A value of `narrow` may really be of a subtype, so its hidden fields would pass for those that `wide` shows. */
   private noteHiddenField(wide: ts.Type, narrow: ts.Type, within: ts.Node | undefined): void {
     const { checker } = this;
-    const isOfSubtype = ({ declarations: [node] = [] }: ts.Symbol): boolean =>
-      !literalOf(wide) ||
-      (node !== undefined &&
-        !ts.isObjectLiteralExpression(node.parent) &&
-        checker.isTypeAssignableTo(checker.getTypeAtLocation(node.parent), narrow));
+    const isOfSubtype = ({ name, declarations: [node] = [] }: ts.Symbol): boolean => {
+      if (!literalOf(wide)) return true;
+      const owner = node && ownerOf(checker, node, name);
+      return owner !== undefined && !takesAnything(owner) && checker.isTypeAssignableTo(owner, narrow);
+    };
     if (!this.isDeclared(narrow) || literalOf(narrow)) return;
     const field = wide
       .getProperties()
