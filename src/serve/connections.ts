@@ -5,8 +5,11 @@ import { isSubscription, NodeEndpoint } from "../mcp/http.js";
 import type { FetchHandler } from "../mcp/options.js";
 import { stopWaiting } from "../mcp/waiting.js";
 import { isObject } from "../support/json.js";
-import type { FromWorker, OpenResponse, RecordedRequest } from "./messages.js";
+import type { FromWorker, OpenResponse, RecordedRequest, ToWorker } from "./messages.js";
 import { framed, isRelayedRequest, type Relayed, replayKey, SUBSCRIPTION_ACKNOWLEDGED } from "./relayed.js";
+
+/** A worker may have crashed just after it read a request, or halfway through a write. That client waits only this long. */
+const INHERITED_SILENCE_MS = 5000;
 
 interface Connection {
   id: number;
@@ -41,7 +44,7 @@ export class Connections extends NodeEndpoint {
     });
   }
 
-  accept(socket: Socket, id: number, open: OpenResponse | undefined): void {
+  accept(socket: Socket, { id, open, isInherited }: ToWorker & { kind: "connection" }): void {
     const connection: Connection = { id, answeredBytes: 0, isSubscription: open !== undefined };
     this.open.set(socket, connection);
     socket.on("close", () => {
@@ -50,6 +53,9 @@ export class Connections extends NodeEndpoint {
     });
     if (open?.subscription) void this.carryOn(socket, open.subscription, open);
     else this.server.emit("connection", socket);
+    // Bytes that came while a handler held the event loop are read before an immediate.
+    if (isInherited)
+      setTimeout(() => setImmediate(() => socket.bytesRead === 0 && socket.destroy()), INHERITED_SILENCE_MS).unref();
   }
 
   /** Gives each connection back as soon as it has no call in flight. */

@@ -25,8 +25,8 @@ function endWith(socket: Socket, status: string, body: string, headers: object =
 interface Connection {
   socket: Socket;
   open?: OpenResponse | undefined;
-  /** No worker has read any of its next request, so another can take it after a crash. */
-  isIdle: boolean;
+  /** It is inherited from a crash until its next request begins. */
+  state: "idle" | "busy" | "inherited";
 }
 
 export class Listener {
@@ -37,7 +37,7 @@ export class Listener {
   private lastId = 0;
   private readonly server = createServer({ pauseOnConnect: true, noDelay: true }, (socket) => {
     const id = ++this.lastId;
-    this.connections.set(id, { socket, isIdle: true });
+    this.connections.set(id, { socket, state: "idle" });
     socket.on("error", () => {}).on("close", () => this.connections.delete(id));
     void this.handOver(id);
   });
@@ -73,7 +73,7 @@ export class Listener {
     const failure = supervisor.running || !server.listening ? undefined : await supervisor.restart();
     const [worker, connection] = [supervisor.running, this.connections.get(id)];
     if (!connection || !server.listening) return void connection?.socket.destroy();
-    const { socket, open } = connection;
+    const { socket, open, state } = connection;
     if (!worker) {
       // Nobody has checked this caller, so the project's own error is only logged.
       console.error(`toolgen: ${failure}`);
@@ -84,7 +84,7 @@ export class Listener {
       );
     }
     if (!open) worker.requests.set(id, (reason) => this.fail(worker, id, reason));
-    worker.send({ kind: "connection", id, open }, socket);
+    worker.send({ kind: "connection", id, open, isInherited: state === "inherited" }, socket);
   }
 
   private receive(worker: ToolProcess, message: FromWorker): void {
@@ -100,8 +100,8 @@ export class Listener {
     const connection = "id" in message && this.connections.get(message.id);
     if (!connection) return;
     const { id } = message;
-    if (message.kind === "response") Object.assign(connection, { open: message.open, isIdle: false });
-    else if (message.kind === "idle") Object.assign(connection, { open: undefined, isIdle: true });
+    if (message.kind === "response") Object.assign(connection, { open: message.open, state: "busy" });
+    else if (message.kind === "idle") Object.assign(connection, { open: undefined, state: "idle" });
     else if (message.kind === "closed" && !message.isHandedBack) connection.socket.destroy();
     // A subscription never finishes, so it does not keep its worker from stopping.
     if (message.kind === "closed" || connection.open?.subscription) worker.requests.delete(id);
@@ -116,9 +116,9 @@ export class Listener {
   private fail(worker: ToolProcess, id: number, reason: string): void {
     const connection = this.connections.get(id);
     if (!connection) return;
-    const { socket, open, isIdle } = connection;
-    Object.assign(connection, { open: undefined, isIdle: true });
-    if (!open) return void (isIdle && this.used.has(worker) ? this.handOver(id) : socket.destroy());
+    const { socket, open, state } = connection;
+    Object.assign(connection, { open: undefined, state: "inherited" });
+    if (!open) return void (state !== "busy" && this.used.has(worker) ? this.handOver(id) : socket.destroy());
     const answer = failureAnswer(open.message, reason);
     const rest = framed(`\n\nevent: message\ndata: ${answer}\n\n`, open) + framed("", open);
     if (open.headers) endWith(socket, "200 OK", answer, open.headers);

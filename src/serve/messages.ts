@@ -69,7 +69,7 @@ export type WorkerAnswer<Result> = { result: Result } | { failure: string };
 export type ToWorker =
   | { kind: "load"; project: WorkerProject }
   | { kind: "announce" }
-  | { kind: "connection"; id: number; open: OpenResponse | undefined }
+  | { kind: "connection"; id: number; open: OpenResponse | undefined; isInherited: boolean }
   | { kind: "retire"; keepsSubscriptions: boolean }
   | { kind: "repeat"; request: RecordedRequest }
   | { kind: "request"; id: number; method: string; params: object }

@@ -54,7 +54,7 @@ async function loadAndReport(project: WorkerProject): Promise<void> {
 
 process.on("message", async (message: ToWorker, socket) => {
   if (message.kind === "load") void loadAndReport(message.project);
-  else if (message.kind === "connection" && socket) connections?.accept(socket as Socket, message.id, message.open);
+  else if (message.kind === "connection" && socket) connections?.accept(socket as Socket, message);
   else if (message.kind === "retire") connections?.retire(message);
   else if (message.kind === "repeat")
     void connections

@@ -176,6 +176,18 @@ describe("a connection outlives a crash, since its client may be sending on it a
     expect(await ends[1]).toBe("HTTP/1.1 100 Continue\r\n\r\n");
   });
 
+  test("one that stays silent is closed, since its client may be waiting for what was lost", async () => {
+    const { url } = await startHttp(project);
+    const { hostname, port, host } = new URL(url);
+    const socket = net.connect(port, hostname);
+    await new Promise((resolve) => socket.write(`POST /mcp HTTP/1.1\r\nhost: ${host}\r\n`, resolve));
+    const send = connectionTo(url);
+    await (await send(echo)).body;
+    await (await send(callMessage(3, "crash", {}))).body;
+    // Node's own time limit would answer 408, after a minute.
+    expect(await text(socket)).toBe("");
+  });
+
   test("an idle one does not keep a process that always crashes starting", async () => {
     const cwd = makeProject({
       "tools.ts": `import fs from "node:fs";
