@@ -3,11 +3,29 @@
 import { randomUUID } from "node:crypto";
 import type { FetchLike, ReadBuffer } from "@modelcontextprotocol/client";
 import type { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { requirePackage } from "../disk/require-package.js";
 import { survivesReading } from "../support/decimal.js";
 import { groupBy } from "../support/groups.js";
 import type { Json } from "../support/json.js";
 
-const STRING_OR_NUMBER = /"[^"\\\n]*(?:\\.[^"\\\n]*)*"|(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)/gi;
+/** The numbers in each list of tools. What lies between the lists, such as an event's id, need not be JSON. */
+function numbersOfTools(text: string): string[] {
+  const { createScanner }: typeof import("jsonc-parser") = requirePackage("jsonc-parser");
+  const [scanner, list] = [createScanner(text, true), /"tools"\s*:\s*\[/g];
+  const numbers: string[] = [];
+  while (list.test(text)) {
+    scanner.setPosition(list.lastIndex);
+    for (let depth = 1; depth > 0 && scanner.getPosition() < text.length; ) {
+      scanner.scan();
+      const first = text.charAt(scanner.getTokenOffset());
+      if (first === "[") depth++;
+      else if (first === "]") depth--;
+      else if (/[-\d]/.test(first)) numbers.push(scanner.getTokenValue());
+    }
+    list.lastIndex = scanner.getPosition();
+  }
+  return numbers;
+}
 
 export class SentDigits {
   private readonly chunks: Uint8Array[] = [];
@@ -21,7 +39,7 @@ export class SentDigits {
         next.enqueue(chunk);
       },
     });
-    return new Response(response.body.pipeThrough(tap), response);
+    return new Response(response.body.pipeThrough(tap), { status: response.status, headers: response.headers });
   };
 
   /** This transport has no public way to its bytes. */
@@ -37,8 +55,7 @@ export class SentDigits {
 
   /** A parsed value as JSON. Numbers that were rounded to one value get their texts back in the order sent. */
   stringify(value: Json): string {
-    const tokens = Buffer.concat(this.chunks).toString("latin1").matchAll(STRING_OR_NUMBER);
-    const numbers = Array.from(tokens, ([, number]) => number).filter((number) => number !== undefined);
+    const numbers = numbersOfTools(Buffer.concat(this.chunks).toString());
     const rounded = new Map<unknown, string[]>(
       [...groupBy(numbers, Number)].filter(([, texts]) => !texts.every(survivesReading)),
     );

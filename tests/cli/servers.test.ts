@@ -163,9 +163,12 @@ test("each header is sent", async () => {
 
 describe("a server's long numbers read as those of a saved file", () => {
   const list =
-    `{"tools":[{"name":"fire","description":"Fires a kiln, such as \\"9007199254740995\\".","inputSchema":{"type":"object",
+    `{"_meta":{"at":9223372036854775806},"tools":[{"name":"fire","description":"Fires a kiln, such as \\"9007199254740995\\".","inputSchema":{"type":"object",
     "properties":{"kiln":{"description":"Which kiln.","enum":[9007199254740992,9007199254740993]},
-    "heat":{"description":"In degrees.","type":"integer","maximum":9223372036854775807}}}}]}`.replaceAll("\n", "");
+    "heat":{"description":"In degrees.","type":"integer","minimum":0,"maximum":9223372036854775807}}}}]}`.replaceAll(
+      "\n",
+      "",
+    );
   const answer = (line, list) => {
     const { id, method, params } = JSON.parse(line);
     const serverInfo = { name: "kiln", version: "1" };
@@ -180,16 +183,19 @@ describe("a server's long numbers read as those of a saved file", () => {
     listen(async (request, response) => {
       if (request.method !== "POST") return response.writeHead(405).end();
       const reply = answer(await text(request), list);
-      response.writeHead(reply ? 200 : 202, { "content-type": type }).end(reply && frame(reply));
+      response.writeHead(reply ? 200 : 202, "Très bien", { "content-type": type }).end(reply && frame(reply));
     });
 
   test.each([
     ["stdio", () => ["--", process.execPath, "-e", script]],
     ["JSON", async () => [await replyingWith("application/json", String)]],
-    ["an event stream", async () => [await replyingWith("text/event-stream", (reply) => `data: ${reply}\n`)]],
+    [
+      "an event stream",
+      async () => [await replyingWith("text/event-stream", (reply) => `id: b87e-892e\ndata: ${reply}\n`)],
+    ],
   ])("over %s", async (_, start) => {
     const source = await start();
-    const cwd = makeProject({ "same.json": list, "other.json": list.replace("5807", "5806") });
+    const cwd = makeProject({ "same.json": list, "other.json": list.replace("5807", "5805") });
     for (const command of [["convert", "--target", "mcp"], ["import"]]) {
       const [served, saved] = [
         await toolgen([...command, ...source]),
@@ -199,6 +205,6 @@ describe("a server's long numbers read as those of a saved file", () => {
       expect(served.stderr).toMatch(/9007199254740993[\s\S]*9223372036854775807/);
     }
     expect((await toolgen(["diff", "same.json", ...source], { cwd })).stdout).toContain("No changes");
-    expect((await toolgen(["diff", "other.json", ...source], { cwd })).stdout).toContain("5806 to 9223372036854775807");
+    expect((await toolgen(["diff", "other.json", ...source], { cwd })).stdout).toContain("5805 to 9223372036854775807");
   });
 });
