@@ -28,16 +28,32 @@ const takesAnything = (type: ts.Type): boolean =>
 const hasKeysOf = (type: ts.Type, other: ts.Type): boolean =>
   other.getProperties().every(({ name, flags }) => flags & ts.SymbolFlags.Optional || type.getProperty(name));
 
-/** The type that a literal has its field `key` from: by a spread, as `key: row.key`, or after `const { key } = row`. */
-function ownerOf(checker: ts.TypeChecker, field: ts.Declaration, key: string): ts.Type | undefined {
-  const typeAt = (node: ts.Node): ts.Type => checker.getTypeAtLocation(node).getNonNullableType();
-  if (!ts.isObjectLiteralExpression(field.parent)) return typeAt(field.parent);
-  if (ts.isPropertyAssignment(field) && ts.isPropertyAccessExpression(field.initializer))
-    return field.initializer.name.text === key ? typeAt(field.initializer.expression) : undefined;
-  const variable = checker.getShorthandAssignmentValueSymbol(field)?.valueDeclaration;
-  const isTaken = variable && ts.isBindingElement(variable) && !variable.propertyName && !variable.dotDotDotToken;
-  return isTaken && ts.isObjectBindingPattern(variable.parent) ? typeAt(variable.parent) : undefined;
+/** The type that a value was read from under `key`: as `row.key`, or after `const { key } = row`. */
+function sourceOf(
+  checker: ts.TypeChecker,
+  node: ts.Node | undefined,
+  key: string,
+  seen: ts.Node[] = [],
+): ts.Type | undefined {
+  if (!node || seen.includes(node)) return undefined;
+  const from = (next: ts.Node | undefined): ts.Type | undefined => sourceOf(checker, next, key, [...seen, node]);
+  if (ts.isPropertyAccessExpression(node))
+    return node.name.text === key ? checker.getTypeAtLocation(node.expression) : undefined;
+  if (ts.isBindingElement(node))
+    return (node.propertyName ?? node.name).getText() === key ? checker.getTypeAtLocation(node.parent) : undefined;
+  if (ts.isShorthandPropertyAssignment(node))
+    return from(checker.getShorthandAssignmentValueSymbol(node)?.valueDeclaration);
+  if (ts.isIdentifier(node)) return from(checker.getSymbolAtLocation(node)?.valueDeclaration);
+  if (ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node)) return from(node.initializer);
+  if (ts.isNonNullExpression(node)) return from(node.expression);
+  return ts.isBinaryExpression(node) ? from(node.left) : undefined;
 }
+
+/** Whether `whole` extends `part`, or `part` was picked from it. Two types that only look alike are not related. */
+const sharesFieldsWith = (whole: ts.Type, part: ts.Type): boolean =>
+  part
+    .getProperties()
+    .every(({ name, declarations: [own] = [] }) => own && whole.getProperty(name)?.declarations?.includes(own));
 
 export class Merges {
   protected readonly checker: ts.TypeChecker;
@@ -62,8 +78,10 @@ export class Merges {
     const { checker } = this;
     const isOfSubtype = ({ name, declarations: [node] = [] }: ts.Symbol): boolean => {
       if (!literalOf(wide)) return true;
-      const owner = node && ownerOf(checker, node, name);
-      return owner !== undefined && !takesAnything(owner) && checker.isTypeAssignableTo(owner, narrow);
+      if (node && !ts.isObjectLiteralExpression(node.parent))
+        return checker.isTypeAssignableTo(checker.getTypeAtLocation(node.parent), narrow);
+      const source = sourceOf(checker, node, name)?.getNonNullableType();
+      return source !== undefined && sharesFieldsWith(source, narrow);
     };
     if (!this.isDeclared(narrow) || literalOf(narrow)) return;
     const field = wide
