@@ -40,12 +40,17 @@ export class Refund {
   @Transform(({ value }) => value * 100) @Max(5000) amount!: number;
 }
 class Owner { name = "Kim"; @Exclude() hash = "secret"; @Expose({ groups: ["me"] }) mail?: string = "kim@example.com"; }
-class Card { @Transform(({ value }) => value.slice(1)) number = "1234"; @Exclude() pin = "secret"; }
+class Card { @Transform(({ value }) => value * 100) cents = 2; @Exclude() pin = "secret"; }
+class GoldCard extends Card { @Exclude() code = { digits: "secret" }; }
+@Exclude() class Badge { @Expose() label = "new"; owner = "secret"; }
 class Wallet {
-  @Type(() => Card) typed = new Map([["a", new Card()]]);
-  @Expose({ name: "shown" }) renamed = new Map([[1, [new Card()]]]);
-  @Expose() get nested() { return new Map([["a", new Map([["b", new Card()]])]]); }
+  @Type(() => Card) typed = new Map([["a", new GoldCard()]]);
+  @Expose({ name: "shown" }) renamed = new Map([[1, [new Badge()]]]);
+  @Transform(({ value }) => [...value.values()]) listed = new Map([["a", new Card()]]);
+  nested = [new Map([["a", new Map([["b", new Badge()]])]])];
+  unrelated = { owner: "secret" };
 }
+@Injectable() class Moves { intercept(_: unknown, next: N.CallHandler) { return next.handle().pipe(map((data) => ({ byName: data.byName, first: data.byName.kim }))); } }
 class Filter { @Transform(({ value }) => JSON.parse(value)) where!: { size: number }; }
 
 @Controller("shops") @UseGuards(NotSeven)
@@ -66,9 +71,9 @@ export class Shops {
   @tool() @N.Get(":shop/items/:id") item(@Param("id") id: string) { return id; }
   @tool() @N.Post("locked/:id") locked(@Param("id") id: string) { return id; }
   @tool() @N.UseInterceptors(N.ClassSerializerInterceptor) @N.SerializeOptions({ groups: ["me"] }) me(): Owner { return new Owner(); }
-  @tool() @N.UseInterceptors(Envelope, N.ClassSerializerInterceptor) owners(): any { return { byName: new Map([["kim", new Owner()]]) }; }
-  @tool() @N.UseInterceptors(N.ClassSerializerInterceptor) typedOwners() { return { byName: new Map([["kim", new Owner()]]) }; }
-  @tool() @N.UseInterceptors(N.ClassSerializerInterceptor) wallets(): any { return [new Wallet(), new Map([["a", new Card()]])]; }
+  @tool() @N.UseInterceptors(Moves, N.ClassSerializerInterceptor) @N.SerializeOptions({ groups: ["me"] })
+  owners(): any { return { byName: new Map([["kim", new Owner()]]) }; }
+  @tool() @N.UseInterceptors(N.ClassSerializerInterceptor) wallet(): any { return new Wallet(); }
   @tool() filtered(@Query() filter: Filter) { return filter.where.size; }
   @tool() taken(): void { throw new N.ConflictException({ errors: { mail: "taken" } }); }
   @tool() observed() { return of(1, 2); }
@@ -96,7 +101,7 @@ export class App {
 
 const as = (user) => ({ request: { headers: user ? { "x-user": user } : {} } });
 const forbidden = "Forbidden resource";
-const card = { number: "234" };
+const [kim, card, badge] = [{ name: "Kim", mail: "kim@example.com" }, { cents: 200 }, { label: "new" }];
 const calls = [
   ["remove", { id: 1 }, as("admin"), { removed: 1 }],
   ["remove", { id: 1 }, as("kim"), forbidden],
@@ -120,9 +125,19 @@ const calls = [
   ["undecorated", { id: "7" }, as("kim"), forbidden],
   ["streamed", {}, as("kim"), { id: 1 }],
   ["me", {}, as("kim"), { name: "Kim", mail: "kim@example.com" }],
-  ["owners", {}, as("kim"), { byName: { kim: { name: "Kim" } } }],
-  ["typedOwners", {}, as("kim"), { byName: { kim: { name: "Kim" } } }],
-  ["wallets", {}, as("kim"), [{ typed: { a: card }, shown: { 1: [card] }, nested: { a: { b: card } } }, { a: card }]],
+  ["owners", {}, as("kim"), { byName: { kim }, first: kim }],
+  [
+    "wallet",
+    {},
+    as("kim"),
+    {
+      typed: { a: card },
+      shown: { 1: [badge] },
+      listed: [card],
+      nested: [{ a: { b: badge } }],
+      unrelated: { owner: "secret" },
+    },
+  ],
   ["filtered", { where: '{"size":2}' }, as("kim"), 2],
   ["taken", {}, as("kim"), '{"errors":{"mail":"taken"}}'],
   ["flag", {}, { request: { headers: { "X-User": "banned" } } }, forbidden],

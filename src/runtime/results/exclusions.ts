@@ -3,9 +3,9 @@
 import { getOrInsert } from "../../support/groups.js";
 import { getOwn, isContainer } from "../../support/json.js";
 
-export const CLASS_TO_PLAIN = 1;
+const CLASS_TO_PLAIN = 1;
 
-type Grouped = { options?: { groups?: string[]; name?: string } };
+type Grouped = { options?: { groups?: string[] } };
 
 export interface TransformerStorage {
   getStrategy(Class: unknown): string;
@@ -23,8 +23,15 @@ export interface TransformerStorage {
 /** A call belongs to no group. */
 const isGrouped = (use: Grouped | undefined): boolean => Boolean(use?.options?.groups?.length);
 
-/** Plain copies of instances, made without regard to their class. */
-export const overlookedClasses = new WeakMap<object, object>();
+/** Whether a class's decorators exclude a field, in every group. */
+export function excluderOf(storage: TransformerStorage, Class: unknown): (key: string) => boolean {
+  const excluded = storage.getExcludedProperties(Class, CLASS_TO_PLAIN);
+  const exposed = storage.getStrategy(Class) === "excludeAll" && storage.getExposedProperties(Class, CLASS_TO_PLAIN);
+  return (key) => excluded.includes(key) || (exposed && !exposed.includes(key));
+}
+
+/** The excluded fields of plain copies that were made without regard to their class. */
+export const withheldKeys = new WeakMap<object, readonly string[]>();
 
 const sameCopies = new WeakSet<object>();
 
@@ -63,22 +70,19 @@ export class Exclusions {
   private hides(Class: { name: string }, key: string): boolean {
     const { storage } = this;
     return getOrInsert(this.hidden, Class, () => {
-      const excluded = storage?.getExcludedProperties(Class, CLASS_TO_PLAIN) ?? getOwn(this.byName, Class.name) ?? [];
-      const exposed =
-        storage?.getStrategy(Class) === "excludeAll" && storage.getExposedProperties(Class, CLASS_TO_PLAIN);
-      return (one) =>
-        excluded.includes(one) ||
-        (exposed && !exposed.includes(one)) ||
-        isGrouped(storage?.findExposeMetadata(Class, one));
+      if (!storage) return (one) => getOwn(this.byName, Class.name)?.includes(one) === true;
+      const excludes = excluderOf(storage, Class);
+      return (one) => excludes(one) || isGrouped(storage.findExposeMetadata(Class, one));
     })(key);
   }
 
   /** The object to read a field from. Undefined if the field is left out. */
   holderOf(object: Record<string, unknown>, key: string, isDeclared: boolean): object | undefined {
     const { storage } = this;
+    if (withheldKeys.get(object)?.includes(key)) return undefined;
     const obj = (this.instances.get(object) ?? object) as Record<string, unknown>;
     const own = Object.getPrototypeOf(obj)?.constructor;
-    const Class = own && own !== Object ? own : (overlookedClasses.get(obj) ?? this.classes.get(obj));
+    const Class = own && own !== Object ? own : this.classes.get(obj);
     if (!Class) return object;
     // A subclass or a minifier changes a class's name.
     if (this.hides(Class, key) || (!isDeclared && this.listedKeys.has(key))) return undefined;

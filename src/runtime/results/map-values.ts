@@ -1,29 +1,37 @@
-// A serialiser that is built on class-transformer, as Nest's is, overlooks the class of the values in a field that holds
-// a Map, unless `@Type` names it. Their excluded fields would go out, so their class is found again here.
+// A serialiser that is built on class-transformer, as Nest's is, overlooks the class of a Map's values and copies them
+// whole. Interceptors may move such a copy anywhere, so it is known by its fields. Its excluded ones are then withheld.
 import { isContainer } from "../../support/json.js";
-import { CLASS_TO_PLAIN, overlookedClasses, type TransformerStorage } from "./exclusions.js";
+import { excluderOf, type TransformerStorage, withheldKeys } from "./exclusions.js";
+
+/** Every object that the roots hold, at any depth. */
+function objectsIn(roots: Iterable<unknown>): object[] {
+  const found = new Set<object>();
+  const add = (value: unknown): unknown => isContainer(value) && !ArrayBuffer.isView(value) && found.add(value);
+  for (const root of roots) add(root);
+  for (const one of found)
+    for (const value of one instanceof Map || one instanceof Set ? one.values() : Object.values(one)) add(value);
+  return [...found];
+}
 
 /** `serialised` is what a pipeline made of the value that a method `returned`. */
-export function noteOverlookedClasses(storage: TransformerStorage, serialised: unknown, returned: unknown): void {
-  const seen = new Set<object>();
-  const compare = (plain: unknown, original: unknown, isOverlooked: boolean): void => {
-    if (!isContainer(plain) || !isContainer(original) || plain === original || seen.has(plain)) return;
-    seen.add(plain);
-    if (original instanceof Map) {
-      for (const [key, value] of original)
-        compare(Reflect.get(plain, key), value, isOverlooked || value instanceof Map);
-    } else if (Array.isArray(original) || original instanceof Set) {
-      for (const [at, item] of [...original].entries()) compare(Reflect.get(plain, at), item, isOverlooked);
-    } else {
-      const Class = Object.getPrototypeOf(original)?.constructor ?? Object;
-      if (isOverlooked && Class !== Object) overlookedClasses.set(plain, Class);
-      const Known = isOverlooked ? Object : Class;
-      for (const key of [...Object.keys(original), ...storage.getExposedProperties(Known, CLASS_TO_PLAIN)]) {
-        const member = Reflect.get(plain, storage.findExposeMetadata(Known, key)?.options?.name ?? key);
-        const value = isContainer(member) && Reflect.get(original, key);
-        compare(member, value, value instanceof Map && !storage.findTypeMetadata(Known, key));
-      }
-    }
+export function withholdFromCopies(storage: TransformerStorage, serialised: unknown, returned: unknown): void {
+  if (serialised === returned) return;
+  const excluded = objectsIn(objectsIn([returned]).filter((one) => one instanceof Map)).flatMap((value) => {
+    const Class = Object.getPrototypeOf(value)?.constructor ?? Object;
+    const keys = Class === Object || Class === Array ? [] : Object.keys(value).filter(excluderOf(storage, Class));
+    return keys.map((key): [object, string] => [value, key]);
+  });
+  if (excluded.length === 0) return;
+  const names = new Set(excluded.map(([, key]) => key));
+  // A copy has the excluded value, and the same other keys. Their values may have been transformed.
+  const fingerprint = (object: object, key: string): string => {
+    const value: unknown = Reflect.get(object, key);
+    const others = Object.keys(object).filter((other) => !names.has(other));
+    return JSON.stringify([key, Object(value) === value || String(value), others]);
   };
-  compare(serialised, returned, false);
+  const known = new Set(excluded.map(([value, key]) => fingerprint(value, key)));
+  for (const copy of objectsIn([serialised])) {
+    const keys = Object.keys(copy).filter((key) => names.has(key) && known.has(fingerprint(copy, key)));
+    if (keys.length > 0) withheldKeys.set(copy, keys);
+  }
 }

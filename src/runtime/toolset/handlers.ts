@@ -4,7 +4,7 @@ import { getOwn, type JsonObject } from "../../support/json.js";
 import { type BoundSchema, bindSchemas } from "../arguments/user-schemas.js";
 import { needsPipeline, refuseOutsidePipeline } from "../call/pipeline.js";
 import { refuseOtherCopy, type TransformerStorage } from "../results/exclusions.js";
-import { noteOverlookedClasses } from "../results/map-values.js";
+import { withholdFromCopies } from "../results/map-values.js";
 import type { InstanceOptions } from "../types.js";
 import type { StoredTool } from "./data.js";
 import { inherits, REGENERATE, refuseMovedParameters, refuseUnknownMarks } from "./stale-module.js";
@@ -82,7 +82,7 @@ function pipedHandler(
   for (const [at, one] of binding.parameters.entries())
     if (one.kind === "named" || one.kind === "spread") names.set(at, one.kind === "named" ? one.name : undefined);
   const onResult = (result: unknown, returned: unknown): void =>
-    storage && noteOverlookedClasses(storage, result, returned);
+    storage && withholdFromCopies(storage, result, returned);
   return (args, request) => run({ tool, args, names, request, onResult });
 }
 
