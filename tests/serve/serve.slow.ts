@@ -127,8 +127,8 @@ test("over HTTP, a crash fails every client's call, and their sessions carry on"
 describe("a connection outlives a crash, since its client may be sending on it already", () => {
   function connectionTo(url) {
     const agent = new http.Agent({ keepAlive: true, maxSockets: 1 });
-    return async (message, more = {}) => {
-      const headers = { "content-type": "application/json", accept: "application/json, text/event-stream", ...more };
+    return async (message) => {
+      const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
       const request = http.request(url, { method: "POST", agent, headers }).end(JSON.stringify(message));
       const [response] = await once(request, "response");
       return { response, socket: request.socket, body: text(response) };

@@ -20,6 +20,10 @@ export interface TransformerStorage {
   ): (Grouped & { transformFn(given: object): unknown })[];
 }
 
+/** The registry among a tool's imports, if its project uses class-transformer. */
+export const storageIn = (imports: Record<string, unknown> | undefined): TransformerStorage | undefined =>
+  imports?.defaultMetadataStorage as TransformerStorage | undefined;
+
 /** A call belongs to no group. */
 const isGrouped = (use: Grouped | undefined): boolean => Boolean(use?.options?.groups?.length);
 

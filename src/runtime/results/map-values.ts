@@ -1,5 +1,6 @@
 // A serialiser that is built on class-transformer, as Nest's is, overlooks the class of a Map's values and copies them
 // whole. Interceptors may move such a copy anywhere, so it is known by its fields. Its excluded ones are then withheld.
+import { getOrInsert } from "../../support/groups.js";
 import { isContainer } from "../../support/json.js";
 import { excluderOf, type TransformerStorage, withheldKeys } from "./exclusions.js";
 
@@ -16,9 +17,11 @@ function objectsIn(roots: Iterable<unknown>): object[] {
 /** `serialised` is what a pipeline made of the value that a method `returned`. */
 export function withholdFromCopies(storage: TransformerStorage, serialised: unknown, returned: unknown): void {
   if (serialised === returned) return;
+  const excluders = new Map<unknown, (key: string) => boolean>();
   const excluded = objectsIn(objectsIn([returned]).filter((one) => one instanceof Map)).flatMap((value) => {
     const Class = Object.getPrototypeOf(value)?.constructor ?? Object;
-    const keys = Class === Object || Class === Array ? [] : Object.keys(value).filter(excluderOf(storage, Class));
+    if (Class === Object || Class === Array) return [];
+    const keys = Object.keys(value).filter(getOrInsert(excluders, Class, () => excluderOf(storage, Class)));
     return keys.map((key): [object, string] => [value, key]);
   });
   if (excluded.length === 0) return;

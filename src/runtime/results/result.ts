@@ -11,7 +11,7 @@ import { pendingWorkIn } from "../arguments/natives.js";
 import type { BoundTool } from "../toolset/handlers.js";
 import type { CallResult, Presentation } from "../types.js";
 import { type Attachments, type EncodeOptions, encode, NO_FIELDS, PendingResult } from "./encode.js";
-import { Exclusions, type TransformerStorage } from "./exclusions.js";
+import { Exclusions, storageIn } from "./exclusions.js";
 import { BLOCK, RESULT, RESULT_MEMBERS } from "./mcp-forms.js";
 import { ErrorResult, present } from "./present.js";
 
@@ -185,7 +185,7 @@ export function encodeResult(
   const { result, shape, forms, envelope, excluded } = binding;
   if (result === "text" && typeof returned === "string") return { value: returned.toWellFormed() };
   const faults: Issue[] = [];
-  const storage = imports?.defaultMetadataStorage as TransformerStorage | undefined;
+  const storage = storageIn(imports);
   const exclusions = (storage ?? excluded) && new Exclusions(storage, excluded);
   const outcome = outcomeOf(returned, { result, shape, forms, envelope, output, exclusions, faults });
   if (faults.length === 0) return outcome;

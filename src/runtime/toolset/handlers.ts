@@ -3,7 +3,7 @@ import { getOrInsert } from "../../support/groups.js";
 import { getOwn, type JsonObject } from "../../support/json.js";
 import { type BoundSchema, bindSchemas } from "../arguments/user-schemas.js";
 import { needsPipeline, refuseOutsidePipeline } from "../call/pipeline.js";
-import { refuseOtherCopy, type TransformerStorage } from "../results/exclusions.js";
+import { refuseOtherCopy, storageIn, type TransformerStorage } from "../results/exclusions.js";
 import { withholdFromCopies } from "../results/map-values.js";
 import type { InstanceOptions } from "../types.js";
 import type { StoredTool } from "./data.js";
@@ -150,13 +150,7 @@ export function bindHandlers(
     const { class: wanted, method } = handler;
     if (wanted && runsInPipeline(wanted, method, options)) {
       getOrInsert(known, wanted.prototype, () => new Set()).add(method);
-      return pipedHandler(
-        wanted,
-        method,
-        tool,
-        options,
-        imports?.defaultMetadataStorage as TransformerStorage | undefined,
-      );
+      return pipedHandler(wanted, method, tool, options, storageIn(imports));
     }
     const instance = wanted && getOrInsert(instances, wanted, () => instanceFor(wanted, options));
     return bindMember(wanted?.prototype, instance, method, name);
