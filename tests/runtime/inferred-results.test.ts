@@ -105,6 +105,7 @@ test.each([
   "const { name, role } = admin(); if (first) return { name, role }; return user();",
   'const role = admin().role! ?? ""; return first ? { ...user(), role } : user();',
   'const row = admin(); const open: Omit<Admin, "role"> = row; return first ? { ...open, role: row.role } : open;',
+  "return first ? { ...user(), role: (admin().role as string) } : user();",
   "return { me: first ? admin() : user() };",
   "return [user(), ...(first ? [admin()] : [])];",
   'if (first) return user(); return { name: "", ...record() };',

@@ -181,10 +181,7 @@ export class InferredResult extends Merges implements InferredAdditions {
 
   private followName(name: ts.Identifier): void {
     const { checker } = this;
-    const isShorthand = ts.isShorthandPropertyAssignment(name.parent);
-    const symbol = isShorthand ? checker.getShorthandAssignmentValueSymbol(name.parent) : symbolAt(checker, name);
-    const declaration = (symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol)
-      ?.valueDeclaration;
+    const declaration = symbolAt(checker, name)?.valueDeclaration;
     if (!declaration || !this.followDeclaration(declaration) || !ts.isVariableDeclaration(declaration)) return;
     const scope = ts.findAncestor(declaration, ts.isFunctionLike) ?? declaration.getSourceFile();
     consult(scope.getSourceFile());

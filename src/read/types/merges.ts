@@ -1,6 +1,7 @@
 // What the checker leaves out where values of several types flow together: keys that a merge dropped, and declared
 // types that it replaced with something wider.
 import { getOrInsert, innerMap } from "../../support/groups.js";
+import { unwrapExpression } from "../tools/export-path.js";
 import { isErrorType, ts } from "../typescript.js";
 import type { AddedProperty, Additions, Services } from "./context.js";
 import {
@@ -14,6 +15,7 @@ import {
   unionMembers,
 } from "./kinds.js";
 import { formOrShapeOf, isObservableType } from "./result-types.js";
+import { symbolAt } from "./symbols.js";
 
 /** A generic type may hold a new type at every level. */
 const MOST_TYPES = 200;
@@ -36,14 +38,14 @@ function sourceOf(
   seen: ts.Node[] = [],
 ): ts.Type | undefined {
   if (!node || seen.includes(node)) return undefined;
-  const from = (next: ts.Node | undefined): ts.Type | undefined => sourceOf(checker, next, key, [...seen, node]);
+  const from = (next: ts.Node | undefined): ts.Type | undefined =>
+    sourceOf(checker, next && ts.isExpression(next) ? unwrapExpression(next) : next, key, [...seen, node]);
   if (ts.isPropertyAccessExpression(node))
     return node.name.text === key ? checker.getTypeAtLocation(node.expression) : undefined;
   if (ts.isBindingElement(node))
     return (node.propertyName ?? node.name).getText() === key ? checker.getTypeAtLocation(node.parent) : undefined;
-  if (ts.isShorthandPropertyAssignment(node))
-    return from(checker.getShorthandAssignmentValueSymbol(node)?.valueDeclaration);
-  if (ts.isIdentifier(node)) return from(checker.getSymbolAtLocation(node)?.valueDeclaration);
+  if (ts.isShorthandPropertyAssignment(node)) return from(node.name);
+  if (ts.isIdentifier(node)) return from(symbolAt(checker, node)?.valueDeclaration);
   if (ts.isPropertyAssignment(node) || ts.isVariableDeclaration(node)) return from(node.initializer);
   if (ts.isNonNullExpression(node)) return from(node.expression);
   return ts.isBinaryExpression(node) ? from(node.left) : undefined;
